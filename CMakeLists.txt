@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(FFTExplorer VERSION 0.1.0 DESCRIPTION "Explore Fourier transforms on OpenCL devices" LANGUAGES C CXX)
+
+option(FFTX_BUILD_APP "Build the program; without it, only the engine library, which needs no Qt" ON)
+option(FFTX_BUILD_TESTS "Build tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FFTX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+option(FFTX_PRECOMPILED_HEADERS "Precompile library headers" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(engine)
+
+if(FFTX_BUILD_APP)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Widgets Svg PrintSupport Test)
+  add_subdirectory(engine/io)
+  add_subdirectory(engine/worker)
+  add_subdirectory(engine/bench)
+  add_subdirectory(ui)
+  add_subdirectory(app)
+  if(FFTX_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(examples)
+    add_subdirectory(benchmarks)
+  endif()
+endif()

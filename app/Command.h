@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/Progress.h"
+#include "pipeline/SettingFields.h"
+
+#include <nlohmann/json.hpp>
+
+namespace fftx {
+
+enum ExitStatus { ExitDone = 0, ExitFailed = 1, ExitUsage = 2, ExitInaccurate = 3 };
+
+/// An option of one command, beyond the settings.
+struct CommandOption {
+    /// "output" gives --output.
+    std::string name;
+    /// Empty for a switch.
+    std::string valueHint;
+    std::string help;
+    char letter = 0;
+};
+
+/// A parsed command line.
+struct Invocation {
+    /// With `source.path` set to the first file.
+    Settings settings;
+    std::vector<std::string> operands;
+    /// The command's own options that were given, by name; a switch has the text "true".
+    std::map<std::string, std::string> options;
+    bool json = false;
+
+    bool has(const std::string& name) const { return options.contains(name); }
+    std::string option(const std::string& name, const std::string& fallback = {}) const {
+        return has(name) ? options.at(name) : fallback;
+    }
+};
+
+enum class Operands {
+    None,
+    OptionalFile,
+    /// One file, or --generate.
+    Source,
+    /// Any number of files, or --generate.
+    Sources,
+    /// At most one word, which is not a file.
+    Word,
+};
+
+/// Which application object main() makes first. Offscreen draws figures with no display.
+enum class QtMode { Core, Offscreen, Display };
+
+struct Command {
+    /// Empty for the window.
+    std::string name;
+    std::string summary;
+    Operands operands = Operands::None;
+    std::vector<SettingGroup> settingGroups;
+    std::vector<CommandOption> options;
+    QtMode qtMode = QtMode::Core;
+    /// Returns the exit status. main() reports an Error that it throws.
+    std::function<int(const Invocation&)> run;
+};
+
+using Json = nlohmann::ordered_json;
+
+/// On stdout. Bytes that are not UTF-8 are replaced.
+void printJson(const Json& object);
+/// On stderr.
+void printWarnings(const std::vector<std::string>& warnings);
+/// Shows long activities on stderr, and stops on Ctrl+C.
+Progress consoleProgress();
+
+} // namespace fftx

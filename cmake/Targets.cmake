@@ -1,0 +1,27 @@
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT FFTX_PRECOMPILED_HEADERS)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+# fftx_configure(TARGET [HEADER...]): the project's warnings, and library headers worth precompiling.
+function(fftx_configure target)
+  if(NOT MSVC)
+    # GCC 12 reports -Wrestrict inside std::string's own operator+.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -fno-math-errno
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  endif()
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FFTX_WARNINGS_AS_ERRORS})
+  if(FFTX_PRECOMPILED_HEADERS)
+    target_precompile_headers(${target} PRIVATE <algorithm> <complex> <filesystem> <functional> <map> <memory> <mutex>
+      <optional> <random> <span> <string> <thread> <variant> <vector> <fmt/format.h> <fmt/ranges.h> ${ARGN})
+  endif()
+endfunction()
+
+# fftx_embed(TARGET FILE): makes FILE's text available as a string literal through #include "FILE.inc".
+function(fftx_embed target file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  get_filename_component(name ${file} NAME)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,21 @@
+add_library(fftx_engine STATIC)
+add_library(FFTExplorer::engine ALIAS fftx_engine)
+fftx_configure(fftx_engine)
+target_compile_features(fftx_engine PUBLIC cxx_std_20)
+target_sources(fftx_engine PUBLIC FILE_SET HEADERS BASE_DIRS include FILES
+  include/fftexplorer/Array.h
+  include/fftexplorer/Device.h
+  include/fftexplorer/Error.h
+  include/fftexplorer/Transform.h)
+target_include_directories(fftx_engine PRIVATE .)
+target_link_libraries(fftx_engine PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+# The engine with its private headers, for the rest of this project.
+add_library(fftx_internal INTERFACE)
+target_include_directories(fftx_internal INTERFACE .)
+target_link_libraries(fftx_internal INTERFACE fftx_engine fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(fftx_internal INTERFACE FFTX_VERSION="${PROJECT_VERSION}")
+
+foreach(layer core signal analysis compute backends plan pipeline)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <fftexplorer/Array.h>
+
+#include <string>
+#include <vector>
+
+namespace fftx {
+
+/// The calibration of one array axis: element i lies at `origin + i * step`.
+struct Axis {
+    std::string name;
+    double step = 1;
+    double origin = 0;
+    /// "s", "µm", "px", "year", ...; empty for plain samples.
+    std::string unit;
+    /// The frequency that bin 0 stands for after a transform: a radio's centre frequency.
+    double centreFrequency = 0;
+    /// One name per element of a channel axis.
+    std::vector<std::string> labels;
+
+    bool operator==(const Axis&) const = default;
+};
+
+/// "s" and "Hz" swap, as do "µm" and "1/µm"; plain samples give "cycles/sample".
+std::string reciprocalUnit(const std::string& unit);
+
+/// What a transform of `length` points makes of an axis. Bin k then lies at `origin + k * step`, with k signed.
+Axis reciprocalAxis(const Axis& axis, Index length);
+
+/// Values with their meaning. The values never change once a Dataset is shared.
+struct Dataset {
+    Array values;
+    /// One per axis of `values`.
+    std::vector<Axis> axes;
+    /// The axis that holds channels and is not transformed by default, or -1.
+    int channelAxis = -1;
+    /// For titles: the file's name or the generator's.
+    std::string name;
+    /// The unit of the values: "V", or "FS" for audio.
+    std::string unit;
+    std::vector<std::string> warnings;
+};
+
+/// A Dataset of uncalibrated values.
+Dataset plainDataset(Array values, std::string name = {});
+
+} // namespace fftx

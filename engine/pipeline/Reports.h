@@ -1,0 +1,91 @@
+#pragma once
+
+#include <fftexplorer/Device.h>
+#include <fftexplorer/Transform.h>
+
+#include <string>
+#include <vector>
+
+namespace fftx {
+
+struct BackendInfo {
+    Backend backend = Backend::ClFft;
+    std::string version;
+    /// Why it cannot be used on this computer; empty if it can.
+    std::string problem;
+};
+
+struct Inventory {
+    std::vector<DeviceInfo> devices;
+    std::vector<BackendInfo> backends;
+    /// The processor's name, for results of FFTW.
+    std::string processor;
+    /// How to get a driver, if there is no usable device.
+    std::string advice;
+};
+
+/// How a job runs.
+struct RouteReport {
+    /// The device's name, or the processor's for FFTW.
+    std::string device;
+    /// The library that does the work; never Auto.
+    Backend backend = Backend::ClFft;
+    /// Its options, if not the default ones: "hardware twiddles, 64 threads".
+    std::string tuning;
+    Precision precision = Precision::Single;
+    Route route = Route::Native;
+    /// Why the route is not native: "Axis 0 has the prime factor 103, which clFFT lacks."
+    std::string reason;
+    /// One line for each step: "Gather into a packed buffer", "clFFT c2c 64 × 32, batch 4", ...
+    std::vector<std::string> steps;
+    /// The device's buffers, counted in elements of each side's type. In-place real rows show their padding.
+    Layout inputLayout;
+    Layout outputLayout;
+    /// Buffers, our scratch and an allowance for the library's.
+    Index memoryBytes = 0;
+    /// Whether any custom code runs as a clFFT callback.
+    bool usesCallbacks = false;
+    /// Auto has yet to be tuned for this job, and runs its first candidate meanwhile.
+    bool awaitsTuning = false;
+    /// Those of the data, the settings and the device; after a run, NaN and Inf in the data too.
+    std::vector<std::string> warnings;
+};
+
+/// Repeated measurements of one step.
+struct Duration {
+    double medianMs = 0;
+    /// The interquartile range.
+    double spreadMs = 0;
+    int runs = 0;
+};
+
+struct TimingReport {
+    /// Measured once: planning and compiling, with whatever the driver's cache saved.
+    double planMs = 0;
+    Duration upload;
+    Duration transform;
+    Duration download;
+    double gflops = 0;
+    /// A device copy of the input, the ceiling for a transform that makes one pass over memory.
+    Duration copy;
+};
+
+struct FftwTimingReport {
+    Duration transform;
+    int threads = 0;
+    std::string planner;
+};
+
+struct ErrorReport {
+    double relativeL2 = 0;
+    double maxAbs = 0;
+    double limit = 0;
+    bool pass = false;
+    /// FFTW's own relative L2 error at the job's precision.
+    double fftwRelativeL2 = 0;
+    /// How many transforms of the batch were checked: the first ones.
+    Index checkedTransforms = 0;
+    Index totalTransforms = 0;
+};
+
+} // namespace fftx

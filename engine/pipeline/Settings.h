@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/JobSettings.h"
+#include "pipeline/SourceSettings.h"
+#include "pipeline/ViewSettings.h"
+
+namespace fftx {
+
+/// Everything that the user chose. The window edits one, the command line parses into one, and undo is a stack of
+/// them. Each member has one row in settingFields().
+struct Settings {
+    SourceSettings source;
+    PrepareSettings prepare;
+    TransformSettings transform;
+    DeviceSettings device;
+    ViewSettings view;
+    /// The file whose values custom device code sees as `user[]`.
+    std::string userDataPath;
+    /// fftshift the saved spectrum.
+    bool shiftOutput = false;
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace fftx

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/Names.h"
+
+#include <map>
+#include <string>
+
+namespace fftx {
+
+/// A generator by name. Parameters that are left out take their defaults.
+struct GeneratorSpec {
+    std::string name;
+    std::map<std::string, double> parameters;
+
+    bool operator==(const GeneratorSpec&) const = default;
+};
+
+enum class WindowKind { None, Hann, Hamming, Blackman, BlackmanHarris, FlatTop, Kaiser, Tukey };
+constexpr auto enumNames(WindowKind) {
+    return nameList("none", "hann", "hamming", "blackman", "blackmanharris", "flattop", "kaiser", "tukey");
+}
+
+struct WindowSpec {
+    WindowKind kind = WindowKind::None;
+    /// Kaiser's beta or Tukey's alpha; unset takes windowParameter()'s default.
+    std::optional<double> parameter;
+
+    bool operator==(const WindowSpec&) const = default;
+};
+
+enum class Detrend { None, Mean, Linear };
+constexpr auto enumNames(Detrend) { return nameList("none", "mean", "linear"); }
+
+/// A number that a user can vary, described well enough to build a slider from.
+struct ParameterInfo {
+    std::string name;
+    std::string help;
+    double defaultValue = 0;
+    /// The slider's range. Typed values may lie outside it where they make sense.
+    double minimum = 0;
+    double maximum = 1;
+    bool isInteger = false;
+};
+
+} // namespace fftx

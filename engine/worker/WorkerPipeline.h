@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/Pipeline.h"
+
+namespace fftx {
+
+/// The pipeline in a child process, which starts on the first call and again after it dies.
+///
+/// A crash throws ErrorCode::Crashed. When a call's Progress asks to stop, the worker gets a moment to stop between
+/// stages and is then killed; either way the call throws ErrorCode::Cancelled. Create, use and destroy the object on
+/// one QThread, or on the main thread; it needs no event loop.
+class WorkerPipeline : public Pipeline {
+  public:
+    /// Zero while no worker runs. Any thread may ask.
+    virtual std::int64_t processId() const = 0;
+};
+
+/// `program` is an fft-explorer executable; empty means the one in the running program's folder.
+std::unique_ptr<WorkerPipeline> makeWorkerPipeline(const std::string& program = {});
+
+/// The hidden command that makes the executable a worker, and what it then runs. `channel` is the next argument.
+inline constexpr std::string_view workerCommand = "--worker";
+int runWorker(const std::string& channel);
+
+} // namespace fftx

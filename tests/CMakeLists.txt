@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# fftx_add_tests(TARGET [HEADER...]): a GoogleTest program, to which the folders below add sources.
+# Suites named Large* need minutes or gigabytes; they get the label "large", which the test presets leave out.
+function(fftx_add_tests target)
+  add_executable(${target})
+  fftx_configure(${target} <gtest/gtest.h> <gmock/gmock.h> ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${target} PRIVATE fftx_internal GTest::gtest GTest::gmock)
+  # Tests spend their time in the code under test; optimising them only slows the build.
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "-Large*"
+    PROPERTIES TIMEOUT 600)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "Large*"
+    PROPERTIES LABELS large)
+endfunction()
+
+fftx_add_tests(engine-tests)
+target_link_libraries(engine-tests PRIVATE GTest::gtest_main)
+
+foreach(folder support core signal analysis plan pipeline io app ui)
+  add_subdirectory(${folder})
+endforeach()
