@@ -28,6 +28,8 @@ struct ResolvedJob {
     std::vector<Axis> outputAxes;
     /// For each array axis, the total of roll and ifftshift, in [0, length).
     Shape roll;
+    /// The axis that counts segments, or -1. The transformed axis follows it.
+    int segmentAxis = -1;
     std::vector<std::string> warnings;
 };
 

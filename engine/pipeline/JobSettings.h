@@ -17,6 +17,11 @@ struct Padding {
 /// What happens to the data before the transform, in this order.
 struct PrepareSettings {
     std::vector<Slice> slice;
+    /// Cuts the one transformed axis into segments of this many samples, which become a new batch axis before it.
+    /// Zero transforms it whole.
+    Index segment = 0;
+    /// The samples that neighbouring segments share; unset is half a segment.
+    std::optional<Index> overlap;
     Detrend detrend = Detrend::None;
     WindowSpec window;
     /// numpy.roll: one shift for all the transformed axes, or one for each, in their order.

@@ -1,11 +1,26 @@
 #pragma once
 
-#include "core/Names.h"
+#include "analysis/Scale.h"
 
 namespace fftx {
 
-enum class PlotKind { Input, Magnitude, Phase, Real, Imaginary, Error };
-constexpr auto enumNames(PlotKind) { return nameList("input", "magnitude", "phase", "real", "imaginary", "error"); }
+/// Side and Top are the two planes of a volume's spectrum at right angles to the one that Magnitude shows.
+enum class PlotKind { Input, Magnitude, Phase, Real, Imaginary, Error, Spectrogram, Radial, Profile, Side, Top };
+constexpr auto enumNames(PlotKind) {
+    return nameList("input", "magnitude", "phase", "real", "imaginary", "error", "spectrogram", "radial", "profile",
+                    "side", "top");
+}
+
+enum class FrequencyAxis { Linear, Log, Period };
+constexpr auto enumNames(FrequencyAxis) {
+    return nameList("linear", "log", "period");
+}
+
+/// How a pinned result appears beside the current one.
+enum class Comparison { Overlay, Difference };
+constexpr auto enumNames(Comparison) {
+    return nameList("overlay", "difference");
+}
 
 /// How results are shown. Changing it never reruns a transform.
 struct ViewSettings {
@@ -21,6 +36,25 @@ struct ViewSettings {
     std::optional<double> rangeHigh;
     /// For each array axis that the plots do not span, the displayed position; -1 or missing takes the default.
     Shape positions;
+
+    /// Unset is Raw, but Amplitude for the `spectrum` command.
+    std::optional<Scale> scale;
+    /// Of traces.
+    FrequencyAxis frequencyAxis = FrequencyAxis::Linear;
+    /// Replaces the centre frequency that the file gives.
+    std::optional<double> centreFrequency;
+    /// The frequencies that spectra open on: low and high along x, then optionally along y. Empty shows them all.
+    std::vector<double> band;
+    bool unwrapPhase = false;
+    /// How many peaks to label.
+    int peaks = 0;
+    /// The array axes that images span, rows first. Empty takes the last two transformed axes.
+    std::vector<int> plane;
+    /// Sums the input and the magnitudes along this axis, rather than showing one position on it.
+    std::optional<int> sumAxis;
+    /// The direction of the line profile through zero frequency, in degrees from the x axis.
+    double profileAngle = 0;
+    Comparison comparison = Comparison::Overlay;
 
     bool operator==(const ViewSettings&) const = default;
 };

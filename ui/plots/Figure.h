@@ -1,0 +1,53 @@
+#pragma once
+
+#include "pipeline/Result.h"
+#include "pipeline/ViewSettings.h"
+
+#include <QImage>
+
+namespace fftx {
+
+/// The part of an axis that is in view, in the axis's own unit.
+struct Interval {
+    double low = 0;
+    double high = 1;
+
+    double size() const { return high - low; }
+    bool operator==(const Interval&) const = default;
+};
+
+/// The axes that are zoomed, by a name that the plots sharing that zoom agree on.
+using Zoom = std::map<std::string, Interval>;
+
+/// What a figure shows.
+struct Figure {
+    Result result;
+    std::optional<Result> pinned;
+    /// `view.plots` lists the panels; empty is the magnitude alone.
+    ViewSettings view;
+    Zoom zoom;
+};
+
+/// How a figure is laid out on its page.
+struct FigureStyle {
+    /// In pixels; at `dpi` this also gives the size of an SVG or PDF page.
+    QSize size{1200, 900};
+    double dpi = 144;
+    double fontPoints = 9;
+    bool dark = false;
+    /// Unset takes the data's name; empty leaves the title out.
+    std::optional<std::string> title;
+    /// Text chunks of a PNG file, by keyword.
+    std::map<std::string, std::string> pngText;
+};
+
+/// For the clipboard and for previews. Like saveFigure(), it runs on the GUI thread and throws Error.
+QImage renderFigure(const Figure& figure, const FigureStyle& style);
+
+/// Writes PNG, SVG or PDF, as the path's ending says, atomically.
+void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style);
+
+/// Throws what saveFigure() would for this ending or size, so that a caller can refuse before long work.
+void checkFigureRequest(const std::string& path, const FigureStyle& style);
+
+} // namespace fftx

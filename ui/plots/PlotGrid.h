@@ -1,0 +1,88 @@
+#pragma once
+
+#include "pipeline/Pipeline.h"
+#include "plots/Figure.h"
+
+#include <QWidget>
+
+namespace fftx {
+
+/// An array axis that the plots do not span. Its position is `ViewSettings::positions[axis]`.
+struct AxisSlider {
+    int axis = 0;
+    QString name;
+    Index length = 1;
+    Index position = 0;
+    /// The position in words: "3", "left" or "0.25 1/µm".
+    QString positionText;
+
+    bool operator==(const AxisSlider&) const = default;
+};
+
+struct StageRequest {
+    Stage stage = Stage::Output;
+    FrameRequest request;
+
+    bool operator==(const StageRequest&) const = default;
+};
+
+/// "Magnitude", for menus.
+QString plotTitle(PlotKind kind);
+
+/// All the plots of one result. Frames are computed on a background thread and the newest request wins, so no call
+/// here waits for the data.
+class PlotGrid : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PlotGrid(QWidget* parent = nullptr);
+    ~PlotGrid() override;
+
+    /// Keeps the zoom if shape and axes are as before. Call it again as more arrays arrive; a plot whose array is
+    /// still null keeps its last picture, except the error plot, which says that it is waiting.
+    void setResult(const Result& result);
+    void setView(const ViewSettings& view);
+    /// Overlays or subtracts another result's magnitudes.
+    void setPinned(const std::optional<Result>& pinned);
+
+    /// The plots that suit the result, and those of them that the view settings show.
+    std::vector<PlotKind> availablePlots() const;
+    std::vector<PlotKind> shownPlots() const;
+    /// Gives one plot the whole grid; unset shows them all again.
+    void setMaximised(std::optional<PlotKind> kind);
+    std::optional<PlotKind> maximised() const;
+    void resetZoom();
+
+    std::vector<AxisSlider> sliders() const;
+
+    /// What is on screen, zoom included, for saveFigure() and renderFigure(): one plot, or all that are shown.
+    Figure figure(std::optional<PlotKind> only = {}) const;
+
+    /// The frames that would fill the plots whose host arrays are still null, for Pipeline::frame().
+    std::vector<StageRequest> wantedFrames() const;
+    /// Shows one of them. A frame that is no longer wanted is ignored.
+    void showFrame(const StageRequest& wanted, const Frame& frame);
+
+    /// True once every plot shows the latest result, view and zoom.
+    bool isSettled() const;
+
+signals:
+    /// Plain text, never markup; empty when the cursor leaves the data.
+    void readoutChanged(const QString& text);
+    /// The user changed the view on a plot: hid it, or dragged the colour range. The grid already shows the change.
+    void viewEdited(const fftx::ViewSettings& view);
+    /// The user dragged a range or region on the input: the new `PrepareSettings::slice`. Empty selects everything.
+    void sliceSelected(const std::vector<fftx::Slice>& slice);
+    void slidersChanged();
+    /// From a plot's context menu; unset means all plots.
+    void saveRequested(std::optional<fftx::PlotKind> kind);
+    void copyRequested(std::optional<fftx::PlotKind> kind);
+    /// isSettled() has become true.
+    void settled();
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> m_implementation;
+};
+
+} // namespace fftx

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QColor>
+
+class QPalette;
+
+namespace fftx {
+
+enum class ThemeChoice { System, Light, Dark };
+
+/// Every colour of the window and of figures. Controls are grey, so that colour means data or state.
+struct Theme {
+    bool isDark = false;
+    QColor window;
+    /// Behind plots, tables and text fields.
+    QColor base;
+    QColor text;
+    QColor mutedText;
+    QColor border;
+    QColor grid;
+    QColor accent;
+    QColor good;
+    QColor warning;
+    QColor bad;
+
+    /// The colour of a trace or bar; the colours repeat after eight.
+    QColor series(int index) const;
+    QPalette palette() const;
+};
+
+const Theme& lightTheme();
+const Theme& darkTheme();
+
+/// The theme that matches the application's palette. Widgets that paint with it repaint on QEvent::PaletteChange.
+const Theme& currentTheme();
+/// Sets the application's style and palette.
+void applyTheme(ThemeChoice choice);
+
+} // namespace fftx
