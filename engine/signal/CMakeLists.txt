@@ -1,0 +1,7 @@
+target_sources(fftx_engine PRIVATE
+  GeneratorDefinition.cpp
+  Generators.cpp
+  NoiseGenerator.cpp
+  ShapeGenerators.cpp
+  WaveGenerators.cpp
+  Windows.cpp)
