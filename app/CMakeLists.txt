@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(fft-explorer
+  CommandLine.cpp
+  Commands.cpp
+  Console.cpp
+  main.cpp)
+fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)
+target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widgets)
+foreach(library fftx_ui fftx_bench fftx_worker fftx_io)
+  target_link_libraries(fft-explorer PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
+endforeach()

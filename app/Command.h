@@ -66,7 +66,7 @@ using Json = nlohmann::ordered_json;
 void printJson(const Json& object);
 /// On stderr.
 void printWarnings(const std::vector<std::string>& warnings);
-/// Shows long activities on stderr, and stops on Ctrl+C.
+/// Shows long activities on stderr.
 Progress consoleProgress();
 
 } // namespace fftx

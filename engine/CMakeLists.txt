@@ -19,3 +19,8 @@ target_compile_definitions(fftx_internal INTERFACE FFTX_VERSION="${PROJECT_VERSI
 foreach(layer core signal analysis compute backends plan pipeline)
   add_subdirectory(${layer})
 endforeach()
+
+# Even a quick-rebuild tree needs usable speed from the numerical code.
+if(FFTX_PRECOMPILED_HEADERS)
+  target_compile_options(fftx_engine PRIVATE -O2)
+endif()

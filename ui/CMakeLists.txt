@@ -1,0 +1,14 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+add_library(fftx_ui STATIC)
+fftx_configure(fftx_ui <QtWidgets/QtWidgets>)
+set_target_properties(fftx_ui PROPERTIES AUTOMOC ON)
+target_include_directories(fftx_ui PUBLIC .)
+target_link_libraries(fftx_ui
+  PUBLIC fftx_internal Qt6::Widgets
+    $<TARGET_NAME_IF_EXISTS:fftx_bench> $<TARGET_NAME_IF_EXISTS:fftx_worker> $<TARGET_NAME_IF_EXISTS:fftx_io>
+  PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+
+foreach(folder theme plots state panels shell)
+  add_subdirectory(${folder})
+endforeach()

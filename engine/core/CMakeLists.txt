@@ -1,0 +1,11 @@
+target_sources(fftx_engine PRIVATE
+  Array.cpp
+  DTypes.cpp
+  Dataset.cpp
+  Layouts.cpp
+  Lengths.cpp
+  Memory.cpp
+  Names.cpp
+  Parallel.cpp
+  Spec.cpp
+  Text.cpp)

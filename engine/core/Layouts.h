@@ -2,6 +2,8 @@
 
 #include <fftexplorer/Array.h>
 
+#include <functional>
+
 namespace fftx {
 
 /// The offsets of the lowest element and one past the highest.
@@ -28,6 +30,15 @@ Order nearestOrder(const Layout& layout);
 Shape positionAt(const Shape& shape, Index flatIndex);
 /// Steps to the next C-order position. Returns false, back at zero, after the last.
 bool advance(Shape& position, const Shape& shape);
+
+/// Axis k of the result is axis `order[k]`.
+Layout permuted(const Layout& layout, const std::vector<int>& order);
+/// Rewrites two layouts of one shape with as few axes as possible, but at least one, in the stride order of `to`.
+void simplifyTogether(Layout& from, Layout& to);
+/// Covers `to` with runs along its last axis, on several threads, in an order that suits the caches even where
+/// `from` runs the other way.
+void forEachRowPiece(const Layout& from, const Layout& to,
+                     const std::function<void(const Shape& position, Index count)>& visit);
 
 /// numpy.roll: element i of each axis moves to i + shift. The copy keeps the order of `array`.
 Array rolled(const Array& array, const Shape& shifts);

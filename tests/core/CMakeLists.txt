@@ -1,0 +1,4 @@
+target_sources(engine-tests PRIVATE
+  ArrayTest.cpp
+  LengthsTest.cpp
+  TextTest.cpp)

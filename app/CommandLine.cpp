@@ -1,0 +1,103 @@
+#include "CommandLine.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+using OptionTexts = std::map<std::string, std::string>;
+
+void addOption(CLI::App& parser, const CommandOption& option, const std::string& group, OptionTexts& texts) {
+    const std::string flags = (option.letter != 0 ? fmt::format("-{},", option.letter) : "") + "--" + option.name;
+    const auto store = [&texts, name = option.name](const std::string& text) { texts[name] = text; };
+    if (option.valueHint.empty())
+        parser
+            .add_flag_callback(
+                flags, [store] { store("true"); }, option.help)
+            ->group(group);
+    else
+        parser.add_option_function<std::string>(flags, store, option.help)->type_name(option.valueHint)->group(group);
+}
+
+void addOperands(CLI::App& parser, const Command& command, std::vector<std::string>& operands) {
+    if (command.operands == Operands::None)
+        return;
+    const bool isWord = command.operands == Operands::Word;
+    parser.add_option(isWord ? "NAME" : "FILE", operands, isWord ? "" : "The data to open")->type_name("");
+}
+
+std::string commandList(const std::vector<Command>& commands) {
+    std::string text = "Commands (each has its own --help):";
+    for (const Command& command : commands) {
+        if (!command.name.empty())
+            text += fmt::format("\n  {:<11} {}", command.name, command.summary);
+    }
+    return text;
+}
+
+void applyOperands(const Command& command, Invocation& invocation) {
+    const auto& operands = invocation.operands;
+    if (command.operands != Operands::Sources && operands.size() > 1)
+        throw Error(ErrorCode::Usage, fmt::format("'{}' is one argument too many.", operands[1]), "See --help.");
+    if (command.operands == Operands::None || command.operands == Operands::Word)
+        return;
+    SourceSettings& source = invocation.settings.source;
+    if (!operands.empty())
+        source.path = operands.front();
+    if (!source.path.empty() && !source.generator.name.empty())
+        throw Error(ErrorCode::Usage, "Both a file and --generate were given.", "Use one of them.");
+    if (command.operands != Operands::OptionalFile && source.path.empty() && source.generator.name.empty())
+        throw Error(ErrorCode::Usage, "There is no data.", "Name a file, or use --generate noise --shape 1024x1024.");
+}
+
+} // namespace
+
+ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::vector<std::string> arguments) {
+    const auto named = [&](const std::string& name) { return std::ranges::find(commands, name, &Command::name); };
+    auto command = arguments.empty() || arguments.front().empty() ? commands.end() : named(arguments.front());
+    if (command != commands.end())
+        arguments.erase(arguments.begin());
+    else
+        command = named("");
+    if (command == commands.end())
+        throw Error(ErrorCode::Usage, "There is no such command.", commandList(commands));
+
+    ParsedCommandLine parsed;
+    Invocation& invocation = parsed.invocation;
+    OptionTexts settingTexts;
+    CLI::App parser(command->summary, command->name.empty() ? "fft-explorer" : "fft-explorer " + command->name);
+    parser.get_formatter()->column_width(44);
+    parser.set_version_flag("--version", "fft-explorer " FFTX_VERSION);
+    if (command->name.empty())
+        parser.footer(commandList(commands));
+    else
+        parser.add_flag("--json", invocation.json, "Print one JSON object");
+    addOperands(parser, *command, invocation.operands);
+    for (const CommandOption& option : command->options)
+        addOption(parser, option, "Options", invocation.options);
+    constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View");
+    for (const SettingField& field : settingFields()) {
+        if (std::ranges::count(command->settingGroups, field.group) > 0)
+            addOption(parser, {field.name, field.valueHint, field.help},
+                      std::string(groupTitles.at(static_cast<std::size_t>(field.group))), settingTexts);
+    }
+
+    try {
+        std::ranges::reverse(arguments); // CLI11 takes them from the back.
+        parser.parse(arguments);
+    } catch (const CLI::Success& answered) {
+        parser.exit(answered);
+        return parsed;
+    } catch (const CLI::ParseError& error) {
+        throw Error(ErrorCode::Usage, error.what() + std::string("."), "See --help.");
+    }
+    invocation.settings = settingsFromTexts({settingTexts.begin(), settingTexts.end()});
+    applyOperands(*command, invocation);
+    parsed.command = &*command;
+    return parsed;
+}
+
+} // namespace fftx

@@ -1,0 +1,11 @@
+#include "Commands.h"
+
+namespace fftx {
+
+std::vector<Command> allCommands() {
+    return {
+        // The window's command has no name.
+    };
+}
+
+} // namespace fftx

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "Command.h"
+
+namespace fftx {
+
+// Each is defined in the file of its name, and listed in allCommands().
+
+std::vector<Command> allCommands();
+
+} // namespace fftx

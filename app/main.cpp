@@ -1,0 +1,49 @@
+#include "CommandLine.h"
+#include "Commands.h"
+#include "worker/WorkerPipeline.h"
+
+#include <QApplication>
+#include <fmt/format.h>
+
+#include <clocale>
+
+namespace fftx {
+namespace {
+
+std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char** argv) {
+    QCoreApplication::setOrganizationName("fft-explorer");
+    QCoreApplication::setApplicationName("fft-explorer");
+    QCoreApplication::setApplicationVersion(FFTX_VERSION);
+    if (mode == QtMode::Offscreen)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    auto application = mode == QtMode::Core ? std::make_unique<QCoreApplication>(argc, argv)
+                                            : std::unique_ptr<QCoreApplication>(new QApplication(argc, argv));
+    // Qt has just adopted the user's locale, in which C libraries would read and write decimal commas.
+    std::setlocale(LC_NUMERIC, "C");
+    return application;
+}
+
+int runProgram(const std::vector<std::string>& arguments, char** argv) {
+    int qtArgumentCount = 1; // Qt would take some of our flags for its own.
+    const std::vector<Command> commands = allCommands();
+    const ParsedCommandLine parsed = parseCommandLine(commands, arguments);
+    if (parsed.command == nullptr)
+        return ExitDone;
+    const auto application = makeApplication(parsed.command->qtMode, qtArgumentCount, argv);
+    return parsed.command->run(parsed.invocation);
+}
+
+} // namespace
+} // namespace fftx
+
+int main(int argc, char** argv) {
+    try {
+        return fftx::runProgram({argv + 1, argv + argc}, argv);
+    } catch (const fftx::Error& error) {
+        fmt::print(stderr, "Error: {}\n", error.what());
+        return error.code() == fftx::ErrorCode::Usage ? fftx::ExitUsage : fftx::ExitFailed;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "Error: {}\n", error.what());
+        return fftx::ExitFailed;
+    }
+}

@@ -1,0 +1,73 @@
+#include "core/Memory.h"
+
+#include "core/Text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+#if __has_include(<sys/resource.h>)
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+namespace fftx {
+namespace {
+
+constexpr const char* smallerJobAdvice = "Use a smaller shape, a slice or single precision.";
+
+Index queryHostMemory() {
+    Index bytes = std::numeric_limits<Index>::max() / 2;
+#if __has_include(<sys/resource.h>)
+    bytes = static_cast<Index>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+        rlimit limit{};
+        if (getrlimit(resource, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(bytes))
+            bytes = static_cast<Index>(limit.rlim_cur);
+    }
+#endif
+    if (Index containerLimit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit)
+        bytes = std::min(bytes, containerLimit);
+    return bytes;
+}
+
+} // namespace
+
+Index hostMemoryBytes() {
+    static const Index bytes = queryHostMemory();
+    return bytes;
+}
+
+void requireHostMemory(double bytes, const std::string& subject) {
+    const auto available = static_cast<double>(hostMemoryBytes());
+    if (bytes > available)
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("{} needs {} of memory, but only {} is available.", subject, formatBytes(bytes),
+                                formatBytes(available)),
+                    smallerJobAdvice);
+}
+
+std::shared_ptr<void> allocateHostMemory(Index bytes) {
+    // Huge pages spare most of the page faults, which otherwise cost as much as the transform.
+    constexpr Index hugePageBytes = Index{2} << 20;
+    const bool isLarge = bytes >= 2 * hugePageBytes;
+    const auto alignment = static_cast<std::align_val_t>(isLarge ? hugePageBytes : 128);
+    void* memory = ::operator new(static_cast<std::size_t>(std::max<Index>(bytes, 1)), alignment, std::nothrow);
+    if (memory == nullptr)
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("There is no memory left for another {}.", formatBytes(static_cast<double>(bytes))),
+                    smallerJobAdvice);
+#ifdef __linux__
+    if (isLarge)
+        madvise(memory, static_cast<std::size_t>(bytes), MADV_HUGEPAGE);
+#endif
+    return {memory, [alignment](void* block) { ::operator delete(block, alignment); }};
+}
+
+} // namespace fftx

@@ -1,0 +1,43 @@
+#include "pipeline/SettingFields.h"
+
+#include "pipeline/FieldBuilder.h"
+
+namespace fftx {
+
+const std::vector<SettingField>& settingFields() {
+    static const std::vector<SettingField> table = [] {
+        std::vector<SettingField> fields;
+        addSourceFields(fields);
+        addJobFields(fields);
+        addViewFields(fields);
+        return fields;
+    }();
+    return table;
+}
+
+const SettingField& settingField(std::string_view name) {
+    for (const SettingField& field : settingFields()) {
+        if (field.name == name)
+            return field;
+    }
+    throw Error(ErrorCode::Usage, fmt::format("There is no setting named '{}'.", name));
+}
+
+SettingTexts settingsToTexts(const Settings& settings) {
+    const Settings defaults;
+    SettingTexts texts;
+    for (const SettingField& field : settingFields()) {
+        if (std::string text = field.get(settings); text != field.get(defaults))
+            texts.emplace_back(field.name, std::move(text));
+    }
+    return texts;
+}
+
+Settings settingsFromTexts(const SettingTexts& texts) {
+    Settings settings;
+    for (const auto& [name, text] : texts)
+        settingField(name).set(settings, text);
+    return settings;
+}
+
+} // namespace fftx
