@@ -1,0 +1,2 @@
+target_sources(engine-tests PRIVATE
+  FrameTest.cpp)

@@ -1,2 +1,3 @@
 target_sources(fftx_ui PRIVATE
-  ColourMaps.h)
+  ColourMaps.cpp
+  Theme.cpp)
