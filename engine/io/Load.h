@@ -1,22 +1,11 @@
 #pragma once
 
 #include "core/Progress.h"
+#include "io/SourceInfo.h"
 #include "pipeline/Job.h"
 #include "pipeline/Settings.h"
 
 namespace fftx {
-
-/// What a file holds and how it was read, before any choice of channel.
-struct SourceInfo {
-    /// "PNG image, 16 bits per channel"
-    std::string format;
-    Shape shape;
-    /// NumPy's name for the type in the file.
-    std::string storedType;
-    std::vector<Axis> axes;
-    int channelAxis = -1;
-    std::vector<std::string> warnings;
-};
 
 struct LoadedSource {
     SourceInfo info;
@@ -49,7 +38,12 @@ SourceInfo inspectSource(const Settings& settings);
 struct FileFilter {
     std::string description;
     std::string patterns;
+    /// The value for SourceSettings::format.
+    std::string name;
 };
 std::vector<FileFilter> readableFormats();
+
+/// The values for RawSettings::type: "cu8", "cs16", "f32", ...
+std::vector<std::string> rawTypeNames();
 
 } // namespace fftx

@@ -15,4 +15,10 @@ void writeAtomically(const std::string& path, const std::function<void(QIODevice
 /// Keeps F order if the array is packed so.
 void saveNpy(const std::string& path, const Array& array);
 
+/// One pixel per element of a real 2D array, as 16-bit grey: `black` becomes 0 and `white` 65535. NaN is black.
+void savePng16(const std::string& path, const Array& image, double black, double white);
+
+/// One 32-bit float pixel per element of a real 2D array.
+void saveFloatTiff(const std::string& path, const Array& image);
+
 } // namespace fftx

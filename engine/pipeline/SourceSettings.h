@@ -4,6 +4,64 @@
 
 namespace fftx {
 
+/// What to do about missing values, missing rows and uneven time steps. Keep only reports them.
+enum class GapRemedy { Keep, Interpolate, Resample, Zero };
+constexpr auto enumNames(GapRemedy) {
+    return nameList("keep", "interpolate", "resample", "zero");
+}
+
+enum class Separator { Auto, Comma, Semicolon, Tab, Space, Bar };
+constexpr auto enumNames(Separator) {
+    return nameList("auto", "comma", "semicolon", "tab", "space", "bar");
+}
+
+enum class DecimalMark { Auto, Point, Comma };
+constexpr auto enumNames(DecimalMark) {
+    return nameList("auto", "point", "comma");
+}
+
+enum class DateOrder { Auto, DayFirst, MonthFirst };
+constexpr auto enumNames(DateOrder) {
+    return nameList("auto", "day-first", "month-first");
+}
+
+/// Whether a table's columns are separate signals, or the second axis of one matrix.
+enum class TableLayout { Auto, Channels, Matrix };
+constexpr auto enumNames(TableLayout) {
+    return nameList("auto", "channels", "matrix");
+}
+
+enum class ByteOrder { Little, Big };
+constexpr auto enumNames(ByteOrder) {
+    return nameList("little", "big");
+}
+
+/// Corrections to how a text table is read. A column is given by its name or its index from 0.
+struct TableSettings {
+    Separator separator = Separator::Auto;
+    DecimalMark decimal = DecimalMark::Auto;
+    DateOrder dateOrder = DateOrder::Auto;
+    TableLayout layout = TableLayout::Auto;
+    /// Lines at the top to pass over unread.
+    Index skipLines = 0;
+    /// Empty finds it; "none" makes every column a signal.
+    std::string timeColumn;
+    /// The columns of values; empty takes all that hold numbers.
+    std::vector<std::string> columns;
+
+    bool operator==(const TableSettings&) const = default;
+};
+
+/// How to read a file with no header. Its shape is SourceSettings::shape.
+struct RawSettings {
+    /// One of rawTypeNames(); empty follows the file's extension. Setting it reads any file as raw.
+    std::string type;
+    ByteOrder byteOrder = ByteOrder::Little;
+    Index offsetBytes = 0;
+
+    bool operator==(const RawSettings&) const = default;
+};
+
 /// Where the data comes from, and how to read it.
 struct SourceSettings {
     /// A file, in UTF-8. If empty, the generator makes the data.
@@ -11,13 +69,27 @@ struct SourceSettings {
     GeneratorSpec generator;
     /// Of generated data or a raw file.
     Shape shape;
-    /// An index, a name, "all" or "luma"; empty takes luma for colour images, else all.
+    /// An index, a name, several of those with commas, "all" or "luma"; empty takes luma for colour images, else all.
     std::string channel;
     /// An array inside a container; empty takes the largest.
     std::string variable;
     /// These replace the file's calibration: samples a second, or the spacing of each axis.
     std::optional<double> rateHz;
     std::vector<double> steps;
+    /// The unit of `steps`. Without them, the file's calibration is converted to it, as from "s" to "year".
+    std::string unit;
+    /// Replaces a radio capture's centre frequency.
+    std::optional<double> centreHz;
+
+    /// The name of one of readableFormats(); empty recognises the file by its content.
+    std::string format;
+    TableSettings table;
+    RawSettings raw;
+    GapRemedy gaps = GapRemedy::Keep;
+    /// The part to read, along Excerpt::axis. An unset length reads all of an ordinary file and a first excerpt of a
+    /// huge one; 0 reads to the end.
+    Index excerptStart = 0;
+    std::optional<Index> excerptLength;
 
     bool operator==(const SourceSettings&) const = default;
 };
