@@ -1,4 +1,9 @@
 target_sources(fftx_engine PRIVATE
   Frame.cpp
   FrameCache.cpp
-  SectionLine.cpp)
+  Levels.cpp
+  PeakShape.cpp
+  Peaks.cpp
+  Profiles.cpp
+  SectionLine.cpp
+  Units.cpp)

@@ -7,7 +7,7 @@
 
 namespace fftx {
 
-/// The part of an axis that is in view, in the axis's own unit.
+/// A part of an axis.
 struct Interval {
     double low = 0;
     double high = 1;
@@ -41,6 +41,9 @@ struct FigureStyle {
     std::map<std::string, std::string> pngText;
 };
 
+/// The panels of a figure, with the default filled in.
+std::vector<PlotKind> plotsOfFigure(const Figure& figure);
+
 /// For the clipboard and for previews. Like saveFigure(), it runs on the GUI thread and throws Error.
 QImage renderFigure(const Figure& figure, const FigureStyle& style);
 
@@ -49,5 +52,6 @@ void saveFigure(const std::string& path, const Figure& figure, const FigureStyle
 
 /// Throws what saveFigure() would for this ending or size, so that a caller can refuse before long work.
 void checkFigureRequest(const std::string& path, const FigureStyle& style);
+void checkFigureStyle(const FigureStyle& style);
 
 } // namespace fftx

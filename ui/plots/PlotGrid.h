@@ -26,6 +26,16 @@ struct StageRequest {
     bool operator==(const StageRequest&) const = default;
 };
 
+/// A row of the table of peaks, as plain text. The channel is empty if the data has none.
+struct PeakRow {
+    QString frequency;
+    QString period;
+    QString level;
+    QString channel;
+
+    bool operator==(const PeakRow&) const = default;
+};
+
 /// "Magnitude", for menus.
 QString plotTitle(PlotKind kind);
 
@@ -54,6 +64,8 @@ public:
     void resetZoom();
 
     std::vector<AxisSlider> sliders() const;
+    /// The peaks that the magnitude plot has found, strongest first.
+    std::vector<PeakRow> peaks() const;
 
     /// What is on screen, zoom included, for saveFigure() and renderFigure(): one plot, or all that are shown.
     Figure figure(std::optional<PlotKind> only = {}) const;
@@ -74,11 +86,15 @@ signals:
     /// The user dragged a range or region on the input: the new `PrepareSettings::slice`. Empty selects everything.
     void sliceSelected(const std::vector<fftx::Slice>& slice);
     void slidersChanged();
+    void peaksChanged();
     /// From a plot's context menu; unset means all plots.
     void saveRequested(std::optional<fftx::PlotKind> kind);
     void copyRequested(std::optional<fftx::PlotKind> kind);
     /// isSettled() has become true.
     void settled();
+
+protected:
+    bool event(QEvent* event) override;
 
 private:
     class Implementation;

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fftexplorer/Array.h>
+
+namespace fftx {
+
+/// How bins become levels.
+struct LevelRule {
+    /// Multiplies each magnitude.
+    double gain = 1;
+    bool squared = false;
+    /// Power is averaged along this axis, which keeps length 1; or -1.
+    int averagedAxis = -1;
+    /// For a one-sided spectrum, the halved axis and its full length; or -1. The bins that stand for a negative
+    /// frequency too, which are all but DC and Nyquist, get `foldGain` on top of `gain`.
+    int foldedAxis = -1;
+    Index fullLength = 1;
+    double foldGain = 1;
+};
+
+/// A packed float64 array with the shape of `spectrum`, but for the averaged axis.
+Array computeLevels(const Array& spectrum, const LevelRule& rule);
+
+/// The largest finite magnitude in an array.
+double largestMagnitude(const Array& array);
+
+} // namespace fftx

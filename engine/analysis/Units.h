@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+namespace fftx {
+
+/// A value in the original unit is `factor` times its value in `unit`.
+struct ScaledUnit {
+    double factor = 1;
+    std::string unit;
+};
+
+/// The multiple of `unit` that suits values of this size: an SI prefix where the unit takes one, else a power of ten
+/// ("×10⁶ px") for very large or small values.
+ScaledUnit scaledUnit(const std::string& unit, double size);
+
+/// "215.53 Hz", "1.09 GHz", "0.039 /µm"
+std::string formatQuantity(double value, const std::string& unit, int digits = 5);
+
+/// Enough significant digits to tell `value` from one that differs by `resolution`.
+int digitsToResolve(double value, double resolution);
+
+/// "V²", "(m/s)²"; empty stays empty.
+std::string squaredUnit(const std::string& unit);
+
+/// "Frequency (Hz)", or the name alone if there is no unit.
+std::string withUnit(const std::string& name, const std::string& unit);
+
+} // namespace fftx

@@ -1,0 +1,202 @@
+#include "pipeline/Measurement.h"
+
+#include "analysis/Levels.h"
+#include "analysis/Units.h"
+#include "core/DTypes.h"
+#include "core/Spec.h"
+#include "signal/Windows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace fftx {
+namespace {
+
+struct WindowSums {
+    double weights = 0;
+    double squares = 0;
+};
+
+WindowSums windowSums(const WindowSpec& window, Index length) {
+    if (window.kind == WindowKind::None)
+        return {static_cast<double>(length), static_cast<double>(length)};
+    WindowSums sums;
+    for (double weight : windowWeights(window, length)) {
+        sums.weights += weight;
+        sums.squares += weight * weight;
+    }
+    return sums;
+}
+
+/// The factor that makes a bin's magnitude the root of a two-sided level.
+double twoSidedGain(const Result& result, Scale scale) {
+    if (scale == Scale::Raw)
+        return 1;
+    const ResolvedJob& job = result.resolved;
+    auto divisor = static_cast<double>(normScale(job.spec));
+    for (int axis : job.spec.axes) {
+        const WindowSums sums = windowSums(result.job.prepare.window, job.source.shape()[axis]);
+        divisor *= scale == Scale::Psd ? std::sqrt(sums.squares / std::abs(job.inputAxes[axis].step)) : sums.weights;
+    }
+    return 1 / divisor;
+}
+
+/// A sinusoid's amplitude is split between two bins, and so is its power.
+double foldGainOf(const LevelOptions& options) {
+    if (!options.oneSided || options.scale == Scale::Raw)
+        return 1;
+    return options.scale == Scale::Amplitude ? 2 : std::numbers::sqrt2;
+}
+
+/// What a density is per: "/Hz", or "·µm²" for the two axes of an image.
+std::string densitySuffix(const Result& result) {
+    std::map<std::string, int> counts;
+    for (int axis : result.resolved.spec.axes)
+        ++counts[result.resolved.outputAxes[axis].unit];
+    std::string suffix;
+    for (const auto& [unit, count] : counts) {
+        if (unit.starts_with("1/"))
+            suffix += "·" + unit.substr(2);
+        else
+            suffix += unit.find('/') == std::string::npos ? "/" + unit : "/(" + unit + ")";
+        suffix += count == 1 ? "" : count == 2 ? "²" : count == 3 ? "³" : "^" + std::to_string(count);
+    }
+    return suffix;
+}
+
+} // namespace
+
+Array measuredLevels(const Result& result, const LevelOptions& options) {
+    const TransformSpec& spec = result.resolved.spec;
+    LevelRule rule{.gain = twoSidedGain(result, options.scale),
+                   .squared = isPowerScale(options.scale),
+                   .averagedAxis = options.averaged ? result.resolved.segmentAxis : -1};
+    if (spec.kind == Kind::R2C) {
+        rule.foldedAxis = halvedAxis(spec);
+        rule.fullLength = spec.shape[rule.foldedAxis];
+        rule.foldGain = foldGainOf(options);
+    }
+    return computeLevels(result.output, rule);
+}
+
+std::string levelName(Scale scale) {
+    constexpr auto names = nameList("Magnitude", "Amplitude", "RMS amplitude", "Power", "PSD");
+    return std::string(names.at(static_cast<std::size_t>(scale)));
+}
+
+std::string levelUnit(const Result& result, Scale scale) {
+    const std::string& unit = result.job.data.unit;
+    if (scale != Scale::Psd)
+        return scale == Scale::Raw ? "" : scale == Scale::Power ? squaredUnit(unit) : unit;
+    const std::string suffix = densitySuffix(result);
+    const std::string_view times = "·";
+    if (unit.empty())
+        return suffix.starts_with(times) ? suffix.substr(times.size()) : "1" + suffix;
+    return squaredUnit(unit) + suffix;
+}
+
+std::string decibelUnit(const Result& result, Scale scale) {
+    const std::string unit = levelUnit(result, scale);
+    if (unit.empty())
+        return "dB";
+    if (scale == Scale::Amplitude && unit == "FS")
+        return "dBFS";
+    return (unit.starts_with("1/") ? "dB re " : "dB re 1 ") + unit;
+}
+
+double levelInDecibels(double level, Scale scale) {
+    return (isPowerScale(scale) ? 10 : 20) * std::log10(level);
+}
+
+double resolutionBandwidth(const Result& result, int axis) {
+    const Index samples = result.resolved.source.shape()[axis];
+    // Counted in bins, the bandwidth has settled long before this length.
+    const Index length = std::min<Index>(samples, 4096);
+    const WindowSums sums = windowSums(result.job.prepare.window, length);
+    const double bins = static_cast<double>(length) * sums.squares / (sums.weights * sums.weights);
+    return bins / (static_cast<double>(samples) * std::abs(result.resolved.inputAxes[axis].step));
+}
+
+double roundOffShare(const Result& result) {
+    const DType source = result.resolved.source.dtype();
+    if (result.resolved.spec.precision == Precision::Single ||
+        (isFloating(source) && precisionOf(source) == Precision::Single))
+        return 2 * std::numeric_limits<float>::epsilon();
+    // A sine in double carries the rounding of its argument, which grows with the number of cycles. There is room to
+    // allow for that, since no measurement has this range.
+    return 1e4 * std::numeric_limits<double>::epsilon();
+}
+
+std::vector<int> frequencyAxes(const Result& result) {
+    std::vector<int> axes = result.resolved.spec.axes;
+    std::ranges::sort(axes);
+    return axes;
+}
+
+int channelAxisOf(const Result& result) {
+    const int axis = result.job.data.channelAxis;
+    const int segmentAxis = result.resolved.segmentAxis;
+    return segmentAxis >= 0 && axis >= segmentAxis ? axis + 1 : axis;
+}
+
+std::string positionLabel(const Axis& axis, Index position) {
+    return position < std::ssize(axis.labels) ? axis.labels[position] : std::to_string(position);
+}
+
+Result withCentreFrequency(Result result, std::optional<double> centre) {
+    if (centre && result.resolved.spec.direction == Direction::Forward)
+        result.resolved.outputAxes[frequencyAxes(result).back()].origin = *centre;
+    return result;
+}
+
+std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
+                                        const Shape& batch) {
+    const ResolvedJob& job = result.resolved;
+    PeakSearch search{.halvedAxis = halvedAxis(job.spec),
+                      .window = result.job.prepare.window,
+                      .count = count,
+                      .roundOff = roundOffShare(result)};
+    for (int axis : frequencyAxes(result))
+        search.axes.push_back({axis, job.spec.shape[axis], job.source.shape()[axis]});
+    std::vector<Slice> part(batch.size());
+    for (int axis = 0; axis < std::ssize(batch); ++axis) {
+        if (batch[axis] >= 0 && axis != job.segmentAxis && !isTransformed(job.spec, axis))
+            part[axis] = {batch[axis], batch[axis] + 1};
+    }
+    // The search sees two-sided levels: folding would make a window's leakage from DC look like a peak.
+    const Array levels = computeLevels(result.output.sliced(part),
+                                       {.gain = twoSidedGain(result, options.scale), .averagedAxis = job.segmentAxis});
+
+    std::vector<MeasuredPeak> peaks;
+    for (const Peak& found : findPeaks(levels, search)) {
+        const auto valueOf = [&](double level) {
+            return std::pow(level * (found.hasTwin ? foldGainOf(options) : 1), isPowerScale(options.scale) ? 2 : 1);
+        };
+        MeasuredPeak peak{.bin = found.bin,
+                          .place = found.place,
+                          .value = valueOf(options.scale == Scale::Psd ? found.binLevel : found.level),
+                          .binValue = valueOf(found.binLevel)};
+        for (std::size_t axis = 0; axis < part.size(); ++axis)
+            peak.bin[axis] += part[axis].start.value_or(0);
+        for (std::size_t i = 0; i < search.axes.size(); ++i) {
+            const Axis& axis = job.outputAxes[search.axes[i].axis];
+            peak.frequency.push_back(axis.origin + found.place[i] * axis.step);
+        }
+        peaks.push_back(std::move(peak));
+    }
+    std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);
+    return peaks;
+}
+
+double peakFrequency(const MeasuredPeak& peak) {
+    if (peak.frequency.size() == 1)
+        return peak.frequency.front();
+    double distance = 0;
+    for (double frequency : peak.frequency)
+        distance = std::hypot(distance, frequency);
+    return distance;
+}
+
+} // namespace fftx

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "analysis/Peaks.h"
+#include "analysis/Scale.h"
+#include "pipeline/Result.h"
+
+// Calibrated levels of a forward transform, shared by the plots and the `spectrum` command.
+namespace fftx {
+
+struct LevelOptions {
+    Scale scale = Scale::Raw;
+    /// Averages the power of the segments, if there are any: Welch's method. The segment axis keeps length 1.
+    bool averaged = true;
+    /// For r2c, adds the negative frequencies' share to the stored half. Raw levels are never folded.
+    bool oneSided = true;
+};
+
+/// Linear levels, as float64, with the output's shape. It needs `result.output`.
+Array measuredLevels(const Result& result, const LevelOptions& options);
+
+/// "Amplitude", "PSD", ...
+std::string levelName(Scale scale);
+/// "V", "V²/Hz", ...
+std::string levelUnit(const Result& result, Scale scale);
+/// "dB", "dBFS", "dB re 1 V²/Hz", ...
+std::string decibelUnit(const Result& result, Scale scale);
+double levelInDecibels(double level, Scale scale);
+
+/// The window's equivalent noise bandwidth along a transformed axis, in that axis's frequency unit.
+double resolutionBandwidth(const Result& result, int axis);
+
+/// The share of the strongest bin below which a bin may hold nothing but round-off.
+double roundOffShare(const Result& result);
+
+/// The transformed axes in ascending order.
+std::vector<int> frequencyAxes(const Result& result);
+/// The channel axis among the result's axes, or -1.
+int channelAxisOf(const Result& result);
+/// The label of a position on an axis, or else its number.
+std::string positionLabel(const Axis& axis, Index position);
+
+/// The result with another centre frequency on its last transformed axis; unset changes nothing.
+Result withCentreFrequency(Result result, std::optional<double> centre);
+
+struct MeasuredPeak {
+    /// The strongest bin's index in the output.
+    Shape bin;
+    /// For each of frequencyAxes(): in signed, fractional bins, and in the axis's unit.
+    std::vector<double> place;
+    std::vector<double> frequency;
+    /// In levelUnit(): interpolated, and the bin's own. A density is not interpolated.
+    double value = 0;
+    double binValue = 0;
+};
+
+/// The strongest peaks of the segments' average, DC left out. `batch` holds, for each axis that is not transformed,
+/// the one position to search, or -1 for all; missing entries are -1.
+std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
+                                        const Shape& batch = {});
+
+/// The frequency of a one-dimensional peak; otherwise its distance from zero frequency.
+double peakFrequency(const MeasuredPeak& peak);
+
+} // namespace fftx

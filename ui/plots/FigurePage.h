@@ -1,0 +1,36 @@
+#pragma once
+
+#include "plots/PlotGeometry.h"
+
+class QPaintDevice;
+
+namespace fftx {
+
+/// A figure that has been laid out and whose pictures have been made. Making one reads the data, and any thread may do
+/// it; painting is quick, and belongs to the GUI thread.
+class FigurePage {
+public:
+    /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
+    FigurePage(const Figure& figure, const FigureStyle& style, double scale);
+
+    /// The pixels of the style's size in one unit of the layout.
+    static double unitSize(const FigureStyle& style);
+
+    /// `scale` is the device's pixels in one unit.
+    void paint(QPaintDevice& device, double scale, bool isVector) const;
+    QImage toImage(QSize size, double scale) const;
+
+private:
+    struct Panel {
+        QPoint corner;
+        PlotGeometry geometry;
+        Picture picture;
+    };
+
+    bool m_isDark;
+    QSizeF m_size;
+    QString m_title;
+    std::vector<Panel> m_panels;
+};
+
+} // namespace fftx

@@ -1,0 +1,232 @@
+#include "plots/Planner.h"
+
+#include "analysis/Levels.h"
+#include "analysis/Profiles.h"
+#include "analysis/SectionLine.h"
+#include "core/Text.h"
+#include "plots/PlotGrid.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numbers>
+
+namespace fftx {
+
+QString plotTitle(PlotKind kind) {
+    constexpr auto titles = nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error",
+                                     "Spectrogram", "Radial average", "Line profile", "Side slice", "Top slice");
+    return plainLine(std::string(titles.at(static_cast<std::size_t>(kind))));
+}
+
+std::string sectionKey(const PlotSource& source) {
+    const Section& section = source.section;
+    std::string key = fmt::format("{} | {} {} {}", source.key, section.xAxis, section.yAxis, section.halvedAxis);
+    for (const ShownAxis& axis : section.axes)
+        key += fmt::format(" {}:{}:{}:{}", axis.length, axis.rotation, axis.transformed, axis.position);
+    return key;
+}
+
+double trueCellAspect(const PlotAxis& x, const PlotAxis& y) {
+    constexpr double thinnest = 6;
+    if (x.bins.has_value() != y.bins.has_value())
+        return 0;
+    const auto stepOf = [](const PlotAxis& axis) { return axis.bins ? axis.bins->calibration.step : axis.step; };
+    const auto unitOf = [](const PlotAxis& axis) { return axis.bins ? axis.bins->calibration.unit : axis.unit; };
+    const double aspect = std::abs(stepOf(y) / stepOf(x));
+    const double shape = aspect * static_cast<double>(y.length) / static_cast<double>(x.length);
+    return unitOf(x) == unitOf(y) && shape <= thinnest && shape >= 1 / thinnest ? aspect : 0;
+}
+
+PlanPointer Planner::plan(PlotKind kind, const Scene* pinned) const {
+    PlotPlan plan = planAlone(kind);
+    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty())
+        compareWithPinned(plan, Planner(*pinned, m_pool).planAlone(kind), m_scene.view.comparison, m_pool);
+    plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
+    return std::make_shared<const PlotPlan>(std::move(plan));
+}
+
+PlotPlan Planner::planAlone(PlotKind kind) const {
+    PlotPlan plan = [&] {
+        switch (kind) {
+        case PlotKind::Input: return inputPlan();
+        case PlotKind::Phase: return phasePlan();
+        case PlotKind::Real:
+        case PlotKind::Imaginary: return partPlan(kind);
+        case PlotKind::Error: return errorPlan();
+        case PlotKind::Spectrogram: return spectrogramPlan();
+        case PlotKind::Radial:
+        case PlotKind::Profile: return curvePlan(kind);
+        case PlotKind::Side: return magnitudePlan(m_scene.depthAxis, m_scene.yAxis);
+        case PlotKind::Top: return magnitudePlan(m_scene.xAxis, m_scene.depthAxis);
+        default: return magnitudePlan(m_scene.xAxis, m_scene.yAxis);
+        }
+    }();
+    plan.kind = kind;
+    if (plan.title.empty())
+        plan.title = plotTitle(kind).toStdString();
+    if (kind == PlotKind::Magnitude) {
+        addPeaks(plan);
+        addProfileLine(plan);
+    }
+    // A saved figure has no sliders, so each plot says where it cuts the array.
+    for (int axis : plan.fixedAxes) {
+        const Side& side = kind == PlotKind::Input ? m_scene.input : m_scene.output;
+        plan.notes.push_back(m_scene.describePosition(side, axis));
+    }
+    return plan;
+}
+
+PlotSource Planner::sourceOf(const Array& array, std::optional<Stage> stage, const Section& section) const {
+    const Layout& layout = array.layout();
+    return {array.isNull() ? nullptr : std::make_shared<Lazy<Array>>(array), stage,
+            fmt::format("{} {} {} {} {}", fmt::ptr(array.base()), nameOf(array.dtype()), layout.offset, layout.shape,
+                        layout.strides),
+            section};
+}
+
+PlotSource Planner::sourceOf(Stage stage) const {
+    const Result& result = m_scene.result;
+    if (stage == Stage::Input)
+        return sourceOf(result.input, stage, m_scene.input.section);
+    return sourceOf(stage == Stage::Output ? result.output : result.difference, stage, m_scene.output.section);
+}
+
+PlotSource Planner::derived(const PlotSource& from, const std::string& recipe, const Shape& shape, bool isImage,
+                            const std::function<Array(const Array&, const Section&)>& make) const {
+    PlotSource source{.key = sectionKey(from) + " > " + recipe, .section = plainSection(shape, 1, isImage ? 0 : -1)};
+    if (from.array)
+        source.array = m_pool.share<Array>(source.key, [from, make] { return make(from.array->get(), from.section); });
+    return source;
+}
+
+PlotPlan Planner::framed(const Side& side, int xAxis, int yAxis) const {
+    PlotPlan plan{.isImage = yAxis >= 0, .isSpectrum = side.isSpectrum, .roundOff = roundOffShare(m_scene.result)};
+    plan.x = m_scene.plotAxis(side, xAxis, plan.isImage);
+    if (plan.x.bins)
+        m_scene.applyBand(plan.x, 0);
+    if (plan.x.length < side.section.axes[xAxis].length)
+        plan.notes.emplace_back("positive frequencies only");
+    if (plan.isImage) {
+        plan.y = m_scene.plotAxis(side, yAxis, true);
+        plan.y.runsDown = true;
+        if (plan.y.bins)
+            m_scene.applyBand(plan.y, 1);
+        plan.cellAspect = trueCellAspect(plan.x, plan.y);
+    }
+    for (int axis = 0; axis < std::ssize(side.section.axes); ++axis) {
+        const bool isDrawn = axis == xAxis || axis == yAxis || (axis == m_scene.channelAxis && !plan.isImage);
+        if (!isDrawn && side.section.axes[axis].length > 1)
+            plan.fixedAxes.push_back(axis);
+    }
+    return plan;
+}
+
+void Planner::addChannels(PlotPlan& plan, const Layer& layer) const {
+    const int axis = m_scene.channelAxis;
+    const Index count = axis < 0 ? 1 : m_scene.input.section.axes[axis].length;
+    for (Index channel = 0; channel < count; ++channel) {
+        Layer& added = plan.layers.emplace_back(layer);
+        added.positiveCount = plan.x.mode == FrequencyAxis::Linear ? 0 : plan.x.length;
+        if (count == 1)
+            continue;
+        added.source.section.axes[axis].position = channel;
+        if (added.bins)
+            added.bins->section.axes[axis].position = channel;
+        added.label =
+            positionLabel(m_scene.input.axes[axis], channel) + (layer.label.empty() ? "" : ", " + layer.label);
+        added.colour = static_cast<int>(layer.colour * count + channel);
+    }
+}
+
+void Planner::sumLayers(PlotPlan& plan) const {
+    const int axis = m_scene.sumAxis;
+    if (std::erase(plan.fixedAxes, axis) == 0)
+        return;
+    plan.notes.push_back("summed along " + m_scene.input.axes[axis].name);
+    plan.strongest = nullptr;
+    for (Layer& layer : plan.layers) {
+        const Quantity part = layer.quantity == Quantity::Decibels ? Quantity::Magnitude : layer.quantity;
+        const FrameRequest whole = wholeRequest(layer.source.section, part);
+        layer.source =
+            derived(layer.source, fmt::format("sum {} {}", axis, static_cast<int>(part)),
+                    {whole.y.size(), whole.x.size()}, plan.isImage,
+                    [=](const Array& array, const Section& section) { return sumAlong(array, section, axis, part); });
+        layer.bins.reset();
+        if (layer.quantity == Quantity::Imaginary)
+            layer.quantity = Quantity::Real;
+    }
+}
+
+LazyPointer<double> Planner::strongestOf(const PlotPlan& plan, const PlotSource& source) const {
+    if (!source.array)
+        return nullptr;
+    std::vector<Slice> transform;
+    for (int axis = 0; axis < std::ssize(source.section.axes); ++axis) {
+        const ShownAxis& shown = source.section.axes[axis];
+        const bool isFixed = !shown.transformed && std::ranges::count(plan.fixedAxes, axis) > 0;
+        transform.push_back(isFixed ? Slice{shown.position, shown.position + 1} : Slice{});
+    }
+    return m_pool.share<double>(source.key + " > strongest " + formatSlices(transform), [source, transform] {
+        return largestMagnitude(source.array->get().sliced(transform));
+    });
+}
+
+PlotPlan Planner::partPlan(PlotKind kind) const {
+    PlotPlan plan = framed(m_scene.output, m_scene.xAxis, m_scene.yAxis);
+    const bool isReal = m_scene.result.resolved.spec.kind == Kind::C2R;
+    plan.title = isReal ? "Output" : "";
+    plan.value.name = isReal ? "Value" : plotTitle(kind).toStdString();
+    plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
+    const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
+    const PlotSource output = sourceOf(Stage::Output);
+    addChannels(plan, {output, kind == PlotKind::Real ? real : Quantity::Imaginary, 1,
+                       isReal ? std::nullopt : std::optional(output)});
+    plan.strongest = strongestOf(plan, output);
+    return plan;
+}
+
+PlotPlan Planner::phasePlan() const {
+    constexpr double degrees = 180 / std::numbers::pi;
+    PlotPlan plan = framed(m_scene.output, m_scene.xAxis, m_scene.yAxis);
+    plan.value = {.name = "Phase", .unit = "°"};
+    plan.rangeRule = RangeRule::Turn;
+    plan.colourMap = "cyclic";
+    const PlotSource output = sourceOf(Stage::Output);
+    addChannels(plan, {output, Quantity::Phase, degrees, output});
+    plan.strongest = strongestOf(plan, output);
+    if (!m_scene.view.unwrapPhase || plan.isImage)
+        return plan;
+
+    plan.title = "Unwrapped phase";
+    plan.rangeRule = RangeRule::Signal;
+    const Index anchor = plan.x.bins ? std::llround(plan.x.bins->positionOf(0)) : 0;
+    for (Layer& layer : plan.layers) {
+        layer.quantity = Quantity::Real;
+        layer.source = derived(
+            layer.source, "unwrap", {1, output.section.axes[m_scene.xAxis].length}, false,
+            [anchor, strongest = plan.strongest, share = plan.roundOff](const Array& array, const Section& section) {
+                return unwrappedPhase(array, section, share * strongest->get(), anchor);
+            });
+    }
+    return plan;
+}
+
+PlotPlan Planner::errorPlan() const {
+    PlotPlan plan = framed(m_scene.output, m_scene.xAxis, m_scene.yAxis);
+    const bool isLinear = m_scene.view.linear || !plan.isSpectrum;
+    const bool isSingle = m_scene.result.resolved.spec.precision == Precision::Single;
+    plan.notes.emplace_back(isSingle ? "against FFTW in double" : "against FFTW in long double");
+    plan.value = {.name = "Absolute error", .unit = isLinear ? "" : "dB"};
+    plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
+    plan.roundOff = 0;
+    plan.colourMap = "magma";
+    addChannels(plan, {sourceOf(Stage::Difference), isLinear ? Quantity::Magnitude : Quantity::Decibels});
+    if (plan.layers.size() == 1)
+        plan.layers.front().colour = 3;
+    if (m_scene.result.difference.isNull())
+        plan.message = "Waiting for the comparison with FFTW";
+    return plan;
+}
+
+} // namespace fftx

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "plots/Scene.h"
+
+namespace fftx {
+
+/// Makes the plan of each plot of a scene.
+class Planner {
+public:
+    Planner(const Scene& scene, LazyPool& pool) : m_scene(scene), m_pool(pool) {}
+
+    /// The scene must have no objection to the plot. `pinned` may be null.
+    PlanPointer plan(PlotKind kind, const Scene* pinned) const;
+
+private:
+    PlotPlan planAlone(PlotKind kind) const;
+
+    // Planner.cpp
+    PlotSource sourceOf(const Array& array, std::optional<Stage> stage, const Section& section) const;
+    PlotSource sourceOf(Stage stage) const;
+    /// A source of `make`'s result, which is a line or plane in displayed order.
+    PlotSource derived(const PlotSource& from, const std::string& recipe, const Shape& shape, bool isImage,
+                       const std::function<Array(const Array&, const Section&)>& make) const;
+    PlotPlan framed(const Side& side, int xAxis, int yAxis) const;
+    void addChannels(PlotPlan& plan, const Layer& layer) const;
+    void sumLayers(PlotPlan& plan) const;
+    /// The largest magnitude in the transforms that the plan shows, of which it may show only a slice.
+    LazyPointer<double> strongestOf(const PlotPlan& plan, const PlotSource& source) const;
+    PlotPlan partPlan(PlotKind kind) const;
+    PlotPlan phasePlan() const;
+    PlotPlan errorPlan() const;
+
+    // InputPlan.cpp
+    PlotPlan inputPlan() const;
+    /// Shows the data as it was read, where that says more than the prepared input: around a selection, which can then
+    /// be dragged anew, and instead of a single segment. Returns false if it leaves the plan alone.
+    bool showSource(PlotPlan& plan) const;
+
+    // LevelPlans.cpp
+    Layer levelLayer(bool averaged) const;
+    void describeLevels(PlotPlan& plan) const;
+    PlotPlan magnitudePlan(int xAxis, int yAxis) const;
+    PlotPlan spectrogramPlan() const;
+    PlotPlan curvePlan(PlotKind kind) const;
+    void addPeaks(PlotPlan& plan) const;
+    void addProfileLine(PlotPlan& plan) const;
+
+    const Scene& m_scene;
+    LazyPool& m_pool;
+};
+
+/// Overlays or subtracts the same plot of a pinned result, or notes why that cannot be done.
+void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool);
+
+/// Names the values of a section, for keys in a LazyPool.
+std::string sectionKey(const PlotSource& source);
+
+/// The cell aspect that draws equal lengths equally, or zero where that means nothing or leaves only a sliver.
+double trueCellAspect(const PlotAxis& x, const PlotAxis& y);
+
+} // namespace fftx

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "pipeline/Measurement.h"
+#include "pipeline/Pipeline.h"
+#include "plots/Lazy.h"
+#include "plots/PlotAxis.h"
+
+#include <QLineF>
+#include <QRectF>
+
+namespace fftx {
+
+/// An array that a plot reads: a stage of the pipeline, or something derived from one.
+struct PlotSource {
+    /// Null while the stage that it depends on has not reached the host.
+    LazyPointer<Array> array;
+    /// Set if it is the stage itself, whose frames the pipeline can supply meanwhile.
+    std::optional<Stage> stage;
+    /// Identifies the values in a LazyPool.
+    std::string key;
+    Section section;
+};
+
+/// One trace, or the image.
+struct Layer {
+    PlotSource source;
+    Quantity quantity = Quantity::Magnitude;
+    /// Turns a frame's values into the unit shown.
+    double factor = 1;
+    /// The complex bins at the same positions, if there are any. They tell the phase, and where it is round-off.
+    std::optional<PlotSource> bins;
+    std::string label;
+    /// For Theme::series(); -1 is grey.
+    int colour = 0;
+    /// The layer's position p lies at the plot's position `offset + p * stretch`.
+    double offset = 0;
+    double stretch = 1;
+    /// The positions that a logarithmic axis can show, which leave out negative frequencies; zero for all.
+    Index positiveCount = 0;
+};
+
+/// How the range of values follows the data.
+enum class RangeRule {
+    Decibels,
+    FromZero,
+    /// Symmetric about zero in an image.
+    Signed,
+    /// From the least value to the greatest; an image of clearly signed data is symmetric instead.
+    Signal,
+    /// Wrapped phase, in degrees.
+    Turn,
+};
+
+/// A peak, ready to show.
+struct PeakMark {
+    /// Its place; unset if it lies in another slice.
+    std::optional<QPointF> place;
+    std::string frequency;
+    std::string period;
+    std::string level;
+    std::string channel;
+    /// What the plot writes beside it.
+    std::vector<std::string> caption;
+};
+
+/// How the positions along an axis of the input plot relate to the data before slicing.
+struct SourceRange {
+    int axis = 0;
+    Index start = 0;
+    Index step = 1;
+    Index count = 1;
+};
+
+/// Everything about a plot that can be known without reading values. Plans are cheap, and never change once shared.
+struct PlotPlan {
+    PlotKind kind = PlotKind::Magnitude;
+    std::string title;
+    std::vector<std::string> notes;
+    /// Stands in for the picture, if there can be none.
+    std::string message;
+
+    bool isImage = false;
+    bool isSpectrum = false;
+    PlotAxis x;
+    /// Of images only.
+    PlotAxis y;
+    /// The vertical axis of a trace, or the colour bar.
+    PlotAxis value;
+    /// An image's cell height over its width; zero fills the space.
+    double cellAspect = 0;
+    std::vector<Layer> layers;
+    /// The array axes on which the plot shows one position.
+    std::vector<int> fixedAxes;
+
+    RangeRule rangeRule = RangeRule::Signal;
+    /// Whether the range belongs to the view settings, and the ends that they fix.
+    bool hasLevelRange = false;
+    std::optional<double> rangeLow;
+    std::optional<double> rangeHigh;
+    std::string colourMap;
+    /// The strongest bin of the transform that is shown, and the share of it that is round-off.
+    LazyPointer<double> strongest;
+    double roundOff = 0;
+    /// The highest linear level of a volume, which tops the range of each of its slices.
+    LazyPointer<double> topLevel;
+
+    LazyPointer<std::vector<MeasuredPeak>> peaks;
+    std::function<PeakMark(const MeasuredPeak&)> markOf;
+    /// The path of the line profile, in places.
+    std::optional<QLineF> profileLine;
+
+    /// For x and then y, where dragging selects a slice; with the current slices and the places that they cover.
+    std::vector<SourceRange> selectable;
+    std::vector<Slice> slices;
+    std::optional<QRectF> selection;
+};
+
+using PlanPointer = std::shared_ptr<const PlotPlan>;
+
+} // namespace fftx
