@@ -4,6 +4,7 @@ add_executable(fft-explorer
   CommandLine.cpp
   Commands.cpp
   Console.cpp
+  InfoCommand.cpp
   main.cpp)
 fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)
 target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widgets)

@@ -4,6 +4,7 @@ namespace fftx {
 
 std::vector<Command> allCommands() {
     return {
+        infoCommand(),
         // The window's command has no name.
     };
 }

@@ -5,6 +5,7 @@
 namespace fftx {
 
 // Each is defined in the file of its name, and listed in allCommands().
+Command infoCommand();
 
 std::vector<Command> allCommands();
 

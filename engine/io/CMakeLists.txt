@@ -1,0 +1,31 @@
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET libzip sndfile)
+
+add_library(fftx_io STATIC
+  AudioFormat.cpp
+  BmpFormat.cpp
+  Calibration.cpp
+  Channels.cpp
+  Excerpts.cpp
+  FileFormat.cpp
+  FileFormats.cpp
+  Gaps.cpp
+  InputFile.cpp
+  JpegFormat.cpp
+  Load.cpp
+  NpyFormat.cpp
+  NpyHeader.cpp
+  NpzFormat.cpp
+  Pictures.cpp
+  PngFormat.cpp
+  RawFormat.cpp
+  RawSource.cpp
+  Save.cpp
+  SavePictures.cpp
+  TiffFile.cpp
+  Units.cpp)
+fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
+target_link_libraries(fftx_io PUBLIC fftx_internal Qt6::Gui
+  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::FormatLibraries)

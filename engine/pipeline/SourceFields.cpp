@@ -2,6 +2,44 @@
 #include "signal/Generators.h"
 
 namespace fftx {
+namespace {
+
+/// Adds a row for a member of a struct inside SourceSettings.
+template <class Part, class T>
+void addReadingField(std::vector<SettingField>& fields, const std::string& name, Part SourceSettings::*part,
+                     T Part::*member, const std::string& valueHint, const std::string& help) {
+    const auto get = [=](const Settings& settings) { return FieldText<T>::format(settings.source.*part.*member); };
+    const auto set = [=](Settings& settings, std::string_view text) {
+        try {
+            settings.source.*part.*member = FieldText<T>::parse(text);
+        } catch (const Error& error) {
+            throw Error(error.code(), "--" + name + ": " + error.problem(), error.advice());
+        }
+    };
+    fields.push_back({name, SettingGroup::Source, valueHint, help, get, set});
+}
+
+void addTableFields(std::vector<SettingField>& fields) {
+    using T = TableSettings;
+    const auto table = &SourceSettings::table;
+    addReadingField(fields, "columns", table, &T::columns, "NAME|INDEX,...", "A table's values. Default: all numbers");
+    addReadingField(fields, "time-column", table, &T::timeColumn, "NAME|INDEX|none", "A table's time or position");
+    addReadingField(fields, "separator", table, &T::separator, choicesOf<Separator>(), "Between a table's cells");
+    addReadingField(fields, "decimal", table, &T::decimal, choicesOf<DecimalMark>(), "A table's decimal mark");
+    addReadingField(fields, "date-order", table, &T::dateOrder, choicesOf<DateOrder>(), "How to read 01/02/2024");
+    addReadingField(fields, "skip-lines", table, &T::skipLines, "N", "Lines to pass over at the top of a table");
+    addReadingField(fields, "table-layout", table, &T::layout, choicesOf<TableLayout>(), "Signals, or one 2D array");
+}
+
+void addRawFields(std::vector<SettingField>& fields) {
+    using R = RawSettings;
+    const auto raw = &SourceSettings::raw;
+    addReadingField(fields, "raw-type", raw, &R::type, "cu8|cs16|cf32|f32|u16|...", "Read bare samples of this type");
+    addReadingField(fields, "byte-order", raw, &R::byteOrder, choicesOf<ByteOrder>(), "Of bare samples");
+    addReadingField(fields, "offset", raw, &R::offsetBytes, "BYTES", "Where bare samples start");
+}
+
+} // namespace
 
 void addSourceFields(std::vector<SettingField>& fields) {
     using S = SourceSettings;
@@ -14,6 +52,13 @@ void addSourceFields(std::vector<SettingField>& fields) {
     source.add("variable", &S::variable, "NAME", "An array in a container. Default: the largest");
     source.add("rate", &S::rateHz, "HZ", "The sample rate. Default: the file's");
     source.add("step", &S::steps, "STEP,...", "The spacing of each axis. Default: the file's");
+    source.add("unit", &S::unit, "UNIT", "The unit of --step, or one to convert the file's steps to, such as year");
+    source.add("gaps", &S::gaps, choicesOf<GapRemedy>(), "Mend missing values and uneven time steps");
+    source.add("excerpt-start", &S::excerptStart, "N", "The first sample, row or page to read");
+    source.add("excerpt-length", &S::excerptLength, "N", "How many to read; 0 is all. Default: all unless huge");
+    source.add("format", &S::format, "table|raw|npy|...", "The reader to use. Default: by the file's content");
+    addTableFields(fields);
+    addRawFields(fields);
 }
 
 } // namespace fftx

@@ -78,8 +78,6 @@ struct SourceSettings {
     std::vector<double> steps;
     /// The unit of `steps`. Without them, the file's calibration is converted to it, as from "s" to "year".
     std::string unit;
-    /// Replaces a radio capture's centre frequency.
-    std::optional<double> centreHz;
 
     /// The name of one of readableFormats(); empty recognises the file by its content.
     std::string format;

@@ -1,0 +1,116 @@
+#include "io/Excerpts.h"
+
+#include "core/Memory.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace fftx {
+namespace {
+
+constexpr Index hugeValueCount = Index(1) << 27;
+/// A transform holds several copies of its data, some complex or of a higher precision.
+constexpr Index workingBytesPerValue = 64;
+
+bool isOneSignal(const Shape& shape, int channelAxis) {
+    int longAxes = 0;
+    for (int axis = 0; axis < int(shape.size()); ++axis)
+        longAxes += axis != channelAxis && shape[axis] > 16;
+    return longAxes <= 1;
+}
+
+Index firstExcerptValues(const Shape& shape, int channelAxis) {
+    return Index(1) << (isOneSignal(shape, channelAxis) ? 20 : 22);
+}
+
+/// The slowest axis of which one step is of a modest size; failing that, the longest.
+int excerptAxis(const Source& source, int channelAxis) {
+    const Shape& shape = source.shape();
+    const int rank = int(shape.size());
+    int longest = channelAxis == 0 ? 1 : 0;
+    for (int i = 0; i < rank; ++i) {
+        const int axis = source.order() == Order::C ? i : rank - 1 - i;
+        if (axis == channelAxis)
+            continue;
+        const bool isShort = shape[axis] == 1 || (shape[axis] <= 16 && isOneSignal(shape, channelAxis));
+        if (!isShort && elementCount(shape) / shape[axis] <= Index(1) << 24)
+            return axis;
+        if (shape[axis] > shape[longest])
+            longest = axis;
+    }
+    return longest;
+}
+
+} // namespace
+
+bool isHuge(const Source& source) {
+    return elementCount(source.shape()) > std::min(hugeValueCount, hostMemoryBytes() / workingBytesPerValue);
+}
+
+std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, const SourceSettings& settings) {
+    const Shape& shape = source.shape();
+    Excerpt excerpt{excerptAxis(source, channelAxis), settings.excerptStart};
+    excerpt.total = shape[excerpt.axis];
+    if (excerpt.start < 0 || excerpt.start >= excerpt.total || settings.excerptLength.value_or(0) < 0)
+        throw Error(
+            ErrorCode::Usage,
+            fmt::format("The excerpt, from {}, lies outside the data's {} samples.", excerpt.start, excerpt.total),
+            "Choose an earlier start (--excerpt-start).");
+
+    const Index valuesPerStep = elementCount(shape) / excerpt.total;
+    excerpt.length = excerpt.total - excerpt.start;
+    if (settings.excerptLength.value_or(0) > 0) {
+        excerpt.length = std::min(excerpt.length, settings.excerptLength.value_or(0));
+    } else if (!settings.excerptLength && isHuge(source)) {
+        const Index steps = std::max<Index>(1, firstExcerptValues(shape, channelAxis) / valuesPerStep);
+        excerpt.length = std::min(excerpt.length, Index(std::bit_floor(std::uint64_t(steps))));
+    }
+    // The values, and at least one complex spectrum of them.
+    if (double(excerpt.length * valuesPerStep) * double(elementBytes(source.dtype()) + 8) > double(hostMemoryBytes()))
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("{} values are too many for this computer's memory.", excerpt.length * valuesPerStep),
+                    "Take a part of the file (--slice, or --excerpt-start and --excerpt-length).");
+    if (excerpt.length == excerpt.total)
+        return std::nullopt;
+
+    excerpt.label = fmt::format("{} {} to {} of {}",
+                                isOneSignal(shape, channelAxis) ? "samples" : fmt::format("axis {} from", excerpt.axis),
+                                excerpt.start, excerpt.start + excerpt.length - 1, excerpt.total);
+    return excerpt;
+}
+
+void moveExcerptToSlice(const Source& source, int channelAxis, int droppedAxis, SourceSettings& settings,
+                        std::vector<Slice>& slices) {
+    if (!isHuge(source) || settings.excerptStart != 0 || settings.excerptLength.value_or(0) != 0)
+        return;
+    const int axis = excerptAxis(source, channelAxis);
+    const auto slot = std::size_t(droppedAxis >= 0 && droppedAxis < axis ? axis - 1 : axis);
+    if (slot >= slices.size() || (!slices[slot].start && !slices[slot].stop))
+        return;
+
+    const Layout picked = Layout::packed({source.shape()[axis]}).sliced({slices[slot]});
+    const Index last = picked.offset + (picked.shape[0] - 1) * slices[slot].step;
+    const Index low = std::min(picked.offset, last);
+    const Index high = std::max(picked.offset, last);
+    // A range dragged inside the first excerpt must not read the file again.
+    if (!settings.excerptLength && slices[slot].start >= 0 && slices[slot].stop >= 0) {
+        if (const auto first = chooseExcerpt(source, channelAxis, settings); first && high < first->length)
+            return;
+    }
+    settings.excerptStart = low;
+    settings.excerptLength = high - low + 1;
+    slices[slot] = {.step = slices[slot].step};
+}
+
+Block blockOf(const Shape& shape, const std::optional<Excerpt>& excerpt) {
+    Block block = Block::whole(shape);
+    if (excerpt) {
+        block.start[excerpt->axis] = excerpt->start;
+        block.count[excerpt->axis] = excerpt->length;
+    }
+    return block;
+}
+
+} // namespace fftx

@@ -1,0 +1,79 @@
+#include "io/FileFormat.h"
+
+#include "core/Text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace fftx {
+namespace {
+
+/// In floating point, as a damaged header's product may overflow.
+double valueCountOf(const Shape& shape) {
+    return std::accumulate(shape.begin(), shape.end(), 1.0, [](double a, Index b) { return a * double(b); });
+}
+
+} // namespace
+
+OpenedFile::OpenedFile(std::string format, std::shared_ptr<Source> values) : source(std::move(values)) {
+    info.format = std::move(format);
+    info.shape = source->shape();
+    info.storedType = nameOf(source->dtype());
+    info.axes.resize(info.shape.size());
+}
+
+void OpenedFile::setChannels(int axis, std::vector<std::string> labels) {
+    for (auto channel = Index(labels.size()); channel < info.shape[axis]; ++channel)
+        labels.push_back(fmt::format("Channel {}", channel));
+    info.channelAxis = axis;
+    info.axes[axis] = {.name = "channel", .labels = std::move(labels)};
+}
+
+std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables) {
+    if (variables.empty())
+        throw request.file.error("holds no numeric array", "Save the data as a plain, full array of numbers.");
+    const std::string& wanted = request.settings.variable;
+    if (wanted.empty()) {
+        const auto smaller = [](const VariableInfo& a, const VariableInfo& b) {
+            return valueCountOf(a.shape) < valueCountOf(b.shape);
+        };
+        return std::max_element(variables.begin(), variables.end(), smaller) - variables.begin();
+    }
+
+    std::vector<std::size_t> near;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+        const std::string& name = variables[i].name;
+        if (name == wanted || name == "/" + wanted)
+            return i;
+        if (lowercase(name) == lowercase(wanted) || name.ends_with("/" + wanted))
+            near.push_back(i);
+        if (i < 20)
+            names.push_back(name);
+    }
+    if (near.size() == 1)
+        return near.front();
+    throw request.file.error(
+        fmt::format("has no numeric array \"{}\"", wanted),
+        fmt::format("Choose from {}{}.", fmt::join(names, ", "), names.size() < variables.size() ? " and others" : ""),
+        ErrorCode::Usage);
+}
+
+Shape checkedShape(const InputFile& file, Shape shape) {
+    if (shape.empty())
+        return {1};
+    if (shape.size() > maxRank)
+        throw file.error(fmt::format("has {} axes, and the limit is {}", shape.size(), maxRank),
+                         "Merge some axes and save it again.", ErrorCode::TooLarge);
+    if (*std::min_element(shape.begin(), shape.end()) <= 0)
+        throw file.error(fmt::format("holds no values: its shape is {}", fmt::join(shape, "x")),
+                         "Check the program that wrote it.");
+    if (valueCountOf(shape) > 1e17)
+        throw file.damaged(fmt::format("it claims the shape {}", fmt::join(shape, "x")));
+    return shape;
+}
+
+} // namespace fftx

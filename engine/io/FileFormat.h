@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/Source.h"
+#include "io/InputFile.h"
+#include "io/SourceInfo.h"
+
+// What a reader is made of. To add a format, define it in a file of its own and list it in FileFormats.cpp.
+namespace fftx {
+
+struct OpenRequest {
+    const InputFile& file;
+    const SourceSettings& settings;
+    const Progress& progress;
+    /// The transform was asked to run in double precision.
+    bool wantsDouble = false;
+};
+
+struct OpenedFile {
+    OpenedFile() = default;
+    /// Fills in the shape, the stored type and uncalibrated axes.
+    OpenedFile(std::string format, std::shared_ptr<Source> values);
+
+    /// Makes `axis` the channel axis. Without labels, the channels are numbered.
+    void setChannels(int axis, std::vector<std::string> labels = {});
+    void addFact(std::string name, std::string value) { info.facts.push_back({std::move(name), std::move(value)}); }
+
+    SourceInfo info;
+    std::shared_ptr<Source> source;
+    /// The position of each row, in the first axis's unit, where they are not evenly spaced.
+    std::vector<double> times;
+    /// The values depend on OpenRequest::wantsDouble.
+    bool followsPrecision = false;
+};
+
+struct FileFormat {
+    std::string name;
+    std::string description;
+    /// They fill file dialogs, and choose the format of a file whose content no format recognises.
+    std::vector<std::string> extensions;
+    /// Judges the first few kilobytes. Null for a format with no signature.
+    bool (*recognises)(std::string_view head);
+    OpenedFile (*open)(const OpenRequest&);
+};
+
+const std::vector<FileFormat>& fileFormats();
+
+/// Picks the format, and opens the file with it.
+OpenedFile openFile(const OpenRequest& request);
+
+/// The index of the array that the settings name, or of the largest. Throws if there is none.
+std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);
+
+/// Throws unless there are 1 to 8 axes, none of them empty. A scalar becomes one value.
+Shape checkedShape(const InputFile& file, Shape shape);
+
+/// Bytes with no control characters but white space, or UTF-16 with a byte-order mark.
+bool looksLikeText(std::string_view head);
+
+FileFormat npyFormat();
+FileFormat npzFormat();
+FileFormat audioFormat();
+FileFormat pngFormat();
+FileFormat jpegFormat();
+FileFormat bmpFormat();
+FileFormat tiffFormat();
+FileFormat matFormat();
+FileFormat hdf5Format();
+FileFormat fitsFormat();
+FileFormat mrcFormat();
+FileFormat sigmfFormat();
+FileFormat rawFormat();
+FileFormat tableFormat();
+
+} // namespace fftx

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fftexplorer/Array.h>
+
+#include <memory>
+#include <string>
+
+class QByteArray;
+class QIODevice;
+
+namespace fftx {
+
+/// Bytes to read, in a file or in memory. Copies share one handle.
+/// Files are read and never mapped: a mapped file that another program cuts short would kill this one.
+class InputFile {
+public:
+    /// Throws ErrorCode::BadData unless it is a readable file with something in it.
+    explicit InputFile(const std::string& path);
+    InputFile(std::string name, const QByteArray& bytes);
+
+    const std::string& path() const { return m_path; }
+    /// The path in the system's encoding, for libraries that open the file themselves.
+    std::string nativePath() const;
+    /// Without the folder.
+    std::string name() const;
+    /// In lower case, without the dot.
+    std::string extension() const;
+    Index size() const { return m_size; }
+    QIODevice& device() const { return *m_device; }
+
+    /// Throws if the file ends first.
+    void read(Index offset, Index count, void* target) const;
+    /// Fewer bytes if the file ends first.
+    std::string bytes(Index offset, Index count) const;
+
+    /// Throws if the file is shorter than its header promises.
+    void requireSize(double bytes) const;
+    /// "NAME is damaged: `reason`."
+    Error damaged(const std::string& reason) const;
+    /// "NAME `problem`.", which starts with a verb.
+    Error error(const std::string& problem, const std::string& advice, ErrorCode code = ErrorCode::BadData) const;
+
+private:
+    std::string m_path;
+    std::shared_ptr<QIODevice> m_device;
+    Index m_size = 0;
+};
+
+} // namespace fftx

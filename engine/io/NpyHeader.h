@@ -1,0 +1,25 @@
+#pragma once
+
+#include "io/RawSource.h"
+
+namespace fftx {
+
+struct NpyHeader {
+    StoredType type;
+    /// NumPy's name for the type.
+    std::string typeName;
+    Shape shape;
+    Order order = Order::C;
+    Index dataOffset = 0;
+};
+
+inline constexpr std::string_view npyMagic = "\x93NUMPY";
+/// The longest header that is read, with what comes before it.
+inline constexpr Index npyHeaderLimit = 65536 + 12;
+
+NpyHeader readNpyHeader(const InputFile& file);
+
+/// Everything that comes before the elements of an array in this computer's byte order.
+std::string npyPreamble(DType dtype, const Shape& shape, Order order);
+
+} // namespace fftx

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/FileFormat.h"
+#include "io/RawSource.h"
+
+namespace fftx {
+
+/// Takes rawTypeNames(), SigMF's "ci16" and "rf32", and NumPy's "uint16" and "complex64".
+std::optional<StoredType> parseRawType(std::string_view name);
+
+/// Bare samples from `offset` on. An empty shape takes them all, as one signal.
+OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape);
+
+} // namespace fftx

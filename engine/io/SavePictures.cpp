@@ -1,0 +1,75 @@
+#include "core/Text.h"
+#include "io/Save.h"
+#include "io/TiffFile.h"
+
+#include <QImage>
+#include <QImageWriter>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace fftx {
+namespace {
+
+void requirePictureShape(const Array& image) {
+    if (image.rank() != 2 || isComplex(image.dtype()) ||
+        std::max(image.shape()[0], image.shape()[1]) > std::numeric_limits<int>::max() / 8)
+        throw Error(ErrorCode::Usage,
+                    fmt::format("Data of shape {} cannot be saved as a picture.", formatShape(image.shape())),
+                    "Choose one real 2D plane, or save it as .npy.");
+}
+
+Error pictureNotWritten(const std::string& path, const std::string& reason) {
+    return {ErrorCode::Output, fmt::format("\"{}\" cannot be written: {}.", path, reason),
+            "Check that the folder has room, or save it as .npy."};
+}
+
+} // namespace
+
+void savePng16(const std::string& path, const Array& image, double black, double white) {
+    requirePictureShape(image);
+    QImage grey(int(image.shape()[1]), int(image.shape()[0]), QImage::Format_Grayscale16);
+    if (grey.isNull())
+        throw std::bad_alloc();
+    for (int row = 0; row < grey.height(); ++row) {
+        const Array line = image.sliced({Slice{row, row + 1}}).copy(DType::Float64);
+        const auto* values = line.data<double>();
+        std::transform(values, values + grey.width(), reinterpret_cast<quint16*>(grey.scanLine(row)),
+                       [&](double value) {
+                           const double share = (value - black) / (white - black);
+                           return quint16(share > 0 ? std::lround(std::min(share, 1.0) * 65535) : 0);
+                       });
+    }
+    writeAtomically(path, [&](QIODevice& file) {
+        if (QImageWriter writer(&file, "png"); !writer.write(grey))
+            throw pictureNotWritten(path, writer.errorString().toStdString());
+    });
+}
+
+void saveFloatTiff(const std::string& path, const Array& image) {
+    requirePictureShape(image);
+    writeAtomically(path, [&](QIODevice& file) {
+        const TiffFile tiff(file, double(image.size()) * sizeof(float) > 4e9 ? "w8" : "w");
+        if (!tiff.get())
+            throw pictureNotWritten(path, tiff.problem());
+        TIFFSetField(tiff.get(), TIFFTAG_IMAGELENGTH, std::uint32_t(image.shape()[0]));
+        TIFFSetField(tiff.get(), TIFFTAG_IMAGEWIDTH, std::uint32_t(image.shape()[1]));
+        TIFFSetField(tiff.get(), TIFFTAG_SAMPLESPERPIXEL, 1);
+        TIFFSetField(tiff.get(), TIFFTAG_BITSPERSAMPLE, 32);
+        TIFFSetField(tiff.get(), TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+        TIFFSetField(tiff.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+        TIFFSetField(tiff.get(), TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+        TIFFSetField(tiff.get(), TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff.get(), 0));
+        for (Index row = 0; row < image.shape()[0]; ++row) {
+            const Array line = image.sliced({Slice{row, row + 1}}).copy(DType::Float32);
+            if (TIFFWriteScanline(tiff.get(), line.base(), std::uint32_t(row), 0) < 0)
+                throw pictureNotWritten(path, tiff.problem());
+        }
+        if (!TIFFFlush(tiff.get()))
+            throw pictureNotWritten(path, tiff.problem());
+    });
+}
+
+} // namespace fftx
