@@ -5,6 +5,8 @@ add_executable(fft-explorer
   Commands.cpp
   Console.cpp
   InfoCommand.cpp
+  DevicesCommand.cpp
+  TransformCommand.cpp
   main.cpp)
 fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)
 target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widgets)

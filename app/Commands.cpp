@@ -5,6 +5,7 @@ namespace fftx {
 std::vector<Command> allCommands() {
     return {
         infoCommand(),
+        devicesCommand(), transformCommand(),
         // The window's command has no name.
     };
 }

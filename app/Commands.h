@@ -6,6 +6,8 @@ namespace fftx {
 
 // Each is defined in the file of its name, and listed in allCommands().
 Command infoCommand();
+Command devicesCommand();
+Command transformCommand();
 
 std::vector<Command> allCommands();
 

@@ -25,6 +25,10 @@ std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char**
 
 int runProgram(const std::vector<std::string>& arguments, char** argv) {
     int qtArgumentCount = 1; // Qt would take some of our flags for its own.
+    if (arguments.size() == 2 && arguments[0] == workerCommand) {
+        const QCoreApplication application(qtArgumentCount, argv);
+        return runWorker(arguments[1]);
+    }
     const std::vector<Command> commands = allCommands();
     const ParsedCommandLine parsed = parseCommandLine(commands, arguments);
     if (parsed.command == nullptr)

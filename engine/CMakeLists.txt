@@ -6,6 +6,7 @@ target_sources(fftx_engine PUBLIC FILE_SET HEADERS BASE_DIRS include FILES
   include/fftexplorer/Array.h
   include/fftexplorer/Device.h
   include/fftexplorer/Error.h
+  include/fftexplorer/OpenCL.h
   include/fftexplorer/Transform.h)
 target_include_directories(fftx_engine PRIVATE .)
 target_link_libraries(fftx_engine PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,4 +1,5 @@
 target_sources(fftx_engine PRIVATE
+  Accuracy.cpp
   Frame.cpp
   FrameCache.cpp
   Levels.cpp

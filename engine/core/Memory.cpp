@@ -1,10 +1,12 @@
 #include "core/Memory.h"
 
+#include "core/Parallel.h"
 #include "core/Text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <limits>
 #include <new>
@@ -68,6 +70,13 @@ std::shared_ptr<void> allocateHostMemory(Index bytes) {
         madvise(memory, static_cast<std::size_t>(bytes), MADV_HUGEPAGE);
 #endif
     return {memory, [alignment](void* block) { ::operator delete(block, alignment); }};
+}
+
+void copyBytes(const std::byte* from, std::byte* to, Index count) {
+    constexpr Index block = 16;
+    parallelFor((count + block - 1) / block, 1, [&](Index begin, Index end) {
+        std::memcpy(to + begin * block, from + begin * block, std::min(end * block, count) - begin * block);
+    });
 }
 
 } // namespace fftx

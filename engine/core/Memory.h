@@ -15,4 +15,7 @@ void requireHostMemory(double bytes, const std::string& subject);
 /// Uninitialised memory, aligned for any vector unit.
 std::shared_ptr<void> allocateHostMemory(Index bytes);
 
+/// memcpy, on several threads if it is long.
+void copyBytes(const std::byte* from, std::byte* to, Index count);
+
 } // namespace fftx

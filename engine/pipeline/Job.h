@@ -2,6 +2,7 @@
 
 #include "core/Dataset.h"
 #include "pipeline/JobSettings.h"
+#include "plan/Probe.h"
 
 namespace fftx {
 
@@ -13,6 +14,7 @@ struct Job {
     DeviceSettings device;
     /// `user[]` for custom device code.
     std::vector<double> userData;
+    Probe probe;
 };
 
 /// A job with every default settled.

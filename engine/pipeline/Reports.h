@@ -1,5 +1,7 @@
 #pragma once
 
+#include "plan/Measures.h"
+
 #include <fftexplorer/Device.h>
 #include <fftexplorer/Transform.h>
 
@@ -47,45 +49,16 @@ struct RouteReport {
     bool usesCallbacks = false;
     /// Auto has yet to be tuned for this job, and runs its first candidate meanwhile.
     bool awaitsTuning = false;
+    /// After a run: the data holds NaN or Inf.
+    bool hasNonFiniteInput = false;
     /// Those of the data, the settings and the device; after a run, NaN and Inf in the data too.
     std::vector<std::string> warnings;
-};
-
-/// Repeated measurements of one step.
-struct Duration {
-    double medianMs = 0;
-    /// The interquartile range.
-    double spreadMs = 0;
-    int runs = 0;
-};
-
-struct TimingReport {
-    /// Measured once: planning and compiling, with whatever the driver's cache saved.
-    double planMs = 0;
-    Duration upload;
-    Duration transform;
-    Duration download;
-    double gflops = 0;
-    /// A device copy of the input, the ceiling for a transform that makes one pass over memory.
-    Duration copy;
 };
 
 struct FftwTimingReport {
     Duration transform;
     int threads = 0;
     std::string planner;
-};
-
-struct ErrorReport {
-    double relativeL2 = 0;
-    double maxAbs = 0;
-    double limit = 0;
-    bool pass = false;
-    /// FFTW's own relative L2 error at the job's precision.
-    double fftwRelativeL2 = 0;
-    /// How many transforms of the batch were checked: the first ones.
-    Index checkedTransforms = 0;
-    Index totalTransforms = 0;
 };
 
 } // namespace fftx

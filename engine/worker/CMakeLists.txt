@@ -1,0 +1,10 @@
+find_package(cereal REQUIRED)
+
+add_library(fftx_worker STATIC
+  Channel.cpp
+  SharedArray.cpp
+  WorkerMain.cpp
+  WorkerProcess.cpp
+  WorkerProxy.cpp)
+fftx_configure(fftx_worker)
+target_link_libraries(fftx_worker PUBLIC fftx_internal PRIVATE Qt6::Core Qt6::Network cereal::cereal)

@@ -1,0 +1,68 @@
+#include "Commands.h"
+#include "core/Text.h"
+#include "worker/WorkerPipeline.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+Json inventoryJson(const Inventory& inventory) {
+    Json json{{"devices", Json::array()}, {"backends", Json::array()}, {"processor", inventory.processor}};
+    for (const DeviceInfo& device : inventory.devices)
+        json["devices"].push_back({{"index", device.index},
+                                   {"name", device.name},
+                                   {"vendor", device.vendor},
+                                   {"platform", device.platform},
+                                   {"driver", device.driver},
+                                   {"opencl", device.openClVersion},
+                                   {"type", nameOf(device.type)},
+                                   {"compute_units", device.computeUnits},
+                                   {"memory_bytes", device.memoryBytes},
+                                   {"max_allocation_bytes", device.largestAllocationBytes},
+                                   {"double", device.hasDouble},
+                                   {"usable", device.problem.empty()},
+                                   {"problem", device.problem}});
+    for (const BackendInfo& info : inventory.backends)
+        json["backends"].push_back({{"name", nameOf(info.backend)},
+                                    {"version", info.version},
+                                    {"available", info.problem.empty()},
+                                    {"problem", info.problem}});
+    return json;
+}
+
+void printInventory(const Inventory& inventory) {
+    fmt::print("OpenCL devices{}\n", inventory.devices.empty() ? ": none" : "");
+    for (const DeviceInfo& device : inventory.devices) {
+        fmt::print("  {}  {}\n     {}, driver {}\n     {}, {} compute units, {} (at most {} in one buffer), {}\n",
+                   device.index, device.name, device.platform, device.driver, nameOf(device.type), device.computeUnits,
+                   formatBytes(static_cast<double>(device.memoryBytes)),
+                   formatBytes(static_cast<double>(device.largestAllocationBytes)),
+                   device.hasDouble ? "single and double" : "single only");
+        if (!device.problem.empty())
+            fmt::print("     Unusable: {}\n", device.problem);
+    }
+    fmt::print("\nBack ends\n");
+    for (const BackendInfo& info : inventory.backends)
+        fmt::print("  {:<7} {}\n", nameOf(info.backend),
+                   info.problem.empty() ? info.version : "unavailable: " + info.problem);
+}
+
+int listInventory(const Invocation& invocation) {
+    const Inventory inventory = makeWorkerPipeline()->inventory();
+    if (!inventory.advice.empty())
+        printWarnings({inventory.advice});
+    if (invocation.json)
+        printJson(inventoryJson(inventory));
+    else
+        printInventory(inventory);
+    return ExitDone;
+}
+
+} // namespace
+
+Command devicesCommand() {
+    return {.name = "devices", .summary = "List OpenCL devices and back ends", .run = listInventory};
+}
+
+} // namespace fftx

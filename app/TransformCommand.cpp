@@ -1,0 +1,156 @@
+#include "Commands.h"
+#include "core/Spec.h"
+#include "core/Text.h"
+#include "io/Load.h"
+#include "io/Save.h"
+#include "worker/WorkerPipeline.h"
+
+#include <QIODevice>
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+struct TransformOutcome {
+    TransformSpec spec;
+    RouteReport route;
+    TimingReport timing;
+    std::optional<FftwTimingReport> fftw;
+    std::optional<ErrorReport> error;
+
+    double speedUp(bool withTransfers) const {
+        const double transfersMs = withTransfers ? timing.upload.medianMs + timing.download.medianMs : 0;
+        return fftw.value().transform.medianMs / (timing.transform.medianMs + transfersMs);
+    }
+};
+
+Json outcomeJson(const TransformOutcome& outcome) {
+    const auto& [spec, route, timing, fftw, error] = outcome;
+    const auto phases = [timing = timing](auto Duration::*member) {
+        return Json{{"upload", timing.upload.*member},
+                    {"transform", timing.transform.*member},
+                    {"download", timing.download.*member}};
+    };
+    Json json{{"shape", spec.inputShape()},
+              {"output_shape", spec.outputShape()},
+              {"axes", spec.axes},
+              {"type", nameOf(spec.kind)},
+              {"direction", nameOf(spec.direction)},
+              {"precision", nameOf(spec.precision)},
+              {"device", route.device},
+              {"backend", nameOf(route.backend)},
+              {"tuning", route.tuning},
+              {"route", nameOf(route.route)},
+              {"route_reason", route.reason},
+              {"steps", route.steps},
+              {"callbacks", route.usesCallbacks},
+              {"memory_bytes", route.memoryBytes},
+              {"time_ms", phases(&Duration::medianMs)},
+              {"spread_ms", phases(&Duration::spreadMs)},
+              {"runs", phases(&Duration::runs)},
+              {"gflops", timing.gflops},
+              {"fftw", nullptr},
+              {"error", nullptr},
+              {"warnings", route.warnings}};
+    json["time_ms"]["plan"] = timing.planMs;
+    json["time_ms"]["copy"] = timing.copy.medianMs;
+    if (fftw)
+        json["fftw"] = {{"transform_ms", fftw->transform.medianMs},
+                        {"threads", fftw->threads},
+                        {"planner", fftw->planner},
+                        {"speedup", outcome.speedUp(false)},
+                        {"speedup_with_transfers", outcome.speedUp(true)}};
+    if (error)
+        json["error"] = {{"relative_l2", error->relativeL2},
+                         {"max_abs", error->maxAbs},
+                         {"limit", error->limit},
+                         {"pass", error->pass},
+                         {"fftw_relative_l2", error->fftwRelativeL2},
+                         {"checked_transforms", error->checkedTransforms},
+                         {"total_transforms", error->totalTransforms}};
+    return json;
+}
+
+void printOutcome(const TransformOutcome& outcome) {
+    const auto& [spec, route, timing, fftw, error] = outcome;
+    const auto line = [](std::string_view label, const std::string& text) { fmt::print("{:<11}{}\n", label, text); };
+    const auto timeOf = [](const Duration& duration) {
+        return fmt::format("{} (spread {}, {} runs)", formatMilliseconds(duration.medianMs),
+                           formatMilliseconds(duration.spreadMs), duration.runs);
+    };
+    line("Job",
+         fmt::format("{}: {} {}, {}, {} to {}", describeTransform(spec), nameOf(spec.direction), nameOf(spec.kind),
+                     nameOf(spec.precision), formatShape(spec.inputShape()), formatShape(spec.outputShape())));
+    line("Device", fmt::format("{} on {}{}", displayName(route.backend), route.device,
+                               route.tuning.empty() ? "" : " (" + route.tuning + ")"));
+    line("Route", nameOf(route.route) + (route.reason.empty() ? "" : ". " + route.reason));
+    line("Plan", formatMilliseconds(timing.planMs));
+    if (timing.upload.runs > 0)
+        line("Upload", timeOf(timing.upload));
+    line("Transform", fmt::format("{}, {:.1f} GFLOPS", timeOf(timing.transform), timing.gflops));
+    if (timing.download.runs > 0)
+        line("Download", timeOf(timing.download));
+    if (fftw)
+        line("FFTW", fmt::format("{} ({}; threads: {}). Speed-up {:.2f}, or {:.2f} with transfers",
+                                 formatMilliseconds(fftw->transform.medianMs), fftw->planner, fftw->threads,
+                                 outcome.speedUp(false), outcome.speedUp(true)));
+    if (error)
+        line("Error", fmt::format("{}: relative L2 {:.2e} (limit {:.2e}, FFTW's own {:.2e}), largest {:.2e}",
+                                  error->pass ? "pass" : "FAIL", error->relativeL2, error->limit, error->fftwRelativeL2,
+                                  error->maxAbs));
+}
+
+int transformSource(const Invocation& invocation) {
+    const std::string output = invocation.option("output");
+    if (invocation.has("output") && !lowercase(output).ends_with(".npy"))
+        throw Error(ErrorCode::Usage, "The output is a NumPy array.", "Give it a name that ends in .npy.");
+    const Progress progress = consoleProgress();
+    const Job job = Loader().job(invocation.settings, progress);
+    resolveJob(job); // Reports wrong usage before a worker starts.
+    const auto pipeline = makeWorkerPipeline();
+    if (job.device.backend == Backend::Auto)
+        pipeline->tune(job, progress);
+
+    TransformOutcome outcome;
+    outcome.route = pipeline->run(job, progress);
+    outcome.spec = resolveJob(job, outcome.route.precision == Precision::Double).spec;
+    const Array result = invocation.has("output") ? pipeline->fetch(job, Stage::Output, progress) : Array();
+    if (!invocation.has("no-check"))
+        outcome.error = pipeline->check(job, progress);
+    outcome.timing = pipeline->time(job, progress);
+    if (!invocation.has("no-check"))
+        outcome.fftw = pipeline->timeFftw(job, progress);
+    if (outcome.error && outcome.error->checkedTransforms < outcome.error->totalTransforms)
+        outcome.route.warnings.push_back(fmt::format("The error covers the first {} of {} transforms.",
+                                                     outcome.error->checkedTransforms, outcome.error->totalTransforms));
+    if (invocation.has("kernel-source")) {
+        const std::string source = pipeline->kernelSource(job, progress);
+        writeAtomically(invocation.option("kernel-source"),
+                        [&](QIODevice& file) { file.write(source.data(), std::ssize(source)); });
+    }
+    if (!result.isNull())
+        saveNpy(output, invocation.settings.shiftOutput ? shiftedOutput(result, outcome.spec) : result);
+
+    printWarnings(outcome.route.warnings);
+    if (invocation.json)
+        printJson(outcomeJson(outcome));
+    else
+        printOutcome(outcome);
+    return outcome.route.hasNonFiniteInput || (outcome.error && !outcome.error->pass) ? ExitInaccurate : ExitDone;
+}
+
+} // namespace
+
+Command transformCommand() {
+    return {
+        .name = "transform",
+        .summary = "Run the raw FFT, with its timing and error",
+        .operands = Operands::Source,
+        .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
+        .options = {{"output", "FILE.npy", "Save the array that NumPy would return", 'o'},
+                    {"no-check", "", "Skip the comparison with FFTW"},
+                    {"kernel-source", "FILE", "Save the OpenCL source that the library generated"}},
+        .run = transformSource};
+}
+
+} // namespace fftx

@@ -1,0 +1,48 @@
+#include "backends/Registry.h"
+
+#include "backends/clfft/ClFft.h"
+#include "backends/cufft/CuFft.h"
+#include "backends/direct/Direct.h"
+#include "backends/fftw/Fftw.h"
+#include "backends/vkfft/VkFft.h"
+
+namespace fftx {
+
+#ifndef FFTX_CUDA_LIBRARY_DIR
+std::string cuFftVersion() {
+    throw Error(ErrorCode::Unsupported, "This build has no cuFFT.", "Build where the CUDA toolkit is installed.");
+}
+std::shared_ptr<Library> makeCuFft(const std::shared_ptr<ClCompute>&) {
+    return cuFftVersion(), nullptr;
+}
+#endif
+
+bool usesOpenCl(Backend backend) {
+    return backend != Backend::Fftw && backend != Backend::CuFft;
+}
+
+std::shared_ptr<Library> makeLibrary(const Candidate& candidate, const std::shared_ptr<ClCompute>& device) {
+    switch (candidate.backend) {
+    case Backend::ClFft: return makeClFft(device);
+    case Backend::Fftw: return makeFftw(FftwPlanner::Estimate);
+    case Backend::VkFft: return makeVkFft(device, candidate);
+    case Backend::CuFft: return makeCuFft(device);
+    case Backend::Direct: return makeDirectDft(device);
+    case Backend::Auto: break;
+    }
+    throw Error(ErrorCode::Usage, "'auto' is a choice among libraries, not a library.");
+}
+
+std::string libraryVersion(Backend backend) {
+    switch (backend) {
+    case Backend::ClFft: return clFftVersion();
+    case Backend::Fftw: return fftwVersion();
+    case Backend::VkFft: return vkFftVersion();
+    case Backend::CuFft: return cuFftVersion();
+    case Backend::Direct:
+    case Backend::Auto: break;
+    }
+    return "built in";
+}
+
+} // namespace fftx

@@ -1,0 +1,145 @@
+#include "backends/cufft/CudaCompute.h"
+
+#include "compute/host/HostCompute.h"
+
+#include <cuda.h>
+#include <fmt/format.h>
+
+#include <bit>
+
+namespace fftx {
+namespace {
+
+struct CudaDriver {
+    void* library = loadCudaLibrary({"libcuda.so.1"}, "cuFFT needs an NVIDIA GPU and its driver.");
+    decltype(cuInit)* init = FFTX_CUDA_SYMBOL(library, cuInit);
+    decltype(cuDeviceGetCount)* deviceCount = FFTX_CUDA_SYMBOL(library, cuDeviceGetCount);
+    decltype(cuDeviceGetName)* deviceName = FFTX_CUDA_SYMBOL(library, cuDeviceGetName);
+    decltype(cuDeviceTotalMem)* totalMemory = FFTX_CUDA_SYMBOL(library, cuDeviceTotalMem);
+    decltype(cuDevicePrimaryCtxRetain)* retainContext = FFTX_CUDA_SYMBOL(library, cuDevicePrimaryCtxRetain);
+    decltype(cuDevicePrimaryCtxRelease)* releaseContext = FFTX_CUDA_SYMBOL(library, cuDevicePrimaryCtxRelease);
+    decltype(cuCtxSetCurrent)* setContext = FFTX_CUDA_SYMBOL(library, cuCtxSetCurrent);
+    decltype(cuStreamSynchronize)* synchronize = FFTX_CUDA_SYMBOL(library, cuStreamSynchronize);
+    decltype(cuMemAlloc)* allocate = FFTX_CUDA_SYMBOL(library, cuMemAlloc);
+    decltype(cuMemFree)* free = FFTX_CUDA_SYMBOL(library, cuMemFree);
+    decltype(cuMemcpyHtoD)* upload = FFTX_CUDA_SYMBOL(library, cuMemcpyHtoD);
+    decltype(cuMemcpyDtoH)* download = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoH);
+    decltype(cuMemcpyDtoD)* copy = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoD);
+};
+
+const CudaDriver& cudaDriver() {
+    static const CudaDriver driver;
+    return driver;
+}
+
+void checkCuda(CUresult result, std::string_view action) {
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        throw Error(ErrorCode::TooLarge, fmt::format("{} failed: the GPU is out of memory.", action),
+                    "Use a smaller shape.");
+    if (result != CUDA_SUCCESS)
+        throw Error(ErrorCode::Device, fmt::format("{} failed (CUDA status {}).", action, static_cast<int>(result)),
+                    "Try another library.");
+}
+
+struct CudaBuffer final : Buffer {
+    CudaBuffer(CUdeviceptr start, Index bytes, BufferPtr whole)
+        : Buffer(bytes), pointer(start), parent(std::move(whole)) {}
+    ~CudaBuffer() override {
+        if (!parent)
+            cudaDriver().free(pointer);
+    }
+
+    CUdeviceptr pointer;
+    BufferPtr parent;
+};
+
+CUdeviceptr pointerOf(const Buffer& buffer) {
+    return static_cast<const CudaBuffer&>(buffer).pointer;
+}
+
+class CudaDevice final : public CudaCompute {
+public:
+    CudaDevice(CUdevice device, const std::string& name) : m_device(device) {
+        std::size_t bytes = 0;
+        checkCuda(m_driver.totalMemory(&bytes, device), "Reading the GPU's memory size");
+        checkCuda(m_driver.retainContext(&m_context, device), "Opening " + name);
+        m_limits = {.name = name,
+                    .stagesThroughHost = true,
+                    .memoryBytes = static_cast<Index>(bytes),
+                    .largestAllocationBytes = static_cast<Index>(bytes),
+                    .offsetAlignmentBytes = 16};
+    }
+    CudaDevice(const CudaDevice&) = delete;
+    CudaDevice& operator=(const CudaDevice&) = delete;
+    ~CudaDevice() override { m_driver.releaseContext(m_device); }
+
+    void activate() const override { m_driver.setContext(m_context); }
+    const ComputeLimits& limits() const override { return m_limits; }
+
+    BufferPtr allocate(Index bytes) override {
+        activate();
+        CUdeviceptr pointer = 0;
+        checkCuda(m_driver.allocate(&pointer, bytes), "Allocating device memory");
+        return std::make_shared<CudaBuffer>(pointer, bytes, nullptr);
+    }
+    BufferPtr part(const BufferPtr& buffer, Index offsetBytes, Index bytes) override {
+        return std::make_shared<CudaBuffer>(pointerOf(*buffer) + offsetBytes, bytes, buffer);
+    }
+    void upload(const std::byte* bytes, Buffer& target, Index count) override {
+        activate();
+        checkCuda(m_driver.upload(pointerOf(target), bytes, count), "Uploading");
+    }
+    void download(const Buffer& source, std::byte* bytes, Index count) override {
+        activate();
+        checkCuda(m_driver.download(bytes, pointerOf(source), count), "Downloading");
+    }
+    void copy(const Buffer& source, Buffer& target, Index count) override {
+        checkCuda(m_driver.copy(pointerOf(target), pointerOf(source), count), "Copying on the device");
+    }
+    void finish() override {
+        activate();
+        checkCuda(m_driver.synchronize(nullptr), "Running on the device");
+    }
+
+    RemapKernel compile(const Remap& remap) override { return stagedRemap(*this, hostCompute(), remap); }
+
+private:
+    const CudaDriver& m_driver = cudaDriver();
+    CUdevice m_device;
+    CUcontext m_context = nullptr;
+    ComputeLimits m_limits;
+};
+
+} // namespace
+
+void* loadCudaLibrary(const std::vector<std::string>& names, const std::string& advice) {
+    for (const std::string& name : names) {
+        if (void* library = dlopen(name.c_str(), RTLD_LAZY))
+            return library;
+    }
+    throw Error(ErrorCode::Unsupported, names.front() + " was not found.", advice);
+}
+
+void CudaCompute::requireDriver() {
+    if (cudaDriver().init(0) != CUDA_SUCCESS)
+        throw Error(ErrorCode::Unsupported, "NVIDIA's driver found no usable GPU.", "Choose another library.");
+}
+
+std::shared_ptr<CudaCompute> CudaCompute::open(const std::string& deviceName) {
+    requireDriver();
+    int count = 0;
+    checkCuda(cudaDriver().deviceCount(&count), "Listing CUDA devices");
+    for (CUdevice device = 0; device < count; ++device) {
+        char name[256] = {};
+        checkCuda(cudaDriver().deviceName(name, sizeof name - 1, device), "Listing CUDA devices");
+        if (deviceName.empty() || deviceName == name)
+            return std::make_shared<CudaDevice>(device, name);
+    }
+    throw Error(ErrorCode::Unsupported, fmt::format("cuFFT cannot run on {}.", deviceName), "Choose an NVIDIA GPU.");
+}
+
+void* CudaCompute::address(const BufferPtr& buffer) {
+    return std::bit_cast<void*>(pointerOf(*buffer));
+}
+
+} // namespace fftx

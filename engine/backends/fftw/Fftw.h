@@ -1,0 +1,23 @@
+#pragma once
+
+#include "backends/Library.h"
+
+namespace fftx {
+
+/// Estimate plans at once, with any wisdom there is. Measure tries algorithms for at most fftwMeasureSeconds.
+enum class FftwPlanner { Estimate, Measure };
+inline constexpr double fftwMeasureSeconds = 1;
+
+std::shared_ptr<Library> makeFftw(FftwPlanner planner);
+std::string fftwVersion();
+
+/// The threads that FFTW gets for this many points: all cores, unless starting them would cost more than they save.
+int fftwThreadCount(Index points);
+
+/// What Measure has learnt, as text for one precision. Text that FFTW does not recognise is ignored.
+std::string exportFftwWisdom(Precision precision);
+void importFftwWisdom(Precision precision, const std::string& wisdom);
+
+std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner);
+
+} // namespace fftx

@@ -1,0 +1,36 @@
+#include "backends/fftw/Fftw.h"
+#include "compute/host/HostCompute.h"
+
+namespace fftx {
+namespace {
+
+class FftwLibrary final : public Library {
+public:
+    explicit FftwLibrary(FftwPlanner planner) : m_planner(planner) {}
+
+    Backend backend() const override { return Backend::Fftw; }
+    const std::shared_ptr<Compute>& compute() const override { return m_compute; }
+    int maxRank() const override { return fftx::maxRank; }
+    std::string lengthProblem(Index, Kind, bool, Precision) const override { return {}; }
+
+    bool accepts(const Pass& pass) const override {
+        if (pass.kind == Kind::C2R)
+            return pass.inPlace || pass.mayDestroyInput; // It overwrites its input.
+        return pass.kind == Kind::R2C || pass.planarIn == pass.planarOut;
+    }
+
+    Index scratchBytes(const Pass&) const override { return 0; }
+    std::unique_ptr<PassPlan> plan(const Pass& pass) override { return planFftw(pass, m_planner); }
+
+private:
+    FftwPlanner m_planner;
+    std::shared_ptr<Compute> m_compute = hostCompute();
+};
+
+} // namespace
+
+std::shared_ptr<Library> makeFftw(FftwPlanner planner) {
+    return std::make_shared<FftwLibrary>(planner);
+}
+
+} // namespace fftx

@@ -1,0 +1,170 @@
+#include "backends/fftw/Fftw.h"
+#include "backends/fftw/FftwApi.h"
+#include "compute/host/HostCompute.h"
+#include "core/Layouts.h"
+#include "core/Parallel.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+namespace fftx {
+namespace {
+
+/// Everything but executing must happen under this lock, destroying plans included.
+template <class Real>
+std::unique_lock<std::mutex> lockFftwPlanner() {
+    static std::mutex mutex;
+    std::unique_lock lock(mutex);
+    // Before any wisdom is read: the threaded solvers are part of its signature.
+    [[maybe_unused]] static const int hasThreads = FftwApi<Real>::initThreads();
+    return lock;
+}
+
+template <class Visitor>
+auto visitPrecision(Precision precision, Visitor visitor) {
+    if (precision == Precision::Single)
+        return visitor(0.0F);
+    return precision == Precision::Double ? visitor(0.0) : visitor(0.0L);
+}
+
+std::vector<fftw_iodim64> fftwDims(const std::vector<Dim>& dims) {
+    std::vector<fftw_iodim64> result;
+    result.reserve(dims.size());
+    for (const Dim& dim : dims)
+        result.push_back({dim.length, dim.inStride, dim.outStride});
+    return result;
+}
+
+/// FFTW plans for particular addresses, so this plans on first use, and again if they change in a way that matters.
+template <class Real>
+class FftwPlan final : public PassPlan {
+    using Api = FftwApi<Real>;
+    using Complex = typename Api::Complex;
+    /// The input's values and imaginary parts, then the output's.
+    using Addresses = std::array<Real*, 4>;
+
+    struct Destroy {
+        void operator()(typename Api::Plan plan) const {
+            const auto lock = lockFftwPlanner<Real>();
+            Api::destroy(plan);
+        }
+    };
+    using Handle = std::unique_ptr<std::remove_pointer_t<typename Api::Plan>, Destroy>;
+
+public:
+    FftwPlan(Pass pass, FftwPlanner planner) : m_pass(std::move(pass)) {
+        if (planner == FftwPlanner::Measure)
+            measure();
+    }
+
+    void enqueue(const Memory& in, const Memory& out) override {
+        const Addresses at = addressesOf(in, out);
+        const bool isPlanar = m_pass.planarIn || m_pass.planarOut;
+        const auto sameAlignment = [](const Real* a, const Real* b) {
+            return (reinterpret_cast<std::uintptr_t>(a) - reinterpret_cast<std::uintptr_t>(b)) % 64 == 0;
+        };
+        if (!m_plan ||
+            (isPlanar ? at != m_planned : !std::equal(at.begin(), at.end(), m_planned.begin(), sameAlignment))) {
+            m_plan = create(at, FFTW_ESTIMATE);
+            m_planned = at;
+        }
+        if (isPlanar)
+            Api::execute(m_plan.get());
+        else if (m_pass.kind == Kind::C2C)
+            Api::executeC2C(m_plan.get(), pairs(at[0]), pairs(at[2]));
+        else if (m_pass.kind == Kind::R2C)
+            Api::executeR2C(m_plan.get(), at[0], pairs(at[2]));
+        else
+            Api::executeC2R(m_plan.get(), pairs(at[0]), at[2]);
+    }
+
+private:
+    static Complex* pairs(Real* values) { return reinterpret_cast<Complex*>(values); }
+
+    static Addresses addressesOf(const Memory& in, const Memory& out) {
+        const auto address = [](const BufferPtr& buffer) { return reinterpret_cast<Real*>(hostAddress(buffer)); };
+        return {address(in.values), address(in.imaginary), address(out.values), address(out.imaginary)};
+    }
+
+    /// Measuring overwrites the arrays, so it works on stand-ins. Other layouts just estimate.
+    void measure() {
+        const Storage in{m_pass.inType(), m_pass.inLayout()};
+        const Storage out{m_pass.outType(), m_pass.outLayout()};
+        if (m_pass.planarIn || m_pass.planarOut || extentOf(in.layout).begin < 0 || extentOf(out.layout).begin < 0)
+            return;
+        const Memory first{hostCompute()->allocate(std::max(bufferBytes(in), bufferBytes(out))), {}};
+        const Memory second = m_pass.inPlace ? first : Memory{hostCompute()->allocate(bufferBytes(out)), {}};
+        m_planned = addressesOf(first, second);
+        m_plan = create(m_planned, FFTW_MEASURE);
+    }
+
+    Handle create(const Addresses& at, unsigned flags) const {
+        const std::vector<fftw_iodim64> axes = fftwDims(m_pass.axes);
+        const std::vector<fftw_iodim64> batch = fftwDims(m_pass.batch);
+        const auto call = [&](auto planner, auto... rest) {
+            return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(batch.size()), batch.data(),
+                           rest..., flags);
+        };
+        const bool isForward = m_pass.direction == Direction::Forward;
+        const auto lock = lockFftwPlanner<Real>();
+        Api::planWithThreads(fftwThreadCount(m_pass.pointCount() * m_pass.batchCount()));
+        Api::setTimeLimit(fftwMeasureSeconds);
+        typename Api::Plan plan = nullptr;
+        if (m_pass.kind == Kind::R2C)
+            plan = m_pass.planarOut ? call(Api::planSplitR2C, at[0], at[2], at[3])
+                                    : call(Api::planR2C, at[0], pairs(at[2]));
+        else if (m_pass.kind == Kind::C2R)
+            plan = m_pass.planarIn ? call(Api::planSplitC2R, at[0], at[1], at[2])
+                                   : call(Api::planC2R, pairs(at[0]), at[2]);
+        else if (!m_pass.planarIn)
+            plan = call(Api::planC2C, pairs(at[0]), pairs(at[2]), isForward ? FFTW_FORWARD : FFTW_BACKWARD);
+        else // The split form has no sign: swapping the parts gives the inverse.
+            plan = isForward ? call(Api::planSplitC2C, at[0], at[1], at[2], at[3])
+                             : call(Api::planSplitC2C, at[1], at[0], at[3], at[2]);
+        if (plan == nullptr)
+            throw Error(ErrorCode::Unsupported, "FFTW has no plan for this layout.",
+                        "Try out of place and interleaved.");
+        return Handle(plan);
+    }
+
+    Pass m_pass;
+    Handle m_plan;
+    Addresses m_planned{};
+};
+
+} // namespace
+
+int fftwThreadCount(Index points) {
+    return points < 1 << 14 ? 1 : coreCount();
+}
+
+std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner) {
+    return visitPrecision(pass.precision, [&]<class Real>(Real) -> std::unique_ptr<PassPlan> {
+        return std::make_unique<FftwPlan<Real>>(pass, planner);
+    });
+}
+
+std::string exportFftwWisdom(Precision precision) {
+    std::string wisdom;
+    visitPrecision(precision, [&]<class Real>(Real) {
+        const auto lock = lockFftwPlanner<Real>();
+        FftwApi<Real>::exportWisdom([](char letter, void* text) { static_cast<std::string*>(text)->push_back(letter); },
+                                    &wisdom);
+    });
+    return wisdom;
+}
+
+void importFftwWisdom(Precision precision, const std::string& wisdom) {
+    visitPrecision(precision, [&]<class Real>(Real) {
+        const auto lock = lockFftwPlanner<Real>();
+        FftwApi<Real>::importWisdom(wisdom.c_str());
+    });
+}
+
+std::string fftwVersion() {
+    const std::string_view version = fftw_version;
+    return std::string(version.substr(version.find('-') + 1));
+}
+
+} // namespace fftx

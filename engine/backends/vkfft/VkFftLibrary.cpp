@@ -1,0 +1,89 @@
+#include "backends/ClLibrary.h"
+#include "backends/vkfft/VkFft.h"
+#include "core/Layouts.h"
+#include "core/Lengths.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+/// Unset unless both sides are packed in one order. VkFFT does take padded strides, but sizes its scratch without them.
+std::optional<VkFftShape> vkFftShapeOf(const Pass& pass) {
+    const Layout complexSide = pass.kind == Kind::C2R ? pass.inLayout() : pass.outLayout();
+    const Layout otherSide = pass.kind == Kind::C2R ? pass.outLayout() : pass.inLayout();
+    const std::vector<int> order = axesByStride(complexSide);
+    const bool isPacked = isDense(complexSide) && (pass.inPlace || permuted(otherSide, order).isPacked(Order::C));
+    if (!isPacked || (pass.kind != Kind::C2C && order.back() != complexSide.rank() - 1))
+        return std::nullopt;
+    VkFftShape shape;
+    for (auto axis = order.rbegin(); axis != order.rend(); ++axis)
+        shape.dimensions.push_back({otherSide.shape[*axis], *axis < static_cast<int>(pass.batch.size())});
+    for (; shape.dimensions.back().omitted; shape.dimensions.pop_back())
+        shape.batch *= shape.dimensions.back().length;
+    return shape.dimensions.size() <= 3 ? std::optional(shape) : std::nullopt;
+}
+
+class VkFftLibrary final : public ClLibrary {
+public:
+    VkFftLibrary(const std::shared_ptr<ClCompute>& device, const Candidate& options)
+        : ClLibrary(device), m_options(options) {}
+
+    Backend backend() const override { return Backend::VkFft; }
+
+    std::string tuning() const override {
+        std::vector<std::string> parts;
+        if (m_options.twiddles == Twiddles::Hardware)
+            parts.emplace_back("hardware twiddles");
+        if (m_options.coalescedBytes != 0)
+            parts.push_back(fmt::format("{}-byte accesses", m_options.coalescedBytes));
+        if (m_options.threads != 0)
+            parts.push_back(fmt::format("{} threads", m_options.threads));
+        return fmt::format("{}", fmt::join(parts, ", "));
+    }
+
+    std::string lengthProblem(Index length, Kind, bool isHalved, Precision) const override {
+        // An odd real axis must fit one kernel, even after VkFFT's own chirp-z has doubled it.
+        const bool isSmooth = largestPrimeFactor(length) <= 13;
+        if (isHalved && length % 2 == 1 && length > (isSmooth ? 1024 : 256))
+            return "is odd, and too long for VkFFT's real transforms";
+        return {};
+    }
+
+    bool accepts(const Pass& pass) const override {
+        return !pass.planarIn && !pass.planarOut && (pass.kind != Kind::C2R || pass.inPlace || pass.mayDestroyInput) &&
+               vkFftShapeOf(pass).has_value();
+    }
+
+    bool appliesScale(const Pass& pass) const override { return pass.hasInverseScale(); }
+
+    bool isCoarse(const Pass& pass) const override {
+        return (m_options.twiddles == Twiddles::Hardware && pass.precision == Precision::Single) || usesChirpZ(pass);
+    }
+
+    Index scratchBytes(const Pass& pass) const override { return pass.complexBytes() * (usesChirpZ(pass) ? 4 : 1); }
+
+    std::unique_ptr<PassPlan> plan(const Pass& pass) override {
+        return planVkFft(device(), pass, vkFftShapeOf(pass).value(), m_options);
+    }
+    std::string kernelSource(const Pass& pass) override {
+        return vkFftKernelSource(device(), pass, vkFftShapeOf(pass).value(), m_options);
+    }
+
+private:
+    static bool usesChirpZ(const Pass& pass) {
+        return std::ranges::any_of(pass.axes, [](const Dim& axis) { return largestPrimeFactor(axis.length) > 13; });
+    }
+
+    Candidate m_options;
+};
+
+} // namespace
+
+std::shared_ptr<Library> makeVkFft(const std::shared_ptr<ClCompute>& device, const Candidate& options) {
+    return std::make_shared<VkFftLibrary>(device, options);
+}
+
+} // namespace fftx

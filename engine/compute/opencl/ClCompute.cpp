@@ -1,0 +1,167 @@
+#include "compute/opencl/ClCompute.h"
+
+#include "core/Memory.h"
+#include "core/Text.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+constexpr Index stagingBytes = Index{16} << 20;
+
+struct ClBuffer final : Buffer {
+    ClBuffer(cl::Buffer buffer, Index bytes, BufferPtr whole = {})
+        : Buffer(bytes), handle(std::move(buffer)), parent(std::move(whole)) {}
+
+    cl::Buffer handle;
+    BufferPtr parent;
+};
+
+const cl::Buffer& handleOf(const Buffer& buffer) {
+    return static_cast<const ClBuffer&>(buffer).handle;
+}
+
+/// The lines that report errors, as "pre:2:5: ...", whichever way round the driver words them.
+std::string compilerErrors(const std::string& log) {
+    std::string errors;
+    for (std::string_view line : split(log, '\n')) {
+        if (line.find("error:") == std::string_view::npos)
+            continue;
+        if (line.starts_with("error: "))
+            line.remove_prefix(7);
+        errors += fmt::format("\n{}", line);
+    }
+    return errors.empty() ? "\n" + log : errors;
+}
+
+} // namespace
+
+std::shared_ptr<ClCompute> ClCompute::open(const DeviceInfo& device) {
+    static std::mutex mutex;
+    static auto* const contexts = new std::map<int, cl::Context>; // Never destroyed, like the devices.
+    const std::lock_guard lock(mutex);
+    const cl::Device& handle = clDevices().at(device.index);
+    cl::Context& context = (*contexts)[device.index];
+    if (context() == nullptr)
+        context = createCl<cl::Context>("Opening " + device.name, handle, nullptr, nullptr, nullptr);
+    return std::make_shared<ClCompute>(
+        createCl<cl::CommandQueue>("Creating a queue", context, handle, cl_command_queue_properties{0}));
+}
+
+ClCompute::ClCompute(const cl::CommandQueue& queue) : m_queue(queue) {
+    cl_command_queue_properties properties = 0;
+    checkCl(queue.getInfo(CL_QUEUE_PROPERTIES, &properties), "Reading the queue");
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        throw Error(ErrorCode::Unsupported, "The queue is out-of-order.", "Use an in-order queue.");
+    m_context = queue.getInfo<CL_QUEUE_CONTEXT>();
+    m_device = queue.getInfo<CL_QUEUE_DEVICE>();
+    m_info = chooseDevice({describeDevice(m_device)}); // Refuses an unusable one.
+    m_limits = {.name = m_info.name,
+                .reducesFrames = m_info.type != DeviceType::Cpu,
+                .hasDouble = m_info.hasDouble,
+                .memoryBytes = m_info.memoryBytes,
+                .largestAllocationBytes = m_info.largestAllocationBytes,
+                .offsetAlignmentBytes = m_device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8};
+    m_pinned = std::make_shared<PinnedPool>(m_queue);
+}
+
+BufferPtr ClCompute::allocate(Index bytes) {
+    return std::make_shared<ClBuffer>(
+        createCl<cl::Buffer>("Allocating device memory", m_context, cl_mem_flags{CL_MEM_READ_WRITE}, bytes, nullptr),
+        bytes);
+}
+
+BufferPtr ClCompute::part(const BufferPtr& buffer, Index offsetBytes, Index bytes) {
+    // OpenCL has no sub-buffers of sub-buffers.
+    cl::Buffer whole = handle(buffer);
+    const cl_buffer_region region{whole.getInfo<CL_MEM_OFFSET>() + offsetBytes, static_cast<std::size_t>(bytes)};
+    if (const cl::Memory parent = whole.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>(); parent() != nullptr)
+        whole = cl::Buffer(parent(), true);
+    cl_int status = CL_SUCCESS;
+    const cl::Buffer piece = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    checkCl(status, "Creating a sub-buffer");
+    return std::make_shared<ClBuffer>(piece, bytes, buffer);
+}
+
+bool ClCompute::stagesTransfer(Index bytes) const {
+    return m_info.type == DeviceType::Gpu && bytes >= 2 * stagingBytes;
+}
+
+void ClCompute::upload(const std::byte* bytes, Buffer& target, Index count) {
+    if (!stagesTransfer(count))
+        return checkCl(m_queue.enqueueWriteBuffer(handleOf(target), CL_TRUE, 0, count, bytes), "Uploading");
+    const Array blocks = m_pinned->take(DType::UInt8, {2 * stagingBytes});
+    for (Index start = 0; start < count; start += stagingBytes) {
+        const Index size = std::min(stagingBytes, count - start);
+        std::byte* block = blocks.base() + start % (2 * stagingBytes);
+        copyBytes(bytes + start, block, size);
+        finish();
+        checkCl(m_queue.enqueueWriteBuffer(handleOf(target), CL_FALSE, start, size, block), "Uploading");
+        m_queue.flush();
+    }
+    finish();
+}
+
+void ClCompute::download(const Buffer& source, std::byte* bytes, Index count) {
+    if (!stagesTransfer(count))
+        return checkCl(m_queue.enqueueReadBuffer(handleOf(source), CL_TRUE, 0, count, bytes), "Downloading");
+    const Array blocks = m_pinned->take(DType::UInt8, {2 * stagingBytes});
+    const auto blockAt = [&](Index start) { return blocks.base() + start % (2 * stagingBytes); };
+    const auto request = [&](Index start) {
+        checkCl(m_queue.enqueueReadBuffer(handleOf(source), CL_FALSE, start, std::min(stagingBytes, count - start),
+                                          blockAt(start)),
+                "Downloading");
+        m_queue.flush();
+    };
+    request(0);
+    for (Index start = 0; start < count; start += stagingBytes) {
+        finish();
+        if (start + stagingBytes < count)
+            request(start + stagingBytes);
+        copyBytes(blockAt(start), bytes + start, std::min(stagingBytes, count - start));
+    }
+}
+
+void ClCompute::copy(const Buffer& source, Buffer& target, Index count) {
+    checkCl(m_queue.enqueueCopyBuffer(handleOf(source), handleOf(target), 0, 0, count), "Copying on the device");
+}
+
+void ClCompute::finish() {
+    checkCl(m_queue.finish(), "Running on the device");
+}
+
+BufferPtr ClCompute::adopt(cl_mem buffer) {
+    std::size_t bytes = 0;
+    checkCl(clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr), "Reading a buffer's size");
+    return std::make_shared<ClBuffer>(cl::Buffer(buffer, true), static_cast<Index>(bytes));
+}
+
+const cl::Buffer& ClCompute::handle(const BufferPtr& buffer) {
+    static const cl::Buffer none;
+    return buffer ? handleOf(*buffer) : none;
+}
+
+cl::Kernel ClCompute::kernel(const std::string& source, const char* name, bool holdsUserCode) {
+    auto built = m_programs.find(source);
+    if (built == m_programs.end()) {
+        const auto program = createCl<cl::Program>("Creating a program", m_context, source, false);
+        const cl_int status = program.build({m_device}, "-w");
+        if (status == CL_BUILD_PROGRAM_FAILURE) {
+            const std::string errors = compilerErrors(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device));
+            throw holdsUserCode
+                ? Error(ErrorCode::UserCode, "The custom code does not compile:" + errors)
+                : Error(ErrorCode::Device, "A helper kernel does not compile on " + m_info.name + ":" + errors);
+        }
+        checkCl(status, "Compiling a kernel");
+        built = m_programs.emplace(source, program).first;
+    }
+    return createCl<cl::Kernel>("Creating a kernel", built->second, name);
+}
+
+cl::Buffer ClCompute::constantBuffer(const void* bytes, Index count) const {
+    return createCl<cl::Buffer>("Uploading a table", m_context, cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
+                                count, const_cast<void*>(bytes));
+}
+
+} // namespace fftx

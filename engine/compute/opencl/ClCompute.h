@@ -1,0 +1,71 @@
+#pragma once
+
+#include "compute/Compute.h"
+#include "compute/opencl/Cl.h"
+#include "compute/opencl/PinnedPool.h"
+
+#include <map>
+#include <mutex>
+
+namespace fftx {
+
+class ClCompute final : public Compute {
+public:
+    /// A new queue on the device's one context. clFFT never forgets a context, so each device gets only one.
+    static std::shared_ptr<ClCompute> open(const DeviceInfo& device);
+    /// On a caller's queue, which must be in-order.
+    explicit ClCompute(const cl::CommandQueue& queue);
+
+    const ComputeLimits& limits() const override { return m_limits; }
+    const DeviceInfo& info() const { return m_info; }
+    const cl::Context& context() const { return m_context; }
+    const cl::Device& device() const { return m_device; }
+    const cl::CommandQueue& queue() const { return m_queue; }
+
+    BufferPtr allocate(Index bytes) override;
+    BufferPtr part(const BufferPtr& buffer, Index offsetBytes, Index bytes) override;
+    void upload(const std::byte* bytes, Buffer& target, Index count) override;
+    void download(const Buffer& source, std::byte* bytes, Index count) override;
+    void copy(const Buffer& source, Buffer& target, Index count) override;
+    void finish() override;
+    RemapKernel compile(const Remap& remap) override;
+    Frame reduce(const Memory& memory, const Storage& storage, const FrameRequest& request) override;
+
+    /// Wraps a caller's buffer.
+    static BufferPtr adopt(cl_mem buffer);
+    /// A null handle for a null buffer.
+    static const cl::Buffer& handle(const BufferPtr& buffer);
+
+    /// A kernel of its own from a program that is built once for each distinct source. A failure throws
+    /// ErrorCode::UserCode with the compiler's log if `holdsUserCode`.
+    cl::Kernel kernel(const std::string& source, const char* name, bool holdsUserCode = false);
+    /// A read-only buffer with a copy of these bytes, made without waiting for the queue.
+    cl::Buffer constantBuffer(const void* bytes, Index count) const;
+
+    /// Runs `groups` work groups of clGroupSize items.
+    template <class... Arguments>
+    void launch(cl::Kernel& kernel, Index groups, const Arguments&... arguments) {
+        cl_uint index = 0;
+        (checkCl(kernel.setArg(index++, arguments), "Passing a kernel argument"), ...);
+        checkCl(m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(groups * clGroupSize),
+                                             cl::NDRange(clGroupSize)),
+                "Launching a kernel");
+    }
+    static constexpr Index clGroupSize = 256;
+
+private:
+    /// Large transfers to and from a GPU go through two pinned blocks: one is copied while the other travels.
+    bool stagesTransfer(Index bytes) const;
+
+    cl::CommandQueue m_queue;
+    cl::Context m_context;
+    cl::Device m_device;
+    DeviceInfo m_info;
+    ComputeLimits m_limits;
+    std::map<std::string, cl::Program> m_programs;
+    std::shared_ptr<PinnedPool> m_pinned;
+    /// Kept between frames: allocating costs more than reducing.
+    BufferPtr m_frameCells;
+};
+
+} // namespace fftx

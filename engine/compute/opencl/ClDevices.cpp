@@ -1,0 +1,112 @@
+#include "compute/opencl/Cl.h"
+#include "core/Names.h"
+#include "core/Text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+std::string whyUnusable(const cl::Device& device, const DeviceInfo& info) {
+    if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE)
+        return "The driver reports it as unavailable.";
+    if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE)
+        return "It has no compiler, and FFT kernels are generated at run time.";
+    if (info.openClVersion.starts_with("OpenCL 1.0") || info.openClVersion.starts_with("OpenCL 1.1"))
+        return "It needs OpenCL 1.2 or later.";
+    // clFFT aborts below these two, and our kernels use work groups of 256.
+    if (device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < 256)
+        return "Its work groups are smaller than the 256 items that the kernels need.";
+    if (info.localMemoryBytes < Index{32} * 1024)
+        return "It has less than the 32 KiB of local memory that the kernels need.";
+    return {};
+}
+
+bool matchesChoice(const DeviceInfo& device, const std::string& choice) {
+    if (choice == "gpu" || choice == "cpu")
+        return nameOf(device.type) == choice;
+    return lowercase(device.name + "\n" + device.platform).find(choice) != std::string::npos;
+}
+
+} // namespace
+
+const std::vector<cl::Device>& clDevices() {
+    // Never destroyed: drivers may have unloaded by the time that static objects are.
+    static const auto* const devices = [] {
+        auto* found = new std::vector<cl::Device>;
+        std::vector<cl::Platform> platforms;
+        cl::Platform::get(&platforms); // Fails where there is no driver, which leaves the list empty.
+        for (const cl::Platform& platform : platforms) {
+            std::vector<cl::Device> own;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
+            found->insert(found->end(), own.begin(), own.end());
+        }
+        return found;
+    }();
+    return *devices;
+}
+
+DeviceInfo describeDevice(const cl::Device& device) {
+    const auto text = [](const std::string& raw) { return std::string(trimmed(raw)); };
+    const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+    DeviceInfo info;
+    info.name = text(device.getInfo<CL_DEVICE_NAME>());
+    info.vendor = text(device.getInfo<CL_DEVICE_VENDOR>());
+    info.platform = text(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
+    info.driver = text(device.getInfo<CL_DRIVER_VERSION>());
+    info.openClVersion = text(device.getInfo<CL_DEVICE_VERSION>());
+    info.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? DeviceType::Gpu
+                : (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::Cpu
+                                                   : DeviceType::Other;
+    info.computeUnits = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+    info.memoryBytes = static_cast<Index>(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
+    info.largestAllocationBytes = static_cast<Index>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
+    info.localMemoryBytes = static_cast<Index>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+    info.hasDouble = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
+    info.problem = whyUnusable(device, info);
+    return info;
+}
+
+std::vector<DeviceInfo> listDevices() {
+    static const std::vector<DeviceInfo> devices = [] {
+        std::vector<DeviceInfo> described;
+        for (const cl::Device& device : clDevices()) {
+            described.push_back(describeDevice(device));
+            described.back().index = static_cast<int>(described.size()) - 1;
+        }
+        return described;
+    }();
+    return devices;
+}
+
+DeviceInfo chooseDevice(const std::vector<DeviceInfo>& devices, const std::string& choice) {
+    const std::string wanted = lowercase(trimmed(choice));
+    // One or two digits are an index; "4090" is part of a name.
+    const bool isIndex =
+        !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
+    const auto merit = [](const DeviceInfo& device) {
+        return std::tuple(device.problem.empty(), device.type == DeviceType::Gpu, device.type == DeviceType::Cpu,
+                          // An integrated GPU can report more units, and more (shared) memory, than a better card.
+                          device.vendor.find("Intel") == std::string::npos, device.computeUnits);
+    };
+    const DeviceInfo* best = nullptr;
+    for (const DeviceInfo& device : devices) {
+        const bool matches = isIndex ? device.index == parseIndex(wanted) : matchesChoice(device, wanted);
+        if (matches && (best == nullptr || merit(device) > merit(*best)))
+            best = &device;
+    }
+    if (devices.empty())
+        throw Error(ErrorCode::Unsupported, "There is no OpenCL device.",
+                    "Install your GPU's OpenCL driver, or pocl-opencl-icd for the processor. FFTW works without one.");
+    if (best == nullptr)
+        throw Error(ErrorCode::Unsupported, fmt::format("No OpenCL device matches '{}'.", choice),
+                    "'fft-explorer devices' lists them.");
+    if (!best->problem.empty())
+        throw Error(ErrorCode::Unsupported, fmt::format("{} cannot be used. {}", best->name, best->problem),
+                    "Choose another device, or FFTW.");
+    return *best;
+}
+
+} // namespace fftx

@@ -1,0 +1,71 @@
+#include "pipeline/Assignment.h"
+
+#include "core/Text.h"
+#include "pipeline/Preparation.h"
+#include "plan/Hermitian.h"
+#include "plan/Tuning.h"
+
+#include <algorithm>
+
+namespace fftx {
+
+Assignment assign(const Job& job, Hardware& hardware,
+                  const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
+    resolveJob(job); // Wrong usage is reported before any driver is loaded.
+    if (job.device.memoryLimitMiB < 0)
+        throw Error(ErrorCode::Usage, "The memory limit cannot be negative.");
+    Assignment result{.prepare = job.prepare};
+    result.placing = hardware.place(job.device, !job.transform.pre.empty() || !job.transform.post.empty());
+    result.resolved = resolveJob(job, result.placing.hasDouble);
+    const ResolvedJob& resolved = result.resolved;
+    if (!result.placing.notice.empty())
+        result.resolved.warnings.push_back(result.placing.notice);
+
+    RunRequest& request = result.request;
+    request = {.spec = resolved.spec,
+               .source = receivedStorage(resolved.source),
+               .prepares = preparesValues(job.prepare, resolved),
+               .order = resolved.order,
+               .outputOrder = resolved.outputOrder,
+               .placement = job.transform.placement,
+               .complexFormat = job.transform.complexFormat,
+               .memoryLimitBytes = std::min(job.device.memoryLimitMiB, Index{1} << 40) << 20,
+               .probe = job.probe};
+    request.spec.hermitianInput = request.spec.kind == Kind::C2R && !request.prepares &&
+                                  resolved.source.shape() == request.spec.inputShape() &&
+                                  isHermitian(resolved.source, request.spec);
+
+    Candidate candidate{result.placing.backend};
+    if (candidate.backend == Backend::VkFft)
+        candidate.twiddles = job.device.twiddles;
+    if (candidate.backend == Backend::Auto) {
+        const std::optional<Candidate> winner = tuned(result);
+        result.awaitsTuning = !winner;
+        candidate = winner.value_or(untunedCandidate);
+    }
+    result.executor = hardware.executor(candidate, result.placing);
+    return result;
+}
+
+RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangement) {
+    const Library& library = *assignment.executor.library;
+    RouteReport report{.device = library.compute()->limits().name,
+                       .backend = library.backend(),
+                       .tuning = library.tuning(),
+                       .precision = assignment.request.spec.precision,
+                       .route = arrangement.route(),
+                       .reason = arrangement.recipe.reason,
+                       .inputLayout = arrangement.problem.in.layout,
+                       .outputLayout = arrangement.problem.out.layout,
+                       .memoryBytes = arrangement.memoryBytes,
+                       .usesCallbacks = arrangement.recipe.usesCallbacks,
+                       .awaitsTuning = assignment.awaitsTuning,
+                       .warnings = assignment.resolved.warnings};
+    if (arrangement.piece)
+        report.steps.push_back("For each piece of " + formatShape(arrangement.piece->spec.shape) + ":");
+    for (const Step& step : arrangement.recipe.steps)
+        report.steps.push_back(std::visit([](const auto& known) { return known.description; }, step));
+    return report;
+}
+
+} // namespace fftx

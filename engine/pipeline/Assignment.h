@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pipeline/Hardware.h"
+#include "pipeline/Job.h"
+#include "plan/Arrangement.h"
+
+namespace fftx {
+
+/// A job, with the library that will run it and the request that it gets.
+struct Assignment {
+    PrepareSettings prepare;
+    ResolvedJob resolved;
+    RunRequest request;
+    Placing placing;
+    Executor executor;
+    bool awaitsTuning = false;
+
+    bool sharesPlanWith(const Assignment& other) const {
+        return request == other.request && executor == other.executor;
+    }
+    bool sharesResultWith(const Assignment& other) const {
+        return sharesPlanWith(other) && prepare == other.prepare && resolved.source.isSameView(other.resolved.source);
+    }
+};
+
+/// `tuned` gives the winner for Backend::Auto, if there is one yet; it sees all but the executor.
+Assignment assign(const Job& job, Hardware& hardware,
+                  const std::function<std::optional<Candidate>(const Assignment&)>& tuned);
+
+RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangement);
+
+} // namespace fftx

@@ -1,0 +1,67 @@
+#include "pipeline/Hardware.h"
+
+#include "compute/host/HostCompute.h"
+#include "compute/opencl/ClCompute.h"
+
+namespace fftx {
+namespace {
+
+/// Why there is no default device; unset if there is one.
+std::optional<Error> defaultDeviceProblem() {
+    try {
+        chooseDevice(listDevices());
+        return std::nullopt;
+    } catch (const Error& error) {
+        return error;
+    }
+}
+
+} // namespace
+
+Inventory Hardware::inventory() {
+    const std::optional<Error> problem = defaultDeviceProblem();
+    Inventory inventory{listDevices(), {}, hostCompute()->limits().name, problem ? problem->what() : ""};
+    for (std::size_t i = 0; i < enumNames(Backend{}).size(); ++i) {
+        BackendInfo info{static_cast<Backend>(i), {}, {}};
+        try {
+            info.version = libraryVersion(info.backend);
+        } catch (const Error& error) {
+            info.problem = error.what();
+        }
+        if (problem && usesOpenCl(info.backend))
+            info.problem = problem->problem();
+        inventory.backends.push_back(info);
+    }
+    return inventory;
+}
+
+Placing Hardware::place(const DeviceSettings& settings, bool hasCustomCode) {
+    Placing placing{.backend = settings.backend.value_or(Backend::ClFft)};
+    if (!usesOpenCl(placing.backend) && !hasCustomCode && (placing.backend == Backend::Fftw || settings.device.empty()))
+        return placing;
+    if (const std::optional<Error> problem = settings.device.empty() ? defaultDeviceProblem() : std::nullopt) {
+        if (hasCustomCode)
+            throw Error(ErrorCode::Unsupported, "Custom code needs OpenCL. " + problem->problem(), problem->advice());
+        if (!settings.backend)
+            return {.backend = Backend::Fftw,
+                    .notice = problem->problem() + " Using FFTW instead. " + problem->advice()};
+    }
+    const DeviceInfo info = chooseDevice(listDevices(), settings.device);
+    std::shared_ptr<ClCompute>& device = m_devices[info.index];
+    if (!device)
+        device = ClCompute::open(info);
+    placing.device = device;
+    placing.hasDouble = info.hasDouble;
+    return placing;
+}
+
+Executor Hardware::executor(const Candidate& candidate, const Placing& placing) {
+    for (const OpenLibrary& open : m_libraries) {
+        if (open.candidate == candidate && open.device == placing.device)
+            return {open.library, placing.device};
+    }
+    m_libraries.push_back({candidate, placing.device, makeLibrary(candidate, placing.device)});
+    return {m_libraries.back().library, placing.device};
+}
+
+} // namespace fftx

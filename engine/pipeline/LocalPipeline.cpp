@@ -1,0 +1,256 @@
+#include "analysis/Accuracy.h"
+#include "backends/fftw/Fftw.h"
+#include "compute/opencl/ClCompute.h"
+#include "core/Spec.h"
+#include "pipeline/Assignment.h"
+#include "pipeline/Pipeline.h"
+#include "pipeline/Preparation.h"
+#include "plan/DiskCache.h"
+#include "plan/Hermitian.h"
+#include "plan/Reference.h"
+#include "plan/Tuning.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+
+namespace fftx {
+namespace {
+
+std::vector<std::string> valueWarnings(const ValueSurvey& survey, Precision precision) {
+    std::vector<std::string> warnings;
+    if (survey.nanCount + survey.infiniteCount > 0)
+        warnings.push_back(fmt::format(
+            "The data holds {} NaN and {} Inf values. Each spoils every bin of its transform, and on a device "
+            "it can spoil the next one in the batch. Fill the gaps, or slice them away.",
+            survey.nanCount, survey.infiniteCount));
+    if (precision == Precision::Single && survey.peak > std::numeric_limits<float>::max())
+        warnings.emplace_back("Some values are too large for single precision and become Inf. Use double.");
+    return warnings;
+}
+
+class LocalPipeline final : public Pipeline {
+public:
+    LocalPipeline() { recallFftwWisdom(); }
+
+    Inventory inventory(const Progress&) override { return Hardware::inventory(); }
+
+    RouteReport describe(const Job& job, const Progress&) override {
+        const Assignment assignment = assigned(job);
+        return reportOf(assignment, arrange(assignment.request, *assignment.executor.library));
+    }
+
+    RouteReport run(const Job& job, const Progress& progress) override {
+        adopt(job, progress);
+        if (m_cached.output.isNull())
+            computed(progress).finish();
+        RouteReport report = reportOf(m_current, m_runner->arrangement());
+        report.hasNonFiniteInput = survey().nanCount + survey().infiniteCount > 0;
+        for (std::string& warning : valueWarnings(survey(), report.precision))
+            report.warnings.push_back(std::move(warning));
+        return report;
+    }
+
+    Array fetch(const Job& job, Stage stage, const Progress& progress) override {
+        adopt(job, progress);
+        return hostArray(stage, progress);
+    }
+
+    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress) override {
+        adopt(job, progress);
+        if (stage != Stage::Difference && m_current.executor.compute().limits().reducesFrames) {
+            if (const std::optional<Frame> reduced = computed(progress).reduce(stage == Stage::Input, request))
+                return *reduced;
+        }
+        return renderFrame(hostArray(stage, progress), request);
+    }
+
+    ErrorReport check(const Job& job, const Progress& progress) override {
+        adopt(job, progress);
+        if (!m_cached.error) {
+            ErrorReport report =
+                reference(progress).judge(hostArray(Stage::Output, progress), m_runner->arrangement().recipe.isCoarse);
+            progress.throwIfCancelled();
+            report.fftwRelativeL2 = reference(progress).fftwError();
+            m_cached.error = report;
+        }
+        return *m_cached.error;
+    }
+
+    TimingReport time(const Job& job, const Progress& progress) override {
+        adoptForTiming(job, progress);
+        progress.report("Timing");
+        if (m_current.placing.backend == Backend::Fftw)
+            return timeMeasuredFftw(m_current.request, m_current.resolved.source,
+                                    m_preparer.remapFor(m_current.prepare, m_current.resolved), progress);
+        Runner& runner = computed(progress);
+        m_isComputed = false;
+        return runner.time(survey().peak, true, progress);
+    }
+
+    FftwTimingReport timeFftw(const Job& job, const Progress& progress) override {
+        adoptForTiming(job, progress);
+        progress.report("Timing FFTW");
+        // FFTW at its best: packed data and no scaling; and c2r in place, as it would otherwise need a copy.
+        const Array input = hostArray(Stage::Input, progress);
+        RunRequest request = plainRequest(m_current.request.spec, input);
+        TransformSpec& spec = request.spec;
+        spec.code = {};
+        spec.norm = spec.direction == Direction::Forward ? Norm::Backward : Norm::Forward;
+        spec.hermitianInput = true;
+        request.outputOrder = m_current.request.outputOrder;
+        request.placement = spec.kind == Kind::C2R ? Placement::InPlace : m_current.request.placement;
+        return {timeMeasuredFftw(request, input, {}, progress).transform, fftwThreadCount(elementCount(spec.shape)),
+                fmt::format("MEASURE, {} s limit", fftwMeasureSeconds)};
+    }
+
+    RouteReport tune(const Job& job, const Progress& progress) override {
+        if (const Assignment assignment = assigned(job); assignment.awaitsTuning) {
+            forgetRun(); // The candidates need the device's memory.
+            m_upload = {};
+            m_tuned = {assignment.request, assignment.placing.device,
+                       fftx::tune(assignment.request, assignment.placing.device, progress)};
+        }
+        return describe(job, progress);
+    }
+
+    std::string kernelSource(const Job& job, const Progress& progress) override {
+        const Assignment assignment = assigned(job);
+        Library& library = *assignment.executor.library;
+        std::string text;
+        for (const Step& step : arrange(assignment.request, library).recipe.steps) {
+            progress.report("Compiling for " + library.compute()->limits().name);
+            const auto* pass = std::get_if<PassStep>(&step);
+            if (const std::string source = pass != nullptr ? library.kernelSource(pass->pass) : ""; !source.empty())
+                text += fmt::format("// ===== {} =====\n{}\n", pass->description, source);
+        }
+        if (text.empty())
+            throw Error(ErrorCode::Unsupported,
+                        displayName(library.backend()) + " generates no OpenCL source for this job.",
+                        "Choose clFFT or VkFFT.");
+        return text;
+    }
+
+private:
+    Assignment assigned(const Job& job) {
+        return assign(job, m_hardware, [&](const Assignment& partial) {
+            if (m_tuned.request != partial.request || m_tuned.device != partial.placing.device || !m_tuned.winner)
+                m_tuned = {partial.request, partial.placing.device,
+                           rememberedCandidate(partial.request, partial.placing.device->info())};
+            return m_tuned.winner;
+        });
+    }
+
+    void forgetRun() {
+        m_cached = {};
+        m_runner.reset();
+        m_isComputed = false;
+    }
+
+    /// Makes the job the current one, keeping every stage that it shares with the last.
+    void adopt(const Job& job, const Progress& progress) {
+        progress.throwIfCancelled();
+        Assignment next = assigned(job);
+        if (!next.sharesPlanWith(m_current))
+            forgetRun();
+        if (!next.sharesResultWith(m_current)) {
+            m_cached = {};
+            m_isComputed = false;
+        }
+        if (!next.resolved.source.isSameView(m_current.resolved.source))
+            m_survey.reset();
+        m_current = std::move(next);
+        if (!m_runner)
+            m_runner = makeRunner(m_current.request, m_current.executor, progress);
+    }
+
+    /// Hardware is quicker on zeros, so noise stands in for them.
+    void adoptForTiming(const Job& job, const Progress& progress) {
+        adopt(job, progress);
+        if (survey().peak > 0)
+            return;
+        Job noisy = job;
+        noisy.data.values = noiseIn(receivedStorage(job.data.values));
+        noisy.transform.precision = m_current.request.spec.precision;
+        if (m_current.request.spec.hermitianInput)
+            makeHermitian(resolveJob(noisy).source, m_current.request.spec);
+        adopt(noisy, progress);
+    }
+
+    Runner& computed(const Progress& progress) {
+        if (!m_isComputed) {
+            progress.report("Transforming");
+            m_runner->run(m_current.resolved.source, m_preparer.remapFor(m_current.prepare, m_current.resolved),
+                          m_upload, progress);
+            m_isComputed = true;
+        }
+        return *m_runner;
+    }
+
+    const Array& hostArray(Stage stage, const Progress& progress) {
+        Array& array = stage == Stage::Input    ? m_cached.input
+                       : stage == Stage::Output ? m_cached.output
+                                                : m_cached.difference;
+        if (array.isNull())
+            array = stage == Stage::Input    ? computed(progress).input()
+                    : stage == Stage::Output ? computed(progress).output()
+                                             : reference(progress).difference(hostArray(Stage::Output, progress));
+        return array;
+    }
+
+    const Reference& reference(const Progress& progress) {
+        if (!m_cached.reference)
+            m_cached.reference.emplace(m_current.request.spec, hostArray(Stage::Input, progress),
+                                       m_current.placing.device.get(), progress);
+        return *m_cached.reference;
+    }
+
+    const ValueSurvey& survey() {
+        if (!m_survey)
+            m_survey = surveyValues(m_current.resolved.source);
+        return *m_survey;
+    }
+
+    TimingReport timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
+                                  const Progress& progress) {
+        const std::unique_ptr<Runner> runner =
+            makeRunner(request, {makeFftw(FftwPlanner::Measure), m_current.placing.device}, progress);
+        keepFftwWisdom(request.spec.precision);
+        Upload upload;
+        runner->run(source, preparation, upload, progress);
+        return runner->time(survey().peak, true, progress);
+    }
+
+    struct Tuned {
+        RunRequest request;
+        std::shared_ptr<ClCompute> device;
+        std::optional<Candidate> winner;
+    };
+    /// What is known about the current job's result.
+    struct Cached {
+        Array input;
+        Array output;
+        Array difference;
+        std::optional<Reference> reference;
+        std::optional<ErrorReport> error;
+    };
+
+    Hardware m_hardware;
+    Tuned m_tuned;
+    Preparer m_preparer;
+    Assignment m_current;
+    Upload m_upload;
+    std::unique_ptr<Runner> m_runner;
+    /// Whether the runner holds the current job's result.
+    bool m_isComputed = false;
+    std::optional<ValueSurvey> m_survey;
+    Cached m_cached;
+};
+
+} // namespace
+
+std::unique_ptr<Pipeline> makeLocalPipeline() {
+    return std::make_unique<LocalPipeline>();
+}
+
+} // namespace fftx

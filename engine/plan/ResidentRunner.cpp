@@ -1,0 +1,172 @@
+#include "plan/ResidentRunner.h"
+
+#include "core/Layouts.h"
+#include "core/Spec.h"
+#include "plan/Timing.h"
+
+namespace fftx {
+
+ResidentRunner::ResidentRunner(const RunRequest& request, Arrangement arrangement, const Executor& executor,
+                               const Progress& progress)
+    : m_request(request), m_arrangement(std::move(arrangement)), m_compute(executor.library->compute()),
+      m_allocator(m_compute, request.probe.guarded) {
+    const Stopwatch stopwatch;
+    m_program.emplace(m_arrangement.recipe, executor, m_allocator, progress);
+    m_planMs = stopwatch.milliseconds();
+}
+
+void ResidentRunner::run(const Array& source, const Remap& preparation, Upload& upload, const Progress& progress) {
+    load(source, preparation, upload);
+    progress.throwIfCancelled();
+    transform();
+}
+
+void ResidentRunner::load(const Array& source, const Remap& preparation, Upload& upload) {
+    const Storage& storage = m_arrangement.source;
+    if (upload.compute != m_compute || !upload.host.isSameView(source) || upload.storage != storage ||
+        m_request.probe.guarded) {
+        m_source = nullptr;
+        m_input = m_arrangement.readsSource ? Memory{} : m_input;
+        upload = {};
+        const Array fitted =
+            receivedStorage(source) == storage ? source : source.copy(storage.dtype, nearestOrder(source.layout()));
+        if (m_request.probe.guarded) {
+            upload.buffer = m_allocator.allocate(bufferBytes(storage));
+            m_compute->upload(firstByte(fitted), *upload.buffer, upload.buffer->bytes());
+        }
+        upload = {m_compute, source, storage, upload.buffer ? upload.buffer : m_compute->receive(fitted)};
+    }
+    m_source = upload.buffer;
+    m_preparation = preparation;
+    m_preparation.from = storage;
+    m_preparation.to = problem().in;
+    if (!m_arrangement.readsSource)
+        m_prepare = m_compute->compile(m_preparation);
+    ownBuffers();
+    prepare();
+}
+
+void ResidentRunner::ownBuffers() {
+    const auto own = [&](BufferPtr& buffer, Index bytes) {
+        if (bytes > 0 && buffer.use_count() != 1)
+            buffer = m_allocator.allocate(bytes);
+    };
+    const auto imaginaryBytes = [](const Storage& storage) { return storage.planar ? bufferBytes(storage) : 0; };
+    const Storage& in = problem().in;
+    const Storage& out = problem().out;
+    const Storage& sharer = problem().inPlace ? in : out;
+    own(m_output.values, std::max(bufferBytes(out), bufferBytes(sharer)));
+    own(m_output.imaginary, std::max(imaginaryBytes(out), imaginaryBytes(sharer)));
+    if (m_arrangement.readsSource) {
+        m_input = {m_source, {}};
+    } else if (!problem().inPlace) {
+        own(m_input.values, bufferBytes(in));
+        own(m_input.imaginary, imaginaryBytes(in));
+    }
+}
+
+void ResidentRunner::prepare() {
+    if (!m_arrangement.readsSource)
+        m_prepare({m_source, {}}, problem().inPlace ? m_output : m_input, {});
+}
+
+void ResidentRunner::transform(const Shape& origin) {
+    const bool guardsInput = m_request.probe.guarded && inputIsIntact();
+    const auto inputBytes = [&] {
+        return std::pair(m_allocator.contents(*m_input.values),
+                         m_allocator.contents(*(m_input.imaginary ? m_input.imaginary : m_input.values)));
+    };
+    const auto before = guardsInput ? std::optional(inputBytes()) : std::nullopt;
+    const bool isFirst = m_firstRunMs < 0;
+    if (isFirst)
+        finish();
+    const Stopwatch stopwatch;
+    m_program->enqueue(problem().inPlace ? m_output : m_input, m_output, origin);
+    if (isFirst) {
+        finish();
+        m_firstRunMs = stopwatch.milliseconds();
+    }
+    m_allocator.verifyFences();
+    if (guardsInput) {
+        m_allocator.verifyGaps(m_output, problem().out);
+        if (before != inputBytes())
+            throw Error(ErrorCode::Device, "An out-of-place transform changed its input.");
+    }
+}
+
+Memory ResidentRunner::prepareInto(const Storage& storage) {
+    Remap remap = m_preparation;
+    remap.to = storage;
+    Memory memory{m_compute->allocate(bufferBytes(storage)), {}};
+    m_compute->compile(remap)({m_source, {}}, memory, {});
+    return memory;
+}
+
+Array ResidentRunner::download(const Memory& memory, const Storage& storage, Order order) {
+    if (!storage.planar) {
+        // Padding and gaps are dropped on the host, where that compiles nothing.
+        const Array array = m_compute->release(memory.values, storage);
+        return array.layout().isPacked(order) ? array : array.copy(array.dtype(), order);
+    }
+    const Storage packed{storage.dtype, Layout::packed(storage.layout.shape, order)};
+    const BufferPtr joined = m_compute->allocate(bufferBytes(packed));
+    m_compute->compile({.from = storage, .to = packed})(memory, {joined, {}}, {});
+    return m_compute->release(joined, packed);
+}
+
+Array ResidentRunner::input() {
+    const Storage packed{problem().in.dtype, Layout::packed(problem().in.layout.shape, m_request.order)};
+    return inputIsIntact() ? download(m_input, problem().in, m_request.order)
+                           : download(prepareInto(packed), packed, m_request.order);
+}
+
+Array ResidentRunner::output() {
+    return download(m_output, problem().out, m_request.outputOrder);
+}
+
+std::optional<Frame> ResidentRunner::reduce(bool ofInput, const FrameRequest& request) {
+    if (!m_compute->limits().reducesFrames)
+        return std::nullopt;
+    if (!ofInput)
+        return m_compute->reduce(m_output, problem().out, request);
+    const Storage interleaved{problem().in.dtype, problem().in.layout};
+    return inputIsIntact() ? m_compute->reduce(m_input, problem().in, request)
+                           : m_compute->reduce(prepareInto(interleaved), interleaved, request);
+}
+
+TimingReport ResidentRunner::time(double peak, bool withTransfers, const Progress& progress) {
+    ownBuffers();
+    prepare();
+    const auto wait = [&] { finish(); };
+    TimedWork work{[&] { m_program->enqueue(problem().inPlace ? m_output : m_input, m_output); }, wait};
+    if (problem().inPlace) {
+        work.restore = [&] { prepare(); };
+        work.longestBurst = safeRepeats(problem().spec, peak);
+    }
+    TimingReport report;
+    report.transform = measure(work, progress);
+    report.gflops = nominalFlops(problem().spec) / report.transform.medianMs / 1e6;
+    report.planMs = planMs(report.transform.medianMs);
+
+    const Index outputBytes = bufferBytes(problem().out);
+    if (withTransfers && !m_compute->limits().isHost) {
+        const Array host = Array::uninitialized(DType::UInt8, {std::max(m_source->bytes(), outputBytes)});
+        const auto fetchOutput = [&] {
+            for (const BufferPtr& buffer : {m_output.values, m_output.imaginary}) {
+                if (buffer && (buffer == m_output.values || problem().out.planar))
+                    m_compute->download(*buffer, host.base(), outputBytes);
+            }
+        };
+        report.download = measure({fetchOutput, wait}, progress);
+        m_compute->download(*m_source, host.base(), m_source->bytes());
+        report.upload =
+            measure({[&] { m_compute->upload(host.base(), *m_source, m_source->bytes()); }, wait}, progress);
+    }
+    if (withTransfers) {
+        const Index bytes = std::min(m_source->bytes(), m_output.values->bytes());
+        report.copy = measure({[&] { m_compute->copy(*m_source, *m_output.values, bytes); }, wait}, progress);
+    }
+    return report;
+}
+
+} // namespace fftx

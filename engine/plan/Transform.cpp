@@ -1,0 +1,80 @@
+#include <fftexplorer/Transform.h>
+
+#include "compute/opencl/ClCompute.h"
+#include "core/Layouts.h"
+#include "core/Names.h"
+#include "core/Spec.h"
+#include "core/Text.h"
+#include "plan/Tuning.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+
+struct Transform::State {
+    TransformSpec spec;
+    TransformOptions options;
+    std::shared_ptr<ClCompute> device;
+    RunRequest request;
+    std::unique_ptr<Runner> runner;
+
+    Array run(const Array& input, Order outputOrder) {
+        if (input.shape() != spec.inputShape() || (isComplex(input.dtype()) && spec.kind == Kind::R2C))
+            throw Error(ErrorCode::Usage,
+                        fmt::format("The input is {} {}, but the transform takes {} {}.", formatShape(input.shape()),
+                                    nameOf(input.dtype()), formatShape(spec.inputShape()), nameOf(spec.inputType())));
+        RunRequest wanted = plainRequest(spec, input);
+        wanted.outputOrder = outputOrder;
+        wanted.placement = options.placement;
+        wanted.complexFormat = options.complexFormat;
+        wanted.memoryLimitBytes = options.memoryLimitBytes;
+        if (!runner || wanted != request) {
+            runner.reset();
+            runner = makeRunner(wanted, {makeLibrary(candidateFor(wanted), device), device});
+            request = wanted;
+        }
+        Upload upload; // The caller may have changed the values since the last run.
+        runner->run(input, {}, upload, {});
+        return runner->output();
+    }
+
+    Candidate candidateFor(const RunRequest& wanted) const {
+        if (options.backend != Backend::Auto)
+            return {options.backend, options.twiddles};
+        const std::optional<Candidate> remembered = rememberedCandidate(wanted, device->info());
+        return remembered ? *remembered : tune(wanted, device, {});
+    }
+};
+
+Transform::Transform(const TransformSpec& spec, const TransformOptions& options) : m_state(std::make_unique<State>()) {
+    m_state->spec = normalized(spec);
+    m_state->options = options;
+    if (usesOpenCl(options.backend) || !spec.code.empty() ||
+        (options.backend == Backend::CuFft && !options.device.empty()))
+        m_state->device = ClCompute::open(chooseDevice(listDevices(), options.device));
+}
+
+Transform::Transform(Transform&&) noexcept = default;
+Transform& Transform::operator=(Transform&&) noexcept = default;
+Transform::~Transform() = default;
+
+Array Transform::run(const Array& input) {
+    return m_state->run(input, Order::C);
+}
+
+void Transform::run(const Array& input, const Array& output) {
+    const TransformSpec& spec = m_state->spec;
+    if (output.shape() != spec.outputShape() || output.dtype() != spec.outputType() ||
+        !isNonOverlapping(output.layout()))
+        throw Error(ErrorCode::Usage, fmt::format("The output must be {} {}, with no element repeated.",
+                                                  formatShape(spec.outputShape()), nameOf(spec.outputType())));
+    m_state->run(input, nearestOrder(output.layout())).copyTo(output);
+}
+
+Route Transform::route() const {
+    if (!m_state->runner)
+        throw Error(ErrorCode::Usage, "The transform has not run yet, so it has no route.");
+    return m_state->runner->arrangement().route();
+}
+
+} // namespace fftx

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+class QLocalSocket;
+
+namespace fftx {
+
+/// Blocks until the message is written or the other end has gone.
+void sendMessage(QLocalSocket& socket, const std::string& message);
+/// Unset if no whole message comes within the time, which may be -1 for ever, or if the other end has gone.
+std::optional<std::string> receiveMessage(QLocalSocket& socket, int timeoutMs);
+
+} // namespace fftx

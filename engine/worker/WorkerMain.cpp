@@ -1,0 +1,114 @@
+#include "worker/Channel.h"
+#include "worker/Protocol.h"
+#include "worker/WorkerPipeline.h"
+
+#include <QLocalSocket>
+
+#include <clocale>
+#include <cstdio>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace fftx {
+namespace {
+
+/// Listens on stdin, where a byte is the number of a request to cancel and the end means that the parent has gone.
+class ParentWatch {
+public:
+    ParentWatch() {
+        std::thread([this] {
+            for (int number = 0; (number = std::getchar()) != EOF;) {
+                const std::lock_guard lock(m_mutex);
+                m_cancelled = number;
+                if (number == m_current)
+                    m_stop.request_stop();
+            }
+            std::_Exit(0); // Even in the middle of a compile or a kernel that never ends.
+        }).detach();
+    }
+
+    std::stop_token beginRequest() {
+        const std::lock_guard lock(m_mutex);
+        m_stop = {};
+        if (std::exchange(m_cancelled, -1) == ++m_current)
+            m_stop.request_stop();
+        return m_stop.get_token();
+    }
+
+private:
+    std::mutex m_mutex;
+    std::stop_source m_stop;
+    unsigned char m_current = 0;
+    int m_cancelled = -1;
+};
+
+class Servant {
+public:
+    std::string answer(const std::string& message, const Progress& progress) {
+        m_shared.clear();
+        try {
+            Decoder request(message);
+            const auto call = request.next<Call>();
+            takeJob(request.next<WireJob>());
+            const auto stage = request.next<Stage>();
+            return perform(call, stage, request.next<FrameRequest>(), progress);
+        } catch (const Error& error) {
+            return encode(Reply::Failure, error.code(), error.problem(), error.advice());
+        } catch (const std::bad_alloc&) {
+            return encode(Reply::Failure, ErrorCode::TooLarge, std::string("The worker ran out of memory."),
+                          std::string("Use a smaller shape."));
+        }
+    }
+
+private:
+    void takeJob(const WireJob& wire) {
+        const Array values = wire.values ? fromWire(*wire.values) : m_job.data.values;
+        m_job.data = {.values = values, .axes = wire.axes, .channelAxis = wire.channelAxis, .warnings = wire.warnings};
+        const Settings settings = settingsFromTexts(wire.settings);
+        m_job = {m_job.data, settings.prepare, settings.transform, settings.device, wire.userData, wire.probe};
+    }
+
+    std::string perform(Call call, Stage stage, const FrameRequest& request, const Progress& progress) {
+        const auto value = [](const auto& result) { return encode(Reply::Value, result); };
+        switch (call) {
+        case Call::Inventory: return value(m_pipeline->inventory(progress));
+        case Call::Describe: return value(m_pipeline->describe(m_job, progress));
+        case Call::Run: return value(m_pipeline->run(m_job, progress));
+        case Call::Fetch: return value(toWire(m_pipeline->fetch(m_job, stage, progress), m_shared));
+        case Call::Check: return value(m_pipeline->check(m_job, progress));
+        case Call::Time: return value(m_pipeline->time(m_job, progress));
+        case Call::TimeFftw: return value(m_pipeline->timeFftw(m_job, progress));
+        case Call::Tune: return value(m_pipeline->tune(m_job, progress));
+        case Call::KernelSource: return value(m_pipeline->kernelSource(m_job, progress));
+        case Call::Frame: break;
+        }
+        const Frame frame = m_pipeline->frame(m_job, stage, request, progress);
+        return value(WireFrame{frame.x, frame.y, toWire(frame.values, m_shared), toWire(frame.companion, m_shared)});
+    }
+
+    std::unique_ptr<Pipeline> m_pipeline = makeLocalPipeline();
+    Job m_job;
+    /// Behind the latest answer.
+    std::vector<SharedBytes> m_shared;
+};
+
+} // namespace
+
+int runWorker(const std::string& channel) {
+    std::setlocale(LC_ALL, "C");
+    ParentWatch parent;
+    QLocalSocket socket;
+    socket.connectToServer(QString::fromStdString(channel));
+    Servant servant;
+    const auto forward = [&](const std::string& activity, double fraction) {
+        sendMessage(socket, encode(Reply::Progress, std::pair(activity, fraction)));
+    };
+    if (socket.waitForConnected()) {
+        while (const std::optional<std::string> message = receiveMessage(socket, -1))
+            sendMessage(socket, servant.answer(*message, {parent.beginRequest(), forward}));
+    }
+    std::_Exit(0); // The watching thread holds stdin's lock, and drivers need no tidying.
+}
+
+} // namespace fftx

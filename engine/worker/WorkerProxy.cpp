@@ -1,0 +1,132 @@
+#include "worker/Protocol.h"
+#include "worker/WorkerPipeline.h"
+#include "worker/WorkerProcess.h"
+
+#include <QCoreApplication>
+
+namespace fftx {
+namespace {
+
+class WorkerProxy final : public WorkerPipeline {
+public:
+    explicit WorkerProxy(QString program) : m_program(std::move(program)) {}
+
+    std::int64_t processId() const override { return m_processId; }
+
+    Inventory inventory(const Progress& progress) override { return call<Inventory>(Call::Inventory, {}, progress); }
+    RouteReport describe(const Job& job, const Progress& progress) override {
+        return call<RouteReport>(Call::Describe, job, progress);
+    }
+    RouteReport run(const Job& job, const Progress& progress) override {
+        return call<RouteReport>(Call::Run, job, progress);
+    }
+    ErrorReport check(const Job& job, const Progress& progress) override {
+        return call<ErrorReport>(Call::Check, job, progress);
+    }
+    TimingReport time(const Job& job, const Progress& progress) override {
+        return call<TimingReport>(Call::Time, job, progress);
+    }
+    FftwTimingReport timeFftw(const Job& job, const Progress& progress) override {
+        return call<FftwTimingReport>(Call::TimeFftw, job, progress);
+    }
+    RouteReport tune(const Job& job, const Progress& progress) override {
+        return call<RouteReport>(Call::Tune, job, progress);
+    }
+    std::string kernelSource(const Job& job, const Progress& progress) override {
+        return call<std::string>(Call::KernelSource, job, progress);
+    }
+
+    Array fetch(const Job& job, Stage stage, const Progress& progress) override {
+        return adopted(call<WireArray>(Call::Fetch, job, progress, stage));
+    }
+
+    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress) override {
+        const auto wire = call<WireFrame>(Call::Frame, job, progress, stage, request);
+        return {wire.x, wire.y, adopted(wire.values), adopted(wire.companion)};
+    }
+
+private:
+    template <class Value>
+    Value call(Call name, const Job& job, const Progress& progress, Stage stage = Stage::Output,
+               const FrameRequest& frame = {}) {
+        progress.throwIfCancelled();
+        if (!m_worker || !m_worker->isRunning()) {
+            m_worker.reset();
+            m_sent = {};
+            m_worker.emplace(m_program, m_processId, progress);
+        }
+        std::vector<SharedBytes> shared;
+        m_worker->send(encode(name, wireJob(job, shared), stage, frame));
+        try {
+            return awaitValue(progress)->template next<Value>();
+        } catch (const Error& error) {
+            // After a device fault, the context may be lost for the whole process.
+            if (error.code() == ErrorCode::Device)
+                m_worker.reset();
+            if (!shared.empty())
+                m_sent = {}; // It may not have got as far as taking them.
+            throw;
+        }
+    }
+
+    WireJob wireJob(const Job& job, std::vector<SharedBytes>& shared) {
+        const Dataset& data = job.data;
+        WireJob wire{{},
+                     data.axes,
+                     data.channelAxis,
+                     data.warnings,
+                     settingsToTexts({.prepare = job.prepare, .transform = job.transform, .device = job.device}),
+                     job.userData,
+                     job.probe};
+        if (!data.values.isNull() && !data.values.isSameView(m_sent)) {
+            wire.values = toWire(data.values, shared);
+            m_sent = data.values;
+        }
+        return wire;
+    }
+
+    std::unique_ptr<Decoder> awaitValue(const Progress& progress) {
+        while (true) {
+            auto reply = std::make_unique<Decoder>(m_worker->receive(progress));
+            const auto kind = reply->next<Reply>();
+            if (kind == Reply::Value) {
+                progress.throwIfCancelled();
+                return reply;
+            }
+            if (kind == Reply::Failure) {
+                const auto code = reply->next<ErrorCode>();
+                const auto problem = reply->next<std::string>();
+                throw Error(code, problem, reply->next<std::string>());
+            }
+            const auto [activity, fraction] = reply->next<std::pair<std::string, double>>();
+            if (progress.listener)
+                progress.listener(activity, fraction);
+        }
+    }
+
+    /// Its shared memory vanishes if the worker dies between answering and our mapping it.
+    Array adopted(const WireArray& wire) {
+        try {
+            return fromWire(wire);
+        } catch (const Error&) {
+            if (!m_worker->isRunning())
+                m_worker->receive({});
+            throw;
+        }
+    }
+
+    QString m_program;
+    std::atomic<std::int64_t> m_processId = 0;
+    std::optional<WorkerProcess> m_worker;
+    /// The values that the worker holds. Keeping them alive keeps their address from being reused.
+    Array m_sent;
+};
+
+} // namespace
+
+std::unique_ptr<WorkerPipeline> makeWorkerPipeline(const std::string& program) {
+    return std::make_unique<WorkerProxy>(program.empty() ? QCoreApplication::applicationDirPath() + "/fft-explorer"
+                                                         : QString::fromStdString(program));
+}
+
+} // namespace fftx
