@@ -4,8 +4,7 @@ namespace fftx {
 
 std::vector<Command> allCommands() {
     return {
-        infoCommand(),
-        devicesCommand(), transformCommand(),
+        infoCommand(), devicesCommand(), transformCommand(),
         // The window's command has no name.
     };
 }
