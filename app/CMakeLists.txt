@@ -6,6 +6,7 @@ add_executable(fft-explorer
   Console.cpp
   InfoCommand.cpp
   DevicesCommand.cpp
+  SelfTestCommand.cpp
   TransformCommand.cpp
   main.cpp)
 fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)

@@ -4,7 +4,7 @@ namespace fftx {
 
 std::vector<Command> allCommands() {
     return {
-        infoCommand(), devicesCommand(), transformCommand(),
+        infoCommand(), devicesCommand(), transformCommand(), selfTestCommand(),
         // The window's command has no name.
     };
 }

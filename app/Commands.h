@@ -8,6 +8,7 @@ namespace fftx {
 Command infoCommand();
 Command devicesCommand();
 Command transformCommand();
+Command selfTestCommand();
 
 std::vector<Command> allCommands();
 

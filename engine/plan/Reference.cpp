@@ -21,9 +21,12 @@ Array withCode(const Array& values, DType dtype, const std::optional<ElementCode
 
 } // namespace
 
+double epsilonOf(Precision precision) {
+    return std::ldexp(1.0, precision == Precision::Single ? -23 : -52);
+}
+
 double errorLimit(const TransformSpec& spec, bool isCoarse) {
-    const double epsilon = std::ldexp(1.0, spec.precision == Precision::Single ? -23 : -52);
-    return (isCoarse ? 3 : 1) * 2 * epsilon *
+    return (isCoarse ? 3 : 1) * 2 * epsilonOf(spec.precision) *
            std::sqrt(std::max(1.0, std::log2(static_cast<double>(pointCount(spec)))));
 }
 

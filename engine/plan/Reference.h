@@ -7,6 +7,9 @@
 
 namespace fftx {
 
+/// 2^-23 or 2^-52.
+double epsilonOf(Precision precision);
+
 class Compute;
 
 /// The pass limit on relative L2 error: 2 eps sqrt(log2 N), at least 2 eps, and three times that if `isCoarse`.
