@@ -78,7 +78,7 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     addOperands(parser, *command, invocation.operands);
     for (const CommandOption& option : command->options)
         addOption(parser, option, "Options", invocation.options);
-    constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View");
+    constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View", "Filter");
     for (const SettingField& field : settingFields()) {
         if (std::ranges::count(command->settingGroups, field.group) > 0)
             addOption(parser, {field.name, field.valueHint, field.help},

@@ -1,5 +1,6 @@
 target_sources(fftx_engine PRIVATE
   Assignment.cpp
+  FilterFields.cpp
   Hardware.cpp
   Job.cpp
   JobFields.cpp

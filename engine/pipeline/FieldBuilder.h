@@ -85,6 +85,13 @@ struct FieldBuilder {
             else
                 return settings.*part.*member;
         };
+        addAt<T>(name, valueIn, valueHint, help, parse, format);
+    }
+
+    /// For a value that lies deeper. `valueIn` finds it in settings, whether or not they are const.
+    template <class T, class Finder>
+    void addAt(const std::string& name, Finder valueIn, const std::string& valueHint, const std::string& help,
+               T (*parse)(std::string_view), std::string (*format)(const T&)) const {
         const auto get = [=](const Settings& settings) { return format(valueIn(settings)); };
         const auto set = [=](Settings& settings, std::string_view text) {
             try {
@@ -99,6 +106,7 @@ struct FieldBuilder {
 
 void addSourceFields(std::vector<SettingField>& fields);
 void addJobFields(std::vector<SettingField>& fields);
+void addFilterFields(std::vector<SettingField>& fields);
 void addViewFields(std::vector<SettingField>& fields);
 
 } // namespace fftx

@@ -3,6 +3,7 @@
 #include "compute/opencl/ClCompute.h"
 #include "core/Spec.h"
 #include "pipeline/Assignment.h"
+#include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/Preparation.h"
 #include "plan/DiskCache.h"
@@ -248,6 +249,10 @@ private:
 };
 
 } // namespace
+
+FilterAnswer Pipeline::filter(const FilterJob&, const FilterQuery&, const Progress&) {
+    throw Error(ErrorCode::Unsupported, "This pipeline cannot filter.");
+}
 
 std::unique_ptr<Pipeline> makeLocalPipeline() {
     return std::make_unique<LocalPipeline>();

@@ -7,13 +7,18 @@
 
 namespace fftx {
 
+// See pipeline/FilterJob.h.
+struct FilterAnswer;
+struct FilterJob;
+struct FilterQuery;
+
 /// The prepared input, the output, or the output minus the higher-precision reference (zero where not checked).
 enum class Stage { Input, Output, Difference };
 
 /// Runs jobs. Every call names its job and computes only the stages that are not cached, so calls may come in any
 /// order, and any call may be repeated after a crash. Calls block and throw Error; one thread at a time makes them.
 class Pipeline {
-  public:
+public:
     virtual ~Pipeline() = default;
 
     virtual Inventory inventory(const Progress& progress = {}) = 0;
@@ -37,6 +42,10 @@ class Pipeline {
     virtual RouteReport tune(const Job& job, const Progress& progress = {}) = 0;
     /// The OpenCL source that the library generated for the job.
     virtual std::string kernelSource(const Job& job, const Progress& progress = {}) = 0;
+
+    /// Filters, with stages of its own: a new mask reruns only the product and the inverse. Unless a pipeline
+    /// overrides it, it throws ErrorCode::Unsupported.
+    virtual FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress = {});
 };
 
 /// The pipeline in this process. A job on Backend::Fftw without custom code never loads an OpenCL driver.

@@ -6,7 +6,7 @@
 
 namespace fftx {
 
-enum class SettingGroup { Source, Prepare, Transform, Device, View };
+enum class SettingGroup { Source, Prepare, Transform, Device, View, Filter };
 
 /// One setting as text. Command-line flags, stored settings and copied commands are all made from these.
 struct SettingField {

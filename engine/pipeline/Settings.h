@@ -1,5 +1,6 @@
 #pragma once
 
+#include "filter/FilterSettings.h"
 #include "pipeline/JobSettings.h"
 #include "pipeline/SourceSettings.h"
 #include "pipeline/ViewSettings.h"
@@ -14,6 +15,7 @@ struct Settings {
     TransformSettings transform;
     DeviceSettings device;
     ViewSettings view;
+    FilterSettings filter;
     /// The file whose values custom device code sees as `user[]`.
     std::string userDataPath;
     /// fftshift the saved spectrum.

@@ -1,0 +1,2 @@
+target_sources(fftx_engine PRIVATE
+  FilterSettings.cpp)

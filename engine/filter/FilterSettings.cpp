@@ -1,0 +1,48 @@
+#include "filter/FilterSettings.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+
+FilterOperation operationOf(const FilterSettings& settings) {
+    using enum FilterOperation;
+    if (settings.operation)
+        return *settings.operation;
+    std::vector<FilterOperation> suggested;
+    if (settings.shapes != MaskShapes{} || !settings.strokes.empty())
+        suggested.push_back(Mask);
+    if (settings.keep)
+        suggested.push_back(Strongest);
+    if (!settings.phasePath.empty() || !settings.phaseGenerator.name.empty())
+        suggested.push_back(Swap);
+    if (settings.kernel)
+        suggested.push_back(Convolve);
+    if (suggested.size() > 1)
+        throw Error(ErrorCode::Usage,
+                    fmt::format("The settings ask for two filters at once: {} and {}.", nameOf(suggested[0]),
+                                nameOf(suggested[1])),
+                    "Run one after the other, or choose with --operation.");
+    return suggested.empty() ? Mask : suggested.front();
+}
+
+FilterSettings settingsInUse(const FilterSettings& settings) {
+    const FilterOperation operation = operationOf(settings);
+    FilterSettings used{.operation = operation};
+    if (operation == FilterOperation::Mask) {
+        used.shapes = settings.shapes;
+        used.strokes = settings.strokes;
+    } else if (operation == FilterOperation::Strongest) {
+        used.keep = settings.keep;
+    } else if (operation == FilterOperation::Swap) {
+        used.phasePath = settings.phasePath;
+        used.phaseGenerator = settings.phaseGenerator;
+    } else if (usesKernel(operation)) {
+        used.kernel = settings.kernel;
+        used.method = settings.method;
+    }
+    if (hasBoundary(operation))
+        used.boundary = settings.boundary;
+    return used;
+}
+
+} // namespace fftx

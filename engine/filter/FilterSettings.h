@@ -1,0 +1,137 @@
+#pragma once
+
+#include "signal/SignalSpec.h"
+
+// Frequencies here are in the reciprocal of the data's unit: Hz, 1/µm, cycles/sample.
+namespace fftx {
+
+enum class FilterOperation { Mask, Strongest, Magnitude, Phase, Swap, Convolve, Correlate, Autocorrelate };
+constexpr auto enumNames(FilterOperation) {
+    return nameList("mask", "strongest", "magnitude", "phase", "swap", "convolve", "correlate", "autocorrelate");
+}
+
+/// The two smooth edges pass half the power at the frequency where the ideal one steps.
+enum class FilterEdge { Ideal, Gaussian, Butterworth };
+constexpr auto enumNames(FilterEdge) {
+    return nameList("ideal", "gaussian", "butterworth");
+}
+
+/// What lies beyond the data: SciPy's constant, nearest and wrap.
+enum class Boundary { Zero, Clamp, Wrap };
+constexpr auto enumNames(Boundary) {
+    return nameList("zero", "clamp", "wrap");
+}
+
+enum class ConvolutionMethod { Fft, Direct, Separable };
+constexpr auto enumNames(ConvolutionMethod) {
+    return nameList("fft", "direct", "separable");
+}
+
+/// A place in the plane of the last two filtered axes. With one axis, y is zero.
+struct FrequencyPoint {
+    double y = 0;
+    double x = 0;
+
+    bool operator==(const FrequencyPoint&) const = default;
+};
+
+struct FrequencyBand {
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const FrequencyBand&) const = default;
+};
+
+struct Notch {
+    FrequencyPoint centre;
+    double width = 0;
+
+    bool operator==(const Notch&) const = default;
+};
+
+/// Passes the directions within half its width of `angle`. Both are in degrees, from the x axis towards the y axis.
+struct Wedge {
+    double angle = 0;
+    double width = 0;
+
+    bool operator==(const Wedge&) const = default;
+};
+
+/// The path of a round brush.
+struct Stroke {
+    bool passes = false;
+    double radius = 0;
+    /// The share of the radius over which the brush fades out.
+    double softness = 0;
+    std::vector<FrequencyPoint> points;
+
+    bool operator==(const Stroke&) const = default;
+};
+
+/// The gains of the shapes that are set multiply.
+struct MaskShapes {
+    std::optional<double> lowpass;
+    std::optional<double> highpass;
+    std::optional<FrequencyBand> bandpass;
+    std::optional<FrequencyBand> bandstop;
+    std::vector<Notch> notches;
+    std::optional<Wedge> wedge;
+    FilterEdge edge = FilterEdge::Ideal;
+    int butterworthOrder = 2;
+    /// One minus that product.
+    bool invert = false;
+
+    bool operator==(const MaskShapes&) const = default;
+};
+
+enum class KernelKind { Gaussian, Box, Disc, SobelX, SobelY, Laplacian, File };
+constexpr auto enumNames(KernelKind) {
+    return nameList("gaussian", "box", "disc", "sobel-x", "sobel-y", "laplacian", "file");
+}
+
+struct KernelSpec {
+    KernelKind kind = KernelKind::Gaussian;
+    /// In samples: a Gaussian's sigma, or the width of a box or a disc.
+    double size = 2;
+    std::string path;
+
+    bool operator==(const KernelSpec&) const = default;
+};
+
+/// Each operation reads only its own members, so the others can wait for their turn.
+struct FilterSettings {
+    /// Unset follows from which other members are set.
+    std::optional<FilterOperation> operation;
+
+    MaskShapes shapes;
+    /// Painted over the shapes, in order.
+    std::vector<Stroke> strokes;
+
+    /// How many of the strongest coefficients to keep; unset is a hundredth of them.
+    std::optional<Index> keep;
+
+    /// The data that lends its phase: a file, or else a generator.
+    std::string phasePath;
+    GeneratorSpec phaseGenerator;
+
+    /// Unset is KernelSpec's default.
+    std::optional<KernelSpec> kernel;
+    Boundary boundary = Boundary::Zero;
+    ConvolutionMethod method = ConvolutionMethod::Fft;
+
+    bool operator==(const FilterSettings&) const = default;
+};
+
+/// Throws ErrorCode::Usage if none is named and the settings suggest several.
+FilterOperation operationOf(const FilterSettings& settings);
+/// Only what the operation reads, with the operation named.
+FilterSettings settingsInUse(const FilterSettings& settings);
+
+constexpr bool usesKernel(FilterOperation operation) {
+    return operation == FilterOperation::Convolve || operation == FilterOperation::Correlate;
+}
+constexpr bool hasBoundary(FilterOperation operation) {
+    return usesKernel(operation) || operation == FilterOperation::Autocorrelate;
+}
+
+} // namespace fftx
