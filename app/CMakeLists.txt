@@ -4,10 +4,13 @@ add_executable(fft-explorer
   CommandLine.cpp
   Commands.cpp
   Console.cpp
+  ConvertCommand.cpp
   InfoCommand.cpp
   DevicesCommand.cpp
   SelfTestCommand.cpp
   TransformCommand.cpp
+  ProjectOptions.cpp
+  WindowCommand.cpp
   main.cpp)
 fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)
 target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widgets)

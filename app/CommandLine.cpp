@@ -1,5 +1,7 @@
 #include "CommandLine.h"
 
+#include "ProjectOptions.h"
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -78,6 +80,9 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     addOperands(parser, *command, invocation.operands);
     for (const CommandOption& option : command->options)
         addOption(parser, option, "Options", invocation.options);
+    const bool takesProject = command->operands == Operands::Source || command->operands == Operands::Sources;
+    for (const CommandOption& option : takesProject ? projectOptions() : std::vector<CommandOption>())
+        addOption(parser, option, "Options", invocation.options);
     constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View", "Filter");
     for (const SettingField& field : settingFields()) {
         if (std::ranges::count(command->settingGroups, field.group) > 0)
@@ -94,7 +99,8 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     } catch (const CLI::ParseError& error) {
         throw Error(ErrorCode::Usage, error.what() + std::string("."), "See --help.");
     }
-    invocation.settings = settingsFromTexts({settingTexts.begin(), settingTexts.end()});
+    const SettingTexts given(settingTexts.begin(), settingTexts.end());
+    invocation.settings = takesProject ? settingsWithProject(given, invocation) : settingsFromTexts(given);
     applyOperands(*command, invocation);
     parsed.command = &*command;
     return parsed;

@@ -4,8 +4,13 @@ namespace fftx {
 
 std::vector<Command> allCommands() {
     return {
-        infoCommand(), devicesCommand(), transformCommand(), selfTestCommand(),
+        infoCommand(),
+        devicesCommand(),
+        transformCommand(),
+        selfTestCommand(),
+        convertCommand(),
         // The window's command has no name.
+        windowCommand(),
     };
 }
 

@@ -5,10 +5,12 @@
 namespace fftx {
 
 // Each is defined in the file of its name, and listed in allCommands().
+Command convertCommand();
 Command infoCommand();
 Command devicesCommand();
 Command transformCommand();
 Command selfTestCommand();
+Command windowCommand();
 
 std::vector<Command> allCommands();
 

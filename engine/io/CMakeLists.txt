@@ -8,6 +8,9 @@ add_library(fftx_io STATIC
   BmpFormat.cpp
   Calibration.cpp
   Channels.cpp
+  CopyAsCommand.cpp
+  CopyAsMethods.cpp
+  CopyAsScript.cpp
   Excerpts.cpp
   FileFormat.cpp
   FileFormats.cpp
@@ -20,6 +23,7 @@ add_library(fftx_io STATIC
   NpzFormat.cpp
   Pictures.cpp
   PngFormat.cpp
+  Project.cpp
   RawFormat.cpp
   RawSource.cpp
   Save.cpp

@@ -332,6 +332,11 @@ void PlotGrid::resetZoom() {
     m_implementation->orderPictures();
 }
 
+void PlotGrid::setZoom(const Zoom& zoom) {
+    m_implementation->zoom = zoom;
+    m_implementation->orderPictures();
+}
+
 std::vector<AxisSlider> PlotGrid::sliders() const {
     return m_implementation->sliders;
 }

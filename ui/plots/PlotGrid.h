@@ -62,6 +62,8 @@ public:
     void setMaximised(std::optional<PlotKind> kind);
     std::optional<PlotKind> maximised() const;
     void resetZoom();
+    /// Restores the zoom of a figure(), once the result that it belongs to is set.
+    void setZoom(const Zoom& zoom);
 
     std::vector<AxisSlider> sliders() const;
     /// The peaks that the magnitude plot has found, strongest first.

@@ -1,0 +1,13 @@
+target_sources(fftx_ui PRIVATE
+  Appearance.cpp
+  Banner.cpp
+  CodeConsent.cpp
+  DevicesPage.cpp
+  Documents.cpp
+  ExplorePage.cpp
+  Exports.cpp
+  MainWindow.cpp
+  Menus.cpp
+  SideBar.cpp
+  StatusLine.cpp)
+fftx_embed(fftx_ui ${PROJECT_SOURCE_DIR}/resources/icons/fft-explorer.svg)

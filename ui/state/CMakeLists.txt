@@ -1,0 +1,10 @@
+target_sources(fftx_ui PRIVATE
+  Edits.cpp
+  JobRunner.cpp
+  JobRunnerDevice.cpp
+  Lane.cpp
+  Notices.cpp
+  Preferences.cpp
+  SettingsStore.cpp
+  WorkerLane.cpp
+  Workspace.cpp)

@@ -1,0 +1,70 @@
+#include "ProjectOptions.h"
+
+#include "io/Project.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+/// Control characters could make a terminal hide part of the code from the person who is to judge it.
+std::string codeForReview(const std::string& title, const std::string& code) {
+    std::string text = code.empty() ? "" : '\n' + title + ":\n";
+    for (const char character : code) {
+        const bool isPlain = (character >= ' ' && character <= '~') || character == '\n' || character == '\t';
+        text += isPlain ? std::string(1, character) : fmt::format("\\x{:02x}", static_cast<unsigned char>(character));
+    }
+    return text;
+}
+
+void requireTrust(const TransformSettings& transform, const SettingTexts& given) {
+    const auto fromFile = [&](const std::string& name, const std::string& code) {
+        const bool isReplaced = std::ranges::count(given, name, &SettingTexts::value_type::first) > 0;
+        return isReplaced ? "" : codeForReview(name, code);
+    };
+    const std::string code = fromFile("pre", transform.pre) + fromFile("post", transform.post);
+    if (!code.empty())
+        throw Error(ErrorCode::Unsupported,
+                    "The project holds custom device code, which has not been run." + code + '\n',
+                    "If you understand it or trust its author, add --trust-code.");
+}
+
+} // namespace
+
+std::vector<CommandOption> projectOptions() {
+    return {{"project", "FILE", "Start from the settings of a project, or of an exported PNG"},
+            {"trust-code", "", "Run the custom device code in the project"}};
+}
+
+Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) {
+    std::vector<std::string>& operands = invocation.operands;
+    std::string path = invocation.option("project");
+    if (path.empty() && operands.size() == 1 && hasProjectEnding(operands.front()))
+        path = std::exchange(operands, {}).front();
+    if (path.empty())
+        return settingsFromTexts(given);
+
+    const std::optional<Project> project = readProject(path);
+    if (!project)
+        throw Error(ErrorCode::BadData, fmt::format("'{}' holds no project.", path),
+                    "Name a .fftx file, or a PNG that FFT Explorer exported.");
+    Settings settings = project->settings;
+    if (!invocation.has("trust-code"))
+        requireTrust(settings.transform, given);
+
+    // Other data takes the place of the project's own.
+    const Settings own = settingsFromTexts(given);
+    if (!operands.empty() || !own.source.path.empty() || !own.source.generator.name.empty()) {
+        if (settings.source.path.empty() && own.source.generator.name.empty())
+            settings.source.shape.clear();
+        settings.source.path.clear();
+        settings.source.generator = {};
+    }
+    for (const auto& [name, text] : given)
+        settingField(name).set(settings, text);
+    if (operands.empty() && !settings.source.path.empty())
+        operands.push_back(settings.source.path);
+    return settings;
+}
+
+} // namespace fftx

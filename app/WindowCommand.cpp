@@ -1,0 +1,38 @@
+#include "Commands.h"
+#include "shell/MainWindow.h"
+
+#include <QApplication>
+
+#include <cstdlib>
+
+namespace fftx {
+namespace {
+
+int runWindow(const Invocation& invocation) {
+    QApplication::setDesktopFileName("fft-explorer");
+    {
+        MainWindow window(invocation.settings);
+        window.show();
+        QApplication::exec();
+    }
+    // The window is gone, and every file is saved once this returns. A thread that is still inside a long FFTW call
+    // has nothing to keep, but static destructors must not run under it.
+    if (!Lane::waitForAll(std::chrono::seconds(2)))
+        std::_Exit(ExitDone);
+    return ExitDone;
+}
+
+} // namespace
+
+Command windowCommand() {
+    return {{},
+            "Shows the spectrum of your data, how fast your device computed it, and how wrong it is",
+            Operands::OptionalFile,
+            {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
+             SettingGroup::View, SettingGroup::Filter},
+            {},
+            QtMode::Display,
+            runWindow};
+}
+
+} // namespace fftx

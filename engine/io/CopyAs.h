@@ -1,0 +1,26 @@
+#pragma once
+
+#include "pipeline/Reports.h"
+#include "pipeline/Result.h"
+#include "pipeline/SettingFields.h"
+
+// Ways to repeat a result outside the window. `program` is how the user's computer starts fft-explorer.
+namespace fftx {
+
+/// One word for a POSIX shell, whatever the text holds.
+std::string shellQuoted(std::string_view text);
+/// The file, then "--name=value" for each setting of these groups that is not at its default. Not quoted.
+std::vector<std::string> commandArguments(const Settings& settings, const std::vector<SettingGroup>& groups);
+
+/// Shell commands that write spectrum.npy and figure.png.
+std::string transformCommandLine(const Settings& settings, const std::string& program);
+std::string plotCommandLine(const Settings& settings, const std::string& program);
+
+/// Python that leaves the transform in `spectrum`. Throws ErrorCode::Unsupported for custom device code.
+std::string numpyScript(const Settings& settings, const Result& result, const std::string& program);
+
+/// For the methods section of a paper.
+std::string methodsSentence(const Settings& settings, const Result& result, const RouteReport& route,
+                            const std::optional<ErrorReport>& error, const Inventory& inventory);
+
+} // namespace fftx

@@ -1,0 +1,66 @@
+#include "io/CopyAs.h"
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+std::string quotedCommandLine(const std::string& program, const std::string& command,
+                              const std::vector<std::string>& arguments, const std::string& output) {
+    std::string line = shellQuoted(program) + ' ' + command;
+    for (const std::string& argument : arguments) {
+        // Quoting only the value keeps the flag readable.
+        const std::size_t equals = argument.starts_with("--") ? argument.find('=') : std::string::npos;
+        const std::size_t valueStart = equals == std::string::npos ? 0 : equals + 1;
+        line += ' ' + argument.substr(0, valueStart) + shellQuoted(argument.substr(valueStart));
+    }
+    return line + " -o " + output;
+}
+
+} // namespace
+
+std::string shellQuoted(std::string_view text) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=";
+    if (!text.empty() && text[0] != '=' && text.find_first_not_of(plain) == std::string_view::npos)
+        return std::string(text);
+    std::string quoted = "'";
+    for (const char character : text) {
+        // The fish shell reads backslashes even inside single quotes, so they go outside, like quotes.
+        if (character == '\'' || character == '\\')
+            quoted += {'\'', '\\', character, '\''};
+        else
+            quoted += character;
+    }
+    return quoted + '\'';
+}
+
+std::vector<std::string> commandArguments(const Settings& settings, const std::vector<SettingGroup>& groups) {
+    std::vector<std::string> arguments;
+    for (const auto& [name, text] : settingsToTexts(settings)) {
+        const SettingField& field = settingField(name);
+        if (std::ranges::count(groups, field.group) == 0)
+            continue;
+        if (name == "file")
+            arguments.push_back(text.starts_with('-') ? "./" + text : text);
+        else
+            arguments.push_back("--" + name + (field.valueHint.empty() ? "" : '=' + text));
+    }
+    return arguments;
+}
+
+std::string transformCommandLine(const Settings& settings, const std::string& program) {
+    return quotedCommandLine(program, "transform",
+                             commandArguments(settings, {SettingGroup::Source, SettingGroup::Prepare,
+                                                         SettingGroup::Transform, SettingGroup::Device}),
+                             "spectrum.npy");
+}
+
+std::string plotCommandLine(const Settings& settings, const std::string& program) {
+    return quotedCommandLine(
+        program, "plot",
+        commandArguments(settings, {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform,
+                                    SettingGroup::Device, SettingGroup::View}),
+        "figure.png");
+}
+
+} // namespace fftx

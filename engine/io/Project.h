@@ -1,0 +1,34 @@
+#pragma once
+
+#include "pipeline/Settings.h"
+
+namespace fftx {
+
+/// Everything that restores the window.
+struct Project {
+    Settings settings;
+    /// The ends of each zoomed axis, by the name that the plots give it.
+    std::map<std::string, std::pair<double, double>> zoom;
+
+    bool operator==(const Project&) const = default;
+};
+
+inline constexpr int projectVersion = 1;
+inline constexpr std::string_view projectEnding = ".fftx";
+/// The keyword of the text chunk in which an exported PNG carries its project.
+inline constexpr std::string_view projectPngKeyword = "FFT Explorer project";
+
+/// JSON text. Paths in it are relative to the folder of `filePath`, the file that will hold it; with no `filePath`
+/// they are absolute.
+std::string formatProject(const Project& project, const std::string& filePath);
+/// Throws ErrorCode::BadData. The caller must get the user's consent before custom code in the result runs.
+Project parseProject(std::string_view text, const std::string& filePath);
+
+void saveProject(const std::string& path, const Project& project);
+/// Reads a project file, or the project inside an exported PNG. Unset for any other file.
+std::optional<Project> readProject(const std::string& path);
+
+bool hasProjectEnding(const std::string& path);
+bool hasCustomCode(const Settings& settings);
+
+} // namespace fftx

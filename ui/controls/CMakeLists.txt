@@ -1,0 +1,9 @@
+target_sources(fftx_ui PRIVATE
+  ChoiceBox.cpp
+  CodeEditor.cpp
+  Dialogs.cpp
+  FoldingSection.cpp
+  NumberSlider.cpp
+  PlainText.cpp
+  SettingsForm.cpp
+  TickButton.cpp)

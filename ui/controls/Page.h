@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QWidget>
+
+namespace fftx {
+
+class SettingsForm;
+
+/// One tab of the window. MainWindow::addPages() lists them.
+class Page : public QWidget {
+public:
+    /// Settings that the side bar shows, below the data, only while this page is in front. Asked for once.
+    virtual SettingsForm* makeSidePanel() { return nullptr; }
+
+    /// The page in front is offered the Export menu's figure entries; false leaves them to the spectrum's plots.
+    virtual bool askToSaveFigure() { return false; }
+    virtual bool copyFigure() { return false; }
+
+    /// Every page is offered a file that is opened or dropped, before it is read as data. True brings the page forward.
+    virtual bool takeFile(const QString& /*path*/) { return false; }
+};
+
+} // namespace fftx

@@ -1,0 +1,99 @@
+#include "controls/PlainText.h"
+
+#include "theme/Theme.h"
+
+#include <QApplication>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QTextDocument>
+#include <QToolTip>
+
+namespace fftx {
+namespace {
+
+QColor colourOfTone(Tone tone) {
+    const Theme& theme = currentTheme();
+    switch (tone) {
+    case Tone::Muted: return theme.mutedText;
+    case Tone::Good: return theme.good;
+    case Tone::Warning: return theme.warning;
+    case Tone::Bad: return theme.bad;
+    default: return theme.text;
+    }
+}
+
+} // namespace
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QString withoutMnemonic(QString text) {
+    return text.replace('&', "&&");
+}
+
+void describeControl(QWidget* control, const QString& name, const QString& tip) {
+    control->setAccessibleName(name);
+    control->setAccessibleDescription(tip);
+    control->setToolTip(plainTip(tip));
+}
+
+TextLabel::TextLabel(Tone tone, QWidget* parent) : QLabel(parent), m_tone(tone) {
+    setTextFormat(Qt::PlainText);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+TextLabel* TextLabel::wrapping(Tone tone) {
+    auto* label = new TextLabel(tone);
+    label->setWordWrap(true);
+    return label;
+}
+
+void TextLabel::setTone(Tone tone) {
+    if (std::exchange(m_tone, tone) != tone)
+        update();
+}
+
+void TextLabel::setEmphasis(double scale, bool isBold) {
+    m_scale = scale;
+    m_isBold = isBold;
+    applyEmphasis();
+}
+
+void TextLabel::applyEmphasis() {
+    QFont emphasised = QApplication::font();
+    emphasised.setPointSizeF(emphasised.pointSizeF() * m_scale);
+    emphasised.setBold(m_isBold);
+    setFont(emphasised);
+}
+
+QSize TextLabel::minimumSizeHint() const {
+    return {0, fontMetrics().height()};
+}
+
+QSize TextLabel::sizeHint() const {
+    return wordWrap() ? QLabel::sizeHint() : minimumSizeHint();
+}
+
+void TextLabel::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    painter.setPen(colourOfTone(m_tone));
+    const QRect area = contentsRect();
+    if (wordWrap())
+        painter.drawText(area, static_cast<int>(alignment()) | Qt::TextWordWrap, text());
+    else
+        painter.drawText(area, alignment(), fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
+}
+
+bool TextLabel::event(QEvent* event) {
+    if (event->type() == QEvent::ApplicationFontChange && (m_scale != 1 || m_isBold))
+        applyEmphasis();
+    const bool isCutShort = event->type() == QEvent::ToolTip && !wordWrap() &&
+                            fontMetrics().horizontalAdvance(text()) > contentsRect().width();
+    if (!isCutShort)
+        return QLabel::event(event);
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(text()) + toolTip(), this);
+    return true;
+}
+
+} // namespace fftx

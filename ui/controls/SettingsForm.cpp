@@ -1,0 +1,164 @@
+#include "controls/SettingsForm.h"
+
+namespace fftx {
+namespace {
+
+class RowLabel : public TextLabel {
+public:
+    RowLabel() { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred); }
+
+    QSize minimumSizeHint() const override {
+        return {fontMetrics().horizontalAdvance('0') * 11, fontMetrics().height()};
+    }
+};
+
+} // namespace
+
+Binding::Binding(const char* fieldName) : name(fieldName), get(settingField(fieldName).get) {
+    set = [&field = settingField(fieldName)](Settings& settings, std::string_view text) {
+        if (text != field.get({})) {
+            field.set(settings, text);
+            return;
+        }
+        // Not every default can be parsed back: an empty shape, for one.
+        SettingTexts others = settingsToTexts(settings);
+        std::erase_if(others, [&](const auto& entry) { return entry.first == field.name; });
+        settings = settingsFromTexts(others);
+    };
+}
+
+Binding::Binding(std::string name, decltype(SettingField::get) get, decltype(SettingField::set) set)
+    : name(std::move(name)), get(std::move(get)), set(std::move(set)) {}
+
+QFormLayout* makeSideForm(QWidget* owner) {
+    auto* layout = new QFormLayout(owner);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setHorizontalSpacing(6);
+    layout->setVerticalSpacing(4);
+    layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return layout;
+}
+
+QLabel* makeRowLabel(const QString& text, QWidget* control) {
+    auto* label = new RowLabel;
+    label->setText(text);
+    label->setToolTip(control->toolTip());
+    return label;
+}
+
+SettingsForm::SettingsForm(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_layout(makeSideForm(this)) {}
+
+ChoiceBox* SettingsForm::addChoice(const Binding& binding, const QString& label, const QString& tip,
+                                   std::vector<Choice> choices) {
+    return addLiveChoice(binding, label, tip, [choices = std::move(choices)] { return choices; });
+}
+
+ChoiceBox* SettingsForm::addLiveChoice(const Binding& binding, const QString& label, const QString& tip,
+                                       std::function<std::vector<Choice>()> choices) {
+    auto* box = new ChoiceBox;
+    enrol(box, binding, label, tip, [box] { return box->currentText(); });
+    addRow(label, box);
+    const auto show = [this, box, binding, choices = std::move(choices)] {
+        box->setChoices(choices(), binding.get(settings()));
+    };
+    onRefresh(show);
+    connect(box, &ChoiceBox::chosen, this, [this, binding, label, show](const std::string& value) {
+        write(binding, label, value);
+        show();
+    });
+    return box;
+}
+
+QLineEdit* SettingsForm::addText(const Binding& binding, const QString& label, const QString& tip,
+                                 const QString& placeholder) {
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(placeholder);
+    enrol(field, binding, label, tip, [field, label] { return label.toLower() + ' ' + field->text(); });
+    addRow(label, field);
+
+    const std::string standard = binding.get({});
+    const auto show = [this, field, binding, standard] {
+        const std::string text = binding.get(settings());
+        const QString shown = text == standard ? QString() : toQt(text);
+        // A result that arrives must not wipe out what the user is typing.
+        if (!field->isModified() && field->text() != shown)
+            field->setText(shown);
+    };
+    onRefresh(show);
+    connect(field, &QLineEdit::editingFinished, this, [this, field, binding, label, standard, show] {
+        if (!field->isModified())
+            return;
+        field->setModified(false);
+        const QString typed = field->text().trimmed();
+        write(binding, label, typed.isEmpty() ? standard : typed.toStdString());
+        show();
+    });
+    return field;
+}
+
+QCheckBox* SettingsForm::addSwitch(const Binding& binding, const QString& label, const QString& tip) {
+    auto* box = new QCheckBox(label);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    enrol(box, binding, label, tip, [label] { return label; });
+    addRow(box);
+    onRefresh([this, box, binding] { box->setChecked(binding.get(settings()) == "true"); });
+    connect(box, &QCheckBox::clicked, this,
+            [this, binding, label](bool isOn) { write(binding, label, isOn ? "true" : "false"); });
+    return box;
+}
+
+NumberSlider* SettingsForm::addSlider(const QString& label, std::function<void(Settings&, double)> set) {
+    auto* slider = new NumberSlider;
+    addRow(label, slider);
+    connect(slider, &NumberSlider::adjusted, this, [this, label, set = std::move(set)](double value) {
+        m_workspace.adjust(label, [&](Settings& settings) { set(settings, value); });
+    });
+    connect(slider, &NumberSlider::gestureEnded, &m_workspace.store(), &SettingsStore::endAdjustment);
+    connect(slider, &NumberSlider::refused, &m_workspace, &Workspace::report);
+    return slider;
+}
+
+void SettingsForm::addRow(const QString& label, QWidget* widget) {
+    m_layout->addRow(makeRowLabel(label, widget), widget);
+}
+
+void SettingsForm::showRow(QWidget* widget, bool isShown) {
+    if (m_layout->isRowVisible(widget) != isShown)
+        m_layout->setRowVisible(widget, isShown);
+}
+
+void SettingsForm::onRefresh(const std::function<void()>& update) {
+    update();
+    connect(&m_workspace, &Workspace::refreshed, this, update);
+}
+
+QString SettingsForm::summary() const {
+    QStringList parts;
+    for (const auto& part : m_summaries)
+        parts.append(part());
+    parts.removeAll(QString());
+    return parts.join(", ");
+}
+
+void SettingsForm::enrol(QWidget* control, const Binding& binding, const QString& label, const QString& tip,
+                         std::function<QString()> summary) {
+    control->setObjectName(toQt(binding.name));
+    describeControl(control, label, tip);
+    m_summaries.emplace_back([this, binding, standard = binding.get({}), summary = std::move(summary)] {
+        return binding.get(settings()) == standard ? QString() : summary();
+    });
+}
+
+void SettingsForm::write(const Binding& binding, const QString& label, const std::string& text) {
+    try {
+        m_workspace.store().edit(label, [&](Settings& settings) { binding.set(settings, text); });
+    } catch (const Error& error) {
+        // The message names the command line's flag, where the user sees a label.
+        const std::string flag = "--" + binding.name + ": ";
+        const std::string problem = error.problem().substr(error.problem().starts_with(flag) ? flag.size() : 0);
+        m_workspace.report(Error(error.code(), label.toStdString() + ": " + problem, error.advice()));
+    }
+}
+
+} // namespace fftx

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "controls/ChoiceBox.h"
+#include "controls/NumberSlider.h"
+#include "controls/PlainText.h"
+#include "pipeline/SettingFields.h"
+#include "state/Workspace.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace fftx {
+
+/// How a control reads and writes its setting, as text.
+struct Binding {
+    /// The row of settingFields() with this name.
+    Binding(const char* fieldName);
+    Binding(std::string name, decltype(SettingField::get) get, decltype(SettingField::set) set);
+
+    /// Also the control's object name.
+    std::string name;
+    decltype(SettingField::get) get;
+    decltype(SettingField::set) set;
+};
+
+/// Rows of labelled controls that stay in step with the settings. Each edit is an undo step named after its label.
+class SettingsForm : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit SettingsForm(Workspace& workspace, QWidget* parent = nullptr);
+
+    ChoiceBox* addChoice(const Binding& binding, const QString& label, const QString& tip, std::vector<Choice> choices);
+    /// For choices that depend on the data or the device.
+    ChoiceBox* addLiveChoice(const Binding& binding, const QString& label, const QString& tip,
+                             std::function<std::vector<Choice>()> choices);
+    /// Shows nothing but `placeholder` for the default, and an emptied field restores the default.
+    QLineEdit* addText(const Binding& binding, const QString& label, const QString& tip, const QString& placeholder);
+    QCheckBox* addSwitch(const Binding& binding, const QString& label, const QString& tip);
+    /// The caller keeps it up to date through NumberSlider::setParameter().
+    NumberSlider* addSlider(const QString& label, std::function<void(Settings&, double)> set);
+    /// With no label, the widget takes the whole width.
+    void addRow(const QString& label, QWidget* widget);
+    void addRow(QWidget* widget) { m_layout->addRow(widget); }
+    void showRow(QWidget* widget, bool isShown);
+
+    /// Runs `update` now, and whenever the settings, the draft or the inventory change.
+    void onRefresh(const std::function<void()>& update);
+    /// The settings here that are not at their defaults, in a few words.
+    QString summary() const;
+
+protected:
+    Workspace& workspace() const { return m_workspace; }
+    const Settings& settings() const { return m_workspace.settings(); }
+    const Draft& draft() const { return m_workspace.draft(); }
+    QFormLayout& rows() const { return *m_layout; }
+
+private:
+    void enrol(QWidget* control, const Binding& binding, const QString& label, const QString& tip,
+               std::function<QString()> summary);
+    void write(const Binding& binding, const QString& label, const std::string& text);
+
+    Workspace& m_workspace;
+    QFormLayout* m_layout;
+    std::vector<std::function<QString()>> m_summaries;
+};
+
+/// The spacing that all forms in the side bar share.
+QFormLayout* makeSideForm(QWidget* owner);
+/// A row's label, as wide in every form.
+QLabel* makeRowLabel(const QString& text, QWidget* control);
+
+} // namespace fftx

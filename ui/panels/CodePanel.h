@@ -1,0 +1,43 @@
+#pragma once
+
+#include "controls/SettingsForm.h"
+
+class QMenu;
+class QPushButton;
+
+namespace fftx {
+
+class CodeEditor;
+
+/// The editor for custom device code. Unlike other settings, code waits for Apply: half a statement is not worth a
+/// compile.
+class CodePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit CodePanel(Workspace& workspace);
+
+private:
+    CodeEditor* addEditor(const QString& name, const QString& title);
+    QWidget* makeOptions();
+    QLayout* makeButtons();
+    void fillExamples(QMenu& menu);
+    void apply();
+    void followSettings(const Settings& before);
+    void showState();
+    void compareTimings();
+
+    Workspace& m_workspace;
+    CodeEditor* m_pre = nullptr;
+    CodeEditor* m_post = nullptr;
+    QPushButton* m_apply = nullptr;
+    QPushButton* m_compare = nullptr;
+    TextLabel* m_message = TextLabel::wrapping();
+    QString m_comparison;
+    bool m_isComparing = false;
+};
+
+/// Fetches the OpenCL source that the library generated for the current settings, and shows it in a window.
+void showKernelSource(Workspace& workspace, QWidget* parent);
+
+} // namespace fftx

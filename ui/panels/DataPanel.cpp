@@ -1,0 +1,89 @@
+#include "panels/DataPanel.h"
+
+#include "core/Text.h"
+#include "panels/FileControls.h"
+#include "panels/GeneratorControls.h"
+#include "signal/Generators.h"
+#include "state/Edits.h"
+
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QPushButton>
+
+namespace fftx {
+
+QMenu* makeGeneratorMenu(Workspace& workspace, QWidget* parent) {
+    auto* menu = new QMenu(DataPanel::tr("&Generate"), parent);
+    menu->setToolTipsVisible(true);
+    for (const GeneratorInfo& generator : generators()) {
+        QAction* action = menu->addAction(toQt(generator.title), &workspace, [&workspace, generator] {
+            workspace.edit(toQt(generator.title), [&](Settings& settings) {
+                changeSource(settings, {.generator = {generator.name}, .shape = generator.defaultShape});
+            });
+        });
+        action->setObjectName("generate-" + toQt(generator.name));
+        action->setToolTip(plainTip(toQt(generator.help)));
+    }
+    return menu;
+}
+
+DataPanel::DataPanel(Workspace& workspace, QAction* open) : SettingsForm(workspace) {
+    auto* openButton = new QPushButton(tr("Open…"));
+    openButton->setObjectName("open-button");
+    describeControl(openButton, tr("Open a file"),
+                    tr("Open an array, a sound, an image or a table. You can also drop a file on the window."));
+    connect(openButton, &QPushButton::clicked, open, &QAction::trigger);
+    auto* generateButton = new QPushButton(tr("Generate"));
+    describeControl(generateButton, tr("Generate data"), tr("Make a signal or a pattern, and vary it with sliders."));
+    generateButton->setMenu(makeGeneratorMenu(workspace, generateButton));
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(openButton, 1);
+    buttons->addWidget(generateButton, 1);
+    rows().addRow(buttons);
+
+    auto* name = new TextLabel;
+    name->setObjectName("source-name");
+    name->setEmphasis(1, true);
+    addRow(name);
+    auto* details = TextLabel::wrapping(Tone::Muted);
+    details->setObjectName("source-details");
+    addRow(details);
+    auto* generator = new GeneratorControls(workspace);
+    addRow(generator);
+    auto* file = new FileControls(workspace);
+    addRow(file);
+
+    onRefresh([this, name, details, generator, file] {
+        name->setText(sourceName());
+        name->setToolTip(plainTip(toQt(settings().source.path)));
+        details->setText(sourceDetails());
+        showRow(generator, settings().source.path.empty());
+        showRow(file, !settings().source.path.empty());
+    });
+}
+
+QString DataPanel::sourceName() const {
+    const SourceSettings& source = settings().source;
+    if (!source.path.empty())
+        return QFileInfo(toQt(source.path)).fileName();
+    const auto generator = std::ranges::find(generators(), source.generator.name, &GeneratorInfo::name);
+    return generator == generators().end() ? QString() : toQt(generator->title);
+}
+
+QString DataPanel::sourceDetails() const {
+    const SourceSettings& source = settings().source;
+    if (source.path.empty()) {
+        const auto generator = std::ranges::find(generators(), source.generator.name, &GeneratorInfo::name);
+        return generator == generators().end() ? QString() : toQt(generator->help);
+    }
+    if (draft().path != source.path)
+        return tr("Reading…");
+    const auto& info = draft().info;
+    if (!info)
+        return tr("Could not be read.");
+    return QString("%1\n%2, %3")
+        .arg(toQt(info->format), toQt(formatShape(info->shape)).replace('x', " × "), toQt(info->storedType));
+}
+
+} // namespace fftx

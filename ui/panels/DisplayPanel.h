@@ -1,0 +1,15 @@
+#pragma once
+
+#include "controls/SettingsForm.h"
+
+namespace fftx {
+
+/// How the spectrum is drawn. Nothing here reruns a transform.
+class DisplayPanel : public SettingsForm {
+    Q_OBJECT
+
+public:
+    explicit DisplayPanel(Workspace& workspace);
+};
+
+} // namespace fftx

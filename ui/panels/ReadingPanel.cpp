@@ -1,0 +1,219 @@
+#include "panels/ReadingPanel.h"
+
+#include "controls/TickButton.h"
+#include "core/Text.h"
+
+#include <fmt/ranges.h>
+
+namespace fftx {
+namespace {
+
+QString columnTitle(const ColumnInfo& column) {
+    return toQt(column.unit.empty() ? column.name : column.name + " (" + column.unit + ')');
+}
+
+} // namespace
+
+ReadingPanel::ReadingPanel(Workspace& workspace) : SettingsForm(workspace) {
+    addFacts();
+    addCalibrationRows();
+
+    std::vector<Choice> formats{{tr("As recognised"), ""}};
+    for (const FileFilter& format : readableFormats())
+        formats.push_back({toQt(format.description), format.name});
+    auto* format = addChoice("format", tr("Read as"), tr("Overrides the kind of file that was recognised."), formats);
+    addTableRows();
+    addRawRows();
+    addChannelTicks();
+    auto* start = addText("excerpt-start", tr("Start at"), tr("The first sample, row or page to read."), "0");
+    auto* length = addText("excerpt-length", tr("Read at most"),
+                           tr("How many samples, rows or pages to read; 0 reads to the end. Left empty, a huge file "
+                              "opens on a first part."),
+                           tr("automatic"));
+    onRefresh([this, format, start, length] {
+        for (QWidget* row : std::initializer_list<QWidget*>{format, start, length})
+            showRow(row, !settings().source.path.empty());
+    });
+}
+
+void ReadingPanel::addFacts() {
+    auto* facts = TextLabel::wrapping(Tone::Muted);
+    facts->setObjectName("source-facts");
+    addRow(facts);
+    onRefresh([this, facts] {
+        QStringList lines;
+        if (const auto& info = draft().info) {
+            for (const SourceFact& fact : info->facts)
+                lines.append(toQt(fact.name + ": " + fact.value).left(200));
+            if (!info->unit.empty())
+                lines.append(tr("Values in %1").arg(toQt(info->unit)));
+        }
+        facts->setText(lines.join('\n'));
+        showRow(facts, !lines.isEmpty());
+    });
+}
+
+void ReadingPanel::addCalibrationRows() {
+    // A rate and steps say the same thing, so the newer replaces the older.
+    const auto replacing = [](const char* name, const char* otherName) {
+        const Binding field(name);
+        return Binding(name, field.get, [field, other = Binding(otherName)](Settings& settings, std::string_view text) {
+            field.set(settings, text);
+            if (!text.empty())
+                other.set(settings, "");
+        });
+    };
+    auto* rate =
+        addText(replacing("rate", "step"), tr("Rate, Hz"), tr("Samples a second, such as 48000 or 2.4e6."), {});
+    auto* steps = addText(replacing("step", "rate"), tr("Steps"),
+                          tr("The spacing of each axis, separated by commas, with decimal points: 0.5,0.1,0.1."), {});
+    auto* unit = addText("unit", tr("Unit"),
+                         tr("The unit of the steps, such as µm. With no steps given, the file's are converted to it, "
+                            "as from s to year."),
+                         {});
+    onRefresh([this, rate, steps, unit] {
+        std::vector<double> spacings;
+        const Axis* first = nullptr;
+        const auto& info = draft().info;
+        for (int axis = 0; info && axis < std::ssize(info->axes); ++axis) {
+            if (axis == info->channelAxis)
+                continue;
+            spacings.push_back(info->axes[axis].step);
+            first = first ? first : &info->axes[axis];
+        }
+        rate->setPlaceholderText(first && first->unit == "s" ? QString::number(1 / first->step, 'g', 9) : tr("none"));
+        steps->setPlaceholderText(toQt(fmt::format("{:.6g}", fmt::join(spacings, ","))));
+        unit->setPlaceholderText(first && !first->unit.empty() ? toQt(first->unit) : tr("none"));
+    });
+}
+
+void ReadingPanel::addTableRows() {
+    addColumnRows();
+    const auto addGuess = [this](const char* name, const QString& label, const QString& tip,
+                                 std::vector<Choice> choices) {
+        const auto withGuess = [this, choices = std::move(choices), field = Binding(name)] {
+            Settings guessed;
+            guessed.source.table = draft().info ? draft().info->table : TableSettings();
+            const auto guess = std::ranges::find(choices, field.get(guessed), &Choice::value);
+            const bool isKnown = guess != choices.end() && field.get(settings()) == "auto";
+            std::vector<Choice> all{
+                {isKnown ? tr("Automatic (%1)").arg(guess->text.toLower()) : tr("Automatic"), "auto"}};
+            all.insert(all.end(), choices.begin(), choices.end());
+            return all;
+        };
+        showForFormat(addLiveChoice(name, label, tip, withGuess), "table");
+    };
+    addGuess("table-layout", tr("Table holds"), tr("Whether the columns are separate signals or one 2D array."),
+             {{tr("Signals"), "channels"}, {tr("A matrix"), "matrix"}});
+    addGuess("separator", tr("Separator"), tr("What stands between the cells."),
+             {{tr("Comma"), "comma"},
+              {tr("Semicolon"), "semicolon"},
+              {tr("Tab"), "tab"},
+              {tr("Spaces"), "space"},
+              {tr("Bar"), "bar"}});
+    addGuess("decimal", tr("Decimal mark"), tr("1.5 or 1,5."), {{tr("Point"), "point"}, {tr("Comma"), "comma"}});
+    addGuess("date-order", tr("Dates"), tr("Whether 01/02/2024 is in February or in January."),
+             {{tr("Day first"), "day-first"}, {tr("Month first"), "month-first"}});
+    showForFormat(addText("skip-lines", tr("Skip lines"), tr("Lines at the top to pass over unread."), "0"), "table");
+}
+
+void ReadingPanel::addColumnRows() {
+    const auto columns = [this] { return draft().info ? draft().info->columns : std::vector<ColumnInfo>(); };
+    const auto timeChoices = [this, columns] {
+        std::vector<Choice> choices{{tr("Automatic"), ""}, {tr("None"), "none", tr("Every column is a signal.")}};
+        for (const ColumnInfo& column : columns()) {
+            if (column.role == ColumnRole::Time && settings().source.table.timeColumn.empty())
+                choices.front().text = tr("Automatic (%1)").arg(toQt(column.name));
+            choices.push_back({columnTitle(column), std::to_string(choices.size() - 2)});
+        }
+        return choices;
+    };
+    showForFormat(addLiveChoice("time-column", tr("Time column"),
+                                tr("The column of times or positions, which gives the sample rate."), timeChoices),
+                  "table");
+
+    auto* values = new TickButton;
+    values->setObjectName("columns");
+    describeControl(values, tr("Columns"), tr("The columns to read as signals."));
+    addRow(tr("Columns"), values);
+    connect(values, &TickButton::ticked, this, [this](const std::vector<std::string>& chosen) {
+        workspace().edit(tr("Columns"), [&](Settings& settings) {
+            settings.source.table.columns = chosen;
+            settings.source.channel.clear();
+        });
+    });
+    onRefresh([this, values, columns] {
+        std::vector<TickButton::Entry> entries;
+        int index = 0;
+        for (const ColumnInfo& column : columns()) {
+            if (column.role == ColumnRole::Values || column.role == ColumnRole::Unused)
+                entries.push_back({columnTitle(column), std::to_string(index), column.role == ColumnRole::Values});
+            ++index;
+        }
+        showRow(values, entries.size() > 1);
+        values->setEntries(std::move(entries));
+    });
+}
+
+void ReadingPanel::addRawRows() {
+    const auto typeChoices = [this] {
+        const auto& info = draft().info;
+        const bool isKnown = info && !info->raw.type.empty() && settings().source.raw.type.empty();
+        std::vector<Choice> choices{{isKnown ? tr("Automatic (%1)").arg(toQt(info->raw.type)) : tr("Automatic"), ""}};
+        for (const std::string& name : rawTypeNames())
+            choices.push_back({toQt(name), name});
+        return choices;
+    };
+    showForFormat(addLiveChoice("raw-type", tr("Sample type"),
+                                tr("For a file with no header. c is complex (I and Q), u unsigned, s signed and f "
+                                   "floating point; the number counts bits."),
+                                typeChoices),
+                  "raw");
+    showForFormat(addText({"raw-shape", Binding("shape").get, Binding("shape").set}, tr("Shape"),
+                          tr("The lengths of the axes, slowest first: 480x640."), tr("one axis")),
+                  "raw");
+    showForFormat(addChoice("byte-order", tr("Byte order"), tr("Nearly all computers and radios write little-endian."),
+                            {{tr("Little-endian"), "little"}, {tr("Big-endian"), "big"}}),
+                  "raw");
+    showForFormat(addText("offset", tr("Offset, bytes"), tr("The length of a header to pass over."), "0"), "raw");
+}
+
+void ReadingPanel::addChannelTicks() {
+    auto* ticks = new TickButton;
+    ticks->setObjectName("channels");
+    describeControl(ticks, tr("Channels"), tr("Picks several channels at once."));
+    addRow(tr("Channels"), ticks);
+    connect(ticks, &TickButton::ticked, this, [this](const std::vector<std::string>& chosen) {
+        workspace().edit(tr("Channels"), [&](Settings& settings) {
+            settings.source.channel = fmt::format("{}", fmt::join(chosen, ","));
+        });
+    });
+    onRefresh([this, ticks] {
+        const auto& info = draft().info;
+        std::vector<TickButton::Entry> entries;
+        // A table has its columns for this.
+        if (info && info->channelAxis >= 0 && !info->isColour && info->columns.empty()) {
+            const std::string& channel = settings().source.channel;
+            const std::vector<std::string_view> chosen = split(channel, ',');
+            for (const std::string& label : info->axes[info->channelAxis].labels) {
+                const std::string index = std::to_string(entries.size());
+                const bool isNamed = std::ranges::count(chosen, index) + std::ranges::count(chosen, label) > 0;
+                entries.push_back({toQt(label), index, isNamed || channel.empty() || channel == "all"});
+            }
+        }
+        showRow(ticks, entries.size() > 2);
+        ticks->setEntries(std::move(entries));
+    });
+}
+
+void ReadingPanel::showForFormat(QWidget* control, const std::string& format) {
+    onRefresh([this, control, format] {
+        const SourceSettings& source = settings().source;
+        const auto& info = draft().info;
+        // For a file that could not be read at all, any correction may be the one it needs.
+        const bool mayApply = info ? info->formatName == format : source.format.empty() || source.format == format;
+        showRow(control, !source.path.empty() && mayApply);
+    });
+}
+
+} // namespace fftx

@@ -1,0 +1,158 @@
+#include "panels/StripTexts.h"
+
+#include "core/Spec.h"
+#include "core/Text.h"
+#include "state/Edits.h"
+
+#include <QCoreApplication>
+
+#include <cmath>
+
+namespace fftx {
+namespace {
+
+struct Strip {
+    Q_DECLARE_TR_FUNCTIONS(ResultStrip)
+};
+
+QString stripTime(double milliseconds) {
+    return toQt(formatMilliseconds(milliseconds));
+}
+
+/// About `digits` significant digits, without an exponent.
+QString roundedFigure(double value, int digits) {
+    const int magnitude = value > 0 && std::isfinite(value) ? static_cast<int>(std::floor(std::log10(value))) : 0;
+    return QString::number(value, 'f', std::clamp(digits - 1 - magnitude, 0, 6));
+}
+
+QString errorNumber(double value) {
+    if (std::isnan(value))
+        return "NaN";
+    return value == 0 ? QString("0") : QString::number(value, 'e', 1).replace("e-0", "e-");
+}
+
+QString libraryAndDevice(const RouteReport& route) {
+    const QString tuning = route.tuning.empty() ? QString() : QString(" (%1)").arg(toQt(route.tuning));
+    return Strip::tr("%1%2 on %3").arg(toQt(displayName(route.backend)), tuning, toQt(route.device));
+}
+
+QString previewStatus(Workspace& workspace, RunState state) {
+    const auto& route = workspace.draft().route;
+    const auto chosen = chosenDevice(workspace.runner().inventory(), workspace.settings().device);
+    const QString device = route ? toQt(route->device) : chosen ? toQt(chosen->name) : Strip::tr("the device");
+    if (state == RunState::Failed)
+        return Strip::tr("FFTW preview; the run on %1 failed").arg(device);
+    if (state == RunState::Cancelled)
+        return Strip::tr("FFTW preview; the run on %1 was cancelled").arg(device);
+    if (route && route->backend == Backend::Fftw)
+        return Strip::tr("FFTW preview");
+    return Strip::tr("FFTW preview, compiling for %1").arg(device);
+}
+
+} // namespace
+
+StripFigure timeFigure(const Outcome& outcome, const QString& missing) {
+    const QString tip = Strip::tr("The median time of the whole transform after a warm-up, without transfers. The "
+                                  "spread is the interquartile range.");
+    if (!outcome.timing)
+        return {missing, Strip::tr("transform time"), tip};
+    const Duration& time = outcome.timing->transform;
+    return {stripTime(time.medianMs), Strip::tr("spread %1, %2 runs").arg(stripTime(time.spreadMs)).arg(time.runs),
+            tip};
+}
+
+StripFigure rateFigure(const Outcome& outcome, const QString& missing) {
+    const QString tip = Strip::tr("5 N log₂ N operations per transform, or half that for real data, over the time. "
+                                  "It is a convention for comparing sizes, not a count of what the library does.");
+    if (!outcome.timing)
+        return {missing, "GFLOPS", tip};
+    return {roundedFigure(outcome.timing->gflops, 3) + " GFLOPS",
+            Strip::tr("%1 precision").arg(toQt(nameOf(outcome.result.resolved.spec.precision))), tip};
+}
+
+StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
+    const QString tip = Strip::tr("FFTW's time on all cores, at the same precision, over this transform's. Above 1×, "
+                                  "the chosen library is faster. Transfers are upload and download.");
+    if (!outcome.timing || !outcome.fftwTiming)
+        return {missing, Strip::tr("speed against FFTW"), tip};
+    const TimingReport& time = *outcome.timing;
+    const FftwTimingReport& fftw = *outcome.fftwTiming;
+    const double withTransfers = time.upload.medianMs + time.transform.medianMs + time.download.medianMs;
+    return {Strip::tr("%1× FFTW, %2× with transfers")
+                .arg(roundedFigure(fftw.transform.medianMs / time.transform.medianMs, 2),
+                     roundedFigure(fftw.transform.medianMs / withTransfers, 2)),
+            (fftw.threads == 1 ? Strip::tr("FFTW %1, %2, %3 thread") : Strip::tr("FFTW %1, %2, %3 threads"))
+                .arg(stripTime(fftw.transform.medianMs), toQt(fftw.planner))
+                .arg(fftw.threads),
+            tip};
+}
+
+StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
+    const QString tip = Strip::tr("The relative L2 error against FFTW at the next higher precision. The limit is "
+                                  "2 ε √log₂ N, and three times that for chirp-z or hardware twiddles.");
+    if (!outcome.error)
+        return {missing, Strip::tr("error"), tip};
+    const ErrorReport& error = *outcome.error;
+    const bool isPartial = error.checkedTransforms < error.totalTransforms;
+    const QString remark = isPartial
+                               ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)
+                               : Strip::tr("FFTW %1").arg(errorNumber(error.fftwRelativeL2));
+    return {(error.pass ? Strip::tr("error %1, pass") : Strip::tr("error %1, FAIL")).arg(errorNumber(error.relativeL2)),
+            Strip::tr("limit %1, %2").arg(errorNumber(error.limit), remark),
+            tip + Strip::tr("\nThe largest absolute error is %1. At this precision, FFTW's own relative error is %2.")
+                      .arg(errorNumber(error.maxAbs), errorNumber(error.fftwRelativeL2)),
+            error.pass ? Tone::Good : Tone::Bad};
+}
+
+StripFigure pinnedFigure(const Outcome& outcome, const Outcome& pinned, const QString& missing) {
+    const QString tip =
+        Strip::tr("Pinned: %1, %2, %3.")
+            .arg(toQt(pinned.result.job.data.name), toQt(describeTransform(pinned.result.resolved.spec)),
+                 pinned.route ? libraryAndDevice(*pinned.route) : Strip::tr("FFTW preview"));
+    if (pinned.request == outcome.request)
+        return {Strip::tr("pinned"), Strip::tr("now change a setting"), tip};
+    if (!pinned.timing)
+        return {"–", Strip::tr("pinned before timing"), tip};
+    const double before = pinned.timing->transform.medianMs;
+    const QString detail = Strip::tr("than pinned, %1").arg(stripTime(before));
+    if (!outcome.timing)
+        return {missing, detail, tip};
+    const double ratio = before / outcome.timing->transform.medianMs;
+    return {ratio >= 1 ? Strip::tr("%1× faster").arg(roundedFigure(ratio, 3))
+                       : Strip::tr("%1× slower").arg(roundedFigure(1 / ratio, 3)),
+            detail, tip};
+}
+
+StripFigure statusFigure(Workspace& workspace) {
+    const Outcome& outcome = workspace.outcome();
+    const RunState state = workspace.runner().state();
+    const bool hasStopped = state == RunState::Failed || state == RunState::Cancelled;
+    if (!outcome.exists())
+        return {hasStopped ? Strip::tr("No result") : Strip::tr("Working…"), {}, {}, Tone::Muted};
+    if (!workspace.runner().isCurrent()) {
+        const QString name = toQt(outcome.result.job.data.name);
+        if (!hasStopped)
+            return {Strip::tr("Updating…"), {}, {}, Tone::Muted};
+        return {(state == RunState::Failed ? Strip::tr("Previous result (%1); the new settings failed")
+                                           : Strip::tr("Previous result (%1); the new run was cancelled"))
+                    .arg(name),
+                {},
+                {},
+                Tone::Warning};
+    }
+    if (!outcome.route)
+        return {previewStatus(workspace, state), {}, {}, Tone::Warning};
+
+    const RouteReport& route = *outcome.route;
+    QString how = Strip::tr("Route: %1. %2").arg(toQt(nameOf(route.route)), toQt(route.reason));
+    if (!outcome.result.resolved.spec.code.empty())
+        how += route.usesCallbacks ? Strip::tr(" Custom code in callbacks.") : Strip::tr(" Custom code in kernels.");
+    if (hasStopped)
+        how = Strip::tr("Measuring was stopped. ") + how;
+    QStringList steps;
+    for (const std::string& step : route.steps)
+        steps.append(toQt(step));
+    return {libraryAndDevice(route), how.simplified(), steps.join('\n')};
+}
+
+} // namespace fftx

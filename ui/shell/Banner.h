@@ -1,0 +1,23 @@
+#pragma once
+
+#include "state/Notices.h"
+
+#include <QWidget>
+
+namespace fftx {
+
+/// Errors and warnings above the page, each with its remedies. It takes no room while there are none.
+class Banner : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Banner(Notices& notices);
+
+private:
+    void rebuild();
+    QWidget* makeRow(Topic topic, const Notice& notice);
+
+    Notices& m_notices;
+};
+
+} // namespace fftx

@@ -1,0 +1,268 @@
+#include "shell/Documents.h"
+
+#include "controls/Dialogs.h"
+#include "controls/PlainText.h"
+#include "io/Save.h"
+#include "pipeline/SettingFields.h"
+#include "shell/CodeConsent.h"
+#include "state/Edits.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QMimeData>
+#include <QStandardPaths>
+#include <QUrl>
+
+namespace fftx {
+namespace {
+
+constexpr int mostRecentFiles = 10;
+/// A program that writes a file does so in many steps.
+constexpr int fileSettlingMs = 300;
+
+QString projectFilter() {
+    return Documents::tr("FFT Explorer projects (*%1)").arg(projectEnding.data());
+}
+
+QStringList openingFilters() {
+    QStringList filters;
+    QString everything = QString("*") + projectEnding.data();
+    for (const FileFilter& format : readableFormats()) {
+        filters.append(QString("%1 (%2)").arg(toQt(format.description), toQt(format.patterns)));
+        everything += ' ' + toQt(format.patterns);
+    }
+    filters.prepend(Documents::tr("Data and projects (%1)").arg(everything));
+    return filters << projectFilter() << Documents::tr("All files (*)");
+}
+
+QString firstLocalFile(const QMimeData& data) {
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            return url.toLocalFile();
+    }
+    return {};
+}
+
+} // namespace
+
+Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
+    : m_workspace(workspace), m_grid(grid), m_window(window),
+      m_previous(workspace.preferences().value("previous").toString()) {
+    m_settling.setSingleShot(true);
+    m_settling.setInterval(fileSettlingMs);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
+    connect(&m_settling, &QTimer::timeout, this, [this] {
+        // A file that was replaced, not rewritten, has dropped out of the watcher.
+        watchFiles();
+        m_workspace.runner().reload();
+    });
+    connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
+        const Settings& now = m_workspace.settings();
+        m_pendingZoom.reset();
+        if (now.source.path != before.source.path || now.userDataPath != before.userDataPath)
+            watchFiles();
+    });
+    connect(&workspace.runner(), &JobRunner::statusChanged, this, [this] {
+        if (m_pendingZoom && m_workspace.runner().isCurrent())
+            m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
+    });
+    watchFiles();
+}
+
+void Documents::openInitial() {
+    const Settings given = m_workspace.settings();
+    if (given.source.path.empty()) {
+        m_workspace.start();
+        return;
+    }
+    const auto project = std::make_shared<std::optional<Project>>();
+    m_workspace.doFileWork([project, path = given.source.path] { *project = readProject(path); },
+                           [this, project, given] {
+                               const QString path = toQt(given.source.path);
+                               remember(path);
+                               if (!*project) {
+                                   if (m_taker(path))
+                                       showExampleInstead();
+                                   m_workspace.start();
+                                   return;
+                               }
+                               // Settings on the command line win over the project's.
+                               for (const auto& [name, text] : settingsToTexts(given)) {
+                                   if (name != "file")
+                                       settingField(name).set((*project)->settings, text);
+                               }
+                               openProject(**project, path);
+                           });
+}
+
+void Documents::showExampleInstead() {
+    m_workspace.edit({}, [](Settings& settings) { changeSource(settings, exampleSettings().source); });
+    m_workspace.store().history().clear();
+}
+
+void Documents::askToOpen() {
+    askForFile(m_window, m_workspace.preferences(), {tr("Open"), openingFilters()},
+               [this](const QString& path) { open(path); });
+}
+
+void Documents::open(const QString& path) {
+    const auto project = std::make_shared<std::optional<Project>>();
+    m_workspace.doFileWork([project, path] { *project = readProject(path.toStdString()); },
+                           [this, project, path] {
+                               remember(path);
+                               if (*project)
+                                   openProject(**project, path);
+                               else if (!m_taker(path))
+                                   openData(path);
+                           });
+}
+
+void Documents::openData(const QString& path) {
+    const std::string absolute = QFileInfo(path).absoluteFilePath().toStdString();
+    const bool isOpenAlready = absolute == m_workspace.settings().source.path;
+    m_projectPath.clear();
+    m_workspace.edit(tr("Open %1").arg(withoutMnemonic(QFileInfo(path).fileName())),
+                     [&](Settings& settings) { changeSource(settings, {absolute}); });
+    m_workspace.start();
+    if (isOpenAlready)
+        m_workspace.runner().reload();
+}
+
+void Documents::openProject(const Project& project, const QString& path) {
+    if (!hasCustomCode(project.settings)) {
+        applyProject(project, path);
+        return;
+    }
+    askForCodeConsent(m_window, project.settings.transform, [this, project = project, path](bool mayRun) mutable {
+        if (!mayRun) {
+            project.settings.transform.pre.clear();
+            project.settings.transform.post.clear();
+        }
+        applyProject(project, path);
+        // Saving under the same name would drop the code from the file.
+        if (!mayRun)
+            m_projectPath.clear();
+    });
+}
+
+void Documents::applyProject(const Project& project, const QString& path) {
+    const bool isFirst = !m_workspace.isStarted();
+    m_workspace.edit(tr("Open project"), [&](Settings& settings) { settings = project.settings; });
+    if (isFirst)
+        m_workspace.store().history().clear();
+    m_pendingZoom.emplace();
+    for (const auto& [axis, ends] : project.zoom)
+        (*m_pendingZoom)[axis] = {ends.first, ends.second};
+    if (m_workspace.runner().isCurrent() && m_workspace.outcome().exists())
+        m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
+
+    const bool isFigure = !path.isEmpty() && !hasProjectEnding(path.toStdString());
+    m_projectPath = isFigure ? QString() : path;
+    if (isFigure)
+        m_workspace.notices().post(Topic::Action,
+                                   {Severity::Note,
+                                    tr("This figure holds its settings, which are now restored."),
+                                    {{tr("Transform the picture itself"), [this, path] { openData(path); }}}});
+}
+
+bool Documents::canTake(const QMimeData& data) {
+    return !firstLocalFile(data).isEmpty() || data.hasImage() || (data.hasText() && !data.hasUrls());
+}
+
+void Documents::take(const QMimeData& data) {
+    // A spreadsheet offers its cells both as text and as a picture; the numbers are what is meant.
+    const bool isTable = data.hasText() && !data.hasUrls() && (!data.hasImage() || data.text().count('\n') > 1);
+    if (const QString path = firstLocalFile(data); !path.isEmpty()) {
+        open(path);
+    } else if (isTable) {
+        openPasted(".txt", [text = data.text()](QIODevice& file) { file.write(text.toUtf8()); });
+    } else if (data.hasImage()) {
+        openPasted(".png", [image = qvariant_cast<QImage>(data.imageData())](QIODevice& file) {
+            if (!image.save(&file, "png"))
+                throw Error(ErrorCode::BadData, "The pasted image is empty.", "Copy it again.");
+        });
+    } else {
+        m_workspace.report(Error(ErrorCode::BadData, "There is nothing to paste.",
+                                 "Copy an image, a table of numbers or a file first."));
+    }
+}
+
+void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)> write) {
+    // As a lasting file, pasted data works with undo, projects and copied commands like any other.
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/pasted");
+    const QString path =
+        folder.filePath(QDateTime::currentDateTime().toString("'pasted-'yyyyMMdd-HHmmss-zzz") + ending);
+    m_workspace.doFileWork(
+        [folder = folder.path(), path, write = std::move(write)] {
+            QDir().mkpath(folder);
+            writeAtomically(path.toStdString(), write);
+        },
+        [this, path] { openData(path); });
+}
+
+Project Documents::currentProject() const {
+    return projectOf(m_workspace.settings(), m_grid.figure().zoom);
+}
+
+void Documents::askToSaveProject() {
+    const QString name =
+        m_projectPath.isEmpty() ? fileStem(m_workspace.settings()) + projectEnding.data() : m_projectPath;
+    askForFile(m_window, m_workspace.preferences(), {tr("Save project"), {projectFilter()}, name},
+               [this](const QString& path) {
+                   if (!hasProjectEnding(path.toStdString())) {
+                       m_workspace.report(Error(ErrorCode::Usage,
+                                                "A project's name must end in " + std::string(projectEnding) + ".",
+                                                "Save it again under such a name."));
+                       return;
+                   }
+                   m_workspace.doFileWork(
+                       [path, project = currentProject()] { saveProject(path.toStdString(), project); },
+                       [this, path] {
+                           m_projectPath = path;
+                           remember(path);
+                           m_workspace.notices().announce(tr("Saved %1").arg(path));
+                       });
+               });
+}
+
+QStringList Documents::recentFiles() const {
+    return m_workspace.preferences().value("recent").toStringList();
+}
+
+void Documents::remember(const QString& path) {
+    QStringList recent = recentFiles();
+    recent.prepend(QFileInfo(path).absoluteFilePath());
+    recent.removeDuplicates();
+    m_workspace.preferences().setValue("recent", QStringList(recent.mid(0, mostRecentFiles)));
+}
+
+void Documents::keepForNextTime() {
+    // A window that was only opened and closed must not replace real work.
+    if (m_workspace.store().history().count() > 0)
+        m_workspace.preferences().setValue("previous", toQt(formatProject(currentProject(), {})));
+}
+
+void Documents::restorePrevious() {
+    m_workspace.attempt([this] { openProject(parseProject(m_previous.toStdString(), {}), {}); });
+}
+
+bool Documents::reloadsOnChange() const {
+    return m_workspace.preferences().value("reload", true).toBool();
+}
+
+void Documents::setReloadsOnChange(bool isOn) {
+    m_workspace.preferences().setValue("reload", isOn);
+    watchFiles();
+}
+
+void Documents::watchFiles() {
+    m_settling.stop();
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    for (const std::string& path : {m_workspace.settings().source.path, m_workspace.settings().userDataPath}) {
+        if (!path.empty() && reloadsOnChange())
+            m_watcher.addPath(toQt(path));
+    }
+}
+
+} // namespace fftx

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "controls/Page.h"
+#include "state/Workspace.h"
+
+namespace fftx {
+
+/// The plots and the result strip, kept in step with the workspace.
+class ExplorePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ExplorePage(Workspace& workspace);
+
+    PlotGrid& grid() const { return *m_grid; }
+
+private:
+    void takeViewEdit(const ViewSettings& view);
+
+    Workspace& m_workspace;
+    PlotGrid* m_grid;
+};
+
+} // namespace fftx

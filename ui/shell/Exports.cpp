@@ -1,0 +1,144 @@
+#include "shell/Exports.h"
+
+#include "controls/Dialogs.h"
+#include "controls/PlainText.h"
+#include "io/CopyAs.h"
+#include "io/Save.h"
+#include "state/Edits.h"
+#include "theme/Theme.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QStandardPaths>
+
+namespace fftx {
+namespace {
+
+/// The bare name if the shell would find the program, so that what is copied also works on other computers.
+std::string programForCopies() {
+    const QString name = "fft-explorer";
+    const QString beside = QApplication::applicationDirPath() + '/' + name;
+    const QString found = QFileInfo(QStandardPaths::findExecutable(name)).canonicalFilePath();
+    return (found == beside ? name : beside).toStdString();
+}
+
+} // namespace
+
+Exports::Exports(Workspace& workspace, PlotGrid& grid, QWidget* window)
+    : m_workspace(workspace), m_grid(grid), m_window(window) {
+    connect(&grid, &PlotGrid::saveRequested, this, &Exports::askToSaveFigure);
+    connect(&grid, &PlotGrid::copyRequested, this, &Exports::copyFigure);
+}
+
+const Outcome& Exports::shown() const {
+    if (m_workspace.outcome().result.output.isNull())
+        throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
+    return m_workspace.outcome();
+}
+
+Settings Exports::shownSettings() const {
+    Settings settings = shown().settings;
+    settings.view = m_workspace.settings().view;
+    settings.shiftOutput = m_workspace.settings().shiftOutput;
+    return settings;
+}
+
+FigureStyle Exports::screenStyle(std::optional<PlotKind> only) const {
+    FigureStyle style;
+    style.dark = currentTheme().isDark;
+    if (!only && m_grid.shownPlots().size() > 1)
+        style.size = {1800, 1200};
+    return style;
+}
+
+void Exports::askToSaveFigure(std::optional<PlotKind> only) {
+    m_workspace.attempt([&] {
+        if (m_frontPage()->askToSaveFigure())
+            return;
+        const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")};
+        Settings settings = shownSettings();
+        const Figure figure = m_grid.figure(only);
+        const QString name = fileStem(settings) + '-' + toQt(only ? nameOf(*only) : "figure") + ".png";
+        askForFile(m_window, m_workspace.preferences(), {tr("Save figure"), filters, name},
+                   [=, this](const QString& path) {
+                       FigureStyle style = screenStyle(only);
+                       style.pngText[std::string(projectPngKeyword)] =
+                           formatProject(projectOf(settings, figure.zoom), path.toStdString());
+                       if (m_workspace.attempt([&] { saveFigure(path.toStdString(), figure, style); }))
+                           m_workspace.notices().announce(tr("Saved %1").arg(path));
+                   });
+    });
+}
+
+void Exports::copyFigure(std::optional<PlotKind> only) {
+    m_workspace.attempt([&] {
+        if (m_frontPage()->copyFigure())
+            return;
+        shown();
+        QApplication::clipboard()->setImage(renderFigure(m_grid.figure(only), screenStyle(only)));
+        m_workspace.notices().announce(tr("Copied the figure"));
+    });
+}
+
+void Exports::askToSaveSpectrum() {
+    m_workspace.attempt([&] {
+        const FileQuestion question{
+            tr("Save spectrum"), {tr("NumPy array (*.npy)")}, fileStem(shownSettings()) + "-spectrum.npy"};
+        askForFile(m_window, m_workspace.preferences(), question, [this](const QString& path) {
+            m_workspace.attempt([&] {
+                const Outcome& outcome = shown();
+                QString done = outcome.isPreview ? tr("Saved the FFTW preview as %1") : tr("Saved %1");
+                if (!m_workspace.runner().isCurrent())
+                    done = tr("Saved the previous result as %1");
+                const auto save = [path, result = outcome.result, isShifted = m_workspace.settings().shiftOutput] {
+                    saveNpy(path.toStdString(),
+                            isShifted ? shiftedOutput(result.output, result.resolved.spec) : result.output);
+                };
+                m_workspace.doFileWork(save, [this, done, path] { m_workspace.notices().announce(done.arg(path)); });
+            });
+        });
+    });
+}
+
+void Exports::copyText(const QString& what, const std::function<std::string()>& make) {
+    m_workspace.attempt([&] {
+        QApplication::clipboard()->setText(toQt(make()));
+        m_workspace.notices().announce(tr("Copied %1").arg(what));
+    });
+}
+
+void Exports::copyTransformCommand() {
+    copyText(tr("the command"), [this] { return transformCommandLine(shownSettings(), programForCopies()); });
+}
+
+void Exports::copyPlotCommand() {
+    copyText(tr("the plot command"), [this] {
+        Settings settings = shownSettings();
+        settings.view = m_grid.figure().view;
+        return plotCommandLine(settings, programForCopies());
+    });
+}
+
+void Exports::copyScript() {
+    copyText(tr("the NumPy script"), [this] {
+        Settings settings = shownSettings();
+        // NumPy would not know that only the first part of a huge file was read.
+        if (const Draft& draft = m_workspace.draft();
+            draft.path == settings.source.path && draft.info && draft.info->excerpt)
+            settings.source.excerptLength = draft.info->excerpt->length;
+        return numpyScript(settings, shown().result, programForCopies());
+    });
+}
+
+void Exports::copyMethods() {
+    copyText(tr("the methods sentence"), [this] {
+        const Outcome& outcome = shown();
+        if (!outcome.route)
+            throw Error(ErrorCode::Usage, "Only the FFTW preview has run so far.", "Wait for the device's result.");
+        return methodsSentence(shownSettings(), outcome.result, *outcome.route, outcome.error,
+                               m_workspace.runner().inventory().value_or(Inventory()));
+    });
+}
+
+} // namespace fftx

@@ -1,0 +1,217 @@
+#include "shell/MainWindow.h"
+
+#include "panels/CodePanel.h"
+#include "panels/DevicePicker.h"
+#include "shell/Banner.h"
+#include "shell/DevicesPage.h"
+#include "shell/ExplorePage.h"
+#include "shell/Menus.h"
+#include "shell/SideBar.h"
+#include "shell/StatusLine.h"
+#include "state/Edits.h"
+
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QPushButton>
+#include <QScreen>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace fftx {
+namespace {
+
+Settings openingSettings(Settings settings) {
+    SourceSettings& source = settings.source;
+    if (source.path.empty() && source.generator.name.empty()) {
+        const SourceSettings example = exampleSettings().source;
+        source.generator = example.generator;
+        if (source.shape.empty())
+            source.shape = example.shape;
+    }
+    // Projects and copied commands are used from other folders.
+    for (std::string* path : {&source.path, &settings.userDataPath}) {
+        if (!path->empty())
+            *path = QFileInfo(toQt(*path)).absoluteFilePath().toStdString();
+    }
+    return settings;
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Settings& settings)
+    : m_workspace(openingSettings(settings)), m_appearance(m_workspace.preferences()),
+      m_explore(new ExplorePage(m_workspace)), m_documents(std::make_unique<Documents>(m_workspace, grid(), this)),
+      m_exports(std::make_unique<Exports>(m_workspace, grid(), this)), m_tabs(new QTabBar),
+      m_pages(new QStackedWidget) {
+    // First, so that the data is read while the widgets are built.
+    m_documents->openInitial();
+
+    m_menus = std::make_unique<Menus>(
+        Menus::Targets{*this, m_workspace, grid(), *m_documents, *m_exports, m_appearance, *makeCodeDock()});
+    setCentralWidget(makeBody());
+    addPages();
+    m_documents->setFileTaker([this](const QString& path) { return offerToPages(path); });
+    m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });
+
+    setAcceptDrops(true);
+    setWindowIcon(applicationIcon());
+    if (!restoreGeometry(m_workspace.preferences().value("geometry").toByteArray()))
+        resize(QSize(1400, 880).boundedTo(screen()->availableSize() - QSize(0, 30)));
+    connect(&m_workspace.store(), &SettingsStore::changed, this, &MainWindow::showTitle);
+    showTitle();
+    m_tabs->setFocus();
+}
+
+void MainWindow::addPages() {
+    addPage("explore", tr("Explore"), m_explore);
+    addPage("devices", tr("Devices"), new DevicesPage(m_workspace));
+}
+
+MainWindow::~MainWindow() {
+    // Widgets refer to the workspace, and QWidget would destroy them only after it. A field that loses the focus on the
+    // way still makes its edit, so that comes first.
+    if (QWidget* focused = focusWidget())
+        focused->clearFocus();
+    m_menus.reset();
+    m_exports.reset();
+    m_documents.reset();
+    while (auto* child = findChild<QWidget*>({}, Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+PlotGrid& MainWindow::grid() const {
+    return m_explore->grid();
+}
+
+QDockWidget* MainWindow::makeCodeDock() {
+    auto* dock = new QDockWidget(tr("Custom device code"), this);
+    dock->setObjectName("code-dock");
+    dock->setWidget(new CodePanel(m_workspace));
+    addDockWidget(Qt::RightDockWidgetArea, dock);
+    dock->setVisible(hasCustomCode(m_workspace.settings()));
+    // Code that changes the result must never be at work unseen.
+    connect(&m_workspace.store(), &SettingsStore::changed, dock, [this, dock](const Settings& before) {
+        if (hasCustomCode(m_workspace.settings()) && !hasCustomCode(before))
+            dock->show();
+    });
+    return dock;
+}
+
+QWidget* MainWindow::makeBody() {
+    auto* splitter = new QSplitter;
+    m_sideBar = new SideBar(m_workspace, grid(), m_menus->openAction());
+    splitter->addWidget(m_sideBar);
+    auto* right = new QWidget;
+    splitter->addWidget(right);
+    splitter->setStretchFactor(1, 1);
+    splitter->setCollapsible(1, false);
+
+    auto* status = new StatusLine(m_workspace);
+    connect(&grid(), &PlotGrid::readoutChanged, status, &StatusLine::setReadout);
+
+    auto* layout = new QVBoxLayout(right);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addLayout(makeHeader());
+    layout->addWidget(new Banner(m_workspace.notices()));
+    layout->addWidget(m_pages, 1);
+    layout->addWidget(status);
+    return splitter;
+}
+
+QLayout* MainWindow::makeHeader() {
+    m_tabs->setAccessibleName(tr("Pages"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+
+    auto* pin = new QToolButton;
+    pin->setDefaultAction(m_menus->pinAction());
+    pin->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    auto* exportButton = new QPushButton(tr("Export"));
+    exportButton->setToolTip(plainTip(tr("Save or copy the figure, the numbers, or a way to repeat them.")));
+    exportButton->setMenu(m_menus->exportMenu());
+
+    auto* controls = new QHBoxLayout;
+    controls->setContentsMargins(0, 2, 8, 4);
+    controls->setSpacing(6);
+    controls->addWidget(new DevicePicker(m_workspace));
+    controls->addWidget(pin);
+    controls->addWidget(exportButton);
+
+    auto* header = new QHBoxLayout;
+    header->addWidget(m_tabs, 0, Qt::AlignBottom);
+    header->addStretch();
+    header->addLayout(controls);
+    return header;
+}
+
+void MainWindow::addPage(const QString& name, const QString& title, Page* page) {
+    page->setObjectName("page-" + name);
+    const int index = m_pages->addWidget(page);
+    m_tabs->setTabData(m_tabs->addTab(title), name);
+    m_menus->addPage(title, [this, name] { showPage(name); });
+    if (SettingsForm* panel = page->makeSidePanel()) {
+        QWidget* section = m_sideBar->addPageSection(name, title, panel);
+        section->setVisible(index == m_tabs->currentIndex());
+        connect(m_tabs, &QTabBar::currentChanged, section,
+                [section, index](int front) { section->setVisible(front == index); });
+    }
+}
+
+Page* MainWindow::page(int index) const {
+    return static_cast<Page*>(m_pages->widget(index));
+}
+
+void MainWindow::showPage(const QString& name) {
+    int index = m_tabs->count() - 1;
+    while (index > 0 && m_tabs->tabData(index) != name)
+        --index;
+    m_tabs->setCurrentIndex(index);
+}
+
+QString MainWindow::pageName() const {
+    return m_tabs->tabData(m_tabs->currentIndex()).toString();
+}
+
+bool MainWindow::offerToPages(const QString& path) {
+    for (int index = 0; index < m_pages->count(); ++index) {
+        if (page(index)->takeFile(path)) {
+            m_tabs->setCurrentIndex(index);
+            return true;
+        }
+    }
+    return false;
+}
+
+void MainWindow::showTitle() {
+    // Qt would take "[*]" in a file's name for its mark of unsaved changes, unless it is doubled.
+    QString name = QFileInfo(toQt(m_workspace.settings().source.path)).fileName().replace("[*]", "[*][*]");
+    setWindowTitle(name.isEmpty() ? "FFT Explorer" : name + " – FFT Explorer");
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->source() == nullptr && Documents::canTake(*event->mimeData())) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    m_documents->take(*event->mimeData());
+    // Never a move, after which the sender would delete the file.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_workspace.preferences().setValue("geometry", saveGeometry());
+    m_documents->keepForNextTime();
+    m_workspace.runner().cancel();
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace fftx

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "shell/Appearance.h"
+#include "state/Workspace.h"
+
+#include <QMainWindow>
+
+class QDockWidget;
+class QStackedWidget;
+class QTabBar;
+
+namespace fftx {
+
+class Documents;
+class ExplorePage;
+class Exports;
+class Menus;
+class Page;
+class SideBar;
+
+/// Arranges the side bar, the pages and the lines around them. The work is in the Workspace.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// Starts computing at once. Settings with no source get the opening example's.
+    explicit MainWindow(const Settings& settings = {});
+    ~MainWindow() override;
+
+    Workspace& workspace() { return m_workspace; }
+    PlotGrid& grid() const;
+
+    /// By the name given in addPages(). An unknown one shows the first page.
+    void showPage(const QString& name);
+    QString pageName() const;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addPages();
+    /// Adds a tab, with an entry and a shortcut in the View menu.
+    void addPage(const QString& name, const QString& title, Page* page);
+    Page* page(int index) const;
+    bool offerToPages(const QString& path);
+    QDockWidget* makeCodeDock();
+    QWidget* makeBody();
+    QLayout* makeHeader();
+    void showTitle();
+
+    Workspace m_workspace;
+    Appearance m_appearance;
+    ExplorePage* m_explore;
+    std::unique_ptr<Documents> m_documents;
+    std::unique_ptr<Exports> m_exports;
+    std::unique_ptr<Menus> m_menus;
+    SideBar* m_sideBar = nullptr;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+};
+
+} // namespace fftx

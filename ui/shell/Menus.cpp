@@ -1,0 +1,227 @@
+#include "shell/Menus.h"
+
+#include "controls/Dialogs.h"
+#include "panels/CodePanel.h"
+#include "panels/DataPanel.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+
+namespace fftx {
+
+Menus::Menus(const Targets& targets) : m_targets(targets) {
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addTransformMenu();
+    addHelpMenu();
+}
+
+QAction* Menus::add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
+                    const std::function<void()>& action) {
+    QAction* added = menu->addAction(text, keys, this, action);
+    added->setObjectName(name);
+    return added;
+}
+
+void Menus::addFileMenu() {
+    Documents& documents = m_targets.documents;
+    QMenu* file = m_targets.window.menuBar()->addMenu(tr("&File"));
+    m_open = add(file, "open", tr("&Open…"), QKeySequence::Open, [&] { documents.askToOpen(); });
+    QMenu* recent = file->addMenu(tr("Open &Recent"));
+    recent->setObjectName("recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
+    file->addMenu(makeGeneratorMenu(m_targets.workspace, file));
+    add(file, "restore", tr("Restore Previous &Work"), {}, [&] {
+        documents.restorePrevious();
+    })->setEnabled(documents.canRestorePrevious());
+    file->addSeparator();
+
+    add(file, "reload", tr("Re&load"), Qt::Key_F5, [this] { m_targets.workspace.runner().reload(); });
+    QAction* watch = add(file, "watch", tr("Reload on &Change"), {},
+                         [&] { documents.setReloadsOnChange(!documents.reloadsOnChange()); });
+    watch->setCheckable(true);
+    watch->setChecked(documents.reloadsOnChange());
+    file->addSeparator();
+
+    add(file, "save-project", tr("&Save Project…"), QKeySequence::Save, [&] { documents.askToSaveProject(); });
+    addExportMenu(file);
+    file->addSeparator();
+    add(file, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_targets.window.close(); });
+}
+
+void Menus::addExportMenu(QMenu* file) {
+    Exports& exports = m_targets.exports;
+    m_export = file->addMenu(tr("&Export"));
+    add(m_export, "save-figure", tr("Save &Figure…"), Qt::CTRL | Qt::Key_E, [&] { exports.askToSaveFigure(); });
+    add(m_export, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+        [&] { exports.askToSaveSpectrum(); });
+    m_export->addSeparator();
+    add(m_export, "copy-figure", tr("&Copy Figure"), QKeySequence::Copy, [&] { exports.copyFigure(); });
+    add(m_export, "copy-command", tr("Copy as C&ommand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+        [&] { exports.copyTransformCommand(); });
+    add(m_export, "copy-plot-command", tr("Copy as &Plot Command"), {}, [&] { exports.copyPlotCommand(); });
+    add(m_export, "copy-script", tr("Copy as &NumPy Script"), {}, [&] { exports.copyScript(); });
+    add(m_export, "copy-methods", tr("Copy &Methods Sentence"), {}, [&] { exports.copyMethods(); });
+}
+
+void Menus::addEditMenu() {
+    QMenu* edit = m_targets.window.menuBar()->addMenu(tr("&Edit"));
+    const QUndoStack& history = m_targets.workspace.store().history();
+    QAction* undo = history.createUndoAction(edit, tr("&Undo"));
+    undo->setShortcut(QKeySequence::Undo);
+    QAction* redo = history.createRedoAction(edit, tr("&Redo"));
+    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addActions({undo, redo});
+    edit->addSeparator();
+
+    // The copying entries of the Export menu, where people also look for them.
+    for (QAction* action : m_export->actions()) {
+        if (action->objectName().startsWith("copy-"))
+            edit->addAction(action);
+    }
+    edit->addSeparator();
+    add(edit, "paste", tr("Paste &Image or Table"), QKeySequence::Paste, [this] {
+        const QMimeData nothing;
+        const QMimeData* data = QApplication::clipboard()->mimeData();
+        m_targets.documents.take(data ? *data : nothing);
+    });
+}
+
+void Menus::addViewMenu() {
+    m_view = m_targets.window.menuBar()->addMenu(tr("&View"));
+    m_afterPages = m_view->addSeparator();
+    QMenu* plots = m_view->addMenu(tr("&Plots"));
+    plots->setObjectName("plots");
+    connect(plots, &QMenu::aboutToShow, this, [this, plots] { fillPlots(plots); });
+    QMenu* maximise = m_view->addMenu(tr("&Maximise"));
+    connect(maximise, &QMenu::aboutToShow, this, [this, maximise] { fillMaximise(maximise); });
+    add(m_view, "reset-zoom", tr("Reset &Zoom"), Qt::CTRL | Qt::Key_0, [this] { m_targets.grid.resetZoom(); });
+    m_view->addSeparator();
+    addAppearanceEntries();
+}
+
+void Menus::addAppearanceEntries() {
+    Appearance& appearance = m_targets.appearance;
+    QMenu* themes = m_view->addMenu(tr("&Theme"));
+    auto* group = new QActionGroup(themes);
+    const auto addTheme = [&](const char* name, const QString& text, ThemeChoice choice) {
+        QAction* action = add(themes, name, text, {}, [&appearance, choice] { appearance.setTheme(choice); });
+        action->setCheckable(true);
+        action->setChecked(appearance.theme() == choice);
+        group->addAction(action);
+    };
+    addTheme("theme-system", tr("As the &Desktop"), ThemeChoice::System);
+    addTheme("theme-light", tr("&Light"), ThemeChoice::Light);
+    addTheme("theme-dark", tr("Dar&k"), ThemeChoice::Dark);
+
+    add(m_view, "larger-type", tr("&Larger Type"), {}, [&] {
+        appearance.setTypeSteps(appearance.typeSteps() + 1);
+    })->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+    add(m_view, "smaller-type", tr("&Smaller Type"), Qt::CTRL | Qt::Key_Minus,
+        [&] { appearance.setTypeSteps(appearance.typeSteps() - 1); });
+    add(m_view, "full-screen", tr("&Full Screen"), Qt::Key_F11,
+        [&window = m_targets.window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+}
+
+void Menus::addTransformMenu() {
+    Workspace& workspace = m_targets.workspace;
+    QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
+    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] { workspace.setPinned(m_pin->isChecked()); });
+    m_pin->setCheckable(true);
+    m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));
+
+    QAction* code = m_targets.codeDock.toggleViewAction();
+    code->setObjectName("show-code");
+    code->setText(tr("Custom &Device Code"));
+    code->setShortcut(Qt::CTRL | Qt::Key_K);
+    transform->addAction(code);
+    add(transform, "kernel-source", tr("Generated &Kernel Source…"), {},
+        [&] { showKernelSource(workspace, &m_targets.window); });
+    transform->addSeparator();
+
+    add(transform, "run-again", tr("&Run Again"), Qt::CTRL | Qt::Key_R, [&] { workspace.runner().retry(); });
+    QAction* cancel = add(transform, "cancel", tr("&Cancel"), Qt::Key_Escape, [&] { workspace.runner().cancel(); });
+    connect(&workspace.runner(), &JobRunner::statusChanged, cancel,
+            [&runner = workspace.runner(), cancel] { cancel->setEnabled(runner.isBusy()); });
+}
+
+void Menus::addHelpMenu() {
+    QMenu* help = m_targets.window.menuBar()->addMenu(tr("&Help"));
+    add(help, "shortcuts", tr("&Keys and Mouse"), Qt::Key_F1,
+        [this] { showText(&m_targets.window, tr("Keys and mouse"), shortcutList()); });
+    add(help, "about", tr("&About"), {}, [this] {
+        auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About"), "FFT Explorer " FFTX_VERSION, QMessageBox::Close,
+                                    &m_targets.window);
+        box->setInformativeText(tr("The spectrum of your data, how fast your device computed it, and how wrong it is."
+                                   "\n\nFree software under the GNU General Public License, version 3 or later."));
+        box->setIconPixmap(m_targets.window.windowIcon().pixmap(64));
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->open();
+    });
+}
+
+void Menus::addPage(const QString& title, const std::function<void()>& show) {
+    auto* action = new QAction(title, m_view);
+    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(++m_pageCount)));
+    connect(action, &QAction::triggered, this, show);
+    m_view->insertAction(m_afterPages, action);
+}
+
+void Menus::fillRecent(QMenu* menu) {
+    menu->clear();
+    for (const QString& path : m_targets.documents.recentFiles())
+        menu->addAction(withoutMnemonic(path), this, [this, path] { m_targets.documents.open(path); });
+    if (menu->isEmpty())
+        menu->addAction(tr("No files yet"))->setEnabled(false);
+}
+
+void Menus::fillPlots(QMenu* menu) {
+    menu->clear();
+    const std::vector<PlotKind> shown = m_targets.grid.shownPlots();
+    for (const PlotKind kind : m_targets.grid.availablePlots()) {
+        std::vector<PlotKind> toggled = shown;
+        const bool isShown = std::erase(toggled, kind) > 0;
+        if (!isShown)
+            toggled.insert(std::ranges::find_if(toggled, [kind](PlotKind other) { return other > kind; }), kind);
+        QAction* action = menu->addAction(plotTitle(kind), this, [this, toggled] {
+            m_targets.workspace.edit(tr("Plots"), [&](Settings& settings) { settings.view.plots = toggled; });
+        });
+        action->setCheckable(true);
+        action->setChecked(isShown);
+        action->setEnabled(!toggled.empty());
+    }
+}
+
+void Menus::fillMaximise(QMenu* menu) {
+    menu->clear();
+    const auto addEntry = [&](const QString& text, std::optional<PlotKind> kind) {
+        QAction* action = menu->addAction(text, this, [this, kind] { m_targets.grid.setMaximised(kind); });
+        action->setCheckable(true);
+        action->setChecked(m_targets.grid.maximised() == kind);
+    };
+    addEntry(tr("None"), std::nullopt);
+    for (const PlotKind kind : m_targets.grid.shownPlots())
+        addEntry(plotTitle(kind), kind);
+}
+
+QString Menus::shortcutList() const {
+    QStringList lines;
+    for (const QMenu* menu : m_targets.window.menuBar()->findChildren<QMenu*>()) {
+        for (const QAction* action : menu->actions()) {
+            if (!action->shortcut().isEmpty())
+                lines.append(action->shortcut().toString(QKeySequence::NativeText).leftJustified(16) +
+                             action->iconText());
+        }
+    }
+    lines.removeDuplicates();
+    return lines.join('\n');
+}
+
+} // namespace fftx

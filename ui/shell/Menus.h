@@ -1,0 +1,58 @@
+#pragma once
+
+#include "shell/Appearance.h"
+#include "shell/Documents.h"
+#include "shell/Exports.h"
+
+class QDockWidget;
+class QMainWindow;
+class QMenu;
+
+namespace fftx {
+
+/// The menu bar, and with it every shortcut.
+class Menus : public QObject {
+    Q_OBJECT
+
+public:
+    struct Targets {
+        QMainWindow& window;
+        Workspace& workspace;
+        PlotGrid& grid;
+        Documents& documents;
+        Exports& exports;
+        Appearance& appearance;
+        QDockWidget& codeDock;
+    };
+    explicit Menus(const Targets& targets);
+
+    QAction* openAction() const { return m_open; }
+    QAction* pinAction() const { return m_pin; }
+    QMenu* exportMenu() const { return m_export; }
+    void addPage(const QString& title, const std::function<void()>& show);
+
+private:
+    QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
+                 const std::function<void()>& action);
+    void addFileMenu();
+    void addExportMenu(QMenu* file);
+    void addEditMenu();
+    void addViewMenu();
+    void addAppearanceEntries();
+    void addTransformMenu();
+    void addHelpMenu();
+    void fillRecent(QMenu* menu);
+    void fillPlots(QMenu* menu);
+    void fillMaximise(QMenu* menu);
+    QString shortcutList() const;
+
+    Targets m_targets;
+    QAction* m_open = nullptr;
+    QAction* m_pin = nullptr;
+    QMenu* m_export = nullptr;
+    QMenu* m_view = nullptr;
+    QAction* m_afterPages = nullptr;
+    int m_pageCount = 0;
+};
+
+} // namespace fftx

@@ -1,0 +1,79 @@
+#include "shell/SideBar.h"
+
+#include "controls/FoldingSection.h"
+#include "panels/AxesPanel.h"
+#include "panels/DataPanel.h"
+#include "panels/DisplayPanel.h"
+#include "panels/LayoutPanel.h"
+#include "panels/PositionSliders.h"
+#include "panels/PreparePanel.h"
+#include "panels/ReadingPanel.h"
+#include "panels/TransformPanel.h"
+
+namespace fftx {
+
+SideBar::SideBar(Workspace& workspace, const PlotGrid& grid, QAction* open)
+    : m_workspace(workspace), m_sections(new QVBoxLayout) {
+    setObjectName("side-bar");
+    setAccessibleName(tr("Settings"));
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setWidgetResizable(true);
+    // Always there, so that unfolding a section does not narrow the controls.
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+
+    auto* column = new QWidget;
+    auto* layout = new QVBoxLayout(column);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addLayout(m_sections);
+    layout->addStretch();
+    m_sections->setSpacing(0);
+    setWidget(column);
+
+    auto* axes = new AxesPanel(workspace);
+    axes->addRow(new PositionSliders(workspace, grid));
+    addSection("data", tr("Data"), new DataPanel(workspace, open), true);
+    addSection("reading", tr("Reading and units"), new ReadingPanel(workspace), false);
+    addSection("axes", tr("Axes"), axes, true);
+    addSection("transform", tr("Transform"), new TransformPanel(workspace), true);
+    addSection("prepare", tr("Prepare"), new PreparePanel(workspace), false);
+    addSection("layout", tr("Layout"), new LayoutPanel(workspace), false);
+    addSection("display", tr("Display"), new DisplayPanel(workspace), false);
+}
+
+FoldingSection* SideBar::addSection(const QString& name, const QString& title, SettingsForm* form, bool startsOpen) {
+    auto* section = new FoldingSection(title, form);
+    section->setObjectName("section-" + name);
+    m_sections->addWidget(section);
+
+    const QString key = "sections/" + name;
+    section->setOpen(m_workspace.preferences().value(key, startsOpen).toBool());
+    connect(section, &FoldingSection::toggled, this, [this, key, section](bool isOpen) {
+        m_workspace.preferences().setValue(key, isOpen);
+        // Once the layout has made room for it.
+        if (isOpen)
+            QTimer::singleShot(30, section, [this, section] {
+                ensureVisible(0, section->geometry().bottom(), 0, 0);
+                ensureVisible(0, section->y(), 0, 0);
+            });
+    });
+    form->onRefresh([section, form] { section->setSummary(form->summary()); });
+    return section;
+}
+
+QWidget* SideBar::addPageSection(const QString& name, const QString& title, SettingsForm* form) {
+    FoldingSection* section = addSection(name, title, form, true);
+    m_sections->removeWidget(section);
+    m_sections->insertWidget(1, section);
+    return section;
+}
+
+QSize SideBar::sizeHint() const {
+    return {fontMetrics().horizontalAdvance('0') * 39, 0};
+}
+
+QSize SideBar::minimumSizeHint() const {
+    return {fontMetrics().horizontalAdvance('0') * 33, 0};
+}
+
+} // namespace fftx

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "state/Workspace.h"
+
+#include <QScrollArea>
+
+class QVBoxLayout;
+
+namespace fftx {
+
+class FoldingSection;
+class SettingsForm;
+
+/// The column of settings beside the pages.
+class SideBar : public QScrollArea {
+    Q_OBJECT
+
+public:
+    SideBar(Workspace& workspace, const PlotGrid& grid, QAction* open);
+
+    /// `name` is the section's object name, and the key under which its folding is remembered.
+    FoldingSection* addSection(const QString& name, const QString& title, SettingsForm* form, bool startsOpen);
+
+    /// The same, straight below the data.
+    QWidget* addPageSection(const QString& name, const QString& title, SettingsForm* form);
+
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+
+private:
+    Workspace& m_workspace;
+    QVBoxLayout* m_sections;
+};
+
+} // namespace fftx

@@ -1,0 +1,107 @@
+#include "state/Edits.h"
+
+#include "core/Spec.h"
+
+#include <QFileInfo>
+#include <QObject>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+void forgetAxisChoices(Settings& settings) {
+    settings.prepare.roll.resize(settings.prepare.roll.size() == 1 ? 1 : 0);
+    if (settings.prepare.pad.mode == PadMode::Lengths)
+        settings.prepare.pad = {};
+    settings.prepare.segment = 0;
+    settings.prepare.overlap.reset();
+    settings.transform.length.reset();
+    settings.view.positions.clear();
+    settings.view.band.clear();
+    settings.view.plane.clear();
+    settings.view.sumAxis.reset();
+}
+
+} // namespace
+
+Settings exampleSettings() {
+    Settings settings;
+    settings.source.generator.name = "slits";
+    settings.source.shape = {512, 512};
+    return settings;
+}
+
+void changeSource(Settings& settings, SourceSettings source) {
+    settings.source = std::move(source);
+    forgetShapeChoices(settings);
+    settings.prepare.roll.clear();
+    settings.transform.kind.reset();
+    settings.transform.inverse = false;
+    settings.view.plots.clear();
+    settings.view.rangeLow.reset();
+    settings.view.rangeHigh.reset();
+    settings.view.centreFrequency.reset();
+}
+
+void forgetShapeChoices(Settings& settings) {
+    forgetAxisChoices(settings);
+    settings.prepare.slice.clear();
+    settings.transform.axes.clear();
+}
+
+std::vector<int> transformedAxes(const Settings& settings, const Dataset& data) {
+    try {
+        std::vector<int> axes = normalizedAxes(settings.transform.axes, data.values.rank());
+        if (settings.transform.axes.empty() && axes.size() > 1)
+            std::erase(axes, data.channelAxis);
+        return axes;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+void setAxisTransformed(Settings& settings, const Dataset& data, int axis, bool isTransformed) {
+    const std::vector<int> before = transformedAxes(settings, data);
+    if ((std::ranges::count(before, axis) > 0) == isTransformed)
+        return;
+    std::vector<int> axes = before;
+    if (!isTransformed)
+        std::erase(axes, axis);
+    else
+        axes.insert(std::ranges::is_sorted(axes) ? std::ranges::lower_bound(axes, axis) : axes.begin(), axis);
+    settings.transform.axes = axes;
+    forgetAxisChoices(settings);
+}
+
+std::optional<DeviceInfo> chosenDevice(const std::optional<Inventory>& inventory, const DeviceSettings& settings) {
+    try {
+        return inventory ? std::optional(chooseDevice(inventory->devices, settings.device)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+QString gapRemedyTitle(GapRemedy remedy) {
+    switch (remedy) {
+    case GapRemedy::Interpolate: return QObject::tr("Interpolate");
+    case GapRemedy::Resample: return QObject::tr("Resample evenly");
+    case GapRemedy::Zero: return QObject::tr("Fill with zeros");
+    default: return QObject::tr("Leave as they are");
+    }
+}
+
+Project projectOf(const Settings& settings, const Zoom& zoom) {
+    Project project{settings};
+    for (const auto& [axis, interval] : zoom)
+        project.zoom[axis] = {interval.low, interval.high};
+    return project;
+}
+
+QString fileStem(const Settings& settings) {
+    const SourceSettings& source = settings.source;
+    return QFileInfo(QString::fromStdString(source.path.empty() ? source.generator.name : source.path))
+        .completeBaseName();
+}
+
+} // namespace fftx

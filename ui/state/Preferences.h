@@ -1,0 +1,23 @@
+#pragma once
+
+#include "state/Lane.h"
+
+#include <QVariantMap>
+
+namespace fftx {
+
+/// What outlives the window but is no part of the work: theme, geometry, recent files. Read once, at start; written
+/// off the GUI thread.
+class Preferences {
+public:
+    Preferences();
+
+    QVariant value(const QString& key, const QVariant& fallback = {}) const { return m_values.value(key, fallback); }
+    void setValue(const QString& key, const QVariant& value);
+
+private:
+    QVariantMap m_values;
+    Lane m_writer{Lane::OnClose::Finish};
+};
+
+} // namespace fftx

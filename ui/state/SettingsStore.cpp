@@ -1,0 +1,54 @@
+#include "state/SettingsStore.h"
+
+namespace fftx {
+
+class SettingsStore::Step : public QUndoCommand {
+public:
+    Step(SettingsStore& store, const QString& label, Settings after)
+        : QUndoCommand(label), m_store(store), m_before(store.m_settings), m_after(std::move(after)),
+          m_gesture(store.m_gesture) {}
+
+    void redo() override { m_store.apply(m_after); }
+    void undo() override {
+        m_store.endAdjustment();
+        m_store.apply(m_before);
+    }
+
+    int id() const override { return 0; }
+    bool mergeWith(const QUndoCommand* other) override {
+        const auto* next = static_cast<const Step*>(other);
+        if (next->m_gesture != m_gesture || next->text() != text())
+            return false;
+        m_after = next->m_after;
+        setObsolete(m_after == m_before);
+        return true;
+    }
+
+private:
+    SettingsStore& m_store;
+    Settings m_before;
+    Settings m_after;
+    int m_gesture;
+};
+
+SettingsStore::SettingsStore(Settings initial) : m_settings(std::move(initial)) {}
+
+void SettingsStore::edit(const QString& label, const Edit& change) {
+    endAdjustment();
+    adjust(label, change);
+    endAdjustment();
+}
+
+void SettingsStore::adjust(const QString& label, const Edit& change) {
+    Settings after = m_settings;
+    change(after);
+    if (after != m_settings)
+        m_history.push(new Step(*this, label, std::move(after)));
+}
+
+void SettingsStore::apply(const Settings& settings) {
+    const Settings before = std::exchange(m_settings, settings);
+    emit changed(before);
+}
+
+} // namespace fftx

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "state/JobRunner.h"
+#include "state/Notices.h"
+#include "state/Preferences.h"
+#include "state/SettingsStore.h"
+
+namespace fftx {
+
+/// Everything that the pages and panels of one window share. It feeds the settings to the runner, and the runner's
+/// troubles to the banner.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Workspace(const Settings& initial);
+
+    const Settings& settings() const { return m_store.settings(); }
+    const Draft& draft() const { return m_runner.draft(); }
+    const Outcome& outcome() const { return m_runner.outcome(); }
+
+    SettingsStore& store() { return m_store; }
+    JobRunner& runner() { return m_runner; }
+    Notices& notices() { return m_notices; }
+    Preferences& preferences() { return m_preferences; }
+
+    /// Starts computing, as the first edit would.
+    void start();
+    bool isStarted() const { return m_isStarted; }
+
+    /// As in SettingsStore, but an Error that `change` throws goes to the banner.
+    void edit(const QString& label, const SettingsStore::Edit& change);
+    void adjust(const QString& label, const SettingsStore::Edit& change);
+    /// Runs `action` now; an Error goes to the banner. Returns whether it succeeded.
+    bool attempt(const std::function<void()>& action);
+    void report(const Error& error);
+
+    /// Reads or writes files off the GUI thread, in order, and to the end even if the window closes. `then` runs on
+    /// the GUI thread after a success; a failure goes to the banner.
+    void doFileWork(std::function<void()> work, std::function<void()> then);
+    bool hasFileWork() const { return m_files.isBusy(); }
+
+    /// The result that later ones are compared with.
+    const std::optional<Outcome>& pinned() const { return m_pinned; }
+    /// Pins the result on screen once it has its arrays, or lets go of the pinned one.
+    void setPinned(bool isPinned);
+
+signals:
+    /// The settings, the draft or the inventory changed: time for controls to redraw.
+    void refreshed();
+    void pinnedChanged();
+
+private:
+    void followRunner();
+    void postFailure(const Error& error);
+    void postWarnings();
+
+    SettingsStore m_store;
+    Notices m_notices;
+    Preferences m_preferences;
+    JobRunner m_runner;
+    Lane m_files{Lane::OnClose::Finish};
+    std::optional<Outcome> m_pinned;
+    bool m_wantsPin = false;
+    bool m_isStarted = false;
+    /// The latest settings that gave a result on the chosen library.
+    std::optional<Settings> m_lastGood;
+};
+
+} // namespace fftx
