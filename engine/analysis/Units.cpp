@@ -1,5 +1,7 @@
 #include "analysis/Units.h"
 
+#include "core/Dataset.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -61,6 +63,15 @@ std::string formatQuantity(double value, const std::string& unit, int digits) {
         scaled = prefixedUnit(unit, std::abs(value)).value_or(scaled);
     // Adding zero turns -0 into 0.
     return fmt::format("{:.{}g}{}{}", value / scaled.factor + 0.0, digits, scaled.unit.empty() ? "" : " ", scaled.unit);
+}
+
+std::string periodUnit(const std::string& frequencyUnit) {
+    const std::string unit = reciprocalUnit(frequencyUnit);
+    return unit.empty() ? "samples" : unit;
+}
+
+std::string formatPeriod(double frequency, const std::string& frequencyUnit, int digits) {
+    return formatQuantity(1 / std::abs(frequency), periodUnit(frequencyUnit), digits);
 }
 
 int digitsToResolve(double value, double resolution) {

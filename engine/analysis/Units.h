@@ -17,6 +17,10 @@ ScaledUnit scaledUnit(const std::string& unit, double size);
 /// "215.53 Hz", "1.09 GHz", "0.039 /µm"
 std::string formatQuantity(double value, const std::string& unit, int digits = 5);
 
+/// The unit of the period that goes with a frequency's, and that period as text: "4.64 ms", "12.5 samples".
+std::string periodUnit(const std::string& frequencyUnit);
+std::string formatPeriod(double frequency, const std::string& frequencyUnit, int digits = 5);
+
 /// Enough significant digits to tell `value` from one that differs by `resolution`.
 int digitsToResolve(double value, double resolution);
 

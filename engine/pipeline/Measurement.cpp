@@ -199,4 +199,18 @@ double peakFrequency(const MeasuredPeak& peak) {
     return distance;
 }
 
+PeakText describePeak(const Result& result, const MeasuredPeak& peak) {
+    const std::vector<int> axes = frequencyAxes(result);
+    const std::vector<Axis>& calibrations = result.resolved.outputAxes;
+    const Axis& last = calibrations[axes.back()];
+    if (std::ranges::all_of(axes, [&](int axis) { return calibrations[axis].unit == last.unit; })) {
+        const double frequency = peakFrequency(peak);
+        return {formatQuantity(frequency, last.unit, digitsToResolve(frequency, last.step)), formatPeriod(frequency, last.unit, 4)};
+    }
+    PeakText text;
+    for (std::size_t i = 0; i < axes.size(); ++i)
+        text.frequency += (i > 0 ? ", " : "") + formatQuantity(peak.frequency[i], calibrations[axes[i]].unit, 4);
+    return text;
+}
+
 } // namespace fftx

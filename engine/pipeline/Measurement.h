@@ -61,4 +61,11 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions
 /// The frequency of a one-dimensional peak; otherwise its distance from zero frequency.
 double peakFrequency(const MeasuredPeak& peak);
 
+struct PeakText {
+    std::string frequency;
+    /// Empty where the axes differ in unit; the frequency then lists each axis's.
+    std::string period;
+};
+PeakText describePeak(const Result& result, const MeasuredPeak& peak);
+
 } // namespace fftx

@@ -1,5 +1,6 @@
 target_sources(fftx_ui PRIVATE
   Annotations.cpp
+  BareSpectrum.cpp
   Colouring.cpp
   Comparison.cpp
   CurvePainter.cpp

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int figureTitleHeight = 24;
 
+} // namespace
+
 std::vector<PlanPointer> plansOfFigure(const Figure& figure) {
     if (figure.result.resolved.source.isNull())
         throw Error(ErrorCode::Usage, "There is no result to draw yet.");
@@ -33,8 +35,6 @@ Frame exactFrame(const PlotSource& source, const FrameRequest& request) {
         throw Error(ErrorCode::Usage, "The result is still on its way.", "Try again in a moment.");
     return renderFrame(source.array->get(), request);
 }
-
-} // namespace
 
 std::vector<PlotKind> plotsOfFigure(const Figure& figure) {
     if (!figure.view.plots.empty())

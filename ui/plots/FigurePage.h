@@ -6,6 +6,12 @@ class QPaintDevice;
 
 namespace fftx {
 
+/// Throws if a panel does not suit the result.
+std::vector<PlanPointer> plansOfFigure(const Figure& figure);
+
+/// The FrameSupplier of figures, which reads every bin. Throws if the array is not on the host yet.
+Frame exactFrame(const PlotSource& source, const FrameRequest& request);
+
 /// A figure that has been laid out and whose pictures have been made. Making one reads the data, and any thread may do
 /// it; painting is quick, and belongs to the GUI thread.
 class FigurePage {

@@ -49,17 +49,8 @@ std::optional<QPointF> placeOfPeak(const Scene& scene, const MeasuredPeak& peak)
 PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const std::string& unit, const MeasuredPeak& peak) {
     const std::vector<int> axes = frequencyAxes(scene.result);
     const Axis& last = scene.output.axes[axes.back()];
-    const auto hasSameUnit = [&](int axis) { return scene.output.axes[axis].unit == last.unit; };
-    const double frequency = peakFrequency(peak);
-    PeakMark mark{.place = placeOfPeak(scene, peak)};
-    if (std::ranges::all_of(axes, hasSameUnit)) {
-        const std::string periodUnit = reciprocalUnit(last.unit);
-        mark.frequency = formatQuantity(frequency, last.unit, digitsToResolve(frequency, last.step));
-        mark.period = formatQuantity(std::abs(1 / frequency), periodUnit.empty() ? "samples" : periodUnit, 4);
-    } else {
-        for (std::size_t i = 0; i < axes.size(); ++i)
-            mark.frequency += (i ? ", " : "") + formatQuantity(peak.frequency[i], scene.output.axes[axes[i]].unit, 4);
-    }
+    const PeakText text = describePeak(scene.result, peak);
+    PeakMark mark{placeOfPeak(scene, peak), text.frequency, text.period};
     const double level = scene.view.linear ? peak.value : levelInDecibels(peak.value, scene.scale);
     mark.level = scene.view.linear ? formatQuantity(level, unit, 4) : fmt::format("{:.1f} {}", level, unit);
     if (const int channels = channelAxisOf(scene.result); channels >= 0 && !std::ranges::count(axes, channels))

@@ -145,9 +145,7 @@ Interval PlotAxis::viewIn(const Zoom& zoom) const {
 }
 
 Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter) {
-    std::string unit = axis.unit;
-    if (axis.mode == FrequencyAxis::Period)
-        unit = reciprocalUnit(unit).empty() ? "samples" : reciprocalUnit(unit);
+    const std::string unit = axis.mode == FrequencyAxis::Period ? periodUnit(axis.unit) : axis.unit;
     const auto [low, high] = std::minmax({axis.valueAt(view.low), axis.valueAt(view.high)});
     if (!std::isnormal(high - low))
         return {.title = plainLine(withUnit(axis.name, unit))};

@@ -75,11 +75,6 @@ std::string coordinateText(const PlotAxis& axis, Index position) {
     return formatQuantity(value, axis.bins ? axis.bins->calibration.unit : axis.unit, digitsToResolve(value, step));
 }
 
-std::string periodText(double frequency, const std::string& unit) {
-    const std::string periodUnit = reciprocalUnit(unit);
-    return "period " + formatQuantity(1 / std::abs(frequency), periodUnit.empty() ? "samples" : periodUnit);
-}
-
 std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
     const auto number = [](const PlotAxis& axis, Index position) {
         return axis.bins ? axis.bins->signedBinAt(position) : position;
@@ -100,12 +95,12 @@ std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
     if (isPlane && plan.x.bins->calibration.unit == plan.y.bins->calibration.unit) {
         const std::complex<double> wave(plan.x.bins->frequencyAt(x), plan.y.bins->frequencyAt(y));
         if (std::abs(wave) > 0) {
-            parts.push_back(periodText(std::abs(wave), plan.x.bins->calibration.unit));
+            parts.push_back("period " + formatPeriod(std::abs(wave), plan.x.bins->calibration.unit));
             parts.push_back(fmt::format("angle {:.1f}°", std::arg(wave) * 180 / std::numbers::pi));
         }
     } else if (const auto& bins = plan.x.bins ? plan.x.bins : plan.y.bins; bins && !isPlane) {
         if (const double frequency = bins->frequencyAt(plan.x.bins ? x : y); frequency != 0)
-            parts.push_back(periodText(frequency, bins->calibration.unit));
+            parts.push_back("period " + formatPeriod(frequency, bins->calibration.unit));
     }
     return parts;
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "Command.h"
+#include "io/Load.h"
+#include "pipeline/Pipeline.h"
+#include "pipeline/Result.h"
+
+// What `plot` and `spectrum` share: both apply one set of settings to any number of files.
+namespace fftx {
+
+/// Runs jobs on one pipeline, so that a plan compiled for the first file serves the others.
+class ResultMaker {
+public:
+    explicit ResultMaker(const Settings& settings);
+
+    /// Transforms the source and fetches these stages, with no timing. Warnings go to stderr, and into `summary` with
+    /// the shape, device and library.
+    Result make(const Settings& settings, const std::vector<Stage>& stages, Json& summary);
+    /// Compares the latest result with FFTW's, and adds the verdict to `summary`. Returns whether it passed.
+    bool check(const Result& result, Json& summary);
+
+private:
+    std::unique_ptr<Pipeline> m_pipeline;
+    Progress m_progress;
+};
+
+/// True if the data held NaN or Inf, which reach every bin of their transform.
+bool hasInvalidBins(const Result& result);
+
+/// Handles one source, whose output path is empty if none was asked for. Returns an exit status.
+using SourceHandler = std::function<int(const Settings& settings, const std::string& outputPath, Json& summary)>;
+
+/// Calls `handle` for each file, or for the generator, and prints the summaries if --json was given. With several
+/// files, one that fails is reported and the rest go on. "{name}" in the output's path stands for each file's name;
+/// without it, several outputs get "-NAME" before their ending.
+int forEachSource(const Invocation& invocation, const SourceHandler& handle);
+
+} // namespace fftx

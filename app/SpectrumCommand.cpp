@@ -1,0 +1,133 @@
+#include "Commands.h"
+#include "EachSource.h"
+#include "analysis/Units.h"
+#include "core/Spec.h"
+#include "core/Text.h"
+#include "io/Save.h"
+#include "io/SpectrumTable.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+/// Levels as SciPy returns them: without the axis that was averaged away.
+void saveLevelsAsNpy(const std::string& path, const Result& result, const LevelOptions& options, bool shift) {
+    Array levels = measuredLevels(result, options);
+    if (shift)
+        levels = shiftedOutput(levels, result.resolved.spec);
+    Layout layout = levels.layout();
+    if (const int axis = result.resolved.segmentAxis; axis >= 0 && options.averaged) {
+        layout.shape.erase(layout.shape.begin() + axis);
+        layout.strides.erase(layout.strides.begin() + axis);
+    }
+    saveNpy(path, levels.viewed(layout));
+}
+
+/// Names the channel or batch member that a peak belongs to; empty if there is only one.
+std::string batchLabelOfPeak(const Result& result, const MeasuredPeak& peak) {
+    const ResolvedJob& job = result.resolved;
+    std::string label;
+    for (int axis = 0; axis < std::ssize(peak.bin); ++axis) {
+        if (axis != job.segmentAxis && !isTransformed(job.spec, axis) && job.spec.shape[axis] > 1)
+            label += (label.empty() ? "" : ",") + positionLabel(job.outputAxes[axis], peak.bin[axis]);
+    }
+    return label;
+}
+
+void summariseSpectrum(const Result& result, Scale scale, const std::vector<MeasuredPeak>& peaks, Json& summary) {
+    const ResolvedJob& job = result.resolved;
+    const std::vector<int> axes = frequencyAxes(result);
+    summary["scale"] = nameOf(scale);
+    summary["unit"] = levelUnit(result, scale);
+    summary["db_unit"] = decibelUnit(result, scale);
+    summary["frequency_unit"] = job.outputAxes[axes.back()].unit;
+    summary["one_sided"] = job.spec.kind == Kind::R2C;
+    summary["segments"] = job.segmentAxis < 0 ? 1 : job.spec.shape[job.segmentAxis];
+    if (axes.size() == 1) {
+        summary["bin_width"] = job.outputAxes[axes[0]].step;
+        summary["resolution_bandwidth"] = resolutionBandwidth(result, axes[0]);
+    }
+    Json& list = summary["peaks"] = Json::array();
+    for (const MeasuredPeak& peak : peaks) {
+        Json entry{{"frequency", peakFrequency(peak)},
+                   {"value", peak.value},
+                   {"db", levelInDecibels(peak.value, scale)},
+                   {"period", 1 / std::abs(peakFrequency(peak))},
+                   {"bin", peak.bin},
+                   {"bin_value", peak.binValue}};
+        if (axes.size() > 1)
+            entry["components"] = peak.frequency;
+        if (const std::string label = batchLabelOfPeak(result, peak); !label.empty())
+            entry["channel"] = label;
+        list.push_back(std::move(entry));
+    }
+}
+
+void printSpectrum(const Result& result, Scale scale, const std::vector<MeasuredPeak>& peaks) {
+    const ResolvedJob& job = result.resolved;
+    const std::vector<int> axes = frequencyAxes(result);
+    const Axis& last = job.outputAxes[axes.back()];
+    fmt::print("{}: {}, {}", result.job.data.name, levelName(scale), job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
+    if (job.segmentAxis >= 0)
+        fmt::print(", mean of {} segments", job.spec.shape[job.segmentAxis]);
+    if (axes.size() == 1)
+        fmt::print(", RBW {}", formatQuantity(resolutionBandwidth(result, axes[0]), last.unit, 4));
+    fmt::print("\n");
+    for (const MeasuredPeak& peak : peaks) {
+        const PeakText text = describePeak(result, peak);
+        const std::string label = batchLabelOfPeak(result, peak);
+        fmt::print("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}\n", text.frequency, text.period.empty() ? "" : "period " + text.period,
+                   formatQuantity(peak.value, levelUnit(result, scale)), levelInDecibels(peak.value, scale),
+                   decibelUnit(result, scale), label.empty() ? "" : "  in " + label);
+    }
+}
+
+int runSpectrum(const Invocation& invocation) {
+    // These are settings of the view, but with defaults of this command's own.
+    Settings chosen;
+    settingField("scale").set(chosen, invocation.option("scale", "amplitude"));
+    settingField("peaks").set(chosen, invocation.option("peaks", "5"));
+    settingField("centre").set(chosen, invocation.option("centre"));
+    const LevelOptions options{chosen.view.scale.value_or(Scale::Amplitude), !invocation.has("spectrogram")};
+
+    const std::string ending = lowercase(invocation.option("output"));
+    if (invocation.has("output") && !ending.ends_with(".csv") && !ending.ends_with(".npy"))
+        throw Error(ErrorCode::Usage, "spectrum writes .csv or .npy files.", "For a picture, use plot.");
+    const TransformSettings& transform = invocation.settings.transform;
+    if (transform.inverse || transform.kind == Kind::C2R)
+        throw Error(ErrorCode::Usage, "spectrum measures forward transforms only.", "For an inverse one, use transform.");
+    if (!options.averaged && invocation.settings.prepare.segment == 0)
+        throw Error(ErrorCode::Usage, "A spectrogram needs segments.", "Add, say, --segment 1024.");
+
+    ResultMaker maker(invocation.settings);
+    return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
+        const Result result = withCentreFrequency(maker.make(settings, {Stage::Output}, summary), chosen.view.centreFrequency);
+        const std::vector<MeasuredPeak> peaks = measuredPeaks(result, options, chosen.view.peaks);
+        if (ending.ends_with(".csv"))
+            saveSpectrumCsv(path, result, options);
+        else if (!path.empty())
+            saveLevelsAsNpy(path, result, options, settings.shiftOutput);
+        summariseSpectrum(result, options.scale, peaks, summary);
+        if (!invocation.json)
+            printSpectrum(result, options.scale, peaks);
+        return hasInvalidBins(result) ? ExitInaccurate : ExitDone;
+    });
+}
+
+} // namespace
+
+Command spectrumCommand() {
+    return {.name = "spectrum",
+            .summary = "Measure levels and peaks",
+            .operands = Operands::Sources,
+            .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
+            .options = {{"output", "FILE", "Every bin, as .csv or .npy; {name} stands for each input's name", 'o'},
+                        {"scale", "amplitude|rms|power|psd|raw", "What a level means; amplitude by default"},
+                        {"peaks", "COUNT", "How many of the strongest peaks to report; 5 by default"},
+                        {"centre", "FREQUENCY", settingField("centre").help},
+                        {"spectrogram", "", "Save each segment's levels instead of their mean"}},
+            .run = runSpectrum};
+}
+
+} // namespace fftx

@@ -1,0 +1,77 @@
+#include "plots/BareSpectrum.h"
+
+#include "analysis/SectionLine.h"
+#include "core/Text.h"
+#include "io/Save.h"
+#include "plots/FigurePage.h"
+#include "plots/ValueRange.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+/// Unlike a figure's range, it clips nothing but round-off.
+Interval bareRange(const PlotPlan& plan, const ValueSurvey& survey) {
+    Interval range = survey.least < survey.greatest ? Interval{survey.least, survey.greatest} : rangeFor(plan, survey).interval;
+    if (plan.rangeRule == RangeRule::Decibels && plan.roundOff > 0)
+        range.low = std::max(range.low, range.high + 20 * std::log10(plan.roundOff));
+    range = {plan.rangeLow.value_or(range.low), plan.rangeHigh.value_or(range.high)};
+    if (!(range.size() > 0))
+        throw Error(ErrorCode::Usage, "The range of levels is empty.", "Put its low end below its high end.");
+    return range;
+}
+
+} // namespace
+
+bool isTiffPath(const std::string& path) {
+    return lowercase(path).ends_with(".tif") || lowercase(path).ends_with(".tiff");
+}
+
+void checkBarePath(const std::string& path) {
+    if (!isTiffPath(path) && !lowercase(path).ends_with(".png"))
+        throw Error(ErrorCode::Usage, "A bare spectrum is saved as PNG or TIFF.", "End the name in .png or .tif.");
+}
+
+BareScale saveBareSpectrum(const std::string& path, const Figure& figure) {
+    checkBarePath(path);
+    Figure alone = figure;
+    alone.view.frequencyAxis = FrequencyAxis::Linear;
+    alone.view.peaks = 0;
+    if (alone.view.comparison == Comparison::Overlay)
+        alone.pinned.reset();
+    const PlanPointer plan = plansOfFigure(alone).front();
+
+    const Index rows = plan->isImage ? plan->y.length : std::ssize(plan->layers);
+    const Array pixels = Array::zeros(DType::Float64, {rows, plan->x.length});
+    ValueSurvey survey;
+    for (Index i = 0; i < std::ssize(plan->layers); ++i) {
+        const Layer& layer = plan->layers[i];
+        const Frame frame = exactFrame(layer.source, wholeRequest(layer.source.section, layer.quantity));
+        if (frame.x.size() != plan->x.length)
+            throw Error(ErrorCode::Usage, "This plot's traces differ in length.", "Save the magnitude instead.");
+        const Array target = plan->isImage ? pixels : pixels.sliced({{i, i + 1}});
+        frame.values.copyTo(target);
+        for (double& value : std::span(target.data<double>(), target.size()))
+            value *= layer.factor;
+        survey.add({.values = target}, {.quantity = Quantity::Real});
+    }
+
+    const Array upright = plan->isImage && !plan->y.runsDown ? pixels.sliced({{.step = -1}}) : pixels;
+    if (isTiffPath(path)) {
+        saveFloatTiff(path, upright);
+        return {plan->value.unit};
+    }
+    const Interval range = bareRange(*plan, survey);
+    savePng16(path, upright, range.low, range.high);
+    return {plan->value.unit, range};
+}
+
+std::string describeBareScale(const BareScale& scale) {
+    if (!scale.range)
+        return scale.unit.empty() ? "pixels hold the values" : "pixels hold values in " + scale.unit;
+    const std::string unit = scale.unit.empty() ? "" : " " + scale.unit;
+    return fmt::format("black is {:.7g}{} and white {:.7g}{}", scale.range->low, unit, scale.range->high, unit);
+}
+
+} // namespace fftx
