@@ -8,6 +8,9 @@ add_executable(fft-explorer
   InfoCommand.cpp
   DevicesCommand.cpp
   SelfTestCommand.cpp
+  EachSource.cpp
+  PlotCommand.cpp
+  SpectrumCommand.cpp
   TransformCommand.cpp
   ProjectOptions.cpp
   WindowCommand.cpp

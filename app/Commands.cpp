@@ -7,6 +7,8 @@ std::vector<Command> allCommands() {
         infoCommand(),
         devicesCommand(),
         transformCommand(),
+        plotCommand(),
+        spectrumCommand(),
         selfTestCommand(),
         convertCommand(),
         // The window's command has no name.

@@ -11,6 +11,8 @@ Command devicesCommand();
 Command transformCommand();
 Command selfTestCommand();
 Command windowCommand();
+Command plotCommand();
+Command spectrumCommand();
 
 std::vector<Command> allCommands();
 

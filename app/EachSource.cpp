@@ -13,7 +13,8 @@ namespace {
 std::string outputPathFor(std::string pattern, const Settings& settings, bool isOneOfMany) {
     constexpr std::string_view placeholder = "{name}";
     const std::string& source = settings.source.path;
-    const std::string name = source.empty() ? settings.source.generator.name : std::filesystem::path(source).stem().string();
+    const std::string name =
+        source.empty() ? settings.source.generator.name : std::filesystem::path(source).stem().string();
     if (const std::size_t at = pattern.find(placeholder); at != std::string::npos)
         return pattern.replace(at, placeholder.size(), name);
     if (!isOneOfMany || pattern.empty())
@@ -25,7 +26,8 @@ std::string outputPathFor(std::string pattern, const Settings& settings, bool is
 void refuseOverwrites(const std::vector<std::string>& sources, const std::vector<std::string>& outputs) {
     const auto identity = [](const std::string& path) {
         std::error_code ignored;
-        const std::filesystem::path resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+        const std::filesystem::path resolved =
+            std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
         return resolved.empty() ? path : resolved.string();
     };
     std::set<std::string> inputs;
@@ -36,7 +38,8 @@ void refuseOverwrites(const std::vector<std::string>& sources, const std::vector
         if (output.empty())
             continue;
         if (inputs.contains(identity(output)))
-            throw Error(ErrorCode::Usage, fmt::format("The output '{}' would replace an input.", output), "Choose another name.");
+            throw Error(ErrorCode::Usage, fmt::format("The output '{}' would replace an input.", output),
+                        "Choose another name.");
         if (!written.insert(identity(output)).second) {
             throw Error(ErrorCode::Usage, fmt::format("Two files would both be saved as '{}'.", output),
                         "Handle files of the same name in separate commands.");
@@ -48,7 +51,8 @@ void refuseOverwrites(const std::vector<std::string>& sources, const std::vector
 
 ResultMaker::ResultMaker(const Settings& settings) : m_progress(consoleProgress()) {
     // Only OpenCL needs the shelter of a worker process.
-    const bool usesOpenCl = settings.device.backend != Backend::Fftw || !settings.transform.pre.empty() || !settings.transform.post.empty();
+    const bool usesOpenCl =
+        settings.device.backend != Backend::Fftw || !settings.transform.pre.empty() || !settings.transform.post.empty();
     m_pipeline = usesOpenCl ? makeWorkerPipeline() : makeLocalPipeline();
 }
 
@@ -57,7 +61,9 @@ Result ResultMaker::make(const Settings& settings, const std::vector<Stage>& sta
     const RouteReport route = m_pipeline->run(result.job, m_progress);
     result.resolved = resolveJob(result.job, route.precision != Precision::Single);
     for (Stage stage : stages) {
-        Array& array = stage == Stage::Input ? result.input : stage == Stage::Output ? result.output : result.difference;
+        Array& array = stage == Stage::Input    ? result.input
+                       : stage == Stage::Output ? result.output
+                                                : result.difference;
         array = m_pipeline->fetch(result.job, stage, m_progress);
     }
     printWarnings(route.warnings);
@@ -70,9 +76,11 @@ Result ResultMaker::make(const Settings& settings, const std::vector<Stage>& sta
 
 bool ResultMaker::check(const Result& result, Json& summary) {
     const ErrorReport error = m_pipeline->check(result.job, m_progress);
-    summary["error"] = {{"relative_l2", error.relativeL2}, {"max_abs", error.maxAbs}, {"limit", error.limit}, {"pass", error.pass}};
+    summary["error"] = {
+        {"relative_l2", error.relativeL2}, {"max_abs", error.maxAbs}, {"limit", error.limit}, {"pass", error.pass}};
     if (!error.pass)
-        printWarnings({fmt::format("The relative error, {:.2g}, is outside its limit of {:.2g}.", error.relativeL2, error.limit)});
+        printWarnings({fmt::format("The relative error, {:.2g}, is outside its limit of {:.2g}.", error.relativeL2,
+                                   error.limit)});
     return error.pass;
 }
 
@@ -81,9 +89,9 @@ bool hasInvalidBins(const Result& result) {
     for (int axis : result.resolved.spec.axes)
         firstBins[axis].stop = 1;
     const Array bins = result.output.sliced(firstBins).copy(DType::Complex128);
-    return !std::ranges::all_of(std::span(bins.data<std::complex<double>>(), bins.size()), [](std::complex<double> bin) {
-        return std::isfinite(bin.real()) && std::isfinite(bin.imag());
-    });
+    return !std::ranges::all_of(
+        std::span(bins.data<std::complex<double>>(), bins.size()),
+        [](std::complex<double> bin) { return std::isfinite(bin.real()) && std::isfinite(bin.imag()); });
 }
 
 int forEachSource(const Invocation& invocation, const SourceHandler& handle) {

@@ -23,7 +23,8 @@ FigureStyle styleFromOptions(const Invocation& invocation) {
     const bool hasUnit = perInch > 0 || size.ends_with("px");
     const auto lengths = split(std::string_view(size).substr(0, size.size() - (hasUnit ? 2 : 0)), 'x');
     if (lengths.size() != 2 || parseNumber(lengths[0]) <= 0 || parseNumber(lengths[1]) <= 0)
-        throw Error(ErrorCode::Usage, fmt::format("--size: '{}' is not a size.", size), "Try 1200x900, 85x60mm or 6x4in.");
+        throw Error(ErrorCode::Usage, fmt::format("--size: '{}' is not a size.", size),
+                    "Try 1200x900, 85x60mm or 6x4in.");
     const QSizeF given(parseNumber(lengths[0]), parseNumber(lengths[1]));
 
     FigureStyle style;
@@ -69,7 +70,8 @@ int runPlot(const Invocation& invocation) {
     }
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
         const Figure figure{maker.make(settings, stagesOfPlots(settings.view.plots), summary), pinned, settings.view};
-        const bool passes = figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
+        const bool passes =
+            figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
         if (isBare) {
             const BareScale scale = saveBareSpectrum(path, figure);
             summary["unit"] = scale.unit;
@@ -93,7 +95,8 @@ Command plotCommand() {
     return {.name = "plot",
             .summary = "Save figures of the spectrum",
             .operands = Operands::Sources,
-            .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device, SettingGroup::View},
+            .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform,
+                              SettingGroup::Device, SettingGroup::View},
             .options = {{"output", "FILE", "A .png, .svg or .pdf file; {name} stands for each input's name", 'o'},
                         {"size", "1200x900|85x60mm|6x4in", "The size of the figure"},
                         {"dpi", "NUMBER", "Pixels per inch; 300 for a size in mm or inches"},

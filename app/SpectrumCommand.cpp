@@ -68,7 +68,8 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
     const ResolvedJob& job = result.resolved;
     const std::vector<int> axes = frequencyAxes(result);
     const Axis& last = job.outputAxes[axes.back()];
-    fmt::print("{}: {}, {}", result.job.data.name, levelName(scale), job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
+    fmt::print("{}: {}, {}", result.job.data.name, levelName(scale),
+               job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
     if (job.segmentAxis >= 0)
         fmt::print(", mean of {} segments", job.spec.shape[job.segmentAxis]);
     if (axes.size() == 1)
@@ -77,7 +78,8 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
     for (const MeasuredPeak& peak : peaks) {
         const PeakText text = describePeak(result, peak);
         const std::string label = batchLabelOfPeak(result, peak);
-        fmt::print("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}\n", text.frequency, text.period.empty() ? "" : "period " + text.period,
+        fmt::print("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}\n", text.frequency,
+                   text.period.empty() ? "" : "period " + text.period,
                    formatQuantity(peak.value, levelUnit(result, scale)), levelInDecibels(peak.value, scale),
                    decibelUnit(result, scale), label.empty() ? "" : "  in " + label);
     }
@@ -96,13 +98,15 @@ int runSpectrum(const Invocation& invocation) {
         throw Error(ErrorCode::Usage, "spectrum writes .csv or .npy files.", "For a picture, use plot.");
     const TransformSettings& transform = invocation.settings.transform;
     if (transform.inverse || transform.kind == Kind::C2R)
-        throw Error(ErrorCode::Usage, "spectrum measures forward transforms only.", "For an inverse one, use transform.");
+        throw Error(ErrorCode::Usage, "spectrum measures forward transforms only.",
+                    "For an inverse one, use transform.");
     if (!options.averaged && invocation.settings.prepare.segment == 0)
         throw Error(ErrorCode::Usage, "A spectrogram needs segments.", "Add, say, --segment 1024.");
 
     ResultMaker maker(invocation.settings);
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Result result = withCentreFrequency(maker.make(settings, {Stage::Output}, summary), chosen.view.centreFrequency);
+        const Result result =
+            withCentreFrequency(maker.make(settings, {Stage::Output}, summary), chosen.view.centreFrequency);
         const std::vector<MeasuredPeak> peaks = measuredPeaks(result, options, chosen.view.peaks);
         if (ending.ends_with(".csv"))
             saveSpectrumCsv(path, result, options);
@@ -118,16 +122,17 @@ int runSpectrum(const Invocation& invocation) {
 } // namespace
 
 Command spectrumCommand() {
-    return {.name = "spectrum",
-            .summary = "Measure levels and peaks",
-            .operands = Operands::Sources,
-            .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
-            .options = {{"output", "FILE", "Every bin, as .csv or .npy; {name} stands for each input's name", 'o'},
-                        {"scale", "amplitude|rms|power|psd|raw", "What a level means; amplitude by default"},
-                        {"peaks", "COUNT", "How many of the strongest peaks to report; 5 by default"},
-                        {"centre", "FREQUENCY", settingField("centre").help},
-                        {"spectrogram", "", "Save each segment's levels instead of their mean"}},
-            .run = runSpectrum};
+    return {
+        .name = "spectrum",
+        .summary = "Measure levels and peaks",
+        .operands = Operands::Sources,
+        .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
+        .options = {{"output", "FILE", "Every bin, as .csv or .npy; {name} stands for each input's name", 'o'},
+                    {"scale", "amplitude|rms|power|psd|raw", "What a level means; amplitude by default"},
+                    {"peaks", "COUNT", "How many of the strongest peaks to report; 5 by default"},
+                    {"centre", "FREQUENCY", settingField("centre").help},
+                    {"spectrogram", "", "Save each segment's levels instead of their mean"}},
+        .run = runSpectrum};
 }
 
 } // namespace fftx

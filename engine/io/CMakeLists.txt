@@ -28,6 +28,7 @@ add_library(fftx_io STATIC
   RawSource.cpp
   Save.cpp
   SavePictures.cpp
+  SpectrumTable.cpp
   TiffFile.cpp
   Units.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)

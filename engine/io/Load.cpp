@@ -29,6 +29,7 @@ struct OpeningKey {
         source = {.path = all.path, .shape = all.shape};
         if (all.path.empty()) {
             source.generator = all.generator;
+            source.rateHz = all.rateHz;
             generatedAxes = settings.transform.axes;
             std::sort(generatedAxes.begin(), generatedAxes.end());
         } else {
@@ -72,7 +73,7 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
     if (source.generator.name.empty())
         throw Error(ErrorCode::Usage, "There is no data.", "Give a file, or a generator such as --generate tones.");
     const Dataset data = generate(source.generator, source.shape, settings.transform.axes,
-                                  stage.isDouble ? Precision::Double : Precision::Single);
+                                  stage.isDouble ? Precision::Double : Precision::Single, source.rateHz);
     stage.name = data.name;
     stage.file = OpenedFile("Generated: " + data.name, std::make_shared<ArraySource>(data.values));
     stage.file.info.axes = data.axes;

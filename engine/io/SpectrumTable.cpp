@@ -88,7 +88,8 @@ private:
         const bool isTwoSided = isTransformed(m_job.spec, axis) && axis != halvedAxis(m_job.spec);
         const Index number = isTwoSided ? row - length / 2 : row;
         if (calibration.labels.empty())
-            fmt::format_to(std::back_inserter(text), "{:.15g},", calibration.origin + static_cast<double>(number) * calibration.step + 0.0);
+            fmt::format_to(std::back_inserter(text), "{:.15g},",
+                           calibration.origin + static_cast<double>(number) * calibration.step + 0.0);
         else
             text += spectrumCsvText(positionLabel(calibration, row)) + ',';
         return (number + length) % length;

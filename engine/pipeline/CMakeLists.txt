@@ -1,4 +1,5 @@
 target_sources(fftx_engine PRIVATE
+  Animation.cpp
   Assignment.cpp
   FilterFields.cpp
   Hardware.cpp
@@ -6,6 +7,7 @@ target_sources(fftx_engine PRIVATE
   JobFields.cpp
   Measurement.cpp
   LocalPipeline.cpp
+  PartialSum.cpp
   Preparation.cpp
   SettingFields.cpp
   SourceFields.cpp

@@ -28,6 +28,8 @@ void addJobFields(std::vector<SettingField>& fields) {
     using P = PrepareSettings;
     const FieldBuilder<P> prepare{fields, SettingGroup::Prepare, &Settings::prepare};
     prepare.add("slice", &P::slice, "2:4,::2,::-1", "A view of the data, in NumPy's syntax", parseSlices, formatSlices);
+    prepare.add("segment", &P::segment, "N", "Transform segments of this length, for Welch's mean or a spectrogram");
+    prepare.add("overlap", &P::overlap, "N", "The samples that neighbouring segments share. Default: half");
     prepare.add("detrend", &P::detrend, choicesOf<Detrend>(), "Remove a trend along the transformed axes");
     prepare.add("window", &P::window, "NAME[:PARAMETER]", choicesOf<WindowKind>(), parseWindow, formatWindow);
     prepare.add("roll", &P::roll, "SHIFT,...", "Roll the input along the transformed axes");

@@ -205,7 +205,8 @@ PeakText describePeak(const Result& result, const MeasuredPeak& peak) {
     const Axis& last = calibrations[axes.back()];
     if (std::ranges::all_of(axes, [&](int axis) { return calibrations[axis].unit == last.unit; })) {
         const double frequency = peakFrequency(peak);
-        return {formatQuantity(frequency, last.unit, digitsToResolve(frequency, last.step)), formatPeriod(frequency, last.unit, 4)};
+        return {formatQuantity(frequency, last.unit, digitsToResolve(frequency, last.step)),
+                formatPeriod(frequency, last.unit, 4)};
     }
     PeakText text;
     for (std::size_t i = 0; i < axes.size(); ++i)

@@ -21,6 +21,13 @@ int parsePeakCount(std::string_view text) {
     return static_cast<int>(count);
 }
 
+Index parseTermCount(std::string_view text) {
+    const Index count = parseIndex(text);
+    if (count < 0)
+        throw Error(ErrorCode::Usage, "The number of terms cannot be negative.", "0 shows the whole signal.");
+    return count;
+}
+
 } // namespace
 
 void addViewFields(std::vector<SettingField>& fields) {
@@ -43,6 +50,8 @@ void addViewFields(std::vector<SettingField>& fields) {
     view.add("sum", &V::sumAxis, "AXIS", "Plot the input and the magnitudes summed along an axis");
     view.add("profile-angle", &V::profileAngle, "DEGREES", "The direction of the line profile");
     view.add("compare", &V::comparison, choicesOf<Comparison>(), "How a pinned result is shown");
+    view.add("terms", &V::terms, "COUNT", "Rebuild the input plot from its lowest frequencies", parseTermCount);
+    view.add("hide-wave", &V::hideWave, "", "In the window, do not draw the wave of the bin under the cursor");
 }
 
 } // namespace fftx

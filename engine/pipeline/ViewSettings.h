@@ -39,8 +39,8 @@ struct ViewSettings {
 
     /// Unset is Raw, but Amplitude for the `spectrum` command.
     std::optional<Scale> scale;
-    /// Of traces.
-    FrequencyAxis frequencyAxis = FrequencyAxis::Linear;
+    /// Of traces. Unset is linear, but logarithmic for a recording that lies almost wholly in its lowest bins.
+    std::optional<FrequencyAxis> frequencyAxis;
     /// Replaces the centre frequency that the file gives.
     std::optional<double> centreFrequency;
     /// The frequencies that spectra open on: low and high along x, then optionally along y. Empty shows them all.
@@ -55,6 +55,10 @@ struct ViewSettings {
     /// The direction of the line profile through zero frequency, in degrees from the x axis.
     double profileAngle = 0;
     Comparison comparison = Comparison::Overlay;
+    /// Shows the input as rebuilt from this many of its lowest frequencies; zero shows it as it is.
+    Index terms = 0;
+    /// Keeps the wave of the bin under the cursor off the input plot.
+    bool hideWave = false;
 
     bool operator==(const ViewSettings&) const = default;
 };

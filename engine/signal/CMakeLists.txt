@@ -1,7 +1,15 @@
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET GLOBAL muparser)
+
 target_sources(fftx_engine PRIVATE
+  Components.cpp
+  Drawing.cpp
+  Formula.cpp
   GeneratorDefinition.cpp
+  GeneratorText.cpp
   Generators.cpp
+  Handles.cpp
   NoiseGenerator.cpp
   ShapeGenerators.cpp
   WaveGenerators.cpp
   Windows.cpp)
+target_link_libraries(fftx_engine PRIVATE PkgConfig::MUPARSER)

@@ -32,6 +32,10 @@ ParameterInfo complexParameter() {
     return {"complex", "1 for complex values", 0, 0, 1, true};
 }
 
+ParameterInfo gainParameter() {
+    return {"gain", "Multiplies this component", 1, -2, 2};
+}
+
 ParameterInfo seedParameter() {
     return {"seed", "The same seed gives the same noise", 1, 0, 1000, true};
 }

@@ -23,6 +23,10 @@ struct SignalCanvas {
     int rank = 1;
     Index member = 0;
     Index members = 1;
+    /// GeneratorSpec::text, or its default.
+    std::string_view text;
+    /// Samples a second along x, if the user gave a rate.
+    std::optional<double> rateHz;
 
     double operator[](const std::string& name) const { return parameters.at(name); }
     /// 1 for the first member, rising towards 2. Scaling a frequency or width by it tells members apart.
@@ -70,6 +74,7 @@ ParameterInfo seedParameter();
 /// Adds uniform noise from [-level/2, level/2) that depends only on the seed and each sample's serial number.
 void addNoise(const SignalRun& run, double seed, double level);
 
+GeneratorDefinition toneGenerator();
 GeneratorDefinition tonesGenerator();
 GeneratorDefinition chirpGenerator();
 GeneratorDefinition squareGenerator();
@@ -83,5 +88,15 @@ GeneratorDefinition checkerboardGenerator();
 GeneratorDefinition discGenerator();
 GeneratorDefinition slitsGenerator();
 GeneratorDefinition zonePlateGenerator();
+GeneratorDefinition formulaGenerator();
+GeneratorDefinition traceGenerator();
+GeneratorDefinition apertureGenerator();
+
+/// Ignores letter case and separators. Throws ErrorCode::Usage, listing the names.
+const GeneratorDefinition& generatorNamed(std::string_view name);
+/// Every parameter of one component, "gain" included, with defaults filled in. Throws ErrorCode::Usage for one that
+/// is unknown or out of range.
+std::map<std::string, double> parameterValues(const GeneratorSpec& component, const Shape& shape);
+ParameterInfo gainParameter();
 
 } // namespace fftx

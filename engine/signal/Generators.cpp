@@ -4,6 +4,7 @@
 #include "core/Parallel.h"
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "signal/Components.h"
 #include "signal/GeneratorDefinition.h"
 
 #include <fmt/format.h>
@@ -17,6 +18,7 @@ namespace {
 
 const std::vector<GeneratorDefinition>& generatorDefinitions() {
     static const std::vector<GeneratorDefinition> definitions{
+        toneGenerator(),         //
         tonesGenerator(),        //
         chirpGenerator(),        //
         squareGenerator(),       //
@@ -30,49 +32,16 @@ const std::vector<GeneratorDefinition>& generatorDefinitions() {
         discGenerator(),         //
         slitsGenerator(),        //
         zonePlateGenerator(),    //
+        formulaGenerator(),      //
+        traceGenerator(),        //
+        apertureGenerator(),     //
     };
     return definitions;
-}
-
-const GeneratorDefinition& generatorNamed(std::string_view name) {
-    std::string key = lowercase(name);
-    std::erase_if(key, [](char c) { return c == '-' || c == '_' || c == ' '; });
-    std::vector<std::string> names;
-    for (const GeneratorDefinition& definition : generatorDefinitions()) {
-        if (definition.info.name == key)
-            return definition;
-        names.push_back(definition.info.name);
-    }
-    throw Error(ErrorCode::Usage, fmt::format("There is no generator \"{}\".", name),
-                fmt::format("Choose from {}.", fmt::join(names, ", ")));
 }
 
 std::vector<ParameterInfo> everyParameter(const GeneratorDefinition& definition, const Shape& shape) {
     const Shape& lengths = shape.empty() ? definition.info.defaultShape : shape;
     return definition.parameters(double(*std::max_element(lengths.begin(), lengths.end())));
-}
-
-std::map<std::string, double> parameterValues(const GeneratorSpec& spec, const Shape& shape) {
-    const std::vector<ParameterInfo> infos = everyParameter(generatorNamed(spec.name), shape);
-    std::map<std::string, double> values;
-    std::vector<std::string> names;
-    for (const ParameterInfo& info : infos) {
-        const auto given = spec.parameters.find(info.name);
-        const double value = given == spec.parameters.end() ? info.defaultValue : given->second;
-        if (!(std::abs(value) <= 1e15) || (info.isInteger && value != std::floor(value)))
-            throw Error(ErrorCode::Usage, fmt::format("The parameter \"{}\" cannot be {}.", info.name, value),
-                        fmt::format("Try a {}number from {} to {}.", info.isInteger ? "whole " : "", info.minimum,
-                                    info.maximum));
-        values[info.name] = value;
-        names.push_back(info.name);
-    }
-    for (const auto& given : spec.parameters) {
-        if (!values.contains(given.first))
-            throw Error(ErrorCode::Usage,
-                        fmt::format("The generator \"{}\" has no parameter \"{}\".", spec.name, given.first),
-                        fmt::format("It has {}.", fmt::join(names, ", ")));
-    }
-    return values;
 }
 
 /// A view of `array` with the batch axes first, followed by exactly three signal axes: z, y and x.
@@ -110,9 +79,31 @@ void storeSignalRun(const SignalRun& run, Real* target, Index stride) {
         target[Index(i) * stride + 1] = Real(run.imaginary[i]);
 }
 
+struct SignalComponent {
+    const GeneratorDefinition* definition;
+    std::map<std::string, double> parameters;
+    std::string text;
+
+    bool isComplex() const { return parameters.contains("complex") && parameters.at("complex") != 0; }
+};
+
+/// Applies a component's gain, and lets it start from zeros however many came before it.
+SignalPainter addingPainter(const SignalComponent& component, const SignalCanvas& canvas) {
+    return [paint = component.definition->painter(canvas), gain = canvas["gain"], isComplex = component.isComplex(),
+            own = std::vector<double>()](const SignalRun& run) mutable {
+        const std::size_t count = run.real.size();
+        own.assign(isComplex ? 2 * count : count, 0);
+        paint({run.start, std::span(own).first(count), std::span(own).subspan(count), run.serial});
+        for (std::size_t i = 0; i < count; ++i)
+            run.real[i] += gain * own[i];
+        for (std::size_t i = count; i < own.size(); ++i)
+            run.imaginary[i - count] += gain * own[i];
+    };
+}
+
 template <class Real>
-void paintSignal(const GeneratorDefinition& definition, const std::map<std::string, double>& parameters,
-                 const std::vector<int>& signalAxes, const Array& values) {
+void paintSignal(const std::vector<SignalComponent>& components, const std::vector<int>& signalAxes,
+                 std::optional<double> rateHz, const Array& values) {
     constexpr Index runLength = 1024;
     const Layout view = batchThenSignal(values.layout(), signalAxes);
     const Index nx = view.shape.end()[-1];
@@ -123,16 +114,20 @@ void paintSignal(const GeneratorDefinition& definition, const std::map<std::stri
     const Index parts = isComplex(values.dtype()) ? 2 : 1;
 
     parallelFor(rows * runsPerRow, 4 * std::min(nx, runLength), [&](Index begin, Index end) {
-        SignalCanvas canvas{
-            parameters, {double(nx), double(ny), double(nz)}, int(signalAxes.size()), -1, rows / (ny * nz)};
-        SignalPainter painter;
+        Index paintedMember = -1;
+        std::vector<SignalPainter> painters;
         std::vector<double> buffer;
         for (Index item = begin; item < end; ++item) {
             const Index row = item / runsPerRow;
             const Index x = item % runsPerRow * runLength;
-            if (const Index member = row / (ny * nz); member != canvas.member) {
-                canvas.member = member;
-                painter = definition.painter(canvas);
+            if (const Index member = row / (ny * nz); member != paintedMember) {
+                paintedMember = member;
+                painters.clear();
+                for (const SignalComponent& component : components) {
+                    const SignalPoint size{double(nx), double(ny), double(nz)};
+                    painters.push_back(addingPainter(component, {component.parameters, size, int(signalAxes.size()),
+                                                                 member, rows / (ny * nz), component.text, rateHz}));
+                }
             }
             const Index count = std::min(runLength, nx - x);
             buffer.assign(count * parts, 0);
@@ -140,7 +135,8 @@ void paintSignal(const GeneratorDefinition& definition, const std::map<std::stri
                                 std::span(buffer).first(count),
                                 std::span(buffer).subspan(count),
                                 row * nx + x};
-            painter(run);
+            for (const SignalPainter& painter : painters)
+                painter(run);
             const Index offset = offsetOfRow(view, row) + x * view.strides.back();
             storeSignalRun(run, reinterpret_cast<Real*>(values.base()) + offset * parts, view.strides.back() * parts);
         }
@@ -148,6 +144,43 @@ void paintSignal(const GeneratorDefinition& definition, const std::map<std::stri
 }
 
 } // namespace
+
+const GeneratorDefinition& generatorNamed(std::string_view name) {
+    std::string key = lowercase(name);
+    std::erase_if(key, [](char c) { return c == '-' || c == '_' || c == ' '; });
+    std::vector<std::string> names;
+    for (const GeneratorDefinition& definition : generatorDefinitions()) {
+        if (definition.info.name == key)
+            return definition;
+        names.push_back(definition.info.name);
+    }
+    throw Error(ErrorCode::Usage, fmt::format("There is no generator \"{}\".", name),
+                fmt::format("Choose from {}.", fmt::join(names, ", ")));
+}
+
+std::map<std::string, double> parameterValues(const GeneratorSpec& component, const Shape& shape) {
+    std::vector<ParameterInfo> infos = everyParameter(generatorNamed(component.name), shape);
+    infos.push_back(gainParameter());
+    std::map<std::string, double> values;
+    std::vector<std::string> names;
+    for (const ParameterInfo& info : infos) {
+        const auto given = component.parameters.find(info.name);
+        const double value = given == component.parameters.end() ? info.defaultValue : given->second;
+        if (!(std::abs(value) <= 1e15) || (info.isInteger && value != std::floor(value)))
+            throw Error(ErrorCode::Usage, fmt::format("The parameter \"{}\" cannot be {}.", info.name, value),
+                        fmt::format("Try a {}number from {} to {}.", info.isInteger ? "whole " : "", info.minimum,
+                                    info.maximum));
+        values[info.name] = value;
+        names.push_back(info.name);
+    }
+    for (const auto& given : component.parameters) {
+        if (!values.contains(given.first))
+            throw Error(ErrorCode::Usage,
+                        fmt::format("The generator \"{}\" has no parameter \"{}\".", component.name, given.first),
+                        fmt::format("It has {}.", fmt::join(names, ", ")));
+    }
+    return values;
+}
 
 const std::vector<GeneratorInfo>& generators() {
     static const std::vector<GeneratorInfo> infos = [] {
@@ -169,12 +202,20 @@ std::vector<ParameterInfo> generatorParameters(const std::string& name, const Sh
     return infos;
 }
 
-Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vector<int>& axes, Precision precision) {
+Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vector<int>& axes, Precision precision,
+                 std::optional<double> rateHz) {
     const GeneratorDefinition& definition = generatorNamed(spec.name);
     const Shape& lengths = shape.empty() ? definition.info.defaultShape : shape;
     if (elementCount(lengths) == 0)
         throw Error(ErrorCode::Usage, "The shape has an axis of length 0.", "Give positive lengths, such as 512x512.");
-    const std::map<std::string, double> parameters = parameterValues(spec, lengths);
+    std::vector<SignalComponent> components;
+    std::string title;
+    for (const GeneratorSpec& component : componentsOf(spec)) {
+        const GeneratorDefinition& own = generatorNamed(component.name);
+        components.push_back(
+            {&own, parameterValues(component, lengths), component.text.value_or(own.info.exampleText)});
+        title += title.empty() ? own.info.title : " + " + lowercase(own.info.title);
+    }
 
     // A signal has at most three axes; any before them vary as the batch does.
     std::vector<int> signalAxes = normalizedAxes(axes, int(lengths.size()));
@@ -182,40 +223,14 @@ Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vecto
     if (signalAxes.size() > 3)
         signalAxes.erase(signalAxes.begin(), signalAxes.end() - 3);
 
-    const bool complex = parameters.contains("complex") && parameters.at("complex") != 0;
+    const bool complex = std::ranges::any_of(components, &SignalComponent::isComplex);
     const Precision stored = precision == Precision::Single ? Precision::Single : Precision::Double;
     const Array values = Array::uninitialized(complex ? complexType(stored) : realType(stored), lengths);
     if (stored == Precision::Single)
-        paintSignal<float>(definition, parameters, signalAxes, values);
+        paintSignal<float>(components, signalAxes, rateHz, values);
     else
-        paintSignal<double>(definition, parameters, signalAxes, values);
-    return plainDataset(values, definition.info.title);
-}
-
-GeneratorSpec parseGenerator(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    GeneratorSpec spec{generatorNamed(trimmed(text.substr(0, colon))).info.name};
-    if (colon == std::string_view::npos)
-        return spec;
-    for (const std::string_view pair : split(text.substr(colon + 1), ',')) {
-        const std::size_t equals = pair.find('=');
-        if (equals == std::string_view::npos)
-            throw Error(ErrorCode::Usage, fmt::format("\"{}\" is not a parameter with a value.", pair),
-                        "Write it as tones:frequency=10.5,amplitude=2, with a decimal point.");
-        spec.parameters[lowercase(trimmed(pair.substr(0, equals)))] = parseNumber(pair.substr(equals + 1));
-    }
-    parameterValues(spec, {});
-    return spec;
-}
-
-std::string formatGenerator(const GeneratorSpec& spec) {
-    std::string text = spec.name;
-    char separator = ':';
-    for (const auto& [name, value] : spec.parameters) {
-        text += fmt::format("{}{}={}", separator, name, value);
-        separator = ',';
-    }
-    return text;
+        paintSignal<double>(components, signalAxes, rateHz, values);
+    return plainDataset(values, title);
 }
 
 } // namespace fftx

@@ -11,6 +11,10 @@ namespace fftx {
 struct GeneratorSpec {
     std::string name;
     std::map<std::string, double> parameters;
+    /// A formula, or the strokes of a drawing; unset takes the generator's example.
+    std::optional<std::string> text;
+    /// Further components, whose signals are added to this one's. They have none of their own.
+    std::vector<GeneratorSpec> added;
 
     bool operator==(const GeneratorSpec&) const = default;
 };
@@ -29,7 +33,9 @@ struct WindowSpec {
 };
 
 enum class Detrend { None, Mean, Linear };
-constexpr auto enumNames(Detrend) { return nameList("none", "mean", "linear"); }
+constexpr auto enumNames(Detrend) {
+    return nameList("none", "mean", "linear");
+}
 
 /// A number that a user can vary, described well enough to build a slider from.
 struct ParameterInfo {

@@ -76,6 +76,20 @@ int seriesTerms(const SignalCanvas& canvas) {
     return int(canvas["terms"]);
 }
 
+std::vector<ParameterInfo> toneParameters(double length) {
+    return {frequencyParameter("frequency", std::min(10.0, length / 4), length),
+            {"amplitude", "The height of the crests", 1, 0, 2},
+            {"phase", "In degrees; 0 is a cosine", 0, -180, 180},
+            angleParameter(),
+            tiltParameter(),
+            complexParameter()};
+}
+
+SignalPainter tonePainter(const SignalCanvas& canvas) {
+    return [wave = PlaneWave(canvas, canvas["frequency"] * canvas.variation()), amplitude = canvas["amplitude"],
+            shift = canvas["phase"] / 360](const SignalRun& run) { wave.add(run, amplitude, shift); };
+}
+
 std::vector<ParameterInfo> tonesParameters(double length) {
     return {frequencyParameter("frequency", length / 32, length),
             {"amplitude", "Of the first tone", 1, 0, 2},
@@ -188,6 +202,10 @@ SignalPainter gratingPainter(const SignalCanvas& canvas) {
 }
 
 } // namespace
+
+GeneratorDefinition toneGenerator() {
+    return {{"tone", "Tone", "One sinusoid, or a plane wave", {128}}, toneParameters, tonePainter};
+}
 
 GeneratorDefinition tonesGenerator() {
     return {

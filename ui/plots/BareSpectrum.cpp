@@ -12,8 +12,9 @@ namespace fftx {
 namespace {
 
 /// Unlike a figure's range, it clips nothing but round-off.
-Interval bareRange(const PlotPlan& plan, const ValueSurvey& survey) {
-    Interval range = survey.least < survey.greatest ? Interval{survey.least, survey.greatest} : rangeFor(plan, survey).interval;
+Interval bareRange(const PlotPlan& plan, const RangeSurvey& survey) {
+    Interval range =
+        survey.least < survey.greatest ? Interval{survey.least, survey.greatest} : rangeFor(plan, survey).interval;
     if (plan.rangeRule == RangeRule::Decibels && plan.roundOff > 0)
         range.low = std::max(range.low, range.high + 20 * std::log10(plan.roundOff));
     range = {plan.rangeLow.value_or(range.low), plan.rangeHigh.value_or(range.high)};
@@ -44,7 +45,7 @@ BareScale saveBareSpectrum(const std::string& path, const Figure& figure) {
 
     const Index rows = plan->isImage ? plan->y.length : std::ssize(plan->layers);
     const Array pixels = Array::zeros(DType::Float64, {rows, plan->x.length});
-    ValueSurvey survey;
+    RangeSurvey survey;
     for (Index i = 0; i < std::ssize(plan->layers); ++i) {
         const Layer& layer = plan->layers[i];
         const Frame frame = exactFrame(layer.source, wholeRequest(layer.source.section, layer.quantity));

@@ -18,8 +18,7 @@ std::vector<PlanPointer> plansOfFigure(const Figure& figure) {
     if (figure.result.resolved.source.isNull())
         throw Error(ErrorCode::Usage, "There is no result to draw yet.");
     const Scene scene(figure.result, figure.view);
-    const std::optional<Scene> pinned =
-        figure.pinned ? std::optional(Scene(*figure.pinned, figure.view)) : std::nullopt;
+    const std::optional<Scene> pinned = figure.pinned ? std::optional(Scene(*figure.pinned, scene.view)) : std::nullopt;
     LazyPool pool;
     std::vector<PlanPointer> plans;
     for (PlotKind kind : plotsOfFigure(figure)) {

@@ -1,5 +1,7 @@
 #include "plots/Planner.h"
 
+#include "pipeline/PartialSum.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -71,7 +73,7 @@ PlotPlan Planner::inputPlan() const {
         if (axis >= 0)
             plan.selectable.push_back(slicedRange(result.job, dataAxisOf(result, axis)));
     }
-    if (!showSource(plan)) {
+    if (!showPartialSum(plan) && !showSource(plan)) {
         if (const std::string note = preparationNote(result.job.prepare); !note.empty())
             plan.notes.push_back(note);
         if (isRolled(result.resolved))
@@ -79,6 +81,29 @@ PlotPlan Planner::inputPlan() const {
     }
     sumLayers(plan);
     return plan;
+}
+
+bool Planner::showPartialSum(PlotPlan& plan) const {
+    const Index terms = m_scene.view.terms;
+    if (terms == 0 || !m_scene.isForward)
+        return false;
+    const PlotSource output = sourceOf(Stage::Output);
+    PlotSource rebuilt{.key = fmt::format("{} > terms {} {}", output.key, terms, m_scene.result.resolved.spec.shape)};
+    if (output.array)
+        rebuilt.array =
+            m_pool.share<Array>(rebuilt.key, [result = m_scene.result, terms] { return partialSum(result, terms); });
+
+    const std::vector<Layer> originals = std::exchange(plan.layers, {});
+    for (std::size_t i = 0; i < originals.size() && !plan.isImage; ++i)
+        plan.layers.push_back({.source = originals[i].source, .quantity = originals[i].quantity, .colour = -1});
+    for (const Layer& original : originals) {
+        rebuilt.section = original.source.section;
+        plan.layers.emplace_back(original).source = rebuilt;
+    }
+    plan.notes.push_back(
+        fmt::format("rebuilt from {} {}{}", terms, plan.isImage ? "ring" : "term", terms == 1 ? "" : "s"));
+    plan.selectable.clear();
+    return true;
 }
 
 bool Planner::showSource(PlotPlan& plan) const {

@@ -72,7 +72,7 @@ public:
     void make() {
         const Viewport& viewport = m_picture.viewport;
         const Viewport whole = wholeViewport(m_plan, viewport);
-        ValueSurvey survey;
+        RangeSurvey survey;
         std::vector<std::vector<Frame>> frames;
         for (const Layer& layer : m_plan.layers) {
             frames.push_back(framesFor(layer, whole));

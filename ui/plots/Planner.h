@@ -32,6 +32,8 @@ private:
 
     // InputPlan.cpp
     PlotPlan inputPlan() const;
+    /// Returns false, and leaves the plan alone, unless the view asks for terms.
+    bool showPartialSum(PlotPlan& plan) const;
     /// Shows the data as it was read, where that says more than the prepared input: around a selection, which can then
     /// be dragged anew, and instead of a single segment. Returns false if it leaves the plan alone.
     bool showSource(PlotPlan& plan) const;

@@ -58,7 +58,7 @@ public:
         if (!result)
             return;
         scene.emplace(*result, view);
-        const std::optional<Scene> pinnedScene = pinned ? std::optional(Scene(*pinned, view)) : std::nullopt;
+        const std::optional<Scene> pinnedScene = pinned ? std::optional(Scene(*pinned, scene->view)) : std::nullopt;
         const std::vector<PlotKind> kinds = visiblePlots();
         // The old plans live until the new ones have taken over what they computed.
         std::vector<PlanPointer> newPlans;

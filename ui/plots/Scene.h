@@ -18,6 +18,7 @@ struct Scene {
     Scene(const Result& shown, const ViewSettings& settings);
 
     Result result;
+    /// With the frequency axis settled. A pinned result's scene takes this, so that the two agree.
     ViewSettings view;
     bool isForward = true;
     /// Raw for an inverse transform, whose output is no spectrum.

@@ -9,7 +9,7 @@ namespace fftx {
 namespace {
 
 template <class Real>
-void surveyCells(ValueSurvey& survey, std::span<const Real> cells, const Layer& layer, bool areMaxima) {
+void surveyCells(RangeSurvey& survey, std::span<const Real> cells, const Layer& layer, bool areMaxima) {
     const Real zero = layer.quantity == Quantity::Decibels ? -std::numeric_limits<Real>::infinity() : 0;
     survey.isAllZero &= std::ranges::all_of(cells, [&](Real cell) { return cell == zero; });
     double least = survey.least;
@@ -39,7 +39,7 @@ double percentileOf(std::vector<double> values, double share) {
     return *rank;
 }
 
-Interval decibelRange(const PlotPlan& plan, const ValueSurvey& survey, double top) {
+Interval decibelRange(const PlotPlan& plan, const RangeSurvey& survey, double top) {
     const double depth = plan.roundOff > 0 ? -20 * std::log10(plan.roundOff) : 100;
     std::vector<double> levels = survey.sample;
     std::erase_if(levels, [&](double level) { return level < top - depth; });
@@ -61,7 +61,7 @@ Interval decibelRange(const PlotPlan& plan, const ValueSurvey& survey, double to
 }
 
 /// The top of a linear image of a spectrum, which would be blank if a few strong bins set it.
-double linearImageTop(const PlotPlan& plan, const ValueSurvey& survey, double largest, double share) {
+double linearImageTop(const PlotPlan& plan, const RangeSurvey& survey, double largest, double share) {
     if (!plan.isSpectrum || survey.sample.empty() || plan.topLevel)
         return largest;
     std::vector<double> sizes = survey.sample;
@@ -80,7 +80,7 @@ Interval paddedRange(double low, double high) {
     return {low - 0.06 * (high - low), high + 0.06 * (high - low)};
 }
 
-ValueRange automaticRange(const PlotPlan& plan, const ValueSurvey& survey) {
+ValueRange automaticRange(const PlotPlan& plan, const RangeSurvey& survey) {
     if (plan.rangeRule == RangeRule::Turn)
         return {plan.isImage ? Interval{-180, 180} : Interval{-200, 200}, plan.colourMap};
     const Layer& layer = plan.layers.front();
@@ -113,7 +113,7 @@ ValueRange automaticRange(const PlotPlan& plan, const ValueSurvey& survey) {
 
 } // namespace
 
-void ValueSurvey::add(const Frame& frame, const Layer& layer) {
+void RangeSurvey::add(const Frame& frame, const Layer& layer) {
     if (layer.quantity == Quantity::Phase) {
         strongestBin = std::max(strongestBin, largestMagnitude(frame.companion));
         return;
@@ -129,7 +129,7 @@ void ValueSurvey::add(const Frame& frame, const Layer& layer) {
     }
 }
 
-ValueRange rangeFor(const PlotPlan& plan, const ValueSurvey& survey) {
+ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
     ValueRange range = automaticRange(plan, survey);
     Interval& interval = range.interval;
     if (plan.peaks && !plan.isImage) // Room for the labels.

@@ -7,7 +7,7 @@
 namespace fftx {
 
 /// What the frames of a whole plot hold, in the unit shown. Only finite values count.
-struct ValueSurvey {
+struct RangeSurvey {
     double least = std::numeric_limits<double>::infinity();
     double greatest = -std::numeric_limits<double>::infinity();
     double secondGreatest = -std::numeric_limits<double>::infinity();
@@ -26,6 +26,6 @@ struct ValueRange {
 };
 
 /// The range that shows the data best, with any ends that the view settings fix. It is never empty.
-ValueRange rangeFor(const PlotPlan& plan, const ValueSurvey& survey);
+ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey);
 
 } // namespace fftx

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pipeline/Result.h"
+
+namespace fftx {
+
+/// A forward transform's prepared input, rebuilt from its mean and its lowest frequencies.
+///
+/// A term is all the bins at one distance from zero frequency, rounded to whole bins: a sinusoid in a trace, a ring in
+/// an image. Distances that hold only round-off do not count. It needs `result.output`, and runs on FFTW.
+Array partialSum(const Result& result, Index terms);
+
+} // namespace fftx
