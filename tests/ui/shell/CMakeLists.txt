@@ -1,0 +1,10 @@
+target_sources(ui-tests PRIVATE
+  CopyAsTest.cpp
+  DeviceWorkTest.cpp
+  DocumentsTest.cpp
+  ExploringTest.cpp
+  JobRunnerTest.cpp
+  MemoryDiagramTest.cpp
+  SettingsStoreTest.cpp
+  TroubleTest.cpp
+  WindowTest.cpp)

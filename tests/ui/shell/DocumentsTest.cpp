@@ -1,0 +1,149 @@
+#include "WindowTest.h"
+
+#include "io/Project.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace fftx {
+
+using testing::HasSubstr;
+using Documenting = WindowTest;
+
+TEST_F(Documenting, AProjectRestoresSettingsAndZoomAfterItsFolderMoves) {
+    ASSERT_TRUE(QDir(path("")).mkdir("here"));
+    launch({{"file", writeCosine("here/tone.npy", 64, 5).toStdString()}, {"window", "tukey:0.3"}, {"linear", "true"}});
+    awaitPicture();
+    m_window->grid().setZoom({{"spectrum-x", {0.05, 0.2}}});
+    const Zoom zoom = m_window->grid().figure().zoom;
+    ASSERT_FALSE(zoom.empty());
+    Settings saved = settings();
+    press(QKeySequence::Save);
+    answerFileDialog(path("here/work"));
+    closeWindow();
+
+    ASSERT_TRUE(QDir(path("")).rename("here", "there"));
+    saved.source.path = path("there/tone.npy").toStdString();
+    launch({{"file", path("there/work.fftx").toStdString()}});
+    awaitPicture();
+    EXPECT_EQ(settings(), saved);
+    EXPECT_EQ(m_window->grid().figure().zoom, zoom);
+    EXPECT_FALSE(workspace().store().history().canUndo());
+}
+
+TEST_F(Documenting, CodeInAProjectRunsOnlyWithConsent) {
+    const Settings withCode = settingsFromTexts(
+        {{"generate", "impulse"}, {"shape", "16"}, {"type", "c2c"}, {"backend", "fftw"}, {"pre", "v *= 3;"}});
+    saveProject(path("code.fftx").toStdString(), {withCode});
+    launch();
+    const auto answer = [this](const QString& button) {
+        dropFile(path("code.fftx"));
+        auto& dialog = find<QDialog>("code-consent");
+        EXPECT_EQ(dialog.findChild<QPlainTextEdit*>()->toPlainText(), "v *= 3;");
+        EXPECT_FALSE(hasCustomCode(settings()));
+        clickButton(dialog, button);
+        EXPECT_TRUE(eventually([this] { return !m_window->findChild<QDialog*>("code-consent"); }));
+        awaitPicture();
+    };
+    answer("Cancel");
+    EXPECT_EQ(settings().source.generator.name, "noise");
+    answer("Open without it");
+    EXPECT_NEAR(std::abs(outcome().result.output.value({1})), 1, 1e-6);
+    answer("Run the code");
+    EXPECT_NEAR(std::abs(outcome().result.output.value({1})), 3, 1e-6);
+}
+
+TEST_F(Documenting, TheNextWindowOffersRecentFilesAndThePreviousWork) {
+    launch();
+    dropFile(writeCosine("tone.npy", 32, 3));
+    choose("window", "hann");
+    const Settings work = settings();
+    closeWindow();
+
+    launch();
+    auto& recent = find<QMenu>("recent");
+    emit recent.aboutToShow();
+    EXPECT_EQ(recent.actions().front()->text(), path("tone.npy"));
+    trigger("restore");
+    awaitPicture();
+    EXPECT_EQ(settings(), work);
+}
+
+TEST_F(Documenting, ReloadsAFileEachTimeItIsReplaced) {
+    launch({{"file", writeCosine("live.npy", 32, 3).toStdString()}});
+    awaitPicture();
+    for (const int bin : {5, 9}) {
+        writeCosine("live.npy", 32, bin);
+        EXPECT_TRUE(eventually([&] { return std::abs(outcome().result.output.value({bin})) > 15; }));
+    }
+}
+
+TEST_F(Documenting, PastesAnImageAndATable) {
+    launch();
+    QImage image(6, 4, QImage::Format_Grayscale8);
+    image.fill(10);
+    QApplication::clipboard()->setImage(image);
+    press(QKeySequence::Paste);
+    awaitPicture();
+    EXPECT_EQ(outcome().result.output.shape(), (Shape{4, 4}));
+    EXPECT_NEAR(outcome().result.output.value({0, 0}).real(), 240, 1e-3);
+
+    QApplication::clipboard()->setText("time (s)\tvolts\n0\t1\n0.5\t2\n1\t3\n1.5\t5\n");
+    press(QKeySequence::Paste);
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 11, 1e-12);
+    EXPECT_EQ(outcome().result.job.data.axes.at(0).step, 0.5);
+}
+
+TEST_F(Documenting, OffersARemedyForGaps) {
+    launch({{"file", writeFile("gaps.csv", "t,v\n0,1\n1,2\n2,\n3,4\n4,5\n").toStdString()}});
+    awaitPicture();
+    EXPECT_THAT(banner(), HasSubstr("missing"));
+    clickButton(find("banner"), "Interpolate");
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 15, 1e-12);
+    choose("gaps", "zero");
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 12, 1e-12);
+}
+
+TEST_F(Documenting, PicksChannelsAndColumnsOfATable) {
+    launch({{"file", writeFile("three.csv", "t;a;b;c\n0;1;10;0,5\n1;1;20;0,5\n2;2;30;1\n3;1;50;0\n").toStdString()}});
+    awaitPicture();
+    EXPECT_EQ(outcome().result.output.shape(), (Shape{3, 3}));
+    EXPECT_EQ(find<QComboBox>("separator").currentText(), "Automatic (semicolon)");
+    choose("channel", "1");
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 110, 1e-12);
+
+    QMenu* columns = find<QPushButton>("columns").menu();
+    emit columns->aboutToShow();
+    columns->actions().at(1)->trigger();
+    awaitPicture();
+    ASSERT_EQ(outcome().result.output.shape(), (Shape{3, 2}));
+    EXPECT_NEAR(outcome().result.output.value({0, 1}).real(), 2, 1e-12);
+}
+
+TEST_F(Documenting, AnUnknownFileCanBeReadAsRawSamplesAndInExcerpts) {
+    launch({{"file", writeFile("capture.xyz", QByteArray("HEAD\0\1\0\2\0\3\0\4\0\5\0\6", 16)).toStdString()}});
+    awaitState(RunState::Failed);
+    choose("raw-type", "u16");
+    choose("byte-order", "big");
+    type("offset", "4");
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 21, 1e-5);
+
+    type("excerpt-length", "2");
+    awaitPicture();
+    QTest::keyClick(&find("excerpt"), Qt::Key_End);
+    awaitPicture();
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 11, 1e-5);
+    EXPECT_THAT(label("excerpt-label"), HasSubstr("4 to 5 of 6"));
+}
+
+} // namespace fftx

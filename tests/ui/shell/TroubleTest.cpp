@@ -1,0 +1,112 @@
+#include "WindowTest.h"
+
+#include "io/Save.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScopeGuard>
+
+namespace fftx {
+
+using testing::HasSubstr;
+using Trouble = WindowTest;
+
+TEST_F(Trouble, ABadFileCostsOneMessageAndKeepsTheResult) {
+    launch();
+    awaitPicture();
+    const Array before = outcome().result.output;
+    QFile whole(writeCosine("whole.npy", 64, 1));
+    ASSERT_TRUE(whole.open(QIODevice::ReadOnly));
+
+    for (const QString& file : {path("missing.npy"), writeFile("empty.wav", ""), writeFile("cut.npy", whole.read(200)),
+                                writeFile("unknown.xyz", QByteArray(99, '\1'))}) {
+        dropFile(file);
+        awaitState(RunState::Failed);
+        EXPECT_EQ(workspace().notices().current().size(), 1);
+        EXPECT_EQ(banner(), runner().failure().value().what());
+        EXPECT_NE(runner().failure().value().advice(), "");
+        EXPECT_TRUE(outcome().result.output.isSameView(before));
+        EXPECT_THAT(label("result-status"), HasSubstr("Previous result"));
+    }
+    clickButton(find("banner"), "Go back");
+    awaitPicture();
+    EXPECT_EQ(banner(), "");
+    EXPECT_EQ(settings().source.generator.name, "noise");
+}
+
+TEST_F(Trouble, ABadFileAtLaunchLeavesAWorkingWindow) {
+    launch({{"file", writeFile("damaged.fftx", "{").toStdString()}});
+    ASSERT_TRUE(eventually([this] { return !banner().empty(); }));
+    EXPECT_THAT(banner(), HasSubstr("damaged"));
+    trigger("save-spectrum");
+    EXPECT_THAT(banner(), HasSubstr("no result"));
+    trigger("generate-chirp");
+    awaitPicture();
+    EXPECT_EQ(banner(), "");
+}
+
+TEST_F(Trouble, BadSettingsAreExplained) {
+    launch();
+    awaitPicture();
+    type("shape", "12 by 4");
+    EXPECT_THAT(banner(), testing::StartsWith("Shape: "));
+    EXPECT_EQ(find<QLineEdit>("shape").text(), "16x12");
+
+    type("axes", "5");
+    awaitState(RunState::Failed);
+    EXPECT_THAT(banner(), HasSubstr("5"));
+    type("axes", "");
+    awaitPicture();
+
+    type("shape", "1000000x1000000");
+    awaitState(RunState::Failed);
+    EXPECT_EQ(runner().failure().value().code(), ErrorCode::TooLarge);
+    EXPECT_EQ(outcome().result.output.shape(), (Shape{16, 7}));
+}
+
+TEST_F(Trouble, NanIsReportedAndFailsTheCheck) {
+    std::vector<double> values{1, NAN, 3, INFINITY};
+    saveNpy(path("nan.npy").toStdString(), Array::wrap(values.data(), {4}));
+    launch({{"file", path("nan.npy").toStdString()}});
+    awaitState(RunState::Done);
+    EXPECT_THAT(banner(), HasSubstr("NaN"));
+    EXPECT_THAT(label("result-error"), HasSubstr("FAIL"));
+}
+
+TEST_F(Trouble, AFailedSaveIsReported) {
+    launch();
+    awaitPicture();
+    workspace().doFileWork([this] { saveNpy(path("no/folder.npy").toStdString(), Array::zeros(DType::Float32, {1})); },
+                           [] { ADD_FAILURE() << "The save cannot have succeeded."; });
+    awaitFiles();
+    EXPECT_THAT(banner(), HasSubstr("folder.npy"));
+}
+
+TEST_F(Trouble, MarkupInAFileNameStaysText) {
+    launch({{"file", writeCosine("<b>&x.npy", 8, 1).toStdString()}});
+    awaitPicture();
+    EXPECT_EQ(label("source-name"), "<b>&x.npy");
+    EXPECT_EQ(find<QLabel>("source-name").textFormat(), Qt::PlainText);
+    EXPECT_THAT(find("source-name").toolTip().toStdString(), HasSubstr("&lt;b&gt;&amp;x.npy"));
+}
+
+TEST_F(Trouble, WorksWithNoOpenClPlatform) {
+    const QByteArray vendors = qgetenv("OCL_ICD_VENDORS");
+    const auto restore =
+        qScopeGuard([&] { vendors.isNull() ? qunsetenv("OCL_ICD_VENDORS") : qputenv("OCL_ICD_VENDORS", vendors); });
+    const QTemporaryDir nothing;
+    qputenv("OCL_ICD_VENDORS", nothing.path().toUtf8());
+
+    launch({{"backend", ""}, {"generate", "noise"}, {"shape", "16"}});
+    awaitState(RunState::Done);
+    EXPECT_THAT(label("result-status"), HasSubstr("FFTW on"));
+    EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(banner(), HasSubstr("OpenCL"));
+    EXPECT_THAT(label("device-advice"), HasSubstr("driver"));
+    const auto& libraries = find<QComboBox>("backend");
+    EXPECT_EQ(libraries.currentText(), "FFTW");
+    EXPECT_FALSE(libraries.model()->index(libraries.findData("clfft"), 0).flags().testFlag(Qt::ItemIsEnabled));
+}
+
+} // namespace fftx
