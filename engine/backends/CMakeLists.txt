@@ -9,6 +9,7 @@ target_sources(fftx_engine PRIVATE
   clfft/ClFftLibrary.cpp
   clfft/ClFftPlan.cpp
   direct/DirectLibrary.cpp
+  fftw/FftwBlockedPlan.cpp
   fftw/FftwLibrary.cpp
   fftw/FftwPlan.cpp
   vkfft/VkFftLibrary.cpp)

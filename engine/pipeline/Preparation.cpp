@@ -89,9 +89,12 @@ Remap Preparer::remapFor(const PrepareSettings& settings, const ResolvedJob& res
     remap.trend = m_trend;
     if (settings.window.kind != WindowKind::None) {
         remap.factors.resize(source.shape().size());
+        Array table;
         for (const int axis : spec.axes) {
-            std::vector<double> weights = windowWeights(settings.window, source.shape()[axis]);
-            remap.factors[axis] = Array::wrap(weights.data(), {std::ssize(weights)}).copy(realType(spec.precision));
+            if (const Index length = source.shape()[axis]; table.isNull() || table.size() != length)
+                table =
+                    Array::wrap(windowWeights(settings.window, length).data(), {length}).copy(realType(spec.precision));
+            remap.factors[axis] = table;
         }
     }
     return remap;

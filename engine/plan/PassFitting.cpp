@@ -63,9 +63,12 @@ bool startsAreAligned(const PassStep& step, const Task& task, Index alignmentByt
 }
 
 /// A launch costs about as much as moving a few hundred thousand elements, so many small calls lose to repacking.
+/// So do calls that use only part of each cache line.
 bool isWorthLooping(const Pass& whole, const Pass& piece) {
     const Index calls = whole.batchCount() / piece.batchCount();
-    return calls <= 4 || piece.pointCount() * piece.batchCount() >= 1 << 18;
+    const auto isContiguous = [](const Dim& axis) { return axis.inStride == 1 && axis.outStride == 1; };
+    return calls <= 4 ||
+           (piece.pointCount() * piece.batchCount() >= 1 << 20 && std::ranges::any_of(piece.axes, isContiguous));
 }
 
 std::string whyRepacked(const RecipeBuilder& builder, const Task& task) {

@@ -5,3 +5,6 @@ target_link_libraries(app-tests PRIVATE Qt6::Gui $<TARGET_NAME_IF_EXISTS:fftx_be
 target_sources(app-tests PRIVATE
   ../support/CoreMain.cpp
   ../support/Program.cpp)
+target_sources(app-tests PRIVATE
+  ../support/Oracle.cpp
+  TransformCommandTest.cpp)

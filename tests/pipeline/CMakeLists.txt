@@ -1,0 +1,4 @@
+target_sources(engine-tests PRIVATE
+  CustomCodeTest.cpp
+  HonestNumbersTest.cpp
+  PreparationTest.cpp)

@@ -1,0 +1,9 @@
+target_sources(engine-tests PRIVATE
+  ../support/Oracle.cpp
+  BackendTest.cpp
+  GpyfftCasesTest.cpp
+  PublicReportsTest.cpp
+  QueueTransformTest.cpp
+  RoutesTest.cpp
+  TransformChecks.cpp)
+target_link_libraries(engine-tests PRIVATE fftx_bench)

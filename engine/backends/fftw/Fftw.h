@@ -18,6 +18,10 @@ int fftwThreadCount(Index points);
 std::string exportFftwWisdom(Precision precision);
 void importFftwWisdom(Precision precision, const std::string& wisdom);
 
-std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner);
+std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner, int threads);
+
+/// A cache-friendly plan for large passes of several axes, made of estimated ones. Its c2r overwrites the input.
+bool suitsBlockedFftw(const Pass& pass);
+std::unique_ptr<PassPlan> planBlockedFftw(const Pass& pass);
 
 } // namespace fftx

@@ -20,7 +20,11 @@ public:
     }
 
     Index scratchBytes(const Pass&) const override { return 0; }
-    std::unique_ptr<PassPlan> plan(const Pass& pass) override { return planFftw(pass, m_planner); }
+    std::unique_ptr<PassPlan> plan(const Pass& pass) override {
+        if (m_planner == FftwPlanner::Estimate && suitsBlockedFftw(pass))
+            return planBlockedFftw(pass);
+        return planFftw(pass, m_planner, fftwThreadCount(pass.pointCount() * pass.batchCount()));
+    }
 
 private:
     FftwPlanner m_planner;

@@ -53,7 +53,7 @@ class FftwPlan final : public PassPlan {
     using Handle = std::unique_ptr<std::remove_pointer_t<typename Api::Plan>, Destroy>;
 
 public:
-    FftwPlan(Pass pass, FftwPlanner planner) : m_pass(std::move(pass)) {
+    FftwPlan(Pass pass, FftwPlanner planner, int threads) : m_pass(std::move(pass)), m_threads(threads) {
         if (planner == FftwPlanner::Measure)
             measure();
     }
@@ -108,7 +108,7 @@ private:
         };
         const bool isForward = m_pass.direction == Direction::Forward;
         const auto lock = lockFftwPlanner<Real>();
-        Api::planWithThreads(fftwThreadCount(m_pass.pointCount() * m_pass.batchCount()));
+        Api::planWithThreads(m_threads);
         Api::setTimeLimit(fftwMeasureSeconds);
         typename Api::Plan plan = nullptr;
         if (m_pass.kind == Kind::R2C)
@@ -129,6 +129,7 @@ private:
     }
 
     Pass m_pass;
+    int m_threads;
     Handle m_plan;
     Addresses m_planned{};
 };
@@ -139,9 +140,9 @@ int fftwThreadCount(Index points) {
     return points < 1 << 14 ? 1 : coreCount();
 }
 
-std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner) {
+std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner, int threads) {
     return visitPrecision(pass.precision, [&]<class Real>(Real) -> std::unique_ptr<PassPlan> {
-        return std::make_unique<FftwPlan<Real>>(pass, planner);
+        return std::make_unique<FftwPlan<Real>>(pass, planner, threads);
     });
 }
 

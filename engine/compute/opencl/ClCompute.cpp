@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace fftx {
 namespace {
 
@@ -162,6 +164,23 @@ cl::Kernel ClCompute::kernel(const std::string& source, const char* name, bool h
 cl::Buffer ClCompute::constantBuffer(const void* bytes, Index count) const {
     return createCl<cl::Buffer>("Uploading a table", m_context, cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
                                 count, const_cast<void*>(bytes));
+}
+
+BufferPtr ClCompute::table(const std::byte* bytes, Index count) {
+    constexpr Index largestKeptBytes = Index{1} << 20;
+    constexpr std::size_t mostKept = 16;
+    const auto spare = std::ranges::find_if(
+        m_tables, [&](const BufferPtr& buffer) { return buffer.use_count() == 1 && buffer->bytes() == count; });
+    if (spare != m_tables.end()) {
+        upload(bytes, **spare, count);
+        return *spare;
+    }
+    auto made = std::make_shared<ClBuffer>(constantBuffer(bytes, count), count);
+    if (count <= largestKeptBytes)
+        m_tables.push_back(made);
+    if (m_tables.size() > mostKept)
+        m_tables.erase(m_tables.begin());
+    return made;
 }
 
 } // namespace fftx

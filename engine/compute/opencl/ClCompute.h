@@ -42,6 +42,10 @@ public:
     /// A read-only buffer with a copy of these bytes, made without waiting for the queue.
     cl::Buffer constantBuffer(const void* bytes, Index count) const;
 
+    /// The same for tables that change often. Small ones reuse a buffer, which waits for the queue but spares the
+    /// driver's slow allocation.
+    BufferPtr table(const std::byte* bytes, Index count);
+
     /// Runs `groups` work groups of clGroupSize items.
     template <class... Arguments>
     void launch(cl::Kernel& kernel, Index groups, const Arguments&... arguments) {
@@ -66,6 +70,7 @@ private:
     std::shared_ptr<PinnedPool> m_pinned;
     /// Kept between frames: allocating costs more than reducing.
     BufferPtr m_frameCells;
+    std::vector<BufferPtr> m_tables;
 };
 
 } // namespace fftx

@@ -88,8 +88,8 @@ private:
         return text + clLoader(m_remap.from) + remapKernelText;
     }
 
-    cl::Buffer tableBuffer(const Array& packed) const {
-        return m_compute.constantBuffer(firstByte(packed), packed.size() * elementBytes(packed.dtype()));
+    BufferPtr tableBuffer(const Array& packed) const {
+        return m_compute.table(firstByte(packed), packed.size() * elementBytes(packed.dtype()));
     }
 
     void uploadTables() {
@@ -115,7 +115,8 @@ private:
         }
         if (m_across < 0)
             m_groups = (m_groups + ClCompute::clGroupSize * m_items - 1) / (ClCompute::clGroupSize * m_items);
-        m_axes = m_compute.constantBuffer(rows.data(), static_cast<Index>(rows.size() * sizeof(RemapAxisRow)));
+        m_axes = m_compute.table(reinterpret_cast<const std::byte*>(rows.data()),
+                                 static_cast<Index>(rows.size() * sizeof(RemapAxisRow)));
 
         if (factorCount > 0) {
             const Array joined = Array::uninitialized(complexType(m_precision), {factorCount});
@@ -140,7 +141,8 @@ private:
         const cl_int2 sizes{{static_cast<cl_int>(m_across < 0 ? elementCount(shape) : shape[m_across]),
                              static_cast<cl_int>(shape.back())}};
         m_compute.launch(m_kernel, m_groups, ClCompute::handle(from.values), ClCompute::handle(from.imaginary),
-                         static_cast<cl_int>(m_loop.from.offset), m_axes, m_factors, m_trend, m_user,
+                         static_cast<cl_int>(m_loop.from.offset), ClCompute::handle(m_axes),
+                         ClCompute::handle(m_factors), ClCompute::handle(m_trend), ClCompute::handle(m_user),
                          static_cast<Real>(m_remap.scale), static_cast<cl_int>(m_remap.projection.realLength), start,
                          ClCompute::handle(to.values), ClCompute::handle(to.imaginary),
                          static_cast<cl_int>(m_loop.to.offset), sizes);
@@ -156,7 +158,7 @@ private:
     Index m_items;
     cl::Kernel m_kernel;
     Index m_groups = 0;
-    cl::Buffer m_axes, m_factors, m_trend, m_user;
+    BufferPtr m_axes, m_factors, m_trend, m_user;
 };
 
 } // namespace

@@ -1,0 +1,127 @@
+#include "core/Layouts.h"
+#include "core/Names.h"
+#include "plan/TransformChecks.h"
+
+#include <numbers>
+
+// One suite for every library. Lengths are short and shared, as each distinct plan takes seconds on a CPU device.
+namespace fftx {
+namespace {
+
+class EveryBackend : public testing::TestWithParam<Backend> {
+protected:
+    void SetUp() override {
+        if (const std::string problem = whyUnavailable(GetParam()); !problem.empty())
+            GTEST_SKIP() << problem;
+    }
+
+    TransformOptions options{.backend = GetParam()};
+};
+class LargeEveryBackend : public EveryBackend {};
+
+TEST_P(EveryBackend, PutsAToneInItsOwnBin) {
+    const TransformSpec spec{.shape = {8}};
+    const Array tone = Array::zeros(DType::Complex64, {8});
+    for (Index j = 0; j < 8; ++j)
+        tone.data<std::complex<float>>()[j] = std::polar(1.0, 2 * std::numbers::pi * 3 * static_cast<double>(j) / 8);
+    const Array expected = Array::zeros(DType::Complex128, {8});
+    expected.data<std::complex<double>>()[3] = 8;
+    Transform transform(spec, options);
+    EXPECT_TRUE(meetsLimit(transform.run(tone), expected, spec));
+}
+
+TEST_P(EveryBackend, HalvesTheLastListedAxisInPlace) {
+    options.placement = Placement::InPlace;
+    expectCorrect({.shape = {3, 4, 5}, .axes = {-1, 1}, .kind = Kind::R2C}, options);
+}
+
+TEST_P(EveryBackend, GivesNumPysAnswerToASpectrumThatIsNotHermitian) {
+    expectCorrect({.shape = {4, 6}, .kind = Kind::C2R, .precision = Precision::Double, .norm = Norm::Ortho}, options);
+}
+
+TEST_P(EveryBackend, TakesAPrimeLength) {
+    expectCorrect({.shape = {2, 17}, .axes = {1}, .direction = Direction::Inverse}, options);
+}
+
+TEST_P(EveryBackend, ReadsAReversedViewAndSparesTheOutputsNeighbours) {
+    const TransformSpec spec{.shape = {8}};
+    const Array input = seededNoise(DType::Complex64, {17}).sliced({{15, 0, -2}});
+    const Array whole = seededNoise(DType::Complex64, {25}, 2);
+    const Array expected = whole.copy(DType::ComplexLongDouble);
+    directDft(input, spec).copyTo(expected.sliced({{1, {}, 3}}));
+    Transform(spec, options).run(input, whole.sliced({{1, {}, 3}}));
+    EXPECT_TRUE(meetsLimit(whole, expected, spec));
+    EXPECT_EQ(relativeError(whole.sliced({{0, {}, 3}}), expected.sliced({{0, {}, 3}})), 0);
+}
+
+TEST_P(EveryBackend, StreamsABatchBeyondItsMemory) {
+    options.memoryLimitBytes = 2000;
+    EXPECT_EQ(expectCorrect({.shape = {101, 8}, .axes = {1}}, options), Route::Streamed);
+    options.memoryLimitBytes = 16;
+    EXPECT_EQ(errorCodeOf([&] { expectCorrect({.shape = {8}}, options); }), ErrorCode::TooLarge);
+}
+
+TEST_P(EveryBackend, LeavesOnePointAsItIs) {
+    for (const Kind kind : {Kind::C2C, Kind::R2C, Kind::C2R})
+        expectCorrect({.shape = {1}, .kind = kind}, options);
+}
+
+TEST_P(LargeEveryBackend, RunsEveryKindInEveryLayout) {
+    for (int choice = 0; choice < 3 * 32; ++choice) {
+        const auto bit = [&](int place) { return (choice >> place & 1) != 0; };
+        const TransformSpec spec{.shape = {3, 10, 15},
+                                 .axes = {1, 2},
+                                 .kind = static_cast<Kind>(choice / 32),
+                                 .direction = bit(0) ? Direction::Inverse : Direction::Forward,
+                                 .precision = bit(1) ? Precision::Double : Precision::Single,
+                                 .norm = static_cast<Norm>(choice % 3)};
+        options.placement = bit(2) ? Placement::InPlace : Placement::OutOfPlace;
+        options.complexFormat = bit(3) ? ComplexFormat::Planar : ComplexFormat::Interleaved;
+        expectCorrect(spec, options, seededNoise(spec.inputType(), spec.inputShape(), 1, bit(4) ? Order::F : Order::C));
+    }
+}
+
+TEST_P(LargeEveryBackend, TakesAwkwardRealSizes) {
+    expectCorrect({.shape = {309}, .kind = Kind::R2C, .precision = Precision::Double}, options);
+    expectCorrect({.shape = {799, 1201}, .kind = Kind::R2C}, options);
+    expectCorrect({.shape = {25, 43, 73}, .kind = Kind::C2R}, options);
+    expectCorrect({.shape = {2, 4099, 10, 3}, .axes = {1, 2, 3}, .precision = Precision::Double}, options);
+}
+
+const auto allLibraries =
+    testing::Values(Backend::ClFft, Backend::Fftw, Backend::VkFft, Backend::CuFft, Backend::Direct);
+std::string libraryTestName(const testing::TestParamInfo<Backend>& info) {
+    return nameOf(info.param);
+}
+INSTANTIATE_TEST_SUITE_P(, EveryBackend, allLibraries, libraryTestName);
+INSTANTIATE_TEST_SUITE_P(, LargeEveryBackend, allLibraries, libraryTestName);
+
+TEST(Fftw, BlockedColumnsMatchTheUnblockedTransform) {
+    for (const Kind kind : {Kind::C2C, Kind::R2C, Kind::C2R}) {
+        const TransformSpec spec{.shape = {60, 64, 70}, .kind = kind};
+        const Array input = seededNoise(spec.inputType(), spec.inputShape());
+        TransformSpec extended = spec;
+        extended.precision = Precision::Extended; // Never blocked, and checked against plain sums elsewhere.
+        const Array expected = Transform(extended, {.backend = Backend::Fftw}).run(input);
+        for (const Placement placement : {Placement::OutOfPlace, Placement::InPlace}) {
+            Transform blocked(spec, {.backend = Backend::Fftw, .placement = placement});
+            EXPECT_TRUE(meetsLimit(blocked.run(input), expected, spec));
+        }
+    }
+}
+
+TEST(Transform, RefusesMalformedRequests) {
+    const TransformOptions fftw{.backend = Backend::Fftw};
+    const Array values = seededNoise(DType::Complex64, {4, 4});
+    EXPECT_EQ(errorCodeOf([&] { Transform({.shape = {4, 4}, .axes = {1, -1}}, fftw); }), ErrorCode::Usage);
+    EXPECT_EQ(errorCodeOf([&] { Transform({.shape = {4, 4}, .axes = {2}}, fftw); }), ErrorCode::Usage);
+    EXPECT_EQ(errorCodeOf([&] { Transform({.shape = {4, 0}}, fftw); }), ErrorCode::Usage);
+    EXPECT_EQ(errorCodeOf([&] { Transform({.shape = {4, 5}}, fftw).run(values); }), ErrorCode::Usage);
+    EXPECT_EQ(errorCodeOf([&] {
+                  Transform({.shape = {4, 4}, .kind = Kind::R2C}, fftw).run(values);
+              }),
+              ErrorCode::Usage);
+}
+
+} // namespace
+} // namespace fftx

@@ -1,0 +1,107 @@
+#include "backends/fftw/Fftw.h"
+#include "bench/SelfTestCase.h"
+#include "compute/opencl/ClCompute.h"
+#include "core/Lengths.h"
+#include "core/Spec.h"
+#include "pipeline/Assignment.h"
+#include "pipeline/Preparation.h"
+#include "plan/Runner.h"
+#include "support/Oracle.h"
+
+#include <numeric>
+#include <set>
+
+namespace fftx {
+namespace {
+
+/// FFTW with the limits of a device library, so that every route can be tried without compiling a kernel.
+class FussyLibrary final : public Library {
+public:
+    Backend backend() const override { return Backend::Fftw; }
+    const std::shared_ptr<Compute>& compute() const override { return m_fftw->compute(); }
+    std::string lengthProblem(Index length, Kind kind, bool, Precision) const override {
+        return largestPrimeFactor(length) > 13 || (kind != Kind::C2C && length > 100) ? "is refused" : "";
+    }
+    bool accepts(const Pass& pass) const override {
+        return pass.batch.size() <= 1 && std::ranges::min(pass.inLayout().strides) > 0 &&
+               std::ranges::min(pass.outLayout().strides) > 0 && m_fftw->accepts(pass);
+    }
+    Index scratchBytes(const Pass&) const override { return 0; }
+    std::unique_ptr<PassPlan> plan(const Pass& pass) override { return m_fftw->plan(pass); }
+
+private:
+    std::shared_ptr<Library> m_fftw = makeFftw(FftwPlanner::Estimate);
+};
+
+/// Runs the random jobs that are small enough for plain sums, and returns the routes that they took.
+std::set<Route> routesOfRandomJobs(const std::shared_ptr<Library>& library) {
+    std::set<Route> routes;
+    Hardware hardware;
+    for (std::uint64_t seed = 1; seed <= 400; ++seed) {
+        const Job job = selfTestJob(seed, {.backend = Backend::Fftw}, {.runsCustomCode = false});
+        const Assignment assignment = assign(job, hardware, {});
+        const TransformSpec& spec = assignment.request.spec;
+        Index sumsPerElement = 0;
+        for (const int axis : spec.axes)
+            sumsPerElement += spec.shape[axis];
+        if (elementCount(spec.shape) * sumsPerElement > 600'000)
+            continue;
+        SCOPED_TRACE(describeSelfTestJob(job));
+        const auto runner = makeRunner(assignment.request, {library, {}});
+        Upload upload;
+        runner->run(assignment.resolved.source, Preparer().remapFor(job.prepare, assignment.resolved), upload, {});
+        EXPECT_TRUE(meetsLimit(runner->output(), directDft(runner->input(), spec), spec,
+                               runner->arrangement().recipe.isCoarse));
+        routes.insert(runner->arrangement().route());
+    }
+    return routes;
+}
+
+TEST(Routes, AllGiveThePlainSums) {
+    EXPECT_EQ(routesOfRandomJobs(std::make_shared<FussyLibrary>()).size(), enumNames(Route{}).size());
+}
+
+TEST(Routes, TheReferenceLibraryGivesThePlainSums) {
+    EXPECT_TRUE(routesOfRandomJobs(makeFftw(FftwPlanner::Estimate)).contains(Route::Native));
+}
+
+/// Plans for clFFT without compiling or allocating.
+class ClFftRoutes : public testing::Test {
+protected:
+    Recipe recipeOf(const TransformSpec& given, const Layout& input) const {
+        const TransformSpec spec = normalized(given);
+        return makeRecipe({spec, {spec.inputType(), input}, {spec.outputType(), Layout::packed(spec.outputShape())}},
+                          *m_library);
+    }
+    Route routeOf(const TransformSpec& spec) const { return recipeOf(spec, Layout::packed(spec.inputShape())).route; }
+
+private:
+    std::shared_ptr<Library> m_library = makeLibrary({}, ClCompute::open(chooseDevice(listDevices())));
+};
+
+TEST_F(ClFftRoutes, AreTheFirstThatFit) {
+    EXPECT_EQ(routeOf({.shape = {4, 1024, 1024}, .axes = {2, 1}}), Route::Native);
+    EXPECT_EQ(routeOf({.shape = {3, 64, 64}, .axes = {1}}), Route::Looped);
+    EXPECT_EQ(routeOf({.shape = {300, 64, 50}, .axes = {1}}), Route::Repacked);
+    EXPECT_EQ(routeOf({.shape = {4, 4, 4, 4}}), Route::Split);
+    EXPECT_EQ(routeOf({.shape = {309}, .kind = Kind::R2C}), Route::ChirpZ);
+}
+
+TEST_F(ClFftRoutes, NameTheFactorThatItLacks) {
+    const Shape shape{168, 134, 40};
+    EXPECT_NE(recipeOf({shape}, Layout::packed(shape)).reason.find("prime factor 67"), std::string::npos);
+}
+
+TEST_F(ClFftRoutes, KeepLongStridedAxesFromItsAbort) {
+    EXPECT_EQ(recipeOf({.shape = {1 << 25}}, {{1 << 25}, {2}}).route, Route::Repacked);
+    EXPECT_EQ(recipeOf({.shape = {1 << 23}, .precision = Precision::Double}, {{1 << 23}, {2}}).route, Route::Repacked);
+}
+
+TEST_F(ClFftRoutes, MakeRealAxesBeyondItsCapComplex) {
+    EXPECT_EQ(routeOf({.shape = {1 << 24}, .kind = Kind::R2C}), Route::Native);
+    EXPECT_EQ(routeOf({.shape = {1 << 25}, .kind = Kind::R2C}), Route::Split);
+    EXPECT_EQ(routeOf({.shape = {1 << 23}, .kind = Kind::C2R, .precision = Precision::Double}), Route::Split);
+}
+
+} // namespace
+} // namespace fftx
