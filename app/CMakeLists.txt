@@ -1,10 +1,13 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(fft-explorer
+  BenchCommand.cpp
+  BenchReport.cpp
   CommandLine.cpp
   Commands.cpp
   Console.cpp
   ConvertCommand.cpp
+  Interruption.cpp
   InfoCommand.cpp
   DevicesCommand.cpp
   SelfTestCommand.cpp

@@ -9,6 +9,7 @@ std::vector<Command> allCommands() {
         transformCommand(),
         plotCommand(),
         spectrumCommand(),
+        benchCommand(),
         selfTestCommand(),
         convertCommand(),
         // The window's command has no name.

@@ -9,6 +9,7 @@ Command convertCommand();
 Command infoCommand();
 Command devicesCommand();
 Command transformCommand();
+Command benchCommand();
 Command selfTestCommand();
 Command windowCommand();
 Command plotCommand();

@@ -1,5 +1,19 @@
 add_library(fftx_bench STATIC
+  Advice.cpp
+  ChartBuilder.cpp
+  Charts.cpp
+  Columns.cpp
+  Forecast.cpp
+  PresetInfo.cpp
+  Presets.cpp
+  Results.cpp
+  ResultsCsv.cpp
+  ResultsFile.cpp
+  ResultsJson.cpp
   SelfTest.cpp
-  SelfTestCase.cpp)
-fftx_configure(fftx_bench)
-target_link_libraries(fftx_bench PUBLIC fftx_internal)
+  SelfTestCase.cpp
+  Sweep.cpp
+  SweepTargets.cpp
+  SweepValues.cpp)
+fftx_configure(fftx_bench <nlohmann/json.hpp>)
+target_link_libraries(fftx_bench PUBLIC fftx_internal PRIVATE fftx_io Qt6::Core)

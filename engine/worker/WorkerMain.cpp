@@ -5,6 +5,7 @@
 #include <QLocalSocket>
 
 #include <clocale>
+#include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <thread>
@@ -97,6 +98,8 @@ private:
 
 int runWorker(const std::string& channel) {
     std::setlocale(LC_ALL, "C");
+    // A terminal sends Ctrl+C to the whole process group. What it means is for the parent to decide.
+    std::signal(SIGINT, SIG_IGN);
     ParentWatch parent;
     QLocalSocket socket;
     socket.connectToServer(QString::fromStdString(channel));

@@ -1,6 +1,10 @@
 target_sources(fftx_ui PRIVATE
   Annotations.cpp
   BareSpectrum.cpp
+  ChartRenderer.cpp
+  ChartTicks.cpp
+  ChartView.cpp
+  ChartView.h
   Colouring.cpp
   Comparison.cpp
   CurvePainter.cpp

@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "io/Save.h"
+#include "plots/Drawing.h"
 #include "plots/FigurePage.h"
 
 #include <fmt/format.h>
@@ -39,7 +40,7 @@ QByteArray encodePng(const QImage& image) {
     return buffer.data();
 }
 
-QByteArray encodeSvg(const FigurePage& page, const FigureStyle& style) {
+QByteArray encodeSvg(const Drawing& drawing, const FigureStyle& style) {
     // The writer takes whole numbers only, so its resolution is the style's, rounded.
     QBuffer buffer;
     QSvgGenerator svg;
@@ -49,11 +50,11 @@ QByteArray encodeSvg(const FigurePage& page, const FigureStyle& style) {
     svg.setViewBox(QRect({}, style.size));
     svg.setTitle(QStringLiteral("Figure"));
     svg.setDescription(QStringLiteral("Made with FFT Explorer"));
-    page.paint(svg, FigurePage::unitSize(style), true);
+    drawing(svg, FigurePage::unitSize(style), true);
     return buffer.data();
 }
 
-QByteArray encodePdf(const FigurePage& page, const FigureStyle& style) {
+QByteArray encodePdf(const Drawing& drawing, const FigureStyle& style) {
     constexpr int pdfDpi = 1200;
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -63,8 +64,14 @@ QByteArray encodePdf(const FigurePage& page, const FigureStyle& style) {
     pdf.setPageLayout({QPageSize(QSizeF(style.size) / style.dpi, QPageSize::Inch, {}, QPageSize::ExactMatch),
                        QPageLayout::Portrait,
                        {}});
-    page.paint(pdf, FigurePage::unitSize(style) * pdfDpi / style.dpi, true);
+    drawing(pdf, FigurePage::unitSize(style) * pdfDpi / style.dpi, true);
     return buffer.data();
+}
+
+Drawing figureDrawing(const Figure& figure, const FigureStyle& style) {
+    return [&](QPaintDevice& device, double scale, bool isVector) {
+        FigurePage(figure, style, FigurePage::unitSize(style)).paint(device, scale, isVector);
+    };
 }
 
 } // namespace
@@ -93,10 +100,12 @@ void checkFigureRequest(const std::string& path, const FigureStyle& style) {
     checkFigureStyle(style);
 }
 
-QImage renderFigure(const Figure& figure, const FigureStyle& style) {
+QImage renderDrawing(const Drawing& drawing, const FigureStyle& style) {
     checkFigureStyle(style);
-    const double scale = FigurePage::unitSize(style);
-    QImage image = FigurePage(figure, style, scale).toImage(style.size, scale);
+    QImage image(style.size, QImage::Format_RGB32);
+    if (image.isNull())
+        throw Error(ErrorCode::TooLarge, "There is no memory for a figure this large.", "Choose a smaller size.");
+    drawing(image, FigurePage::unitSize(style), false);
     image.setDotsPerMeterX(qRound(style.dpi / 0.0254));
     image.setDotsPerMeterY(qRound(style.dpi / 0.0254));
     for (const auto& [keyword, text] : style.pngText)
@@ -104,17 +113,21 @@ QImage renderFigure(const Figure& figure, const FigureStyle& style) {
     return image;
 }
 
-void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style) {
+void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style) {
     checkFigureRequest(path, style);
     const FigureFormat format = figureFormatOf(path);
-    QByteArray bytes;
-    if (format == FigureFormat::Png) {
-        bytes = encodePng(renderFigure(figure, style));
-    } else {
-        const FigurePage page(figure, style, FigurePage::unitSize(style));
-        bytes = format == FigureFormat::Svg ? encodeSvg(page, style) : encodePdf(page, style);
-    }
+    const QByteArray bytes = format == FigureFormat::Png   ? encodePng(renderDrawing(drawing, style))
+                             : format == FigureFormat::Svg ? encodeSvg(drawing, style)
+                                                           : encodePdf(drawing, style);
     writeAtomically(path, [&](QIODevice& file) { file.write(bytes); });
+}
+
+QImage renderFigure(const Figure& figure, const FigureStyle& style) {
+    return renderDrawing(figureDrawing(figure, style), style);
+}
+
+void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style) {
+    saveDrawing(path, figureDrawing(figure, style), style);
 }
 
 } // namespace fftx

@@ -87,12 +87,4 @@ void FigurePage::paint(QPaintDevice& device, double scale, bool isVector) const 
     painter.drawText(QPointF((m_size.width() - metrics.horizontalAdvance(title)) / 2, figureTitleHeight - 3), title);
 }
 
-QImage FigurePage::toImage(QSize size, double scale) const {
-    QImage image(size, QImage::Format_RGB32);
-    if (image.isNull())
-        throw Error(ErrorCode::TooLarge, "There is no memory for a figure this large.", "Choose a smaller size.");
-    paint(image, scale, false);
-    return image;
-}
-
 } // namespace fftx

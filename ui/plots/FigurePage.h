@@ -24,7 +24,6 @@ public:
 
     /// `scale` is the device's pixels in one unit.
     void paint(QPaintDevice& device, double scale, bool isVector) const;
-    QImage toImage(QSize size, double scale) const;
 
 private:
     struct Panel {

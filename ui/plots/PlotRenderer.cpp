@@ -2,26 +2,12 @@
 
 #include "plots/Annotations.h"
 #include "plots/CurvePainter.h"
+#include "plots/GivenTicker.h"
 
 #include <qcustomplot.h>
 
 namespace fftx {
 namespace {
-
-/// Hands QCustomPlot the ticks that the layout was measured with.
-class GivenTicker : public QCPAxisTicker {
-public:
-    Ticks given;
-
-    void generate(const QCPRange&, const QLocale&, QChar, int, QVector<double>& ticks, QVector<double>* subTicks,
-                  QVector<QString>* labels) override {
-        ticks = given.places;
-        if (subTicks)
-            *subTicks = given.minorPlaces;
-        if (labels)
-            *labels = given.labels;
-    }
-};
 
 /// Draws the data between QCustomPlot's grid and its axes. Its own colour map and graph are not used: the first
 /// recolours on the GUI thread and drops peaks as it shrinks, and the second crawls with a wide pen.

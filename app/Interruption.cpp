@@ -1,0 +1,34 @@
+#include "Interruption.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace fftx {
+namespace {
+
+std::atomic<bool> wasInterrupted = false;
+
+void noteInterruption(int signal) {
+    wasInterrupted = true;
+    std::signal(signal, SIG_DFL);
+}
+
+} // namespace
+
+// A signal handler may not touch a stop_source, so a thread passes the flag on.
+Interruption::Interruption()
+    : m_watcher([this](const std::stop_token& ended) {
+          while (!ended.stop_requested() && !wasInterrupted)
+              std::this_thread::sleep_for(std::chrono::milliseconds(50));
+          m_stop.request_stop();
+      }) {
+    for (const int signal : {SIGINT, SIGTERM})
+        std::signal(signal, noteInterruption);
+}
+
+Interruption::~Interruption() {
+    for (const int signal : {SIGINT, SIGTERM})
+        std::signal(signal, SIG_DFL);
+}
+
+} // namespace fftx

@@ -1,0 +1,71 @@
+#include "bench/Results.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace fftx {
+
+double BenchRow::milliseconds(bool withTransfers) const {
+    if (!timing)
+        return NAN;
+    return timing->transform.medianMs + (withTransfers ? timing->upload.medianMs + timing->download.medianMs : 0);
+}
+
+double BenchRow::fftwMilliseconds() const {
+    return fftw ? fftw->transform.medianMs : NAN;
+}
+
+std::string BenchRow::backendName() const {
+    if (backend == Backend::Auto)
+        return "Auto"; // "Fastest" would read as a verdict.
+    return displayName(backend) + (twiddles == Twiddles::Hardware ? " (hardware twiddles)" : "");
+}
+
+std::string distinctName(const DeviceInfo& device, const Inventory& inventory) {
+    const bool hasTwin = std::ranges::count(inventory.devices, device.name, &DeviceInfo::name) > 1;
+    return hasTwin ? device.name + " #" + std::to_string(device.index) : device.name;
+}
+
+const DeviceInfo* BenchResults::deviceOf(const BenchRow& row) const {
+    for (const DeviceInfo& device : inventory.devices) {
+        if (row.backend != Backend::Fftw && row.device == distinctName(device, inventory))
+            return &device;
+    }
+    return nullptr;
+}
+
+const BenchRow* Contender::passed(const std::string& label) const {
+    const auto found = std::ranges::find(rows, label, &BenchRow::label);
+    return found != rows.end() && (*found)->isOk() ? *found : nullptr;
+}
+
+bool spanSeveralDevices(const std::vector<BenchRow>& rows) {
+    std::set<std::string> devices;
+    for (const BenchRow& row : rows) {
+        if (row.backend != Backend::Fftw && !row.device.empty())
+            devices.insert(row.device);
+    }
+    return devices.size() > 1;
+}
+
+std::vector<Contender> contendersOf(std::span<const BenchResults> runs) {
+    std::vector<Contender> contenders;
+    for (const BenchResults& results : runs) {
+        const bool namesDevices = spanSeveralDevices(results.rows);
+        for (const BenchRow& row : results.rows) {
+            std::string name = row.backendName();
+            if (namesDevices && row.backend != Backend::Fftw && !row.device.empty())
+                name += " on " + row.device;
+            if (runs.size() > 1)
+                name += ", " + results.originName();
+            const auto known = std::ranges::find_if(
+                contenders, [&](const Contender& other) { return other.results == &results && other.name == name; });
+            (known != contenders.end() ? *known : contenders.emplace_back(Contender{name, &results, {}}))
+                .rows.push_back(&row);
+        }
+    }
+    return contenders;
+}
+
+} // namespace fftx

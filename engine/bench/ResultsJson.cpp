@@ -1,0 +1,220 @@
+#include "bench/Advice.h"
+#include "bench/ResultsFile.h"
+#include "core/Spec.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace fftx {
+namespace {
+
+using Document = nlohmann::ordered_json;
+
+constexpr const char* benchFormatName = "fft-explorer-bench";
+
+/// Carries values into a JSON object or out of one, so that each key is spelt once. A key may be a path, as in
+/// "time_ms/plan".
+class JsonFields {
+public:
+    JsonFields(Document& object, bool isReading) : m_object(object), m_isReading(isReading) {}
+
+    template <class Value>
+    void operator()(const std::string& key, Value& value) {
+        const Document::json_pointer path("/" + key);
+        if constexpr (std::is_enum_v<Value>) {
+            std::string name = nameOf(value);
+            (*this)(key, name);
+            value = parseName<Value>(name);
+        } else if (!m_isReading) {
+            m_object[path] = value;
+        } else if constexpr (std::is_floating_point_v<Value>) {
+            value = m_object.at(path).is_null() ? NAN : m_object.at(path).get<Value>(); // JSON has no NaN.
+        } else {
+            m_object.at(path).get_to(value);
+        }
+    }
+
+    /// Whether there is such a part to carry. If not, the key is null.
+    template <class Part>
+    bool has(const std::string& key, std::optional<Part>& part) {
+        if (!m_isReading)
+            m_object[key] = nullptr;
+        else if (!m_object.at(key).is_null())
+            part.emplace();
+        return part.has_value();
+    }
+
+    template <class Item>
+    void list(const std::string& key, std::vector<Item>& items, void (*carry)(JsonFields, Item&)) {
+        const Document::json_pointer path("/" + key);
+        if (m_isReading)
+            items.resize(m_object.at(path).size());
+        else
+            m_object[path] = Document::array_t(items.size());
+        for (std::size_t i = 0; i < items.size(); ++i)
+            carry({m_object.at(path).at(i), m_isReading}, items[i]);
+    }
+
+    void texts(const std::string& key, SettingTexts& texts) {
+        std::map<std::string, std::string> byName(texts.begin(), texts.end());
+        (*this)(key, byName);
+        texts.assign(byName.begin(), byName.end());
+    }
+
+private:
+    Document& m_object;
+    bool m_isReading;
+};
+
+void carryTiming(JsonFields fields, TimingReport& timing) {
+    fields("time_ms/plan", timing.planMs);
+    for (const auto& [name, duration] : {std::pair("upload", &timing.upload), std::pair("transform", &timing.transform),
+                                         std::pair("download", &timing.download), std::pair("copy", &timing.copy)}) {
+        fields(std::string("time_ms/") + name, duration->medianMs);
+        fields(std::string("spread_ms/") + name, duration->spreadMs);
+        fields(std::string("runs/") + name, duration->runs);
+    }
+    fields("gflops", timing.gflops);
+}
+
+void carryRow(JsonFields fields, BenchRow& row) {
+    fields("case", row.label);
+    fields("shape", row.spec.shape);
+    fields("axes", row.spec.axes);
+    fields("length", row.length);
+    fields("type", row.spec.kind);
+    fields("direction", row.spec.direction);
+    fields("precision", row.spec.precision);
+    fields("order", row.order);
+    fields("out_order", row.outputOrder);
+    fields("placement", row.placement);
+    fields("device", row.device);
+    fields("backend", row.backend);
+    fields("twiddles", row.twiddles);
+    fields("status", row.status);
+    fields("reason", row.reason);
+    if (fields.has("route", row.route)) {
+        fields("route", row.route->route);
+        fields("route_reason", row.route->reason);
+        fields("library", row.route->backend);
+        fields("tuning", row.route->tuning);
+        fields("memory_bytes", row.route->memoryBytes);
+    }
+    if (fields.has("time_ms", row.timing))
+        carryTiming(fields, *row.timing);
+    if (fields.has("fftw", row.fftw)) {
+        fields("fftw/transform_ms", row.fftw->transform.medianMs);
+        fields("fftw/spread_ms", row.fftw->transform.spreadMs);
+        fields("fftw/runs", row.fftw->transform.runs);
+        fields("fftw/threads", row.fftw->threads);
+        fields("fftw/planner", row.fftw->planner);
+    }
+    if (fields.has("error", row.error)) {
+        fields("error/relative_l2", row.error->relativeL2);
+        fields("error/max_abs", row.error->maxAbs);
+        fields("error/limit", row.error->limit);
+        fields("error/pass", row.error->pass);
+        fields("error/fftw_relative_l2", row.error->fftwRelativeL2);
+        fields("error/checked_transforms", row.error->checkedTransforms);
+        fields("error/total_transforms", row.error->totalTransforms);
+    }
+    fields.texts("settings", row.settings);
+}
+
+void carryDevice(JsonFields fields, DeviceInfo& device) {
+    fields("index", device.index);
+    fields("name", device.name);
+    fields("type", device.type);
+    fields("vendor", device.vendor);
+    fields("platform", device.platform);
+    fields("driver", device.driver);
+    fields("opencl", device.openClVersion);
+    fields("compute_units", device.computeUnits);
+    fields("memory_bytes", device.memoryBytes);
+    fields("problem", device.problem);
+}
+
+void carryLibrary(JsonFields fields, BackendInfo& library) {
+    fields("backend", library.backend);
+    fields("version", library.version);
+    fields("problem", library.problem);
+}
+
+void carryResults(JsonFields fields, BenchResults& results) {
+    fields("preset", results.preset);
+    fields("started", results.started);
+    fields("versions/program", results.programVersion);
+    fields("versions/system", results.system);
+    fields.list("versions/libraries", results.inventory.backends, carryLibrary);
+    fields("hardware/processor", results.inventory.processor);
+    fields.list("hardware/devices", results.inventory.devices, carryDevice);
+    fields("method", results.method);
+    fields("own_length", results.ownLength);
+    fields("planned_rows", results.plannedRows);
+    fields.list("rows", results.rows, carryRow);
+}
+
+Document ratiosJson(const BenchResults& results) {
+    const std::vector<Contender> contenders = contendersOf({&results, 1});
+    const Contender* baseline = baselineAmong(contenders);
+    Document list = Document::array();
+    if (baseline == nullptr)
+        return list;
+    for (const SpeedRatio& ratio : speedRatios(contenders, *baseline))
+        list.push_back({{"backend", nameOf(ratio.contender.first().backend)},
+                        {"twiddles", nameOf(ratio.contender.first().twiddles)},
+                        {"device", ratio.contender.first().device},
+                        {"baseline", nameOf(baseline->first().backend)},
+                        {"geometric_mean", ratio.geometricMean},
+                        {"worst", ratio.worst},
+                        {"worst_case", ratio.worstLabel},
+                        {"compared", ratio.compared},
+                        {"possible", ratio.possible}});
+    return list;
+}
+
+/// Advice and charts rely on all of this.
+void requireSoundRow(BenchRow& row) {
+    row.spec = normalized(row.spec);
+    const bool isTimed = std::isfinite(row.milliseconds(true)) && row.milliseconds() > 0;
+    if (row.length < 1 || row.length > Index{1} << 40 || (row.isOk() && !(isTimed && row.error && row.error->pass)))
+        throw Error(ErrorCode::BadData, fmt::format("the row '{}' contradicts itself.", row.label));
+}
+
+} // namespace
+
+Document benchJson(const BenchResults& results) {
+    Document document{{"format", benchFormatName}, {"version", benchFormatVersion}};
+    BenchResults carried = results;
+    carryResults({document, false}, carried);
+    document["complete"] = results.isComplete();
+    document["ratios"] = ratiosJson(results);
+    document["advice"] = adviceFor(results);
+    return document;
+}
+
+BenchResults parseBenchJson(std::string_view text) {
+    const auto isShallow = [](int depth, Document::parse_event_t, const Document&) { return depth < 16; };
+    Document document = Document::parse(text, isShallow, false);
+    if (!document.is_object() || document["format"] != benchFormatName)
+        throw Error(ErrorCode::BadData, "It is not a whole JSON file of benchmark results.",
+                    "Make one with 'fft-explorer bench -o results.json'; a CSV export cannot be opened again.");
+    if (document["version"].is_number() && document["version"] > benchFormatVersion)
+        throw Error(ErrorCode::BadData,
+                    fmt::format("It has format version {}, and this program reads up to {}.",
+                                document["version"].dump(), benchFormatVersion),
+                    "Use a newer FFT Explorer.");
+    try {
+        BenchResults results;
+        carryResults({document, true}, results);
+        for (BenchRow& row : results.rows)
+            requireSoundRow(row);
+        return results;
+    } catch (const std::exception& error) {
+        throw Error(ErrorCode::BadData, fmt::format("It is damaged: {}", error.what()));
+    }
+}
+
+} // namespace fftx

@@ -1,0 +1,230 @@
+#include "bench/Sweep.h"
+
+#include "bench/Forecast.h"
+#include "bench/SweepTargets.h"
+#include "core/DTypes.h"
+#include "core/Memory.h"
+#include "core/Text.h"
+#include "io/Load.h"
+#include "pipeline/Pipeline.h"
+#include "plan/Hermitian.h"
+#include "plan/Timing.h"
+
+#include <QDateTime>
+#include <QSysInfo>
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <thread>
+
+namespace fftx {
+namespace {
+
+constexpr const char* sweepMethod =
+    "Times are medians over bursts of back-to-back launches after a warm-up, each burst ended by a finish; spread is "
+    "the interquartile range. Plan, upload and download are timed apart. GFLOPS is 5 N log2 N times the batch over "
+    "the time, and half that for real data. Error is against FFTW one precision higher, from the same input.";
+
+struct SweepCase {
+    BenchRow row;
+    Settings settings;
+    bool usesHostMemory = true;
+};
+
+bool isPointless(const SweepRequest& request, const BenchRow& row, const SweepTarget& target) {
+    constexpr Index longestUsefulDirectDft = 4096;
+    if (request.preset != Preset::Accuracy)
+        return false;
+    return (row.twiddles == Twiddles::Hardware && row.spec.precision != Precision::Single) ||
+           (target.isDefault && row.backend == Backend::Direct && row.length > longestUsefulDirectDft);
+}
+
+/// Each transform meets all targets in turn, so that its data is made once and their times are taken close together.
+std::vector<SweepCase> sweepCases(const SweepRequest& request, const SweepProblems& problems,
+                                  const Inventory& inventory) {
+    const std::vector<SweepTarget> targets = sweepTargets(request, inventory);
+    std::vector<SweepCase> cases;
+    for (const SweepProblem& problem : problems.list) {
+        for (const SweepTarget& target : targets) {
+            SweepCase next{problem.row, problem.settings, target.usesHostMemory};
+            next.settings.device = target.settings;
+            next.row.device = target.deviceName;
+            next.row.backend = target.settings.backend.value();
+            next.row.twiddles = target.settings.twiddles;
+            next.row.settings = settingsToTexts(next.settings);
+            if (!isPointless(request, next.row, target))
+                cases.push_back(std::move(next));
+        }
+    }
+    return cases;
+}
+
+/// A stop token that follows another, and also stops by itself after a time.
+class CaseDeadline {
+public:
+    CaseDeadline(const std::stop_token& outer, double seconds)
+        : m_follow(outer, [this] { m_stop.request_stop(); }), m_timer([this, seconds](const std::stop_token& ended) {
+              std::mutex mutex;
+              std::unique_lock lock(mutex);
+              const std::chrono::duration<double> time(std::min(seconds, 1e8));
+              std::condition_variable_any().wait_for(lock, ended, time, [] { return false; });
+              m_stop.request_stop();
+          }) {}
+
+    std::stop_token token() const { return m_stop.get_token(); }
+
+private:
+    std::stop_source m_stop;
+    std::stop_callback<std::function<void()>> m_follow;
+    std::jthread m_timer;
+};
+
+BenchStatus statusAfter(ErrorCode code) {
+    switch (code) {
+    case ErrorCode::TooLarge: return BenchStatus::TooLarge;
+    case ErrorCode::Unsupported: return BenchStatus::Unsupported;
+    case ErrorCode::Crashed: return BenchStatus::Crashed;
+    case ErrorCode::Cancelled: return BenchStatus::TimedOut;
+    default: return BenchStatus::Failed;
+    }
+}
+
+/// Checked before the data is made, since the system answers too much use of memory by killing a process.
+void requireRoomToMeasure(const SweepCase& sweepCase) {
+    const TransformSpec& spec = sweepCase.row.spec;
+    // The data, the worker's copy, the output read back and FFTW's arrays; and the buffers of a CPU device.
+    const double copies = sweepCase.usesHostMemory ? 8 : 5;
+    const double bytes = copies * static_cast<double>(elementCount(spec.inputShape())) *
+                         static_cast<double>(elementBytes(spec.inputType()));
+    const double available = static_cast<double>(hostMemoryBytes()) / 2;
+    if (bytes > available)
+        throw Error(ErrorCode::TooLarge, fmt::format("Measuring it needs about {}, and a sweep takes at most {}, half "
+                                                     "of this computer's memory.",
+                                                     formatBytes(bytes), formatBytes(available)));
+}
+
+class CaseRunner {
+public:
+    CaseRunner(Pipeline& pipeline, Loader& loader, const SweepRequest& request)
+        : m_pipeline(pipeline), m_loader(loader), m_request(request) {}
+
+    BenchRow run(const SweepCase& sweepCase, const Progress& outer) {
+        const CaseDeadline deadline(outer.stop, m_request.timeoutSeconds);
+        BenchRow row = sweepCase.row;
+        try {
+            measureCase(sweepCase, row, {deadline.token(), outer.listener});
+        } catch (const Error& error) {
+            const std::string problem = error.code() == ErrorCode::Cancelled
+                                            ? fmt::format("Given up after {:g} s.", m_request.timeoutSeconds)
+                                            : error.problem();
+            if (row.timing) {
+                row.reason += (row.reason.empty() ? "FFTW was not timed. " : " FFTW was not timed. ") + problem;
+            } else {
+                row.status = statusAfter(error.code());
+                row.reason = problem;
+            }
+        }
+        return row;
+    }
+
+private:
+    Job jobFor(const SweepCase& sweepCase, const Progress& progress) {
+        if (m_request.preset == Preset::Current)
+            return m_loader.job(sweepCase.settings, progress);
+        requireRoomToMeasure(sweepCase);
+        Job job = m_loader.job(sweepCase.settings, progress);
+        // Otherwise the time would include the copy that makes it so.
+        if (sweepCase.row.spec.kind == Kind::C2R && !isHermitian(job.data.values, sweepCase.row.spec)) {
+            job.data.values = job.data.values.copy(job.data.values.dtype());
+            makeHermitian(job.data.values, sweepCase.row.spec);
+        }
+        return job;
+    }
+
+    void measureCase(const SweepCase& sweepCase, BenchRow& row, const Progress& progress) {
+        const Job job = jobFor(sweepCase, progress);
+        // A streamed time is mostly transfers, and would not compare with its neighbours.
+        if (const RouteReport route = m_pipeline.describe(job, progress);
+            route.route == Route::Streamed && m_request.preset != Preset::Current)
+            throw Error(ErrorCode::TooLarge, route.reason);
+        if (row.backend == Backend::Auto)
+            m_pipeline.tune(job, progress);
+        row.route = m_pipeline.run(job, progress);
+        row.spec.precision = row.route->precision;
+        row.error = m_pipeline.check(job, progress);
+        row.timing = m_pipeline.time(job, progress);
+        row.status = row.error->pass ? BenchStatus::Ok : BenchStatus::Inaccurate;
+        if (!row.error->pass)
+            row.reason = row.route->hasNonFiniteInput ? "The data holds NaN or Inf."
+                                                      : fmt::format("The error of {:.1e} is over the limit of {:.1e}.",
+                                                                    row.error->relativeL2, row.error->limit);
+        if (!m_request.timesFftw || !presetInfo(m_request.preset).timesFftw || row.backend == Backend::Fftw)
+            return;
+        const auto key = std::pair(row.label, row.spec.precision);
+        if (!m_fftwTimes.contains(key))
+            m_fftwTimes.emplace(key, m_pipeline.timeFftw(job, progress));
+        row.fftw = m_fftwTimes.at(key);
+    }
+
+    Pipeline& m_pipeline;
+    Loader& m_loader;
+    const SweepRequest& m_request;
+    std::map<std::pair<std::string, Precision>, FftwTimingReport> m_fftwTimes;
+};
+
+} // namespace
+
+std::vector<BenchRow> plannedRows(const SweepRequest& request, const Inventory& inventory) {
+    Loader loader;
+    std::vector<BenchRow> rows;
+    for (SweepCase& sweepCase : sweepCases(request, sweepProblems(request, loader), inventory))
+        rows.push_back(std::move(sweepCase.row));
+    return rows;
+}
+
+BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const SweepListener& listener,
+                      const Progress& progress) {
+    if (!(request.timeoutSeconds > 0 && request.longestTransformSeconds > 0))
+        throw Error(ErrorCode::Usage, "A time limit must be more than zero seconds.");
+    Loader loader;
+    const SweepProblems problems = sweepProblems(request, loader, progress);
+    BenchResults results{.preset = request.preset,
+                         .programVersion = FFTX_VERSION,
+                         .started = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(),
+                         .system =
+                             (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString(),
+                         .inventory = pipeline.inventory(progress),
+                         .method = sweepMethod,
+                         .ownLength = problems.ownLength};
+    const std::vector<SweepCase> cases = sweepCases(request, problems, results.inventory);
+    results.plannedRows = std::ssize(cases);
+    if (listener.onStart)
+        listener.onStart(results);
+
+    Forecast forecast;
+    for (const SweepCase& sweepCase : cases)
+        forecast.expect(sweepCase.row);
+    CaseRunner runner(pipeline, loader, request);
+    for (const SweepCase& sweepCase : cases) {
+        if (progress.stop.stop_requested())
+            break;
+        if (listener.onCase)
+            listener.onCase(sweepCase.row, forecast.secondsLeft());
+        const Stopwatch stopwatch;
+        BenchRow row = sweepCase.row;
+        if (const double seconds = forecast.transformSeconds(row); seconds > request.longestTransformSeconds)
+            row.reason = fmt::format("One transform would take about {}, and the limit is {:g} s.",
+                                     formatMilliseconds(seconds * 1000), request.longestTransformSeconds);
+        else
+            row = runner.run(sweepCase, progress);
+        if (progress.stop.stop_requested())
+            break;
+        forecast.learn(row, stopwatch.milliseconds() / 1000);
+        results.rows.push_back(row);
+        if (listener.onRow)
+            listener.onRow(row);
+    }
+    return results;
+}
+
+} // namespace fftx

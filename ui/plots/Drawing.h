@@ -1,0 +1,14 @@
+#pragma once
+
+#include "plots/Figure.h"
+
+namespace fftx {
+
+/// Paints a whole page. `scale` is the device's pixels in one unit of the layout.
+using Drawing = std::function<void(QPaintDevice& device, double scale, bool isVector)>;
+
+/// What renderFigure() and saveFigure() do, for any drawing.
+QImage renderDrawing(const Drawing& drawing, const FigureStyle& style);
+void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style);
+
+} // namespace fftx
