@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET libzip sndfile)
+pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET cfitsio hdf5 libzip matio sndfile)
 
 add_library(fftx_io STATIC
   AudioFormat.cpp
@@ -14,10 +14,15 @@ add_library(fftx_io STATIC
   Excerpts.cpp
   FileFormat.cpp
   FileFormats.cpp
+  FitsFormat.cpp
   Gaps.cpp
+  Hdf5File.cpp
+  Hdf5Format.cpp
   InputFile.cpp
   JpegFormat.cpp
   Load.cpp
+  MatFormat.cpp
+  MrcFormat.cpp
   NpyFormat.cpp
   NpyHeader.cpp
   NpzFormat.cpp
@@ -28,8 +33,24 @@ add_library(fftx_io STATIC
   RawSource.cpp
   Save.cpp
   SavePictures.cpp
+  SigmfFormat.cpp
   SpectrumTable.cpp
+  table/Body.cpp
+  table/Cells.cpp
+  table/ColumnNames.cpp
+  table/Dates.cpp
+  table/Dialect.cpp
+  table/Header.cpp
+  table/InstrumentSettings.cpp
+  table/Records.cpp
+  table/TableFormat.cpp
+  table/TimeAxis.cpp
+  table/TimeColumn.cpp
+  table/TimeSteps.cpp
   TiffFile.cpp
+  TiffFormat.cpp
+  TiffPage.cpp
+  TiffStack.cpp
   Units.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
 target_link_libraries(fftx_io PUBLIC fftx_internal Qt6::Gui

@@ -1,22 +1,20 @@
 #include "io/FileFormat.h"
 
 #include "core/Text.h"
+#include "io/Units.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace fftx {
-namespace {
 
-/// In floating point, as a damaged header's product may overflow.
 double valueCountOf(const Shape& shape) {
     return std::accumulate(shape.begin(), shape.end(), 1.0, [](double a, Index b) { return a * double(b); });
 }
-
-} // namespace
 
 OpenedFile::OpenedFile(std::string format, std::shared_ptr<Source> values) : source(std::move(values)) {
     info.format = std::move(format);
@@ -30,6 +28,34 @@ void OpenedFile::setChannels(int axis, std::vector<std::string> labels) {
         labels.push_back(fmt::format("Channel {}", channel));
     info.channelAxis = axis;
     info.axes[axis] = {.name = "channel", .labels = std::move(labels)};
+}
+
+void OpenedFile::setVariables(std::vector<VariableInfo> variables, std::size_t chosen) {
+    info.variable = variables[chosen].name;
+    info.storedType = variables[chosen].storedType;
+    info.variables = std::move(variables);
+}
+
+bool OpenedFile::takeSampling(const std::string& name, double value) {
+    const bool isStep = name == "Tinterval" || name == "Xspacing";
+    const auto longest = std::max_element(info.shape.begin(), info.shape.end());
+    // Beside a matrix, a rate could belong to either axis, unless one of them is plainly a few channels.
+    if (!(value > 0) || !std::isnormal(1 / value) || info.shape.size() > 2 || *longest < 2 ||
+        valueCountOf(info.shape) / double(*longest) > std::max(1.0, std::min(16.0, double(*longest) / 16)))
+        return false;
+    info.axes[longest - info.shape.begin()] = {.name = "time", .step = isStep ? value : 1 / value, .unit = "s"};
+    addFact("Sample rate", fmt::format("{:.12g} Hz, from \"{}\"", isStep ? 1 / value : value, name));
+    return true;
+}
+
+bool isSamplingName(std::string_view name) {
+    return std::count(samplingNames.begin(), samplingNames.end(), name) > 0;
+}
+
+Axis spacedAxis(std::string name, double step, std::string_view unit) {
+    if (!(step > 0) || !std::isnormal(step) || unit.empty())
+        return {.name = std::move(name), .unit = "px"};
+    return {.name = std::move(name), .step = step, .unit = unitSymbol(unit)};
 }
 
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables) {
@@ -60,6 +86,15 @@ std::size_t chooseVariable(const OpenRequest& request, const std::vector<Variabl
         fmt::format("has no numeric array \"{}\"", wanted),
         fmt::format("Choose from {}{}.", fmt::join(names, ", "), names.size() < variables.size() ? " and others" : ""),
         ErrorCode::Usage);
+}
+
+bool looksLikeText(std::string_view head) {
+    if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
+        return true;
+    // A few strays pass: some exports pad a field with NUL or end with Ctrl+Z.
+    const auto controls =
+        std::count_if(head.begin(), head.end(), [](unsigned char c) { return c < 0x20 && (c < '\t' || c > '\r'); });
+    return std::size_t(controls) * 25 <= head.size();
 }
 
 Shape checkedShape(const InputFile& file, Shape shape) {

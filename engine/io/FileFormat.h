@@ -22,6 +22,9 @@ struct OpenedFile {
 
     /// Makes `axis` the channel axis. Without labels, the channels are numbered.
     void setChannels(int axis, std::vector<std::string> labels = {});
+    void setVariables(std::vector<VariableInfo> variables, std::size_t chosen);
+    /// Gives a lone signal the rate or step that its file keeps under one of samplingNames. False if it cannot.
+    bool takeSampling(const std::string& name, double value);
     void addFact(std::string name, std::string value) { info.facts.push_back({std::move(name), std::move(value)}); }
 
     SourceInfo info;
@@ -49,6 +52,17 @@ OpenedFile openFile(const OpenRequest& request);
 
 /// The index of the array that the settings name, or of the largest. Throws if there is none.
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);
+
+/// What people and instruments call a sample rate in hertz, or a step in seconds, that they save beside a signal.
+inline constexpr std::array samplingNames{"fs",          "Fs",         "FS",         "sample_rate", "sampling_rate",
+                                          "samplerate",  "sampleRate", "SampleRate", "Tinterval",   "Xspacing"};
+bool isSamplingName(std::string_view name);
+
+/// An axis of pixels if the step is not a positive number or there is no unit.
+Axis spacedAxis(std::string name, double step, std::string_view unit);
+
+/// In floating point, as the product of a damaged header's lengths may overflow.
+double valueCountOf(const Shape& shape);
 
 /// Throws unless there are 1 to 8 axes, none of them empty. A scalar becomes one value.
 Shape checkedShape(const InputFile& file, Shape shape);

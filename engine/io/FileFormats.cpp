@@ -18,7 +18,14 @@ const std::vector<FileFormat>& fileFormats() {
         pngFormat(),   //
         jpegFormat(),  //
         bmpFormat(),   //
+        tiffFormat(),  //
+        matFormat(),   //
+        hdf5Format(),  //
+        fitsFormat(),  //
+        mrcFormat(),   //
+        sigmfFormat(), //
         rawFormat(),   //
+        tableFormat(), //
     };
     return formats;
 }
@@ -28,15 +35,6 @@ std::vector<FileFilter> readableFormats() {
     for (const FileFormat& format : fileFormats())
         filters.push_back({format.description, fmt::format("*.{}", fmt::join(format.extensions, " *.")), format.name});
     return filters;
-}
-
-bool looksLikeText(std::string_view head) {
-    if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
-        return true;
-    // A few strays pass: some exports pad a field with NUL or end with Ctrl+Z.
-    const auto controls =
-        std::count_if(head.begin(), head.end(), [](unsigned char c) { return c < 0x20 && (c < '\t' || c > '\r'); });
-    return std::size_t(controls) * 25 <= head.size();
 }
 
 namespace {

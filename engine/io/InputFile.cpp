@@ -3,6 +3,7 @@
 #include "core/Text.h"
 
 #include <QBuffer>
+#include <QDateTime>
 #include <QFile>
 #include <QFileInfo>
 #include <fmt/format.h>
@@ -27,6 +28,7 @@ InputFile::InputFile(const std::string& path) : m_path(path) {
     if (!m_device->open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         throw refusal("cannot be opened: " + m_device->errorString().toStdString(), "Check its permissions.");
     m_size = m_device->size();
+    m_modifiedMs = entry.lastModified().toMSecsSinceEpoch();
     if (m_size == 0)
         throw refusal("is empty", "Save or copy it again.");
 }
@@ -53,7 +55,7 @@ std::string InputFile::extension() const {
 void InputFile::read(Index offset, Index count, void* target) const {
     requireSize(double(offset) + double(count));
     if (!m_device->seek(offset) || m_device->read(static_cast<char*>(target), count) != count)
-        throw error("was cut off or became unreadable while it was open", "Open it again.");
+        throw changed();
 }
 
 std::string InputFile::bytes(Index offset, Index count) const {
@@ -67,6 +69,16 @@ void InputFile::requireSize(double bytes) const {
     if (bytes > double(m_size))
         throw error(fmt::format("is cut off: it has {} bytes, but should have {:.0f}", m_size, bytes),
                     "Copy or save it again.");
+}
+
+void InputFile::requireUnchanged() const {
+    const QFileInfo entry(QString::fromStdString(m_path));
+    if (!entry.isFile() || entry.size() != m_size || entry.lastModified().toMSecsSinceEpoch() != m_modifiedMs)
+        throw changed();
+}
+
+Error InputFile::changed() const {
+    return error("was cut off, changed or deleted while it was open", "Open it again.");
 }
 
 Error InputFile::damaged(const std::string& reason) const {

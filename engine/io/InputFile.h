@@ -35,6 +35,9 @@ public:
 
     /// Throws if the file is shorter than its header promises.
     void requireSize(double bytes) const;
+    /// For readers that open the path again: throws changed() if it no longer names what was opened.
+    void requireUnchanged() const;
+    Error changed() const;
     /// "NAME is damaged: `reason`."
     Error damaged(const std::string& reason) const;
     /// "NAME `problem`.", which starts with a verb.
@@ -44,6 +47,7 @@ private:
     std::string m_path;
     std::shared_ptr<QIODevice> m_device;
     Index m_size = 0;
+    Index m_modifiedMs = 0;
 };
 
 } // namespace fftx

@@ -1,13 +1,17 @@
 #include "io/Pictures.h"
 
 #include <algorithm>
+#include <span>
 
 namespace fftx {
 
+bool isGreyPalette(const Palette& palette) {
+    return std::all_of(palette.begin(), palette.end(),
+                       [](const auto& colour) { return colour[0] == colour[1] && colour[1] == colour[2]; });
+}
+
 Array paletteColours(const Array& indices, const Palette& palette) {
-    const bool isGrey = std::all_of(palette.begin(), palette.end(), [](const auto& colour) {
-        return colour[0] == colour[1] && colour[1] == colour[2];
-    });
+    const bool isGrey = isGreyPalette(palette);
     Palette table = palette;
     table.resize(256);
     Shape shape = indices.shape();

@@ -9,6 +9,8 @@ namespace fftx {
 
 using Palette = std::vector<std::array<std::uint8_t, 3>>;
 
+bool isGreyPalette(const Palette& palette);
+
 /// Looks up packed 8-bit indices. A palette of greys adds no channel axis.
 Array paletteColours(const Array& indices, const Palette& palette);
 

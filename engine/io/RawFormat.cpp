@@ -108,7 +108,7 @@ std::optional<StoredType> parseRawType(std::string_view name) {
     return type;
 }
 
-OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape) {
+OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape, Index trailingBytes) {
     if (offset < 0 || offset > file.size() - type.bytes())
         throw file.error(fmt::format("has no whole sample at offset {}: it has {} bytes", offset, file.size()),
                          "Check the type and the offset (--raw-type, --offset).");
@@ -128,7 +128,7 @@ OpenedFile openSamples(std::string format, const InputFile& file, const StoredTy
         opened.info.unit = "FS";
         opened.addFact("Scaling", fmt::format("(stored - {}) / {}", type.zero, type.fullScale));
     }
-    if (const Index rest = file.size() - offset - elementCount(shape) * type.bytes(); rest > 0)
+    if (const Index rest = file.size() - offset - trailingBytes - elementCount(shape) * type.bytes(); rest > 0)
         opened.info.warnings.push_back(fmt::format(
             "{} bytes at the end are left over. The file may be cut off, or of another type, shape or offset.", rest));
     return opened;

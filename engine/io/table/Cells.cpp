@@ -1,0 +1,143 @@
+#include "io/table/Cells.h"
+
+#include "core/Text.h"
+#include "io/table/Dates.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace fftx {
+namespace {
+
+constexpr std::string_view noBreakSpace = "\u00A0";
+constexpr std::size_t longestValue = 128;
+
+std::optional<double> plainNumber(std::string_view text) {
+    double value = 0;
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (status != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
+}
+
+bool consumePrefix(std::string_view& text, std::string_view prefix) {
+    const bool isThere = text.starts_with(prefix);
+    if (isThere)
+        text.remove_prefix(prefix.size());
+    return isThere;
+}
+
+std::string_view consumeDigits(std::string_view& text) {
+    std::size_t count = 0;
+    while (count < text.size() && text[count] >= '0' && text[count] <= '9')
+        ++count;
+    const std::string_view digits = text.substr(0, count);
+    text.remove_prefix(count);
+    return digits;
+}
+
+/// U+FFFD stands where a Windows-1252 file had a no-break space.
+bool consumeThousandsMark(std::string_view& text, DecimalMark mark) {
+    for (const std::string_view group :
+         {mark == DecimalMark::Comma ? "." : ",", " ", "'", "\u00A0", "\u202F", "\uFFFD"}) {
+        if (consumePrefix(text, group))
+            return true;
+    }
+    return false;
+}
+
+/// "1+2j", "(1-2j)", "1 + 2i" or "2j".
+std::optional<Cell> parseComplexCell(std::string_view text, DecimalMark mark) {
+    if (text.starts_with('(') && text.ends_with(')'))
+        text = trimmed(text.substr(1, text.size() - 2));
+    if (!text.ends_with('j') && !text.ends_with('i'))
+        return std::nullopt;
+    std::string packed(text.substr(0, text.size() - 1));
+    std::erase(packed, ' ');
+    // Old NumPy wrote "1+-2j".
+    if (const std::size_t both = packed.find("+-"); both != std::string::npos)
+        packed.erase(both, 1);
+    std::size_t sign = packed.empty() ? 0 : packed.size() - 1;
+    while (sign > 0 && ((packed[sign] != '+' && packed[sign] != '-') || (packed[sign - 1] | 0x20) == 'e'))
+        --sign;
+    const auto real = sign == 0 ? 0.0 : parseTableNumber(std::string_view(packed).substr(0, sign), mark);
+    const auto imaginary = parseTableNumber(std::string_view(packed).substr(sign), mark);
+    if (!real || !imaginary)
+        return std::nullopt;
+    return Cell{CellKind::Complex, *real, *imaginary};
+}
+
+} // namespace
+
+std::string_view trimmedCell(std::string_view text) {
+    const auto isBlank = [](unsigned char c) { return c <= ' '; };
+    while (!text.empty() && (isBlank(text.front()) || text.starts_with(noBreakSpace)))
+        text.remove_prefix(isBlank(text.front()) ? 1 : noBreakSpace.size());
+    while (!text.empty() && (isBlank(text.back()) || text.ends_with(noBreakSpace)))
+        text.remove_suffix(isBlank(text.back()) ? 1 : noBreakSpace.size());
+    return text;
+}
+
+bool meansMissing(std::string_view text) {
+    constexpr auto words =
+        nameList("", "-", "--", ".", "?", "nan", "na", "n/a", "n.a.", "<na>", "nat", "null", "none", "missing", "inf",
+                 "infinity", "∞", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!");
+    if (text.size() > 9)
+        return false;
+    if (text.starts_with('-') || text.starts_with('+'))
+        text.remove_prefix(1);
+    return std::count(words.begin(), words.end(), lowercase(text)) > 0;
+}
+
+bool hasDigit(std::string_view text) {
+    return std::any_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark) {
+    if (text.size() > longestValue)
+        return std::nullopt;
+    if (mark != DecimalMark::Comma) {
+        if (const auto value = plainNumber(text))
+            return value;
+    }
+
+    std::string plain;
+    if (consumePrefix(text, "-") || consumePrefix(text, "\u2212"))
+        plain += '-';
+    else
+        consumePrefix(text, "+");
+    const std::string_view leading = consumeDigits(text);
+    plain += leading;
+    const bool mayBeGrouped = !leading.empty() && leading.size() <= 3 && leading.front() != '0';
+    while (mayBeGrouped && consumeThousandsMark(text, mark)) {
+        const std::string_view group = consumeDigits(text);
+        if (group.size() != 3)
+            return std::nullopt;
+        plain += group;
+    }
+    if (consumePrefix(text, mark == DecimalMark::Comma ? "," : "."))
+        plain.append(".").append(consumeDigits(text));
+    if (!text.empty()) {
+        // Fortran writes its exponent with D.
+        const char letter = char(text.front() | 0x20);
+        if (letter != 'e' && (letter != 'd' || text.find_first_of("+-") != 1))
+            return std::nullopt;
+        plain.append("e").append(text.substr(1));
+    }
+    return plainNumber(plain);
+}
+
+Cell parseCell(std::string_view text, DecimalMark mark) {
+    if (const auto number = parseTableNumber(text, mark))
+        return {CellKind::Number, *number};
+    if (meansMissing(text))
+        return {};
+    if (text.size() > longestValue || !hasDigit(text))
+        return {CellKind::Text};
+    if (const auto complex = parseComplexCell(text, mark))
+        return *complex;
+    return parseDateCell(text).value_or(Cell{CellKind::Text});
+}
+
+} // namespace fftx

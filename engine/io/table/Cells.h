@@ -1,0 +1,35 @@
+#pragma once
+
+#include "pipeline/SourceSettings.h"
+
+#include <limits>
+
+namespace fftx {
+
+inline constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
+
+/// Missing is an empty cell, or a word for one. Clock is a time of day with no date.
+enum class CellKind { Missing, Text, Number, Complex, Date, Clock };
+
+struct Cell {
+    CellKind kind = CellKind::Missing;
+    /// Dates and clocks are in seconds.
+    double value = noValue;
+    /// The imaginary part. For a date, the value if the month comes first; either is NaN if it is impossible.
+    double other = 0;
+
+    bool isValue() const { return kind >= CellKind::Number; }
+};
+
+/// Also drops no-break spaces and control characters.
+std::string_view trimmedCell(std::string_view text);
+/// "n/a", "null", "#DIV/0!", ...
+bool meansMissing(std::string_view text);
+bool hasDigit(std::string_view text);
+
+/// With or without separators between thousands. Never NaN or Inf.
+std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark);
+
+Cell parseCell(std::string_view text, DecimalMark mark);
+
+} // namespace fftx

@@ -1,0 +1,156 @@
+#include "core/Text.h"
+#include "io/Units.h"
+#include "io/table/Table.h"
+
+#include <QRegularExpression>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+constexpr std::size_t longestColumnName = 200;
+
+QString headingText(std::string_view cell) {
+    return QString::fromUtf8(cell.substr(0, longestColumnName)).replace("\"\"", "\"").simplified();
+}
+
+/// "Time (s)", "U [mV]", "time_ms", "t/s", "Time in ms" and "CH1V" each give a name and a unit.
+std::pair<std::string, std::string> splitNameAndUnit(std::string_view cell) {
+    static const QRegularExpression bracketed(R"(^(.*?)\s*[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]$)");
+    static const QRegularExpression suffixed(R"(^(.+?)(?:\s+in\s+|\s*[_/,]\s*|\s)([^\s_/,]+)$)");
+    static const QRegularExpression scopeChannel(R"(^((?:CH|MATH)\d+)\s*([mu]?[VAW])$)",
+                                                 QRegularExpression::CaseInsensitiveOption);
+    const QString text = headingText(cell);
+    for (const QRegularExpression* pattern : {&bracketed, &scopeChannel, &suffixed}) {
+        const auto match = pattern->match(text);
+        const std::string name = match.captured(1).toStdString();
+        const std::string unit = match.captured(2).toStdString();
+        // A last word is a unit only where it cannot be part of the name, as in "Channel A" or "sensor_m".
+        const bool isUnit = pattern != &suffixed || unit == "V" || unit == "mV" ||
+                            (isKnownUnit(unit) && (isTimeName(name) || unit.size() > 1));
+        if (match.hasMatch() && isUnit)
+            return {name, unitSymbol(unit)};
+    }
+    const std::string name = text.toStdString();
+    return {name, name.size() > 2 && isKnownUnit(name) ? unitSymbol(name) : ""};
+}
+
+/// Spaces split "Time (s)" in two, and R writes no heading above its row names.
+Record rejoinedHeading(Record record, std::size_t width) {
+    std::vector<std::string_view> cells;
+    for (const std::string_view cell : record.cells) {
+        if (!cells.empty() && record.cells.size() > width && (cell.starts_with('(') || cell.starts_with('[')))
+            cells.back() = {cells.back().data(), cell.data() + cell.size()};
+        else
+            cells.push_back(cell);
+    }
+    if (cells.size() + 1 == width && record.text.starts_with('"'))
+        cells.insert(cells.begin(), record.text.substr(0, 0));
+    record.cells = std::move(cells);
+    return record;
+}
+
+class HeadingJudge {
+public:
+    HeadingJudge(const TableHeader& header, const TableDialect& dialect)
+        : m_columns(header.dataColumns), m_dialect(dialect) {}
+
+    /// It has a cell over each column of data, but for an index, and is not a setting.
+    bool isHeading(const Record& row) const {
+        if (row.cells.size() <= m_columns.back() && (m_columns.size() < 3 || row.cellCount <= m_columns.back()))
+            return false;
+        const std::string_view first = row.cell(m_columns.front());
+        return 2 * count(row, [](std::string_view cell) { return !cell.empty(); }) >= m_columns.size() &&
+               !isSettingName(first) && !first.ends_with(':') && !first.starts_with("sep=") && !first.starts_with("``");
+    }
+
+    bool holdsUnits(const Record& row, const Record& above) const {
+        if (count(row, [&](std::string_view cell) { return parseCell(cell, m_dialect.decimal).isValue(); }) > 0)
+            return false;
+        const auto isUnit = [](std::string_view cell) {
+            return isKnownUnit(cell) || cell.starts_with('(') || cell.starts_with('[') || lowercase(cell) == "sequence";
+        };
+        const auto namesTime = [](std::string_view cell) { return isTimeName(cell) && !isKnownUnit(cell); };
+        return count(row, namesTime) == 0 &&
+               (count(above, namesTime) > 0 || 2 * count(row, isUnit) >= m_columns.size());
+    }
+
+private:
+    template <class Test>
+    std::size_t count(const Record& row, Test test) const {
+        return std::count_if(m_columns.begin(), m_columns.end(),
+                             [&](std::size_t column) { return test(row.cell(column)); });
+    }
+
+    const std::vector<std::size_t>& m_columns;
+    const TableDialect& m_dialect;
+};
+
+void applyUnitsRow(TableHeader& header, const Record& row) {
+    constexpr auto notUnits = nameList("-", "sequence", "value", "unit", "units", "time", "date");
+    for (std::size_t i = 0; i < header.columns.size(); ++i) {
+        const std::string unit = unitSymbol(headingText(row.cell(i)).toStdString());
+        if (lowercase(unit) == "sequence")
+            header.columns[i].name = "Sequence";
+        if (!unit.empty() && std::count(notUnits.begin(), notUnits.end(), lowercase(unit)) == 0)
+            header.columns[i].unit = unit;
+    }
+}
+
+} // namespace
+
+bool isTimeName(std::string_view name) {
+    static const QRegularExpression pattern(
+        R"(^(?:t|x-axis|(?:(?:elapsed|relative|rel|unix|epoch|utc|local|sample|system|run|test|experiment)\W?_?)?)"
+        R"((?:time(?:stamp)?s?|date(?:time)?|elapsed|epoch|years?|seconds?|millis|micros|(?:uhr)?zeit(?:stempel)?|datum|jahr|temps|)"
+        R"(tiempo|tempo|tijd|fecha|czas|время|时间|時間))(?![\p{L}\d]))",
+        QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(headingText(name)).hasMatch();
+}
+
+void nameColumns(TableHeader& header, const std::vector<Record>& sample, const TableDialect& dialect) {
+    const HeadingJudge judge(header, dialect);
+    const auto rowAt = [&](std::size_t row) {
+        return dialect.separator == Separator::Space ? rejoinedHeading(sample[row], header.columns.size())
+                                                     : sample[row];
+    };
+    // With spaces for separators, a sentence has cells over every column too.
+    const auto isHeading = [&](std::size_t row) {
+        const Record record = rowAt(row);
+        return judge.isHeading(record) && (dialect.separator != Separator::Space ||
+                                           record.cells.size() == header.columns.size() || isTimeName(record.cell(0)));
+    };
+    std::size_t row = header.firstRow;
+    while (row > 0 && !isHeading(row - 1)) {
+        if (header.firstRow - --row == 3)
+            return;
+    }
+    if (row-- == 0)
+        return;
+
+    const bool hasUnitsRow = row > 0 && isHeading(row - 1) && judge.holdsUnits(rowAt(row), rowAt(row - 1));
+    header.namesRow = hasUnitsRow ? row - 1 : row;
+    Record names = rowAt(*header.namesRow);
+    if (dialect.separator != Separator::Space)
+        header.columns.resize(std::max(header.columns.size(), names.cells.size()));
+    else if (names.cells.size() != header.columns.size())
+        names.cells.resize(names.cell(1).starts_with('(') ? 2 : 1);
+    for (std::size_t i = 0; i < std::min(header.columns.size(), names.cells.size()); ++i) {
+        TableColumn& column = header.columns[i];
+        std::tie(column.name, column.unit) = splitNameAndUnit(names.cell(i));
+        // Keysight's "1" and "2" would be mistaken for indices.
+        if (column.name.size() == 1 && hasDigit(column.name) && lowercase(names.cell(0)) == "x-axis")
+            column.name = "CH" + column.name;
+    }
+    if (hasUnitsRow)
+        applyUnitsRow(header, rowAt(row));
+    if (dialect.separator == Separator::Comma && header.dataColumns.back() >= names.cellCount)
+        header.warnings.push_back(fmt::format(
+            "Line {} names {} columns, but the rows have more. If their numbers have commas inside, export the table "
+            "with semicolons or with decimal points.",
+            names.line, names.cellCount));
+}
+
+} // namespace fftx

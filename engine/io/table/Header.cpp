@@ -1,0 +1,184 @@
+#include "core/Text.h"
+#include "io/table/Table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace fftx {
+namespace {
+
+constexpr std::size_t tableColumnLimit = std::size_t(1) << 22;
+
+/// The kinds of a sample's cells, from which the start of the data is found.
+class TableSurvey {
+public:
+    TableSurvey(const std::vector<Record>& sample, DecimalMark decimal) : m_sample(sample) {
+        for (const Record& record : sample) {
+            std::vector<CellKind>& kinds = m_kinds.emplace_back();
+            for (const std::string_view cell : record.cells)
+                kinds.push_back(record.isComment ? CellKind::Text : parseCell(cell, decimal).kind);
+            m_isSettings.resize(std::max(m_isSettings.size(), kinds.size()));
+        }
+        findSideSettings();
+        findDataColumns();
+    }
+
+    const std::vector<std::size_t>& dataColumns() const { return m_dataColumns; }
+    bool isSettings(std::size_t column) const { return column < m_isSettings.size() && m_isSettings[column]; }
+
+    /// The start of the first run of clean rows, and any flawed rows of data just above it.
+    std::size_t firstDataRow() const {
+        std::vector<std::size_t> rows;
+        for (std::size_t row = 0; row < m_sample.size(); ++row) {
+            if (!m_sample[row].isComment)
+                rows.push_back(row);
+        }
+        std::size_t first = 0;
+        for (std::size_t i = 0, run = 0, longest = 0; i < rows.size() && longest < 3; ++i) {
+            run = isClean(rows[i]) ? run + 1 : 0;
+            if (run > longest) {
+                longest = run;
+                first = i + 1 - run;
+            }
+        }
+        while (first > 0 && isFlawedData(rows[first - 1]))
+            --first;
+        return rows[first];
+    }
+
+    /// pandas numbers unnamed columns: ",0,1" above an index, or "0,1,2" above fractions.
+    bool isNumberedHeader(std::size_t row) const {
+        const Record& record = m_sample[row];
+        if (row + 1 == m_sample.size())
+            return false;
+        const std::size_t skipped = record.cell(0).empty() && m_sample[row + 1].cell(0) == "0" ? 1 : 0;
+        for (std::size_t column = skipped; column < record.cells.size(); ++column) {
+            if (record.cells[column] != std::to_string(column - skipped) ||
+                (skipped == 0 && m_sample[row + 1].cell(column).find_first_of(".,") == std::string_view::npos))
+                return false;
+        }
+        return skipped == 1 || record.cells.size() >= 3;
+    }
+
+private:
+    CellKind kindAt(std::size_t row, std::size_t column) const {
+        return column < m_kinds[row].size() ? m_kinds[row][column] : CellKind::Missing;
+    }
+    bool isValueAt(std::size_t row, std::size_t column) const { return kindAt(row, column) >= CellKind::Number; }
+
+    /// Tektronix and early Siglent models put three columns of settings to the left of the samples.
+    void findSideSettings() {
+        for (std::size_t row = 0; row < std::min<std::size_t>(m_sample.size(), 30); ++row) {
+            for (std::size_t column = 0; column < m_sample[row].cells.size(); ++column) {
+                if (kindAt(row, column) != CellKind::Text || lowercase(m_sample[row].cells[column]) != "record length")
+                    continue;
+                for (std::size_t below = row; below < std::min(m_sample.size(), row + 8); ++below) {
+                    if (!isValueAt(below, column) && !isValueAt(below, column + 2) && isValueAt(below, column + 3) &&
+                        isValueAt(below, column + 4))
+                        m_isSettings[column] = m_isSettings[column + 1] = m_isSettings[column + 2] = true;
+                }
+            }
+        }
+    }
+
+    /// The pattern of values that covers the most cells. Rows with no text count most, as settings come with names.
+    void findDataColumns() {
+        std::map<std::vector<std::size_t>, std::size_t> weights;
+        std::size_t best = 0;
+        for (std::size_t row = 0; row < m_sample.size(); ++row) {
+            std::vector<std::size_t> pattern;
+            bool hasText = false;
+            for (std::size_t column = 0; column < m_kinds[row].size(); ++column) {
+                if (!isSettings(column) && isValueAt(row, column))
+                    pattern.push_back(column);
+                hasText |= !isSettings(column) && kindAt(row, column) == CellKind::Text;
+            }
+            const std::size_t weight = weights[pattern] += pattern.size() * (hasText ? 1 : 4);
+            if (weight > 0 && weight >= best) {
+                best = weight;
+                m_dataColumns = std::move(pattern);
+            }
+        }
+    }
+
+    /// The data columns that a row reaches.
+    std::span<const std::size_t> dataColumnsOf(std::size_t row) const {
+        return {m_dataColumns.begin(),
+                std::lower_bound(m_dataColumns.begin(), m_dataColumns.end(), m_kinds[row].size())};
+    }
+
+    bool isClean(std::size_t row) const {
+        const auto columns = dataColumnsOf(row);
+        return !columns.empty() && m_sample[row].cellCount > m_dataColumns.back() &&
+               std::none_of(columns.begin(), columns.end(),
+                            [&](std::size_t column) { return kindAt(row, column) == CellKind::Text; });
+    }
+
+    /// Tells "about 0.5,12" and "0.5,error" from a heading such as "x-axis,1,2" or a setting such as "Gain,12".
+    bool isFlawedData(std::size_t row) const {
+        const auto columns = dataColumnsOf(row);
+        if (isClean(row))
+            return true;
+        if (columns.empty() || isSettingName(m_sample[row].cell(columns.front())) ||
+            isTimeName(m_sample[row].cell(columns.front())))
+            return false;
+        const std::string_view key = m_sample[row].cell(columns.front());
+        const bool isUnderHeading = row > 0 && isTimeName(m_sample[row - 1].cell(columns.front()));
+        if (m_dataColumns.size() == 1)
+            return row > 0 && isClean(row - 1) && hasDigit(key);
+        const bool hasValue =
+            std::any_of(columns.begin(), columns.end(), [&](std::size_t column) { return isValueAt(row, column); });
+        const bool isWhole = m_sample[row].cellCount > m_dataColumns.back();
+        return hasValue && (isUnderHeading || (hasDigit(key) && (isWhole || (row > 0 && isClean(row - 1)))));
+    }
+
+    const std::vector<Record>& m_sample;
+    std::vector<std::vector<CellKind>> m_kinds;
+    std::vector<bool> m_isSettings;
+    std::vector<std::size_t> m_dataColumns;
+};
+
+/// The width that most rows have, so that a row with more cells stands out.
+std::size_t usualRowWidth(std::span<const Record> rows) {
+    std::vector<std::size_t> widths;
+    for (const Record& record : rows) {
+        if (!record.isComment)
+            widths.push_back(record.cells.size());
+    }
+    std::sort(widths.begin(), widths.end());
+    return widths.empty() ? 0 : widths[(widths.size() - 1) / 2];
+}
+
+} // namespace
+
+TableHeader locateData(const InputFile& file, const std::vector<Record>& sample, const TableDialect& dialect) {
+    for (const Record& record : sample) {
+        if (record.cells.size() > tableColumnLimit)
+            throw file.error(fmt::format("has {} cells on line {}, and the limit is {}", record.cells.size(),
+                                         record.line, tableColumnLimit),
+                             "Put one sample on each line, or save it as .npy.", ErrorCode::TooLarge);
+    }
+    const TableSurvey survey(sample, dialect.decimal);
+    if (survey.dataColumns().empty())
+        throw file.error(sample.empty() ? "has no rows of numbers"
+                                        : fmt::format("has no rows of numbers: line {} is {}", sample.back().line,
+                                                      quotedExcerpt(sample.back().text)),
+                         "A table needs plain numbers, with any unit in the heading. If it has them, set the "
+                         "separator, the decimal mark or the lines to skip (--separator, --decimal, --skip-lines).");
+
+    TableHeader header{.firstRow = survey.firstDataRow(), .dataColumns = survey.dataColumns()};
+    if (header.firstRow == 0 && survey.isNumberedHeader(0)) {
+        header.firstRow = 1;
+        header.warnings.push_back(
+            fmt::format("Line {} only numbers the columns, so it was taken as a heading.", sample[0].line));
+    }
+    header.columns.resize(
+        std::max(header.dataColumns.back() + 1, usualRowWidth(std::span(sample).subspan(header.firstRow))));
+    for (std::size_t column = 0; column < header.columns.size(); ++column)
+        header.columns[column].isSettings = survey.isSettings(column);
+    return header;
+}
+
+} // namespace fftx

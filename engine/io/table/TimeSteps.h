@@ -1,0 +1,22 @@
+#pragma once
+
+#include <fftexplorer/Array.h>
+
+#include <span>
+
+namespace fftx {
+
+/// How a column of times is spaced.
+struct TimeSteps {
+    /// The spacing of even times, with or without missing rows; the mean spacing of uneven ones.
+    double step = 1;
+    bool isUneven = false;
+    Index missingRows = 0;
+    double shortest = 0;
+    double longest = 0;
+};
+
+/// `times` never fall, and the last exceeds the first. Rounding, and months of unequal length, count as even.
+TimeSteps measureTimeSteps(std::span<const double> times);
+
+} // namespace fftx
