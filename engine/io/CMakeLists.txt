@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET cfitsio hdf5 libzip matio sndfile)
+pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET GLOBAL cfitsio hdf5 libzip matio sndfile)
 
 add_library(fftx_io STATIC
   AudioFormat.cpp
@@ -18,9 +18,11 @@ add_library(fftx_io STATIC
   Gaps.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
+  Hdf5Source.cpp
   InputFile.cpp
   JpegFormat.cpp
   Load.cpp
+  Mat73Format.cpp
   MatFormat.cpp
   MrcFormat.cpp
   NpyFormat.cpp

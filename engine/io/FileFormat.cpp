@@ -48,8 +48,16 @@ bool OpenedFile::takeSampling(const std::string& name, double value) {
     return true;
 }
 
-bool isSamplingName(std::string_view name) {
-    return std::count(samplingNames.begin(), samplingNames.end(), name) > 0;
+void OpenedFile::takeSamplingVariable(const std::function<std::shared_ptr<Source>(std::size_t)>& open) {
+    for (std::size_t i = 0; i < info.variables.size(); ++i) {
+        const VariableInfo& variable = info.variables[i];
+        if (valueCountOf(variable.shape) != 1 || std::count(samplingNames.begin(), samplingNames.end(), variable.name) == 0)
+            continue;
+        const std::shared_ptr<Source> scalar = open(i);
+        const Block all = Block::whole(scalar->shape());
+        if (takeSampling(variable.name, scalar->read(all, {}).value(all.start).real()))
+            return;
+    }
 }
 
 Axis spacedAxis(std::string name, double step, std::string_view unit) {

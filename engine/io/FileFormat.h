@@ -25,6 +25,8 @@ struct OpenedFile {
     void setVariables(std::vector<VariableInfo> variables, std::size_t chosen);
     /// Gives a lone signal the rate or step that its file keeps under one of samplingNames. False if it cannot.
     bool takeSampling(const std::string& name, double value);
+    /// The same, from the first such scalar in `info.variables`.
+    void takeSamplingVariable(const std::function<std::shared_ptr<Source>(std::size_t variable)>& open);
     void addFact(std::string name, std::string value) { info.facts.push_back({std::move(name), std::move(value)}); }
 
     SourceInfo info;
@@ -56,7 +58,6 @@ std::size_t chooseVariable(const OpenRequest& request, const std::vector<Variabl
 /// What people and instruments call a sample rate in hertz, or a step in seconds, that they save beside a signal.
 inline constexpr std::array samplingNames{"fs",          "Fs",         "FS",         "sample_rate", "sampling_rate",
                                           "samplerate",  "sampleRate", "SampleRate", "Tinterval",   "Xspacing"};
-bool isSamplingName(std::string_view name);
 
 /// An axis of pixels if the step is not a positive number or there is no unit.
 Axis spacedAxis(std::string name, double step, std::string_view unit);
@@ -78,6 +79,7 @@ FileFormat jpegFormat();
 FileFormat bmpFormat();
 FileFormat tiffFormat();
 FileFormat matFormat();
+FileFormat mat73Format();
 FileFormat hdf5Format();
 FileFormat fitsFormat();
 FileFormat mrcFormat();

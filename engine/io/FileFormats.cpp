@@ -20,6 +20,7 @@ const std::vector<FileFormat>& fileFormats() {
         bmpFormat(),   //
         tiffFormat(),  //
         matFormat(),   //
+        mat73Format(), //
         hdf5Format(),  //
         fitsFormat(),  //
         mrcFormat(),   //

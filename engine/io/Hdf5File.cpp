@@ -25,6 +25,20 @@ std::string hdf5Problem() {
     return problem.substr(0, problem.find(':'));
 }
 
+std::vector<std::string> hdf5Links(hid_t group, bool isRecursive) {
+    std::vector<std::string> paths;
+    const auto collect = [](hid_t, const char* path, const H5L_info_t* link, void* list) -> herr_t {
+        if (link->type == H5L_TYPE_HARD)
+            static_cast<std::vector<std::string>*>(list)->emplace_back(path);
+        return 0;
+    };
+    if ((isRecursive ? H5Lvisit(group, H5_INDEX_NAME, H5_ITER_INC, collect, &paths)
+                     : H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &paths)) < 0)
+        throw Error(ErrorCode::BadData, "The file's list of contents is damaged: " + hdf5Problem() + ".",
+                    "Copy or save it again.");
+    return paths;
+}
+
 Shape hdf5Shape(hid_t dataset) {
     const Hdf5Id space(H5Dget_space(dataset));
     if (H5Sget_simple_extent_type(space) == H5S_NULL)

@@ -29,6 +29,9 @@ Hdf5Id openHdf5File(const InputFile& file);
 /// The innermost reason for the failure of the last call.
 std::string hdf5Problem();
 
+/// The paths of the objects in a group, and perhaps in those below it. Links to other files are left out.
+std::vector<std::string> hdf5Links(hid_t group, bool isRecursive);
+
 Shape hdf5Shape(hid_t dataset);
 
 /// An attribute of up to 8 numbers; empty if there is none.

@@ -206,17 +206,10 @@ OpenedFile openMat(const OpenRequest& request) {
     if (array.ownerValues > double(file.size()) * (version == MAT_FT_MAT4 ? 1 : 1100))
         throw file.damaged(fmt::format("it is too short for the {:.0f} values of {}", array.ownerValues, array.owner));
 
-    OpenedFile opened(version == MAT_FT_MAT73  ? "MATLAB, version 7.3"
-                      : version == MAT_FT_MAT5 ? "MATLAB, version 5 to 7"
-                                               : "MATLAB, version 4",
-                      std::make_shared<MatSource>(file, array));
+    const auto sourceOf = [&](std::size_t variable) { return std::make_shared<MatSource>(file, arrays[variable]); };
+    OpenedFile opened(version == MAT_FT_MAT4 ? "MATLAB, version 4" : "MATLAB, version 5 to 7", sourceOf(chosen));
     opened.setVariables(std::move(variables), chosen);
-    for (const MatArray& other : arrays) {
-        if (other.ownerValues == 1 && isSamplingName(other.info.name) &&
-            opened.takeSampling(other.info.name,
-                                readWholeMatArray(mat, other).value(Shape(other.info.shape.size(), 0)).real()))
-            break;
-    }
+    opened.takeSamplingVariable(sourceOf);
     return opened;
 }
 
@@ -224,9 +217,9 @@ OpenedFile openMat(const OpenRequest& request) {
 
 FileFormat matFormat() {
     return {"mat",
-            "MATLAB files",
+            "MATLAB 4 to 7 files",
             {"mat"},
-            [](std::string_view head) { return head.starts_with("MATLAB 5.0 MAT-file") || head.starts_with("MATLAB 7.3 MAT-file"); },
+            [](std::string_view head) { return head.starts_with("MATLAB 5.0 MAT-file"); },
             openMat};
 }
 

@@ -79,26 +79,21 @@ OpenedFile openNpz(const OpenRequest& request) {
         throw request.file.error("is a zip archive or a workbook with no NumPy array in it",
                                  "Unpack the archive, or save the sheet as CSV.");
 
-    const auto read = [&](std::size_t member) {
+    const auto sourceOf = [&](std::size_t member) {
         const auto& [entry, header] = members[member];
         const Index size = header.dataOffset + elementCount(header.shape) * header.type.bytes();
         // Deflate packs at most 1032 to 1.
         if (entry.size < zip_uint64_t(size) || size / 1100 > request.file.size())
             throw request.file.damaged(fmt::format("{} is shorter than its shape needs", entry.name));
-        return rawSource(archive.unpack(entry, size, request.progress), header.dataOffset, header.type, header.shape,
-                         header.order)
-            ->read(Block::whole(header.shape), request.progress);
+        const auto packed = rawSource(archive.unpack(entry, size, request.progress), header.dataOffset, header.type,
+                                      header.shape, header.order);
+        return std::make_shared<ArraySource>(packed->read(Block::whole(header.shape), request.progress), header.order);
     };
     const std::size_t chosen = chooseVariable(request, variables);
-    OpenedFile opened("NumPy archive", std::make_shared<ArraySource>(read(chosen), members[chosen].second.order));
+    OpenedFile opened("NumPy archive", sourceOf(chosen));
     opened.setVariables(std::move(variables), chosen);
     opened.info.facts = std::move(skipped);
-    for (std::size_t i = 0; i < members.size(); ++i) {
-        const VariableInfo& other = opened.info.variables[i];
-        if (other.shape == Shape{1} && isSamplingName(other.name) &&
-            opened.takeSampling(other.name, read(i).value({0}).real()))
-            break;
-    }
+    opened.takeSamplingVariable(sourceOf);
     return opened;
 }
 

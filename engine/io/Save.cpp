@@ -7,9 +7,25 @@
 #include <fmt/format.h>
 
 namespace fftx {
+namespace {
+
+/// Qt 6.4 takes a write that filled the disk part-way for a success.
+class CheckedSaveFile final : public QSaveFile {
+  public:
+    using QSaveFile::QSaveFile;
+
+  protected:
+    qint64 writeData(const char* bytes, qint64 count) override {
+        const qint64 written = QSaveFile::writeData(bytes, count);
+        // Writing the rest fails in earnest, with the system's reason.
+        return written > 0 && written < count && writeData(bytes + written, count - written) > 0 ? count : written;
+    }
+};
+
+} // namespace
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
-    QSaveFile file(QString::fromStdString(path));
+    CheckedSaveFile file(QString::fromStdString(path));
     const auto failure = [&](const std::string& reason) {
         return Error(ErrorCode::Output, fmt::format("\"{}\" cannot be written: {}.", path, reason),
                      "Check that the folder exists, is writable and has room.");

@@ -1,0 +1,22 @@
+# The tests make their own files, with the formats' libraries or byte by byte.
+find_package(TIFF REQUIRED)
+
+fftx_add_tests(io-tests <QtCore/QtCore>)
+target_link_libraries(io-tests PRIVATE fftx_io PkgConfig::FormatLibraries TIFF::TIFF)
+target_sources(io-tests PRIVATE
+  ../fuzz/FuzzTargets.cpp
+  ../support/CoreMain.cpp
+  ContainerTest.cpp
+  FileTest.cpp
+  GapsTest.cpp
+  LoaderTest.cpp
+  MapTest.cpp
+  NumpyTest.cpp
+  PictureTest.cpp
+  RecordingTest.cpp
+  SamplesTest.cpp
+  TableTest.cpp
+  TiffTest.cpp)
+if(UNIX)
+  target_sources(io-tests PRIVATE FileFaultTest.cpp)
+endif()

@@ -1,0 +1,3 @@
+target_sources(engine-tests PRIVATE
+  GeneratorValuesTest.cpp
+  WindowsTest.cpp)

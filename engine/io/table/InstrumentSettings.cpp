@@ -136,8 +136,13 @@ void readInstrumentSettings(TableHeader& header, const std::vector<Record>& samp
     const bool hasSideSettings = header.columns.front().isSettings;
     const auto rows = std::span(sample).first(std::min(sample.size(), header.firstRow + (hasSideSettings ? 30 : 0)));
     readStep(header.metadata, rows, decimal);
-    for (std::size_t row = 0; row < rows.size(); ++row)
-        readNamesAndUnits(header, rows[row], row < header.firstRow);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        // Above a single column, nothing has split "YUnits:,Volt".
+        Record record = rows[row];
+        if (record.cells.size() == 1)
+            RecordReader(record.text, Separator::Comma).next(record);
+        readNamesAndUnits(header, record, row < header.firstRow);
+    }
     readStepBelowHeading(header, sample, decimal);
     if (const double step = header.metadata.step.value_or(1); !(step > 0) || !std::isnormal(step))
         header.metadata.step.reset();

@@ -137,6 +137,8 @@ private:
     void applyUnit() {
         std::string unit = m_column.unit.empty() ? m_table.metadata.timeUnit : m_column.unit;
         const std::string name = lowercase(m_column.name);
+        if (unit.empty() && !name.starts_with("dat") && scaleToStatedStep())
+            return;
         if (unit.empty() && name.starts_with("dat") && m_times.front() >= 1000 && m_times.front() < 3000)
             unit = "year";
         if (unit.empty() && (m_table.metadata.step || (isTimeName(name) && !name.starts_with("dat")) || name.empty())) {
@@ -152,6 +154,30 @@ private:
         }
         for (double& time : m_times)
             time *= *seconds;
+    }
+
+    /// With the step stated, times that have no unit may prove to count samples, or milli-, micro- or nanoseconds.
+    bool scaleToStatedStep() {
+        const TableMetadata& metadata = m_table.metadata;
+        std::vector<double> steps(m_times.size());
+        std::adjacent_difference(m_times.begin(), m_times.end(), steps.begin());
+        std::erase_if(steps, [](double step) { return std::isnan(step); });
+        if (!metadata.step || steps.size() < 2)
+            return false;
+        const auto middle = steps.begin() + std::ssize(steps) / 2;
+        std::nth_element(steps.begin() + 1, middle, steps.end());
+        const double scale = *metadata.step / std::abs(*middle);
+        for (const double factor : {1.0, *metadata.step, 1e-3, 1e-6, 1e-9}) {
+            if (!(std::abs(scale / factor - 1) < 0.05))
+                continue;
+            for (double& time : m_times)
+                time = time * factor + (factor == *metadata.step ? metadata.start : 0);
+            return true;
+        }
+        m_result.warnings.push_back(fmt::format("The header states a step of {:.6g} s, but the times are {:.6g} apart. "
+                                                "They were taken as seconds; if they are not, set the rate (--rate).",
+                                                *metadata.step, std::abs(*middle)));
+        return false;
     }
 
     void addClockColumn(std::size_t column) {

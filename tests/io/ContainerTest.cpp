@@ -1,0 +1,148 @@
+#include "io/FileTest.h"
+
+#include <hdf5.h>
+#include <matio.h>
+
+namespace fftx {
+namespace {
+
+class MatlabFiles : public FileTest {
+  protected:
+    /// A real 3 x 2 "small", a complex 40 x 1 "signal", the rate "Fs" and a structure "s" with a cell in it.
+    std::string workspace(mat_ft version, matio_compression compression) const {
+        mat_t* file = Mat_CreateVer(pathOf("a.mat").c_str(), nullptr, version);
+        const auto add = [&](matvar_t* variable) {
+            Mat_VarWrite(file, variable, compression);
+            Mat_VarFree(variable);
+        };
+        const auto matrix = [](const char* name, std::size_t rows, std::size_t columns, void* data, int flags = 0) {
+            std::array lengths{rows, columns};
+            return Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, lengths.data(), data, flags);
+        };
+        std::vector<double> counting = countingTo(41);
+        mat_complex_split_t parts{&counting[0], &counting[1]};
+        double rate = 8000;
+        add(matrix("signal", 40, 1, &parts, MAT_F_COMPLEX));
+        add(matrix("small", 3, 2, counting.data()));
+        add(matrix("Fs", 1, 1, &rate));
+        if (version != MAT_FT_MAT4) {
+            std::array<std::size_t, 2> one{1, 1};
+            matvar_t* cell = Mat_VarCreate("runs", MAT_C_CELL, MAT_T_CELL, 2, one.data(), nullptr, 0);
+            Mat_VarSetCell(cell, 0, matrix("", 1, 4, counting.data()));
+            std::array fields{"runs"};
+            matvar_t* structure = Mat_VarCreateStruct("s", 2, one.data(), fields.data(), 1);
+            Mat_VarSetStructFieldByName(structure, "runs", 0, cell);
+            add(structure);
+        }
+        Mat_Close(file);
+        return pathOf("a.mat");
+    }
+};
+
+TEST_F(MatlabFiles, EveryVersionGivesMatlabsShapeAndValues) {
+    for (const auto& [version, compression] :
+         {std::pair(MAT_FT_MAT4, MAT_COMPRESSION_NONE), {MAT_FT_MAT5, MAT_COMPRESSION_NONE},
+          {MAT_FT_MAT5, MAT_COMPRESSION_ZLIB}, {MAT_FT_MAT73, MAT_COMPRESSION_ZLIB}}) {
+        SCOPED_TRACE(version);
+        const std::string path = workspace(version, compression);
+        const LoadedSource largest = loadFile(path);
+        ASSERT_THAT(largest.info.shape, ElementsAre(40, 1));
+        EXPECT_EQ(largest.data.values.value({7, 0}), std::complex(7.0, 8.0));
+        EXPECT_EQ(largest.data.axes[0], (Axis{"time", 1 / 8000.0, 0, "s"}));
+        EXPECT_THAT(numbersOf(loadFile(path, {{"excerpt-start", "7"}, {"excerpt-length", "2"}})),
+                    ElementsAre(7, 8, 8, 9));
+
+        const LoadedSource small = loadFile(path, {{"variable", "small"}});
+        EXPECT_THAT(numbersOf(small), ElementsAre(0, 3, 1, 4, 2, 5));
+        EXPECT_EQ(small.data.axes[0].unit, "");
+        if (version != MAT_FT_MAT4) {
+            EXPECT_EQ(numbersOf(loadFile(path, {{"variable", "s.runs{1}"}})), countingTo(4));
+        }
+        expectCutsAreNoticed(path);
+    }
+}
+
+TEST_F(MatlabFiles, RefusesAbsurdSizesAndOtherFiles) {
+    std::string bytes = contentsOf(workspace(MAT_FT_MAT5, MAT_COMPRESSION_NONE));
+    constexpr std::size_t firstLengths = 160;
+    bytes.replace(firstLengths, 8, bytesOf<std::int32_t>({100000, 100000}));
+    EXPECT_THAT(refusalOf(write("b.mat", bytes)), HasSubstr("too short"));
+    EXPECT_THAT(refusalOf(write("c.mat", "# Created by Octave\n# name: a\n1 2 3\n")), HasSubstr("-v7"));
+}
+
+class Hdf5Files : public FileTest {
+  protected:
+    void SetUp() override {
+        m_file = H5Fcreate(pathOf("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+        m_handles.push_back(m_file);
+    }
+
+    hid_t kept(hid_t handle) { return m_handles.emplace_back(handle); }
+
+    hid_t add(const char* name, hid_t stored, const std::vector<hsize_t>& shape, hid_t given, const void* values) {
+        const hid_t links = kept(H5Pcreate(H5P_LINK_CREATE));
+        H5Pset_create_intermediate_group(links, 1);
+        const hid_t space = kept(H5Screate_simple(int(shape.size()), shape.data(), nullptr));
+        const hid_t dataset = kept(H5Dcreate2(m_file, name, stored, space, links, H5P_DEFAULT, H5P_DEFAULT));
+        if (values)
+            H5Dwrite(dataset, given, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+        return dataset;
+    }
+
+    void annotate(hid_t owner, const char* name, hid_t type, hsize_t count, const void* values) {
+        const hid_t space = kept(H5Screate_simple(1, &count, nullptr));
+        H5Awrite(kept(H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT)), type, values);
+    }
+
+    std::string finish() {
+        std::for_each(m_handles.rbegin(), m_handles.rend(), H5Idec_ref);
+        return pathOf("a.h5");
+    }
+
+  private:
+    hid_t m_file = -1;
+    std::vector<hid_t> m_handles;
+};
+
+TEST_F(Hdf5Files, FindsArraysInGroupsWithTheirAttributes) {
+    const std::vector<double> counting = countingTo(24);
+    const hid_t volume = add("run/volume", H5T_STD_I16BE, {2, 3, 4}, H5T_NATIVE_DOUBLE, counting.data());
+    annotate(volume, "element_size_um", H5T_NATIVE_DOUBLE, 3, &counting[1]);
+    const hid_t pair = kept(H5Tcreate(H5T_COMPOUND, 16));
+    H5Tinsert(pair, "r", 0, H5T_NATIVE_DOUBLE);
+    H5Tinsert(pair, "i", 8, H5T_NATIVE_DOUBLE);
+    const hid_t signal = add("run/iq", pair, {3}, pair, counting.data());
+    annotate(signal, "sample_rate", H5T_NATIVE_DOUBLE, 1, &counting[10]);
+    const hid_t text = kept(H5Tcopy(H5T_C_S1));
+    H5Tset_size(text, H5T_VARIABLE);
+    const char* unit = "Volt";
+    annotate(signal, "units", text, 1, static_cast<const void*>(&unit));
+    const std::string path = finish();
+
+    const LoadedSource largest = loadFile(path);
+    EXPECT_EQ(largest.info.variable, "/run/volume");
+    EXPECT_EQ(largest.info.storedType, "int16");
+    EXPECT_EQ(numbersOf(largest), counting);
+    EXPECT_THAT(largest.data.axes, ElementsAre(Axis{"z", 1, 0, "µm"}, Axis{"y", 2, 0, "µm"}, Axis{"x", 3, 0, "µm"}));
+    const LoadedSource iq = loadFile(path, {{"variable", "iq"}, {"excerpt-start", "1"}});
+    EXPECT_THAT(numbersOf(iq), ElementsAre(2, 3, 4, 5));
+    EXPECT_EQ(iq.data.axes[0].step, 0.1);
+    EXPECT_EQ(iq.data.unit, "V");
+    expectCutsAreNoticed(path);
+}
+
+TEST_F(Hdf5Files, VeloxImagesAreCalibrated) {
+    const std::string json = R"({"BinaryResult": {"PixelSize": {"width": "5e-009", "height": "6e-009"},
+        "PixelUnitX": "m", "PixelUnitY": "m"}})";
+    add("Data/Image/1/Data", H5T_STD_U16LE, {2, 3, 1}, H5T_NATIVE_DOUBLE, countingTo(6).data());
+    add("Data/Image/1/Metadata", H5T_STD_U8LE, {json.size() + 1, 1}, H5T_NATIVE_UINT8, json.c_str());
+    EXPECT_THAT(loadFile(finish()).data.axes, ElementsAre(Axis{"y", 6e-9, 0, "m"}, Axis{"x", 5e-9, 0, "m"}, Axis{"frame"}));
+}
+
+TEST_F(Hdf5Files, RefusesAnArrayThatWasNeverWritten) {
+    add("empty", H5T_NATIVE_FLOAT, {1000000, 1000000}, H5T_NATIVE_FLOAT, nullptr);
+    EXPECT_THAT(refusalOf(finish()), HasSubstr("none of its values"));
+}
+
+} // namespace
+} // namespace fftx

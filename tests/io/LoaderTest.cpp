@@ -1,0 +1,96 @@
+#include "fuzz/FuzzTargets.h"
+#include "io/FileTest.h"
+#include "io/Save.h"
+
+#include <fstream>
+#include <random>
+
+namespace fftx {
+namespace {
+
+class Loading : public FileTest {
+  protected:
+    /// Five thousand million complex bytes, of which only the last is stored.
+    std::string sparseCapture() const {
+        std::ofstream(pathOf("a_2Msps.cs8"), std::ios::binary).seekp(9'999'999'998) << "\x40\x20";
+        return pathOf("a_2Msps.cs8");
+    }
+};
+
+TEST_F(Loading, SaysWhyAFileCannotBeOpened) {
+    EXPECT_THAT(refusalOf(pathOf("absent.npy")), HasSubstr("does not exist"));
+    EXPECT_THAT(refusalOf(pathOf("")), HasSubstr("is a folder"));
+    EXPECT_THAT(refusalOf(write("a.wav", "")), HasSubstr("is empty"));
+    EXPECT_THAT(refusalOf(write("a.xyz", std::string(100, '\1'))), HasSubstr("not in a format"));
+    EXPECT_THAT(refusalOf(write("a.csv.gz", "\x1F\x8B\x08")), HasSubstr("gzip"));
+}
+
+TEST_F(Loading, NoReaderAcceptsAFileOfAnotherKind) {
+    for (const FileFilter& format : readableFormats())
+        EXPECT_NE(refusalOf(write("a.dat", std::string(3000, '\x81')), {{"format", format.name}}), "") << format.name;
+}
+
+TEST_F(Loading, SettingsReplaceTheCalibration) {
+    saveNpy(pathOf("a.npy"), countingArray(DType::Float32, {3, 4}));
+    const auto axes = [&](const SettingTexts& texts) { return loadFile(pathOf("a.npy"), texts).data.axes; };
+    EXPECT_THAT(axes({{"rate", "100"}, {"axes", "-1"}}), ElementsAre(Axis{}, Axis{"time", 0.01, 0, "s"}));
+    EXPECT_THAT(axes({{"step", "2,3"}, {"unit", "um"}}), ElementsAre(Axis{"", 2, 0, "µm"}, Axis{"", 3, 0, "µm"}));
+    EXPECT_THAT(refusalOf(pathOf("a.npy"), {{"step", "1,2,3"}}), HasSubstr("3 steps"));
+    EXPECT_THAT(refusalOf(pathOf("a.npy"), {{"rate", "0"}}), HasSubstr("positive"));
+}
+
+TEST_F(Loading, ReadsAgainOnlyWhenItMust) {
+    const std::string path = write("a.csv", "3\n1\n2\n");
+    Loader loader;
+    const Array first = loader.load(settingsFor(path)).data.values;
+    write("a.csv", "7\n1\n2\n");
+    EXPECT_NE(refusalOf([&] { loader.load(settingsFor(pathOf("absent.csv"))); }), "");
+    EXPECT_TRUE(loader.load(settingsFor(path, {{"rate", "5"}, {"window", "hann"}})).data.values.isSameView(first));
+    loader.forget();
+    EXPECT_THAT(numbersOf(loader.load(settingsFor(path))), ElementsAre(7, 1, 2));
+}
+
+TEST_F(Loading, AHugeCaptureOpensOnALabelledExcerptThatMoves) {
+    const std::string path = sparseCapture();
+    const LoadedSource first = loadFile(path);
+    EXPECT_THAT(first.info.shape, ElementsAre(5'000'000'000));
+    EXPECT_THAT(first.data.values.shape(), ElementsAre(1 << 20));
+    EXPECT_THAT(first.data.name, HasSubstr("samples 0 to 1048575 of 5000000000"));
+    EXPECT_THAT(first.data.warnings, ElementsAre(HasSubstr("excerpt")));
+
+    const LoadedSource last = loadFile(path, {{"excerpt-start", "4999999998"}});
+    EXPECT_THAT(numbersOf(last), ElementsAre(0, 0, 0.5, 0.25));
+    EXPECT_DOUBLE_EQ(last.data.axes[0].origin, 4999999998 / 2e6);
+    EXPECT_THAT(numbersOf(Loader().job(settingsFor(path, {{"slice", "-1:"}})).data.values), ElementsAre(0.5, 0.25));
+    EXPECT_THAT(refusalOf(path, {{"excerpt-start", "5000000000"}}), HasSubstr("outside"));
+    EXPECT_THAT(refusalOf(path, {{"format", "table"}}), HasSubstr("the limit"));
+}
+
+TEST_F(Loading, CanBeCancelled) {
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(Loader().load(settingsFor(write("a.csv", "1\n2\n")), {stop.get_token()}), Error);
+}
+
+/// Keeps the fuzz targets and their seeds working between runs of scripts/fuzz.
+TEST(Parsers, AcceptTheirSeedsAndSurviveMutations) {
+    std::mt19937 random(1);
+    for (const FuzzTarget& target : fuzzTargets()) {
+        for (const std::string& seed : target.seeds) {
+            EXPECT_NO_THROW(target.parse(seed)) << target.name << ": " << seed;
+            for (int round = 0; round < 50; ++round) {
+                std::string mutant = seed;
+                for (int change = 0; change < 3; ++change)
+                    mutant[random() % mutant.size()] = seed[random() % seed.size()];
+                try {
+                    target.parse(mutant);
+                } catch (const Error& error) {
+                    EXPECT_NE(error.problem(), "");
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace fftx

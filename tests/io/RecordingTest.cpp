@@ -1,0 +1,116 @@
+#include "io/FileTest.h"
+
+#include <sndfile.h>
+
+namespace fftx {
+namespace {
+
+using namespace std::string_literals;
+
+class Recordings : public FileTest {
+  protected:
+    /// Left counts up in 128ths and right counts down.
+    std::string stereo(const std::string& name, int format) const {
+        SF_INFO info{0, 44100, 2, format};
+        SNDFILE* file = sf_open(pathOf(name).c_str(), SFM_WRITE, &info);
+        sf_command(file, SFC_SET_SCALE_INT_FLOAT_WRITE, nullptr, SF_TRUE);
+        for (int i = 0; i < 100; ++i) {
+            const std::array<short, 2> frame{short(256 * i), short(-256 * i)};
+            sf_writef_short(file, frame.data(), 1);
+        }
+        sf_close(file);
+        return pathOf(name);
+    }
+
+    std::string sigmf(const std::string& global, const std::string& captures, const std::string& samples) const {
+        write("a.b.sigmf-data", samples);
+        return write("a.b.sigmf-meta", R"({"global": {)" + global + R"(}, "captures": [)" + captures + "]}");
+    }
+};
+
+TEST_F(Recordings, AudioOfEveryDepthHasOneScale) {
+    for (const int format : {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, SF_FORMAT_WAV | SF_FORMAT_PCM_16,
+                             SF_FORMAT_WAVEX | SF_FORMAT_PCM_24, SF_FORMAT_AIFF | SF_FORMAT_PCM_32,
+                             SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_DOUBLE}) {
+        const LoadedSource read = loadFile(stereo("unnamed", format));
+        ASSERT_THAT(read.info.shape, ElementsAre(100, 2));
+        EXPECT_EQ(read.data.values.value({64, 0}), 0.5) << format;
+        EXPECT_EQ(read.data.values.value({32, 1}), -0.25) << format;
+        EXPECT_EQ(read.data.axes[0].step, 1 / 44100.0);
+        EXPECT_EQ(read.data.channelAxis, 1);
+        EXPECT_THAT(read.data.warnings, IsEmpty());
+    }
+}
+
+TEST_F(Recordings, ChoosesAChannelAndAnExcerpt) {
+    const std::string path = stereo("a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16);
+    const LoadedSource read = loadFile(path, {{"channel", "right"}, {"excerpt-start", "64"}, {"excerpt-length", "2"}});
+    EXPECT_THAT(numbersOf(read), ElementsAre(-64 / 128.0, -65 / 128.0));
+    EXPECT_DOUBLE_EQ(read.data.axes[0].origin, 64 / 44100.0);
+    EXPECT_THAT(refusalOf(path, {{"channel", "2"}}), HasSubstr("0 (Left), 1 (Right)"));
+}
+
+TEST_F(Recordings, NoticesCutAudio) {
+    expectCutsAreNoticed(stereo("a.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16));
+    expectCutsAreNoticed(stereo("a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
+}
+
+TEST_F(Recordings, IqSamplesAreScaledAboutTheirZero) {
+    EXPECT_THAT(numbersOf(loadFile(write("a.cu8", "\xFF\0"s))), ElementsAre(1, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.cs8", "\x40\x80"))), ElementsAre(0.5, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.cs16", bytesOf<std::int16_t>({8192, -16384})))), ElementsAre(0.25, -0.5));
+    EXPECT_THAT(numbersOf(loadFile(write("a.cfile", bytesOf<float>({3, 4})))), ElementsAre(3, 4));
+    // These samples happen to start as a JPEG does.
+    EXPECT_THAT(loadFile(write("b.cu8", "\xFF\xD8\xFF\xE0")).info.shape, ElementsAre(2));
+}
+
+TEST_F(Recordings, TheNameGivesRateAndCentre) {
+    for (const char* name : {"a_433.92MHz_250ksps.cu8", "g001_433.92M_250k.cu8",
+                             "gqrx_20240101_120000_433920000_250000_fc.raw"}) {
+        const Axis axis = loadFile(write(name, std::string(16, '\0'))).data.axes[0];
+        EXPECT_DOUBLE_EQ(axis.step, 4e-6) << name;
+        EXPECT_DOUBLE_EQ(axis.centreFrequency, 433.92e6) << name;
+    }
+}
+
+TEST_F(Recordings, RawFilesTakeTypeShapeByteOrderAndOffset) {
+    const std::string path = write("a.bin", "abc\0\0\0\1\0\2\0\3\0\4\0\5"s);
+    const LoadedSource read =
+        loadFile(path, {{"raw-type", "u16"}, {"shape", "2x3"}, {"byte-order", "big"}, {"offset", "3"}});
+    EXPECT_THAT(read.info.shape, ElementsAre(2, 3));
+    EXPECT_EQ(numbersOf(read), countingTo(6));
+    EXPECT_THAT(read.data.warnings, IsEmpty());
+    EXPECT_THAT(loadFile(path, {{"raw-type", "u16"}}).data.warnings, ElementsAre(HasSubstr("left over")));
+    EXPECT_THAT(refusalOf(path), HasSubstr("--raw-type"));
+    EXPECT_THAT(refusalOf(path, {{"raw-type", "u16"}, {"shape", "4x4"}}), HasSubstr("too few"));
+    EXPECT_THAT(refusalOf(path, {{"raw-type", "u16"}, {"offset", "99"}}), HasSubstr("offset 99"));
+    EXPECT_THAT(refusalOf(path, {{"raw-type", "u12"}}), HasSubstr("cs16"));
+}
+
+TEST_F(Recordings, SigmfOpensByEitherFile) {
+    const std::string meta = sigmf(R"("core:datatype": "ci16_be", "core:sample_rate": 2e6, "core:num_channels": 2)",
+                                   R"({"core:sample_start": 0, "core:frequency": 915e6, "core:header_bytes": 2})",
+                                   "hi\x40\0\xC0\0\x20\0\0\0"s);
+    for (const std::string& path : {meta, pathOf("a.b.sigmf-data")}) {
+        const LoadedSource read = loadFile(path);
+        EXPECT_THAT(read.info.shape, ElementsAre(1, 2));
+        EXPECT_THAT(numbersOf(read), ElementsAre(0.5, -0.5, 0.25, 0));
+        EXPECT_EQ(read.data.axes[0].step, 5e-7);
+        EXPECT_EQ(read.data.axes[0].centreFrequency, 915e6);
+        EXPECT_THAT(read.data.warnings, IsEmpty());
+    }
+}
+
+TEST_F(Recordings, SigmfFaultsAreNamed) {
+    const std::string type = R"("core:datatype": "cu8", "core:sample_rate": 1)";
+    const std::string retuned = R"({"core:frequency": 1}, {"core:sample_start": 1, "core:frequency": 2})";
+    EXPECT_THAT(loadFile(sigmf(type, retuned, "abcd")).data.warnings, ElementsAre(HasSubstr("retuned at sample 1")));
+    EXPECT_THAT(refusalOf(sigmf("", "", "abcd")), HasSubstr("core:datatype"));
+    EXPECT_THAT(refusalOf(sigmf(R"("core:datatype": "cq7")", "", "abcd")), HasSubstr("cq7"));
+    EXPECT_THAT(refusalOf(sigmf(type + R"(, "core:num_channels": 1e30)", "", "abcd")), HasSubstr("num_channels"));
+    EXPECT_THAT(refusalOf(write("lone.sigmf-data", "abcd")), HasSubstr("lone.sigmf-meta"));
+    EXPECT_THAT(refusalOf(write("a.b.sigmf-meta", "{\"global\": ")), HasSubstr("cut off"));
+}
+
+} // namespace
+} // namespace fftx
