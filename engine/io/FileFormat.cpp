@@ -51,7 +51,8 @@ bool OpenedFile::takeSampling(const std::string& name, double value) {
 void OpenedFile::takeSamplingVariable(const std::function<std::shared_ptr<Source>(std::size_t)>& open) {
     for (std::size_t i = 0; i < info.variables.size(); ++i) {
         const VariableInfo& variable = info.variables[i];
-        if (valueCountOf(variable.shape) != 1 || std::count(samplingNames.begin(), samplingNames.end(), variable.name) == 0)
+        if (valueCountOf(variable.shape) != 1 ||
+            std::count(samplingNames.begin(), samplingNames.end(), variable.name) == 0)
             continue;
         const std::shared_ptr<Source> scalar = open(i);
         const Block all = Block::whole(scalar->shape());

@@ -56,8 +56,8 @@ OpenedFile openFile(const OpenRequest& request);
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);
 
 /// What people and instruments call a sample rate in hertz, or a step in seconds, that they save beside a signal.
-inline constexpr std::array samplingNames{"fs",          "Fs",         "FS",         "sample_rate", "sampling_rate",
-                                          "samplerate",  "sampleRate", "SampleRate", "Tinterval",   "Xspacing"};
+inline constexpr std::array samplingNames{"fs",         "Fs",         "FS",         "sample_rate", "sampling_rate",
+                                          "samplerate", "sampleRate", "SampleRate", "Tinterval",   "Xspacing"};
 
 /// An axis of pixels if the step is not a positive number or there is no unit.
 Axis spacedAxis(std::string name, double step, std::string_view unit);

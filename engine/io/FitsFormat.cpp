@@ -15,7 +15,7 @@ namespace fftx {
 namespace {
 
 class FitsFile {
-  public:
+public:
     /// As a plain file: cfitsio's other openers take brackets and URLs in a name for instructions.
     explicit FitsFile(const InputFile& file) : m_file(file) {
         fitsfile* handle = nullptr;
@@ -63,7 +63,7 @@ class FitsFile {
         return fits_is_compressed_image(get(), &status) != 0;
     }
 
-  private:
+private:
     struct Closer {
         void operator()(fitsfile* handle) const {
             int status = 0;
@@ -102,7 +102,7 @@ struct FitsImage {
 };
 
 class FitsSource final : public Source {
-  public:
+public:
     FitsSource(InputFile file, const FitsImage& image)
         : Source(image.dtype, image.shape), m_file(std::move(file)), m_image(image) {}
 
@@ -134,7 +134,7 @@ class FitsSource final : public Source {
         return values;
     }
 
-  private:
+private:
     InputFile m_file;
     FitsImage m_image;
 };

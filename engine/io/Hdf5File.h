@@ -10,7 +10,7 @@ namespace fftx {
 
 /// Owns an HDF5 identifier of any kind, or the negative number that a failed call gave.
 class Hdf5Id {
-  public:
+public:
     explicit Hdf5Id(hid_t id) : m_id(id) {}
     Hdf5Id(const Hdf5Id&) = delete;
     ~Hdf5Id() {
@@ -19,7 +19,7 @@ class Hdf5Id {
     }
     operator hid_t() const { return m_id; }
 
-  private:
+private:
     hid_t m_id;
 };
 

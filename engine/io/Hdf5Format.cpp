@@ -42,7 +42,8 @@ void calibrateFromVelox(SourceInfo& info, const InputFile& file, hid_t root) {
         const nlohmann::json::json_pointer pointer("/BinaryResult/" + path);
         return json.contains(pointer) && json[pointer].is_string() ? json[pointer].get<std::string>() : "";
     };
-    info.axes[0] = spacedAxis("y", QByteArray::fromStdString(field("PixelSize/height")).toDouble(), field("PixelUnitY"));
+    info.axes[0] =
+        spacedAxis("y", QByteArray::fromStdString(field("PixelSize/height")).toDouble(), field("PixelUnitY"));
     info.axes[1] = spacedAxis("x", QByteArray::fromStdString(field("PixelSize/width")).toDouble(), field("PixelUnitX"));
     info.axes[2].name = "frame";
 }

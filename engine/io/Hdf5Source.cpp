@@ -40,7 +40,7 @@ Shape reversedFor(Order order, const Shape& lengths) {
 
 /// Opens the file for each read: the library gives zeros for whatever is cut off after it was opened.
 class Hdf5Source final : public Source {
-  public:
+public:
     Hdf5Source(InputFile file, std::string path, const Hdf5Element& element, const Shape& shape, Order order)
         : Source(element.dtype, shape, order), m_file(std::move(file)), m_path(std::move(path)), m_element(element) {}
 
@@ -55,7 +55,7 @@ class Hdf5Source final : public Source {
         return readHdf5Block(m_file, dataset, m_element, stored).viewed(Layout::packed(block.count, order()));
     }
 
-  private:
+private:
     InputFile m_file;
     std::string m_path;
     Hdf5Element m_element;

@@ -9,13 +9,13 @@ namespace {
 
 /// The full numeric arrays, named as MATLAB would: "a", "s.x" or "c{3}".
 class Mat73Contents {
-  public:
+public:
     explicit Mat73Contents(hid_t root) { visitMembers(root, "", 0); }
 
     std::vector<VariableInfo> variables;
     std::vector<hobj_ref_t> references;
 
-  private:
+private:
     void visit(hid_t object, const std::string& name, int depth) {
         constexpr int deepest = 8;
         constexpr int mostObjects = 100'000;

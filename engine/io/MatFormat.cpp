@@ -15,7 +15,7 @@ namespace {
 using MatVariable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 class MatFile {
-  public:
+public:
     explicit MatFile(const InputFile& file) : m_file(file) {
         Mat_LogInitFunc("", [](int level, char* message) {
             if (level <= MATIO_LOG_LEVEL_CRITICAL && s_problem.empty())
@@ -37,7 +37,7 @@ class MatFile {
     }
     void forgetProblems() const { s_problem.clear(); }
 
-  private:
+private:
     static inline thread_local std::string s_problem;
     const InputFile& m_file;
     std::unique_ptr<mat_t, decltype(&Mat_Close)> m_handle{nullptr, Mat_Close};
@@ -98,8 +98,9 @@ struct MatArray {
     double ownerValues = 0;
 
     DType dtype() const {
-        return !isComplex ? part : complexType(elementBytes(part) > 2 && part != DType::Float32 ? Precision::Double
-                                                                                                : Precision::Single);
+        return !isComplex ? part
+                          : complexType(elementBytes(part) > 2 && part != DType::Float32 ? Precision::Double
+                                                                                         : Precision::Single);
     }
 };
 
@@ -137,7 +138,7 @@ Array readWholeMatArray(const MatFile& mat, const MatArray& array) {
 }
 
 class MatSource final : public Source {
-  public:
+public:
     MatSource(InputFile file, const MatArray& array)
         : Source(array.dtype(), array.info.shape, Order::F), m_file(std::move(file)), m_array(array) {}
 
@@ -163,7 +164,7 @@ class MatSource final : public Source {
         return joinedMatParts(m_array, block.count, split.Re, split.Im);
     }
 
-  private:
+private:
     InputFile m_file;
     MatArray m_array;
 };

@@ -108,7 +108,8 @@ std::optional<StoredType> parseRawType(std::string_view name) {
     return type;
 }
 
-OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape, Index trailingBytes) {
+OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape,
+                       Index trailingBytes) {
     if (offset < 0 || offset > file.size() - type.bytes())
         throw file.error(fmt::format("has no whole sample at offset {}: it has {} bytes", offset, file.size()),
                          "Check the type and the offset (--raw-type, --offset).");

@@ -9,6 +9,7 @@ namespace fftx {
 std::optional<StoredType> parseRawType(std::string_view name);
 
 /// Bare samples from `offset` on. An empty shape takes them all, as one signal.
-OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape, Index trailingBytes = 0);
+OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape,
+                       Index trailingBytes = 0);
 
 } // namespace fftx

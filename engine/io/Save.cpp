@@ -11,10 +11,10 @@ namespace {
 
 /// Qt 6.4 takes a write that filled the disk part-way for a success.
 class CheckedSaveFile final : public QSaveFile {
-  public:
+public:
     using QSaveFile::QSaveFile;
 
-  protected:
+protected:
     qint64 writeData(const char* bytes, qint64 count) override {
         const qint64 written = QSaveFile::writeData(bytes, count);
         // Writing the rest fails in earnest, with the system's reason.

@@ -47,7 +47,7 @@ std::vector<TiffSeries> surveyTiffPages(const TiffFile& tiff, const OpenRequest&
 }
 
 class TiffSource final : public Source {
-  public:
+public:
     TiffSource(InputFile file, TiffSeries series, Palette palette, DType dtype, const Shape& shape)
         : Source(dtype, shape), m_file(std::move(file)), m_series(std::move(series)), m_palette(std::move(palette)) {}
 
@@ -57,7 +57,8 @@ class TiffSource final : public Source {
         const Shape pageCounts(block.count.begin(), block.count.begin() + rowAxis);
         const Layout pages = Layout::packed(m_series.stack.shape);
         const Index firstPage = pages.offsetOf({block.start.begin(), block.start.begin() + rowAxis});
-        Block part{{block.start.begin() + rowAxis, block.start.end()}, {block.count.begin() + rowAxis, block.count.end()}};
+        Block part{{block.start.begin() + rowAxis, block.start.end()},
+                   {block.count.begin() + rowAxis, block.count.end()}};
         const Index firstRow = std::exchange(part.start[0], 0);
         Shape rowsShape(shape().begin() + rowAxis, shape().end());
         rowsShape[0] = part.count[0];
@@ -80,7 +81,7 @@ class TiffSource final : public Source {
         return values;
     }
 
-  private:
+private:
     InputFile m_file;
     TiffSeries m_series;
     Palette m_palette;

@@ -99,7 +99,8 @@ Array readTiffRows(const TiffFile& tiff, const InputFile& file, Index firstRow, 
         const auto y = std::uint32_t(top);
         const tmsize_t got =
             pieces.areTiles
-                ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), x, y, 0, plane), piece.base(), piece.size())
+                ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), x, y, 0, plane), piece.base(),
+                                      piece.size())
                 : TIFFReadEncodedStrip(tiff.get(), TIFFComputeStrip(tiff.get(), y, plane), piece.base(), piece.size());
         if (got < (end - top) * pieces.rowBytes)
             throw file.damaged(fmt::format("row {} cannot be decoded ({})", top, tiff.problem()));

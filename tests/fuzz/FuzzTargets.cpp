@@ -5,6 +5,8 @@
 #include "io/FileFormat.h"
 #include "io/Gaps.h"
 #include "io/NpyHeader.h"
+#include "io/Project.h"
+#include "pipeline/SettingFields.h"
 
 #include <QByteArray>
 #include <QtEndian>
@@ -47,6 +49,32 @@ void fuzzSlices(std::string_view text) {
     ensure(extent.begin >= 0 && extent.end <= Index(7) * 64 * 5, "a slice stays inside its array");
 }
 
+void fuzzProject(std::string_view text) {
+    const std::string path = "/data/a.fftx";
+    const std::string written = formatProject(parseProject(text, path), path);
+    try {
+        parseProject(written, path);
+    } catch (const Error&) {
+        ensure(false, "a project that was read can be saved and read again");
+    }
+}
+
+/// One seed for each setting that has a default, since mutation would seldom spell their names.
+std::vector<std::string> projectSeeds() {
+    const auto project = [](const std::string& settings) {
+        return R"({"format": "fft-explorer project", "version": 1, "zoom": {"x": [0, 2.5]}, "settings": {)" + settings +
+               "}}";
+    };
+    std::vector<std::string> seeds{
+        project(R"("generate": "tones:frequency=3+formula(sin(a*t)):a=2", "shape": "4x64", "window": "kaiser:5")"),
+        project(R"("file": "../a.csv", "slice": "1:3,::-1", "pad": "8x8", "axes": "0,-1", "notch": "1,2,3")")};
+    for (const SettingField& field : settingFields()) {
+        if (const std::string text = field.get(Settings()); !text.empty())
+            seeds.push_back(project(R"("file": "a.npy", ")" + field.name + R"(": ")" + text + "\""));
+    }
+    return seeds;
+}
+
 std::vector<std::string> tableSeeds() {
     return {"Time (s),U [mV]\n0,1.5\n0.1,2\n0.2,NaN\n0.4,-3e2\n0.5,1\n",
             "Time;Channel A\r\n(ms);(mV)\r\n\r\n-0,2;1.000,5\r\n-0,1;-0,2\r\n0,0;∞\r\n",
@@ -80,6 +108,7 @@ const std::vector<FuzzTarget>& fuzzTargets() {
         {"npy", [](std::string_view bytes) { readEverything(npyFormat(), bytes); }, npySeeds()},
         {"mrc", [](std::string_view bytes) { readEverything(mrcFormat(), bytes); }, {mrcSeed()}},
         {"slices", fuzzSlices, {"2:4,::2,::-1", "[-1, 0, -9223372036854775807:9223372036854775807:3]"}},
+        {"project", fuzzProject, projectSeeds()},
     };
     return targets;
 }

@@ -7,7 +7,7 @@ namespace fftx {
 namespace {
 
 class MatlabFiles : public FileTest {
-  protected:
+protected:
     /// A real 3 x 2 "small", a complex 40 x 1 "signal", the rate "Fs" and a structure "s" with a cell in it.
     std::string workspace(mat_ft version, matio_compression compression) const {
         mat_t* file = Mat_CreateVer(pathOf("a.mat").c_str(), nullptr, version);
@@ -40,9 +40,10 @@ class MatlabFiles : public FileTest {
 };
 
 TEST_F(MatlabFiles, EveryVersionGivesMatlabsShapeAndValues) {
-    for (const auto& [version, compression] :
-         {std::pair(MAT_FT_MAT4, MAT_COMPRESSION_NONE), {MAT_FT_MAT5, MAT_COMPRESSION_NONE},
-          {MAT_FT_MAT5, MAT_COMPRESSION_ZLIB}, {MAT_FT_MAT73, MAT_COMPRESSION_ZLIB}}) {
+    for (const auto& [version, compression] : {std::pair(MAT_FT_MAT4, MAT_COMPRESSION_NONE),
+                                               {MAT_FT_MAT5, MAT_COMPRESSION_NONE},
+                                               {MAT_FT_MAT5, MAT_COMPRESSION_ZLIB},
+                                               {MAT_FT_MAT73, MAT_COMPRESSION_ZLIB}}) {
         SCOPED_TRACE(version);
         const std::string path = workspace(version, compression);
         const LoadedSource largest = loadFile(path);
@@ -71,7 +72,7 @@ TEST_F(MatlabFiles, RefusesAbsurdSizesAndOtherFiles) {
 }
 
 class Hdf5Files : public FileTest {
-  protected:
+protected:
     void SetUp() override {
         m_file = H5Fcreate(pathOf("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
         m_handles.push_back(m_file);
@@ -99,7 +100,7 @@ class Hdf5Files : public FileTest {
         return pathOf("a.h5");
     }
 
-  private:
+private:
     hid_t m_file = -1;
     std::vector<hid_t> m_handles;
 };
@@ -136,7 +137,8 @@ TEST_F(Hdf5Files, VeloxImagesAreCalibrated) {
         "PixelUnitX": "m", "PixelUnitY": "m"}})";
     add("Data/Image/1/Data", H5T_STD_U16LE, {2, 3, 1}, H5T_NATIVE_DOUBLE, countingTo(6).data());
     add("Data/Image/1/Metadata", H5T_STD_U8LE, {json.size() + 1, 1}, H5T_NATIVE_UINT8, json.c_str());
-    EXPECT_THAT(loadFile(finish()).data.axes, ElementsAre(Axis{"y", 6e-9, 0, "m"}, Axis{"x", 5e-9, 0, "m"}, Axis{"frame"}));
+    EXPECT_THAT(loadFile(finish()).data.axes,
+                ElementsAre(Axis{"y", 6e-9, 0, "m"}, Axis{"x", 5e-9, 0, "m"}, Axis{"frame"}));
 }
 
 TEST_F(Hdf5Files, RefusesAnArrayThatWasNeverWritten) {

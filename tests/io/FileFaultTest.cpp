@@ -12,7 +12,7 @@ namespace fftx {
 namespace {
 
 class FileFaults : public FileTest {
-  protected:
+protected:
     /// Files that are read a part at a time, each of 64 rows.
     std::vector<std::string> lazyFiles() const {
         const Array values = countingArray(DType::Float32, {64, 512});

@@ -20,12 +20,12 @@ using testing::Pointwise;
 
 /// Gives each test a folder for the files that it makes.
 class FileTest : public testing::Test {
-  protected:
+protected:
     std::string pathOf(const std::string& name) const;
     /// Returns the path.
     std::string write(const std::string& name, std::string_view bytes) const;
 
-  private:
+private:
     QTemporaryDir m_folder;
 };
 

@@ -9,7 +9,7 @@ namespace fftx {
 namespace {
 
 class Loading : public FileTest {
-  protected:
+protected:
     /// Five thousand million complex bytes, of which only the last is stored.
     std::string sparseCapture() const {
         std::ofstream(pathOf("a_2Msps.cs8"), std::ios::binary).seekp(9'999'999'998) << "\x40\x20";

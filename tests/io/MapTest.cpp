@@ -13,11 +13,12 @@ using namespace std::string_literals;
 
 /// Both formats are simple enough to write byte by byte, without the library that reads them.
 class Maps : public FileTest {
-  protected:
+protected:
     static std::string fitsUnit(const SettingTexts& cards, std::string data = {}) {
         std::string header;
         for (const auto& [key, value] : cards)
-            header += fmt::format("{:<80}", fmt::format(fmt::runtime(value[0] == '\'' ? "{:<8}= {}" : "{:<8}= {:>20}"), key, value));
+            header += fmt::format(
+                "{:<80}", fmt::format(fmt::runtime(value[0] == '\'' ? "{:<8}= {}" : "{:<8}= {:>20}"), key, value));
         header += "END";
         header.resize(2880, ' ');
         data.resize(data.empty() ? 0 : 2880);
@@ -34,8 +35,21 @@ class Maps : public FileTest {
     /// 2 x 3 x 4 counting 16-bit values; `words` count from 1, and replace those of a plain volume.
     std::string mrc(std::map<int, qint32> words, bool isBigEndian = false) const {
         const auto real = [](float value) { return std::bit_cast<qint32>(value); };
-        words.insert({{1, 4}, {2, 3}, {3, 2}, {4, 1}, {8, 4}, {9, 3}, {10, 2}, {11, real(6)}, {12, real(7.5)},
-                      {13, real(7)}, {17, 1}, {18, 2}, {19, 3}, {23, 1}, {24, 8}});
+        words.insert({{1, 4},
+                      {2, 3},
+                      {3, 2},
+                      {4, 1},
+                      {8, 4},
+                      {9, 3},
+                      {10, 2},
+                      {11, real(6)},
+                      {12, real(7.5)},
+                      {13, real(7)},
+                      {17, 1},
+                      {18, 2},
+                      {19, 3},
+                      {23, 1},
+                      {24, 8}});
         std::string bytes(1024 + 8 + 48, '\0');
         const auto put = [&](auto value, std::size_t at) {
             isBigEndian ? qToBigEndian(value, &bytes[at]) : qToLittleEndian(value, &bytes[at]);
@@ -69,8 +83,14 @@ TEST_F(Maps, FitsStepsComeFromCdeltOrTheMatrix) {
 
 TEST_F(Maps, FitsFindsImagesInExtensions) {
     const std::string primary = fitsUnit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}});
-    const std::string image = fitsUnit({{"XTENSION", "'IMAGE   '"}, {"BITPIX", "8"}, {"NAXIS", "2"}, {"NAXIS1", "3"},
-                                        {"NAXIS2", "2"}, {"PCOUNT", "0"}, {"GCOUNT", "1"}, {"EXTNAME", "'SCI'"}},
+    const std::string image = fitsUnit({{"XTENSION", "'IMAGE   '"},
+                                        {"BITPIX", "8"},
+                                        {"NAXIS", "2"},
+                                        {"NAXIS1", "3"},
+                                        {"NAXIS2", "2"},
+                                        {"PCOUNT", "0"},
+                                        {"GCOUNT", "1"},
+                                        {"EXTNAME", "'SCI'"}},
                                        "\0\1\2\3\4\5"s);
     const std::string path = write("a.fits", primary + image);
     const LoadedSource read = loadFile(path);
@@ -88,7 +108,8 @@ TEST_F(Maps, MrcReadsEitherByteOrderPastAnExtendedHeader) {
         const LoadedSource read = loadFile(mrc({}, isBigEndian));
         EXPECT_THAT(read.info.shape, ElementsAre(2, 3, 4));
         EXPECT_EQ(numbersOf(read), countingTo(24));
-        EXPECT_THAT(read.data.axes, ElementsAre(Axis{"z", 3.5, 0, "Å"}, Axis{"y", 2.5, 0, "Å"}, Axis{"x", 1.5, 0, "Å"}));
+        EXPECT_THAT(read.data.axes,
+                    ElementsAre(Axis{"z", 3.5, 0, "Å"}, Axis{"y", 2.5, 0, "Å"}, Axis{"x", 1.5, 0, "Å"}));
     }
 }
 

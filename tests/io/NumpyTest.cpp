@@ -9,7 +9,7 @@ namespace {
 using namespace std::string_literals;
 
 class NumpyFiles : public FileTest {
-  protected:
+protected:
     static std::string npy(const std::string& type, const std::string& shape, const std::string& elements,
                            const std::string& fortran = "False") {
         const std::string header =

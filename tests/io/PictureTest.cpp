@@ -8,7 +8,7 @@ namespace fftx {
 namespace {
 
 class Pictures : public FileTest {
-  protected:
+protected:
     std::string saved(const QImage& image, const std::string& name) const {
         EXPECT_TRUE(image.save(QString::fromStdString(pathOf(name)), nullptr, name.ends_with("jpg") ? 100 : -1));
         return pathOf(name);

@@ -8,7 +8,7 @@ namespace {
 using namespace std::string_literals;
 
 class Recordings : public FileTest {
-  protected:
+protected:
     /// Left counts up in 128ths and right counts down.
     std::string stereo(const std::string& name, int format) const {
         SF_INFO info{0, 44100, 2, format};
@@ -29,9 +29,9 @@ class Recordings : public FileTest {
 };
 
 TEST_F(Recordings, AudioOfEveryDepthHasOneScale) {
-    for (const int format : {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, SF_FORMAT_WAV | SF_FORMAT_PCM_16,
-                             SF_FORMAT_WAVEX | SF_FORMAT_PCM_24, SF_FORMAT_AIFF | SF_FORMAT_PCM_32,
-                             SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_DOUBLE}) {
+    for (const int format :
+         {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_WAVEX | SF_FORMAT_PCM_24,
+          SF_FORMAT_AIFF | SF_FORMAT_PCM_32, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_RF64 | SF_FORMAT_DOUBLE}) {
         const LoadedSource read = loadFile(stereo("unnamed", format));
         ASSERT_THAT(read.info.shape, ElementsAre(100, 2));
         EXPECT_EQ(read.data.values.value({64, 0}), 0.5) << format;
@@ -65,8 +65,8 @@ TEST_F(Recordings, IqSamplesAreScaledAboutTheirZero) {
 }
 
 TEST_F(Recordings, TheNameGivesRateAndCentre) {
-    for (const char* name : {"a_433.92MHz_250ksps.cu8", "g001_433.92M_250k.cu8",
-                             "gqrx_20240101_120000_433920000_250000_fc.raw"}) {
+    for (const char* name :
+         {"a_433.92MHz_250ksps.cu8", "g001_433.92M_250k.cu8", "gqrx_20240101_120000_433920000_250000_fc.raw"}) {
         const Axis axis = loadFile(write(name, std::string(16, '\0'))).data.axes[0];
         EXPECT_DOUBLE_EQ(axis.step, 4e-6) << name;
         EXPECT_DOUBLE_EQ(axis.centreFrequency, 433.92e6) << name;

@@ -47,8 +47,11 @@ void checkSampleSteps(const LoadedSource& sample, std::string_view text) {
         EXPECT_EQ(axes[0].centreFrequency, centre * 1e6);
     for (const double days : stated(text, "1 per (#) days"))
         EXPECT_EQ(axes[0].step, days * 86400);
-    for (const auto& [pattern, unit] : {std::pair("(#) per year", "year"), {"(#) um", "µm"}, {"(#) Angstrom", "Å"},
-                                        {"(#) deg", "deg"}, {"pixel (#) m", "m"}}) {
+    for (const auto& [pattern, unit] : {std::pair("(#) per year", "year"),
+                                        {"(#) um", "µm"},
+                                        {"(#) Angstrom", "Å"},
+                                        {"(#) deg", "deg"},
+                                        {"pixel (#) m", "m"}}) {
         for (const double step : stated(text, pattern)) {
             expectSixDigits(axes[0].step, step, unit);
             EXPECT_EQ(axes[0].unit, unit);
@@ -102,7 +105,8 @@ std::size_t checkSampleValues(const std::string& path, const LoadedSource& sampl
     if (!summary.empty()) {
         EXPECT_NEAR(*std::min_element(numbers.begin(), numbers.end()), summary[0], 1e-5 * std::abs(summary[0]));
         expectSixDigits(*std::max_element(numbers.begin(), numbers.end()), summary[1], "max");
-        expectSixDigits(std::accumulate(numbers.begin(), numbers.end(), 0.0) / double(numbers.size()), summary[2], "mean");
+        expectSixDigits(std::accumulate(numbers.begin(), numbers.end(), 0.0) / double(numbers.size()), summary[2],
+                        "mean");
     }
     const std::vector<double> first = stated(checks, R"(first (?:row|values) \[([^\]]+)\])");
     for (std::size_t i = 0; i < first.size(); ++i)

@@ -11,7 +11,7 @@ struct TableCase {
 };
 
 class Tables : public FileTest {
-  protected:
+protected:
     LoadedSource read(const std::string& text, const SettingTexts& settings = {}) const {
         return loadFile(write("a.csv", text), settings);
     }
@@ -45,7 +45,8 @@ TEST_F(Tables, EveryDialectGivesTheSameSignal) {
          {"titles and units", "Run 7, bench 2\n\nTime,Voltage\nms,V\n\n0,1.5\n,\n0.5,-2\n1,1250\n1.5,0.25\n\n\n"},
          {"comments", "# Run 7\n# t_ms U_V\n0 1.5\n0.5 -2\n# moved\n1 1250\n1.5 0.25\n"},
          {"thousands", "sep=;\nTime (ms);U (V)\n0;1,50\n0,5;−2,00\n1;1.250,00\n1,5;0,25\n"},
-         {"quoted", "\"Time (ms)\",\"U, left (V)\"\n\"0\",\"1.5\"\n\"0.5\",\"-2\"\n\"1\",\"1,250.0\"\n\"1.5\",\"0.25\"\n"},
+         {"quoted",
+          "\"Time (ms)\",\"U, left (V)\"\n\"0\",\"1.5\"\n\"0.5\",\"-2\"\n\"1\",\"1,250.0\"\n\"1.5\",\"0.25\"\n"},
          {"index and notes", ",time_ms,U (V),note\n0,0,1.5,ok\n1,0.5,-2,\n2,1,1250,high\n3,1.5,0.25,ok\n"},
          {"latest first", "Time (ms),U (V)\n1.5,0.25\n1,1250\n0.5,-2\n0,1.5\n"},
          {"time last", "U (V),Time (ms)\n1.5,0\n-2,0.5\n1250,1\n0.25,1.5\n"},
@@ -65,23 +66,32 @@ TEST_F(Tables, InstrumentsGiveRateAndUnit) {
          {"Tektronix DPO7000", "\"Record Length\",4,\"Points\",-1e-3,1.5\n\"Sample Interval\",5e-4,s,-5e-4,-2\n"
                                "\"Vertical Units\",V,,0,1250\n\"Horizontal Offset\",-1e-3,s,5e-4,0.25\n"},
          {"Tektronix MSO", "Model,MSO2024B\nFirmware Version,1.56\n\nHorizontal Units,S,\nSample Interval,5e-04,\n"
-                           "Record Length,4,\nProbe Attenuation,10,\nVertical Units,V,\nLabel,,\nTIME,CH1\n" + rows},
+                           "Record Length,4,\nProbe Attenuation,10,\nVertical Units,V,\nLabel,,\nTIME,CH1\n" +
+                               rows},
          {"Rigol DS2000", "X,CH2,Start,Increment,\nSequence,Volt,-1e-03,5e-04,\n0,1.5,\n1,-2,\n2,1250,\n3,0.25,\n"},
          {"Rigol from 22", "X,CH1,Start,Increment,\nSequence,VOLT,-1e-03,5e-04\n22,1.5\n23,-2\n24,1250\n25,0.25\n"},
          {"Rigol DS1000E", "X,CH1,\nSecond,Volt,\n" + rows},
          {"Rigol DS1000B", "\"X\",\"CH1\"\n\"Second\",\"Volt\"\n" + rows},
          {"Rigol MSO5000", "Time(s),CH1V\n" + rows},
          {"Rigol DHO", "CH1V,t0 =-1.0e-03, tInc = 5.0e-04,\n1.5,,\n-2,,\n1250,,\n0.25,,\n"},
-         {"Keysight", "x-axis,1\nsecond,Volt\n-1.000E-03,+1.5E+00\n-500.0E-06,-2E+00\n+0.0E+00,+1.25E+03\n+500.0E-06,+250E-03\n"},
-         {"Keysight Infiniium", "Revision:,0\nType:,interpolation\nStart:,0\nPoints:,4\nCount:,1\nXInc:,5e-4\nXOrg:,-1e-3\n"
-                                "XUnits:,second\nYUnits:,Volt\nDate:,3 MAR 2021\nTime:,10:11:12\nData:,\n" + values},
+         {"Keysight",
+          "x-axis,1\nsecond,Volt\n-1.000E-03,+1.5E+00\n-500.0E-06,-2E+00\n+0.0E+00,+1.25E+03\n+500.0E-06,+250E-03\n"},
+         {"Keysight Infiniium",
+          "Revision:,0\nType:,interpolation\nStart:,0\nPoints:,4\nCount:,1\nXInc:,5e-4\nXOrg:,-1e-3\n"
+          "XUnits:,second\nYUnits:,Volt\nDate:,3 MAR 2021\nTime:,10:11:12\nData:,\n" +
+              values},
          {"Siglent", "Record Length,Analog:4\nSample Rate,2000.0\nVertical Scale,CH1:0.5\nVertical Offset,CH1:0.0\n"
-                     "Horizontal Scale,0.001\nSecond,Volt\n" + rows},
-         {"Siglent X-E", "Record Length,Analog:4\nSample Interval,CH1:5.0E-04\nVertical Units,CH1:V,\nHorizontal Units,s\n"
-                         "Model Number,SDS1104X-E\nSource,CH1\nSecond,Value\n" + rows},
+                     "Horizontal Scale,0.001\nSecond,Volt\n" +
+                         rows},
+         {"Siglent X-E",
+          "Record Length,Analog:4\nSample Interval,CH1:5.0E-04\nVertical Units,CH1:V,\nHorizontal Units,s\n"
+          "Model Number,SDS1104X-E\nSource,CH1\nSecond,Value\n" +
+              rows},
          {"LeCroy", "LECROYWR64Xi,1234,Waveform\nSegments,1,SegmentSize,4\nSegment,TrigTime,TimeSinceSegment1\n"
-                    "#1,01-Jan-2024 10:00:00,0\nTime (s),Ampl (V)\n" + rows},
-         {"PicoScope", "Time;Channel A\n(ms);(V)\n\n-1,00000000;1,5\n-0,50000000;-2,0\n0,00000000;1250,0\n0,50000000;0,25\n"},
+                    "#1,01-Jan-2024 10:00:00,0\nTime (s),Ampl (V)\n" +
+                        rows},
+         {"PicoScope",
+          "Time;Channel A\n(ms);(V)\n\n-1,00000000;1,5\n-0,50000000;-2,0\n0,00000000;1250,0\n0,50000000;0,25\n"},
          {"milliseconds by the rate", "# fs = 2000\ntime,U (V)\n0,1.5\n0.5,-2\n1,1250\n1.5,0.25\n"},
          {"a rate in a comment", "# Sample rate: 2 kHz\nU (V)\n" + values}},
         "V");

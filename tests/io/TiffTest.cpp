@@ -7,7 +7,7 @@ namespace fftx {
 namespace {
 
 class TiffFiles : public FileTest {
-  protected:
+protected:
     struct Options {
         const char* mode = "w";
         int compression = COMPRESSION_NONE;
@@ -39,7 +39,7 @@ class TiffFiles : public FileTest {
         const Array values = countingArray(dtype, shape);
         const Index width = options.isTiled ? 16 : shape[2];
         const Index samples = options.isPlanar ? 1 : shape[3];
-        const int format = isFloating(dtype)             ? SAMPLEFORMAT_IEEEFP
+        const int format = isFloating(dtype)              ? SAMPLEFORMAT_IEEEFP
                            : nameOf(dtype).front() == 'u' ? SAMPLEFORMAT_UINT
                                                           : SAMPLEFORMAT_INT;
         TIFF* tiff = TIFFOpen(pathOf("a.tif").c_str(), options.mode);
@@ -49,8 +49,10 @@ class TiffFiles : public FileTest {
             for (Index s = 0; s < shape[3]; s += samples) {
                 for (Index y = 0; y < shape[1]; y += 16) {
                     for (Index x = 0; x < shape[2]; x += width) {
-                        const Array part = values.sliced({{page, page + 1}, {y, y + 16}, {x, x + width}, {s, s + samples}});
-                        const Array piece = Array::zeros(dtype, {1, options.isTiled ? 16 : part.shape()[1], width, samples});
+                        const Array part =
+                            values.sliced({{page, page + 1}, {y, y + 16}, {x, x + width}, {s, s + samples}});
+                        const Array piece =
+                            Array::zeros(dtype, {1, options.isTiled ? 16 : part.shape()[1], width, samples});
                         part.copyTo(piece.sliced({{}, {0, part.shape()[1]}, {0, part.shape()[2]}}));
                         (options.isTiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(
                             tiff, number++, piece.base(), piece.size() * elementBytes(dtype));
@@ -89,8 +91,9 @@ TEST_F(TiffFiles, ReadsEveryDepthInEitherByteOrder) {
 
 TEST_F(TiffFiles, StripsTilesAndPlanesGiveTheSameStack) {
     for (int bits = 0; bits < 8; ++bits) {
-        const std::string path = stack(DType::UInt16, {2, 21, 35, 3},
-                                       {"w", bits & 4 ? COMPRESSION_LZW : COMPRESSION_NONE, bool(bits & 2), bool(bits & 1)});
+        const std::string path =
+            stack(DType::UInt16, {2, 21, 35, 3},
+                  {"w", bits & 4 ? COMPRESSION_LZW : COMPRESSION_NONE, bool(bits & 2), bool(bits & 1)});
         const LoadedSource read = loadFile(path, {{"channel", "all"}});
         EXPECT_THAT(read.info.shape, ElementsAre(2, 21, 35, 3));
         EXPECT_EQ(numbersOf(read), countingTo(4410)) << bits;

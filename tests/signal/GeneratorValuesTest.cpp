@@ -35,14 +35,16 @@ double generatedSum(const std::string& spec, const Shape& shape) {
 }
 
 TEST(GeneratorValues, WavesFollowTheirFormulas) {
-    expectGeneratedFormula("tones:frequency=10.5,phase=90,frequency2=7,amplitude2=0.25,offset=1", {3001}, [](double x, double) {
-        return 1 - std::sin(fullTurn * 10.5 * x / 3001) + 0.25 * std::cos(fullTurn * 7 * x / 3001);
-    });
+    expectGeneratedFormula(
+        "tones:frequency=10.5,phase=90,frequency2=7,amplitude2=0.25,offset=1", {3001}, [](double x, double) {
+            return 1 - std::sin(fullTurn * 10.5 * x / 3001) + 0.25 * std::cos(fullTurn * 7 * x / 3001);
+        });
     expectGeneratedFormula("tones:frequency=3,amplitude2=0,complex=1", {64},
                            [](double x, double) { return std::polar(1.0, fullTurn * 3 * x / 64); });
     expectGeneratedFormula("chirp:start=2,stop=20", {100},
                            [](double x, double) { return std::cos(fullTurn * (2 + 9 * x / 100) * x / 100); });
-    expectGeneratedFormula("square:frequency=2,duty=0.25", {64}, [](double x, double) { return int(x) % 32 < 8 ? 1 : -1; });
+    expectGeneratedFormula("square:frequency=2,duty=0.25", {64},
+                           [](double x, double) { return int(x) % 32 < 8 ? 1 : -1; });
     expectGeneratedFormula("sawtooth:frequency=2", {64}, [](double x, double) { return int(x) % 32 / 16.0 - 1; });
     expectGeneratedFormula("grating:frequency=4,angle=90", {32, 16},
                            [](double, double y) { return 0.5 + 0.5 * std::cos(fullTurn * 4 * y / 32); });
@@ -61,8 +63,10 @@ TEST(GeneratorValues, ShapesFollowTheirFormulas) {
     const auto squaredRadius = [](double x, double y) { return (x - 16) * (x - 16) + (y - 16) * (y - 16); };
     expectGeneratedFormula("impulse:position=3", {4, 8}, [](double x, double y) { return x == 3 && y == 0; });
     expectGeneratedFormula("pulse:width=5,shift=2", {32}, [](double x, double) { return std::abs(x - 18) <= 2; });
-    expectGeneratedFormula("gaussian:sigma=3", {32, 32}, [&](double x, double y) { return std::exp(-squaredRadius(x, y) / 18); });
-    expectGeneratedFormula("checkerboard:size=4", {32, 32}, [](double x, double y) { return (int(x) / 4 + int(y) / 4) % 2 == 0; });
+    expectGeneratedFormula("gaussian:sigma=3", {32, 32},
+                           [&](double x, double y) { return std::exp(-squaredRadius(x, y) / 18); });
+    expectGeneratedFormula("checkerboard:size=4", {32, 32},
+                           [](double x, double y) { return (int(x) / 4 + int(y) / 4) % 2 == 0; });
     expectGeneratedFormula("slits:count=2,width=3,spacing=10,height=7", {32, 32}, [](double x, double y) {
         return std::abs(std::abs(x - 16) - 5) <= 1 && std::abs(y - 16) <= 3;
     });

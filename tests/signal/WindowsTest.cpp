@@ -19,13 +19,18 @@ TEST(WindowWeights, MatchScipysPeriodicWindows) {
     };
     for (auto [name, weights] : expected) {
         weights.insert(weights.end(), {weights[3], weights[2], weights[1]});
-        EXPECT_THAT(windowWeights(parseWindow(name), 7), testing::Pointwise(testing::DoubleNear(1e-13), weights)) << name;
+        EXPECT_THAT(windowWeights(parseWindow(name), 7), testing::Pointwise(testing::DoubleNear(1e-13), weights))
+            << name;
     }
 }
 
 TEST(WindowWeights, HaveTheirTextbookNoiseBandwidths) {
-    for (const auto& [name, bins] : {std::pair("none", 1.0), {"hann", 1.5}, {"hamming", 1.3628}, {"blackman", 1.7268},
-                                     {"blackmanharris", 2.0044}, {"flattop", 3.7702}}) {
+    for (const auto& [name, bins] : {std::pair("none", 1.0),
+                                     {"hann", 1.5},
+                                     {"hamming", 1.3628},
+                                     {"blackman", 1.7268},
+                                     {"blackmanharris", 2.0044},
+                                     {"flattop", 3.7702}}) {
         double sum = 0;
         double squares = 0;
         for (const double weight : windowWeights(parseWindow(name), 1000)) {

@@ -63,7 +63,8 @@ public:
             return false;
         const std::string_view first = row.cell(m_columns.front());
         return 2 * count(row, [](std::string_view cell) { return !cell.empty(); }) >= m_columns.size() &&
-               !isSettingName(first) && !first.ends_with(':') && !first.ends_with(":,") && !first.starts_with("sep=") && !first.starts_with("``");
+               !isSettingName(first) && !first.ends_with(':') && !first.ends_with(":,") && !first.starts_with("sep=") &&
+               !first.starts_with("``");
     }
 
     bool holdsUnits(const Record& row, const Record& above) const {

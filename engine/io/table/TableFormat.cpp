@@ -96,7 +96,8 @@ bool looksLikeMatrix(const Table& table, bool hasTime) {
     if (table.hasNames || table.columns.front().isSettings || table.columns.front().kind >= CellKind::Date)
         return false;
     const bool isTall = table.rows() > 4 * columns;
-    return table.rows() == 1 || (columns > 16 && !(hasTime && isTall)) || (columns >= 4 && table.rows() <= (hasTime ? 2 : 4) * columns);
+    return table.rows() == 1 || (columns > 16 && !(hasTime && isTall)) ||
+           (columns >= 4 && table.rows() <= (hasTime ? 2 : 4) * columns);
 }
 
 Array gatherColumns(const Table& table, const std::vector<std::size_t>& columns, const std::vector<Index>& order,
