@@ -23,3 +23,5 @@ target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widge
 foreach(library fftx_ui fftx_bench fftx_worker fftx_io)
   target_link_libraries(fft-explorer PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)
 endforeach()
+
+add_subdirectory(sound)

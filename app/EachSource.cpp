@@ -56,16 +56,9 @@ ResultMaker::ResultMaker(const Settings& settings) : m_progress(consoleProgress(
     m_pipeline = usesOpenCl ? makeWorkerPipeline() : makeLocalPipeline();
 }
 
-Result ResultMaker::make(const Settings& settings, const std::vector<Stage>& stages, Json& summary) {
-    Result result{Loader().job(settings, m_progress)};
-    const RouteReport route = m_pipeline->run(result.job, m_progress);
-    result.resolved = resolveJob(result.job, route.precision != Precision::Single);
-    for (Stage stage : stages) {
-        Array& array = stage == Stage::Input    ? result.input
-                       : stage == Stage::Output ? result.output
-                                                : result.difference;
-        array = m_pipeline->fetch(result.job, stage, m_progress);
-    }
+Result ResultMaker::make(const Settings& settings, Json& summary) {
+    const auto [result, route] =
+        computeResult(*m_pipeline, Loader().job(settings, m_progress), settings.view.plots, m_progress);
     printWarnings(route.warnings);
     summary["shape"] = result.resolved.spec.inputShape();
     summary["device"] = route.device;

@@ -2,8 +2,7 @@
 
 #include "Command.h"
 #include "io/Load.h"
-#include "pipeline/Pipeline.h"
-#include "pipeline/Result.h"
+#include "pipeline/Results.h"
 
 // What `plot` and `spectrum` share: both apply one set of settings to any number of files.
 namespace fftx {
@@ -13,11 +12,13 @@ class ResultMaker {
 public:
     explicit ResultMaker(const Settings& settings);
 
-    /// Transforms the source and fetches these stages, with no timing. Warnings go to stderr, and into `summary` with
-    /// the shape, device and library.
-    Result make(const Settings& settings, const std::vector<Stage>& stages, Json& summary);
+    /// Transforms the source and fetches what its plots show, with no timing. Warnings go to stderr, and into `summary`
+    /// with the shape, device and library.
+    Result make(const Settings& settings, Json& summary);
     /// Compares the latest result with FFTW's, and adds the verdict to `summary`. Returns whether it passed.
     bool check(const Result& result, Json& summary);
+
+    Pipeline& pipeline() const { return *m_pipeline; }
 
 private:
     std::unique_ptr<Pipeline> m_pipeline;

@@ -1,6 +1,8 @@
 #include "Commands.h"
 #include "EachSource.h"
 #include "core/Text.h"
+#include "io/Project.h"
+#include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
 #include "theme/ColourMaps.h"
 
@@ -39,13 +41,16 @@ FigureStyle styleFromOptions(const Invocation& invocation) {
     return style;
 }
 
-std::vector<Stage> stagesOfPlots(const std::vector<PlotKind>& plots) {
-    std::vector<Stage> stages{Stage::Output};
-    if (std::ranges::count(plots, PlotKind::Input) > 0)
-        stages.push_back(Stage::Input);
-    if (std::ranges::count(plots, PlotKind::Error) > 0)
-        stages.push_back(Stage::Difference);
-    return stages;
+void saveAnimation(const Invocation& invocation, const Settings& settings, const Figure& layout,
+                   const FigureStyle& style, Pipeline& pipeline, const std::string& path, Json& summary) {
+    const Animation animation =
+        parseAnimation(invocation.option("animate"), parseIndex(invocation.option("frames", "50")));
+    AnimationPages pages(settings, animation, layout, style);
+    const Progress progress = consoleProgress();
+    for (Index frame = 0; frame < animation.frames; ++frame) {
+        saveDrawing(numberedPath(path, frame), pages.page(frame, pipeline, progress).drawing(), style);
+        summary["frames"].push_back(numberedPath(path, frame));
+    }
 }
 
 int runPlot(const Invocation& invocation) {
@@ -58,6 +63,8 @@ int runPlot(const Invocation& invocation) {
         checkBarePath(pattern);
     else
         checkFigureRequest(pattern, style);
+    if (invocation.has("animate") ? isBare : invocation.has("frames"))
+        throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra.");
     colourTable(invocation.settings.view.colourMap);
 
     ResultMaker maker(invocation.settings);
@@ -65,11 +72,12 @@ int runPlot(const Invocation& invocation) {
     if (invocation.has("pin")) {
         Settings settings = invocation.settings;
         settings.source.path = invocation.option("pin");
+        settings.view.plots.clear();
         Json ignored;
-        pinned = maker.make(settings, {Stage::Output}, ignored);
+        pinned = maker.make(settings, ignored);
     }
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Figure figure{maker.make(settings, stagesOfPlots(settings.view.plots), summary), pinned, settings.view};
+        const Figure figure{maker.make(settings, summary), pinned, settings.view};
         const bool passes =
             figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
         if (isBare) {
@@ -81,7 +89,10 @@ int runPlot(const Invocation& invocation) {
             }
             if (!invocation.json)
                 fmt::print("{}: {}\n", path, describeBareScale(scale));
+        } else if (invocation.has("animate")) {
+            saveAnimation(invocation, settings, figure, style, maker.pipeline(), path, summary);
         } else {
+            style.pngText[std::string(projectPngKeyword)] = formatProject({settings}, path);
             saveFigure(path, figure, style);
             summary["size"] = {style.size.width(), style.size.height()};
         }
@@ -104,6 +115,8 @@ Command plotCommand() {
                         {"theme", "light|dark", "The colours of the page"},
                         {"title", "TEXT", "Replaces the data's name; empty for none"},
                         {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
+                        {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
+                        {"frames", "COUNT", "How many; 50 by default"},
                         {"bare", "", "One pixel per bin and no axes, as 16-bit .png or float .tif"}},
             .qtMode = QtMode::Offscreen,
             .run = runPlot};

@@ -105,8 +105,7 @@ int runSpectrum(const Invocation& invocation) {
 
     ResultMaker maker(invocation.settings);
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Result result =
-            withCentreFrequency(maker.make(settings, {Stage::Output}, summary), chosen.view.centreFrequency);
+        const Result result = withCentreFrequency(maker.make(settings, summary), chosen.view.centreFrequency);
         const std::vector<MeasuredPeak> peaks = measuredPeaks(result, options, chosen.view.peaks);
         if (ending.ends_with(".csv"))
             saveSpectrumCsv(path, result, options);

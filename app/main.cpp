@@ -14,8 +14,15 @@ std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char**
     QCoreApplication::setOrganizationName("fft-explorer");
     QCoreApplication::setApplicationName("fft-explorer");
     QCoreApplication::setApplicationVersion(FFTX_VERSION);
-    if (mode == QtMode::Offscreen)
+    if (mode == QtMode::Offscreen) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // Servers have no XDG_RUNTIME_DIR, which Qt would complain of on every run though figures need none.
+        static const QtMessageHandler usual =
+            qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& text) {
+                if (!text.contains("XDG_RUNTIME_DIR"))
+                    usual(type, context, text);
+            });
+    }
     auto application = mode == QtMode::Core ? std::make_unique<QCoreApplication>(argc, argv)
                                             : std::unique_ptr<QCoreApplication>(new QApplication(argc, argv));
     // Qt has just adopted the user's locale, in which C libraries would read and write decimal commas.

@@ -175,6 +175,11 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
         data.name += ", " + excerpt->label;
     }
     describeChannels(data, info, choice);
+    const std::vector<Axis> numbered = plainDataset(data.values).axes;
+    for (std::size_t axis = 0; axis < numbered.size(); ++axis) {
+        if (data.axes[axis].name.empty())
+            data.axes[axis].name = numbered[axis].name;
+    }
     return {std::move(info), std::move(data)};
 }
 

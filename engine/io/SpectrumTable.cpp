@@ -3,6 +3,7 @@
 #include "analysis/Units.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "io/CsvText.h"
 #include "io/Save.h"
 
 #include <fmt/format.h>
@@ -14,18 +15,6 @@ namespace {
 
 /// Spreadsheets stop at 16384 columns, and people long before.
 constexpr Index mostSpectrumColumns = 256;
-
-/// Quoted where need be. An apostrophe keeps a spreadsheet from running a label as a formula.
-std::string spectrumCsvText(std::string text) {
-    if (text.find_first_of("=+-@\t\r") == 0)
-        text.insert(0, "'");
-    if (text.find_first_of(",;\"\r\n") == std::string::npos)
-        return text;
-    std::string quoted = "\"";
-    for (char character : text)
-        quoted.append(character == '"' ? 2 : 1, character);
-    return quoted + '"';
-}
 
 class SpectrumCsv {
 public:
@@ -69,13 +58,13 @@ private:
     std::string header() const {
         std::string text;
         for (int axis : m_rowAxes)
-            text += spectrumCsvText(withUnit(m_job.outputAxes[axis].name, m_job.outputAxes[axis].unit)) + ',';
+            text += csvText(withUnit(m_job.outputAxes[axis].name, m_job.outputAxes[axis].unit)) + ',';
         Shape column(m_columns.size());
         do {
             std::string name = m_name;
             for (std::size_t axis = 0; axis < column.size(); ++axis)
                 name += m_columns[axis] > 1 ? " " + positionLabel(m_job.outputAxes[axis], column[axis]) : "";
-            text += spectrumCsvText(withUnit(name, m_unit)) + ',';
+            text += csvText(withUnit(name, m_unit)) + ',';
         } while (advance(column, m_columns));
         text.back() = '\n';
         return text;
@@ -91,7 +80,7 @@ private:
             fmt::format_to(std::back_inserter(text), "{:.15g},",
                            calibration.origin + static_cast<double>(number) * calibration.step + 0.0);
         else
-            text += spectrumCsvText(positionLabel(calibration, row)) + ',';
+            text += csvText(positionLabel(calibration, row)) + ',';
         return (number + length) % length;
     }
 

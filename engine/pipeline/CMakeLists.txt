@@ -9,6 +9,7 @@ target_sources(fftx_engine PRIVATE
   LocalPipeline.cpp
   PartialSum.cpp
   Preparation.cpp
+  Results.cpp
   SettingFields.cpp
   SourceFields.cpp
   ViewFields.cpp)

@@ -31,12 +31,17 @@ Array partialSum(const Result& result, Index terms) {
     const TransformSpec& spec = result.resolved.spec;
     const Array spectrum = result.output.copy(DType::Complex128);
     const double floor = roundOffShare(result) * largestMagnitude(spectrum);
-    std::vector<bool> isOccupied;
+    std::vector<double> powers;
     forEachBinByDistance(spectrum, spec, [&](Index distance, std::complex<double> bin) {
-        isOccupied.resize(std::max<std::size_t>(isOccupied.size(), distance + 1));
-        if (std::norm(bin) > floor * floor)
-            isOccupied[distance] = true;
+        powers.resize(std::max<std::size_t>(powers.size(), distance + 1));
+        powers[distance] = std::max(powers[distance], std::norm(bin));
     });
+    std::vector<bool> isOccupied(powers.size());
+    double strongestBeyond = 0;
+    for (std::size_t distance = powers.size(); distance-- > 0;) {
+        isOccupied[distance] = powers[distance] > std::max(floor * floor, strongestBeyond / 100);
+        strongestBeyond = std::max(strongestBeyond, powers[distance]);
+    }
 
     Index reach = 0;
     for (Index found = 0; found < terms && reach + 1 < std::ssize(isOccupied);)

@@ -10,6 +10,7 @@ target_sources(fftx_engine PRIVATE
   Handles.cpp
   NoiseGenerator.cpp
   ShapeGenerators.cpp
+  Sound.cpp
   WaveGenerators.cpp
   Windows.cpp)
 target_link_libraries(fftx_engine PRIVATE PkgConfig::MUPARSER)

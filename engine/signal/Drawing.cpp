@@ -118,15 +118,16 @@ std::string formatStroke(const DrawnStroke& stroke, bool hasWidth) {
 }
 
 GeneratorDefinition traceGenerator() {
-    return {{"trace", "Drawn trace", "Draw on the input plot", {256}, "0.3 0 0.4 1 0.6 -0.6 0.7 0"},
-            drawingParameters,
-            tracePainter};
+    return {
+        {"trace", "Drawn trace", "Draw on the input plot; hold Shift to erase", {256}, "0.3 0 0.4 1 0.6 -0.6 0.7 0"},
+        drawingParameters,
+        tracePainter};
 }
 
 GeneratorDefinition apertureGenerator() {
     return {{"aperture",
              "Drawn aperture",
-             "Paint on the input plot; hold Alt to erase",
+             "Paint on the input plot; hold Shift to erase",
              {512, 512},
              "0.02 0.42 0.6 0.5 0.4 0.58 0.6;0.02 0.45 0.54 0.55 0.54"},
             drawingParameters,

@@ -8,7 +8,9 @@ target_sources(fftx_ui PRIVATE
   FileControls.cpp
   GeneratorControls.cpp
   LayoutPanel.cpp
+  MeasurePanel.cpp
   MemoryDiagram.cpp
+  PeakTable.cpp
   PositionSliders.cpp
   PreparePanel.cpp
   ReadingPanel.cpp

@@ -1,8 +1,12 @@
 #include "panels/GeneratorControls.h"
 
 #include "core/Text.h"
-#include "signal/Generators.h"
+#include "generate/ComponentControls.h"
+#include "signal/Components.h"
 #include "state/Edits.h"
+
+#include <QMenu>
+#include <QPushButton>
 
 namespace fftx {
 namespace {
@@ -17,52 +21,85 @@ void setGeneratedShape(Settings& settings, std::string_view text) {
     }
 }
 
+void addComponent(SourceSettings& source, const std::string& name) {
+    std::vector<GeneratorSpec> components = componentsOf(source.generator);
+    GeneratorSpec added{name};
+    // A copy of a component would only make it taller, so its frequency and its seed differ.
+    const auto copies = static_cast<double>(std::ranges::count(components, name, &GeneratorSpec::name));
+    for (const ParameterInfo& info : generatorParameters(name, source.shape)) {
+        if (copies > 0 && ((info.name == "frequency" && info.defaultValue >= 1) || info.name == "seed"))
+            added.parameters[info.name] = info.defaultValue * (copies + 1);
+    }
+    components.push_back(added);
+    source.generator = sumOf(components);
+}
+
+/// Empty for a file, and for settings that the runner will report as wrong.
+std::vector<std::string> outlineOfSignal(const SourceSettings& source) {
+    std::vector<std::string> outline;
+    try {
+        for (const SignalParameter& parameter :
+             source.path.empty() ? signalParameters(source.generator, source.shape) : std::vector<SignalParameter>())
+            outline.push_back(parameter.key);
+    } catch (const Error&) {
+        return {};
+    }
+    for (const GeneratorSpec& component : componentsOf(source.generator))
+        outline.push_back(component.name);
+    return source.path.empty() ? outline : std::vector<std::string>();
+}
+
 } // namespace
 
 GeneratorControls::GeneratorControls(Workspace& workspace) : SettingsForm(workspace) {
     addText({"shape", Binding("shape").get, setGeneratedShape}, tr("Shape"),
             tr("The lengths of up to 8 axes, such as 1000 or 4x1024x1024. Any length works, primes too."),
             tr("the generator's"));
-    onRefresh([this] { showParameters(); });
+    addRow(m_addButton = makeAddButton());
+    onRefresh([this] { showComponents(); });
 }
 
-std::vector<ParameterInfo> GeneratorControls::parameters() const {
-    const SourceSettings& source = settings().source;
-    try {
-        return source.path.empty() ? generatorParameters(source.generator.name, source.shape)
-                                   : std::vector<ParameterInfo>();
-    } catch (const Error&) {
-        // The runner meets the same error, and reports it.
-        return {};
+QWidget* GeneratorControls::makeAddButton() {
+    auto* button = new QPushButton(tr("Add a Component"));
+    describeControl(button, tr("Add a component"), tr("Adds another signal to this one. Their spectra add too."));
+    auto* menu = new QMenu(button);
+    for (const GeneratorInfo& generator : generators()) {
+        const auto add = [this, name = generator.name] {
+            workspace().edit(tr("Add component"), [&](Settings& settings) { addComponent(settings.source, name); });
+        };
+        menu->addAction(toQt(generator.title), this, add)->setObjectName("add-" + toQt(generator.name));
     }
+    button->setMenu(menu);
+    return button;
 }
 
-void GeneratorControls::showParameters() {
-    const std::vector<ParameterInfo> infos = parameters();
-    const bool hasSameNames = std::ranges::equal(
-        infos, m_sliders, [](const ParameterInfo& info, const auto& slider) { return info.name == slider.first; });
-    if (!hasSameNames) {
-        for (const auto& [name, slider] : std::exchange(m_sliders, {}))
-            rows().removeRow(slider);
+void GeneratorControls::showComponents() {
+    const SourceSettings& source = settings().source;
+    if (std::vector<std::string> outline = outlineOfSignal(source); outline != m_outline) {
+        m_outline = std::move(outline);
+        for (ComponentControls* old : std::exchange(m_components, {})) {
+            // One of its own controls may be making this very change.
+            delete rows().takeRow(old).fieldItem;
+            for (QObject* control : old->findChildren<QObject*>()) {
+                control->blockSignals(true);
+                control->setObjectName({});
+            }
+            old->hide();
+            old->deleteLater();
+        }
         QWidget* previous = findChild<QLineEdit*>("shape");
-        for (const ParameterInfo& info : infos) {
-            const QString label = toQt(info.name).left(1).toUpper() + toQt(info.name).mid(1);
-            auto* slider = addSlider(label, [name = info.name](Settings& settings, double value) {
-                settings.source.generator.parameters[name] = value;
-            });
-            slider->setObjectName("generator-" + toQt(info.name));
-            m_sliders.emplace_back(info.name, slider);
+        for (std::size_t i = 0; !m_outline.empty() && i <= source.generator.added.size(); ++i) {
+            auto* controls = m_components.emplace_back(new ComponentControls(workspace(), i));
+            rows().insertRow(rows().rowCount() - 1, controls);
             // Controls made late would otherwise come last in the window's tab order.
-            for (QWidget* part : slider->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
-                setTabOrder(std::exchange(previous, part), part);
+            for (QWidget* part : controls->findChildren<QWidget*>()) {
+                if ((part->focusPolicy() & Qt::TabFocus) != 0)
+                    setTabOrder(std::exchange(previous, part), part);
+            }
         }
     }
-
-    const auto& given = settings().source.generator.parameters;
-    for (std::size_t i = 0; i < infos.size(); ++i) {
-        const auto value = given.find(infos[i].name);
-        m_sliders[i].second->setParameter(infos[i], value == given.end() ? infos[i].defaultValue : value->second);
-    }
+    for (ComponentControls* controls : m_components)
+        controls->showValues();
 }
 
 } // namespace fftx

@@ -4,7 +4,9 @@
 
 namespace fftx {
 
-/// The shape of generated data, and a live slider for each of the generator's parameters.
+class ComponentControls;
+
+/// The shape of generated data, the controls of each of its components, and a button that adds one.
 class GeneratorControls : public SettingsForm {
     Q_OBJECT
 
@@ -12,10 +14,13 @@ public:
     explicit GeneratorControls(Workspace& workspace);
 
 private:
-    std::vector<ParameterInfo> parameters() const;
-    void showParameters();
+    QWidget* makeAddButton();
+    void showComponents();
 
-    std::vector<std::pair<std::string, NumberSlider*>> m_sliders;
+    std::vector<ComponentControls*> m_components;
+    /// The generators and parameters that those were made for.
+    std::vector<std::string> m_outline;
+    QWidget* m_addButton = nullptr;
 };
 
 } // namespace fftx

@@ -43,9 +43,16 @@ std::optional<QRectF> placeLabel(QPointF point, QSizeF size, const QRectF& area,
     const double centred =
         std::max(area.left() + 2, std::min(point.x() - size.width() / 2, area.right() - 2 - size.width()));
     const double above = point.y() - gap - size.height();
-    for (const QPointF corner : {QPointF(centred, above), QPointF(point.x() + gap, above + gap),
+    std::vector<QPointF> corners{QPointF(centred, above), QPointF(point.x() + gap, above + gap),
                                  QPointF(point.x() + gap, point.y() - size.height() / 2),
-                                 QPointF(point.x() - gap - size.width(), point.y() - size.height() / 2)}) {
+                                 QPointF(point.x() - gap - size.width(), point.y() - size.height() / 2)};
+    for (int step = 1; step <= 12; ++step) {
+        const double top = std::max(area.top() + 2, above);
+        corners.emplace_back(point.x() + gap + step * 14, top);
+        corners.emplace_back(point.x() - gap - size.width() - step * 14, top);
+        corners.emplace_back(centred, above - step * 14);
+    }
+    for (const QPointF corner : corners) {
         const QRectF box(corner, size);
         if (area.contains(box) &&
             std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
@@ -85,6 +92,12 @@ void paintPeaks(QPainter& painter, const Picture& picture, const PlotGeometry& p
         if (!box)
             continue;
         taken.push_back(*box);
+        const QPointF nearest(std::clamp(point.x(), box->left(), box->right()),
+                              std::clamp(point.y(), box->top(), box->bottom()));
+        if (const QLineF leader(point, nearest); leader.length() > 12) {
+            painter.setPen(QPen(isImage ? QColor(Qt::white) : theme.mutedText, 0.6));
+            painter.drawLine(leader.pointAt(4 / leader.length()), nearest);
+        }
         painter.fillRect(*box, backing);
         double baseline = box->top() - 2;
         for (const std::string& line : peak->caption) {

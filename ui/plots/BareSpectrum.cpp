@@ -23,19 +23,14 @@ Interval bareRange(const PlotPlan& plan, const RangeSurvey& survey) {
     return range;
 }
 
-} // namespace
+struct BarePixels {
+    PlanPointer plan;
+    /// The top row first.
+    Array values;
+    RangeSurvey survey;
+};
 
-bool isTiffPath(const std::string& path) {
-    return lowercase(path).ends_with(".tif") || lowercase(path).ends_with(".tiff");
-}
-
-void checkBarePath(const std::string& path) {
-    if (!isTiffPath(path) && !lowercase(path).ends_with(".png"))
-        throw Error(ErrorCode::Usage, "A bare spectrum is saved as PNG or TIFF.", "End the name in .png or .tif.");
-}
-
-BareScale saveBareSpectrum(const std::string& path, const Figure& figure) {
-    checkBarePath(path);
+BarePixels barePixelsOf(const Figure& figure) {
     Figure alone = figure;
     alone.view.frequencyAxis = FrequencyAxis::Linear;
     alone.view.peaks = 0;
@@ -58,14 +53,50 @@ BareScale saveBareSpectrum(const std::string& path, const Figure& figure) {
         survey.add({.values = target}, {.quantity = Quantity::Real});
     }
 
-    const Array upright = plan->isImage && !plan->y.runsDown ? pixels.sliced({{.step = -1}}) : pixels;
+    return {plan, plan->isImage && !plan->y.runsDown ? pixels.sliced({{.step = -1}}) : pixels, survey};
+}
+
+} // namespace
+
+bool isTiffPath(const std::string& path) {
+    return lowercase(path).ends_with(".tif") || lowercase(path).ends_with(".tiff");
+}
+
+void checkBarePath(const std::string& path) {
+    if (!isTiffPath(path) && !lowercase(path).ends_with(".png"))
+        throw Error(ErrorCode::Usage, "A bare spectrum is saved as PNG or TIFF.", "End the name in .png or .tif.");
+}
+
+BareScale saveBareSpectrum(const std::string& path, const Figure& figure) {
+    checkBarePath(path);
+    const BarePixels bare = barePixelsOf(figure);
     if (isTiffPath(path)) {
-        saveFloatTiff(path, upright);
-        return {plan->value.unit};
+        saveFloatTiff(path, bare.values);
+        return {bare.plan->value.unit};
     }
-    const Interval range = bareRange(*plan, survey);
-    savePng16(path, upright, range.low, range.high);
-    return {plan->value.unit, range};
+    const Interval range = bareRange(*bare.plan, bare.survey);
+    savePng16(path, bare.values, range.low, range.high);
+    return {bare.plan->value.unit, range};
+}
+
+QImage previewBareSpectrum(const Figure& figure, QSize room, std::string& note) {
+    const BarePixels bare = barePixelsOf(figure);
+    const Interval range = bareRange(*bare.plan, bare.survey);
+    const Shape& shape = bare.values.shape();
+    note = fmt::format("{} × {} pixels, one for each bin", shape[1], shape[0]);
+    FrameRequest request = wholeRequest(plainSection(shape, 1, 0), Quantity::MeanReal);
+    const QSize fitted = QSize(request.width, request.height).scaled(room, Qt::KeepAspectRatio).expandedTo({24, 24});
+    std::tie(request.width, request.height) = std::pair(fitted.width(), fitted.height());
+    const Array cells = renderFrame(bare.values, request).values;
+    QImage image(static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[0]), QImage::Format_Grayscale8);
+    const double* cell = cells.data<double>();
+    for (int row = 0; row < image.height(); ++row) {
+        for (uchar& pixel : std::span(image.scanLine(row), image.width())) {
+            const double level = 255 * (*cell++ - range.low) / range.size();
+            pixel = level > 0 ? static_cast<uchar>(std::min(level, 255.0)) : 0;
+        }
+    }
+    return image.scaled(fitted);
 }
 
 std::string describeBareScale(const BareScale& scale) {

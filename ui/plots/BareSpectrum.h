@@ -15,6 +15,9 @@ struct BareScale {
 /// The zoom is ignored. Each trace becomes a row.
 BareScale saveBareSpectrum(const std::string& path, const Figure& figure);
 
+/// What saveBareSpectrum() would write, in grey and scaled to fit. `note` gets its size in words.
+QImage previewBareSpectrum(const Figure& figure, QSize room, std::string& note);
+
 /// "black is -20 dB and white 96.3 dB"
 std::string describeBareScale(const BareScale& scale);
 

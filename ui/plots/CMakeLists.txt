@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
+  AnimationPages.cpp
   Annotations.cpp
   BareSpectrum.cpp
   ChartRenderer.cpp

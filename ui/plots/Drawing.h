@@ -10,5 +10,8 @@ using Drawing = std::function<void(QPaintDevice& device, double scale, bool isVe
 /// What renderFigure() and saveFigure() do, for any drawing.
 QImage renderDrawing(const Drawing& drawing, const FigureStyle& style);
 void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style);
+/// saveDrawing() in two halves. This one paints, on the GUI thread; any thread may then call the writer, which encodes
+/// and stores the file.
+std::function<void()> drawingWriter(const std::string& path, const Drawing& drawing, const FigureStyle& style);
 
 } // namespace fftx

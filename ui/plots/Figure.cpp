@@ -113,13 +113,21 @@ QImage renderDrawing(const Drawing& drawing, const FigureStyle& style) {
     return image;
 }
 
-void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style) {
+std::function<void()> drawingWriter(const std::string& path, const Drawing& drawing, const FigureStyle& style) {
     checkFigureRequest(path, style);
+    const auto store = [path](const QByteArray& bytes) {
+        writeAtomically(path, [&](QIODevice& file) { file.write(bytes); });
+    };
     const FigureFormat format = figureFormatOf(path);
-    const QByteArray bytes = format == FigureFormat::Png   ? encodePng(renderDrawing(drawing, style))
-                             : format == FigureFormat::Svg ? encodeSvg(drawing, style)
-                                                           : encodePdf(drawing, style);
-    writeAtomically(path, [&](QIODevice& file) { file.write(bytes); });
+    if (format == FigureFormat::Png)
+        return [store, image = renderDrawing(drawing, style)] { store(encodePng(image)); };
+    return [store, bytes = format == FigureFormat::Svg ? encodeSvg(drawing, style) : encodePdf(drawing, style)] {
+        store(bytes);
+    };
+}
+
+void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style) {
+    drawingWriter(path, drawing, style)();
 }
 
 QImage renderFigure(const Figure& figure, const FigureStyle& style) {

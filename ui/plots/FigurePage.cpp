@@ -68,6 +68,18 @@ FigurePage::FigurePage(const Figure& figure, const FigureStyle& style, double sc
     }
 }
 
+void FigurePage::addRangesTo(Zoom& zoom) const {
+    for (const Panel& panel : m_panels) {
+        const Interval own = panel.picture.range;
+        Interval& range = zoom.try_emplace(panel.picture.plan->value.zoomKey, own).first->second;
+        range = {std::min(range.low, own.low), std::max(range.high, own.high)};
+    }
+}
+
+Drawing FigurePage::drawing() const {
+    return [this](QPaintDevice& device, double scale, bool isVector) { paint(device, scale, isVector); };
+}
+
 void FigurePage::paint(QPaintDevice& device, double scale, bool isVector) const {
     const Theme& theme = m_isDark ? darkTheme() : lightTheme();
     PlotRenderer renderer;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plots/Drawing.h"
 #include "plots/PlotGeometry.h"
 
 class QPaintDevice;
@@ -24,6 +25,11 @@ public:
 
     /// `scale` is the device's pixels in one unit.
     void paint(QPaintDevice& device, double scale, bool isVector) const;
+    /// Refers to this page, which must have been made at the unitSize() of the style that it is drawn in.
+    Drawing drawing() const;
+
+    /// Widens the range of values that `zoom` holds for each panel to cover this page's.
+    void addRangesTo(Zoom& zoom) const;
 
 private:
     struct Panel {

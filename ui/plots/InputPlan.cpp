@@ -44,6 +44,26 @@ std::string preparationNote(const PrepareSettings& prepare) {
 
 } // namespace
 
+std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
+    std::vector<Slice> slices = plan.slices;
+    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
+        const SourceRange& range = plan.selectable[i];
+        const auto position = [&](double place) {
+            return std::clamp<Index>(std::llround(place + 0.5), 0, range.count);
+        };
+        const Index begin = position(i == 0 ? region.left() : region.top());
+        const Index end = position(i == 0 ? region.right() : region.bottom());
+        if (end - begin < 2)
+            return {};
+        const Index stop = range.start + (end - 1) * range.step + (range.step > 0 ? 1 : -1);
+        slices.resize(std::max<std::size_t>(slices.size(), range.axis + 1));
+        // A stop of -1 would count from the end.
+        slices[range.axis] = {range.start + begin * range.step, stop < 0 ? std::nullopt : std::optional(stop),
+                              range.step};
+    }
+    return slices;
+}
+
 PlotPlan Planner::inputPlan() const {
     const Result& result = m_scene.result;
     const PlotSource input = sourceOf(Stage::Input);

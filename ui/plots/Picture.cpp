@@ -69,7 +69,7 @@ public:
     PictureMaker(Picture& picture, const FrameSupplier& frameOf)
         : m_picture(picture), m_plan(*picture.plan), m_frameOf(frameOf) {}
 
-    void make() {
+    void make(std::optional<Interval> leastRange) {
         const Viewport& viewport = m_picture.viewport;
         const Viewport whole = wholeViewport(m_plan, viewport);
         RangeSurvey survey;
@@ -90,7 +90,11 @@ public:
             for (const MeasuredPeak& peak : m_plan.peaks->get())
                 m_picture.peaks.push_back(m_plan.markOf(peak));
         }
-        const ValueRange range = rangeFor(m_plan, survey);
+        ValueRange range = rangeFor(m_plan, survey);
+        if (leastRange) {
+            range.interval = {m_plan.rangeLow.value_or(std::min(range.interval.low, leastRange->low)),
+                              m_plan.rangeHigh.value_or(std::max(range.interval.high, leastRange->high))};
+        }
         m_picture.range = viewport.values.value_or(range.interval);
         m_picture.colourMap = range.colourMap;
         if (m_plan.kind == PlotKind::Error && survey.isAllZero)
@@ -172,10 +176,11 @@ std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer
     return requests;
 }
 
-Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf) {
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
+                    std::optional<Interval> leastRange) {
     Picture picture{plan, viewport, plan->message};
     if (picture.message.empty())
-        PictureMaker(picture, frameOf).make();
+        PictureMaker(picture, frameOf).make(leastRange);
     return picture;
 }
 

@@ -64,8 +64,9 @@ std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer
 
 using FrameSupplier = std::function<Frame(const PlotSource&, const FrameRequest&)>;
 
-/// Reads values, so it can take a while; any thread may call it.
-Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf);
+/// Reads values, so it can take a while; any thread may call it. An automatic range covers `leastRange` too.
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
+                    std::optional<Interval> leastRange = {});
 
 /// Marks NaN and infinity in every plot. No colour map holds it.
 inline constexpr QRgb nanColour = 0xffff00ff;

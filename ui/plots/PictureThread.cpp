@@ -28,7 +28,7 @@ Picture fulfilOrder(const PictureThread::Order& order, FrameCache& cache) {
         return *given;
     };
     try {
-        Picture picture = makePicture(order.plan, order.viewport, frameOf);
+        Picture picture = makePicture(order.plan, order.viewport, frameOf, order.leastRange);
         // The cursor needs it to tell round-off, and cannot wait for it.
         if (order.plan->strongest)
             order.plan->strongest->get();
@@ -63,7 +63,10 @@ void PictureThread::order(Order order) {
 
 void PictureThread::setPlans(std::vector<PlanPointer> plans) {
     const std::lock_guard lock(m_mutex);
-    m_orders.clear();
+    // Orders that stay keep their turn; otherwise a stream of results would redraw only the first plot.
+    std::erase_if(m_orders, [&](const Order& order) {
+        return std::ranges::none_of(plans, [&](const PlanPointer& plan) { return plan->kind == order.plan->kind; });
+    });
     m_newPlans = std::move(plans);
     m_wake.notify_one();
 }

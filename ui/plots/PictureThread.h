@@ -21,6 +21,7 @@ public:
         PlanPointer plan;
         Viewport viewport;
         GivenFrames givenFrames;
+        std::optional<Interval> leastRange;
     };
 
     /// `deliver` is called on the background thread. A picture that could not be made holds the reason.

@@ -19,6 +19,25 @@ QString plotTitle(PlotKind kind) {
     return plainLine(std::string(titles.at(static_cast<std::size_t>(kind))));
 }
 
+std::vector<AxisSlider> slidersOfPlans(const Scene& scene, const std::vector<PlanPointer>& plans) {
+    std::map<int, AxisSlider> byAxis;
+    for (const PlanPointer& plan : plans) {
+        const Side& side = plan->kind == PlotKind::Input ? scene.input : scene.output;
+        for (int axis : plan->fixedAxes) {
+            // One slider cuts both sides; it reads out the output's position if that is on show.
+            if (plan->kind == PlotKind::Input && byAxis.contains(axis))
+                continue;
+            const ShownAxis& shown = side.section.axes[axis];
+            byAxis[axis] = {axis, plainLine(side.axes[axis].name), shown.length, shown.position,
+                            plainLine(scene.positionText(side, axis))};
+        }
+    }
+    std::vector<AxisSlider> list;
+    for (const auto& entry : byAxis)
+        list.push_back(entry.second);
+    return list;
+}
+
 std::string sectionKey(const PlotSource& source) {
     const Section& section = source.section;
     std::string key = fmt::format("{} | {} {} {}", source.key, section.xAxis, section.yAxis, section.halvedAxis);

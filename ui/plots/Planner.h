@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plots/PlotGrid.h"
 #include "plots/Scene.h"
 
 namespace fftx {
@@ -53,6 +54,12 @@ private:
 
 /// Overlays or subtracts the same plot of a pinned result, or notes why that cannot be done.
 void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool);
+
+/// The slices that select a region of the input plot; unset if the region holds too little to transform.
+std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region);
+
+/// One for each axis on which any of the plans shows a single position.
+std::vector<AxisSlider> slidersOfPlans(const Scene& scene, const std::vector<PlanPointer>& plans);
 
 /// Names the values of a section, for keys in a LazyPool.
 std::string sectionKey(const PlotSource& source);

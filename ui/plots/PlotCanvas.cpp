@@ -20,10 +20,14 @@ bool isOnColourBar(const PlotGeometry& plot, QPointF point) {
     return !plot.bar.isEmpty() && QRectF(plot.histogram | plot.bar).adjusted(0, -6, 30, 6).contains(point);
 }
 
+QRectF placesOfBox(const PlotGeometry& plot, const QRectF& box) {
+    return QRectF(plot.placeAt(box.topLeft()), plot.placeAt(box.bottomRight())).normalized();
+}
+
 } // namespace
 
-PlotCanvas::PlotCanvas(PlotRenderer& renderer, Zoom& zoom, QWidget* parent)
-    : QWidget(parent), m_renderer(renderer), m_zoom(zoom) {
+PlotCanvas::PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent)
+    : QWidget(parent), m_renderer(renderer), m_zoom(zoom), m_overlays(overlays) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -36,8 +40,11 @@ void PlotCanvas::setPlan(PlanPointer plan) {
 
 void PlotCanvas::setPicture(PicturePointer picture) {
     m_picture = std::move(picture);
-    if (!hasData())
+    if (!hasData()) {
+        if (m_drag && m_drag->overlay)
+            m_drag->overlay->endDrag();
         m_drag.reset();
+    }
     if (m_cursor)
         updateReadout();
     update();
@@ -82,10 +89,16 @@ void PlotCanvas::paintEvent(QPaintEvent*) {
     page.paintPlot({}, *m_picture, plot);
 
     painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t i = 0; hasData() && i < m_overlays.size(); ++i) {
+        painter.save();
+        m_overlays[i]->paint(painter, {m_picture->plan, plot});
+        painter.restore();
+    }
     painter.setPen(QPen(theme.accent, 1.5));
     if (hasFocus() && m_hasKeyboardUser)
         painter.drawRect(QRectF({}, plot.size).adjusted(1, 1, -1, -1));
-    if (m_drag && (m_drag->gesture == Gesture::ZoomBox || m_drag->gesture == Gesture::Select)) {
+    if (m_drag &&
+        (m_drag->gesture == Gesture::ZoomBox || (m_drag->gesture == Gesture::Select && !m_drag->hasSelected))) {
         QColor wash = theme.accent;
         wash.setAlphaF(0.15F);
         painter.setBrush(wash);
@@ -98,21 +111,50 @@ void PlotCanvas::paintEvent(QPaintEvent*) {
     }
 }
 
-PlotCanvas::Gesture PlotCanvas::gestureFor(const QMouseEvent& event, const PlotGeometry& plot) const {
-    if (isOnColourBar(plot, event.position() / unitSize()))
-        return Gesture::ColourRange;
+std::optional<PlotCanvas::Drag> PlotCanvas::dragFor(const QMouseEvent& event) const {
+    const QPointF point = event.position() / unitSize();
+    const PlotPlan& plan = *m_picture->plan;
+    Drag drag{Gesture::ZoomBox, m_picture->plan, shownGeometry(), point, point};
+    const auto as = [&](Gesture gesture) {
+        drag.gesture = gesture;
+        return drag;
+    };
+    if (isOnColourBar(drag.plot, point))
+        return as(Gesture::ColourRange);
+    if (!QRectF(drag.plot.area).adjusted(-10, 0, 10, 0).contains(point))
+        return {};
+    if (event.button() == Qt::MiddleButton)
+        return as(Gesture::Pan);
     if (event.modifiers() & Qt::ControlModifier)
-        return Gesture::ZoomBox;
+        return as(Gesture::ZoomBox);
+    for (const auto& overlay : m_overlays) {
+        if (overlay->cursorAt({drag.plan, drag.plot}, point)) {
+            drag.overlay = overlay.get();
+            return as(Gesture::Overlay);
+        }
+    }
     // With everything in view there is nowhere to pan, so a plain drag draws a box.
-    if (event.button() == Qt::MiddleButton || (isZoomed() && !(event.modifiers() & Qt::ShiftModifier)))
-        return Gesture::Pan;
-    return m_picture->plan->selectable.empty() ? Gesture::ZoomBox : Gesture::Select;
+    if (isZoomed() && !(event.modifiers() & Qt::ShiftModifier))
+        return as(Gesture::Pan);
+    const QPointF place = drag.plot.placeAt(point);
+    if (plan.selection && plan.selection->contains(place.x(), plan.isImage ? place.y() : plan.selection->center().y()))
+        return as(Gesture::MoveSelection);
+    return as(plan.selectable.empty() ? Gesture::ZoomBox : Gesture::Select);
+}
+
+Qt::CursorShape PlotCanvas::cursorFor(const Drag& drag) const {
+    switch (drag.gesture) {
+    case Gesture::ColourRange: return Qt::SizeVerCursor;
+    case Gesture::MoveSelection: return Qt::OpenHandCursor;
+    case Gesture::Overlay: return drag.overlay->cursorAt({drag.plan, drag.plot}, drag.start).value_or(Qt::CrossCursor);
+    default: return Qt::CrossCursor;
+    }
 }
 
 QRectF PlotCanvas::draggedBox(const Drag& drag) const {
     const QRectF area = drag.plot.area;
     QRectF box = QRectF(drag.start, drag.end).normalized();
-    const bool isRange = !m_picture->plan->isImage && (drag.gesture == Gesture::Select || box.height() < 30);
+    const bool isRange = !drag.plan->isImage && (drag.gesture == Gesture::Select || box.height() < 30);
     if (isRange || box.height() < leastDrag)
         box = QRectF(box.left(), area.top(), box.width(), area.height());
     return box & area;
@@ -122,10 +164,11 @@ void PlotCanvas::mousePressEvent(QMouseEvent* event) {
     m_hasKeyboardUser = false;
     if (!hasData() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
         return;
-    const PlotGeometry plot = shownGeometry();
-    const QPointF point = event->position() / unitSize();
-    if (QRectF(plot.area).adjusted(-10, 0, 10, 0).contains(point) || isOnColourBar(plot, point))
-        m_drag = Drag{gestureFor(*event, plot), plot, point, point};
+    if (m_drag)
+        return;
+    m_drag = dragFor(*event);
+    if (m_drag && m_drag->overlay)
+        m_drag->overlay->beginDrag({m_drag->plan, m_drag->plot}, m_drag->start, event->modifiers());
 }
 
 void PlotCanvas::mouseMoveEvent(QMouseEvent* event) {
@@ -139,10 +182,13 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event) {
             panBy(m_drag->plot, point - m_drag->start);
         else if (m_drag->gesture == Gesture::ColourRange)
             dragColourRange(*m_drag);
-    } else if (const PlotGeometry plot = shownGeometry(); isOnColourBar(plot, point)) {
-        setCursor(Qt::SizeVerCursor);
+        else if (m_drag->gesture == Gesture::Overlay)
+            m_drag->overlay->continueDrag(point);
+        else if (m_drag->gesture != Gesture::ZoomBox)
+            select(*m_drag, false);
     } else {
-        setCursor(QRectF(plot.area).contains(point) ? Qt::CrossCursor : Qt::ArrowCursor);
+        const std::optional<Drag> possible = dragFor(*event);
+        setCursor(possible ? cursorFor(*possible) : Qt::ArrowCursor);
     }
     updateReadout();
     update();
@@ -155,20 +201,42 @@ void PlotCanvas::mouseReleaseEvent(QMouseEvent* event) {
     drag->end = event->position() / unitSize();
     if (drag->gesture == Gesture::ColourRange && drag->end != drag->start)
         emit colourRangeEdited();
-    else if (drag->gesture == Gesture::ZoomBox || drag->gesture == Gesture::Select)
-        finishBox(*drag);
+    else if (drag->gesture == Gesture::ZoomBox)
+        zoomToBox(*drag);
+    else if (drag->gesture == Gesture::Select || drag->gesture == Gesture::MoveSelection)
+        select(*drag, true);
+    else if (drag->overlay)
+        drag->overlay->endDrag();
     update();
 }
 
-void PlotCanvas::finishBox(const Drag& drag) {
+void PlotCanvas::select(Drag& drag, bool isFinal) {
+    const PlotPlan& plan = *drag.plan;
+    QRectF region;
+    if (drag.gesture == Gesture::MoveSelection && plan.selection) {
+        // Whole samples keep the size, and with it the compiled plan.
+        const auto shift = [](double wanted, double low, double high, Index count) {
+            return std::clamp(std::round(wanted), -0.5 - low, static_cast<double>(count) - 0.5 - high);
+        };
+        const QPointF wanted = drag.plot.placeAt(drag.end) - drag.plot.placeAt(drag.start);
+        region = *plan.selection;
+        region.translate(shift(wanted.x(), region.left(), region.right(), plan.selectable.front().count),
+                         plan.isImage ? shift(wanted.y(), region.top(), region.bottom(), plan.selectable.back().count)
+                                      : 0);
+    } else if (const QRectF box = draggedBox(drag); box.width() >= leastDrag || drag.hasSelected) {
+        region = placesOfBox(drag.plot, box);
+    } else {
+        return;
+    }
+    drag.hasSelected = true;
+    emit regionSelected(plan, region, isFinal);
+}
+
+void PlotCanvas::zoomToBox(const Drag& drag) {
     const QRectF box = draggedBox(drag);
     if (box.width() < leastDrag)
         return;
-    const QRectF region = QRectF(drag.plot.placeAt(box.topLeft()), drag.plot.placeAt(box.bottomRight())).normalized();
-    if (drag.gesture == Gesture::Select) {
-        emit regionSelected(region);
-        return;
-    }
+    const QRectF region = placesOfBox(drag.plot, box);
     const PlotPlan& plan = *m_picture->plan;
     setView(plan.x, {region.left(), region.right()});
     if (plan.isImage)
@@ -189,6 +257,8 @@ void PlotCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
         m_zoom.erase(m_picture->plan->value.zoomKey);
         emit zoomChanged();
         emit colourRangeEdited();
+    } else if (m_picture->plan->selection && !isZoomed()) {
+        emit selectionCleared();
     } else {
         resetZoom();
     }
@@ -305,6 +375,10 @@ void PlotCanvas::updateReadout() {
     const Readout readout = m_cursor && hasData() ? readPlot(*m_picture->plan, shownGeometry(), *m_cursor) : Readout{};
     m_readPlace = readout.text.isEmpty() ? std::nullopt : std::optional(readout.place);
     emit readoutChanged(readout.text);
+    for (const auto& overlay : m_overlays) {
+        if (m_picture && overlay->read(*m_picture->plan, m_drag ? Readout{} : readout))
+            emit overlayChanged();
+    }
 }
 
 } // namespace fftx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plots/PlotOverlay.h"
 #include "plots/PlotRenderer.h"
 
 #include <QWidget>
@@ -11,7 +12,7 @@ class PlotCanvas : public QWidget {
     Q_OBJECT
 
 public:
-    PlotCanvas(PlotRenderer& renderer, Zoom& zoom, QWidget* parent);
+    PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent);
 
     /// The plot to show next. The old picture stays until one of this plan arrives.
     void setPlan(PlanPointer plan);
@@ -32,8 +33,11 @@ signals:
     /// The user has finished changing the range of colours, which the zoom holds under the plan's value key.
     void colourRangeEdited();
     void readoutChanged(const QString& text);
-    /// In places; a trace's has no meaningful height.
-    void regionSelected(const QRectF& region);
+    /// An overlay has something new to draw on the input plot.
+    void overlayChanged();
+    /// In the plan's places; a trace's has no meaningful height. It is sent all through a drag, and at its end.
+    void regionSelected(const fftx::PlotPlan& plan, const QRectF& region, bool isFinal);
+    void selectionCleared();
     void maximiseToggled();
 
 protected:
@@ -48,18 +52,23 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    enum class Gesture { Pan, ZoomBox, Select, ColourRange };
+    enum class Gesture { Pan, ZoomBox, Select, MoveSelection, ColourRange, Overlay };
     struct Drag {
         Gesture gesture;
+        PlanPointer plan;
         /// The layout when the button went down, and points in its units.
         PlotGeometry plot;
         QPointF start;
         QPointF end;
+        PlotOverlay* overlay = nullptr;
+        bool hasSelected = false;
     };
 
     bool hasData() const { return m_picture && m_picture->message.empty(); }
     PlotGeometry geometryOf(const PlotPlan& plan) const;
-    Gesture gestureFor(const QMouseEvent& event, const PlotGeometry& plot) const;
+    /// The drag that would start where the event is; unset outside the data and the colour bar.
+    std::optional<Drag> dragFor(const QMouseEvent& event) const;
+    Qt::CursorShape cursorFor(const Drag& drag) const;
     /// The box being dragged. One that is nearly flat spans the plot's height.
     QRectF draggedBox(const Drag& drag) const;
     void setView(const PlotAxis& axis, Interval view);
@@ -67,11 +76,13 @@ private:
     void panBy(const PlotGeometry& plot, QPointF distance);
     void zoomAbout(const PlotGeometry& plot, QPointF point, double factor);
     void dragColourRange(const Drag& drag);
-    void finishBox(const Drag& drag);
+    void zoomToBox(const Drag& drag);
+    void select(Drag& drag, bool isFinal);
     void updateReadout();
 
     PlotRenderer& m_renderer;
     Zoom& m_zoom;
+    const PlotOverlays& m_overlays;
     PlanPointer m_plan;
     PicturePointer m_picture;
     std::optional<Drag> m_drag;

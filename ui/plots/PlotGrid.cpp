@@ -6,32 +6,9 @@
 #include "plots/PlotMenu.h"
 
 #include <QEvent>
+#include <QPointer>
 
 namespace fftx {
-namespace {
-
-/// The slices that select a region of the input plot; unset if the region holds too little to transform.
-std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
-    std::vector<Slice> slices = plan.slices;
-    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
-        const SourceRange& range = plan.selectable[i];
-        const auto position = [&](double place) {
-            return std::clamp<Index>(std::llround(place + 0.5), 0, range.count);
-        };
-        const Index begin = position(i == 0 ? region.left() : region.top());
-        const Index end = position(i == 0 ? region.right() : region.bottom());
-        if (end - begin < 2)
-            return {};
-        const Index stop = range.start + (end - 1) * range.step + (range.step > 0 ? 1 : -1);
-        slices.resize(std::max<std::size_t>(slices.size(), range.axis + 1));
-        // A stop of -1 would count from the end.
-        slices[range.axis] = {range.start + begin * range.step, stop < 0 ? std::nullopt : std::optional(stop),
-                              range.step};
-    }
-    return slices;
-}
-
-} // namespace
 
 class PlotGrid::Implementation {
 public:
@@ -82,7 +59,7 @@ public:
         }
         thread.setPlans(plans);
         arrange();
-        if (auto latest = currentSliders(); latest != sliders) {
+        if (auto latest = slidersOfPlans(*scene, plans); latest != sliders) {
             sliders = std::move(latest);
             emit grid.slidersChanged();
         }
@@ -126,7 +103,10 @@ public:
             tile.canvas->update();
             if (const auto missing = missingFrames(*plan, viewport); missing && missing->empty()) {
                 std::tie(tile.orderedPlan, tile.orderedViewport) = std::pair(plan, viewport);
-                thread.order({plan, viewport, givenFrames});
+                const PicturePointer& shown = tile.canvas->picture();
+                const bool keepsRange = rangeHolds > 0 && shown && shown->message.empty() &&
+                                        shown->plan->value.zoomKey == plan->value.zoomKey;
+                thread.order({plan, viewport, givenFrames, keepsRange ? std::optional(shown->range) : std::nullopt});
             }
         }
     }
@@ -155,25 +135,6 @@ public:
         }
     }
 
-    std::vector<AxisSlider> currentSliders() const {
-        std::map<int, AxisSlider> byAxis;
-        for (const PlanPointer& plan : plans) {
-            const Side& side = plan->kind == PlotKind::Input ? scene->input : scene->output;
-            for (int axis : plan->fixedAxes) {
-                // One slider cuts both sides; it reads out the output's position if that is on show.
-                if (plan->kind == PlotKind::Input && byAxis.contains(axis))
-                    continue;
-                const ShownAxis& shown = side.section.axes[axis];
-                byAxis[axis] = {axis, plainLine(side.axes[axis].name), shown.length, shown.position,
-                                plainLine(scene->positionText(side, axis))};
-            }
-        }
-        std::vector<AxisSlider> list;
-        for (const auto& entry : byAxis)
-            list.push_back(entry.second);
-        return list;
-    }
-
     void editView(const ViewSettings& edited) {
         grid.setView(edited);
         emit grid.viewEdited(edited);
@@ -198,7 +159,7 @@ public:
     }
 
     PlotCanvas* makeCanvas(PlotKind kind) {
-        auto* canvas = new PlotCanvas(renderer, zoom, &grid);
+        auto* canvas = new PlotCanvas(renderer, zoom, overlays, &grid);
         canvas->setObjectName(QString::fromStdString(nameOf(kind) + "Plot"));
         canvas->setAccessibleName(tr("%1 plot").arg(plotTitle(kind)));
         canvas->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -208,9 +169,15 @@ public:
                 [this, canvas] { adoptColourRange(*PlanPointer(canvas->plan())); });
         connect(canvas, &PlotCanvas::maximiseToggled, &grid,
                 [this, kind] { grid.setMaximised(maximised == kind ? std::nullopt : std::optional(kind)); });
-        connect(canvas, &PlotCanvas::regionSelected, &grid, [this, canvas](const QRectF& region) {
-            if (const auto slices = slicesOfRegion(*canvas->picture()->plan, region))
-                emit grid.sliceSelected(*slices);
+        connect(canvas, &PlotCanvas::regionSelected, &grid,
+                [this](const PlotPlan& plan, const QRectF& region, bool isFinal) {
+                    if (const auto slices = slicesOfRegion(plan, region))
+                        isFinal ? emit grid.sliceSelected(*slices) : emit grid.sliceDragged(*slices);
+                });
+        connect(canvas, &PlotCanvas::selectionCleared, &grid, [this] { emit grid.sliceSelected({}); });
+        connect(canvas, &PlotCanvas::overlayChanged, &grid, [this] {
+            if (tiles.contains(PlotKind::Input))
+                tiles[PlotKind::Input].canvas->update();
         });
         connect(canvas, &QWidget::customContextMenuRequested, &grid, [this, canvas](QPoint point) {
             showPlotMenu(grid, *canvas, point, [this](const std::vector<PlotKind>& kinds) {
@@ -230,6 +197,8 @@ public:
     std::optional<PlotKind> maximised;
     Zoom zoom;
     GivenFrames givenFrames;
+    PlotOverlays overlays;
+    int rangeHolds = 0;
 
     std::optional<Scene> scene;
     LazyPool pool;
@@ -253,6 +222,8 @@ PlotGrid::~PlotGrid() {
     // The canvases refer to the renderer and the zoom.
     for (const auto& entry : m_implementation->tiles)
         delete entry.second.canvas;
+    // An overlay may hold the ranges.
+    m_implementation->overlays.clear();
 }
 
 bool PlotGrid::event(QEvent* event) {
@@ -335,6 +306,19 @@ void PlotGrid::resetZoom() {
 void PlotGrid::setZoom(const Zoom& zoom) {
     m_implementation->zoom = zoom;
     m_implementation->orderPictures();
+}
+
+void PlotGrid::addOverlay(std::unique_ptr<PlotOverlay> overlay) {
+    m_implementation->overlays.push_back(std::move(overlay));
+}
+
+std::shared_ptr<void> PlotGrid::holdRanges() {
+    ++m_implementation->rangeHolds;
+    return {this, [grid = QPointer(this)](void*) {
+                if (grid && --grid->m_implementation->rangeHolds == 0)
+                    QMetaObject::invokeMethod(
+                        grid, [grid] { grid->m_implementation->replan(); }, Qt::QueuedConnection);
+            }};
 }
 
 std::vector<AxisSlider> PlotGrid::sliders() const {

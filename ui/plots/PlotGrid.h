@@ -7,6 +7,8 @@
 
 namespace fftx {
 
+class PlotOverlay;
+
 /// An array axis that the plots do not span. Its position is `ViewSettings::positions[axis]`.
 struct AxisSlider {
     int axis = 0;
@@ -62,6 +64,12 @@ public:
     void setMaximised(std::optional<PlotKind> kind);
     std::optional<PlotKind> maximised() const;
     void resetZoom();
+
+    /// Earlier overlays get the first claim on a drag.
+    void addOverlay(std::unique_ptr<PlotOverlay> overlay);
+    /// While any holder is left, ranges of values widen but never narrow, so that a change is seen against a still
+    /// scale.
+    [[nodiscard]] std::shared_ptr<void> holdRanges();
     /// Restores the zoom of a figure(), once the result that it belongs to is set.
     void setZoom(const Zoom& zoom);
 
@@ -87,6 +95,8 @@ signals:
     void viewEdited(const fftx::ViewSettings& view);
     /// The user dragged a range or region on the input: the new `PrepareSettings::slice`. Empty selects everything.
     void sliceSelected(const std::vector<fftx::Slice>& slice);
+    /// The same, while the drag goes on.
+    void sliceDragged(const std::vector<fftx::Slice>& slice);
     void slidersChanged();
     void peaksChanged();
     /// From a plot's context menu; unset means all plots.

@@ -158,7 +158,7 @@ Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point) 
     else // A pinned result with bins of its own.
         parts = {formatQuantity(plan.x.first + plan.x.positionAt(nearest.place.x()) * plan.x.step, plan.x.unit, 7)};
     parts.push_back(describeValue(plan, layer, nearest.value, nearest.x, nearest.y));
-    return {plainLine(fmt::format("{}", fmt::join(parts, "   "))), nearest.place};
+    return {plainLine(fmt::format("{}", fmt::join(parts, "   "))), nearest.place, &layer, nearest.x, nearest.y};
 }
 
 } // namespace fftx

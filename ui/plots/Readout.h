@@ -9,6 +9,10 @@ struct Readout {
     QString text;
     /// The place of the bin that was read.
     QPointF place;
+    /// Its layer, which belongs to the plan, and its positions there.
+    const Layer* layer = nullptr;
+    Index x = 0;
+    Index y = 0;
 };
 
 /// Reads the exact bin at a point of a plot. Where a pixel covers many bins, that is the one the pixel shows. It reads

@@ -1,5 +1,6 @@
 #include "shell/ExplorePage.h"
 
+#include "generate/Overlays.h"
 #include "panels/ResultStrip.h"
 
 #include <QVBoxLayout>
@@ -30,8 +31,16 @@ ExplorePage::ExplorePage(Workspace& workspace) : m_workspace(workspace), m_grid(
 
     connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
     connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {
-        m_workspace.edit(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+        m_workspace.store().endAdjustment();
     });
+    connect(m_grid, &PlotGrid::sliceDragged, this, [this](const std::vector<Slice>& slice) {
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+    });
+
+    m_grid->addOverlay(makeHandleOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeDrawingOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeWaveOverlay(workspace));
 }
 
 void ExplorePage::takeViewEdit(const ViewSettings& view) {

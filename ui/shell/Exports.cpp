@@ -2,6 +2,7 @@
 
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
+#include "export/FigureExport.h"
 #include "io/CopyAs.h"
 #include "io/Save.h"
 #include "state/Edits.h"
@@ -32,16 +33,8 @@ Exports::Exports(Workspace& workspace, PlotGrid& grid, QWidget* window)
 }
 
 const Outcome& Exports::shown() const {
-    if (m_workspace.outcome().result.output.isNull())
-        throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
+    shownSettings(m_workspace);
     return m_workspace.outcome();
-}
-
-Settings Exports::shownSettings() const {
-    Settings settings = shown().settings;
-    settings.view = m_workspace.settings().view;
-    settings.shiftOutput = m_workspace.settings().shiftOutput;
-    return settings;
 }
 
 FigureStyle Exports::screenStyle(std::optional<PlotKind> only) const {
@@ -56,18 +49,7 @@ void Exports::askToSaveFigure(std::optional<PlotKind> only) {
     m_workspace.attempt([&] {
         if (m_frontPage()->askToSaveFigure())
             return;
-        const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")};
-        Settings settings = shownSettings();
-        const Figure figure = m_grid.figure(only);
-        const QString name = fileStem(settings) + '-' + toQt(only ? nameOf(*only) : "figure") + ".png";
-        askForFile(m_window, m_workspace.preferences(), {tr("Save figure"), filters, name},
-                   [=, this](const QString& path) {
-                       FigureStyle style = screenStyle(only);
-                       style.pngText[std::string(projectPngKeyword)] =
-                           formatProject(projectOf(settings, figure.zoom), path.toStdString());
-                       if (m_workspace.attempt([&] { saveFigure(path.toStdString(), figure, style); }))
-                           m_workspace.notices().announce(tr("Saved %1").arg(path));
-                   });
+        askToExportFigure(m_workspace, m_grid, m_window, only);
     });
 }
 
@@ -76,15 +58,18 @@ void Exports::copyFigure(std::optional<PlotKind> only) {
         if (m_frontPage()->copyFigure())
             return;
         shown();
-        QApplication::clipboard()->setImage(renderFigure(m_grid.figure(only), screenStyle(only)));
-        m_workspace.notices().announce(tr("Copied the figure"));
+        copyFigureToClipboard(m_workspace, m_grid.figure(only), screenStyle(only));
     });
+}
+
+void Exports::askToSaveLevels() {
+    m_workspace.attempt([&] { fftx::askToSaveLevels(m_workspace, m_window); });
 }
 
 void Exports::askToSaveSpectrum() {
     m_workspace.attempt([&] {
         const FileQuestion question{
-            tr("Save spectrum"), {tr("NumPy array (*.npy)")}, fileStem(shownSettings()) + "-spectrum.npy"};
+            tr("Save spectrum"), {tr("NumPy array (*.npy)")}, fileStem(shownSettings(m_workspace)) + "-spectrum.npy"};
         askForFile(m_window, m_workspace.preferences(), question, [this](const QString& path) {
             m_workspace.attempt([&] {
                 const Outcome& outcome = shown();
@@ -109,12 +94,13 @@ void Exports::copyText(const QString& what, const std::function<std::string()>& 
 }
 
 void Exports::copyTransformCommand() {
-    copyText(tr("the command"), [this] { return transformCommandLine(shownSettings(), programForCopies()); });
+    copyText(tr("the command"),
+             [this] { return transformCommandLine(shownSettings(m_workspace), programForCopies()); });
 }
 
 void Exports::copyPlotCommand() {
     copyText(tr("the plot command"), [this] {
-        Settings settings = shownSettings();
+        Settings settings = shownSettings(m_workspace);
         settings.view = m_grid.figure().view;
         return plotCommandLine(settings, programForCopies());
     });
@@ -122,7 +108,7 @@ void Exports::copyPlotCommand() {
 
 void Exports::copyScript() {
     copyText(tr("the NumPy script"), [this] {
-        Settings settings = shownSettings();
+        Settings settings = shownSettings(m_workspace);
         // NumPy would not know that only the first part of a huge file was read.
         if (const Draft& draft = m_workspace.draft();
             draft.path == settings.source.path && draft.info && draft.info->excerpt)
@@ -136,7 +122,7 @@ void Exports::copyMethods() {
         const Outcome& outcome = shown();
         if (!outcome.route)
             throw Error(ErrorCode::Usage, "Only the FFTW preview has run so far.", "Wait for the device's result.");
-        return methodsSentence(shownSettings(), outcome.result, *outcome.route, outcome.error,
+        return methodsSentence(shownSettings(m_workspace), outcome.result, *outcome.route, outcome.error,
                                m_workspace.runner().inventory().value_or(Inventory()));
     });
 }

@@ -19,6 +19,7 @@ public:
     void askToSaveFigure(std::optional<PlotKind> only = {});
     void copyFigure(std::optional<PlotKind> only = {});
     void askToSaveSpectrum();
+    void askToSaveLevels();
 
     void copyTransformCommand();
     void copyPlotCommand();
@@ -28,7 +29,6 @@ public:
 private:
     /// Throws while there is no result.
     const Outcome& shown() const;
-    Settings shownSettings() const;
     FigureStyle screenStyle(std::optional<PlotKind> only) const;
     void copyText(const QString& what, const std::function<std::string()>& make);
 

@@ -62,6 +62,7 @@ void Menus::addExportMenu(QMenu* file) {
     add(m_export, "save-figure", tr("Save &Figure…"), Qt::CTRL | Qt::Key_E, [&] { exports.askToSaveFigure(); });
     add(m_export, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
         [&] { exports.askToSaveSpectrum(); });
+    add(m_export, "save-levels", tr("Save &Levels as .csv…"), {}, [&] { exports.askToSaveLevels(); });
     m_export->addSeparator();
     add(m_export, "copy-figure", tr("&Copy Figure"), QKeySequence::Copy, [&] { exports.copyFigure(); });
     add(m_export, "copy-command", tr("Copy as C&ommand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,

@@ -1,10 +1,12 @@
 #include "shell/SideBar.h"
 
 #include "controls/FoldingSection.h"
+#include "generate/PlayPanel.h"
 #include "panels/AxesPanel.h"
 #include "panels/DataPanel.h"
 #include "panels/DisplayPanel.h"
 #include "panels/LayoutPanel.h"
+#include "panels/MeasurePanel.h"
 #include "panels/PositionSliders.h"
 #include "panels/PreparePanel.h"
 #include "panels/ReadingPanel.h"
@@ -12,7 +14,7 @@
 
 namespace fftx {
 
-SideBar::SideBar(Workspace& workspace, const PlotGrid& grid, QAction* open)
+SideBar::SideBar(Workspace& workspace, PlotGrid& grid, QAction* open)
     : m_workspace(workspace), m_sections(new QVBoxLayout) {
     setObjectName("side-bar");
     setAccessibleName(tr("Settings"));
@@ -37,6 +39,8 @@ SideBar::SideBar(Workspace& workspace, const PlotGrid& grid, QAction* open)
     addSection("axes", tr("Axes"), axes, true);
     addSection("transform", tr("Transform"), new TransformPanel(workspace), true);
     addSection("prepare", tr("Prepare"), new PreparePanel(workspace), false);
+    addSection("measure", tr("Measure"), new MeasurePanel(workspace, grid), false);
+    addSection("play", tr("Play"), new PlayPanel(workspace, grid), false);
     addSection("layout", tr("Layout"), new LayoutPanel(workspace), false);
     addSection("display", tr("Display"), new DisplayPanel(workspace), false);
 }

@@ -16,7 +16,7 @@ class SideBar : public QScrollArea {
     Q_OBJECT
 
 public:
-    SideBar(Workspace& workspace, const PlotGrid& grid, QAction* open);
+    SideBar(Workspace& workspace, PlotGrid& grid, QAction* open);
 
     /// `name` is the section's object name, and the key under which its folding is remembered.
     FoldingSection* addSection(const QString& name, const QString& title, SettingsForm* form, bool startsOpen);

@@ -58,6 +58,7 @@ TEST_F(Exploring, CopiesTheFigure) {
     launch();
     awaitPicture();
     press(QKeySequence::Copy);
+    awaitFiles();
     const QImage image = QApplication::clipboard()->image();
     EXPECT_GT(image.width(), 600);
     EXPECT_FALSE(image.allGray());

@@ -1,0 +1,6 @@
+add_executable(plot-benchmark PlotBenchmark.cpp)
+fftx_configure(plot-benchmark)
+set_target_properties(plot-benchmark PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+add_dependencies(plot-benchmark fft-explorer)
+target_include_directories(plot-benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(plot-benchmark PRIVATE fftx_ui)

@@ -1,0 +1,203 @@
+// Frame rates of the plots, and the time from a file to a figure. See docs/figures.md.
+// Usage: plot-benchmark [figure] [image] [trace] [drag [BACKEND]]; with no arguments, all of them.
+#include "io/Save.h"
+#include "shell/MainWindow.h"
+#include "support/ComputedResults.h"
+#include "theme/ColourMaps.h"
+#include "ui/plots/PlotDriver.h"
+
+#include <fmt/format.h>
+
+#include <QElapsedTimer>
+#include <QProcess>
+#include <QTemporaryDir>
+
+#include <clocale>
+#include <sys/resource.h>
+
+namespace fftx {
+namespace {
+
+constexpr int framesPerRun = 60;
+
+rusage usageOf(int who) {
+    rusage usage{};
+    getrusage(who, &usage);
+    return usage;
+}
+
+double processorSeconds(int who) {
+    const rusage usage = usageOf(who);
+    return double(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+void runEventsUntil(const std::function<bool()>& condition) {
+    while (!condition())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QCoreApplication::processEvents();
+}
+
+/// A frame counts once the exact picture for its event has been painted; none overlaps the next.
+void measureFrames(const std::string& name, const std::function<void(int frame)>& drawFrame) {
+    const double processorBefore = processorSeconds(RUSAGE_SELF);
+    std::vector<double> milliseconds;
+    double total = 0;
+    for (int frame = 0; frame < framesPerRun; ++frame) {
+        QElapsedTimer clock;
+        clock.start();
+        drawFrame(frame);
+        total += milliseconds.emplace_back(double(clock.nsecsElapsed()) / 1e6);
+    }
+    std::ranges::sort(milliseconds);
+    fmt::print("{:<44} {:5.0f} frames/s   median {:5.1f} ms   slowest {:5.1f} ms   processor {:5.1f} ms a frame\n",
+               name, 1000 * framesPerRun / total, milliseconds[framesPerRun / 2], milliseconds.back(),
+               1000 * (processorSeconds(RUSAGE_SELF) - processorBefore) / framesPerRun);
+}
+
+void measureFigure(const QTemporaryDir& folder) {
+    constexpr int runs = 7;
+    const QString data = folder.filePath("noise.npy");
+    saveNpy(data.toStdString(), generate({"noise"}, {4096, 4096}, {}, Precision::Single).values);
+    std::vector<double> seconds;
+    for (int run = 0; run < runs; ++run) {
+        QElapsedTimer clock;
+        clock.start();
+        if (QProcess::execute(QCoreApplication::applicationDirPath() + "/fft-explorer",
+                              {"plot", data, "--backend", "fftw", "-o", folder.filePath("figure.png")}) != 0)
+            throw Error(ErrorCode::Output, "The plot command failed.");
+        seconds.push_back(double(clock.nsecsElapsed()) / 1e9);
+    }
+    std::ranges::sort(seconds);
+    fmt::print("4096x4096 .npy to PNG, whole process: median {:.3f} s, processor {:.3f} s, peak {} MiB\n",
+               seconds[runs / 2], processorSeconds(RUSAGE_CHILDREN) / runs, usageOf(RUSAGE_CHILDREN).ru_maxrss / 1024);
+}
+
+/// Whether the tone stands out of the noise, in the picture itself.
+bool showsPeak(const PlotDriver& plot, QPointF place) {
+    const Picture& picture = plot.picture();
+    if (!picture.plan->isImage)
+        return std::ranges::max(picture.curves.front().points, {}, &CurvePoint::high).high > 130;
+    const QPoint centre = plot.at(place.x(), place.y()).toPoint() - plot.geometry().area.topLeft();
+    const QImage around = picture.image.copy(QRect(centre - QPoint(3, 3), QSize(7, 7)));
+    const auto* pixels = reinterpret_cast<const QRgb*>(around.constBits());
+    return std::count(pixels, pixels + 49, colourTable(picture.colourMap).back()) > 0;
+}
+
+void measureViewing(const std::string& name, const Shape& shape, const char* generator, QPointF peak) {
+    const Job job{
+        generate(parseGenerator(generator), shape, {}, Precision::Single), {}, {}, {.backend = Backend::Fftw}};
+    const Result result = computeResult(*makeLocalPipeline(), job, {PlotKind::Input}).result;
+    using enum PlotKind;
+    for (const std::vector<PlotKind>& plots : {std::vector{Magnitude}, {Input, Magnitude, Phase}}) {
+        PlotGrid grid;
+        ViewSettings view{.plots = plots, .rangeHigh = shape.size() == 2 ? std::optional(130.0) : std::nullopt};
+        grid.resize(1100, 760);
+        grid.show();
+        grid.setView(view);
+        grid.setResult(result);
+        const auto settle = [&] { runEventsUntil([&] { return grid.isSettled(); }); };
+        settle();
+        const PlotDriver plot(grid, "magnitude");
+        const std::string title = name + (plots.size() == 1 ? ", one plot, " : ", three plots, ");
+        const auto peakPoint = [&] { return shape.size() == 2 ? plot.at(peak.x(), peak.y()) : plot.at(peak.x()); };
+
+        int framesWithoutPeak = 0;
+        measureFrames(title + "zoom", [&](int frame) {
+            plot.wheel(peakPoint(), (frame < framesPerRun / 2 ? 1.0 : -0.9) * (shape.size() == 2 ? 0.7 : 1.5));
+            settle();
+            framesWithoutPeak += showsPeak(plot, peak) ? 0 : 1;
+        });
+        const QPointF start = plot.geometry().area.center();
+        plot.press(start);
+        measureFrames(title + "pan", [&](int frame) {
+            plot.move(start + QPointF(frame + 1, frame / 2.0));
+            settle();
+        });
+        plot.release(start);
+        grid.resetZoom();
+        measureFrames(title + "recolour", [&](int frame) {
+            view.colourMap = colourMapNames()[frame % colourMapNames().size()];
+            view.rangeLow = frame;
+            grid.setView(view);
+            settle();
+        });
+        fmt::print("{}frames of the zoom without the one-bin peak: {}\n", title, framesWithoutPeak);
+    }
+}
+
+/// Drags a handle in the real window. Presenting enlarges the type, and the lines grow with it.
+void measureDragging(const std::string& backend, const char* generator, const char* shape, const char* plotName,
+                     QPointF handle, bool isPresenting) {
+    MainWindow window(settingsFromTexts({{"generate", generator}, {"shape", shape}, {"backend", backend}}));
+    if (isPresenting) {
+        QFont font = window.grid().font();
+        font.setPixelSize(26);
+        window.grid().setFont(font);
+    }
+    window.resize(isPresenting ? QSize(1920, 1080) : QSize(1400, 880));
+    window.show();
+    JobRunner& runner = window.workspace().runner();
+    runEventsUntil([&] { return runner.state() >= RunState::Done && window.grid().isSettled(); });
+    if (const auto& failure = runner.failure())
+        throw Error(*failure);
+
+    int compiles = 0;
+    const std::int64_t worker = runner.workerProcessId();
+    const auto counting = QObject::connect(&runner, &JobRunner::statusChanged,
+                                           [&] { compiles += runner.activity().startsWith("Compiling") ? 1 : 0; });
+    const PlotDriver plot(window, plotName);
+    const QPointF start = plot.picture().plan->isImage ? plot.at(handle.x(), handle.y()) : plot.at(handle.x());
+    const Settings before = window.workspace().settings();
+    plot.press(start);
+    measureFrames(fmt::format("drag {} on {}{}", shape, backend, isPresenting ? ", presenting" : ""), [&](int frame) {
+        plot.move(start + QPointF(2 * frame + 2, 0));
+        runEventsUntil([&] { return runner.isCurrent() && window.grid().isSettled(); });
+    });
+    plot.release(start);
+    QObject::disconnect(counting);
+    if (window.workspace().settings() == before)
+        throw Error(ErrorCode::Usage, "The drag missed its handle.");
+    fmt::print("    compiles during the drag: {}; the worker {}\n", compiles,
+               runner.workerProcessId() == worker ? "stayed" : "was restarted");
+}
+
+void measurePlots(const QStringList& arguments, const QTemporaryDir& folder) {
+    const auto wants = [&](const char* name) { return arguments.isEmpty() || arguments.contains(name); };
+    if (wants("figure"))
+        measureFigure(folder);
+    if (wants("image"))
+        measureViewing("4096x4096", {4096, 4096}, "noise+tone:frequency=777", {2048 + 777, 2048});
+    if (wants("trace"))
+        measureViewing("16M points", {Index{1} << 24}, "noise:complex=1+tone:frequency=3000001,complex=1",
+                       {(1 << 23) + 3000001, 0});
+    if (!wants("drag"))
+        return;
+    const std::string backend = arguments.value(arguments.indexOf("drag") + 1, "clfft").toStdString();
+    for (const bool isPresenting : {false, true}) {
+        measureDragging(backend, "tone:frequency=100+noise:gain=0.5", "4096", "magnitude", {100, 0}, isPresenting);
+        measureDragging(backend, "disc:diameter=40", "512x512", "input", {276, 256}, isPresenting);
+    }
+}
+
+} // namespace
+} // namespace fftx
+
+int main(int argc, char** argv) {
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QTemporaryDir folder;
+    qputenv("XDG_CONFIG_HOME", folder.filePath("config").toUtf8());
+    qputenv("XDG_DATA_HOME", folder.filePath("data").toUtf8());
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C");
+    int status = 0;
+    try {
+        fftx::measurePlots(QApplication::arguments().mid(1), folder);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "Error: %s\n", error.what());
+        status = 1;
+    }
+    fftx::Lane::waitForAll(std::chrono::seconds(10));
+    return status;
+}

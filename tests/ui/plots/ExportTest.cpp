@@ -1,0 +1,100 @@
+#include "../shell/WindowTest.h"
+#include "export/ExportDialog.h"
+#include "io/Project.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QLineEdit>
+
+namespace fftx {
+namespace {
+
+class Exporting : public WindowTest {
+protected:
+    void pick(const char* name, int index) {
+        auto& box = find<QComboBox>(name);
+        QTest::keyClick(&box, Qt::Key_Home);
+        for (int step = 0; step < box.count() && box.currentIndex() != index; ++step)
+            QTest::keyClick(&box, Qt::Key_Down);
+    }
+
+    QImage preview() {
+        auto& preview = find<FigurePreview>();
+        EXPECT_TRUE(eventually([&] { return preview.isCurrent(); }));
+        return preview.image();
+    }
+
+    void saveAs(const char* name) {
+        preview();
+        click("export-save");
+        answerFileDialog(path(name));
+    }
+};
+
+TEST_F(Exporting, TheDialogPreviewsSavesAndRemembersAJournalFigure) {
+    launch({{"generate", "disc"}, {"shape", "32x32"}});
+    awaitPicture();
+    trigger("save-figure");
+    const QImage first = preview();
+    pick("export-preset", 2);
+    pick("export-theme", 1);
+    click("export-input");
+    click("export-phase");
+    EXPECT_NE(preview(), first);
+    EXPECT_EQ(label("export-status"), "2008 × 1535 pixels, 85 × 65 mm");
+    saveAs("figure.png");
+
+    const QImage saved(path("figure.png"));
+    EXPECT_EQ(saved.size(), QSize(2008, 1535));
+    EXPECT_LT(qGray(saved.pixel(1, 1)), 50);
+    EXPECT_EQ(readProject(path("figure.png").toStdString()).value().settings.view.plots.front(), PlotKind::Magnitude);
+
+    ASSERT_TRUE(eventually([this] { return !m_window->findChild<ExportDialog*>(); }));
+    trigger("save-figure");
+    EXPECT_EQ(find<ExportDialog>().choice().style.size, saved.size());
+}
+
+TEST_F(Exporting, AnImpossiblePageSaysWhyAndCannotBeSaved) {
+    launch();
+    awaitPicture();
+    trigger("save-figure");
+    find("export-width").setProperty("value", 20);
+    EXPECT_TRUE(preview().isNull());
+    EXPECT_THAT(label("export-status"), testing::HasSubstr("no room"));
+    EXPECT_FALSE(find("export-save").isEnabled());
+}
+
+TEST_F(Exporting, TheBareSpectrumAndTheLevelsHoldTheNumbers) {
+    launch({{"generate", "formula(3*cos(2*pi*2*x))"}, {"shape", "6x8"}, {"scale", "amplitude"}, {"linear", "true"}});
+    awaitPicture();
+    trigger("save-figure");
+    pick("export-format", 4);
+    saveAs("bare.tif");
+    const Array pixels = readArray(path("bare.tif"));
+    ASSERT_EQ(pixels.shape(), (Shape{6, 8}));
+    EXPECT_NEAR(pixels.value({3, 2}).real(), 1.5, 1e-6);
+
+    trigger("save-levels");
+    answerFileDialog(path("levels.csv"));
+    QFile table(path("levels.csv"));
+    ASSERT_TRUE(table.open(QIODevice::ReadOnly));
+    EXPECT_THAT(table.readAll().toStdString(), testing::ContainsRegex("\n0,0.25,(3|2.99999)"));
+}
+
+TEST_F(Exporting, AnAnimationIsSavedAsNumberedFrames) {
+    launch({{"generate", "tone"}, {"shape", "32"}, {"view", "magnitude"}});
+    awaitPicture();
+    type("animate-seconds", "0.12");
+    click("animate-save");
+    pick("export-format", 1);
+    saveAs("sweep.svg");
+    ASSERT_TRUE(eventually([this] { return QFile::exists(path("sweep-0003.svg")) || !banner().empty(); }));
+    awaitFiles();
+    EXPECT_EQ(QDir(m_folder.path()).entryList({"*.svg"}).size(), 3) << banner();
+    QFile middle(path("sweep-0002.svg"));
+    ASSERT_TRUE(middle.open(QIODevice::ReadOnly));
+    EXPECT_TRUE(middle.readAll().contains("Tone, frequency = 16"));
+}
+
+} // namespace
+} // namespace fftx

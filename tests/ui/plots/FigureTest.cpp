@@ -1,0 +1,89 @@
+#include "plots/FigurePage.h"
+#include "support/ComputedResults.h"
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <QXmlStreamReader>
+#include <gmock/gmock.h>
+
+namespace fftx {
+namespace {
+
+QByteArray savedFigureBytes(const char* name, const Figure& figure, const FigureStyle& style) {
+    const QTemporaryDir folder;
+    saveFigure(folder.filePath(name).toStdString(), figure, style);
+    QFile file(folder.filePath(name));
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+/// Every plot that suits the data is drawn, with a usable range; the others are refused with a reason.
+int drawablePlotCount(const Dataset& data, const SettingTexts& texts) {
+    Figure figure{resultOf(data, texts), {}, settingsFromTexts(texts).view};
+    int count = 0;
+    for (std::size_t kind = 0; kind < enumNames(PlotKind{}).size(); ++kind) {
+        figure.view.plots = {static_cast<PlotKind>(kind)};
+        try {
+            plansOfFigure(figure);
+        } catch (const Error& error) {
+            EXPECT_FALSE(error.advice().empty());
+            continue;
+        }
+        const FigureStyle style{.size = {320, 240}, .dpi = 96};
+        const FigurePage page(figure, style, 1);
+        Zoom ranges;
+        page.addRangesTo(ranges);
+        EXPECT_TRUE(std::isnormal(ranges.begin()->second.size())) << ranges.begin()->first;
+        EXPECT_EQ(renderDrawing(page.drawing(), style).size(), style.size);
+        ++count;
+    }
+    return count;
+}
+
+TEST(Figures, EveryKindOfPlotDrawsAwkwardData) {
+    const SettingTexts busy{
+        {"peaks", "3"}, {"scale", "psd"}, {"frequency-axis", "period"}, {"unwrap", "true"}, {"terms", "2"}};
+    for (const SettingTexts& texts : {SettingTexts{}, busy}) {
+        for (const char* generator :
+             {"noise", "noise:complex=1", "formula(0)", "formula(1/(n-1))", "formula(1e150*(n==0))"}) {
+            SCOPED_TRACE(generator);
+            EXPECT_EQ(drawablePlotCount(signalOf(generator, {1}), texts), 6);
+            EXPECT_EQ(drawablePlotCount(signalOf(generator, {3}), texts), 6);
+            EXPECT_EQ(drawablePlotCount(signalOf(generator, {2, 3, 4}), texts), 10);
+        }
+    }
+    EXPECT_EQ(drawablePlotCount(signalOf("chirp", {999}), {{"segment", "64"}, {"frequency-axis", "log"}}), 7);
+    EXPECT_EQ(drawablePlotCount(signalOf("noise", {5, 1, 6}),
+                                {{"raw-order", "true"}, {"axes", "2,0"}, {"slice", "::-1,:,1:5"}}),
+              8);
+    EXPECT_EQ(drawablePlotCount(signalOf("noise", {4, 5, 6}), {{"sum", "0"}, {"inverse", "true"}}), 6);
+    EXPECT_EQ(drawablePlotCount(signalOf("noise:complex=1", {9}), {{"type", "c2r"}}), 4);
+}
+
+TEST(Figures, SvgHoldsTextAndCurvesAndUsersTextStaysText) {
+    const Figure figure{resultOf(signalOf("noise", {500}, 8000))};
+    const QByteArray svg = savedFigureBytes("a.svg", figure, {.title = "<b>a</b> & \x01\"b\""});
+    QXmlStreamReader reader(svg);
+    std::vector<std::string> texts;
+    while (!reader.atEnd()) {
+        if (reader.readNext() == QXmlStreamReader::StartElement && reader.name() == u"text")
+            texts.push_back(reader.readElementText().simplified().toStdString());
+    }
+    EXPECT_FALSE(reader.hasError());
+    EXPECT_THAT(texts, testing::IsSupersetOf({"<b>a</b> & \"b\"", "Frequency (kHz)", "Magnitude (dB)"}));
+    EXPECT_FALSE(svg.contains("<image"));
+}
+
+TEST(Figures, PagesHaveTheirPhysicalSize) {
+    const Figure figure{resultOf(signalOf("noise", {64}))};
+    const FigureStyle style{.size = {1200, 900}, .dpi = 300};
+    const QByteArray pdf = savedFigureBytes("a.pdf", figure, style);
+    EXPECT_TRUE(QString::fromLatin1(pdf).contains(QRegularExpression(R"(MediaBox \[0 0 288(\.0+)? 216(\.0+)?\])")));
+    EXPECT_TRUE(pdf.contains("/FontFile2"));
+    EXPECT_FALSE(pdf.contains("/Subtype /Image"));
+    EXPECT_TRUE(savedFigureBytes("a.svg", figure, style).contains("width=\"101.6mm\""));
+    EXPECT_EQ(QImage::fromData(savedFigureBytes("a.png", figure, style)).dotsPerMeterX(), 11811);
+}
+
+} // namespace
+} // namespace fftx

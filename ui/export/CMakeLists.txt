@@ -1,0 +1,4 @@
+target_sources(fftx_ui PRIVATE
+  ExportDialog.cpp
+  FigureExport.cpp
+  FigurePreview.cpp)

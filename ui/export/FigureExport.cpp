@@ -1,0 +1,157 @@
+#include "export/FigureExport.h"
+
+#include "controls/Dialogs.h"
+#include "export/ExportDialog.h"
+#include "io/SpectrumTable.h"
+#include "plots/AnimationPages.h"
+#include "plots/BareSpectrum.h"
+#include "state/Edits.h"
+
+#include <fmt/format.h>
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace fftx {
+namespace {
+
+void announceSaved(Workspace& workspace, const std::string& what) {
+    workspace.notices().announce(QObject::tr("Saved %1").arg(toQt(what)));
+}
+
+/// Makes the page in the background, and hands it to `use` on the GUI thread.
+void withPage(Workspace& workspace, const Figure& figure, const FigureStyle& style,
+              const std::function<void(const FigurePage&)>& use) {
+    checkFigureStyle(style);
+    const auto page = std::make_shared<std::unique_ptr<FigurePage>>();
+    workspace.doFileWork([=] { *page = std::make_unique<FigurePage>(figure, style, FigurePage::unitSize(style)); },
+                         [=] { use(**page); });
+}
+
+void saveChosenFigure(Workspace& workspace, Settings settings, ExportChoice choice, const std::string& path) {
+    if (choice.isBare) {
+        const auto scale = std::make_shared<BareScale>();
+        workspace.doFileWork([=] { *scale = saveBareSpectrum(path, choice.figure); },
+                             [=, &workspace] { announceSaved(workspace, path + ": " + describeBareScale(*scale)); });
+        return;
+    }
+    checkFigureRequest(path, choice.style);
+    settings.view.plots = choice.figure.view.plots;
+    choice.style.pngText[std::string(projectPngKeyword)] = formatProject(projectOf(settings, choice.figure.zoom), path);
+    withPage(workspace, choice.figure, choice.style, [&workspace, path, style = choice.style](const FigurePage& page) {
+        workspace.doFileWork(drawingWriter(path, page.drawing(), style),
+                             [&workspace, path] { announceSaved(workspace, path); });
+    });
+}
+
+struct FrameSaving {
+    FrameSaving(const Settings& settings, const Animation& animation, const ExportChoice& choice, std::string target)
+        : pages(settings, animation, choice.figure, choice.style), style(choice.style), path(std::move(target)),
+          frames(animation.frames) {}
+
+    AnimationPages pages;
+    FigureStyle style;
+    std::string path;
+    Index frames = 0;
+    std::unique_ptr<FigurePage> page;
+};
+
+/// Each frame is a question of its own to the worker, so the status line shows progress and Cancel stops it.
+void saveFramesFrom(Index frame, Workspace& workspace, const std::shared_ptr<FrameSaving>& saving) {
+    const auto make = [=](Pipeline& worker, const Lane::Context& context) {
+        saving->page = std::make_unique<FigurePage>(saving->pages.page(frame, worker, context.progress));
+    };
+    const auto next = [=, &workspace] {
+        const bool isLast = frame + 1 == saving->frames;
+        announceSaved(workspace, isLast ? numberedPath(saving->path, 0) + " to " + numberedPath(saving->path, frame)
+                                        : fmt::format("frame {} of {}", frame + 1, saving->frames));
+        if (!isLast)
+            saveFramesFrom(frame + 1, workspace, saving);
+    };
+    workspace.runner().ask(make, [=, &workspace](const std::optional<Error>& failure) {
+        if (failure) {
+            workspace.report(Error(ErrorCode::Output,
+                                   fmt::format("Only {} of {} frames were saved.", frame, saving->frames),
+                                   failure->what()));
+            return;
+        }
+        workspace.attempt([&] {
+            workspace.doFileWork(
+                drawingWriter(numberedPath(saving->path, frame), saving->page->drawing(), saving->style), next);
+        });
+    });
+}
+
+using ChoiceSaver = std::function<void(const ExportChoice&, const std::string& path)>;
+
+/// The dialog stays open behind the file dialog, so that cancelling that loses nothing.
+void saveFromDialog(Workspace& workspace, ExportDialog* dialog, const QString& stem, const ChoiceSaver& save) {
+    QObject::connect(dialog, &ExportDialog::saveRequested, dialog, [=, &workspace] {
+        const ExportChoice choice = dialog->choice();
+        askForFile(dialog, workspace.preferences(),
+                   {dialog->windowTitle(), {choice.filter}, stem + '.' + choice.ending},
+                   [=, &workspace](const QString& path) {
+                       workspace.attempt([&] { save(choice, path.toStdString()); });
+                       dialog->accept();
+                   });
+    });
+    dialog->open();
+}
+
+} // namespace
+
+Settings shownSettings(const Workspace& workspace) {
+    if (workspace.outcome().result.output.isNull())
+        throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
+    Settings settings = workspace.outcome().settings;
+    settings.view = workspace.settings().view;
+    settings.shiftOutput = workspace.settings().shiftOutput;
+    return settings;
+}
+
+void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* window, std::optional<PlotKind> only) {
+    const Settings settings = shownSettings(workspace);
+    auto* dialog = new ExportDialog(grid.figure(only), grid.availablePlots(), false, workspace.preferences(), window);
+    QObject::connect(dialog, &ExportDialog::copyRequested, dialog, [&workspace, dialog] {
+        workspace.attempt([&] { copyFigureToClipboard(workspace, dialog->choice().figure, dialog->choice().style); });
+        dialog->accept();
+    });
+    saveFromDialog(workspace, dialog, fileStem(settings) + '-' + toQt(only ? nameOf(*only) : "figure"),
+                   [&workspace, settings](const ExportChoice& choice, const std::string& path) {
+                       saveChosenFigure(workspace, settings, choice, path);
+                   });
+}
+
+void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation) {
+    const Settings settings = shownSettings(workspace);
+    auto* dialog = new ExportDialog(grid.figure(), grid.availablePlots(), true, workspace.preferences(), window);
+    saveFromDialog(workspace, dialog, fileStem(settings) + '-' + toQt(animation.key),
+                   [&workspace, settings, animation](const ExportChoice& choice, const std::string& path) {
+                       checkFigureRequest(path, choice.style);
+                       saveFramesFrom(0, workspace, std::make_shared<FrameSaving>(settings, animation, choice, path));
+                   });
+}
+
+void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style) {
+    withPage(workspace, figure, style, [&workspace, style](const FigurePage& page) {
+        QApplication::clipboard()->setImage(renderDrawing(page.drawing(), style));
+        workspace.notices().announce(QObject::tr("Copied the figure"));
+    });
+}
+
+void askToSaveLevels(Workspace& workspace, QWidget* window) {
+    const Settings settings = shownSettings(workspace);
+    const Result result = withCentreFrequency(workspace.outcome().result, settings.view.centreFrequency);
+    if (result.resolved.spec.direction != Direction::Forward)
+        throw Error(ErrorCode::Usage, "Only a forward transform has levels.", "Save the output as .npy instead.");
+    const FileQuestion question{
+        QObject::tr("Save levels"), {QObject::tr("CSV table (*.csv)")}, fileStem(settings) + "-spectrum.csv"};
+    askForFile(window, workspace.preferences(), question,
+               [&workspace, result, scale = settings.view.scale](const QString& path) {
+                   workspace.doFileWork(
+                       [=] { saveSpectrumCsv(path.toStdString(), result, {scale.value_or(Scale::Raw)}); },
+                       [&workspace, path] { announceSaved(workspace, path.toStdString()); });
+               });
+}
+
+} // namespace fftx

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "pipeline/Animation.h"
+#include "state/Workspace.h"
+
+// Figures and levels out of the window. Each returns at once, and throws Error while there is no result. The data is
+// read and the files are written off the GUI thread.
+namespace fftx {
+
+/// Those of the result on screen, which newer ones may have yet to replace.
+Settings shownSettings(const Workspace& workspace);
+
+/// Opens the export dialog on one plot, or on all that are shown.
+void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* window, std::optional<PlotKind> only);
+/// The same dialog, for the numbered frames of an animation.
+void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation);
+void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style);
+
+/// Every bin's level as CSV, on the scale that the plots show.
+void askToSaveLevels(Workspace& workspace, QWidget* window);
+
+} // namespace fftx
