@@ -6,6 +6,7 @@ add_executable(fft-explorer
   CommandLine.cpp
   Commands.cpp
   Console.cpp
+  FilterCommand.cpp
   ConvertCommand.cpp
   Interruption.cpp
   InfoCommand.cpp

@@ -10,6 +10,7 @@ std::vector<Command> allCommands() {
         plotCommand(),
         spectrumCommand(),
         benchCommand(),
+        filterCommand(),
         selfTestCommand(),
         convertCommand(),
         // The window's command has no name.

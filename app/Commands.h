@@ -6,6 +6,7 @@ namespace fftx {
 
 // Each is defined in the file of its name, and listed in allCommands().
 Command convertCommand();
+Command filterCommand();
 Command infoCommand();
 Command devicesCommand();
 Command transformCommand();

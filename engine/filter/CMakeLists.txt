@@ -1,2 +1,12 @@
 target_sources(fftx_engine PRIVATE
-  FilterSettings.cpp)
+  ClOperators.cpp
+  Convolution.cpp
+  FilterSettings.cpp
+  Gains.cpp
+  HostOperators.cpp
+  KeptShare.cpp
+  Kernels.cpp
+  Mask.cpp
+  Strongest.cpp
+  Workbench.cpp)
+fftx_embed(fftx_engine Operators.cl)

@@ -13,4 +13,12 @@ struct KeptShare {
     double error = 0;
 };
 
+/// "100 of 4096 coefficients (2.44%) hold 99% of the energy; the error is 10%"
+std::string describeKeptShare(const KeptShare& share);
+
+/// Where the settings give no count.
+constexpr Index defaultKeptCount(Index points) {
+    return (points + 99) / 100;
+}
+
 } // namespace fftx

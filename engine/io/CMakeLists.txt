@@ -15,6 +15,7 @@ add_library(fftx_io STATIC
   FileFormat.cpp
   FileFormats.cpp
   FitsFormat.cpp
+  FilterFiles.cpp
   Gaps.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
@@ -49,6 +50,7 @@ add_library(fftx_io STATIC
   table/TimeAxis.cpp
   table/TimeColumn.cpp
   table/TimeSteps.cpp
+  SaveSound.cpp
   TiffFile.cpp
   TiffFormat.cpp
   TiffPage.cpp

@@ -15,6 +15,8 @@ std::vector<std::string> commandArguments(const Settings& settings, const std::v
 /// Shell commands that write spectrum.npy and figure.png.
 std::string transformCommandLine(const Settings& settings, const std::string& program);
 std::string plotCommandLine(const Settings& settings, const std::string& program);
+/// One that writes filtered.npy.
+std::string filterCommandLine(Settings settings, const std::string& program);
 
 /// Python that leaves the transform in `spectrum`. Throws ErrorCode::Unsupported for custom device code.
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program);

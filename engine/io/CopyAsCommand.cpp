@@ -63,4 +63,16 @@ std::string plotCommandLine(const Settings& settings, const std::string& program
         "figure.png");
 }
 
+std::string filterCommandLine(Settings settings, const std::string& program) {
+    using enum SettingGroup;
+    settings.filter = settingsInUse(settings.filter);
+    settings.transform = {.axes = settings.transform.axes, .precision = settings.transform.precision};
+    settings.prepare.segment = 0;
+    settings.prepare.overlap.reset();
+    settings.shiftOutput = false;
+    settings.userDataPath.clear();
+    return quotedCommandLine(program, "filter",
+                             commandArguments(settings, {Source, Prepare, Transform, Device, Filter}), "filtered.npy");
+}
+
 } // namespace fftx

@@ -21,4 +21,7 @@ void savePng16(const std::string& path, const Array& image, double black, double
 /// One 32-bit float pixel per element of a real 2D array.
 void saveFloatTiff(const std::string& path, const Array& image);
 
+/// `frames` is packed float64 of shape (samples, channels). WAV holds 32-bit floats; FLAC clips them to 24 bits.
+void saveSound(const std::string& path, const Array& frames, int rateHz, bool asFlac);
+
 } // namespace fftx

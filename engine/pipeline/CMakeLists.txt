@@ -2,6 +2,10 @@ target_sources(fftx_engine PRIVATE
   Animation.cpp
   Assignment.cpp
   FilterFields.cpp
+  FilterJob.cpp
+  FilterOperands.cpp
+  FilterSession.cpp
+  FilterStages.cpp
   Hardware.cpp
   Job.cpp
   JobFields.cpp

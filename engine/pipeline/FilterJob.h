@@ -1,9 +1,9 @@
 #pragma once
 
 #include "analysis/Frame.h"
-#include "filter/Block.h"
 #include "filter/FilterSettings.h"
 #include "filter/KeptShare.h"
+#include "filter/Stack.h"
 #include "pipeline/Job.h"
 #include "plan/Measures.h"
 
@@ -21,27 +21,30 @@ struct FilterJob {
 /// A job's data as the filter sees it.
 struct FilterGeometry {
     ResolvedJob resolved;
-    /// The array axes behind the block: those of the batch, then up to three that are filtered.
+    /// The array axes behind the stack: those of the batch, then up to three that are filtered.
     std::vector<int> batchAxes;
     std::vector<int> filteredAxes;
     FrequencyGrid grid;
     /// Of frequencies in settings.
     std::string frequencyUnit;
 
-    /// How the packed block looks with the data's own axes.
+    /// How the packed stack looks with the data's own axes.
     Layout dataLayout() const;
 };
 
 /// Reads no values. Throws ErrorCode::Usage.
-FilterGeometry filterGeometry(const Job& job, bool deviceHasDouble = true);
+FilterGeometry filterGeometry(const FilterJob& job, bool deviceHasDouble = true);
 
-/// The job without what a filter does not heed.
-Job jobForFilter(const Job& job);
+/// The job without what a filter does not heed, and with a warning if that might surprise.
+Job jobForFilter(const FilterJob& job);
 
-/// Each has the four axes of a Block. The spectrum and the gain of real data hold only half of the x axis. The gain
+/// Each has the four axes of a Stack. The spectrum and the gain of real data hold only half of the x axis. The gain
 /// has a batch of one unless the strongest coefficients are kept; for a kernel, it is the size of the frequency
 /// response over its peak.
 enum class FilterStage { Input, Spectrum, Gain, Result, Difference, Lender };
+constexpr auto enumNames(FilterStage) {
+    return nameList("input", "spectrum", "gain", "result", "difference", "lender");
+}
 
 struct FilterView {
     FilterStage stage = FilterStage::Result;
@@ -52,6 +55,8 @@ struct FilterView {
 struct FilterQuery {
     std::vector<FilterView> views;
     bool fetchesResult = false;
+    /// Whether to compare the results of the methods that are timed.
+    bool comparesMethods = false;
     /// Those that do not suit the kernel or would take too long are answered with the reason.
     std::vector<ConvolutionMethod> methodsToTime;
 };

@@ -3,7 +3,7 @@
 #include "compute/opencl/ClCompute.h"
 #include "core/Spec.h"
 #include "pipeline/Assignment.h"
-#include "pipeline/FilterJob.h"
+#include "pipeline/FilterSession.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/Preparation.h"
 #include "plan/DiskCache.h"
@@ -132,6 +132,10 @@ public:
         return text;
     }
 
+    FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress) override {
+        return m_filter.answer(job, query, progress);
+    }
+
 private:
     Assignment assigned(const Job& job) {
         return assign(job, m_hardware, [&](const Assignment& partial) {
@@ -237,6 +241,7 @@ private:
     };
 
     Hardware m_hardware;
+    FilterSession m_filter{m_hardware};
     Tuned m_tuned;
     Preparer m_preparer;
     Assignment m_current;

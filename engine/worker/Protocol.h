@@ -2,6 +2,7 @@
 
 #include "compute/Compute.h"
 #include "core/Layouts.h"
+#include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/SettingFields.h"
 #include "worker/SharedArray.h"
@@ -17,8 +18,8 @@
 // What crosses between the program and its worker. Both are the same executable, so nothing here has a version.
 namespace fftx {
 
-/// A request is a Call, a WireJob, a Stage and a FrameRequest; each call uses those that it needs.
-enum class Call { Inventory, Describe, Run, Fetch, Frame, Check, Time, TimeFftw, Tune, KernelSource };
+/// A request is a Call, a WireJob, a Stage, a FrameRequest and a WireFilter; each call uses those that it needs.
+enum class Call { Inventory, Describe, Run, Fetch, Frame, Check, Time, TimeFftw, Tune, KernelSource, Filter };
 /// Any number of Progress messages (activity, fraction), then Value or Failure (code, problem, advice).
 enum class Reply { Progress, Value, Failure };
 
@@ -70,6 +71,18 @@ struct WireFrame {
     WireArray companion;
 };
 
+struct WireFilter {
+    SettingTexts settings;
+    WireArray operand;
+    FilterQuery query;
+};
+
+struct WireFilterAnswer {
+    FilterReport report;
+    std::vector<WireFrame> frames;
+    WireArray result;
+};
+
 // The structured binding makes a member that is added to a type, but not here, a compile error.
 #define FFTX_SERIALIZE(Type, ...)                                                                                      \
     template <class Archive>                                                                                           \
@@ -95,6 +108,13 @@ FFTX_SERIALIZE(Duration, a, b, c)
 FFTX_SERIALIZE(TimingReport, a, b, c, d, e, f)
 FFTX_SERIALIZE(FftwTimingReport, a, b, c)
 FFTX_SERIALIZE(ErrorReport, a, b, c, d, e, f, g)
+FFTX_SERIALIZE(FilterView, a, b)
+FFTX_SERIALIZE(FilterQuery, a, b, c, d)
+FFTX_SERIALIZE(KeptShare, a, b, c, d)
+FFTX_SERIALIZE(MethodTime, a, b, c, d)
+FFTX_SERIALIZE(FilterReport, a, b, c, d, e, f, g, h, i, j)
+FFTX_SERIALIZE(WireFilter, a, b, c)
+FFTX_SERIALIZE(WireFilterAnswer, a, b, c)
 #undef FFTX_SERIALIZE
 
 template <class... Values>

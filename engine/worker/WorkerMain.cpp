@@ -53,7 +53,8 @@ public:
             const auto call = request.next<Call>();
             takeJob(request.next<WireJob>());
             const auto stage = request.next<Stage>();
-            return perform(call, stage, request.next<FrameRequest>(), progress);
+            const auto frame = request.next<FrameRequest>();
+            return perform(call, stage, frame, request.next<WireFilter>(), progress);
         } catch (const Error& error) {
             return encode(Reply::Failure, error.code(), error.problem(), error.advice());
         } catch (const std::bad_alloc&) {
@@ -70,7 +71,8 @@ private:
         m_job = {m_job.data, settings.prepare, settings.transform, settings.device, wire.userData, wire.probe};
     }
 
-    std::string perform(Call call, Stage stage, const FrameRequest& request, const Progress& progress) {
+    std::string perform(Call call, Stage stage, const FrameRequest& request, const WireFilter& filtering,
+                        const Progress& progress) {
         const auto value = [](const auto& result) { return encode(Reply::Value, result); };
         switch (call) {
         case Call::Inventory: return value(m_pipeline->inventory(progress));
@@ -82,10 +84,23 @@ private:
         case Call::TimeFftw: return value(m_pipeline->timeFftw(m_job, progress));
         case Call::Tune: return value(m_pipeline->tune(m_job, progress));
         case Call::KernelSource: return value(m_pipeline->kernelSource(m_job, progress));
+        case Call::Filter: return value(filter(filtering, progress));
         case Call::Frame: break;
         }
-        const Frame frame = m_pipeline->frame(m_job, stage, request, progress);
-        return value(WireFrame{frame.x, frame.y, toWire(frame.values, m_shared), toWire(frame.companion, m_shared)});
+        return value(wireFrame(m_pipeline->frame(m_job, stage, request, progress)));
+    }
+
+    WireFrame wireFrame(const Frame& frame) {
+        return {frame.x, frame.y, toWire(frame.values, m_shared), toWire(frame.companion, m_shared)};
+    }
+
+    WireFilterAnswer filter(const WireFilter& wire, const Progress& progress) {
+        const FilterJob job{m_job, settingsFromTexts(wire.settings).filter, fromWire(wire.operand)};
+        const FilterAnswer answer = m_pipeline->filter(job, wire.query, progress);
+        WireFilterAnswer reply{answer.report, {}, toWire(answer.result, m_shared)};
+        for (const Frame& frame : answer.frames)
+            reply.frames.push_back(wireFrame(frame));
+        return reply;
     }
 
     std::unique_ptr<Pipeline> m_pipeline = makeLocalPipeline();

@@ -41,14 +41,23 @@ public:
     }
 
     Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress) override {
-        const auto wire = call<WireFrame>(Call::Frame, job, progress, stage, request);
-        return {wire.x, wire.y, adopted(wire.values), adopted(wire.companion)};
+        return adopted(call<WireFrame>(Call::Frame, job, progress, stage, request));
+    }
+
+    FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress) override {
+        std::vector<SharedBytes> shared;
+        const WireFilter filtering{settingsToTexts({.filter = job.settings}), toWire(job.operand, shared), query};
+        const auto wire = call<WireFilterAnswer>(Call::Filter, job.job, progress, Stage::Output, {}, filtering);
+        FilterAnswer answer{wire.report, {}, adopted(wire.result)};
+        for (const WireFrame& frame : wire.frames)
+            answer.frames.push_back(adopted(frame));
+        return answer;
     }
 
 private:
     template <class Value>
     Value call(Call name, const Job& job, const Progress& progress, Stage stage = Stage::Output,
-               const FrameRequest& frame = {}) {
+               const FrameRequest& frame = {}, const WireFilter& filtering = {}) {
         progress.throwIfCancelled();
         if (!m_worker || !m_worker->isRunning()) {
             m_worker.reset();
@@ -56,7 +65,7 @@ private:
             m_worker.emplace(m_program, m_processId, progress);
         }
         std::vector<SharedBytes> shared;
-        m_worker->send(encode(name, wireJob(job, shared), stage, frame));
+        m_worker->send(encode(name, wireJob(job, shared), stage, frame, filtering));
         try {
             return awaitValue(progress)->template next<Value>();
         } catch (const Error& error) {
@@ -103,6 +112,8 @@ private:
                 progress.listener(activity, fraction);
         }
     }
+
+    Frame adopted(const WireFrame& wire) { return {wire.x, wire.y, adopted(wire.values), adopted(wire.companion)}; }
 
     /// Its shared memory vanishes if the worker dies between answering and our mapping it.
     Array adopted(const WireArray& wire) {

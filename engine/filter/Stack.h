@@ -3,6 +3,7 @@
 #include <fftexplorer/Array.h>
 
 #include <array>
+#include <cmath>
 
 namespace fftx {
 
@@ -10,11 +11,11 @@ namespace fftx {
 using Triple = std::array<Index, 3>;
 
 /// Filters work on packed arrays of shape (batch, z, y, x). Data with fewer filtered axes has ones in front.
-struct Block {
+struct Stack {
     Index batch = 1;
     Triple lengths{1, 1, 1};
 
-    static Block of(const Array& array) {
+    static Stack of(const Array& array) {
         const Shape& shape = array.shape();
         return {shape[0], {shape[1], shape[2], shape[3]}};
     }
@@ -24,27 +25,27 @@ struct Block {
     Index size() const { return batch * points(); }
     Index rowCount() const { return batch * lengths[0] * lengths[1]; }
     /// Its spectrum, which for real data holds only half of the x axis.
-    Block bins(bool isReal) const {
+    Stack bins(bool isReal) const {
         return {batch, {lengths[0], lengths[1], isReal ? lengths[2] / 2 + 1 : lengths[2]}};
     }
 
-    bool operator==(const Block&) const = default;
+    bool operator==(const Stack&) const = default;
 };
 
-/// The frequencies of a block's bins.
+/// The frequencies of a stack's bins.
 struct FrequencyGrid {
-    Block block;
+    Stack stack;
     bool isReal = true;
     /// Between neighbouring bins, along z, y and x.
     std::array<double, 3> steps{1, 1, 1};
 
-    Block bins() const { return block.bins(isReal); }
-    bool isLine() const { return block.lengths[1] == 1; }
+    Stack bins() const { return stack.bins(isReal); }
+    bool isLine() const { return stack.lengths[1] == 1; }
     /// As numpy.fft.fftfreq has it.
     double frequency(int axis, Index bin) const {
-        return static_cast<double>(2 * bin < block.lengths[axis] ? bin : bin - block.lengths[axis]) * steps[axis];
+        return static_cast<double>(2 * bin < stack.lengths[axis] ? bin : bin - stack.lengths[axis]) * steps[axis];
     }
-    double nyquist(int axis) const { return std::abs(steps[axis]) * static_cast<double>(block.lengths[axis]) / 2; }
+    double nyquist(int axis) const { return std::abs(steps[axis]) * static_cast<double>(stack.lengths[axis]) / 2; }
 
     bool operator==(const FrequencyGrid&) const = default;
 };

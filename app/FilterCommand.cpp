@@ -1,0 +1,119 @@
+#include "Commands.h"
+#include "core/Text.h"
+#include "io/FilterFiles.h"
+#include "worker/WorkerPipeline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+void refuseUnusedSettings(const FilterSettings& settings) {
+    const SettingTexts used = settingsToTexts({.filter = settingsInUse(settings)});
+    for (const auto& given : settingsToTexts({.filter = settings})) {
+        if (std::ranges::count(used, given) == 0)
+            throw Error(
+                ErrorCode::Usage,
+                fmt::format("--{} plays no part in the operation '{}'.", given.first, nameOf(operationOf(settings))),
+                "Leave it out, or see --help.");
+    }
+    if (!settings.phasePath.empty() && !settings.phaseGenerator.name.empty())
+        throw Error(ErrorCode::Usage, "Both --phase-from and --phase-generate were given.", "Use one of them.");
+    if (settings == FilterSettings{})
+        throw Error(ErrorCode::Usage, "No filter was given.", "Use --lowpass, --kernel or another from --help.");
+}
+
+Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
+    const FilterReport& report = answer.report;
+    Json json{{"shape", answer.result.shape()},
+              {"operation", nameOf(operationOf(job.settings))},
+              {"precision", nameOf(report.precision)},
+              {"device", report.device},
+              {"backend", nameOf(report.backend)},
+              {"frequency_unit", filterGeometry(job).frequencyUnit},
+              {"warnings", report.warnings}};
+    if (const auto& kept = report.kept)
+        json["kept"] = {{"coefficients", kept->kept},
+                        {"total", kept->total},
+                        {"energy", kept->energy},
+                        {"relative_l2", kept->error}};
+    if (hasBoundary(operationOf(job.settings)))
+        json["boundary"] = nameOf(job.settings.boundary);
+    if (!report.kernelShape.empty()) {
+        json["method"] = nameOf(job.settings.method);
+        json["kernel"] = {{"shape", report.kernelShape}, {"separable", report.kernelIsSeparable}};
+    }
+    for (const MethodTime& entry : report.times)
+        json["methods"][nameOf(entry.method)] = !entry.obstacle.empty() ? Json{{"skipped", entry.obstacle}}
+                                                                        : Json{{"time_ms", entry.time.medianMs},
+                                                                               {"spread_ms", entry.time.spreadMs},
+                                                                               {"runs", entry.time.runs},
+                                                                               {"relative_l2", entry.gap}};
+    return json;
+}
+
+void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
+    const FilterReport& report = answer.report;
+    const auto line = [](std::string_view label, const std::string& text) { fmt::print("{:<11}{}\n", label, text); };
+    line("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)), formatShape(answer.result.shape()),
+                               nameOf(report.precision)));
+    line("Device", fmt::format("{} on {}", displayName(report.backend), report.device));
+    if (const auto& kept = report.kept)
+        line("Kept", describeKeptShare(*kept));
+    if (!report.kernelShape.empty())
+        line("Kernel", fmt::format("{}, {}separable; {} boundary; by {}", formatShape(report.kernelShape),
+                                   report.kernelIsSeparable ? "" : "not ", nameOf(job.settings.boundary),
+                                   nameOf(job.settings.method)));
+    for (const MethodTime& entry : report.times)
+        line(nameOf(entry.method),
+             !entry.obstacle.empty()
+                 ? entry.obstacle
+                 : fmt::format("{} (spread {}, {} runs), {:.1e} from the FFT's result",
+                               formatMilliseconds(entry.time.medianMs), formatMilliseconds(entry.time.spreadMs),
+                               entry.time.runs, entry.gap));
+}
+
+int filterSource(const Invocation& invocation) {
+    Settings settings = invocation.settings;
+    refuseUnusedSettings(settings.filter);
+    if (settings.source.channel.empty())
+        settings.source.channel = "all";
+    const Progress progress = consoleProgress();
+    const FilterJob job = loadFilterJob(Loader().job(settings, progress), settings.filter, progress);
+    const std::string output = invocation.option("output");
+    if (invocation.has("output"))
+        resultFormatFor(output, job);
+
+    using enum ConvolutionMethod;
+    FilterQuery query{.fetchesResult = true, .comparesMethods = true};
+    if (invocation.has("compare"))
+        query.methodsToTime = {Fft, Direct, Separable};
+    FilterAnswer answer = makeWorkerPipeline()->filter(job, query, progress);
+    std::vector<std::string>& warnings = answer.report.warnings;
+    if (invocation.has("output"))
+        std::ranges::move(saveFiltered(output, job, answer.result), std::back_inserter(warnings));
+
+    printWarnings(warnings);
+    if (invocation.json)
+        printJson(filterJson(job, answer));
+    else
+        printFilterAnswer(job, answer);
+    return answer.report.hasNonFiniteInput ? ExitInaccurate : ExitDone;
+}
+
+} // namespace
+
+Command filterCommand() {
+    using enum SettingGroup;
+    return {.name = "filter",
+            .summary = "Mask the spectrum, convolve or correlate; each colour channel is filtered by itself",
+            .operands = Operands::Source,
+            .settingGroups = {Source, Prepare, Transform, Device, Filter},
+            .options = {{"output", "FILE", "Save the result as .npy, .png, .jpg, .tif, .wav or .flac", 'o'},
+                        {"compare", "", "Time all three methods of convolution, and compare their results"}},
+            .run = filterSource};
+}
+
+} // namespace fftx

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "filter/Kernels.h"
+#include "filter/Workbench.h"
+
+namespace fftx {
+
+/// A convolution whose buffers, plans and kernel are on the device. Each call computes it anew from its input.
+using Convolution = std::function<void(const Progress&)>;
+
+/// The products that a direct or separable convolution takes.
+double productCount(const Stack& stack, const Taps& taps, ConvolutionMethod method);
+
+/// Throws if the method does not suit the kernel, or would keep the device busy for minutes.
+Convolution planConvolution(Workbench& bench, const Tensor& in, const Tensor& out, const Taps& taps, Boundary boundary,
+                            ConvolutionMethod method, const Progress& progress);
+
+/// Correlates each member of the batch with itself, by FFT. Zero lag lies at half of each length, rounded down.
+Convolution planAutocorrelation(Workbench& bench, const Tensor& in, const Tensor& out, Boundary boundary,
+                                const Progress& progress);
+
+} // namespace fftx

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "filter/FilterSettings.h"
+#include "filter/Stack.h"
+
+namespace fftx {
+
+/// Weights as complex doubles, packed, in a stack with a batch of one. `rank` is the number of filtered axes. They
+/// match SciPy's gaussian_filter, uniform_filter (for odd widths), sobel and laplace.
+Array namedKernel(const KernelSpec& spec, int rank);
+
+/// A convolution or correlation in one form: out[i] = sum over k of weights[k] in[i + k - lead].
+struct Taps {
+    /// As from namedKernel().
+    Array weights;
+    Triple lead{};
+    /// One line of weights for each axis, whose outer product is `weights`; empty if there are none.
+    std::vector<Array> factors;
+};
+
+/// Centres the kernel as scipy.ndimage does, also where a length is even. It counts as separable if its factors
+/// reproduce it to the rounding of `precision`.
+Taps tapsOf(const Array& kernel, bool correlates, Precision precision);
+
+/// The weights wrapped round into a stack of at most these lengths.
+Array foldedWeights(const Array& weights, Triple lengths);
+
+/// The size of the frequency response on each of the grid's bins, over its largest.
+Array relativeResponse(const Array& kernel, const FrequencyGrid& grid);
+
+} // namespace fftx

@@ -1,0 +1,58 @@
+#include "pipeline/FilterSession.h"
+
+#include "compute/opencl/ClCompute.h"
+#include "core/DTypes.h"
+#include "pipeline/Assignment.h"
+#include "pipeline/FilterStages.h"
+#include "plan/Tuning.h"
+
+namespace fftx {
+
+struct FilterSession::State {
+    Workbench bench;
+    std::optional<FilterStages> stages;
+};
+
+FilterSession::FilterSession(Hardware& hardware) : m_hardware(hardware) {}
+FilterSession::~FilterSession() = default;
+
+FilterAnswer FilterSession::answer(const FilterJob& job, const FilterQuery& query, const Progress& progress) {
+    progress.throwIfCancelled();
+    filterGeometry(job); // Wrong usage is reported before any driver is loaded.
+    const Assignment assignment = assign(jobForFilter(job), m_hardware, [](const Assignment& partial) {
+        return rememberedCandidate(partial.request, partial.placing.device->info());
+    });
+    const FilterGeometry geometry = filterGeometry(job, assignment.placing.hasDouble);
+    const DType sampleType = geometry.resolved.spec.inputType();
+    if (!m_state || m_state->bench.executor() != assignment.executor || m_state->bench.sampleType() != sampleType) {
+        m_state.reset();
+        m_state = std::make_unique<State>(State{Workbench(assignment.executor, sampleType)});
+    }
+    Workbench& bench = m_state->bench;
+    std::optional<FilterStages>& kept = m_state->stages;
+    FilterStages& stages = kept && kept->holds(job, geometry) ? *kept : kept.emplace(bench, job, geometry);
+
+    FilterAnswer answer;
+    FilterReport& report = answer.report;
+    report = {.device = assignment.executor.compute().limits().name,
+              .backend = assignment.executor.library->backend(),
+              .precision = precisionOf(sampleType),
+              .isOnGpu = bench.home().limits().reducesFrames,
+              .warnings = geometry.resolved.warnings};
+    if (!assignment.placing.notice.empty())
+        report.warnings.push_back(assignment.placing.notice);
+    if (bench.stagesThroughHost())
+        report.warnings.push_back(displayName(report.backend) +
+                                  " runs only the FFTs: the rest of the filter is staged through the host.");
+
+    stages.adopt(job, geometry);
+    answer.frames = stages.frames(query.views, progress);
+    if (query.fetchesResult)
+        answer.result = stages.fetchResult(progress);
+    if (!query.methodsToTime.empty())
+        report.times = stages.time(query, progress);
+    stages.describe(report);
+    return answer;
+}
+
+} // namespace fftx

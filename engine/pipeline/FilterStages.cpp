@@ -1,0 +1,236 @@
+#include "pipeline/FilterStages.h"
+
+#include "compute/host/HostCompute.h"
+#include "core/DTypes.h"
+#include "core/Layouts.h"
+#include "pipeline/FilterOperands.h"
+#include "pipeline/Preparation.h"
+#include "plan/Timing.h"
+
+#include <algorithm>
+#include <map>
+
+namespace fftx {
+namespace {
+
+/// The sum of |a - b|^2 over packed arrays of one floating-point type. A null `b` is zero.
+double squaredDistance(const Array& a, const Array& b = {}) {
+    const auto sum = [&]<class Real>(Real) {
+        const auto parts = [](const Array& array) { return reinterpret_cast<const Real*>(firstByte(array)); };
+        const Real* first = parts(a);
+        const Real* second = b.isNull() ? nullptr : parts(b);
+        double total = 0;
+        for (Index i = 0, count = a.size() * (isComplex(a.dtype()) ? 2 : 1); i < count; ++i) {
+            const double difference = static_cast<double>(first[i]) - (second ? second[i] : 0);
+            total += difference * difference;
+        }
+        return total;
+    };
+    return precisionOf(a.dtype()) == Precision::Single ? sum(0.0F) : sum(0.0);
+}
+
+/// An FFT's error in a bin is a few eps times the L2 norm of the samples.
+double roundOffOfBins(const Array& samples) {
+    const double eps = precisionOf(samples.dtype()) == Precision::Single ? 0x1p-23 : 0x1p-52;
+    return 16 * eps * std::sqrt(squaredDistance(samples) / static_cast<double>(samples.shape()[0]));
+}
+
+/// An operand reaches a worker anew with each call, so its address says nothing.
+bool hasSameBytes(const Array& a, const Array& b) {
+    if (a.isSameView(b) || a.isNull() || b.isNull())
+        return a.isSameView(b);
+    return receivedStorage(a) == receivedStorage(b) &&
+           std::equal(firstByte(a), firstByte(a) + bufferBytes(receivedStorage(a)), firstByte(b));
+}
+
+} // namespace
+
+FilterStages::FilterStages(Workbench& bench, const FilterJob& job, const FilterGeometry& geometry)
+    : m_bench(bench), m_geometry(geometry), m_prepare(job.job.prepare) {
+    const Stack& stack = geometry.grid.stack;
+    bench.requireRoom(stack, 8);
+    Remap remap = Preparer().remapFor(m_prepare, geometry.resolved);
+    remap.to = {bench.sampleType(), geometry.dataLayout()};
+    const Array samples =
+        remapped(*hostCompute(), geometry.resolved.source, remap).viewed(Layout::packed(stack.shape()));
+    m_roundOff = roundOffOfBins(samples);
+    m_hasNonFiniteInput = !std::isfinite(m_roundOff);
+    m_input = bench.upload(samples, bench.sampleType());
+}
+
+bool FilterStages::holds(const FilterJob& job, const FilterGeometry& geometry) const {
+    return geometry.resolved.source.isSameView(m_geometry.resolved.source) &&
+           geometry.resolved.spec == m_geometry.resolved.spec && job.job.prepare == m_prepare;
+}
+
+void FilterStages::adopt(const FilterJob& job, const FilterGeometry& geometry) {
+    Chosen next{settingsInUse(job.settings), geometry.grid, job.operand};
+    if (next.settings == m_chosen.settings && next.grid == m_chosen.grid &&
+        hasSameBytes(next.operand, m_chosen.operand))
+        return;
+    const FilterOperation wanted = operationOf(next.settings);
+    next.warnings = checkMask(next.grid, next.settings, geometry.frequencyUnit);
+    if (usesKernel(wanted)) {
+        const bool isCoarse = !job.operand.isNull() && isFloating(job.operand.dtype()) &&
+                              precisionOf(job.operand.dtype()) == Precision::Single;
+        next.taps = tapsOf(kernelOf(job, geometry), wanted == FilterOperation::Correlate,
+                           isCoarse ? Precision::Single : precisionOf(m_bench.sampleType()));
+    } else if (wanted == FilterOperation::Swap) {
+        const Array lender = lenderOf(job, geometry, next.warnings);
+        next.lender = m_bench.upload(lender, m_bench.sampleType());
+        next.lenderRoundOff = roundOffOfBins(lender);
+    }
+    m_chosen = std::move(next);
+}
+
+const Tensor& FilterStages::spectrum(const Progress& progress) {
+    if (!m_spectrum.buffer)
+        m_spectrum = m_bench.spectrumOf(m_input, progress);
+    return m_spectrum;
+}
+
+const Tensor& FilterStages::gain(const Progress& progress) {
+    if (m_chosen.gain.buffer)
+        return m_chosen.gain;
+    const FilterSettings& settings = m_chosen.settings;
+    if (operation() == FilterOperation::Strongest) {
+        Ranking& ranking =
+            m_ranking ? *m_ranking
+                      : m_ranking.emplace(m_chosen.grid, m_bench.download(spectrum(progress), m_bench.binType()));
+        m_chosen.kept = ranking.keep(settings.keep.value_or(defaultKeptCount(m_input.stack.points())));
+        return m_chosen.gain = ranking.gains().tensor(m_bench);
+    }
+    if (usesKernel(operation())) {
+        // The taps correlate, so reversed they are the impulse response.
+        const Array impulse = tapsOf(m_chosen.taps.weights, false, Precision::Single).weights;
+        return m_chosen.gain = m_bench.upload(relativeResponse(impulse, m_chosen.grid), m_bench.gainType());
+    }
+    return m_chosen.gain = m_mask.paint(m_chosen.grid, settings.shapes, settings.strokes).tensor(m_bench);
+}
+
+void FilterStages::filterSpectrum(const Progress& progress) {
+    const Tensor& bins = spectrum(progress);
+    if (!m_product.buffer)
+        m_product = m_bench.allocateBins(m_input.stack);
+    Operators& operators = m_bench.operators();
+    switch (operation()) {
+    case FilterOperation::Magnitude: operators.combine(BinRule::Magnitude, bins, bins, m_product, 0); break;
+    case FilterOperation::Phase: operators.combine(BinRule::Phase, bins, bins, m_product, m_roundOff); break;
+    case FilterOperation::Swap:
+        operators.combine(BinRule::Swap, bins, m_bench.spectrumOf(m_chosen.lender, progress), m_product,
+                          m_chosen.lenderRoundOff);
+        break;
+    default: operators.applyGain(bins, gain(progress), m_product);
+    }
+    m_bench.fft(m_input.stack, Direction::Inverse, progress)(m_product, m_result);
+}
+
+const Tensor& FilterStages::result(const Progress& progress) {
+    if (m_chosen.hasResult)
+        return m_result;
+    if (!m_result.buffer)
+        m_result = m_bench.allocateSamples(m_input.stack);
+    const FilterSettings& settings = m_chosen.settings;
+    if (usesKernel(operation()))
+        planConvolution(m_bench, m_input, m_result, m_chosen.taps, settings.boundary, settings.method,
+                        progress)(progress);
+    else if (operation() == FilterOperation::Autocorrelate)
+        planAutocorrelation(m_bench, m_input, m_result, settings.boundary, progress)(progress);
+    else
+        filterSpectrum(progress);
+    m_chosen.hasResult = true;
+    return m_result;
+}
+
+const Tensor& FilterStages::difference(const Progress& progress) {
+    if (!m_difference.buffer)
+        m_difference = m_bench.allocateSamples(m_input.stack);
+    if (!m_chosen.hasDifference)
+        m_bench.operators().subtract(m_input, result(progress), m_difference);
+    m_chosen.hasDifference = true;
+    return m_difference;
+}
+
+std::pair<Tensor, DType> FilterStages::stage(FilterStage stage, const Progress& progress) {
+    switch (stage) {
+    case FilterStage::Input: return {m_input, m_bench.sampleType()};
+    case FilterStage::Spectrum: return {spectrum(progress), m_bench.binType()};
+    case FilterStage::Gain: return {gain(progress), m_bench.gainType()};
+    case FilterStage::Result: return {result(progress), m_bench.sampleType()};
+    case FilterStage::Difference: return {difference(progress), m_bench.sampleType()};
+    case FilterStage::Lender: break;
+    }
+    if (!m_chosen.lender.buffer)
+        throw Error(ErrorCode::Usage, "This filter has no second data set.");
+    return {m_chosen.lender, m_bench.sampleType()};
+}
+
+std::vector<Frame> FilterStages::frames(const std::vector<FilterView>& views, const Progress& progress) {
+    Compute& home = m_bench.home();
+    std::map<FilterStage, Array> onHost;
+    std::vector<Frame> frames;
+    for (FilterView view : views) {
+        progress.throwIfCancelled();
+        const auto [tensor, dtype] = stage(view.stage, progress);
+        const Storage storage{dtype, Layout::packed(tensor.stack.shape())};
+        if (tensor.stack.batch == 1)
+            view.request.section.axes.at(0) = {};
+        if (home.limits().reducesFrames) {
+            frames.push_back(home.reduce({tensor.buffer, {}}, storage, view.request));
+            continue;
+        }
+        if (!onHost.contains(view.stage))
+            onHost[view.stage] = home.release(tensor.buffer, storage);
+        frames.push_back(renderFrame(onHost[view.stage], view.request));
+    }
+    return frames;
+}
+
+Array FilterStages::fetchResult(const Progress& progress) {
+    return m_bench.download(result(progress), m_bench.sampleType()).viewed(m_geometry.dataLayout());
+}
+
+std::vector<MethodTime> FilterStages::time(const FilterQuery& query, const Progress& progress) {
+    if (!usesKernel(operation()))
+        throw Error(ErrorCode::Usage, "Only a filter with a kernel has methods to time.", "Give one with --kernel.");
+    // About a second of work, so that a dozen runs end in reasonable time.
+    const double mostProducts = m_bench.home().limits().reducesFrames ? 5e11 : 3e9;
+    const Tensor out = m_bench.allocateSamples(m_input.stack);
+    std::vector<MethodTime> times;
+    Array first;
+    for (const ConvolutionMethod method : query.methodsToTime) {
+        MethodTime& entry = times.emplace_back(MethodTime{method});
+        if (method == ConvolutionMethod::Separable && m_chosen.taps.factors.empty())
+            entry.obstacle = "not separable";
+        else if (method != ConvolutionMethod::Fft && productCount(out.stack, m_chosen.taps, method) > mostProducts)
+            entry.obstacle = "too slow to time";
+        if (!entry.obstacle.empty())
+            continue;
+        const Convolution run =
+            planConvolution(m_bench, m_input, out, m_chosen.taps, m_chosen.settings.boundary, method, progress);
+        progress.report("Timing");
+        entry.time = measure({[&] { run(progress); }, [&] { m_bench.home().finish(); }}, progress);
+        if (!query.comparesMethods)
+            continue;
+        const Array values = m_bench.download(out, m_bench.sampleType());
+        first = first.isNull() ? values : first;
+        if (const double distance = squaredDistance(values, first); distance != 0)
+            entry.gap = std::sqrt(distance / squaredDistance(first));
+    }
+    return times;
+}
+
+void FilterStages::describe(FilterReport& report) const {
+    report.hasNonFiniteInput = m_hasNonFiniteInput;
+    if (m_hasNonFiniteInput)
+        report.warnings.emplace_back("The data holds NaN or Inf, which an FFT spreads over the whole result. Fill the "
+                                     "gaps, or slice them away.");
+    report.warnings.insert(report.warnings.end(), m_chosen.warnings.begin(), m_chosen.warnings.end());
+    report.kept = m_chosen.kept;
+    if (const Array& weights = m_chosen.taps.weights; !weights.isNull()) {
+        report.kernelShape.assign(weights.shape().end() - std::ssize(m_geometry.filteredAxes), weights.shape().end());
+        report.kernelIsSeparable = !m_chosen.taps.factors.empty();
+    }
+}
+
+} // namespace fftx

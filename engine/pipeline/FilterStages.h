@@ -1,0 +1,65 @@
+#pragma once
+
+#include "filter/Convolution.h"
+#include "filter/Mask.h"
+#include "filter/Strongest.h"
+#include "pipeline/FilterJob.h"
+
+namespace fftx {
+
+/// One data set on a workbench, and what filters make of it. Each stage is computed when it is first needed.
+class FilterStages {
+public:
+    FilterStages(Workbench& bench, const FilterJob& job, const FilterGeometry& geometry);
+
+    /// Whether this is the job's prepared data.
+    bool holds(const FilterJob& job, const FilterGeometry& geometry) const;
+    /// Takes over the settings of a job whose data it holds. The calls below are about those.
+    void adopt(const FilterJob& job, const FilterGeometry& geometry);
+
+    std::vector<Frame> frames(const std::vector<FilterView>& views, const Progress& progress);
+    Array fetchResult(const Progress& progress);
+    std::vector<MethodTime> time(const FilterQuery& query, const Progress& progress);
+    void describe(FilterReport& report) const;
+
+private:
+    /// What depends on the settings.
+    struct Chosen {
+        FilterSettings settings;
+        FrequencyGrid grid;
+        Array operand;
+        std::vector<std::string> warnings;
+        Taps taps;
+        Tensor lender;
+        double lenderRoundOff = 0;
+        Tensor gain;
+        std::optional<KeptShare> kept;
+        bool hasResult = false;
+        bool hasDifference = false;
+    };
+
+    FilterOperation operation() const { return operationOf(m_chosen.settings); }
+    std::pair<Tensor, DType> stage(FilterStage stage, const Progress& progress);
+    const Tensor& spectrum(const Progress& progress);
+    const Tensor& gain(const Progress& progress);
+    const Tensor& result(const Progress& progress);
+    const Tensor& difference(const Progress& progress);
+    void filterSpectrum(const Progress& progress);
+
+    Workbench& m_bench;
+    FilterGeometry m_geometry;
+    PrepareSettings m_prepare;
+    bool m_hasNonFiniteInput = false;
+    double m_roundOff = 0;
+    Chosen m_chosen;
+
+    Mask m_mask;
+    std::optional<Ranking> m_ranking;
+    Tensor m_input;
+    Tensor m_spectrum;
+    Tensor m_product;
+    Tensor m_result;
+    Tensor m_difference;
+};
+
+} // namespace fftx
