@@ -1,8 +1,11 @@
 #include "bench/Presets.h"
 
+#include "io/CopyAs.h"
+
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 namespace fftx {
 
@@ -67,6 +70,34 @@ std::vector<std::string> unusedSettingWarnings(const SweepRequest& request) {
             warn(name == "file" ? "a data file" : "--" + name);
     }
     return warnings;
+}
+
+std::string benchCommandLine(const SweepRequest& request) {
+    Settings settings = request.settings;
+    std::vector<std::string> names;
+    names.reserve(request.backends.size());
+    for (const Backend backend : request.backends)
+        names.push_back(nameOf(backend));
+    std::vector<std::string> arguments{nameOf(request.preset)};
+    const auto add = [&](const char* option, const std::string& value) {
+        if (!value.empty())
+            arguments.push_back(fmt::format("--{}={}", option, value));
+    };
+    add("data", std::exchange(settings.source.path, {}));
+    for (std::string& argument : commandArguments(
+             settings, {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device}))
+        arguments.push_back(std::move(argument));
+    add("backends", fmt::format("{}", fmt::join(names, ",")));
+    add("lengths", fmt::format("{}", fmt::join(request.lengths, ",")));
+    add("batches", fmt::format("{}", fmt::join(request.batches, ",")));
+    add("only", request.only);
+    if (request.longestTransformSeconds != SweepRequest().longestTransformSeconds)
+        add("max-time", fmt::format("{}", request.longestTransformSeconds));
+    if (request.onAllDevices)
+        arguments.emplace_back("--all-devices");
+    if (!request.timesFftw)
+        arguments.emplace_back("--no-fftw");
+    return quotedCommandLine("fft-explorer", "bench", arguments, "bench-" + nameOf(request.preset) + ".json");
 }
 
 } // namespace fftx

@@ -162,22 +162,10 @@ Problems lineProblems(const SweepRequest& request, std::vector<Precision> precis
 
 Problems peerProblems(const TransformSettings& given) {
     Problems problems;
-    const auto add = [&](Kind kind, const Shape& shape, Precision precision = Precision::Single) {
-        const std::vector<int> axes = lastAxes(shape, static_cast<int>(shape.size()) - 1);
-        if (given.kind.value_or(kind) == kind && given.precision.value_or(precision) == precision)
-            problems.push_back(noiseProblem(given, {shape, axes, kind, {}, precision}));
-    };
-    add(Kind::C2C, {1, 1024, 1024});
-    add(Kind::C2C, {4, 1024, 1024});
-    add(Kind::C2C, {4, 1024, 1024}, Precision::Double);
-    for (const Index n : {64, 96, 128})
-        add(Kind::R2C, {24, n, n, n});
-    add(Kind::R2C, {8, 256, 256, 256});
-    add(Kind::C2C, {16384, 4096});
-    add(Kind::C2C, {1, Index{1} << 24});
-    add(Kind::C2C, {1, 4096, 4096});
-    add(Kind::R2C, {8, 1080, 1920});
-    add(Kind::C2C, {16384, 1009});
+    for (const TransformSpec& spec : peerSpecs()) {
+        if (given.kind.value_or(spec.kind) == spec.kind && given.precision.value_or(spec.precision) == spec.precision)
+            problems.push_back(noiseProblem(given, spec));
+    }
     return problems;
 }
 
@@ -274,6 +262,24 @@ SweepProblems everyProblem(const SweepRequest& request, Loader& loader, const Pr
 }
 
 } // namespace
+
+std::vector<TransformSpec> peerSpecs() {
+    const auto spec = [](Kind kind, const Shape& shape, Precision precision = Precision::Single) {
+        return TransformSpec{shape, lastAxes(shape, static_cast<int>(shape.size()) - 1), kind, {}, precision};
+    };
+    return {spec(Kind::C2C, {1, 1024, 1024}),
+            spec(Kind::C2C, {4, 1024, 1024}),
+            spec(Kind::C2C, {4, 1024, 1024}, Precision::Double),
+            spec(Kind::R2C, {24, 64, 64, 64}),
+            spec(Kind::R2C, {24, 96, 96, 96}),
+            spec(Kind::R2C, {24, 128, 128, 128}),
+            spec(Kind::R2C, {8, 256, 256, 256}),
+            spec(Kind::C2C, {16384, 4096}),
+            spec(Kind::C2C, {1, Index{1} << 24}),
+            spec(Kind::C2C, {1, 4096, 4096}),
+            spec(Kind::R2C, {8, 1080, 1920}),
+            spec(Kind::C2C, {16384, 1009})};
+}
 
 SweepProblems sweepProblems(const SweepRequest& request, Loader& loader, const Progress& progress) {
     const PresetInfo& info = presetInfo(request.preset);

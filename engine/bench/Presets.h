@@ -43,8 +43,14 @@ struct SweepRequest {
 /// Names the settings in the request that its preset takes no notice of.
 std::vector<std::string> unusedSettingWarnings(const SweepRequest& request);
 
+/// A shell command that runs the same sweep, on any computer that has the program.
+std::string benchCommandLine(const SweepRequest& request);
+
 /// "1000:1100", "64:4096:64", "16:65536:x2", or a list of those and of single numbers. Ranges include their ends.
 Shape parseSweepValues(std::string_view text);
+
+/// The twelve cases of Preset::Peers. The first axis of each is its batch.
+std::vector<TransformSpec> peerSpecs();
 
 /// A transform to measure, on any device.
 struct SweepProblem {

@@ -24,12 +24,6 @@ void saveBenchResults(const std::string& path, const BenchResults& results) {
     writeAtomically(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
 }
 
-bool isBenchResultsFile(const std::string& path) {
-    QFile file(QString::fromStdString(path));
-    return QFileInfo(file).isFile() && lowercase(path).ends_with(".json") && file.open(QIODevice::ReadOnly) &&
-           file.read(1 << 16).contains("\"fft-explorer-bench\"");
-}
-
 BenchResults loadBenchResults(const std::string& path) {
     constexpr qint64 largestBytes = 64 << 20;
     QFile file(QString::fromStdString(path));

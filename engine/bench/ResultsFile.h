@@ -21,8 +21,6 @@ void saveBenchResults(const std::string& path, const BenchResults& results);
 /// Throws what saveBenchResults() would for this ending, so that a caller can refuse before long work.
 void checkBenchResultsName(const std::string& path);
 
-/// Whether the file begins as a JSON export does. It never throws.
-bool isBenchResultsFile(const std::string& path);
 /// Reads a JSON export, and sets its origin to the file's name.
 BenchResults loadBenchResults(const std::string& path);
 

@@ -16,10 +16,15 @@ std::vector<DeviceInfo> sweptDevices(const SweepRequest& request, const Inventor
     return {chooseDevice(inventory.devices, choice)};
 }
 
-std::vector<Backend> defaultBackends(const SweepRequest& request, const Inventory& inventory) {
+} // namespace
+
+std::vector<Backend> sweptBackends(const SweepRequest& request, const Inventory& inventory) {
+    if (!request.backends.empty())
+        return request.backends;
+    if (request.settings.device.backend)
+        return {*request.settings.device.backend};
     std::vector<Backend> backends = presetInfo(request.preset).backends;
-    const bool comparesLibraries = !backends.empty();
-    if (!comparesLibraries)
+    if (backends.empty())
         backends = {Backend::ClFft};
     std::erase_if(backends, [&](Backend backend) {
         const auto info = std::ranges::find(inventory.backends, backend, &BackendInfo::backend);
@@ -29,20 +34,12 @@ std::vector<Backend> defaultBackends(const SweepRequest& request, const Inventor
     return backends.empty() ? std::vector{Backend::Fftw} : backends;
 }
 
-} // namespace
-
 std::vector<SweepTarget> sweepTargets(const SweepRequest& request, const Inventory& inventory) {
     const DeviceSettings& given = request.settings.device;
-    std::vector<Backend> backends = request.backends;
-    if (backends.empty() && given.backend)
-        backends = {*given.backend};
-    const bool isDefault = backends.empty();
-    if (isDefault)
-        backends = defaultBackends(request, inventory);
-
+    const bool isDefault = request.backends.empty() && !given.backend;
     const std::vector<DeviceInfo> devices = sweptDevices(request, inventory);
     std::vector<SweepTarget> targets;
-    for (const Backend backend : backends) {
+    for (const Backend backend : sweptBackends(request, inventory)) {
         const Twiddles twiddles = backend == Backend::VkFft ? given.twiddles : Twiddles::Table;
         const SweepTarget unplaced{{{}, backend, twiddles, given.memoryLimitMiB},
                                    backend == Backend::Fftw ? inventory.processor : "",

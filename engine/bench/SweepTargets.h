@@ -15,7 +15,8 @@ struct SweepTarget {
     bool isDefault = false;
 };
 
-/// The preset's back ends that this computer has, or those that the request names, whether it has them or not.
+/// Those that the request names, whether this computer has them or not, or else the preset's that it has.
+std::vector<Backend> sweptBackends(const SweepRequest& request, const Inventory& inventory);
 /// Throws if the settings name a device that is not there.
 std::vector<SweepTarget> sweepTargets(const SweepRequest& request, const Inventory& inventory);
 

@@ -12,6 +12,9 @@ std::string shellQuoted(std::string_view text);
 /// The file, then "--name=value" for each setting of these groups that is not at its default. Not quoted.
 std::vector<std::string> commandArguments(const Settings& settings, const std::vector<SettingGroup>& groups);
 
+std::string quotedCommandLine(const std::string& program, const std::string& command,
+                              const std::vector<std::string>& arguments, const std::string& output);
+
 /// Shell commands that write spectrum.npy and figure.png.
 std::string transformCommandLine(const Settings& settings, const std::string& program);
 std::string plotCommandLine(const Settings& settings, const std::string& program);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace fftx {
-namespace {
 
 std::string quotedCommandLine(const std::string& program, const std::string& command,
                               const std::vector<std::string>& arguments, const std::string& output) {
@@ -16,8 +15,6 @@ std::string quotedCommandLine(const std::string& program, const std::string& com
     }
     return line + " -o " + output;
 }
-
-} // namespace
 
 std::string shellQuoted(std::string_view text) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=";

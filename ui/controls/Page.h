@@ -12,6 +12,9 @@ public:
     /// Settings that the side bar shows, below the data, only while this page is in front. Asked for once.
     virtual SettingsForm* makeSidePanel() { return nullptr; }
 
+    /// Turns to a part of the page. A lesson names it after the page: "benchmark:scaling".
+    virtual void showTopic(const QString& /*topic*/) {}
+
     /// The page in front is offered the Export menu's figure entries; false leaves them to the spectrum's plots.
     virtual bool askToSaveFigure() { return false; }
     virtual bool copyFigure() { return false; }

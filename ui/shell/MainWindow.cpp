@@ -1,5 +1,6 @@
 #include "shell/MainWindow.h"
 
+#include "bench/BenchPage.h"
 #include "panels/CodePanel.h"
 #include "panels/DevicePicker.h"
 #include "shell/Banner.h"
@@ -67,6 +68,7 @@ MainWindow::MainWindow(const Settings& settings)
 
 void MainWindow::addPages() {
     addPage("explore", tr("Explore"), m_explore);
+    addPage("benchmark", tr("Benchmark"), new BenchPage(m_workspace));
     addPage("devices", tr("Devices"), new DevicesPage(m_workspace));
 }
 
@@ -168,8 +170,10 @@ Page* MainWindow::page(int index) const {
 
 void MainWindow::showPage(const QString& name) {
     int index = m_tabs->count() - 1;
-    while (index > 0 && m_tabs->tabData(index) != name)
+    while (index > 0 && m_tabs->tabData(index) != name.section(':', 0, 0))
         --index;
+    if (name.contains(':'))
+        page(index)->showTopic(name.section(':', 1));
     m_tabs->setCurrentIndex(index);
 }
 

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "bench/BenchSession.h"
+#include "controls/Page.h"
+
+class QProgressBar;
+class QPushButton;
+
+namespace fftx {
+
+class BenchOptions;
+class ChoiceBox;
+class ResultsView;
+class TextLabel;
+
+/// Runs sweeps, and shows their results beside those of other computers.
+class BenchPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit BenchPage(Workspace& workspace);
+
+    BenchSession& session() { return m_session; }
+
+    SettingsForm* makeSidePanel() override;
+    /// A preset's name.
+    void showTopic(const QString& topic) override;
+    bool askToSaveFigure() override;
+    bool copyFigure() override;
+    bool takeFile(const QString& path) override;
+
+private:
+    QLayout* makeControls();
+    QPushButton* makeResultsButton();
+    void showPreset(Preset preset);
+    void showState();
+    void askToSaveResults();
+    void copyCommand();
+
+    Workspace& m_workspace;
+    BenchSession m_session;
+    Preset m_preset = Preset::Current;
+    BenchOptions* m_options;
+    ResultsView* m_results;
+    ChoiceBox* m_presets;
+    QPushButton* m_run;
+    QProgressBar* m_progress;
+    TextLabel* m_status;
+    TextLabel* m_help;
+};
+
+} // namespace fftx
