@@ -71,8 +71,8 @@ public:
 
     /// Throws ErrorCode::Unsupported for work that no route should attempt.
     virtual void requireFeasible(const TransformSpec&) const {}
-    /// The most axes in one pass.
-    virtual int maxRank() const { return 3; }
+    /// The most axes in a pass that has one of this length.
+    virtual int maxRankWith(Index) const { return 3; }
     /// Why no pass of this kind can have such an axis, as in "has the prime factor 17"; empty if one can.
     virtual std::string lengthProblem(Index length, Kind kind, bool isHalved, Precision precision) const = 0;
     /// Whether it runs the pass, whose rank and lengths are fine. A packed pass, out of place, with one batch axis and

@@ -7,6 +7,7 @@
 #include "pipeline/Pipeline.h"
 #include "pipeline/Preparation.h"
 #include "plan/DiskCache.h"
+#include "plan/FftwTiming.h"
 #include "plan/Hermitian.h"
 #include "plan/Reference.h"
 #include "plan/Tuning.h"
@@ -83,7 +84,8 @@ public:
         progress.report("Timing");
         if (m_current.placing.backend == Backend::Fftw)
             return timeMeasuredFftw(m_current.request, m_current.resolved.source,
-                                    m_preparer.remapFor(m_current.prepare, m_current.resolved), progress);
+                                    m_preparer.remapFor(m_current.prepare, m_current.resolved), progress)
+                .timing;
         Runner& runner = computed(progress);
         m_isComputed = false;
         return runner.time(survey().peak, true, progress);
@@ -101,8 +103,8 @@ public:
         spec.hermitianInput = true;
         request.outputOrder = m_current.request.outputOrder;
         request.placement = spec.kind == Kind::C2R ? Placement::InPlace : m_current.request.placement;
-        return {timeMeasuredFftw(request, input, {}, progress).transform, fftwThreadCount(elementCount(spec.shape)),
-                fmt::format("MEASURE, {} s limit", fftwMeasureSeconds)};
+        const FftwBest best = timeMeasuredFftw(request, input, {}, progress);
+        return {best.timing.transform, fftwThreadCount(elementCount(spec.shape)), best.planner};
     }
 
     RouteReport tune(const Job& job, const Progress& progress) override {
@@ -216,14 +218,9 @@ private:
         return *m_survey;
     }
 
-    TimingReport timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
-                                  const Progress& progress) {
-        const std::unique_ptr<Runner> runner =
-            makeRunner(request, {makeFftw(FftwPlanner::Measure), m_current.placing.device}, progress);
-        keepFftwWisdom(request.spec.precision);
-        Upload upload;
-        runner->run(source, preparation, upload, progress);
-        return runner->time(survey().peak, true, progress);
+    FftwBest timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
+                              const Progress& progress) {
+        return fftx::timeFftw({request, source, preparation, survey().peak, m_current.placing.device}, progress);
     }
 
     struct Tuned {

@@ -2,6 +2,7 @@ target_sources(fftx_engine PRIVATE
   Arrangement.cpp
   ChirpZ.cpp
   DiskCache.cpp
+  FftwTiming.cpp
   Hermitian.cpp
   PassFitting.cpp
   Planner.cpp

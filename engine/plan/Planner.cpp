@@ -30,17 +30,24 @@ std::string axisProblem(const RecipeBuilder& builder, const Task& task, int axis
     return problem.empty() ? "" : fmt::format("Axis {} ({}) {}.", axis, task.shape[axis], problem);
 }
 
+int rankLimit(const RecipeBuilder& builder, const Task& task, const std::vector<int>& axes) {
+    int most = maxRank;
+    for (const int axis : axes)
+        most = std::min(most, builder.library().maxRankWith(task.shape[axis]));
+    return most;
+}
+
 /// Why the task cannot be one pass; empty if it can.
 std::string passProblem(const RecipeBuilder& builder, const Task& task) {
     for (const int axis : task.axes) {
         if (std::string problem = axisProblem(builder, task, axis, task.kind); !problem.empty())
             return problem;
     }
-    const int most = builder.library().maxRank();
+    const int most = rankLimit(builder, task, task.axes);
     return static_cast<int>(task.axes.size()) <= most
                ? ""
-               : fmt::format("{} transforms at most {} {} at once.", displayName(builder.library().backend()), most,
-                             most == 1 ? "axis" : "axes");
+               : fmt::format("{} transforms at most {} such {} at once.", displayName(builder.library().backend()),
+                             most, most == 1 ? "axis" : "axes");
 }
 
 Operand acquireLike(RecipeBuilder& builder, DType dtype, const Shape& shape, const Operand& like) {
@@ -70,7 +77,9 @@ std::vector<std::vector<int>> splitAxes(const RecipeBuilder& builder, const Task
     for (const int axis : order) {
         if (std::ranges::count(task.axes, axis) == 0)
             continue;
-        if (lastIsOpen && static_cast<int>(groups.back().size()) < builder.library().maxRank() &&
+        if (lastIsOpen &&
+            std::ssize(groups.back()) <
+                std::min(rankLimit(builder, task, groups.back()), rankLimit(builder, task, {axis})) &&
             axisProblem(builder, task, axis, groups.size() == 1 ? task.kind : Kind::C2C).empty()) {
             groups.back().insert(groups.back().begin(), axis);
         } else {

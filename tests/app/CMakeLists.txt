@@ -7,4 +7,5 @@ target_sources(app-tests PRIVATE
   ../support/Program.cpp)
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
+  SelfTestCommandTest.cpp
   TransformCommandTest.cpp)

@@ -1,3 +1,4 @@
 target_sources(engine-tests PRIVATE
   DeviceChoiceTest.cpp
-  DeviceFrameTest.cpp)
+  DeviceFrameTest.cpp
+  GuardsTest.cpp)

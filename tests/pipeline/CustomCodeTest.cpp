@@ -1,3 +1,4 @@
+#include "compute/opencl/ClSource.h"
 #include "pipeline/Pipeline.h"
 #include "support/Oracle.h"
 
@@ -60,6 +61,12 @@ TEST_F(CustomCode, ErrorsPointAtTheUsersLine) {
                 testing::ThrowsMessage<Error>(AllOf(testing::HasSubstr("post:2:"), testing::HasSubstr("missing"))));
     job.transform.post = "v *= user[0];";
     EXPECT_EQ(errorCodeOf([&] { pipeline->run(job); }), ErrorCode::Usage);
+}
+
+TEST(CompilerErrors, CountAsTheUserDoesWhereTheDriverIgnoresLineDirectives) {
+    const std::string source = "void f() {\n#line 1 \"post\"\nfirst;\nsecond;\n}\n";
+    EXPECT_EQ(compilerErrors("<kernel>:4:6: error: no such name\nsecond;\n     ^", source),
+              "\npost:2:6: error: no such name");
 }
 
 TEST_F(CustomCode, AppearsInTheKernelSource) {

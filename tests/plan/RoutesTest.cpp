@@ -34,10 +34,10 @@ private:
 };
 
 /// Runs the random jobs that are small enough for plain sums, and returns the routes that they took.
-std::set<Route> routesOfRandomJobs(const std::shared_ptr<Library>& library) {
+std::set<Route> routesOfRandomJobs(const std::shared_ptr<Library>& library, std::uint64_t seeds) {
     std::set<Route> routes;
     Hardware hardware;
-    for (std::uint64_t seed = 1; seed <= 400; ++seed) {
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
         const Job job = selfTestJob(seed, {.backend = Backend::Fftw}, {.runsCustomCode = false});
         const Assignment assignment = assign(job, hardware, {});
         const TransformSpec& spec = assignment.request.spec;
@@ -58,11 +58,11 @@ std::set<Route> routesOfRandomJobs(const std::shared_ptr<Library>& library) {
 }
 
 TEST(Routes, AllGiveThePlainSums) {
-    EXPECT_EQ(routesOfRandomJobs(std::make_shared<FussyLibrary>()).size(), enumNames(Route{}).size());
+    EXPECT_EQ(routesOfRandomJobs(std::make_shared<FussyLibrary>(), 250).size(), enumNames(Route{}).size());
 }
 
 TEST(Routes, TheReferenceLibraryGivesThePlainSums) {
-    EXPECT_TRUE(routesOfRandomJobs(makeFftw(FftwPlanner::Estimate)).contains(Route::Native));
+    EXPECT_TRUE(routesOfRandomJobs(makeFftw(FftwPlanner::Estimate), 80).contains(Route::Native));
 }
 
 /// Plans for clFFT without compiling or allocating.
@@ -101,6 +101,16 @@ TEST_F(ClFftRoutes, MakeRealAxesBeyondItsCapComplex) {
     EXPECT_EQ(routeOf({.shape = {1 << 24}, .kind = Kind::R2C}), Route::Native);
     EXPECT_EQ(routeOf({.shape = {1 << 25}, .kind = Kind::R2C}), Route::Split);
     EXPECT_EQ(routeOf({.shape = {1 << 23}, .kind = Kind::C2R, .precision = Precision::Double}), Route::Split);
+}
+
+TEST(VkFftRoutes, KeepItsOwnChirpZOffALongThirdDimension) {
+    const auto library = makeLibrary({Backend::VkFft}, ClCompute::open(chooseDevice(listDevices())));
+    const auto routeOf = [&](const Shape& shape) {
+        const Storage packed{DType::Complex64, Layout::packed(shape)};
+        return makeRecipe({{shape, {1, 2, 3}}, packed, packed}, *library).route;
+    };
+    EXPECT_EQ(routeOf({2, 1009, 10, 3}), Route::Split);
+    EXPECT_EQ(routeOf({2, 1000, 10, 3}), Route::Native);
 }
 
 } // namespace

@@ -72,7 +72,7 @@ public:
         }
     }
 
-    int maxRank() const override { return 1; }
+    int maxRankWith(Index) const override { return 1; }
     std::string lengthProblem(Index, Kind kind, bool, Precision) const override {
         return kind == Kind::C2C ? "" : "is real, and the direct DFT is complex";
     }

@@ -10,7 +10,7 @@ public:
 
     Backend backend() const override { return Backend::Fftw; }
     const std::shared_ptr<Compute>& compute() const override { return m_compute; }
-    int maxRank() const override { return fftx::maxRank; }
+    int maxRankWith(Index) const override { return maxRank; }
     std::string lengthProblem(Index, Kind, bool, Precision) const override { return {}; }
 
     bool accepts(const Pass& pass) const override {

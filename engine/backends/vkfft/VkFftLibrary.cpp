@@ -10,6 +10,11 @@
 namespace fftx {
 namespace {
 
+/// Its own chirp-z gives wrong values on a long third dimension of a batch. Short lengths fit one kernel, and are safe.
+int vkFftMaxRankWith(Index length) {
+    return length > 128 && largestPrimeFactor(length) > 13 ? 2 : 3;
+}
+
 /// Unset unless both sides are packed in one order. VkFFT does take padded strides, but sizes its scratch without them.
 std::optional<VkFftShape> vkFftShapeOf(const Pass& pass) {
     const Layout complexSide = pass.kind == Kind::C2R ? pass.inLayout() : pass.outLayout();
@@ -23,7 +28,10 @@ std::optional<VkFftShape> vkFftShapeOf(const Pass& pass) {
         shape.dimensions.push_back({otherSide.shape[*axis], *axis < static_cast<int>(pass.batch.size())});
     for (; shape.dimensions.back().omitted; shape.dimensions.pop_back())
         shape.batch *= shape.dimensions.back().length;
-    return shape.dimensions.size() <= 3 ? std::optional(shape) : std::nullopt;
+    const auto holdsThemAll = [&](const VkFftShape::Dimension& dimension) {
+        return std::ssize(shape.dimensions) <= vkFftMaxRankWith(dimension.omitted ? 1 : dimension.length);
+    };
+    return std::ranges::all_of(shape.dimensions, holdsThemAll) ? std::optional(shape) : std::nullopt;
 }
 
 class VkFftLibrary final : public ClLibrary {
@@ -43,6 +51,8 @@ public:
             parts.push_back(fmt::format("{} threads", m_options.threads));
         return fmt::format("{}", fmt::join(parts, ", "));
     }
+
+    int maxRankWith(Index length) const override { return vkFftMaxRankWith(length); }
 
     std::string lengthProblem(Index length, Kind, bool isHalved, Precision) const override {
         // An odd real axis must fit one kernel, even after VkFFT's own chirp-z has doubled it.

@@ -1,9 +1,7 @@
 #include "compute/opencl/ClCompute.h"
 
+#include "compute/opencl/ClSource.h"
 #include "core/Memory.h"
-#include "core/Text.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,19 +20,6 @@ struct ClBuffer final : Buffer {
 
 const cl::Buffer& handleOf(const Buffer& buffer) {
     return static_cast<const ClBuffer&>(buffer).handle;
-}
-
-/// The lines that report errors, as "pre:2:5: ...", whichever way round the driver words them.
-std::string compilerErrors(const std::string& log) {
-    std::string errors;
-    for (std::string_view line : split(log, '\n')) {
-        if (line.find("error:") == std::string_view::npos)
-            continue;
-        if (line.starts_with("error: "))
-            line.remove_prefix(7);
-        errors += fmt::format("\n{}", line);
-    }
-    return errors.empty() ? "\n" + log : errors;
 }
 
 } // namespace
@@ -150,7 +135,7 @@ cl::Kernel ClCompute::kernel(const std::string& source, const char* name, bool h
         const auto program = createCl<cl::Program>("Creating a program", m_context, source, false);
         const cl_int status = program.build({m_device}, "-w");
         if (status == CL_BUILD_PROGRAM_FAILURE) {
-            const std::string errors = compilerErrors(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device));
+            const std::string errors = compilerErrors(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device), source);
             throw holdsUserCode
                 ? Error(ErrorCode::UserCode, "The custom code does not compile:" + errors)
                 : Error(ErrorCode::Device, "A helper kernel does not compile on " + m_info.name + ":" + errors);

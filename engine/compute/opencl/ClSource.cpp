@@ -2,10 +2,35 @@
 
 #include "core/DTypes.h"
 #include "core/Names.h"
+#include "core/Text.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+
 namespace fftx {
+namespace {
+
+/// NVIDIA's compiler ignores line directives, so this applies them to a message that starts "<kernel>:LINE".
+std::string withDirectedLine(std::string_view message, const std::string& source) {
+    constexpr std::string_view wholeSource = "<kernel>:";
+    constexpr std::string_view directive = "#line 1 \"";
+    if (!message.starts_with(wholeSource))
+        return std::string(message);
+    std::size_t number = 0;
+    const char* const end = message.data() + message.size();
+    const std::string_view rest(std::from_chars(message.data() + wholeSource.size(), end, number).ptr, end);
+    const std::vector<std::string_view> lines = split(source, '\n');
+    for (std::size_t line = std::min(number, lines.size()); line-- > 0;) {
+        if (const std::string_view text = lines[line]; text.starts_with(directive))
+            return fmt::format("{}:{}{}", text.substr(directive.size(), text.size() - directive.size() - 1),
+                               number - line - 1, rest);
+    }
+    return std::string(message);
+}
+
+} // namespace
 
 std::string clTypeName(DType dtype) {
     constexpr auto names = nameList("uchar", "char", "ushort", "short", "uint", "int", "ulong", "long", "float",
@@ -40,6 +65,18 @@ std::string clUserFunction(const ElementCode& code, DType valueType) {
                        "#line 1 \"kernel\"\n",
                        clTypeName(valueType), code.name, clTypeName(realType(precisionOf(valueType))), names,
                        code.statements);
+}
+
+std::string compilerErrors(const std::string& log, const std::string& source) {
+    std::string errors;
+    for (std::string_view line : split(log, '\n')) {
+        if (line.find("error:") == std::string_view::npos)
+            continue;
+        if (line.starts_with("error: "))
+            line.remove_prefix(7);
+        errors += "\n" + withDirectedLine(line, source);
+    }
+    return errors.empty() ? "\n" + log : errors;
 }
 
 } // namespace fftx

@@ -18,4 +18,8 @@ std::string clLoader(const Storage& storage);
 /// Defines `T fftx_NAME(T v, const int* index, __global const real* user)` round a user's statements.
 std::string clUserFunction(const ElementCode& code, DType valueType);
 
+/// The lines of a build log that report errors. Those in a user's statements start as "pre:2:5:", whichever way the
+/// driver words and counts them.
+std::string compilerErrors(const std::string& log, const std::string& source);
+
 } // namespace fftx
