@@ -27,10 +27,8 @@ QString folderOf(const std::string& filePath) {
 }
 
 void mapProjectPaths(Settings& settings, const std::function<QString(const QString&)>& map) {
-    for (std::string* path : {&settings.source.path, &settings.userDataPath}) {
-        if (!path->empty())
-            *path = map(QString::fromStdString(*path)).toStdString();
-    }
+    for (std::string* path : pathsIn(settings))
+        *path = map(QString::fromStdString(*path)).toStdString();
 }
 
 ProjectJson parseProjectJson(std::string_view text) {
@@ -135,6 +133,14 @@ std::optional<Project> readProject(const std::string& path) {
     if (text.isEmpty() || text.size() > largestProjectBytes)
         return std::nullopt;
     return parseProject(text.toStdString(), path);
+}
+
+std::vector<std::string*> pathsIn(Settings& settings) {
+    std::vector<std::string*> paths{&settings.source.path, &settings.userDataPath, &settings.filter.phasePath};
+    if (settings.filter.kernel)
+        paths.push_back(&settings.filter.kernel->path);
+    std::erase_if(paths, [](const std::string* path) { return path->empty(); });
+    return paths;
 }
 
 bool hasProjectEnding(const std::string& path) {

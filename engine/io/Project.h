@@ -28,6 +28,9 @@ void saveProject(const std::string& path, const Project& project);
 /// Reads a project file, or the project inside an exported PNG. Unset for any other file.
 std::optional<Project> readProject(const std::string& path);
 
+/// Every file name in the settings that is not empty.
+std::vector<std::string*> pathsIn(Settings& settings);
+
 bool hasProjectEnding(const std::string& path);
 bool hasCustomCode(const Settings& settings);
 

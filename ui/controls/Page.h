@@ -2,6 +2,9 @@
 
 #include <QWidget>
 
+#include <optional>
+#include <string>
+
 namespace fftx {
 
 class SettingsForm;
@@ -18,6 +21,8 @@ public:
     /// The page in front is offered the Export menu's figure entries; false leaves them to the spectrum's plots.
     virtual bool askToSaveFigure() { return false; }
     virtual bool copyFigure() { return false; }
+    /// The same for Copy as Command.
+    virtual std::optional<std::string> commandLine(const std::string& /*program*/) const { return {}; }
 
     /// Every page is offered a file that is opened or dropped, before it is read as data. True brings the page forward.
     virtual bool takeFile(const QString& /*path*/) { return false; }

@@ -11,7 +11,7 @@ namespace {
 constexpr double curvePenWidth = 1.25;
 
 /// A point of a curve on the page, where `top` is not below `bottom`. A gap has NaN for both.
-struct Stroke {
+struct CurveStroke {
     double x = 0;
     double top = 0;
     double bottom = 0;
@@ -51,7 +51,7 @@ public:
         const double radius = std::clamp(m_spacing / 3, 1.1, 2.8);
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(m_colour);
-        for (const Stroke& stroke : m_strokes) {
+        for (const CurveStroke& stroke : m_strokes) {
             if (const QPointF centre(stroke.x, stroke.top); !stroke.isGap() && m_area.contains(centre))
                 m_painter.drawEllipse(centre, radius, radius);
         }
@@ -61,7 +61,7 @@ public:
     void drawStems(double baseValue) const {
         const double base = std::clamp(m_plot.pointOf({0, baseValue}).y(), m_area.top(), m_area.bottom());
         QList<QLineF> stems;
-        for (const Stroke& stroke : m_strokes)
+        for (const CurveStroke& stroke : m_strokes)
             addClipped(stems, {stroke.x, base, stroke.x, stroke.top});
         m_painter.setPen(QPen(m_colour, curvePenWidth, Qt::SolidLine, Qt::FlatCap));
         m_painter.drawLines(stems);
@@ -79,7 +79,7 @@ public:
             }
             last = point;
         };
-        for (const Stroke& stroke : m_strokes) {
+        for (const CurveStroke& stroke : m_strokes) {
             if (stroke.isGap()) {
                 last.reset();
                 continue;
@@ -99,8 +99,8 @@ public:
         fillColumns(faded(opacity));
         QList<QLineF> joins;
         for (std::size_t i = 1; i < m_strokes.size(); ++i) {
-            const Stroke& from = m_strokes[i - 1];
-            const Stroke& to = m_strokes[i];
+            const CurveStroke& from = m_strokes[i - 1];
+            const CurveStroke& to = m_strokes[i];
             if (from.isGap() || to.isGap())
                 continue;
             const double start = std::clamp(to.middle(), from.top, from.bottom);
@@ -131,11 +131,11 @@ private:
 
     /// Where the curve only passes through a cell, a smooth line through its middle beats a stair of columns.
     void flattenSlopes() {
-        const std::vector<Stroke> original = m_strokes;
+        const std::vector<CurveStroke> original = m_strokes;
         for (std::size_t i = 0; i < original.size(); ++i) {
-            const Stroke& here = original[i];
-            const Stroke& before = original[i > 0 ? i - 1 : i];
-            const Stroke& after = original[i + 1 < original.size() ? i + 1 : i];
+            const CurveStroke& here = original[i];
+            const CurveStroke& before = original[i > 0 ? i - 1 : i];
+            const CurveStroke& after = original[i + 1 < original.size() ? i + 1 : i];
             const bool falls = before.bottom <= here.top && here.bottom <= after.top;
             const bool rises = after.bottom <= here.top && here.bottom <= before.top;
             if (falls || rises || here.bottom - here.top < 0.7)
@@ -150,7 +150,7 @@ private:
         const int thickness = std::max(1, qRound(curvePenWidth * toDevice.m11()));
         std::vector<Interval> columns(area.width(), {INFINITY, -INFINITY});
         for (std::size_t i = 0; i < m_strokes.size(); ++i) {
-            const Stroke& stroke = m_strokes[i];
+            const CurveStroke& stroke = m_strokes[i];
             if (!(stroke.top < stroke.bottom) || stroke.x < m_area.left() - 2 || stroke.x > m_area.right() + 2)
                 continue;
             const QLineF line = toDevice.map(QLineF(stroke.x, stroke.top, stroke.x, stroke.bottom));
@@ -178,7 +178,7 @@ private:
     const PlotGeometry& m_plot;
     QRectF m_area;
     QColor m_colour;
-    std::vector<Stroke> m_strokes;
+    std::vector<CurveStroke> m_strokes;
     QList<QLineF> m_nanMarks;
     double m_spacing = 0;
 };

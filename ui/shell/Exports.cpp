@@ -94,8 +94,10 @@ void Exports::copyText(const QString& what, const std::function<std::string()>& 
 }
 
 void Exports::copyTransformCommand() {
-    copyText(tr("the command"),
-             [this] { return transformCommandLine(shownSettings(m_workspace), programForCopies()); });
+    copyText(tr("the command"), [this] {
+        const std::optional<std::string> own = m_frontPage()->commandLine(programForCopies());
+        return own ? *own : transformCommandLine(shownSettings(m_workspace), programForCopies());
+    });
 }
 
 void Exports::copyPlotCommand() {

@@ -1,6 +1,7 @@
 #include "shell/MainWindow.h"
 
 #include "bench/BenchPage.h"
+#include "filter/FilterPage.h"
 #include "panels/CodePanel.h"
 #include "panels/DevicePicker.h"
 #include "shell/Banner.h"
@@ -33,10 +34,8 @@ Settings openingSettings(Settings settings) {
             source.shape = example.shape;
     }
     // Projects and copied commands are used from other folders.
-    for (std::string* path : {&source.path, &settings.userDataPath}) {
-        if (!path->empty())
-            *path = QFileInfo(toQt(*path)).absoluteFilePath().toStdString();
-    }
+    for (std::string* path : pathsIn(settings))
+        *path = QFileInfo(toQt(*path)).absoluteFilePath().toStdString();
     return settings;
 }
 
@@ -68,6 +67,12 @@ MainWindow::MainWindow(const Settings& settings)
 
 void MainWindow::addPages() {
     addPage("explore", tr("Explore"), m_explore);
+    auto* filter = new FilterPage(m_workspace);
+    addPage("filter", tr("Filter"), filter);
+    connect(filter, &FilterPage::readoutChanged, findChild<StatusLine*>(), &StatusLine::setReadout);
+    connect(filter, &FilterPage::wantsToBeSeen, this, [this] { showPage("filter"); });
+    if (m_workspace.settings().filter != FilterSettings{})
+        showPage("filter");
     addPage("benchmark", tr("Benchmark"), new BenchPage(m_workspace));
     addPage("devices", tr("Devices"), new DevicesPage(m_workspace));
 }

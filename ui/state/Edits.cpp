@@ -42,6 +42,8 @@ void changeSource(Settings& settings, SourceSettings source) {
     settings.view.rangeLow.reset();
     settings.view.rangeHigh.reset();
     settings.view.centreFrequency.reset();
+    settings.filter.shapes = {};
+    settings.filter.strokes.clear();
 }
 
 void forgetShapeChoices(Settings& settings) {

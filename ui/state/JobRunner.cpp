@@ -13,6 +13,7 @@ constexpr int patienceWithObsoleteWorkMs = 1000;
 
 Settings withoutView(Settings settings) {
     settings.view = {};
+    settings.filter = {};
     settings.shiftOutput = false;
     return settings;
 }

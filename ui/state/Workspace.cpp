@@ -91,7 +91,7 @@ void Workspace::postFailure(const Error& error) {
     if (!good && outcome().exists())
         good = outcome().settings;
     if (good && good->source.path == settings().source.path)
-        good->view = settings().view;
+        std::tie(good->view, good->filter) = std::tie(settings().view, settings().filter);
     if (good && *good != settings()) {
         notice.remedies.push_back(
             {tr("Go back"), [this, good] { edit(tr("Go back"), [&](Settings& settings) { settings = *good; }); }});

@@ -1,0 +1,70 @@
+#include "filter/FilterCanvas.h"
+
+#include "analysis/Cells.h"
+#include "analysis/Units.h"
+
+#include <QMouseEvent>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace fftx {
+namespace {
+
+const PlotOverlays noOverlays;
+
+double cellUnder(const Frame& frame, QPointF place) {
+    const auto cell = [](Span span, Index count, double position) {
+        return Cells{span, count}.cellOf(std::clamp<Index>(std::llround(position), span.begin, span.end - 1));
+    };
+    const Shape& shape = frame.values.shape();
+    return frame.values.value({cell(frame.y, shape[0], place.y()), cell(frame.x, shape[1], place.x())}).real();
+}
+
+std::string coordinateUnder(const PlotAxis& axis, double place) {
+    const double value = axis.first + std::round(axis.positionAt(place)) * axis.step;
+    return formatQuantity(value, axis.unit, digitsToResolve(value, axis.step));
+}
+
+} // namespace
+
+FilterCanvas::FilterCanvas(PlotRenderer& renderer, Zoom& zoom, QWidget* parent)
+    : PlotCanvas(renderer, zoom, noOverlays, parent) {}
+
+void FilterCanvas::setShot(std::shared_ptr<const Shot> shot) {
+    m_shot = std::move(shot);
+    setPicture(m_shot ? m_shot->picture : nullptr);
+    if (underMouse())
+        readAt(mapFromGlobal(QPointF(QCursor::pos())) / unitSize());
+}
+
+void FilterCanvas::mouseMoveEvent(QMouseEvent* event) {
+    PlotCanvas::mouseMoveEvent(event);
+    readAt(event->position() / unitSize());
+}
+
+void FilterCanvas::readAt(QPointF point) {
+    if (!showsData())
+        return;
+    const PlotGeometry plot = shownGeometry();
+    if (!QRectF(plot.area).contains(point))
+        return;
+    const PlotPlan& plan = *m_shot->plot.plan;
+    const QPointF place = plot.placeAt(point);
+    std::vector<std::string> parts{coordinateUnder(plan.x, place.x())};
+    if (plan.isImage)
+        parts.front() = fmt::format("({}, {})", coordinateUnder(plan.y, place.y()), parts.front());
+    const auto addValue = [&](double value) { parts.push_back(formatQuantity(value, plan.value.unit, 4)); };
+    for (const Frame& frame : m_shot->frames)
+        addValue(cellUnder(frame, place));
+    for (const Curve& curve : m_shot->bare->curves) {
+        const auto nearest = std::ranges::min_element(
+            curve.points, {}, [&](const CurvePoint& candidate) { return std::abs(candidate.place - place.x()); });
+        if (curve.colour >= 0 && nearest != curve.points.end())
+            addValue(plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low);
+    }
+    if (!m_shot->gain.values.isNull())
+        parts.push_back(fmt::format("gain {:.3f}", cellUnder(m_shot->gain, place)));
+    emit readoutChanged(plainLine(fmt::format("{}", fmt::join(parts, "   "))));
+}
+
+} // namespace fftx

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "controls/SettingsForm.h"
+#include "filter/Stack.h"
+
+namespace fftx {
+
+struct Brush;
+
+/// The operation that the settings ask for; the mask if they contradict themselves, which running them reports.
+FilterOperation shownOperation(const Settings& settings);
+
+/// The Filter page's section of the side bar. Only the rows of the chosen operation show.
+class FilterPanel : public SettingsForm {
+    Q_OBJECT
+
+public:
+    /// `isSeparable` says whether the current kernel is, as far as is known.
+    FilterPanel(Workspace& workspace, Brush& brush, const std::function<bool()>& isSeparable);
+
+private:
+    using Condition = std::function<bool(const FilterSettings&)>;
+
+    // FilterPanel.cpp
+    void addOperationRows();
+    void addStrongestRows();
+    void addSwapRows();
+    void addKernelRows(const std::function<bool()>& isSeparable);
+    void showWhen(QWidget* row, const Condition& condition);
+    /// A slider that shows while `read` gives it something to show.
+    void addNumber(const char* name, const QString& label,
+                   const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
+                   const std::function<void(FilterSettings&, double)>& write);
+    /// The choice "file" asks for one, and leaves the rest to `setPath`.
+    Binding withFileChoice(const Binding& binding, const QString& title,
+                           const std::function<void(FilterSettings&, const std::string&)>& setPath);
+
+    // FilterPanelMask.cpp
+    void addShapeChoice();
+    void addShapeNumbers();
+    void addEdgeRows();
+    void addBrushRows(Brush& brush);
+
+    /// Of the latest data that could be read.
+    FrequencyGrid m_grid;
+    QString m_unit;
+};
+
+} // namespace fftx
