@@ -43,6 +43,7 @@ TEST_F(Tables, EveryDialectGivesTheSameSignal) {
          {"tabs and CR", "t [ms]\tU [V]\r0\t1.5\r0.5\t-2\r1\t1250\r1.5\t.25"},
          {"spaces", "  time (ms)   U (V)\n  0.0   1.5\n  0.5   -2\n  1.0   1.25D+03\n  1.5   +0.25\n"},
          {"titles and units", "Run 7, bench 2\n\nTime,Voltage\nms,V\n\n0,1.5\n,\n0.5,-2\n1,1250\n1.5,0.25\n\n\n"},
+         {"dashes for units", "time_ms,U (V)\n-,-\n0,1.5\n0.5,-2\n1,1250\n1.5,0.25\n"},
          {"comments", "# Run 7\n# t_ms U_V\n0 1.5\n0.5 -2\n# moved\n1 1250\n1.5 0.25\n"},
          {"thousands", "sep=;\nTime (ms);U (V)\n0;1,50\n0,5;−2,00\n1;1.250,00\n1,5;0,25\n"},
          {"quoted",
@@ -158,6 +159,8 @@ TEST_F(Tables, FlawsAreNamedByLine) {
     const std::string start = "time,v\n0,1\n1,5\n2,2\n";
     EXPECT_THAT(read(start + "3,oops\n4,1\n").data.warnings, Contains(HasSubstr("Line 5 has \"oops\"")));
     EXPECT_THAT(read(start + "3").data.warnings, Contains(HasSubstr("cut off")));
+    EXPECT_THAT(read("v\nabout 0.5\n1.5\n2.5\n").data.warnings, ElementsAre(HasSubstr("Line 2")));
+    EXPECT_THAT(read("time,v\n0,\n1,\n2,\n").data.warnings, ElementsAre(HasSubstr("no values"), HasSubstr("hold times")));
     const LoadedSource withTotal = read(start + "Total,8\n");
     EXPECT_THAT(numbersOf(withTotal), ElementsAre(1, 5, 2));
     EXPECT_THAT(withTotal.data.warnings, ElementsAre(HasSubstr("Line 5")));

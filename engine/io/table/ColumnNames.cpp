@@ -71,7 +71,7 @@ public:
         if (count(row, [&](std::string_view cell) { return parseCell(cell, m_dialect.decimal).isValue(); }) > 0)
             return false;
         const auto isUnit = [](std::string_view cell) {
-            return isKnownUnit(cell) || cell.starts_with('(') || cell.starts_with('[') || lowercase(cell) == "sequence";
+            return isKnownUnit(cell) || cell == "-" || cell.starts_with('(') || cell.starts_with('[') || lowercase(cell) == "sequence";
         };
         const auto namesTime = [](std::string_view cell) { return isTimeName(cell) && !isKnownUnit(cell); };
         return count(row, namesTime) == 0 &&
@@ -145,6 +145,10 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
         if (column.name.size() == 1 && hasDigit(column.name) && lowercase(names.cell(0)) == "x-axis")
             column.name = "CH" + column.name;
     }
+    static const QRegularExpression flawedValue(R"(^[^:=(\[]*\d[.,]\d+\W*$)");
+    if (row > 0 && header.dataColumns.size() == 1 && flawedValue.match(headingText(sample[row].text)).hasMatch())
+        header.warnings.push_back(fmt::format("Line {}, {}, is not a plain number, so it was taken as a heading.",
+                                              sample[row].line, quotedExcerpt(sample[row].text)));
     if (hasUnitsRow)
         applyUnitsRow(header, rowAt(row));
     if (dialect.separator == Separator::Comma && header.dataColumns.back() >= names.cellCount)

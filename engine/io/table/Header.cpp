@@ -45,7 +45,11 @@ public:
         }
         while (first > 0 && isFlawedData(rows[first - 1]))
             --first;
-        return rows[first];
+        // A row of dashes under the names says that the columns have no units.
+        const auto& cells = m_sample[rows[first]].cells;
+        const bool isDashes =
+            std::all_of(cells.begin(), cells.end(), [](std::string_view cell) { return cell.empty() || cell == "-"; });
+        return rows[isDashes && first > 0 && first + 1 < rows.size() ? first + 1 : first];
     }
 
     /// pandas numbers unnamed columns: ",0,1" above an index, or "0,1,2" above fractions.

@@ -57,11 +57,14 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
     for (const std::size_t column : timeColumns)
         isTime[column] = true;
     std::vector<std::size_t> sparse;
+    std::vector<std::size_t> empty;
     std::string unreadable;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const TableColumn& column = table.columns[index];
         if (holdsSignal(column) && !isTime[index])
             (4 * column.valueCount >= table.rows() ? chosen : sparse).push_back(index);
+        else if (column.kind == CellKind::Missing && !column.name.empty() && !column.isSettings)
+            empty.push_back(index);
         else if (column.kind == CellKind::Text && unreadable.empty() &&
                  (column.valueCount > 0 || column.stray.find_first_of("0123456789") < 4))
             unreadable = fmt::format("column {} was left out, as line {} has {}, which is not a plain number",
@@ -77,6 +80,11 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
                                  "decimal mark or the time column (--decimal, --time-column).");
     if (!unreadable.empty())
         table.warnings.push_back("The " + unreadable + ".");
+    if (!empty.empty())
+        table.warnings.push_back(fmt::format("The column {} has no values.", quotedExcerpt(labels[empty.front()])));
+    if (chosen.size() == 1 && timeColumns.empty() && isTimeName(labels[chosen[0]]) && labels[chosen[0]].size() > 1)
+        table.warnings.push_back(fmt::format("The only column of numbers, {}, seems to hold times, not a signal.",
+                                             quotedExcerpt(labels[chosen[0]])));
     if (!sparse.empty())
         table.warnings.push_back(
             fmt::format("The column {} is mostly empty and was left out; choose it to use it (--columns).",
