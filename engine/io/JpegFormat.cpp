@@ -1,6 +1,8 @@
 #include "core/Memory.h"
 #include "io/Pictures.h"
 
+#include <fmt/format.h>
+
 #include <csetjmp>
 #include <cstdio>
 
@@ -72,6 +74,10 @@ OpenedFile openJpeg(const OpenRequest& request) {
     if (jpeg.out_color_space != JCS_GRAYSCALE && jpeg.out_color_space != JCS_RGB)
         throw request.file.error("is a CMYK JPEG", "Save it as RGB or greyscale.", ErrorCode::Unsupported);
 
+    // Huffman coding spends at least a bit on each block of 64 pixels.
+    if (!jpeg.arith_code && double(jpeg.image_height) * jpeg.image_width > 512 * double(bytes.size()))
+        throw request.file.damaged(
+            fmt::format("it is too short for {} x {} pixels", jpeg.image_width, jpeg.image_height));
     const Array pixels = Array::uninitialized(DType::UInt8, {jpeg.image_height, jpeg.image_width, jpeg.num_components});
     decoder.guarded([&] { jpeg_start_decompress(&jpeg); });
     while (jpeg.output_scanline < jpeg.output_height) {

@@ -20,3 +20,9 @@ target_sources(io-tests PRIVATE
 if(UNIX)
   target_sources(io-tests PRIVATE FileFaultTest.cpp)
 endif()
+
+# A sanitizer reserves far more address space than this.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_test(NAME AbsurdHeaders.AreRefusedUnderOneGiB
+    COMMAND sh -c "ulimit -v 1048576 && exec \"$0\" --gtest_filter=*Absurd*" $<TARGET_FILE:io-tests>)
+endif()

@@ -141,7 +141,7 @@ TEST_F(Hdf5Files, VeloxImagesAreCalibrated) {
                 ElementsAre(Axis{"y", 6e-9, 0, "m"}, Axis{"x", 5e-9, 0, "m"}, Axis{"frame"}));
 }
 
-TEST_F(Hdf5Files, RefusesAnArrayThatWasNeverWritten) {
+TEST_F(Hdf5Files, RefusesAnAbsurdArrayThatWasNeverWritten) {
     add("empty", H5T_NATIVE_FLOAT, {1000000, 1000000}, H5T_NATIVE_FLOAT, nullptr);
     EXPECT_THAT(refusalOf(finish()), HasSubstr("none of its values"));
 }

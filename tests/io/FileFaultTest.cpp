@@ -102,7 +102,6 @@ TEST_F(FileFaults, ExportsNeedAFolderAndAFileName) {
     EXPECT_THAT(refusalOf([&] { saveNpy(pathOf(""), values); }), HasSubstr("is a folder"));
 }
 
-/// The readers' own tests have absurd headers for the other formats.
 TEST_F(FileFaults, AbsurdPicturesAreRefused) {
     const auto patched = [&](const char* name, std::string_view marker, std::size_t offset, const std::string& size) {
         QImage image(8, 8, QImage::Format_RGB32);

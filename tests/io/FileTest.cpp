@@ -2,6 +2,7 @@
 
 #include "core/DTypes.h"
 #include "core/Layouts.h"
+#include "io/FileFormat.h"
 
 #include <fstream>
 #include <numeric>
@@ -76,14 +77,15 @@ Array countingArray(DType dtype, const Shape& shape, Order order) {
 }
 
 void expectCutsAreNoticed(const std::string& path) {
-    const std::vector<double> whole = numbersOf(loadFile(path));
+    const std::vector<double> whole = numbersOf(loadFile(path, {{"channel", "all"}}));
     const auto size = Index(std::filesystem::file_size(path));
+    const OpenedFile stillOpen = openFile({InputFile(path), {}, {}});
     int noticed = 0;
     // A WAV file that lacks one byte may lack only its padding.
     for (Index length = size - 2; length > 0; length -= 1 + size / 40) {
         std::filesystem::resize_file(path, length);
         try {
-            const LoadedSource cut = loadFile(path);
+            const LoadedSource cut = loadFile(path, {{"channel", "all"}});
             EXPECT_TRUE(!cut.data.warnings.empty() || numbersOf(cut) == whole) << length << " of " << size << " bytes";
             noticed += !cut.data.warnings.empty();
         } catch (const Error& error) {
@@ -92,6 +94,10 @@ void expectCutsAreNoticed(const std::string& path) {
         }
     }
     EXPECT_GT(noticed, 0);
+
+    // A reader that had the file open all along has the values from before, or says that they are gone.
+    std::filesystem::remove(path);
+    refusalOf([&] { EXPECT_EQ(numbersOf(stillOpen.source->read(Block::whole(stillOpen.info.shape), {})), whole); });
 }
 
 } // namespace fftx

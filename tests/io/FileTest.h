@@ -18,6 +18,10 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Pointwise;
 
+inline void PrintTo(const Axis& axis, std::ostream* out) {
+    *out << axis.name << " from " << axis.origin << " by " << axis.step << " " << axis.unit;
+}
+
 /// Gives each test a folder for the files that it makes.
 class FileTest : public testing::Test {
 protected:
@@ -51,7 +55,8 @@ std::string bytesOf(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-/// Cuts the file at many lengths. Each must be refused, be read with a warning, or still give the same values.
+/// Cuts the file at many lengths, then deletes it. Each must be refused, be read with a warning, or still give the same
+/// values.
 void expectCutsAreNoticed(const std::string& path);
 
 } // namespace fftx

@@ -100,7 +100,6 @@ TEST_F(Maps, FitsFindsImagesInExtensions) {
     EXPECT_THAT(numbersOf(loadFile(path, {{"excerpt-start", "1"}})), ElementsAre(1, 2, 4, 5));
     expectCutsAreNoticed(path);
     EXPECT_THAT(refusalOf(write("b.fits", primary)), HasSubstr("no image"));
-    EXPECT_THAT(refusalOf(fitsRow({}, "abcd", "2000000000")), HasSubstr("cut off"));
 }
 
 TEST_F(Maps, MrcReadsEitherByteOrderPastAnExtendedHeader) {
@@ -119,9 +118,13 @@ TEST_F(Maps, MrcFollowsPermutedAxesAndWarnsOfASlantedCell) {
     EXPECT_THAT(read.data.warnings, ElementsAre(HasSubstr("not rectangular")));
 }
 
+TEST_F(Maps, RefuseAbsurdSizes) {
+    EXPECT_THAT(refusalOf(fitsRow({}, "abcd", "2000000000")), HasSubstr("cut off"));
+    EXPECT_THAT(refusalOf(mrc({{1, 60000}, {2, 60000}, {3, 60000}})), HasSubstr("cut off"));
+}
+
 TEST_F(Maps, MrcRefusesBadHeaders) {
     EXPECT_THAT(refusalOf(mrc({{4, 99}})), HasSubstr("known mode"));
-    EXPECT_THAT(refusalOf(mrc({{1, 60000}, {2, 60000}, {3, 60000}})), HasSubstr("cut off"));
     EXPECT_THAT(refusalOf(mrc({{24, -8}})), HasSubstr("negative"));
     expectCutsAreNoticed(mrc({}));
 }

@@ -73,8 +73,14 @@ TEST_F(NumpyFiles, NamesWhatItCannotRead) {
     EXPECT_THAT(refusal("'<f4'", "0, 3"), HasSubstr("no values"));
     EXPECT_THAT(refusal("'<f4'", "-2,"), HasSubstr("no values"));
     EXPECT_THAT(refusal("'<f4'", "1,1,1,1,1,1,1,1,2"), HasSubstr("the limit is 8"));
-    EXPECT_THAT(refusal("'<f4'", "100000, 100000"), HasSubstr("cut off"));
-    EXPECT_THAT(refusal("'<f4'", "4294967296, 4294967296"), HasSubstr("claims the shape"));
+}
+
+TEST_F(NumpyFiles, RefusesAbsurdSizes) {
+    const std::string large = npy("'<f8'", "100000, 100000", "");
+    EXPECT_THAT(refusalOf(write("a.npy", large)), HasSubstr("cut off"));
+    EXPECT_THAT(refusalOf(npz({{"a.npy", large}})), HasSubstr("shorter than its shape"));
+    EXPECT_THAT(refusalOf(write("a.npy", npy("'<f4'", "4294967296, 4294967296", ""))), HasSubstr("claims the shape"));
+    EXPECT_THAT(refusalOf(write("a.npy", "\x93NUMPY\2\0\xFF\xFF\xFF\xFF"s)), HasSubstr("header claims"));
 }
 
 TEST_F(NumpyFiles, ArchivesOfferTheirArraysAndTakeARate) {
@@ -89,7 +95,6 @@ TEST_F(NumpyFiles, ArchivesOfferTheirArraysAndTakeARate) {
     EXPECT_THAT(numbersOf(loadFile(path, {{"variable", "small"}})), ElementsAre(7, 8));
     EXPECT_THAT(refusalOf(path, {{"variable", "other"}}), HasSubstr("small, signal, fs"));
     EXPECT_THAT(refusalOf(npz({{"xl/workbook.xml", "<a/>"}})), HasSubstr("save the sheet as CSV"));
-    EXPECT_THAT(refusalOf(npz({{"a.npy", npy("'<f8'", "100000, 100000", "")}})), HasSubstr("shorter than its shape"));
 }
 
 TEST_F(NumpyFiles, NoticesCuts) {

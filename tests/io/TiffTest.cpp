@@ -143,9 +143,12 @@ TEST_F(TiffFiles, PagesOfAnotherSizeAreAnotherArray) {
     EXPECT_THAT(loadFile(path, {{"variable", "image0"}}).info.shape, ElementsAre(2, 2));
 }
 
-TEST_F(TiffFiles, NoticesCutsAndAbsurdSizes) {
+TEST_F(TiffFiles, NoticesCuts) {
     expectCutsAreNoticed(stack(DType::UInt16, {3, 21, 35, 1}, {}));
     expectCutsAreNoticed(stack(DType::UInt16, {3, 21, 35, 1}, {"w", COMPRESSION_ADOBE_DEFLATE, true}));
+}
+
+TEST_F(TiffFiles, RefusesAbsurdSizes) {
     EXPECT_THAT(refusalOf(oneStrip(60000, 60000, 16, "abcd", {})), HasSubstr("cut off"));
     EXPECT_NE(refusalOf(oneStrip(2000000000, 2000000000, 8, "abcd", {"w", COMPRESSION_LZW})), "");
 }

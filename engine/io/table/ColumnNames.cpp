@@ -63,15 +63,16 @@ public:
             return false;
         const std::string_view first = row.cell(m_columns.front());
         return 2 * count(row, [](std::string_view cell) { return !cell.empty(); }) >= m_columns.size() &&
-               !isSettingName(first) && !first.ends_with(':') && !first.ends_with(":,") && !first.starts_with("sep=") &&
-               !first.starts_with("``");
+               !isSettingName(first) && !first.ends_with(':') && first.find(":,") == std::string_view::npos &&
+               !first.starts_with("sep=") && !first.starts_with("``");
     }
 
     bool holdsUnits(const Record& row, const Record& above) const {
         if (count(row, [&](std::string_view cell) { return parseCell(cell, m_dialect.decimal).isValue(); }) > 0)
             return false;
         const auto isUnit = [](std::string_view cell) {
-            return isKnownUnit(cell) || cell == "-" || cell.starts_with('(') || cell.starts_with('[') || lowercase(cell) == "sequence";
+            return isKnownUnit(cell) || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
+                   lowercase(cell) == "sequence";
         };
         const auto namesTime = [](std::string_view cell) { return isTimeName(cell) && !isKnownUnit(cell); };
         return count(row, namesTime) == 0 &&
