@@ -3,6 +3,7 @@ project(FFTExplorer VERSION 0.1.0 DESCRIPTION "Explore Fourier transforms on Ope
 
 option(FFTX_BUILD_APP "Build the program; without it, only the engine library, which needs no Qt" ON)
 option(FFTX_BUILD_TESTS "Build tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FFTX_INSTALL "Add install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 option(FFTX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 option(FFTX_PRECOMPILED_HEADERS "Precompile library headers" OFF)
 
@@ -34,4 +35,8 @@ if(FFTX_BUILD_APP)
     add_subdirectory(examples)
     add_subdirectory(benchmarks)
   endif()
+endif()
+
+if(FFTX_INSTALL)
+  include(cmake/Install.cmake)
 endif()

@@ -1,5 +1,5 @@
 pkg_check_modules(CLFFT REQUIRED IMPORTED_TARGET GLOBAL clFFT)
-pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f fftw3l)
+pkg_check_modules(FFTX_FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f fftw3l)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 
 target_sources(fftx_engine PRIVATE
@@ -14,7 +14,7 @@ target_sources(fftx_engine PRIVATE
   fftw/FftwPlan.cpp
   vkfft/VkFftLibrary.cpp)
 fftx_embed(fftx_engine direct/Direct.cl)
-target_link_libraries(fftx_engine PRIVATE PkgConfig::CLFFT fftw3_threads fftw3f_threads fftw3l_threads PkgConfig::FFTW)
+target_link_libraries(fftx_engine PRIVATE PkgConfig::CLFFT fftw3_threads fftw3f_threads fftw3l_threads PkgConfig::FFTX_FFTW)
 
 # VkFFT is one huge header of code that only prints kernels, so it is compiled alone and unoptimised.
 add_library(fftx_vkfft OBJECT vkfft/VkFftPlan.cpp)
