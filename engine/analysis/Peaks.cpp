@@ -126,11 +126,26 @@ private:
                 continue;
             const Index otherOffset = offsetOf(neighbour);
             const double other = m_levels[otherOffset] * (isDc(neighbour) ? dcAllowance(steps) : 1);
+            if (isDc(neighbour) && isShoulderOfDc(bin, steps))
+                return false;
             if (other > level || (other == level && otherOffset < offset))
                 return false;
             standsOut |= other < level * (1 - 1e-5) && !isDc(neighbour);
         } while (advance(steps, around));
         return standsOut || std::ranges::all_of(m_search.axes, [](const PeakAxis& axis) { return axis.length <= 3; });
+    }
+
+    /// The spectrum of a pulse falls gently from DC, which is then the top of the lobe and no mere offset.
+    bool isShoulderOfDc(const Shape& bin, const Shape& stepsToDc) const {
+        Shape dc = bin;
+        Shape beyond = bin;
+        for (std::size_t i = 0; i < stepsToDc.size(); ++i) {
+            stepAlong(dc, m_search.axes[i], stepsToDc[i] - 1);
+            stepAlong(beyond, m_search.axes[i], 1 - stepsToDc[i]);
+        }
+        const double level = m_levels[offsetOf(bin)];
+        const double top = m_levels[offsetOf(dc)];
+        return top >= level && top < 1.3 * level && m_levels[offsetOf(beyond)] > level / 2;
     }
 
     /// Beside DC, a bin is a peak if it clearly exceeds what the window lets DC leak into it.

@@ -15,8 +15,8 @@ struct Project {
 
 inline constexpr int projectVersion = 1;
 inline constexpr std::string_view projectEnding = ".fftx";
-/// The keyword of the text chunk in which an exported PNG carries its project.
-inline constexpr std::string_view projectPngKeyword = "FFT Explorer project";
+/// The keyword of the text chunk in which an exported PNG carries its project. Qt cannot read one with a space.
+inline constexpr std::string_view projectPngKeyword = "fft-explorer-project";
 
 /// JSON text. Paths in it are relative to the folder of `filePath`, the file that will hold it; with no `filePath`
 /// they are absolute.

@@ -1,2 +1,4 @@
 target_sources(engine-tests PRIVATE
-  FrameTest.cpp)
+  FrameTest.cpp
+  MadeSignalsTest.cpp
+  MeasurementTest.cpp)

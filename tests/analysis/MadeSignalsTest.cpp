@@ -90,7 +90,7 @@ TEST(Handles, LandWhereTheyAreMoved) {
                 const std::complex<double> along = 3.0 * handles[i].direction;
                 const std::complex<double> target =
                     handles[i].point +
-                    along * std::complex(handles[i].factor < 0 ? -1.0 : 1.0, handles[i].angleKey.empty() ? 0 : 2);
+                    along * std::complex(handles[i].factor < 0 ? -1.0 : 1.0, handles[i].angleKey.empty() ? 0.0 : 2.0);
                 moveSignalHandle(spec, shape, handles[i], target, 0.01);
                 // Angles are whole degrees.
                 EXPECT_LE(std::abs(signalHandles(spec, shape).at(i).point - target),

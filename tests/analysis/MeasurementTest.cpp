@@ -119,6 +119,13 @@ TEST(Peaks, AreSortedAndLeaveOutDcAndRoundOff) {
     EXPECT_EQ(peaks[1].bin, Shape{40});
 }
 
+TEST(Peaks, OneCycleOnAnOffsetIsAPeakButTheLobeOfAPulseIsNot) {
+    EXPECT_EQ(measuredPeaks(resultOf(signalOf("formula(5 + cos(2*pi*t))", {64})), {}, 1).at(0).bin, Shape{1});
+    // The first side lobe of a sinc lies at 1.43 / width.
+    EXPECT_NEAR(peakFrequency(measuredPeaks(resultOf(signalOf("pulse:width=21", {512})), {}, 1).at(0)), 1.43 / 21,
+                0.5 / 512);
+}
+
 TEST(Peaks, ComplexDataIsTwoSidedAboutItsCentre) {
     const Result result = withCentreFrequency(resultOf(signalOf("tone:frequency=-30,complex=1", {200}, 2e6)), 1090e6);
     const MeasuredPeak peak = measuredPeaks(result, {Scale::Amplitude}, 1).at(0);

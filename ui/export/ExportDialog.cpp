@@ -68,6 +68,7 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_preview, 1);
     layout->addLayout(column);
+    m_save->setDefault(true);
     resize(1060, 600);
 
     recall();
@@ -163,7 +164,6 @@ QLayout* ExportDialog::makeButtons(bool canCopy) {
     m_copy->setVisible(canCopy);
     m_save = box->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole);
     m_save->setObjectName("export-save");
-    m_save->setDefault(true);
     connect(box, &QDialogButtonBox::rejected, this, &QDialog::reject);
     for (QPushButton* button : {m_copy, m_save})
         connect(button, &QPushButton::clicked, this, &ExportDialog::remember);

@@ -76,6 +76,8 @@ void AnimationControls::showParameters() {
     if (std::ranges::count(m_parameters, m_key, &ParameterInfo::name) == 0) {
         setPlaying(false);
         choose(m_parameters.front().name);
+    } else if (!m_from->isModified() && !m_to->isModified() && !m_tick.isActive()) {
+        choose(m_key); // Its range follows the data's shape.
     }
     std::vector<Choice> choices;
     choices.reserve(m_parameters.size());

@@ -23,6 +23,10 @@ ComponentControls::ComponentControls(Workspace& workspace, std::size_t index)
     for (const SignalParameter& parameter : signalParameters(source.generator, source.shape)) {
         if (parameter.component != index)
             continue;
+        if (parameter.info.name == "complex") {
+            addComplexSwitch();
+            continue;
+        }
         const QString name = toQt(parameter.info.name);
         NumberSlider* slider =
             addSlider(name.left(1).toUpper() + name.mid(1), [key = parameter.key](Settings& settings, double value) {
@@ -36,7 +40,7 @@ ComponentControls::ComponentControls(Workspace& workspace, std::size_t index)
 void ComponentControls::showValues() {
     const SourceSettings& source = settings().source;
     for (const SignalParameter& parameter : signalParameters(source.generator, source.shape)) {
-        if (parameter.component == m_index)
+        if (m_sliders.contains(parameter.key))
             m_sliders.at(parameter.key)->setParameter(parameter.info, parameter.value);
     }
     if (!m_formula || m_formula->isModified())
@@ -68,6 +72,20 @@ void ComponentControls::addHeading(const std::string& title) {
     line->addWidget(label, 1);
     line->addWidget(remove);
     rows().addRow(line);
+}
+
+void ComponentControls::addComplexSwitch() {
+    const auto get = [index = m_index](const Settings& settings) {
+        const std::vector<GeneratorSpec> components = componentsOf(settings.source.generator);
+        const bool isSet = index < components.size() && components[index].parameters.contains("complex");
+        return isSet && components[index].parameters.at("complex") != 0 ? "true" : "false";
+    };
+    const auto set = [index = m_index](Settings& settings, std::string_view text) {
+        componentAt(settings.source.generator, index).parameters["complex"] = text == "true" ? 1 : 0;
+    };
+    const std::string prefix = m_index == 0 ? "" : std::to_string(m_index + 1) + '.';
+    addSwitch({"generator-" + prefix + "complex", get, set}, tr("Complex"),
+              tr("Complex values, whose spectrum has no mirror image."));
 }
 
 void ComponentControls::addFormulaRow() {

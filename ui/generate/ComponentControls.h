@@ -16,6 +16,7 @@ public:
 
 private:
     void addHeading(const std::string& title);
+    void addComplexSwitch();
     void addFormulaRow();
     void addDrawingRows(bool hasBrush);
     /// Does nothing if the component has gone, as when a field loses the focus to an undo.

@@ -67,6 +67,8 @@ QString DataPanel::sourceName() const {
     const SourceSettings& source = settings().source;
     if (!source.path.empty())
         return QFileInfo(toQt(source.path)).fileName();
+    if (!source.generator.added.empty())
+        return tr("Sum of %1 signals").arg(source.generator.added.size() + 1);
     const auto generator = std::ranges::find(generators(), source.generator.name, &GeneratorInfo::name);
     return generator == generators().end() ? QString() : toQt(generator->title);
 }
@@ -75,7 +77,7 @@ QString DataPanel::sourceDetails() const {
     const SourceSettings& source = settings().source;
     if (source.path.empty()) {
         const auto generator = std::ranges::find(generators(), source.generator.name, &GeneratorInfo::name);
-        return generator == generators().end() ? QString() : toQt(generator->help);
+        return generator == generators().end() || !source.generator.added.empty() ? QString() : toQt(generator->help);
     }
     if (draft().path != source.path)
         return tr("Reading…");

@@ -24,7 +24,6 @@ PeakTable::PeakTable() : QTableWidget(0, 4) {
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -36,7 +35,8 @@ void PeakTable::setPeaks(const std::vector<PeakRow>& peaks) {
     setRowCount(static_cast<int>(peaks.size()));
     for (int row = 0; row < rowCount(); ++row) {
         const PeakRow& peak = peaks[row];
-        const QStringList cells{peak.frequency, peak.period, peak.level, peak.channel};
+        const QStringList cells{QString(peak.frequency).replace(" cycles/", " /"), peak.period, peak.level,
+                                peak.channel};
         for (int column = 0; column < cells.size(); ++column) {
             auto* item = new QTableWidgetItem(cells[column]);
             item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);

@@ -37,6 +37,11 @@ void paintSelection(QPainter& painter, const PlotPlan& plan, QRectF selection, c
         painter.drawRect(box);
 }
 
+QLineF leaderTo(const QRectF& label, QPointF point) {
+    return {point,
+            {std::clamp(point.x(), label.left(), label.right()), std::clamp(point.y(), label.top(), label.bottom())}};
+}
+
 /// The first place around a point where a label fits inside the plot and covers no other.
 std::optional<QRectF> placeLabel(QPointF point, QSizeF size, const QRectF& area, const std::vector<QRectF>& taken) {
     constexpr double gap = 7;
@@ -46,16 +51,20 @@ std::optional<QRectF> placeLabel(QPointF point, QSizeF size, const QRectF& area,
     std::vector<QPointF> corners{QPointF(centred, above), QPointF(point.x() + gap, above + gap),
                                  QPointF(point.x() + gap, point.y() - size.height() / 2),
                                  QPointF(point.x() - gap - size.width(), point.y() - size.height() / 2)};
-    for (int step = 1; step <= 12; ++step) {
-        const double top = std::max(area.top() + 2, above);
-        corners.emplace_back(point.x() + gap + step * 14, top);
-        corners.emplace_back(point.x() - gap - size.width() - step * 14, top);
+    for (int step = 1; step <= 8; ++step)
         corners.emplace_back(centred, above - step * 14);
+    for (int step = 1; step <= 4; ++step) {
+        for (const double top : {std::max(area.top() + 2, above), point.y() - size.height() / 2}) {
+            corners.emplace_back(point.x() + gap + step * 12, top);
+            corners.emplace_back(point.x() - gap - size.width() - step * 12, top);
+        }
     }
     for (const QPointF corner : corners) {
         const QRectF box(corner, size);
-        if (area.contains(box) &&
-            std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+        const auto isInTheWay = [&](const QRectF& other) {
+            return other.intersects(box) || (!other.contains(point) && clippedLine(leaderTo(box, point), other));
+        };
+        if (area.contains(box) && std::ranges::none_of(taken, isInTheWay))
             return box;
     }
     return {};
@@ -92,11 +101,9 @@ void paintPeaks(QPainter& painter, const Picture& picture, const PlotGeometry& p
         if (!box)
             continue;
         taken.push_back(*box);
-        const QPointF nearest(std::clamp(point.x(), box->left(), box->right()),
-                              std::clamp(point.y(), box->top(), box->bottom()));
-        if (const QLineF leader(point, nearest); leader.length() > 12) {
+        if (const QLineF leader = leaderTo(*box, point); leader.length() > 12) {
             painter.setPen(QPen(isImage ? QColor(Qt::white) : theme.mutedText, 0.6));
-            painter.drawLine(leader.pointAt(4 / leader.length()), nearest);
+            painter.drawLine(leader.pointAt(4 / leader.length()), leader.p2());
         }
         painter.fillRect(*box, backing);
         double baseline = box->top() - 2;

@@ -47,14 +47,23 @@ public:
         m_painter.drawLines(m_nanMarks);
     }
 
-    void drawDots() const {
+    void drawDots(bool isVector) const {
         const double radius = std::clamp(m_spacing / 3, 1.1, 2.8);
+        // Crowded dots are too small for their corners to show, and squares are many times quicker.
+        const bool areSquare = !isVector && m_spacing < 2;
+        m_painter.setRenderHint(QPainter::Antialiasing, !areSquare);
         m_painter.setPen(Qt::NoPen);
         m_painter.setBrush(m_colour);
         for (const CurveStroke& stroke : m_strokes) {
-            if (const QPointF centre(stroke.x, stroke.top); !stroke.isGap() && m_area.contains(centre))
+            const QPointF centre(stroke.x, stroke.top);
+            if (stroke.isGap() || !m_area.contains(centre))
+                continue;
+            if (areSquare)
+                m_painter.fillRect(QRectF(centre - QPointF(1, 1), QSizeF(2, 2)), m_colour);
+            else
                 m_painter.drawEllipse(centre, radius, radius);
         }
+        m_painter.setRenderHint(QPainter::Antialiasing);
         m_painter.setBrush(Qt::NoBrush);
     }
 
@@ -162,15 +171,27 @@ private:
             for (int x = std::max(0, firstColumn(line.x1())); x < end; ++x)
                 columns[x] = {std::min(columns[x].low, line.y1()), std::max(columns[x].high, line.y2())};
         }
+        // Qt hands each translucent rectangle to its thread pool, which costs far more than filling it here.
+        std::vector<int> tops;
+        std::vector<int> bottoms;
+        for (const Interval& column : columns) {
+            const auto row = [&](double y) { return qRound(std::clamp<double>(y - area.top(), 0, area.height())); };
+            tops.push_back(row(column.low - thickness / 2.0));
+            bottoms.push_back(row(column.high + thickness / 2.0));
+        }
+        const int firstRow = tops.empty() ? 0 : std::ranges::min(tops);
+        const int endRow = tops.empty() ? 0 : std::ranges::max(bottoms);
+        QImage layer(area.width(), std::max(0, endRow - firstRow), QImage::Format_ARGB32_Premultiplied);
+        const QRgb ink = qPremultiply(colour.rgba());
+        for (int y = firstRow; y < firstRow + layer.height(); ++y) {
+            std::transform(tops.begin(), tops.end(), bottoms.begin(),
+                           reinterpret_cast<QRgb*>(layer.scanLine(y - firstRow)),
+                           [=](int top, int bottom) { return ((y >= top) & (y < bottom)) ? ink : 0; });
+        }
         m_painter.save();
         m_painter.setRenderHint(QPainter::Antialiasing, false);
         m_painter.setWorldTransform(toDevice.inverted(), true);
-        for (int x = 0; x < area.width(); ++x) {
-            const double top = std::max<double>(columns[x].low - thickness / 2.0, area.top());
-            const double bottom = std::min<double>(columns[x].high + thickness / 2.0, area.bottom() + 1);
-            if (top < bottom)
-                m_painter.fillRect(area.left() + x, qRound(top), 1, qRound(bottom) - qRound(top), colour);
-        }
+        m_painter.drawImage(area.left(), area.top() + firstRow, layer);
         m_painter.restore();
     }
 
@@ -223,7 +244,7 @@ void paintCurves(QPainter& painter, const Picture& picture, const PlotGeometry& 
             artist.drawAsColumns(opacity);
         // Lines would join wrapped phases across their jumps, and miss a lone bin between hidden ones.
         if (artist.isSparse() || isWrappedPhase || (plan.kind == PlotKind::Phase && !picture.notes.empty()))
-            artist.drawDots();
+            artist.drawDots(isVector);
         artist.markNan();
     }
 }

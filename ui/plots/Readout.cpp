@@ -115,7 +115,7 @@ std::string describeValue(const PlotPlan& plan, const Layer& layer, double value
         const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(bin) * 180 / std::numbers::pi;
         const std::string phase = std::abs(bin) <= (strongest ? plan.roundOff * *strongest : 0)
                                       ? "no phase (round-off)"
-                                      : fmt::format("phase {:.1f}°", degrees + 0.0);
+                                      : fmt::format("phase {:.1f}°", std::round(10 * degrees) / 10 + 0.0);
         text =
             (plan.kind == PlotKind::Phase ? "magnitude " + formatQuantity(std::abs(bin), "", 7) : text) + "   " + phase;
     }

@@ -1,0 +1,6 @@
+target_sources(ui-tests PRIVATE
+  ExportTest.cpp
+  FigureTest.cpp
+  PlotCommandsTest.cpp
+  PlotGridTest.cpp
+  SignalToolsTest.cpp)

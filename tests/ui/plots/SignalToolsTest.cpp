@@ -138,7 +138,7 @@ TEST_F(SignalTools, TheSpectrumFollowsADraggedRangeThatCanThenBeMoved) {
     awaitPicture();
     EXPECT_EQ(settings().prepare.slice, (std::vector<Slice>{{300, 400}}));
     QTest::keySequence(&find("peak-table"), QKeySequence::Copy);
-    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::HasSubstr("0.25 cycles/sample\t4 samples\t"));
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::HasSubstr("0.25 /sample\t4 samples\t"));
     plot.doubleClick(plot.at(100));
     EXPECT_TRUE(settings().prepare.slice.empty());
 }
