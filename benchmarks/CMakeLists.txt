@@ -1,2 +1,7 @@
 add_subdirectory(engine)
 add_subdirectory(plots)
+
+add_executable(painting-benchmark Painting.cpp)
+fftx_configure(painting-benchmark)
+add_dependencies(painting-benchmark fft-explorer)
+target_link_libraries(painting-benchmark PRIVATE fftx_ui)

@@ -1,5 +1,6 @@
 #include "pipeline/FilterStages.h"
 
+#include "analysis/Accuracy.h"
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
@@ -54,7 +55,8 @@ FilterStages::FilterStages(Workbench& bench, const FilterJob& job, const FilterG
     const Array samples =
         remapped(*hostCompute(), geometry.resolved.source, remap).viewed(Layout::packed(stack.shape()));
     m_roundOff = roundOffOfBins(samples);
-    m_hasNonFiniteInput = !std::isfinite(m_roundOff);
+    const ValueSurvey survey = surveyValues(samples);
+    m_hasNonFiniteInput = survey.nanCount + survey.infiniteCount > 0;
     m_input = bench.upload(samples, bench.sampleType());
 }
 

@@ -9,3 +9,4 @@ target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)
+target_sources(app-tests PRIVATE FilterCommandTest.cpp)

@@ -5,5 +5,6 @@ target_sources(ui-tests PRIVATE
   ../support/Program.cpp
   ../support/WidgetMain.cpp)
 
+add_subdirectory(filter)
 add_subdirectory(plots)
 add_subdirectory(shell)

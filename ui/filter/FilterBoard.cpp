@@ -96,7 +96,7 @@ std::vector<ShotOrder> FilterBoard::orders() const {
         // Even a hidden input is needed, as the result borrows its range.
         const FilterCanvas& canvas = *m_canvases.at(plot.stage);
         if (!canvas.isHidden() || plot.stage == FilterStage::Input)
-            orders.push_back({plot, canvas.wantedViewport(), canvas.shot()});
+            orders.push_back({plot, canvas.viewportToOrder(), canvas.shot()});
     }
     return orders;
 }

@@ -28,7 +28,20 @@ std::string coordinateUnder(const PlotAxis& axis, double place) {
 } // namespace
 
 FilterCanvas::FilterCanvas(PlotRenderer& renderer, Zoom& zoom, QWidget* parent)
-    : PlotCanvas(renderer, zoom, noOverlays, parent) {}
+    : PlotCanvas(renderer, zoom, noOverlays, parent), m_sharedZoom(zoom) {}
+
+const PlotGeometry& FilterCanvas::shownLayout() const {
+    if (LayoutKey key = layoutKey(); key != m_layout.first)
+        m_layout = {std::move(key), shownGeometry()};
+    return m_layout.second;
+}
+
+Viewport FilterCanvas::viewportToOrder() const {
+    if (LayoutKey key = layoutKey(); key != m_viewport.first)
+        m_viewport = {std::move(key),
+                      picture() && picture()->plan == plan() ? shownLayout().viewport : wantedViewport()};
+    return m_viewport.second;
+}
 
 void FilterCanvas::setShot(std::shared_ptr<const Shot> shot) {
     m_shot = std::move(shot);
@@ -45,7 +58,7 @@ void FilterCanvas::mouseMoveEvent(QMouseEvent* event) {
 void FilterCanvas::readAt(QPointF point) {
     if (!showsData())
         return;
-    const PlotGeometry plot = shownGeometry();
+    const PlotGeometry& plot = shownLayout();
     if (!QRectF(plot.area).contains(point))
         return;
     const PlotPlan& plan = *m_shot->plot.plan;

@@ -13,12 +13,24 @@ public:
     void setShot(std::shared_ptr<const Shot> shot);
     const std::shared_ptr<const Shot>& shot() const { return m_shot; }
 
+    /// shownGeometry() and wantedViewport(), remembered. Laying out measures text, and a brush would have it done many
+    /// times for each movement of the mouse.
+    const PlotGeometry& shownLayout() const;
+    Viewport viewportToOrder() const;
+
 protected:
     bool showsData() const { return m_shot && m_shot->picture->message.empty(); }
     void mouseMoveEvent(QMouseEvent* event) override;
     void readAt(QPointF point);
 
 private:
+    /// All that a layout depends on.
+    using LayoutKey = std::tuple<PlanPointer, PicturePointer, Zoom, QSize, double, double>;
+    LayoutKey layoutKey() const { return {plan(), picture(), m_sharedZoom, size(), unitSize(), devicePixelRatioF()}; }
+
+    const Zoom& m_sharedZoom;
+    mutable std::pair<LayoutKey, PlotGeometry> m_layout;
+    mutable std::pair<LayoutKey, Viewport> m_viewport;
     std::shared_ptr<const Shot> m_shot;
 };
 

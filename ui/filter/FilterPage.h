@@ -49,6 +49,7 @@ private:
     QLayout* makeStrip();
     void showStatus();
     void askToSaveResult();
+    void askToSaveChart();
     /// Throws while there is nothing to show.
     const FilterJob& shownJob() const;
     const FilterScene& shownScene() const;

@@ -5,8 +5,10 @@
 #include "generate/SoundButton.h"
 #include "io/CopyAs.h"
 #include "io/FilterFiles.h"
+#include "plots/ChartView.h"
 #include "state/Edits.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QHBoxLayout>
@@ -27,6 +29,10 @@ QString describeMethodTimes(const FilterReport& report) {
     if (std::ranges::count(report.times, "", &MethodTime::obstacle) > 1)
         parts << QObject::tr("they agree to %1").arg(gap, 0, 'e', 0);
     return parts.join("  ·  ");
+}
+
+QStringList filterFigureFormats() {
+    return {QObject::tr("PNG image (*.png)"), QObject::tr("SVG drawing (*.svg)"), QObject::tr("PDF document (*.pdf)")};
 }
 
 QString hintFor(FilterOperation operation) {
@@ -75,6 +81,9 @@ QLayout* FilterPage::makeStrip() {
     m_chartButton->setChecked(true);
     m_chartButton->hide();
     connect(m_chartButton, &QPushButton::toggled, this, &FilterPage::refresh);
+
+    m_board->chart().setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_board->chart().addAction(tr("Save Chart…"), this, &FilterPage::askToSaveChart);
 
     auto* save = new QPushButton(tr("Save result…"));
     save->setObjectName("filter-save");
@@ -171,6 +180,15 @@ void FilterPage::askToSaveResult() {
         });
 }
 
+void FilterPage::askToSaveChart() {
+    const FileQuestion question{tr("Save chart"), filterFigureFormats(), "convolution-times.png"};
+    askForFile(this, m_workspace.preferences(), question, [this](const QString& path) {
+        const std::vector<Chart> charts{m_board->chart().shownChart()};
+        if (m_workspace.attempt([&] { saveCharts(path.toStdString(), charts, styleForCharts(charts)); }))
+            m_workspace.notices().announce(tr("Saved %1").arg(path));
+    });
+}
+
 void FilterPage::makeFigure(const std::function<void(const Drawing&, FigureStyle)>& use) {
     FigureStyle style;
     style.dark = currentTheme().isDark;
@@ -184,18 +202,18 @@ void FilterPage::makeFigure(const std::function<void(const Drawing&, FigureStyle
 
 bool FilterPage::askToSaveFigure() {
     shownJob();
-    const QStringList filters{tr("PNG image (*.png)"), tr("SVG drawing (*.svg)"), tr("PDF document (*.pdf)")};
     const QString name = fileStem(m_workspace.settings()) + "-filter.png";
-    askForFile(this, m_workspace.preferences(), {tr("Save figure"), filters, name}, [this](const QString& path) {
-        m_workspace.attempt([&] {
-            makeFigure([this, path, project = projectOf(m_workspace.settings(), {})](const Drawing& drawing,
-                                                                                     FigureStyle style) {
-                style.pngText[std::string(projectPngKeyword)] = formatProject(project, path.toStdString());
-                m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style),
-                                       [this, path] { m_workspace.notices().announce(tr("Saved %1").arg(path)); });
+    askForFile(
+        this, m_workspace.preferences(), {tr("Save figure"), filterFigureFormats(), name}, [this](const QString& path) {
+            m_workspace.attempt([&] {
+                makeFigure([this, path, project = projectOf(m_workspace.settings(), {})](const Drawing& drawing,
+                                                                                         FigureStyle style) {
+                    style.pngText[std::string(projectPngKeyword)] = formatProject(project, path.toStdString());
+                    m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style),
+                                           [this, path] { m_workspace.notices().announce(tr("Saved %1").arg(path)); });
+                });
             });
         });
-    });
     return true;
 }
 

@@ -64,14 +64,18 @@ void FilterPanel::addShapeChoice() {
         });
     showWhen(addLiveChoice(shape, tr("Shape"), tr("Drag its handles on the spectrum, or set it here."),
                            [this]() -> std::vector<Choice> {
-                               return {{tr("None"), "none"},
-                                       {tr("Low-pass"), "lowpass", tr("Smooths.")},
-                                       {tr("High-pass"), "highpass", tr("Leaves edges and fine detail.")},
-                                       {tr("Band-pass"), "bandpass"},
-                                       {tr("Band-stop"), "bandstop"},
-                                       {tr("Notch"), "notch", tr("Removes a hum, or a pattern of stripes.")},
-                                       {tr("Wedge"), "wedge", tr("Keeps a range of directions."),
-                                        m_grid.isLine() ? tr("It needs two axes.") : ""}};
+                               std::vector<Choice> choices{
+                                   {tr("None"), "none"},
+                                   {tr("Low-pass"), "lowpass", tr("Smooths.")},
+                                   {tr("High-pass"), "highpass", tr("Leaves edges and fine detail.")},
+                                   {tr("Band-pass"), "bandpass"},
+                                   {tr("Band-stop"), "bandstop"},
+                                   {tr("Notch"), "notch", tr("Removes a hum, or a pattern of stripes.")},
+                                   {tr("Wedge"), "wedge", tr("Keeps a range of directions."),
+                                    m_grid.isLine() ? tr("It needs two axes.") : ""}};
+                               if (shapeName(settings().filter.shapes) == "several")
+                                   choices.push_back({tr("Several"), "several"});
+                               return choices;
                            }),
              isMasking);
 }

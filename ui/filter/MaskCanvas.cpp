@@ -108,7 +108,7 @@ bool MaskCanvas::beginGesture(const QMouseEvent& event) {
         m_grip = outline().handles[m_handle].point - point;
         return true;
     }
-    if (m_brush.tool == Brush::Tool::Zoom || !QRectF(shownGeometry().area).contains(point))
+    if (m_brush.tool == Brush::Tool::Zoom || !QRectF(shownLayout().area).contains(point))
         return false;
     m_stroke = {(m_brush.tool == Brush::Tool::Pass) != isRight, brushRadiusAt(point), m_brush.softness};
     m_earlierStrokes = m_workspace.settings().filter.strokes.size();
@@ -145,7 +145,12 @@ void MaskCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
 void MaskCanvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF point = event->position() / unitSize();
     m_pointer = point;
-    FilterCanvas::mouseMoveEvent(event);
+    if (m_stroke || m_handle >= 0) {
+        readAt(point);
+        update();
+    } else {
+        FilterCanvas::mouseMoveEvent(event);
+    }
     extendStroke(point, false);
     if (const std::vector<MaskHandle> handles = outline().handles; m_handle >= 0 && m_handle < std::ssize(handles)) {
         const MaskHandle& handle = handles[m_handle];

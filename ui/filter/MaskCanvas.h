@@ -24,7 +24,7 @@ public:
     /// Unset while there is no mask to edit.
     void setGrid(const std::optional<FrequencyGrid>& grid);
     /// Of the picture on show, which must exist.
-    SpectrumMap map() const { return {*shot()->plot.plan, shownGeometry()}; }
+    SpectrumMap map() const { return {*shot()->plot.plan, shownLayout()}; }
     MaskOutline outline() const;
 
 protected:

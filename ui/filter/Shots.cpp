@@ -29,7 +29,7 @@ void changePixels(QImage& image, const QImage& second, const QImage& third, Chan
 
 /// What is blocked turns a dark grey, in which the spectrum can still be made out.
 QRgb dimmedBy(QRgb colour, int gain) {
-    const int grey = 16 + qGray(colour) * 3 / 10;
+    const int grey = qGray(colour) * 11 / 20;
     const auto mix = [&](int part) { return grey + (part - grey) * gain / 255; };
     return qRgb(mix(qRed(colour)), mix(qGreen(colour)), mix(qBlue(colour)));
 }

@@ -1,0 +1,4 @@
+target_sources(engine-tests PRIVATE
+  ConvolutionTest.cpp
+  FilterFieldsTest.cpp
+  SpectrumFilterTest.cpp)

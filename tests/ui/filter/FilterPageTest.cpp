@@ -1,0 +1,235 @@
+#include "filter/FilterPage.h"
+
+#include "io/Project.h"
+#include "io/Save.h"
+#include "plots/ChartView.h"
+#include "ui/shell/WindowTest.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QProcess>
+
+#include <numbers>
+
+namespace fftx {
+namespace {
+
+/// On 32 by 32 samples: a slow wave at (1/16, 1/32) cycles per sample, and a fast one at (-1/4, 5/16).
+Array twoWaves(double slow, double fast) {
+    Array values = Array::uninitialized(DType::Float32, {32, 32});
+    for (Index i = 0; i < values.size(); ++i) {
+        const auto wave = [y = i / 32, x = i % 32](Index alongY, Index alongX) {
+            return std::cos(2 * std::numbers::pi * double(alongY * y + alongX * x) / 32);
+        };
+        values.data<float>()[i] = float(slow * wave(2, 1) + fast * wave(-8, 10));
+    }
+    return values;
+}
+
+class FilterPageTest : public WindowTest {
+protected:
+    void open(const Array& values, SettingTexts texts = {}) {
+        saveNpy(path("data.npy").toStdString(), values);
+        texts.emplace_back("file", path("data.npy").toStdString());
+        launch(texts);
+        m_window->showPage("filter");
+        settle();
+    }
+    FilterPage& page() { return find<FilterPage>(); }
+    MaskCanvas& spectrum() { return dynamic_cast<MaskCanvas&>(find("filter-spectrum")); }
+    const Shot& resultShot() { return *dynamic_cast<FilterCanvas&>(find("filter-result")).shot(); }
+    void settle() {
+        ASSERT_TRUE(eventually([this] { return page().isSettled(); })) << banner();
+    }
+
+    /// Each sample has a cell of its own in these small pictures.
+    Array shownResult() {
+        settle();
+        return resultShot().frames.front().values;
+    }
+    Array savedResult() {
+        QFile::remove(path("result.npy"));
+        click("filter-save");
+        answerFileDialog(path("result.npy"));
+        EXPECT_TRUE(eventually([this] { return QFile::exists(path("result.npy")); }));
+        return readArray(path("result.npy"));
+    }
+
+    QPoint pixelOf(FrequencyPoint frequency) {
+        return (spectrum().map().pointOf(frequency) * spectrum().unitSize()).toPoint();
+    }
+    void dragTo(QPoint from, QPoint to) {
+        for (int step = 1; step <= 8; ++step)
+            QTest::mouseMove(&spectrum(), from + (to - from) * step / 8);
+    }
+    void drag(QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton) {
+        QTest::mousePress(&spectrum(), button, {}, from);
+        dragTo(from, to);
+        QTest::mouseRelease(&spectrum(), button, {}, to);
+    }
+    void dragHandle(std::size_t handle, FrequencyPoint to) {
+        settle();
+        drag((spectrum().outline().handles.at(handle).point * spectrum().unitSize()).toPoint(), pixelOf(to));
+    }
+};
+
+TEST_F(FilterPageTest, TheResultFollowsAStrokeWhichIsOneUndoStep) {
+    open(twoWaves(1, 1));
+    type("brush-softness", "0");
+    // Over the twin, in the half of the spectrum that is not stored.
+    const QPoint start = pixelOf({0.25, -0.45});
+    const QPoint end = pixelOf({0.25, -0.2});
+    QTest::mousePress(&spectrum(), Qt::LeftButton, {}, start);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 1)), 1e-5);
+    dragTo(start, end);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 0)), 1e-5) << "with the button still down";
+    QTest::mouseRelease(&spectrum(), Qt::LeftButton, {}, end);
+    EXPECT_LT(relativeGap(savedResult(), twoWaves(1, 0)), 1e-5);
+    EXPECT_LT(
+        relativeGap(dynamic_cast<FilterCanvas&>(find("filter-difference")).shot()->frames[0].values, twoWaves(0, 1)),
+        1e-5);
+
+    drag(pixelOf({-0.3, 0.3125}), pixelOf({-0.2, 0.3125}), Qt::RightButton);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 1)), 1e-5);
+    press(QKeySequence::Undo);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 0)), 1e-5);
+    press(QKeySequence::Undo);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 1)), 1e-5);
+    EXPECT_EQ(outcome().request, 1U) << "painting must not rerun the Explore page's transform";
+}
+
+TEST_F(FilterPageTest, ASoftBrushWeakensWhatItGrazes) {
+    open(twoWaves(1, 1));
+    type("brush-size", "60");
+    type("brush-softness", "1");
+    QTest::mouseClick(&spectrum(), Qt::LeftButton, {}, pixelOf({-0.25, 0.3125}) + QPoint(15, 0));
+    const Stroke dab = settings().filter.strokes.at(0);
+    const double away = std::hypot(dab.points[0].y + 0.25, dab.points[0].x - 0.3125) / dab.radius;
+    EXPECT_NEAR(away, 0.5, 0.1);
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, away * away * (3 - 2 * away))), 1e-5);
+}
+
+TEST_F(FilterPageTest, HandlesMoveShapesInPhysicalUnits) {
+    open(twoWaves(1, 1), {{"step", "0.001,0.001"}, {"unit", "s"}});
+    choose("mask-shape", "lowpass");
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 0)), 1e-5);
+    dragHandle(0, {270, 360});
+    EXPECT_NEAR(settings().filter.shapes.lowpass.value_or(0), 450, 10);
+    EXPECT_TRUE(settings().filter.strokes.empty());
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 1)), 1e-5);
+
+    choose("mask-shape", "notch");
+    dragHandle(0, {-250, 312.5});
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 0)), 1e-5);
+    choose("mask-shape", "wedge");
+    dragHandle(0, {-250, 312.5});
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(0, 1)), 1e-5);
+}
+
+TEST_F(FilterPageTest, ATraceIsPaintedToo) {
+    const Array slow = readArray(writeCosine("slow.npy", 64, 3));
+    const Array both = readArray(writeCosine("fast.npy", 64, 20)).copy(DType::Float64);
+    for (Index n = 0; n < 64; ++n)
+        both.at<double>({n}) += slow.at<double>({n});
+    open(both);
+    drag(pixelOf({0, 0.25}), pixelOf({0, 0.4}));
+    EXPECT_LT(relativeGap(savedResult(), slow), 1e-12);
+}
+
+TEST_F(FilterPageTest, StrokesReturnFromAProjectAndFromACopiedCommand) {
+    open(twoWaves(1, 1));
+    drag(pixelOf({-0.3, 0.3125}), pixelOf({-0.2, 0.3125}));
+    const Array painted = savedResult();
+    EXPECT_LT(relativeGap(painted, twoWaves(1, 0)), 0.05);
+
+    trigger("copy-command");
+    QProcess shell;
+    shell.setWorkingDirectory(m_folder.path());
+    shell.start("sh", {"-c", QApplication::clipboard()->text()});
+    ASSERT_TRUE(shell.waitForFinished(120000));
+    EXPECT_EQ(relativeGap(readArray(path("filtered.npy")), painted), 0);
+
+    trigger("save-project");
+    answerFileDialog(path("painted.fftx"));
+    closeWindow();
+    launch();
+    dropFile(path("painted.fftx"));
+    EXPECT_EQ(m_window->pageName(), "filter");
+    EXPECT_EQ(relativeGap(shownResult(), painted), 0);
+}
+
+TEST_F(FilterPageTest, ADeviceTakesOverFromThePreview) {
+    open(twoWaves(1, 1), {{"backend", "direct"}});
+    std::vector<bool> previews;
+    QObject::connect(&page().runner(), &FilterRunner::shot, &page(), [&](const Shots& shots, bool isPreview) {
+        previews.push_back(isPreview);
+        EXPECT_EQ(shots.report.backend, isPreview ? Backend::Fftw : Backend::Direct);
+    });
+    choose("mask-shape", "highpass");
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(0, 1)), 1e-5);
+    EXPECT_FALSE(previews.back());
+    EXPECT_THAT(label("filter-origin"), testing::StartsWith(displayName(Backend::Direct)));
+    closeWindow();
+}
+
+TEST_F(FilterPageTest, KeepingTheStrongestReportsTheShareAndTheError) {
+    open(twoWaves(3, 4));
+    choose("operation", "strongest");
+    type("keep-count", "2");
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(0, 4)), 1e-5);
+    EXPECT_EQ(label("filter-headline"), "2 of 1024 coefficients (0.195%) hold 64% of the energy; the error is 60%");
+}
+
+TEST_F(FilterPageTest, ThePhaseComesFromAChosenFile) {
+    open(twoWaves(1, 2));
+    saveNpy(path("other.npy").toStdString(), twoWaves(-5, 7));
+    choose("operation", "swap");
+    settle();
+    EXPECT_THAT(resultShot().picture->message, testing::HasSubstr("Choose"));
+    choose("phase-from", "file");
+    answerFileDialog(path("other.npy"));
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(-1, 2)), 1e-5);
+}
+
+TEST_F(FilterPageTest, ConvolutionIsTimedThreeWaysAndCharted) {
+    open(twoWaves(1, 0));
+    choose("operation", "convolve");
+    choose("kernel", "box");
+    type("kernel-size", "3");
+    choose("boundary", "wrap");
+    choose("method", "separable");
+    const auto response = [](double cycles) { return (1 + 2 * std::cos(2 * std::numbers::pi * cycles / 32)) / 3; };
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(response(2) * response(1), 0)), 1e-5);
+    ASSERT_TRUE(eventually([this] { return page().race().isFinished(); }));
+    EXPECT_THAT(label("filter-headline"), testing::ContainsRegex("FFT .*Direct .*Separable .*agree"));
+    EXPECT_EQ(find<ChartView>("filter-chart").shownChart().series.size(), 3U);
+}
+
+TEST_F(FilterPageTest, AMissingKernelIsReportedAndCanBeCleared) {
+    open(twoWaves(1, 1));
+    workspace().edit("Kernel",
+                     [this](Settings& all) { settingField("kernel").set(all, path("gone.npy").toStdString()); });
+    ASSERT_TRUE(eventually([this] { return !banner().empty(); }));
+    EXPECT_THAT(banner(), testing::HasSubstr("gone.npy"));
+    clickButton(*m_window, "Clear the filter");
+    EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 1)), 1e-5);
+    EXPECT_EQ(banner(), "");
+}
+
+TEST_F(FilterPageTest, ASavedFigureHoldsItsFilter) {
+    open(twoWaves(1, 1), {{"lowpass", "0.2"}});
+    trigger("save-figure");
+    answerFileDialog(path("figure.png"));
+    ASSERT_TRUE(QFile::exists(path("figure.png"))) << banner();
+    EXPECT_EQ(readProject(path("figure.png").toStdString()).value_or(Project{}).settings.filter, settings().filter);
+}
+
+TEST(FilterCrossoverTest, ItLiesWhereTheLinesLastCross) {
+    using enum ConvolutionMethod;
+    const auto lap = [](Index width, double direct) { return RaceLap{width, {{Fft, {1}}, {Direct, {direct}}}}; };
+    EXPECT_NEAR(crossoverWidth({lap(3, 2), lap(4, 0.25), lap(16, 4), lap(32, 16)}, Direct).value_or(0), 8, 1e-12);
+    EXPECT_FALSE(crossoverWidth({lap(3, 2), lap(4, 0.5)}, Direct));
+}
+
+} // namespace
+} // namespace fftx
