@@ -67,7 +67,8 @@ double meanOf(const Array& values) {
 void savePixels(const std::string& path, const Array& pixels, double black, double white, bool isDeep) {
     const Shape& shape = pixels.shape();
     const bool isGrey = shape[2] == 1;
-    QImage image(int(shape[1]), int(shape[0]), isGrey ? QImage::Format_Grayscale16 : QImage::Format_RGBX64);
+    const QSize size{int(shape[1]), int(shape[0])};
+    QImage image(size, isGrey ? QImage::Format_Grayscale16 : QImage::Format_RGBX64);
     if (image.isNull())
         throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Save it as .npy.");
     image.fill(Qt::black);

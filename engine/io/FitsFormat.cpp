@@ -174,7 +174,7 @@ OpenedFile openFits(const OpenRequest& request) {
             continue;
         std::string name = fits.text("EXTNAME");
         if (name.empty() || std::ranges::count(variables, name, &VariableInfo::name) > 0)
-            name = fmt::format("{}{}", name.empty() ? "HDU" : name + ".", unit - 1);
+            name = name.empty() ? fmt::format("HDU{}", unit - 1) : fmt::format("{}.{}", name, unit - 1);
         variables.push_back({name, image.shape, nameOf(image.dtype)});
         images.push_back(image);
     }

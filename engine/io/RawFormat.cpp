@@ -18,7 +18,7 @@ std::string rawTypeOfExtension(const InputFile& file) {
     static const std::map<std::string, std::string> others{
         {"cfile", "cf32"}, {"complex", "cf32"}, {"fc32", "cf32"}, {"fc64", "cf64"}, {"sc8", "cs8"},
         {"sc16", "cs16"},  {"sc32", "cs32"},    {"uc8", "cu8"},   {"c8", "cs8"},    {"c16", "cs16"}};
-    const std::string extension = file.extension();
+    std::string extension = file.extension();
     if (others.contains(extension))
         return others.at(extension);
     if (file.name().starts_with("gqrx_") && file.name().ends_with("_fc.raw"))

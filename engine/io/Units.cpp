@@ -10,7 +10,7 @@ namespace {
 
 struct KnownUnit {
     std::string_view symbol;
-    /// 't' for time, 'l' for length, 0 for the rest.
+    /// 't' for time, 'l' for length, 'v' for voltage, 'a' for current, 0 for the rest.
     char kind;
     double size;
     /// In lower case and the singular, between spaces.
@@ -41,11 +41,11 @@ constexpr auto knownUnits = std::to_array<KnownUnit>({
     {"inch", 'l', 0.0254, " inch inches "},
     {"px", 0, 1, " px pixel "},
     {"deg", 0, 1, " deg degree "},
-    {"V", 0, 1, " v volt "},
-    {"mV", 0, 1, " millivolt "},
-    {"µV", 0, 1, " uv μv \uFFFDv "},
-    {"A", 0, 1, " amp ampere "},
-    {"mA", 0, 1, " milliamp "},
+    {"V", 'v', 1, " v volt "},
+    {"mV", 'v', 1e-3, " millivolt "},
+    {"µV", 'v', 1e-6, " uv μv \uFFFDv "},
+    {"A", 'a', 1, " amp ampere "},
+    {"mA", 'a', 1e-3, " milliamp "},
     {"W", 0, 1, " watt "},
     {"Hz", 0, 1, " hz hertz "},
 });

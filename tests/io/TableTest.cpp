@@ -44,6 +44,8 @@ TEST_F(Tables, EveryDialectGivesTheSameSignal) {
          {"spaces", "  time (ms)   U (V)\n  0.0   1.5\n  0.5   -2\n  1.0   1.25D+03\n  1.5   +0.25\n"},
          {"titles and units", "Run 7, bench 2\n\nTime,Voltage\nms,V\n\n0,1.5\n,\n0.5,-2\n1,1250\n1.5,0.25\n\n\n"},
          {"dashes for units", "time_ms,U (V)\n-,-\n0,1.5\n0.5,-2\n1,1250\n1.5,0.25\n"},
+         {"units in cells", "Time,U\n0 ms,1.5 V\n500 us,-2 V\n1 ms,1250V\n1.5 ms,250 mV\n"},
+         {"two clocks", "elapsed_ms,timestamp,U (V)\n0,7,1.5\n0.5,8,-2\n1,9,1250\n1.5,10,0.25\n"},
          {"comments", "# Run 7\n# t_ms U_V\n0 1.5\n0.5 -2\n# moved\n1 1250\n1.5 0.25\n"},
          {"thousands", "sep=;\nTime (ms);U (V)\n0;1,50\n0,5;−2,00\n1;1.250,00\n1,5;0,25\n"},
          {"quoted",
@@ -81,6 +83,8 @@ TEST_F(Tables, InstrumentsGiveRateAndUnit) {
           "Revision:,0\nType:,interpolation\nStart:,0\nPoints:,4\nCount:,1\nXInc:,5e-4\nXOrg:,-1e-3\n"
           "XUnits:,second\nYUnits:,Volt\nDate:,3 MAR 2021\nTime:,10:11:12\nData:,\n" +
               values},
+         {"Keysight past the capture", "x-axis,1\nsecond,Volt\n-0.0015,\n" + rows + "0.001,\n"},
+         {"Rohde & Schwarz", "in s,C1 in V\n" + rows},
          {"Siglent", "Record Length,Analog:4\nSample Rate,2000.0\nVertical Scale,CH1:0.5\nVertical Offset,CH1:0.0\n"
                      "Horizontal Scale,0.001\nSecond,Volt\n" +
                          rows},
@@ -141,6 +145,11 @@ TEST_F(Tables, DatesBecomeSeconds) {
         EXPECT_THAT(source.data.warnings, IsEmpty()) << text;
     }
     EXPECT_EQ(read("Time,v\n23:59:59,1\n00:00:00,5\n00:00:01,2\n").data.axes[0].step, 1);
+    const LoadedSource monthly =
+        read("year,month,decimal date,v\n1999,11,1999.87,1\n1999,12,1999.96,5\n2000,1,2000.04,2\n");
+    EXPECT_THAT(numbersOf(monthly), ElementsAre(1, 5, 2));
+    EXPECT_DOUBLE_EQ(monthly.data.axes[0].step, 1 / 12.0);
+    EXPECT_EQ(read("Year,Month,Day,Hour,v\n2001,1,31,22,1\n2001,1,31,23,5\n2001,2,1,0,2\n").data.axes[0].step, 3600);
     EXPECT_EQ(read("YEAR,v\n1700,1\n1701,5\n1702,2\n").data.axes[0], (Axis{"time", 1, 1700, "year"}));
     EXPECT_DOUBLE_EQ(read("date,v\n20240101,1\n20240108,5\n", {{"unit", "year"}}).data.axes[0].step, 7 / 365.25);
 }
@@ -160,7 +169,8 @@ TEST_F(Tables, FlawsAreNamedByLine) {
     EXPECT_THAT(read(start + "3,oops\n4,1\n").data.warnings, Contains(HasSubstr("Line 5 has \"oops\"")));
     EXPECT_THAT(read(start + "3").data.warnings, Contains(HasSubstr("cut off")));
     EXPECT_THAT(read("v\nabout 0.5\n1.5\n2.5\n").data.warnings, ElementsAre(HasSubstr("Line 2")));
-    EXPECT_THAT(read("time,v\n0,\n1,\n2,\n").data.warnings, ElementsAre(HasSubstr("no values"), HasSubstr("hold times")));
+    EXPECT_THAT(read("time,v\n0,\n1,\n2,\n").data.warnings,
+                ElementsAre(HasSubstr("no values"), HasSubstr("hold times")));
     const LoadedSource withTotal = read(start + "Total,8\n");
     EXPECT_THAT(numbersOf(withTotal), ElementsAre(1, 5, 2));
     EXPECT_THAT(withTotal.data.warnings, ElementsAre(HasSubstr("Line 5")));

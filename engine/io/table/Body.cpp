@@ -1,8 +1,11 @@
+#include "core/Text.h"
+#include "io/Units.h"
 #include "io/table/Table.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fftx {
 namespace {
@@ -37,6 +40,41 @@ struct CellTally {
     bool hasDates = false;
 };
 
+/// The first unit in a cell becomes that of a column with none. A cell that cannot be converted to it is text.
+Cell inUnitOf(TableColumn& column, Cell cell) {
+    if (cell.unit.empty())
+        return cell;
+    const std::string unit = unitSymbol(cell.unit);
+    if (column.unit.empty())
+        column.unit = unit;
+    const std::optional<double> factor = unit == column.unit ? 1 : unitFactor(unit, column.unit);
+    return factor ? Cell{CellKind::Number, cell.value * *factor} : Cell{CellKind::Text};
+}
+
+/// Keysight writes a time for the whole screen, but no values before and after what it captured.
+void dropRowsOutsideCapture(Table& table) {
+    const auto isEmpty = [&](Index row) {
+        return std::all_of(table.columns.begin() + 1, table.columns.end(), [&](const TableColumn& column) {
+            return column.values.empty() || std::isnan(column.values[row]);
+        });
+    };
+    Index begin = 0;
+    Index end = table.rows();
+    while (begin < end && isEmpty(begin))
+        ++begin;
+    while (begin < end && isEmpty(end - 1))
+        --end;
+    const auto keepCapture = [&](auto& cells) {
+        if (begin < end && !cells.empty())
+            cells = {cells.begin() + begin, cells.begin() + end};
+    };
+    for (TableColumn& column : table.columns) {
+        keepCapture(column.values);
+        keepCapture(column.others);
+    }
+    keepCapture(table.lines);
+}
+
 class TableBuilder {
 public:
     TableBuilder(const InputFile& file, TableHeader header, const TableDialect& dialect)
@@ -65,6 +103,8 @@ public:
             m_skipped.add(footer);
         for (std::size_t column = 0; column < m_tallies.size(); ++column)
             settleKind(m_table.columns[column], m_tallies[column]);
+        if (lowercase(m_table.columns.front().name) == "x-axis")
+            dropRowsOutsideCapture(m_table);
         m_skipped.report(m_table.warnings, "is not data and was passed over");
         m_short.report(m_table.warnings, "has too few cells; the file may be cut off");
         m_long.report(m_table.warnings, "has more cells than the table has columns");
@@ -107,7 +147,7 @@ private:
         TableColumn& column = m_table.columns[index];
         if (column.isSettings)
             return;
-        const Cell& cell = m_cells[index];
+        const Cell cell = inUnitOf(column, m_cells[index]);
         CellTally& tally = m_tallies[index];
         tally.hasComplex |= cell.kind == CellKind::Complex;
         tally.hasDates |= cell.kind == CellKind::Date;

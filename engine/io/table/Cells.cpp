@@ -1,6 +1,7 @@
 #include "io/table/Cells.h"
 
 #include "core/Text.h"
+#include "io/Units.h"
 #include "io/table/Dates.h"
 
 #include <algorithm>
@@ -66,6 +67,15 @@ std::optional<Cell> parseComplexCell(std::string_view text, DecimalMark mark) {
     if (!real || !imaginary)
         return std::nullopt;
     return Cell{CellKind::Complex, *real, *imaginary};
+}
+
+std::optional<Cell> parseQuantityCell(std::string_view text, DecimalMark mark) {
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    const std::string_view unit = trimmedCell(text.substr(end));
+    const auto number = parseTableNumber(text.substr(0, end), mark);
+    if (!number || !(isKnownUnit(unit) || unit == "%" || unit == "°C" || unit == "dB"))
+        return std::nullopt;
+    return Cell{CellKind::Number, *number, 0, unit};
 }
 
 } // namespace
@@ -137,7 +147,9 @@ Cell parseCell(std::string_view text, DecimalMark mark) {
         return {CellKind::Text};
     if (const auto complex = parseComplexCell(text, mark))
         return *complex;
-    return parseDateCell(text).value_or(Cell{CellKind::Text});
+    if (const auto date = parseDateCell(text))
+        return *date;
+    return parseQuantityCell(text, mark).value_or(Cell{CellKind::Text});
 }
 
 } // namespace fftx

@@ -17,6 +17,8 @@ struct Cell {
     double value = noValue;
     /// The imaginary part. For a date, the value if the month comes first; either is NaN if it is impossible.
     double other = 0;
+    /// As written after a number, as in "1.5 V". It views the text.
+    std::string_view unit;
 
     bool isValue() const { return kind >= CellKind::Number; }
 };

@@ -19,7 +19,7 @@ QString headingText(std::string_view cell) {
 /// "Time (s)", "U [mV]", "time_ms", "t/s", "Time in ms" and "CH1V" each give a name and a unit.
 std::pair<std::string, std::string> splitNameAndUnit(std::string_view cell) {
     static const QRegularExpression bracketed(R"(^(.*?)\s*[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]$)");
-    static const QRegularExpression suffixed(R"(^(.+?)(?:\s+in\s+|\s*[_/,]\s*|\s)([^\s_/,]+)$)");
+    static const QRegularExpression suffixed(R"(^(.*?)(?:(?:^|\s+)in\s+|\s*[_/,]\s*|\s)([^\s_/,]+)$)");
     static const QRegularExpression scopeChannel(R"(^((?:CH|MATH)\d+)\s*([mu]?[VAW])$)",
                                                  QRegularExpression::CaseInsensitiveOption);
     const QString text = headingText(cell);
@@ -29,7 +29,10 @@ std::pair<std::string, std::string> splitNameAndUnit(std::string_view cell) {
         const std::string unit = match.captured(2).toStdString();
         // A last word is a unit only where it cannot be part of the name, as in "Channel A" or "sensor_m".
         const bool isUnit = pattern != &suffixed || unit == "V" || unit == "mV" ||
-                            (isKnownUnit(unit) && (isTimeName(name) || unit.size() > 1));
+                            (isKnownUnit(unit) && (isTimeName(name) || name.empty() || unit.size() > 1));
+        // Rigol's "X(CH1)".
+        if (unit.starts_with("CH") && hasDigit(unit))
+            return {unit, ""};
         if (match.hasMatch() && isUnit)
             return {name, unitSymbol(unit)};
     }

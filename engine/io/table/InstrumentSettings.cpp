@@ -103,7 +103,8 @@ void readNamesAndUnits(TableHeader& header, const Record& row, bool isAboveData)
         const std::string key = settingKey(row.cells[at]);
         if (key == "horizontalunits" || key == "horizontalunit" || key == "xunits" || key == "xunit")
             header.metadata.timeUnit = unitSymbol(settingWord(row.cell(at + 1)));
-        const bool isUnit = key == "verticalunits" || key == "verticalunit" || key == "yunits" || key == "yunit";
+        const bool isUnit =
+            key == "verticalunits" || key == "verticalunit" || key == "yunits" || key == "yunit" || key == "yunitlabel";
         if (!isUnit && key != "source")
             continue;
         const std::size_t first = isBeside ? at + 4 : std::min<std::size_t>(1, columns.size() - 1);

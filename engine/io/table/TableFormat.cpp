@@ -58,12 +58,14 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
         isTime[column] = true;
     std::vector<std::size_t> sparse;
     std::vector<std::size_t> empty;
+    constexpr auto oftenEmpty = nameList("", "sequence", "comment", "comments", "note", "notes");
     std::string unreadable;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const TableColumn& column = table.columns[index];
         if (holdsSignal(column) && !isTime[index])
             (4 * column.valueCount >= table.rows() ? chosen : sparse).push_back(index);
-        else if (column.kind == CellKind::Missing && !column.name.empty() && !column.isSettings)
+        else if (column.kind == CellKind::Missing && !column.isSettings &&
+                 std::count(oftenEmpty.begin(), oftenEmpty.end(), lowercase(column.name)) == 0)
             empty.push_back(index);
         else if (column.kind == CellKind::Text && unreadable.empty() &&
                  (column.valueCount > 0 || column.stray.find_first_of("0123456789") < 4))

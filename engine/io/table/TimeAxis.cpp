@@ -32,10 +32,10 @@ public:
             chooseDateOrder();
         else if (m_column.kind == CellKind::Clock)
             unwrapMidnight();
-        else if (!decodeNumericDates())
+        else if (!joinCalendarColumns() && !decodeNumericDates())
             applyUnit();
         if (m_isDated)
-            addClockColumn(column + 1);
+            addClockColumn(result.columns.back() + 1);
     }
 
     void finish() {
@@ -99,6 +99,34 @@ private:
             previous = std::isnan(time) ? previous : time;
             time += days * secondsPerDay;
         }
+    }
+
+    /// Year and month, and perhaps day, hour, minute and second, each in a column.
+    bool joinCalendarColumns() {
+        std::vector<std::size_t> parts;
+        for (const char* unit : {"year", "month", "day", "h", "min", "s"}) {
+            const auto found = std::find_if(m_table.columns.begin(), m_table.columns.end(), [&](const auto& column) {
+                return column.kind == CellKind::Number && unitSymbol(column.name) == unit;
+            });
+            if (found == m_table.columns.end())
+                break;
+            parts.push_back(found - m_table.columns.begin());
+        }
+        if (parts.size() < 2 || std::count(parts.begin(), parts.end(), m_result.columns.front()) == 0)
+            return false;
+        m_isDated = parts.size() > 2;
+        for (std::size_t row = 0; row < m_times.size(); ++row) {
+            const auto part = [&](std::size_t i) {
+                return i < parts.size() ? m_table.columns[parts[i]].values[row] : 0;
+            };
+            const auto whole = [&](std::size_t i) { return Index(std::abs(part(i)) < 1e4 ? part(i) : 0); };
+            m_times[row] = m_isDated
+                               ? secondsAtDate(whole(0), whole(1), whole(2)) + part(3) * 3600 + part(4) * 60 + part(5)
+                               : part(0) + (part(1) - 1) / 12;
+        }
+        m_result.axis.unit = m_isDated ? "s" : "year";
+        m_result.columns = parts;
+        return true;
     }
 
     /// 19580329, 195803, a spreadsheet's count of days, or a count since 1970.
@@ -279,7 +307,10 @@ TableTime readTableTime(const OpenRequest& request, const Table& table, std::opt
         const TableColumn& candidate = table.columns[other];
         const bool repeatsTime = candidate.values == table.columns[*column].values && other > 0 &&
                                  (table.columns[other - 1].isSettings || isTimeName(candidate.name));
-        if (other != *column && (repeatsTime || (other < *column && countsRows(candidate))))
+        const bool restatesTime = ((candidate.name.size() > 3 && isTimeName(candidate.name)) ||
+                                   lowercase(candidate.name).ends_with("date")) &&
+                                  std::is_sorted(candidate.values.begin(), candidate.values.end());
+        if (other != *column && (repeatsTime || restatesTime || (other < *column && countsRows(candidate))))
             result.columns.push_back(other);
     }
     return result;
