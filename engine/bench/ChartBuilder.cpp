@@ -47,7 +47,7 @@ void ChartBuilder::addFftw(const std::vector<Contender>& contenders, const Conte
     const auto known = std::ranges::find(m_chart.series, series.name, &ChartSeries::name);
     if (known == m_chart.series.end() || std::ranges::count(known->points, x, &ChartPoint::x) == 0)
         add(series, {x, row.fftwMilliseconds(),
-                     fmt::format("{}\nFFTW, {} threads\n{}", row.label, row.fftw->threads,
+                     fmt::format("{}\nFFTW, threads: {}\n{}", row.label, row.fftw->threads,
                                  formatMilliseconds(row.fftwMilliseconds()))});
 }
 

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace fftx {
 namespace {
@@ -56,41 +57,49 @@ std::vector<Chart> sizeCharts(const Contenders& contenders) {
     const auto own = static_cast<double>(contenders.front().results->ownLength);
 
     // Powers of two far from the other lengths would squeeze those into a corner.
+    std::set<Index> powers;
     double low = own;
     double high = own;
     forPassedRows(contenders, [&](const Contender&, int, const BenchRow& row) {
-        if (!isPowerOfTwo(row)) {
+        if (isPowerOfTwo(row)) {
+            powers.insert(row.length);
+        } else {
             low = std::min(low, lengthOf(row));
             high = std::max(high, lengthOf(row));
         }
     });
-    ChartBuilder near("Time by largest prime factor",
-                      {.title = "Length N", .isLog = high > 10 * low, .rules = {{own, "yours"}}}, timeAxis);
+    ChartBuilder byPrime("Time by largest prime factor",
+                         {.title = "Length N", .isLog = high > 10 * low, .rules = {{own, "yours"}}}, timeAxis);
     for (int group = 0; group < std::ssize(primeNames); ++group) {
         forPassedRows(contenders, [&](const Contender& contender, int index, const BenchRow& row) {
             const auto bound = std::ranges::lower_bound(primeBounds, largestPrimeFactor(row.length));
             const std::string name =
                 (contenders.size() > 1 ? contender.name + ": " : "") + std::string(primeNames[group]);
             if (bound - primeBounds.begin() == group && lengthOf(row) >= 0.9 * low && lengthOf(row) <= 1.3 * high)
-                near.add(ChartBuilder::dots(name, group, index), lengthOf(row), row.milliseconds(), row);
+                byPrime.add(ChartBuilder::dots(name, group, index), lengthOf(row), row.milliseconds(), row);
         });
     }
-    return {near.finish(), raceChart(contenders, "Powers of two, beside FFTW", "Length N",
-                                     [&](const BenchRow& row) { return isPowerOfTwo(row) ? lengthOf(row) : NAN; })};
+    const bool isLadder = powers.size() >= 3;
+    return {byPrime.finish(),
+            raceChart(contenders, isLadder ? "Powers of two, beside FFTW" : "Beside FFTW", "Length N",
+                      [&](const BenchRow& row) { return !isLadder || isPowerOfTwo(row) ? lengthOf(row) : NAN; })};
 }
 
 std::vector<Chart> layoutCharts(const Contenders& contenders) {
     std::map<std::string, ChartBuilder> builders;
-    forPassedRows(contenders, [&](const Contender& contender, int index, const BenchRow& row) {
+    forPassedRows(contenders, [&](const Contender& contender, int, const BenchRow& row) {
         const std::string title =
             fmt::format("{} {}, {}", nameOf(row.spec.kind), formatShape(row.spec.shape), nameOf(row.spec.precision));
         ChartBuilder& chart = builders.try_emplace(title, title, timeAxis, ChartAxis{}).first->second;
         const bool isInPlace = row.placement == Placement::InPlace;
-        const double place = chart.category(fmt::format("axes {}, {} to {}", fmt::join(row.spec.axes, ","),
-                                                        nameOf(row.order), nameOf(row.outputOrder)));
-        chart.add(ChartBuilder::dots(contender.name + (isInPlace ? ", in place" : ", out of place"),
-                                     2 * index + (isInPlace ? 1 : 0), isInPlace ? 1 : 0),
-                  row.milliseconds(), place, row);
+        const double place = chart.category(fmt::format("{}axes {}", contenders.size() > 1 ? contender.name + ": " : "",
+                                                        fmt::join(row.spec.axes, ",")));
+        const std::string name =
+            fmt::format("{} to {}{}", nameOf(row.order), nameOf(row.outputOrder), isInPlace ? ", in place" : "");
+        const int colour = 2 * static_cast<int>(row.order) + static_cast<int>(row.outputOrder);
+        // A little apart, as equal times are common.
+        chart.add(ChartBuilder::dots(name, colour, isInPlace ? 1 : 0), row.milliseconds(),
+                  place + 0.16 * (colour - 1.5), row);
     });
     std::vector<Chart> charts;
     charts.reserve(builders.size());
@@ -214,7 +223,9 @@ std::string hardwareLine(const Contenders& contenders) {
     for (const bool isHost : {false, true}) {
         for (const Contender& contender : contenders) {
             const BenchRow& row = contender.first();
-            const std::string name = isHost ? "FFTW on " + contender.results->inventory.processor : row.device;
+            const std::string name = isHost                   ? "FFTW on " + contender.results->inventory.processor
+                                     : contenders.size() == 1 ? contender.name + " on " + row.device
+                                                              : row.device;
             const bool isUsed = row.backend == Backend::Fftw ? isHost : !isHost || row.fftw.has_value();
             if (isUsed && !name.empty() && std::ranges::count(devices, name) == 0)
                 devices.push_back(name);

@@ -6,5 +6,6 @@ target_sources(ui-tests PRIVATE
   ../support/WidgetMain.cpp)
 
 add_subdirectory(filter)
+add_subdirectory(bench)
 add_subdirectory(plots)
 add_subdirectory(shell)

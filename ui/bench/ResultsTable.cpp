@@ -1,5 +1,6 @@
 #include "bench/ResultsTable.h"
 
+#include "bench/Columns.h"
 #include "controls/PlainText.h"
 #include "io/CopyAs.h"
 #include "io/Project.h"
@@ -12,6 +13,7 @@
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QSortFilterProxyModel>
+#include <QStyledItemDelegate>
 
 namespace fftx {
 namespace {
@@ -36,6 +38,15 @@ private:
     QCollator m_collator{QLocale(QLocale::English)};
 };
 
+class RoomyDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(0, 4);
+    }
+};
+
 } // namespace
 
 ResultsTable::ResultsTable(Workspace& workspace)
@@ -44,6 +55,7 @@ ResultsTable::ResultsTable(Workspace& workspace)
     setAccessibleName(tr("Benchmark results"));
     m_sorted->setSourceModel(m_results);
     QTreeView::setModel(m_sorted);
+    setItemDelegate(new RoomyDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setAlternatingRowColors(true);
@@ -52,6 +64,9 @@ ResultsTable::ResultsTable(Workspace& workspace)
     header()->setSortIndicatorClearable(true);
     header()->setDefaultAlignment(Qt::AlignCenter);
     setSortingEnabled(true);
+    // The note says why a case failed, which must not lie beyond the edge behind the details.
+    const auto firstDetail = std::ranges::find(benchColumns(), ColumnUse::Detail, &BenchColumn::use);
+    header()->moveSection(header()->count() - 1, static_cast<int>(firstDetail - benchColumns().begin()) + 1);
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Use this case's settings"), this, &ResultsTable::useCurrentCase)->setObjectName("bench-use-case");
@@ -85,8 +100,10 @@ void ResultsTable::fitColumns() {
             isEmpty = m_results->index(row, column).data().toString().isEmpty();
         setColumnHidden(column, isEmpty);
     }
+    const int widest = 48 * fontMetrics().averageCharWidth();
     for (int column = 0; column < m_results->columnCount(); ++column)
-        header()->resizeSection(column, std::max(sizeHintForColumn(column) + 12, header()->sectionSizeHint(column)));
+        header()->resizeSection(
+            column, std::max(std::min(sizeHintForColumn(column) + 12, widest), header()->sectionSizeHint(column)));
 }
 
 Settings ResultsTable::currentCase() const {

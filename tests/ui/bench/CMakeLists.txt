@@ -1,0 +1,1 @@
+target_sources(ui-tests PRIVATE BenchPageTest.cpp)
