@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <clocale>
+#include <csignal>
 
 namespace fftx {
 namespace {
@@ -48,6 +49,9 @@ int runProgram(const std::vector<std::string>& arguments, char** argv) {
 } // namespace fftx
 
 int main(int argc, char** argv) {
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files then fails the write, like a full disk.
+#endif
     try {
         return fftx::runProgram({argv + 1, argv + argc}, argv);
     } catch (const fftx::Error& error) {

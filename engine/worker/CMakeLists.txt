@@ -2,6 +2,7 @@ find_package(cereal REQUIRED)
 
 add_library(fftx_worker STATIC
   Channel.cpp
+  Growth.cpp
   SharedArray.cpp
   WorkerMain.cpp
   WorkerProcess.cpp

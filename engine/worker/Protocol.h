@@ -2,6 +2,7 @@
 
 #include "compute/Compute.h"
 #include "core/Layouts.h"
+#include "core/Memory.h"
 #include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/SettingFields.h"
@@ -20,10 +21,11 @@ namespace fftx {
 
 /// A request is a Call, a WireJob, a Stage, a FrameRequest and a WireFilter; each call uses those that it needs.
 enum class Call { Inventory, Describe, Run, Fetch, Frame, Check, Time, TimeFftw, Tune, KernelSource, Filter };
-/// Any number of Progress messages (activity, fraction), then Value or Failure (code, problem, advice).
-enum class Reply { Progress, Value, Failure };
+/// Any number of Progress (activity, fraction) and LoadingDrivers (whether it is) messages, then Value or Failure
+/// (code, problem, advice).
+enum class Reply { Progress, LoadingDrivers, Value, Failure };
 
-/// A small array travels in its message, and a large one in shared memory.
+/// A small array travels in its message, and a large one in shared memory if there is any.
 struct WireArray {
     DType dtype = DType::Float32;
     Layout layout;
@@ -38,10 +40,16 @@ inline WireArray toWire(const Array& array, std::vector<SharedBytes>& keep) {
     const Array compact = isDense(array.layout()) ? array : array.copy(array.dtype(), nearestOrder(array.layout()));
     const Storage storage = receivedStorage(compact);
     WireArray wire{storage.dtype, storage.layout, {}, {}};
-    if (bufferBytes(storage) <= 1 << 16)
-        wire.bytes.assign(reinterpret_cast<const char*>(firstByte(compact)), bufferBytes(storage));
-    else
-        wire.sharedPath = keep.emplace_back(firstByte(compact), bufferBytes(storage)).path();
+    const Index bytes = bufferBytes(storage);
+    if (bytes > 1 << 16) {
+        if (std::optional<SharedBytes> shared = SharedBytes::copyOf(firstByte(compact), bytes)) {
+            wire.sharedPath = keep.emplace_back(std::move(*shared)).path();
+            return wire;
+        }
+        constexpr double copiesOnTheWay = 6;
+        requireHostMemory(copiesOnTheWay * static_cast<double>(bytes), "Passing the data without shared memory");
+    }
+    wire.bytes.assign(reinterpret_cast<const char*>(firstByte(compact)), bytes);
     return wire;
 }
 

@@ -9,31 +9,27 @@
 #endif
 
 namespace fftx {
-namespace {
 
-[[noreturn]] void throwSharingError(const QFile& file) {
-    throw Error(ErrorCode::TooLarge,
-                fmt::format("The data could not be shared with the worker: {}.", file.errorString().toStdString()),
-                "Close other programs, or use a smaller shape.");
-}
-
-} // namespace
-
-SharedBytes::SharedBytes(const std::byte* bytes, Index count) {
+SharedBytes::SharedBytes() {
 #ifdef __linux__
     m_file = std::make_unique<QFile>();
     const int descriptor = memfd_create("fft-explorer", MFD_CLOEXEC);
-    const bool isOpen = descriptor >= 0 &&
-                        m_file->open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle);
+    if (descriptor >= 0)
+        m_file->open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle);
     m_path = fmt::format("/proc/{}/fd/{}", QCoreApplication::applicationPid(), descriptor);
 #else
     m_file = std::make_unique<QTemporaryFile>();
-    const bool isOpen = m_file->open(QIODevice::ReadWrite | QIODevice::Unbuffered);
+    m_file->open(QIODevice::ReadWrite | QIODevice::Unbuffered);
     m_path = m_file->fileName().toStdString();
 #endif
+}
+
+std::optional<SharedBytes> SharedBytes::copyOf(const std::byte* bytes, Index count) {
+    SharedBytes shared;
     // Written rather than mapped: running out of room is then an error, not a signal.
-    if (!isOpen || m_file->write(reinterpret_cast<const char*>(bytes), count) != count)
-        throwSharingError(*m_file);
+    if (!shared.m_file->isOpen() || shared.m_file->write(reinterpret_cast<const char*>(bytes), count) != count)
+        return std::nullopt;
+    return shared;
 }
 
 SharedBytes::SharedBytes(SharedBytes&&) noexcept = default;
@@ -43,7 +39,9 @@ Array mapSharedArray(const std::string& path, DType dtype, const Layout& layout,
     const auto file = std::make_shared<QFile>(QString::fromStdString(path));
     uchar* const address = file->open(QIODevice::ReadOnly) ? file->map(0, bytes, QFile::MapPrivateOption) : nullptr;
     if (address == nullptr)
-        throwSharingError(*file);
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("The data could not be shared with the worker: {}.", file->errorString().toStdString()),
+                    "Close other programs, or use a smaller shape.");
     file->moveToThread(nullptr); // Whichever thread drops the last view destroys it.
     return {dtype, layout, address, file};
 }

@@ -2,6 +2,7 @@
 
 #include <fftexplorer/Array.h>
 
+#include <optional>
 #include <string>
 
 class QFile;
@@ -12,13 +13,16 @@ namespace fftx {
 /// in any folder, so nothing is left behind when a process dies, and it does not count against /dev/shm.
 class SharedBytes {
 public:
-    SharedBytes(const std::byte* bytes, Index count);
+    /// Unset if the system has no room for them.
+    static std::optional<SharedBytes> copyOf(const std::byte* bytes, Index count);
     SharedBytes(SharedBytes&&) noexcept;
     ~SharedBytes();
 
     const std::string& path() const { return m_path; }
 
 private:
+    SharedBytes();
+
     std::unique_ptr<QFile> m_file;
     std::string m_path;
 };

@@ -1,3 +1,4 @@
+#include "backends/Registry.h"
 #include "worker/Channel.h"
 #include "worker/Protocol.h"
 #include "worker/WorkerPipeline.h"
@@ -10,6 +11,10 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 namespace fftx {
 namespace {
@@ -46,12 +51,16 @@ private:
 
 class Servant {
 public:
+    explicit Servant(QLocalSocket& socket) : m_socket(socket) {}
+
     std::string answer(const std::string& message, const Progress& progress) {
         m_shared.clear();
         try {
             Decoder request(message);
             const auto call = request.next<Call>();
             takeJob(request.next<WireJob>());
+            if (usesOpenCl(m_job.device.backend.value_or(Backend::ClFft)) || call == Call::Inventory)
+                loadDrivers();
             const auto stage = request.next<Stage>();
             const auto frame = request.next<FrameRequest>();
             return perform(call, stage, frame, request.next<WireFilter>(), progress);
@@ -64,6 +73,15 @@ public:
     }
 
 private:
+    /// Lets the parent tell a driver that cannot even be loaded from a job that crashed.
+    void loadDrivers() {
+        if (std::exchange(m_hasDrivers, true))
+            return;
+        sendMessage(m_socket, encode(Reply::LoadingDrivers, true));
+        listDevices();
+        sendMessage(m_socket, encode(Reply::LoadingDrivers, false));
+    }
+
     void takeJob(const WireJob& wire) {
         const Array values = wire.values ? fromWire(*wire.values) : m_job.data.values;
         m_job.data = {.values = values, .axes = wire.axes, .channelAxis = wire.channelAxis, .warnings = wire.warnings};
@@ -103,6 +121,8 @@ private:
         return reply;
     }
 
+    QLocalSocket& m_socket;
+    bool m_hasDrivers = false;
     std::unique_ptr<Pipeline> m_pipeline = makeLocalPipeline();
     Job m_job;
     /// Behind the latest answer.
@@ -115,10 +135,13 @@ int runWorker(const std::string& channel) {
     std::setlocale(LC_ALL, "C");
     // A terminal sends Ctrl+C to the whole process group. What it means is for the parent to decide.
     std::signal(SIGINT, SIG_IGN);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // For a process so stuck that even its watching thread cannot run.
+#endif
     ParentWatch parent;
     QLocalSocket socket;
     socket.connectToServer(QString::fromStdString(channel));
-    Servant servant;
+    Servant servant(socket);
     const auto forward = [&](const std::string& activity, double fraction) {
         sendMessage(socket, encode(Reply::Progress, std::pair(activity, fraction)));
     };

@@ -8,6 +8,8 @@
 #include <QUuid>
 #include <fmt/format.h>
 
+#include <fstream>
+
 namespace fftx {
 namespace {
 
@@ -16,7 +18,8 @@ constexpr std::chrono::milliseconds politeCancelTime{300};
 
 } // namespace
 
-WorkerProcess::WorkerProcess(const QString& program, std::atomic<std::int64_t>& processId, const Progress& progress)
+WorkerProcess::WorkerProcess(const QString& program, const std::string& driverProblem,
+                             std::atomic<std::int64_t>& processId, const Progress& progress)
     : m_processId(processId) {
     QLocalServer server;
     server.setSocketOptions(QLocalServer::UserAccessOption);
@@ -27,6 +30,8 @@ WorkerProcess::WorkerProcess(const QString& program, std::atomic<std::int64_t>& 
 
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("LC_ALL", "C.UTF-8"); // The libraries print numbers into kernel text.
+    if (!driverProblem.empty())
+        environment.insert("FFT_EXPLORER_NO_OPENCL", QString::fromStdString(driverProblem));
     m_process.setProcessEnvironment(environment);
     // VkFFT and users' printf write to stdout, which must not reach ours.
     m_process.setProcessChannelMode(QProcess::MergedChannels);
@@ -65,11 +70,26 @@ bool WorkerProcess::isRunning() {
     return m_process.state() == QProcess::Running;
 }
 
+std::optional<double> WorkerProcess::residentBytes() const {
+    std::ifstream status(fmt::format("/proc/{}/status", m_process.processId()));
+    double kibibytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmRSS:" && status >> kibibytes)
+            return kibibytes * 1024;
+    }
+    return std::nullopt;
+}
+
+std::string WorkerProcess::lastWords() const {
+    const QByteArray line = m_lastWords.trimmed().split('\n').last().right(300);
+    return line.isEmpty() ? "" : " (" + line.toStdString() + ")";
+}
+
 void WorkerProcess::send(const std::string& message) {
     ++m_requestNumber;
     m_killTime.reset();
     m_lastWords.clear();
-    sendMessage(*m_socket, message);
+    queueMessage(*m_socket, message);
 }
 
 std::string WorkerProcess::receive(const Progress& progress) {
@@ -95,11 +115,8 @@ void WorkerProcess::throwCrash() {
     m_process.waitForFinished(1000);
     isRunning();
     kill();
-    const QByteArray lastLine = m_lastWords.trimmed().split('\n').last().right(300);
     throw Error(
-        ErrorCode::Crashed,
-        "The worker that runs the device stopped unexpectedly" +
-            (lastLine.isEmpty() ? "." : " (" + lastLine.toStdString() + ")."),
+        ErrorCode::Crashed, "The worker that runs the device stopped unexpectedly" + lastWords() + ".",
         "It restarts with the next job. If this repeats, check any custom code, or try another device or library.");
 }
 

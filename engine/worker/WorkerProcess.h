@@ -17,11 +17,16 @@ namespace fftx {
 /// that its parent has died.
 class WorkerProcess {
 public:
-    /// `processId` is kept up to date.
-    WorkerProcess(const QString& program, std::atomic<std::int64_t>& processId, const Progress& progress);
+    /// `processId` is kept up to date. With a `driverProblem`, the worker loads no OpenCL driver and gives that reason.
+    WorkerProcess(const QString& program, const std::string& driverProblem, std::atomic<std::int64_t>& processId,
+                  const Progress& progress);
     ~WorkerProcess();
 
     bool isRunning();
+    /// The memory that it holds; unset where the system does not tell.
+    std::optional<double> residentBytes() const;
+    /// The last line that it printed, in brackets after a space; empty if there is none.
+    std::string lastWords() const;
     void send(const std::string& message);
     /// Asks the worker to stop if `progress` does, and kills it if it takes too long. Throws if it is dead, after
     /// which this object is of no more use.

@@ -1,15 +1,19 @@
+#include "worker/Growth.h"
 #include "worker/Protocol.h"
 #include "worker/WorkerPipeline.h"
 #include "worker/WorkerProcess.h"
 
 #include <QCoreApplication>
 
+#include <utility>
+
 namespace fftx {
 namespace {
 
 class WorkerProxy final : public WorkerPipeline {
 public:
-    explicit WorkerProxy(QString program) : m_program(std::move(program)) {}
+    WorkerProxy(QString program, const RecyclingLimits& limits)
+        : m_program(std::move(program)), m_limits(limits), m_growth(limits) {}
 
     std::int64_t processId() const override { return m_processId; }
 
@@ -58,22 +62,44 @@ private:
     template <class Value>
     Value call(Call name, const Job& job, const Progress& progress, Stage stage = Stage::Output,
                const FrameRequest& frame = {}, const WireFilter& filtering = {}) {
+        const std::string details = encode(stage, frame, filtering);
+        for (int driverCrashes = 0;;) {
+            try {
+                return exchange(name, job, details, progress)->template next<Value>();
+            } catch (const Error& error) {
+                if (error.code() != ErrorCode::Crashed || !std::exchange(m_isLoadingDrivers, false))
+                    throw;
+                // The first time may have been someone's kill.
+                if (++driverCrashes == 2)
+                    m_driverProblem = "A driver crashes as it is loaded" + m_worker->lastWords() +
+                                      ". Reinstall it, or remove its entry (on Linux, from /etc/OpenCL/vendors).";
+            }
+        }
+    }
+
+    std::unique_ptr<Decoder> exchange(Call name, const Job& job, const std::string& details, const Progress& progress) {
         progress.throwIfCancelled();
-        if (!m_worker || !m_worker->isRunning()) {
+        const auto isOvergrown = [&] { return m_growth.isDueBefore(job, [&] { return m_worker->residentBytes(); }); };
+        if (!m_worker || m_owesAnswer || !m_worker->isRunning() || isOvergrown()) {
             m_worker.reset();
             m_sent = {};
-            m_worker.emplace(m_program, m_processId, progress);
+            m_isLoadingDrivers = false;
+            m_worker.emplace(m_program, m_driverProblem, m_processId, progress);
+            m_growth = Growth(m_limits);
+            isOvergrown(); // Counts this job as its first.
         }
         std::vector<SharedBytes> shared;
-        m_worker->send(encode(name, wireJob(job, shared), stage, frame, filtering));
+        const WireJob wire = wireJob(job, shared);
         try {
-            return awaitValue(progress)->template next<Value>();
+            m_owesAnswer = true;
+            m_worker->send(encode(name, wire) + details);
+            return awaitValue(progress);
         } catch (const Error& error) {
             // After a device fault, the context may be lost for the whole process.
             if (error.code() == ErrorCode::Device)
                 m_worker.reset();
-            if (!shared.empty())
-                m_sent = {}; // It may not have got as far as taking them.
+            if (wire.values && error.code() == ErrorCode::TooLarge)
+                m_sent = {}; // It may not have been able to take them.
             throw;
         }
     }
@@ -98,6 +124,11 @@ private:
         while (true) {
             auto reply = std::make_unique<Decoder>(m_worker->receive(progress));
             const auto kind = reply->next<Reply>();
+            m_owesAnswer = kind != Reply::Value && kind != Reply::Failure;
+            if (kind == Reply::LoadingDrivers) {
+                m_isLoadingDrivers = reply->next<bool>();
+                continue;
+            }
             if (kind == Reply::Value) {
                 progress.throwIfCancelled();
                 return reply;
@@ -127,17 +158,24 @@ private:
     }
 
     QString m_program;
+    RecyclingLimits m_limits;
+    Growth m_growth;
     std::atomic<std::int64_t> m_processId = 0;
     std::optional<WorkerProcess> m_worker;
+    /// Still set at the next call if an exception left the last one, whose answer would be taken for the next's.
+    bool m_owesAnswer = false;
+    bool m_isLoadingDrivers = false;
+    std::string m_driverProblem;
     /// The values that the worker holds. Keeping them alive keeps their address from being reused.
     Array m_sent;
 };
 
 } // namespace
 
-std::unique_ptr<WorkerPipeline> makeWorkerPipeline(const std::string& program) {
+std::unique_ptr<WorkerPipeline> makeWorkerPipeline(const std::string& program, const RecyclingLimits& limits) {
     return std::make_unique<WorkerProxy>(program.empty() ? QCoreApplication::applicationDirPath() + "/fft-explorer"
-                                                         : QString::fromStdString(program));
+                                                         : QString::fromStdString(program),
+                                         limits);
 }
 
 } // namespace fftx

@@ -49,9 +49,16 @@ struct Lane::Shared {
     Lane* owner = nullptr;
 
     void deliver(std::function<void()> function) {
-        const std::lock_guard lock(mutex);
+        // Qt's queue orders the two threads as well, but out of ThreadSanitizer's sight.
+        static auto* const handover = new std::mutex;
+        const std::scoped_lock lock(mutex, *handover);
+        auto receive = [function = std::move(function)] {
+            handover->lock();
+            handover->unlock();
+            function();
+        };
         if (owner)
-            QMetaObject::invokeMethod(owner, std::move(function), Qt::QueuedConnection);
+            QMetaObject::invokeMethod(owner, std::move(receive), Qt::QueuedConnection);
     }
 
     std::function<void()> next() {

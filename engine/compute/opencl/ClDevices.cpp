@@ -71,6 +71,8 @@ DeviceInfo describeDevice(const cl::Device& device) {
 
 std::vector<DeviceInfo> listDevices() {
     static const std::vector<DeviceInfo> devices = [] {
+        if (const char* reason = std::getenv("FFT_EXPLORER_NO_OPENCL"); reason != nullptr && *reason != 0)
+            return std::vector{DeviceInfo{.name = "OpenCL", .problem = reason}};
         std::vector<DeviceInfo> described;
         for (const cl::Device& device : clDevices()) {
             described.push_back(describeDevice(device));
