@@ -40,7 +40,9 @@ void adviseOnOvertaking(Sentences& advice, const std::string& subject, RowList r
             return "is behind FFTW even at " + place(*rows.back());
         return row == rows.front() ? "is ahead of FFTW already at " + place(*row) : "overtakes FFTW at " + place(*row);
     };
-    advice.push_back(fmt::format("{} {}. With transfers, it {}.", subject, verdict(false), verdict(true)));
+    advice.push_back(verdict(false) == verdict(true)
+                         ? fmt::format("{} {}, with or without transfers.", subject, verdict(false))
+                         : fmt::format("{} {}. With transfers, it {}.", subject, verdict(false), verdict(true)));
 }
 
 void adviseOnSizes(Sentences& advice, const Contender& contender, Index ownLength) {

@@ -16,6 +16,8 @@ BenchColumn numberColumn(std::string title, std::string help, ColumnUse use, dou
 }
 
 std::string significantText(double value) {
+    if (value < 0.1)
+        return fmt::format("{:.{}g}", value, value < 0.01 ? 1 : 2);
     return value >= 99.95 ? fmt::format("{:.0f}", value) : fmt::format("{:#.3g}", value);
 }
 std::string speedUpText(double value) {

@@ -18,13 +18,14 @@ double effortOf(const BenchRow& row) {
     return 1 + static_cast<double>(elementCount(row.spec.shape)) / 4e6;
 }
 
+/// Floating-point operations.
 double operationsOf(const BenchRow& row) {
     if (row.backend != Backend::Direct)
         return nominalFlops(row.spec);
     double terms = 0;
     for (const int axis : row.spec.axes)
         terms += static_cast<double>(row.spec.shape[axis]);
-    return terms * static_cast<double>(elementCount(row.spec.shape));
+    return 8 * terms * static_cast<double>(elementCount(row.spec.shape));
 }
 
 } // namespace
@@ -44,6 +45,8 @@ void Forecast::learn(const BenchRow& row, double seconds) {
     if (row.milliseconds() >= 2 && operationsOf(row) > 0) {
         const double rate = row.milliseconds() / 1000 / operationsOf(row);
         pace.secondsPerOperation = std::min(rate, pace.secondsPerOperation.value_or(rate));
+        double& deviceRate = m_deviceRates.try_emplace(row.device, rate).first->second;
+        deviceRate = std::min(deviceRate, rate);
     }
 }
 
@@ -65,7 +68,12 @@ std::optional<double> Forecast::secondsLeft() const {
 
 double Forecast::transformSeconds(const BenchRow& row) const {
     const auto pace = m_paces.find(paceKey(row));
-    return pace == m_paces.end() ? 0 : pace->second.secondsPerOperation.value_or(0) * operationsOf(row);
+    if (pace != m_paces.end() && pace->second.secondsPerOperation)
+        return *pace->second.secondsPerOperation * operationsOf(row);
+    // The direct DFT can take hours where an FFT takes a moment, so it is not tried just to find out. Waiting less for
+    // memory, it may do twice as many operations a second.
+    const auto device = m_deviceRates.find(row.device);
+    return row.backend == Backend::Direct && device != m_deviceRates.end() ? device->second / 2 * operationsOf(row) : 0;
 }
 
 std::string formatTimeLeft(double seconds) {

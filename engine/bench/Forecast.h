@@ -25,6 +25,8 @@ private:
     };
 
     std::map<std::string, Pace> m_paces;
+    /// The least seconds for an operation that any back end has taken on each device.
+    std::map<std::string, double> m_deviceRates;
 };
 
 /// "about 40 s left", "about 3 min left"

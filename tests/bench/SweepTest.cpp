@@ -104,6 +104,14 @@ TEST(Sweep, SkipsWhatASlowLibraryWouldTakeTooLongOver) {
     EXPECT_THAT(results.rows[4].reason, HasSubstr("about 1.02 s"));
 }
 
+TEST(Sweep, JudgesTheDirectDftByTheFftBeforeTryingIt) {
+    FakeDevice device;
+    device.milliseconds = [](const TransformSpec&, Backend) { return 20; };
+    const std::vector backends{Backend::VkFft, Backend::Direct};
+    EXPECT_THAT(statusesOf(runSweep(device, sizesRequest({64}, backends))), ElementsAre("ok", "ok"));
+    EXPECT_THAT(statusesOf(runSweep(device, sizesRequest({4096}, backends))), ElementsAre("ok", "skipped"));
+}
+
 TEST(Sweep, GivesC2rTheSpectrumOfRealData) {
     FakeDevice device;
     device.onCall = [](const std::string&, const Job& job, const Progress&) {

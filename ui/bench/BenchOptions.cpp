@@ -73,7 +73,7 @@ void BenchOptions::setPreset(Preset preset) {
     m_batches->setPlaceholderText(toQt(info.batchesHint));
     showRow(m_lengths, !info.lengthsHint.empty());
     showRow(m_batches, !info.batchesHint.empty());
-    for (QWidget* control : std::initializer_list<QWidget*>{m_only, m_longest, m_allDevices})
+    for (QWidget* control : std::initializer_list<QWidget*>{m_only, m_allDevices})
         showRow(control, preset != Preset::Current);
     showRow(m_timesFftw, info.timesFftw);
     showLibraries();
@@ -98,7 +98,7 @@ SweepRequest BenchOptions::request() const {
     request.lengths = parsedField(*m_lengths, parseSweepValues);
     request.batches = parsedField(*m_batches, parseSweepValues);
     request.only = m_only->text().trimmed().toStdString();
-    if (!m_longest->text().trimmed().isEmpty() && m_preset != Preset::Current)
+    if (!m_longest->text().trimmed().isEmpty())
         request.longestTransformSeconds = parsedField(*m_longest, parseNumber);
     return request;
 }

@@ -81,7 +81,7 @@ ResultsTable::ResultsTable(Workspace& workspace)
 
 void ResultsTable::setRuns(const std::vector<BenchResults>& runs) {
     m_results->setRuns(runs);
-    setColumnHidden(0, runs.empty() || (runs.size() == 1 && runs.front().origin.empty()));
+    setColumnHidden(0, runs.size() < 2);
     fitColumns();
 }
 

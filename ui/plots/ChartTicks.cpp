@@ -18,7 +18,7 @@ QString raisedNumber(int exponent) {
 }
 
 QString logTickLabel(int digit, int decade) {
-    if (decade >= -3 && decade <= 4)
+    if (decade >= -4 && decade <= 4)
         return QString::number(digit * std::pow(10.0, decade));
     return (digit == 1 ? QString() : QString::number(digit) + u'×') + "10" + raisedNumber(decade);
 }
