@@ -1,5 +1,6 @@
 #include "Benchmarks.h"
 #include "RawLibraries.h"
+#include "bench/Presets.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/Text.h"
 #include "plan/Timing.h"
@@ -9,11 +10,6 @@
 
 namespace fftx {
 namespace {
-
-std::vector<TransformSpec> peerTransforms() {
-constexpr auto r2c = Kind::R2C;
-return {{{1,1024,1024}},{{4,1024,1024}},{.shape={4,1024,1024},.precision=Precision::Double},{{24,64,64,64},{},r2c},{{24,96,96,96},{},r2c},{{24,128,128,128},{},r2c},{{8,256,256,256},{},r2c},{{16384,4096}},{{1,1<<24}},{{1,4096,4096}},{{8,1080,1920},{},r2c},{{16384,1009}}};
-}
 
 struct Contest {
     double engineMs = 0;
@@ -26,7 +22,11 @@ Contest contest(Pipeline& pipeline, const Job& job) {
     const TransformSpec spec = resolveJob(job).spec;
     const BufferPtr input = device->receive(job.data.values);
     const BufferPtr output = device->allocate(elementCount(spec.outputShape()) * elementBytes(spec.outputType()));
-    RawTransform raw{spec, device->device(), device->context(), device->queue(), ClCompute::handle(input),
+    RawTransform raw{spec,
+                     device->device(),
+                     device->context(),
+                     device->queue(),
+                     ClCompute::handle(input),
                      ClCompute::handle(output)};
     constexpr int rounds = 3;
     std::vector<double> engineTimes, rawTimes;
@@ -48,7 +48,7 @@ double peakResidentBytes() {
 void measureLibraryOverhead(const DeviceSettings& device) {
     const auto pipeline = makeLocalPipeline();
     fmt::print("| Case | Engine, ms | Raw, ms | Ratio |\n|---|---|---|---|\n");
-    for (const TransformSpec& peer : peerTransforms()) {
+    for (const TransformSpec& peer : peerSpecs()) {
         const Job job = noiseJob(peer.shape, peer.kind, peer.precision, device);
         if (pipeline->describe(job).route != Route::Native)
             continue;
@@ -62,8 +62,7 @@ void measureScaling(const DeviceSettings& device) {
     const auto pipeline = makeLocalPipeline();
     fmt::print("| c2c single | Engine, ms | Raw, ms | Device memory | Peak host memory |\n|---|---|---|---|---|\n");
     // In order of size, as the peak never falls.
-    for (const Shape& shape : std::vector<Shape>{
-             {1, 1'000'000}, {4, 1000, 1000}, {1, 10'000'000}, {40, 1000, 1000}}) {
+    for (const Shape& shape : std::vector<Shape>{{1, 1'000'000}, {4, 1000, 1000}, {1, 10'000'000}, {40, 1000, 1000}}) {
         const Job job = noiseJob(shape, Kind::C2C, Precision::Single, device);
         const auto [engineMs, rawMs] = contest(*pipeline, job);
         fmt::print("| {} | {:.4f} | {:.4f} | {} | {} |\n", formatShape(shape), engineMs, rawMs,
