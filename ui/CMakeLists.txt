@@ -9,6 +9,10 @@ target_link_libraries(fftx_ui
     $<TARGET_NAME_IF_EXISTS:fftx_bench> $<TARGET_NAME_IF_EXISTS:fftx_worker> $<TARGET_NAME_IF_EXISTS:fftx_io>
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 
-foreach(folder theme plots state controls export generate panels bench filter shell)
+foreach(folder theme plots state controls export generate panels bench filter lessons shell)
   add_subdirectory(${folder})
 endforeach()
+
+# Every file in the folder is a lesson; their names give the order of the menu.
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.fftlesson)
+qt_add_resources(fftx_ui lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})

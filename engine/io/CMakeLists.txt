@@ -11,6 +11,7 @@ add_library(fftx_io STATIC
   CopyAsCommand.cpp
   CopyAsMethods.cpp
   CopyAsScript.cpp
+  Document.cpp
   Excerpts.cpp
   FileFormat.cpp
   FileFormats.cpp
@@ -22,6 +23,7 @@ add_library(fftx_io STATIC
   Hdf5Source.cpp
   InputFile.cpp
   JpegFormat.cpp
+  Lesson.cpp
   Load.cpp
   Mat73Format.cpp
   MatFormat.cpp

@@ -24,6 +24,9 @@ std::string formatProject(const Project& project, const std::string& filePath);
 /// Throws ErrorCode::BadData. The caller must get the user's consent before custom code in the result runs.
 Project parseProject(std::string_view text, const std::string& filePath);
 
+/// Makes the paths in settings absolute, given the file that held them.
+void resolvePaths(Settings& settings, const std::string& filePath);
+
 void saveProject(const std::string& path, const Project& project);
 /// Reads a project file, or the project inside an exported PNG. Unset for any other file.
 std::optional<Project> readProject(const std::string& path);

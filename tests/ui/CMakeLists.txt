@@ -7,5 +7,6 @@ target_sources(ui-tests PRIVATE
 
 add_subdirectory(filter)
 add_subdirectory(bench)
+add_subdirectory(lessons)
 add_subdirectory(plots)
 add_subdirectory(shell)

@@ -13,6 +13,7 @@ public:
     explicit Header(const QString& title) {
         setText(title);
         setAccessibleName(title);
+        setToolTip(FoldingSection::tr("Fold or unfold this section. Folded, it shows what is set inside."));
         setCheckable(true);
         setFocusPolicy(Qt::TabFocus);
         setCursor(Qt::PointingHandCursor);

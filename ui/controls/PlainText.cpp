@@ -2,7 +2,6 @@
 
 #include "theme/Theme.h"
 
-#include <QApplication>
 #include <QHelpEvent>
 #include <QPainter>
 #include <QTextDocument>
@@ -57,18 +56,19 @@ void TextLabel::setTone(Tone tone) {
 void TextLabel::setEmphasis(double scale, bool isBold) {
     m_scale = scale;
     m_isBold = isBold;
-    applyEmphasis();
+    updateGeometry();
 }
 
-void TextLabel::applyEmphasis() {
-    QFont emphasised = QApplication::font();
-    emphasised.setPointSizeF(emphasised.pointSizeF() * m_scale);
-    emphasised.setBold(m_isBold);
-    setFont(emphasised);
+QFont TextLabel::shownFont() const {
+    // Not through setFont(), after which the label would no longer follow the application's size of type.
+    QFont shown = font();
+    shown.setPointSizeF(shown.pointSizeF() * m_scale);
+    shown.setBold(m_isBold || shown.bold());
+    return shown;
 }
 
 QSize TextLabel::minimumSizeHint() const {
-    return {0, fontMetrics().height()};
+    return {0, QFontMetrics(shownFont()).height()};
 }
 
 QSize TextLabel::sizeHint() const {
@@ -77,19 +77,18 @@ QSize TextLabel::sizeHint() const {
 
 void TextLabel::paintEvent(QPaintEvent*) {
     QPainter painter(this);
+    painter.setFont(shownFont());
     painter.setPen(colourOfTone(m_tone));
     const QRect area = contentsRect();
     if (wordWrap())
         painter.drawText(area, static_cast<int>(alignment()) | Qt::TextWordWrap, text());
     else
-        painter.drawText(area, alignment(), fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
+        painter.drawText(area, alignment(), QFontMetrics(shownFont()).elidedText(text(), Qt::ElideRight, area.width()));
 }
 
 bool TextLabel::event(QEvent* event) {
-    if (event->type() == QEvent::ApplicationFontChange && (m_scale != 1 || m_isBold))
-        applyEmphasis();
     const bool isCutShort = event->type() == QEvent::ToolTip && !wordWrap() &&
-                            fontMetrics().horizontalAdvance(text()) > contentsRect().width();
+                            QFontMetrics(shownFont()).horizontalAdvance(text()) > contentsRect().width();
     if (!isCutShort)
         return QLabel::event(event);
     QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTip(text()) + toolTip(), this);

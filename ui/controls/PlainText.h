@@ -37,7 +37,7 @@ protected:
     bool event(QEvent* event) override;
 
 private:
-    void applyEmphasis();
+    QFont shownFont() const;
 
     Tone m_tone;
     double m_scale = 1;

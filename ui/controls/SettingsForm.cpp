@@ -74,7 +74,8 @@ QLineEdit* SettingsForm::addText(const Binding& binding, const QString& label, c
                                  const QString& placeholder) {
     auto* field = new QLineEdit;
     field->setPlaceholderText(placeholder);
-    enrol(field, binding, label, tip, [field, label] { return label.toLower() + ' ' + field->text(); });
+    enrol(field, binding, label, tip,
+          [field, label] { return label.left(1).toLower() + label.mid(1) + ' ' + field->text(); });
     addRow(label, field);
 
     const std::string standard = binding.get({});
@@ -145,8 +146,8 @@ void SettingsForm::enrol(QWidget* control, const Binding& binding, const QString
                          std::function<QString()> summary) {
     control->setObjectName(toQt(binding.name));
     describeControl(control, label, tip);
-    m_summaries.emplace_back([this, binding, standard = binding.get({}), summary = std::move(summary)] {
-        return binding.get(settings()) == standard ? QString() : summary();
+    m_summaries.emplace_back([this, control, binding, standard = binding.get({}), summary = std::move(summary)] {
+        return binding.get(settings()) == standard || !m_layout->isRowVisible(control) ? QString() : summary();
     });
 }
 

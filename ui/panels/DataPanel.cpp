@@ -1,5 +1,6 @@
 #include "panels/DataPanel.h"
 
+#include "analysis/Units.h"
 #include "core/Text.h"
 #include "panels/FileControls.h"
 #include "panels/GeneratorControls.h"
@@ -84,8 +85,18 @@ QString DataPanel::sourceDetails() const {
     const auto& info = draft().info;
     if (!info)
         return tr("Could not be read.");
+    QStringList spacings;
+    for (const Axis& axis : info->axes) {
+        if (axis.unit.empty() || axis.unit == "px")
+            continue;
+        spacings.append(axis.unit == "s" && axis.step <= 1
+                            ? tr("sampled at %1").arg(toQt(formatQuantity(1 / axis.step, "Hz")))
+                            : tr("every %1").arg(toQt(formatQuantity(axis.step, axis.unit))));
+    }
+    spacings.removeDuplicates();
     return QString("%1\n%2, %3")
-        .arg(toQt(info->format), toQt(formatShape(info->shape)).replace('x', " × "), toQt(info->storedType));
+        .arg(toQt(info->format), toQt(formatShape(info->shape)).replace('x', " × "),
+             (QStringList{toQt(info->storedType)} + spacings).join(", "));
 }
 
 } // namespace fftx

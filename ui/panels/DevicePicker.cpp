@@ -49,10 +49,12 @@ DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
 
     connect(m_device, &ChoiceBox::chosen, this, [this](const std::string& value) {
         m_workspace.edit(tr("Device"), [&](Settings& settings) { settings.device.device = value; });
+        m_workspace.rememberDevice();
     });
     connect(m_library, &ChoiceBox::chosen, this, [this](const std::string& value) {
         m_workspace.edit(tr("Library"),
                          [&](Settings& settings) { settings.device.backend = parseName<Backend>(value); });
+        m_workspace.rememberDevice();
     });
     connect(&workspace, &Workspace::refreshed, this, &DevicePicker::showDevices);
     connect(&workspace, &Workspace::refreshed, this, &DevicePicker::showLibraries);

@@ -37,13 +37,23 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
     auto* gaps =
         addLiveChoice("gaps", tr("Gaps"), tr("An FFT needs every value, at even steps. Choose how to get there."),
                       [this] { return gapChoices(); });
+    auto* timeUnit = addChoice({"time-unit", Binding("unit").get, Binding("unit").set}, tr("Time in"),
+                               tr("The unit of the time axis. Frequencies are then in cycles per that unit."),
+                               {{tr("The file's unit"), ""},
+                                {tr("Minutes"), "min"},
+                                {tr("Hours"), "h"},
+                                {tr("Days"), "day"},
+                                {tr("Years"), "year"}});
     addExcerptRows();
 
-    onRefresh([this, variable, channel, gaps] {
+    onRefresh([this, variable, channel, gaps, timeUnit] {
         const auto& info = draft().info;
         const SourceSettings& source = settings().source;
         showRow(variable, (info && info->variables.size() > 1) || !source.variable.empty());
         showRow(channel, (info && info->channelAxis >= 0) || !source.channel.empty());
+        // Microhertz mean little to someone with a weather log.
+        const bool isSlow = info && !info->axes.empty() && info->axes[0].unit == "s" && info->axes[0].step >= 1;
+        showRow(timeUnit, source.steps.empty() && (isSlow || timeUnit->currentIndex() > 0));
         showRow(gaps, (info && !info->gaps.remedies.empty()) || source.gaps != GapRemedy::Keep);
     });
 }

@@ -73,6 +73,8 @@ StripFigure rateFigure(const Outcome& outcome, const QString& missing) {
 StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
     const QString tip = Strip::tr("FFTW's time on all cores, at the same precision, over this transform's. Above 1×, "
                                   "the chosen library is faster. Transfers are upload and download.");
+    if (outcome.route && outcome.route->backend == Backend::Fftw)
+        return {Strip::tr("FFTW itself"), Strip::tr("choose another library to compare"), tip, Tone::Muted};
     if (!outcome.timing || !outcome.fftwTiming)
         return {missing, Strip::tr("speed against FFTW"), tip};
     const TimingReport& time = *outcome.timing;

@@ -2,13 +2,18 @@
 
 #include <QPainter>
 #include <QPainterPath>
+#include <QWidget>
 
 #include <cmath>
 
 namespace fftx {
 namespace {
 
-constexpr double curvePenWidth = 1.25;
+/// A full screen is a projector, where a thin line is lost.
+double curvePenWidthOn(const QPainter& painter) {
+    const auto* widget = dynamic_cast<const QWidget*>(painter.device());
+    return widget && widget->window()->isFullScreen() ? 2 : 1.25;
+}
 
 /// A point of a curve on the page, where `top` is not below `bottom`. A gap has NaN for both.
 struct CurveStroke {
@@ -72,7 +77,7 @@ public:
         QList<QLineF> stems;
         for (const CurveStroke& stroke : m_strokes)
             addClipped(stems, {stroke.x, base, stroke.x, stroke.top});
-        m_painter.setPen(QPen(m_colour, curvePenWidth, Qt::SolidLine, Qt::FlatCap));
+        m_painter.setPen(QPen(m_colour, m_penWidth, Qt::SolidLine, Qt::FlatCap));
         m_painter.drawLines(stems);
     }
 
@@ -97,7 +102,7 @@ public:
             goTo({stroke.x, comesFromBelow ? stroke.bottom : stroke.top});
             goTo({stroke.x, comesFromBelow ? stroke.top : stroke.bottom});
         }
-        m_painter.setPen(QPen(faded(opacity), curvePenWidth, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        m_painter.setPen(QPen(faded(opacity), m_penWidth, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
         m_painter.drawPath(path);
     }
 
@@ -117,7 +122,7 @@ public:
             if (start != end || from.top == from.bottom || to.top == to.bottom)
                 addClipped(joins, {from.x, start, to.x, end});
         }
-        m_painter.setPen(QPen(m_colour, curvePenWidth, Qt::SolidLine, Qt::SquareCap));
+        m_painter.setPen(QPen(m_colour, m_penWidth, Qt::SolidLine, Qt::SquareCap));
         m_painter.drawLines(joins);
     }
 
@@ -156,7 +161,7 @@ private:
     void fillColumns(QColor colour) const {
         const QTransform toDevice = m_painter.deviceTransform();
         const QRect area = toDevice.mapRect(m_area).toRect();
-        const int thickness = std::max(1, qRound(curvePenWidth * toDevice.m11()));
+        const int thickness = std::max(1, qRound(m_penWidth * toDevice.m11()));
         std::vector<Interval> columns(area.width(), {INFINITY, -INFINITY});
         for (std::size_t i = 0; i < m_strokes.size(); ++i) {
             const CurveStroke& stroke = m_strokes[i];
@@ -199,6 +204,7 @@ private:
     const PlotGeometry& m_plot;
     QRectF m_area;
     QColor m_colour;
+    double m_penWidth = curvePenWidthOn(m_painter);
     std::vector<CurveStroke> m_strokes;
     QList<QLineF> m_nanMarks;
     double m_spacing = 0;

@@ -29,13 +29,19 @@ int Appearance::typeSteps() const {
 
 void Appearance::setTypeSteps(int steps) {
     static const double desktopPoints = QFontInfo(QApplication::font()).pointSizeF();
+    static const double desktopPixels = QFontInfo(QApplication::font()).pixelSize();
     steps = std::clamp(steps, -2, 6);
     if (steps != typeSteps())
         m_preferences.setValue("type-steps", steps);
     QFont font = QApplication::font();
-    font.setPointSizeF(desktopPoints * std::pow(1.125, steps));
+    font.setPointSizeF(desktopPoints * std::max(1.0, m_leastPixels / desktopPixels) * std::pow(1.125, steps));
     if (font != QApplication::font())
         QApplication::setFont(font);
+}
+
+void Appearance::setLeastTypePixels(double pixels) {
+    m_leastPixels = pixels;
+    setTypeSteps(typeSteps());
 }
 
 QIcon applicationIcon() {

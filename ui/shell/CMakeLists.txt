@@ -6,8 +6,11 @@ target_sources(fftx_ui PRIVATE
   Documents.cpp
   ExplorePage.cpp
   Exports.cpp
+  KeyList.cpp
   MainWindow.cpp
   Menus.cpp
+  Presenting.cpp
+  Recovery.cpp
   SideBar.cpp
   StatusLine.cpp)
 fftx_embed(fftx_ui ${PROJECT_SOURCE_DIR}/resources/icons/fft-explorer.svg)

@@ -2,6 +2,7 @@
 
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
+#include "io/Lesson.h"
 #include "io/Save.h"
 #include "pipeline/SettingFields.h"
 #include "shell/CodeConsent.h"
@@ -26,7 +27,7 @@ QString projectFilter() {
 
 QStringList openingFilters() {
     QStringList filters;
-    QString everything = QString("*") + projectEnding.data();
+    QString everything = QString("*%1 *%2").arg(projectEnding.data(), lessonEnding.data());
     for (const FileFilter& format : readableFormats()) {
         filters.append(QString("%1 (%2)").arg(toQt(format.description), toQt(format.patterns)));
         everything += ' ' + toQt(format.patterns);
@@ -72,7 +73,7 @@ Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
 void Documents::openInitial() {
     const Settings given = m_workspace.settings();
     if (given.source.path.empty()) {
-        m_workspace.start();
+        m_workspace.startOnRememberedDevice();
         return;
     }
     const auto project = std::make_shared<std::optional<Project>>();
@@ -83,7 +84,7 @@ void Documents::openInitial() {
                                if (!*project) {
                                    if (m_taker(path))
                                        showExampleInstead();
-                                   m_workspace.start();
+                                   m_workspace.startOnRememberedDevice();
                                    return;
                                }
                                // Settings on the command line win over the project's.
@@ -150,6 +151,8 @@ void Documents::applyProject(const Project& project, const QString& path) {
     m_workspace.edit(tr("Open project"), [&](Settings& settings) { settings = project.settings; });
     if (isFirst)
         m_workspace.store().history().clear();
+    else if (!path.isEmpty())
+        m_workspace.store().history().setClean();
     m_pendingZoom.emplace();
     for (const auto& [axis, ends] : project.zoom)
         (*m_pendingZoom)[axis] = {ends.first, ends.second};
@@ -217,8 +220,10 @@ void Documents::askToSaveProject() {
                    }
                    m_workspace.doFileWork(
                        [path, project = currentProject()] { saveProject(path.toStdString(), project); },
-                       [this, path] {
+                       [this, path, saved = m_workspace.settings()] {
                            m_projectPath = path;
+                           if (m_workspace.settings() == saved)
+                               m_workspace.store().history().setClean();
                            remember(path);
                            m_workspace.notices().announce(tr("Saved %1").arg(path));
                        });
@@ -230,10 +235,7 @@ QStringList Documents::recentFiles() const {
 }
 
 void Documents::remember(const QString& path) {
-    QStringList recent = recentFiles();
-    recent.prepend(QFileInfo(path).absoluteFilePath());
-    recent.removeDuplicates();
-    m_workspace.preferences().setValue("recent", QStringList(recent.mid(0, mostRecentFiles)));
+    m_workspace.preferences().prepend("recent", QFileInfo(path).absoluteFilePath(), mostRecentFiles);
 }
 
 void Documents::keepForNextTime() {
@@ -244,6 +246,12 @@ void Documents::keepForNextTime() {
 
 void Documents::restorePrevious() {
     m_workspace.attempt([this] { openProject(parseProject(m_previous.toStdString(), {}), {}); });
+}
+
+void Documents::restore(const Project& project) {
+    m_previous = toQt(formatProject(project, {}));
+    m_workspace.preferences().setValue("previous", m_previous);
+    openProject(project, {});
 }
 
 bool Documents::reloadsOnChange() const {

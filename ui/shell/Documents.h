@@ -29,6 +29,7 @@ public:
     static bool canTake(const QMimeData& data);
     void take(const QMimeData& data);
 
+    Project currentProject() const;
     void askToSaveProject();
     QStringList recentFiles() const;
 
@@ -36,12 +37,13 @@ public:
     void keepForNextTime();
     bool canRestorePrevious() const { return !m_previous.isEmpty(); }
     void restorePrevious();
+    /// Opens recovered work, which also becomes the previous work.
+    void restore(const Project& project);
 
     bool reloadsOnChange() const;
     void setReloadsOnChange(bool isOn);
 
 private:
-    Project currentProject() const;
     void showExampleInstead();
     void openData(const QString& path);
     void openProject(const Project& project, const QString& path);

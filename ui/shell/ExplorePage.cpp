@@ -7,12 +7,13 @@
 
 namespace fftx {
 
-ExplorePage::ExplorePage(Workspace& workspace) : m_workspace(workspace), m_grid(new PlotGrid) {
+ExplorePage::ExplorePage(Workspace& workspace)
+    : m_workspace(workspace), m_grid(new PlotGrid), m_strip(new ResultStrip(workspace)) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(m_grid, 1);
-    layout->addWidget(new ResultStrip(workspace));
+    layout->addWidget(m_strip);
 
     JobRunner& runner = workspace.runner();
     runner.setFrameLister([this] { return m_grid->wantedFrames(); });

@@ -13,12 +13,14 @@ public:
     explicit ExplorePage(Workspace& workspace);
 
     PlotGrid& grid() const { return *m_grid; }
+    QWidget& resultStrip() const { return *m_strip; }
 
 private:
     void takeViewEdit(const ViewSettings& view);
 
     Workspace& m_workspace;
     PlotGrid* m_grid;
+    QWidget* m_strip;
 };
 
 } // namespace fftx

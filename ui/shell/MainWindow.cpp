@@ -8,6 +8,8 @@
 #include "shell/DevicesPage.h"
 #include "shell/ExplorePage.h"
 #include "shell/Menus.h"
+#include "shell/Presenting.h"
+#include "shell/Recovery.h"
 #include "shell/SideBar.h"
 #include "shell/StatusLine.h"
 #include "state/Edits.h"
@@ -42,19 +44,22 @@ Settings openingSettings(Settings settings) {
 } // namespace
 
 MainWindow::MainWindow(const Settings& settings)
-    : m_workspace(openingSettings(settings)), m_appearance(m_workspace.preferences()),
+    : m_workspace(openingSettings(settings)), m_appearance(m_workspace.preferences()), m_lessons(m_workspace),
       m_explore(new ExplorePage(m_workspace)), m_documents(std::make_unique<Documents>(m_workspace, grid(), this)),
       m_exports(std::make_unique<Exports>(m_workspace, grid(), this)), m_tabs(new QTabBar),
       m_pages(new QStackedWidget) {
     // First, so that the data is read while the widgets are built.
     m_documents->openInitial();
 
+    QDockWidget* codeDock = makeCodeDock();
     m_menus = std::make_unique<Menus>(
-        Menus::Targets{*this, m_workspace, grid(), *m_documents, *m_exports, m_appearance, *makeCodeDock()});
-    setCentralWidget(makeBody());
+        Menus::Targets{*this, m_workspace, grid(), *m_documents, *m_exports, m_appearance, *codeDock, m_lessons});
+    setCentralWidget(makeBody(codeDock));
     addPages();
-    m_documents->setFileTaker([this](const QString& path) { return offerToPages(path); });
+    m_documents->setFileTaker([this](const QString& path) { return takeFile(path); });
     m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });
+    connect(&m_lessons, &LessonPlayer::stepChanged, this, &MainWindow::followLesson);
+    m_recovery = std::make_unique<Recovery>(m_workspace, *m_documents);
 
     setAcceptDrops(true);
     setWindowIcon(applicationIcon());
@@ -82,6 +87,8 @@ MainWindow::~MainWindow() {
     // way still makes its edit, so that comes first.
     if (QWidget* focused = focusWidget())
         focused->clearFocus();
+    m_recovery.reset();
+    m_presenting.reset();
     m_menus.reset();
     m_exports.reset();
     m_documents.reset();
@@ -107,7 +114,7 @@ QDockWidget* MainWindow::makeCodeDock() {
     return dock;
 }
 
-QWidget* MainWindow::makeBody() {
+QWidget* MainWindow::makeBody(QDockWidget* codeDock) {
     auto* splitter = new QSplitter;
     m_sideBar = new SideBar(m_workspace, grid(), m_menus->openAction());
     splitter->addWidget(m_sideBar);
@@ -119,20 +126,35 @@ QWidget* MainWindow::makeBody() {
     auto* status = new StatusLine(m_workspace);
     connect(&grid(), &PlotGrid::readoutChanged, status, &StatusLine::setReadout);
 
+    connect(m_menus->sideBarAction(), &QAction::triggered, this, [this, splitter] {
+        const bool isOut = m_sideBar->isHidden() || splitter->sizes().front() == 0;
+        m_sideBar->setVisible(isOut);
+        splitter->setSizes({m_sideBar->sizeHint().width(), 1});
+    });
+
+    QWidget* header = makeHeader();
+    auto* lessonBar = new LessonBar(m_workspace, m_lessons, m_menus->presentAction());
+    m_presenting = std::make_unique<Presenting>(
+        Presenting::Parts{
+            *this, m_appearance, m_lessons, *lessonBar, {m_sideBar, header, codeDock}, m_explore->resultStrip()},
+        *m_menus->presentAction());
+
     auto* layout = new QVBoxLayout(right);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
-    layout->addLayout(makeHeader());
+    layout->addWidget(header);
+    layout->addWidget(lessonBar);
     layout->addWidget(new Banner(m_workspace.notices()));
     layout->addWidget(m_pages, 1);
     layout->addWidget(status);
     return splitter;
 }
 
-QLayout* MainWindow::makeHeader() {
+QWidget* MainWindow::makeHeader() {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
+    m_tabs->setToolTip(plainTip(tr("Ctrl+1, Ctrl+2 and so on change the page.")));
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 
     auto* pin = new QToolButton;
@@ -149,15 +171,19 @@ QLayout* MainWindow::makeHeader() {
     controls->addWidget(pin);
     controls->addWidget(exportButton);
 
-    auto* header = new QHBoxLayout;
-    header->addWidget(m_tabs, 0, Qt::AlignBottom);
-    header->addStretch();
-    header->addLayout(controls);
+    auto* header = new QWidget;
+    auto* row = new QHBoxLayout(header);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(m_tabs, 0, Qt::AlignBottom);
+    row->addStretch();
+    row->addLayout(controls);
     return header;
 }
 
 void MainWindow::addPage(const QString& name, const QString& title, Page* page) {
     page->setObjectName("page-" + name);
+    // The window must fit the screen at any size of type, whatever a page would like.
+    page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     const int index = m_pages->addWidget(page);
     m_tabs->setTabData(m_tabs->addTab(title), name);
     m_menus->addPage(title, [this, name] { showPage(name); });
@@ -186,7 +212,11 @@ QString MainWindow::pageName() const {
     return m_tabs->tabData(m_tabs->currentIndex()).toString();
 }
 
-bool MainWindow::offerToPages(const QString& path) {
+bool MainWindow::takeFile(const QString& path) {
+    if (hasLessonEnding(path.toStdString())) {
+        m_lessons.openFile(path);
+        return true;
+    }
     for (int index = 0; index < m_pages->count(); ++index) {
         if (page(index)->takeFile(path)) {
             m_tabs->setCurrentIndex(index);
@@ -194,6 +224,14 @@ bool MainWindow::offerToPages(const QString& path) {
         }
     }
     return false;
+}
+
+void MainWindow::followLesson() {
+    if (const LessonStep* step = m_lessons.step()) {
+        showPage(toQt(step->page));
+        grid().setMaximised(std::nullopt);
+        grid().resetZoom();
+    }
 }
 
 void MainWindow::showTitle() {
@@ -217,6 +255,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    m_menus->presentAction()->setChecked(false);
     m_workspace.preferences().setValue("geometry", saveGeometry());
     m_documents->keepForNextTime();
     m_workspace.runner().cancel();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lessons/LessonPlayer.h"
 #include "shell/Appearance.h"
 #include "state/Workspace.h"
 
@@ -16,6 +17,8 @@ class ExplorePage;
 class Exports;
 class Menus;
 class Page;
+class Presenting;
+class Recovery;
 class SideBar;
 
 /// Arranges the side bar, the pages and the lines around them. The work is in the Workspace.
@@ -28,6 +31,7 @@ public:
     ~MainWindow() override;
 
     Workspace& workspace() { return m_workspace; }
+    LessonPlayer& lessons() { return m_lessons; }
     PlotGrid& grid() const;
 
     /// By the name given in addPages(). An unknown one shows the first page.
@@ -44,18 +48,23 @@ private:
     /// Adds a tab, with an entry and a shortcut in the View menu.
     void addPage(const QString& name, const QString& title, Page* page);
     Page* page(int index) const;
-    bool offerToPages(const QString& path);
+    /// Whether a file that holds no project is a lesson, or something that a page wants.
+    bool takeFile(const QString& path);
+    void followLesson();
     QDockWidget* makeCodeDock();
-    QWidget* makeBody();
-    QLayout* makeHeader();
+    QWidget* makeBody(QDockWidget* codeDock);
+    QWidget* makeHeader();
     void showTitle();
 
     Workspace m_workspace;
     Appearance m_appearance;
+    LessonPlayer m_lessons;
     ExplorePage* m_explore;
     std::unique_ptr<Documents> m_documents;
     std::unique_ptr<Exports> m_exports;
     std::unique_ptr<Menus> m_menus;
+    std::unique_ptr<Presenting> m_presenting;
+    std::unique_ptr<Recovery> m_recovery;
     SideBar* m_sideBar = nullptr;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;

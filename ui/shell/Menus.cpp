@@ -1,8 +1,10 @@
 #include "shell/Menus.h"
 
 #include "controls/Dialogs.h"
+#include "lessons/BuiltInLessons.h"
 #include "panels/CodePanel.h"
 #include "panels/DataPanel.h"
+#include "shell/KeyList.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -20,6 +22,7 @@ Menus::Menus(const Targets& targets) : m_targets(targets) {
     addEditMenu();
     addViewMenu();
     addTransformMenu();
+    addLessonMenu();
     addHelpMenu();
 }
 
@@ -38,9 +41,8 @@ void Menus::addFileMenu() {
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     file->addMenu(makeGeneratorMenu(m_targets.workspace, file));
-    add(file, "restore", tr("Restore Previous &Work"), {}, [&] {
-        documents.restorePrevious();
-    })->setEnabled(documents.canRestorePrevious());
+    QAction* restore = add(file, "restore", tr("Restore Previous &Work"), {}, [&] { documents.restorePrevious(); });
+    connect(file, &QMenu::aboutToShow, restore, [&, restore] { restore->setEnabled(documents.canRestorePrevious()); });
     file->addSeparator();
 
     add(file, "reload", tr("Re&load"), Qt::Key_F5, [this] { m_targets.workspace.runner().reload(); });
@@ -127,8 +129,11 @@ void Menus::addAppearanceEntries() {
     })->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     add(m_view, "smaller-type", tr("&Smaller Type"), Qt::CTRL | Qt::Key_Minus,
         [&] { appearance.setTypeSteps(appearance.typeSteps() - 1); });
-    add(m_view, "full-screen", tr("&Full Screen"), Qt::Key_F11,
-        [&window = m_targets.window] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+    m_sideBar = add(m_view, "show-side-bar", tr("Side &Bar"), Qt::Key_F9, [] {});
+    m_present = add(m_view, "present", tr("P&resent"), Qt::Key_F11, [] {});
+    m_present->setCheckable(true);
+    m_present->setToolTip(plainTip(tr("Full screen with large type (F11). Left and Right step through a lesson, Up and "
+                                      "Down work its control, and Escape leaves.")));
 }
 
 void Menus::addTransformMenu() {
@@ -136,6 +141,7 @@ void Menus::addTransformMenu() {
     QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
     m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] { workspace.setPinned(m_pin->isChecked()); });
     m_pin->setCheckable(true);
+    connect(&workspace, &Workspace::pinnedChanged, m_pin, [&] { m_pin->setChecked(workspace.wantsPin()); });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));
 
     QAction* code = m_targets.codeDock.toggleViewAction();
@@ -153,10 +159,36 @@ void Menus::addTransformMenu() {
             [&runner = workspace.runner(), cancel] { cancel->setEnabled(runner.isBusy()); });
 }
 
+void Menus::addLessonMenu() {
+    LessonPlayer& player = m_targets.lessons;
+    QMenu* menu = m_targets.window.menuBar()->addMenu(tr("&Lessons"));
+    menu->setObjectName("lessons");
+    for (const Lesson& lesson : builtInLessons())
+        menu->addAction(withoutMnemonic(toQt(lesson.title)), this, [&] { player.open(lesson); });
+    menu->addSeparator();
+    add(menu, "open-lesson", tr("&Open Lesson File…"), {}, [&] {
+        askForFile(&m_targets.window, m_targets.workspace.preferences(),
+                   {tr("Open lesson"), {tr("Lessons (*%1)").arg(lessonEnding.data())}},
+                   [&](const QString& path) { player.openFile(path); });
+    });
+    const std::array whileOpen{
+        add(menu, "next-step", tr("&Next Step"), Qt::ALT | Qt::Key_Right, [&] { player.showStep(player.index() + 1); }),
+        add(menu, "previous-step", tr("&Previous Step"), Qt::ALT | Qt::Key_Left,
+            [&] { player.showStep(player.index() - 1); }),
+        add(menu, "close-lesson", tr("&Close Lesson"), Qt::CTRL | Qt::Key_W, [&] { player.close(); })};
+    const auto enable = [&player, whileOpen] {
+        for (QAction* action : whileOpen)
+            action->setEnabled(player.step() != nullptr);
+    };
+    connect(&player, &LessonPlayer::stepChanged, menu, enable);
+    enable();
+    menu->addAction(m_present);
+}
+
 void Menus::addHelpMenu() {
     QMenu* help = m_targets.window.menuBar()->addMenu(tr("&Help"));
     add(help, "shortcuts", tr("&Keys and Mouse"), Qt::Key_F1,
-        [this] { showText(&m_targets.window, tr("Keys and mouse"), shortcutList()); });
+        [this] { showText(&m_targets.window, tr("Keys and mouse"), keyList(*m_targets.window.menuBar())); });
     add(help, "about", tr("&About"), {}, [this] {
         auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About"), "FFT Explorer " FFTX_VERSION, QMessageBox::Close,
                                     &m_targets.window);
@@ -210,19 +242,6 @@ void Menus::fillMaximise(QMenu* menu) {
     addEntry(tr("None"), std::nullopt);
     for (const PlotKind kind : m_targets.grid.shownPlots())
         addEntry(plotTitle(kind), kind);
-}
-
-QString Menus::shortcutList() const {
-    QStringList lines;
-    for (const QMenu* menu : m_targets.window.menuBar()->findChildren<QMenu*>()) {
-        for (const QAction* action : menu->actions()) {
-            if (!action->shortcut().isEmpty())
-                lines.append(action->shortcut().toString(QKeySequence::NativeText).leftJustified(16) +
-                             action->iconText());
-        }
-    }
-    lines.removeDuplicates();
-    return lines.join('\n');
 }
 
 } // namespace fftx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lessons/LessonPlayer.h"
 #include "shell/Appearance.h"
 #include "shell/Documents.h"
 #include "shell/Exports.h"
@@ -23,11 +24,14 @@ public:
         Exports& exports;
         Appearance& appearance;
         QDockWidget& codeDock;
+        LessonPlayer& lessons;
     };
     explicit Menus(const Targets& targets);
 
     QAction* openAction() const { return m_open; }
     QAction* pinAction() const { return m_pin; }
+    QAction* presentAction() const { return m_present; }
+    QAction* sideBarAction() const { return m_sideBar; }
     QMenu* exportMenu() const { return m_export; }
     void addPage(const QString& title, const std::function<void()>& show);
 
@@ -40,15 +44,17 @@ private:
     void addViewMenu();
     void addAppearanceEntries();
     void addTransformMenu();
+    void addLessonMenu();
     void addHelpMenu();
     void fillRecent(QMenu* menu);
     void fillPlots(QMenu* menu);
     void fillMaximise(QMenu* menu);
-    QString shortcutList() const;
 
     Targets m_targets;
     QAction* m_open = nullptr;
     QAction* m_pin = nullptr;
+    QAction* m_present = nullptr;
+    QAction* m_sideBar = nullptr;
     QMenu* m_export = nullptr;
     QMenu* m_view = nullptr;
     QAction* m_afterPages = nullptr;

@@ -84,6 +84,20 @@ std::optional<DeviceInfo> chosenDevice(const std::optional<Inventory>& inventory
     }
 }
 
+DeviceSettings availableHardware(DeviceSettings settings, const std::optional<Inventory>& inventory) {
+    if (!inventory)
+        return settings;
+    if (!chosenDevice(inventory, settings))
+        settings.device.clear();
+    const bool isMissing = std::ranges::any_of(inventory->backends, [&](const BackendInfo& library) {
+        return library.backend == settings.backend && !library.problem.empty();
+    });
+    const bool needsOpenCl = settings.backend != Backend::Fftw && settings.backend != Backend::CuFft;
+    if (isMissing || (needsOpenCl && !chosenDevice(inventory, settings)))
+        settings.backend.reset();
+    return settings;
+}
+
 QString gapRemedyTitle(GapRemedy remedy) {
     switch (remedy) {
     case GapRemedy::Interpolate: return QObject::tr("Interpolate");

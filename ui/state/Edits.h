@@ -21,6 +21,8 @@ void setAxisTransformed(Settings& settings, const Dataset& data, int axis, bool 
 
 /// Unset before the inventory, and where no device matches.
 std::optional<DeviceInfo> chosenDevice(const std::optional<Inventory>& inventory, const DeviceSettings& settings);
+/// The settings with the default in place of a device or library that the inventory lacks.
+DeviceSettings availableHardware(DeviceSettings settings, const std::optional<Inventory>& inventory);
 
 QString gapRemedyTitle(GapRemedy remedy);
 

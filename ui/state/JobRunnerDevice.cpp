@@ -170,6 +170,7 @@ JobRunner::Step JobRunner::stepAfter(const Request& request) const {
     case Step::Fetch:
         return request.route && request.route->awaitsTuning && !request.isTuned ? Step::Tune : Step::Check;
     case Step::Tune: return Step::Run;
+    case Step::Time: return request.result.job.device.backend == Backend::Fftw ? Step::Finished : Step::TimeFftw;
     default: return static_cast<Step>(static_cast<int>(request.step) + 1);
     }
 }

@@ -24,4 +24,20 @@ void Preferences::setValue(const QString& key, const QVariant& value) {
     m_writer.start([key, value](const Lane::Context&) { preferenceFile().setValue(key, value); }, {});
 }
 
+void Preferences::prepend(const QString& key, const QString& entry, int limit) {
+    const auto extended = [entry, limit](const QVariant& value) {
+        QStringList list = value.toStringList();
+        list.prepend(entry);
+        list.removeDuplicates();
+        return QStringList(list.mid(0, limit));
+    };
+    m_values[key] = extended(m_values.value(key));
+    m_writer.start(
+        [key, extended](const Lane::Context&) {
+            QSettings file = preferenceFile();
+            file.setValue(key, extended(file.value(key)));
+        },
+        {});
+}
+
 } // namespace fftx

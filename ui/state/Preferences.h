@@ -14,6 +14,8 @@ public:
 
     QVariant value(const QString& key, const QVariant& fallback = {}) const { return m_values.value(key, fallback); }
     void setValue(const QString& key, const QVariant& value);
+    /// Puts `entry` first in a list of at most `limit`, keeping what another running copy has added meanwhile.
+    void prepend(const QString& key, const QString& entry, int limit);
 
 private:
     QVariantMap m_values;

@@ -12,12 +12,47 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     });
     connect(&m_runner, &JobRunner::draftChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
+    connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
 }
 
 void Workspace::start() {
     m_isStarted = true;
     m_runner.submit(settings());
+}
+
+void Workspace::startOnRememberedDevice() {
+    if (settings().device.device.empty() && !settings().device.backend) {
+        m_store.edit({}, [this](Settings& settings) {
+            settings.device.device = m_preferences.value("device").toString().toStdString();
+            for (const Backend backend : {Backend::VkFft, Backend::CuFft, Backend::Fftw, Backend::Auto}) {
+                // Not the direct DFT, which would refuse most files.
+                if (m_preferences.value("library").toString().toStdString() == nameOf(backend))
+                    settings.device.backend = backend;
+            }
+        });
+        m_store.history().clear();
+        m_rememberedDevice = settings().device;
+    }
+    start();
+}
+
+void Workspace::rememberDevice() {
+    const DeviceSettings& device = settings().device;
+    m_preferences.setValue("device", QString::fromStdString(device.device));
+    m_preferences.setValue("library", device.backend ? QString::fromStdString(nameOf(*device.backend)) : QString());
+}
+
+void Workspace::giveUpMissingDevice() {
+    const DeviceSettings available = availableHardware(settings().device, m_runner.inventory());
+    if (m_rememberedDevice != settings().device || available == settings().device)
+        return;
+    const bool isUntouched = m_store.history().count() == 0;
+    edit(tr("Device"), [&](Settings& settings) { settings.device = available; });
+    if (isUntouched)
+        m_store.history().clear();
+    m_notices.post(Topic::Action,
+                   {Severity::Note, tr("The device or library of last time is missing, so the default is in use.")});
 }
 
 void Workspace::edit(const QString& label, const SettingsStore::Edit& change) {
@@ -86,6 +121,14 @@ void Workspace::postFailure(const Error& error) {
     if (code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData)
         notice.remedies.push_back({tr("Try again"), [this] { m_runner.retry(); }});
 
+    // A project from another computer may name a device that this one lacks.
+    if (const DeviceSettings available = availableHardware(settings().device, m_runner.inventory());
+        available != settings().device) {
+        notice.remedies.push_back({tr("Use the default"), [this, available] {
+                                       edit(tr("Device"), [&](Settings& settings) { settings.device = available; });
+                                   }});
+    }
+
     // The view may have changed since, without a run.
     std::optional<Settings> good = m_lastGood;
     if (!good && outcome().exists())
@@ -101,8 +144,11 @@ void Workspace::postFailure(const Error& error) {
 
 void Workspace::postWarnings() {
     QStringList warnings;
-    for (const std::string& warning : outcome().warnings)
-        warnings.append(QString::fromStdString(warning));
+    for (const std::string& warning : outcome().warnings) {
+        // Both the reader and the transform count NaN; the first says more.
+        if (warning.find("NaN") == std::string::npos || warnings.filter("NaN").isEmpty())
+            warnings.append(QString::fromStdString(warning));
+    }
     // Warnings about another file would pass for warnings about the one that was just opened.
     if (warnings.isEmpty() || outcome().settings.source.path != settings().source.path) {
         m_notices.clear(Topic::Data);

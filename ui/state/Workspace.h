@@ -26,6 +26,9 @@ public:
 
     /// Starts computing, as the first edit would.
     void start();
+    /// The same, on the device and library that rememberDevice() stored, unless the settings name their own.
+    void startOnRememberedDevice();
+    void rememberDevice();
     bool isStarted() const { return m_isStarted; }
 
     /// As in SettingsStore, but an Error that `change` throws goes to the banner.
@@ -44,6 +47,7 @@ public:
     const std::optional<Outcome>& pinned() const { return m_pinned; }
     /// Pins the result on screen once it has its arrays, or lets go of the pinned one.
     void setPinned(bool isPinned);
+    bool wantsPin() const { return m_wantsPin; }
 
 signals:
     /// The settings, the draft or the inventory changed: time for controls to redraw.
@@ -51,6 +55,7 @@ signals:
     void pinnedChanged();
 
 private:
+    void giveUpMissingDevice();
     void followRunner();
     void postFailure(const Error& error);
     void postWarnings();
@@ -63,6 +68,8 @@ private:
     std::optional<Outcome> m_pinned;
     bool m_wantsPin = false;
     bool m_isStarted = false;
+    /// Set if the window started on it.
+    std::optional<DeviceSettings> m_rememberedDevice;
     /// The latest settings that gave a result on the chosen library.
     std::optional<Settings> m_lastGood;
 };

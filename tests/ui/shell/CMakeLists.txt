@@ -5,6 +5,7 @@ target_sources(ui-tests PRIVATE
   ExploringTest.cpp
   JobRunnerTest.cpp
   MemoryDiagramTest.cpp
+  NextStartTest.cpp
   SettingsStoreTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)

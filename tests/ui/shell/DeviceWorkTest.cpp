@@ -55,6 +55,8 @@ TEST_F(DeviceWork, APreviewComesFirstAndTheDeviceReplacesIt) {
     awaitState(RunState::Done);
     EXPECT_THAT(label("result-status"), HasSubstr("clFFT on"));
     EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(label("result-speed-up"), HasSubstr("with transfers"));
+    EXPECT_THAT(label("result-speed-up-detail"), HasSubstr("thread"));
     EXPECT_LT(relativeGap(outcome().result.output, expected), 1e-6);
 
     trigger("kernel-source");

@@ -36,6 +36,18 @@ TEST_F(Documenting, AProjectRestoresSettingsAndZoomAfterItsFolderMoves) {
     EXPECT_FALSE(workspace().store().history().canUndo());
 }
 
+TEST_F(Documenting, AProjectFromAnotherComputerOffersThisOnesDevice) {
+    saveProject(
+        path("far.fftx").toStdString(),
+        {settingsFromTexts({{"generate", "impulse"}, {"shape", "16"}, {"type", "c2c"}, {"device", "Far card"}})});
+    launch();
+    dropFile(path("far.fftx"));
+    awaitState(RunState::Failed);
+    clickButton(find("banner"), "Use the default");
+    awaitPicture();
+    EXPECT_EQ(banner(), "");
+}
+
 TEST_F(Documenting, CodeInAProjectRunsOnlyWithConsent) {
     const Settings withCode = settingsFromTexts(
         {{"generate", "impulse"}, {"shape", "16"}, {"type", "c2c"}, {"backend", "fftw"}, {"pre", "v *= 3;"}});
@@ -110,6 +122,38 @@ TEST_F(Documenting, OffersARemedyForGaps) {
     choose("gaps", "zero");
     awaitPicture();
     EXPECT_NEAR(outcome().result.output.value({0}).real(), 12, 1e-12);
+}
+
+TEST_F(Documenting, ShowsTheSpacingAndOffersDaysForASlowSeries) {
+    launch({{"file", writeFile("fast.csv", "time (ms),v\n0,1\n0.5,2\n1,4\n1.5,3\n").toStdString()}});
+    awaitPicture();
+    EXPECT_THAT(label("source-details"), HasSubstr("sampled at 2 kHz"));
+    EXPECT_FALSE(find("time-unit").isVisible());
+
+    dropFile(writeFile("weekly.csv", "date,v\n2020-01-01,1\n2020-01-08,2\n2020-01-15,4\n2020-01-22,3\n"));
+    awaitPicture();
+    choose("time-unit", "day");
+    awaitPicture();
+    EXPECT_DOUBLE_EQ(outcome().result.job.data.axes.at(0).step, 7);
+}
+
+TEST_F(Documenting, AnExportedFigureReopensAsItsProject) {
+    launch({{"file", writeCosine("tone.npy", 64, 5).toStdString()}, {"window", "hann"}, {"view", "magnitude"}});
+    awaitPicture();
+    const Settings exported = settings();
+    press(Qt::CTRL | Qt::Key_E);
+    clickButton(find<QDialog>(), "Save…");
+    answerFileDialog(path("figure.png"));
+    ASSERT_TRUE(eventually([this] { return QFile::exists(path("figure.png")); }));
+    closeWindow();
+
+    launch();
+    dropFile(path("figure.png"));
+    awaitPicture();
+    EXPECT_EQ(settings(), exported);
+    clickButton(find("banner"), "Transform the picture itself");
+    awaitPicture();
+    EXPECT_EQ(outcome().result.output.rank(), 2);
 }
 
 TEST_F(Documenting, PicksChannelsAndColumnsOfATable) {

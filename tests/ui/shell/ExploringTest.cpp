@@ -8,6 +8,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QSlider>
@@ -24,8 +25,6 @@ TEST_F(Exploring, OpensOnAnExampleThatIsAlreadyTransformed) {
     EXPECT_THAT(label("result-error"), HasSubstr("pass"));
     EXPECT_THAT(label("result-rate"), HasSubstr("GFLOPS"));
     EXPECT_THAT(label("result-time-detail"), HasSubstr("runs"));
-    EXPECT_THAT(label("result-speed-up"), HasSubstr("with transfers"));
-    EXPECT_THAT(label("result-speed-up-detail"), HasSubstr("thread"));
     EXPECT_THAT(label("result-status-detail"), HasSubstr("native"));
     EXPECT_FALSE(outcome().result.difference.isNull());
     EXPECT_EQ(banner(), "");
@@ -192,11 +191,33 @@ TEST_F(Exploring, FitsASmallScreenAndNamesEveryControl) {
     for (const QWidget* widget : m_window->findChildren<QWidget*>()) {
         const bool isControl = widget->inherits("QComboBox") || widget->inherits("QSlider") ||
                                (widget->inherits("QLineEdit") && !widget->parent()->inherits("QAbstractSpinBox"));
+        const bool isButton = widget->inherits("QAbstractButton") && !widget->parent()->inherits("QTabBar") &&
+                              !widget->parent()->inherits("QAbstractItemView");
+        if ((isControl || isButton) && widget->isVisible()) {
+            EXPECT_NE(widget->toolTip(), "") << widget->metaObject()->className() << ' '
+                                             << (widget->objectName() + widget->accessibleName()).toStdString();
+        }
         if (isControl && widget->isVisible()) {
             EXPECT_NE(widget->accessibleName(), "") << widget->objectName().toStdString();
             EXPECT_TRUE(widget->focusPolicy() & Qt::TabFocus) << widget->accessibleName().toStdString();
         }
     }
+}
+
+TEST_F(Exploring, ListsEveryShortcutAndNoKeyHasTwoMeanings) {
+    launch();
+    press(Qt::Key_F1);
+    const QString list = find("text-viewer").findChild<QPlainTextEdit*>()->toPlainText();
+    QSet<QString> seen;
+    for (const QAction* action : m_window->findChildren<QAction*>()) {
+        const QString keys = action->shortcut().toString(QKeySequence::NativeText);
+        if (keys.isEmpty() || action->shortcutContext() != Qt::WindowShortcut)
+            continue;
+        EXPECT_TRUE(list.contains("  " + keys + ' ')) << keys.toStdString();
+        EXPECT_FALSE(seen.contains(keys)) << keys.toStdString();
+        seen.insert(keys);
+    }
+    EXPECT_GT(seen.size(), 20);
 }
 
 TEST_F(Exploring, RemembersTheTheme) {

@@ -1,5 +1,6 @@
 #include "WindowTest.h"
 
+#include "io/Project.h"
 #include "io/Save.h"
 
 #include <QComboBox>
@@ -89,6 +90,22 @@ TEST_F(Trouble, MarkupInAFileNameStaysText) {
     EXPECT_EQ(label("source-name"), "<b>&x.npy");
     EXPECT_EQ(find<QLabel>("source-name").textFormat(), Qt::PlainText);
     EXPECT_THAT(find("source-name").toolTip().toStdString(), HasSubstr("&lt;b&gt;&amp;x.npy"));
+}
+
+TEST_F(Trouble, AGermanLocaleChangesNoNumber) {
+    const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+    QLocale::setDefault(QLocale::German);
+    launch({{"generate", "tone"}, {"shape", "64"}, {"precision", "double"}});
+    type("generator-amplitude", "0,5");
+    type("rate", "1000.5");
+    awaitState(RunState::Done);
+    EXPECT_NEAR(std::abs(outcome().result.output.value({10})), 16, 1e-12);
+    EXPECT_EQ(settings().source.rateHz, 1000.5);
+
+    const Settings saved = settings();
+    trigger("save-project");
+    answerFileDialog(path("german.fftx"));
+    EXPECT_EQ(readProject(path("german.fftx").toStdString()).value().settings, saved);
 }
 
 TEST_F(Trouble, WorksWithNoOpenClPlatform) {

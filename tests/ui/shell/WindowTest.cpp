@@ -126,6 +126,8 @@ void WindowTest::choose(const QString& name, const QString& value) {
     QTest::keyClick(&box, Qt::Key_Space);
     box.view()->setCurrentIndex(entry);
     QTest::keyClick(box.view(), Qt::Key_Return);
+    demand(eventually([] { return !QApplication::activePopupWidget(); }), "The list stayed open.");
+    QApplication::processEvents();
 }
 
 void WindowTest::type(const QString& name, const QString& text) {
@@ -152,7 +154,8 @@ void WindowTest::clickButton(QWidget& parent, const QString& text) {
 
 void WindowTest::press(const QKeySequence& keys) {
     m_window->activateWindow();
-    demand(QTest::qWaitForWindowActive(m_window.get()), "The window is not active.");
+    demand(eventually([this] { return QGuiApplication::focusWindow() == m_window->windowHandle(); }),
+           "The window is not active.");
     // A text field would keep keys such as Ctrl+Z for itself.
     m_window->setFocus();
     QTest::keySequence(m_window.get(), keys);

@@ -1,0 +1,10 @@
+add_executable(window-latency WindowLatency.cpp)
+add_executable(window-soak Freshness.cpp RandomUser.cpp WindowSoak.cpp)
+foreach(target window-latency window-soak)
+  fftx_configure(${target})
+  add_dependencies(${target} fft-explorer)
+  target_link_libraries(${target} PRIVATE fftx_ui Qt6::Test)
+endforeach()
+
+add_test(NAME Soak.ShortRun COMMAND window-soak --actions 200 --no-opencl)
+set_tests_properties(Soak.ShortRun PROPERTIES TIMEOUT 600)

@@ -1,0 +1,103 @@
+#include "Freshness.h"
+
+#include "core/Layouts.h"
+
+#include <QApplication>
+#include <QTest>
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+void awaitOrHang(const std::string& what, const std::function<bool()>& condition) {
+    constexpr int hangMs = 300000;
+    if (!QTest::qWaitFor(condition, hangMs))
+        throw std::runtime_error("Hang: waiting for " + what);
+}
+
+void awaitRest(MainWindow& window) {
+    Workspace& workspace = window.workspace();
+    awaitOrHang("the work to end", [&] {
+        return !workspace.hasFileWork() && !window.lessons().isPreparing() &&
+               workspace.runner().state() >= RunState::Done && !workspace.runner().isBusy();
+    });
+}
+
+/// Null if the settings cannot run.
+Array freshOutput(Settings settings) {
+    try {
+        settings.device = {.backend = Backend::Fftw};
+        const Job job = Loader().job(settings);
+        return makeLocalPipeline()->fetch(job, Stage::Output);
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+void compareNumbers(const Array& shown, const Array& fresh) {
+    if (fresh.isNull() || shown.shape() != fresh.shape() || shown.dtype() != fresh.dtype())
+        throw std::runtime_error("Stale: the window shows a result of another shape or type.");
+    double gap = 0;
+    double largest = 0;
+    Shape position(fresh.rank());
+    do {
+        // NaN drops out of both, since libraries spread it differently.
+        gap = std::fmax(gap, std::abs(shown.value(position) - fresh.value(position)));
+        largest = std::fmax(largest, std::abs(fresh.value(position)));
+    } while (advance(position, fresh.shape()));
+    if (gap > 1e-4 * largest + 1e-4)
+        throw std::runtime_error(fmt::format("Stale: the window's numbers are off by {} in {}.", gap, largest));
+}
+
+/// The new grid gets the window's own arrays, because a plot in decibels shows each library's rounding.
+void comparePixels(MainWindow& window) {
+    PlotGrid& shown = window.grid();
+    window.setFocus();
+    for (QWidget* plot : shown.findChildren<QWidget*>())
+        QApplication::postEvent(plot, new QEvent(QEvent::Leave));
+    QApplication::processEvents();
+    awaitOrHang("the plots", [&] { return shown.isSettled(); });
+
+    const Workspace& workspace = window.workspace();
+    PlotGrid fresh;
+    fresh.resize(shown.size());
+    fresh.show();
+    fresh.setView(workspace.settings().view);
+    fresh.setPinned(workspace.pinned() ? std::optional(workspace.pinned()->result) : std::nullopt);
+    fresh.setResult(workspace.outcome().result);
+    fresh.setMaximised(shown.maximised());
+    fresh.setZoom(shown.figure().zoom);
+    QApplication::processEvents();
+    awaitOrHang("the fresh plots", [&] { return fresh.isSettled(); });
+    if (fresh.grab().toImage() != shown.grab().toImage()) {
+        fresh.grab().save("soak-fresh.png");
+        shown.grab().save("soak-shown.png");
+        throw std::runtime_error("Stale: the plots differ; see soak-shown.png and soak-fresh.png.");
+    }
+}
+
+} // namespace
+
+bool checkFreshness(MainWindow& window) {
+    window.showPage("explore");
+    JobRunner& runner = window.workspace().runner();
+    awaitRest(window);
+    // A cancel or a killed worker rightly leaves the old picture, and says so.
+    if (runner.state() != RunState::Done) {
+        runner.retry();
+        awaitRest(window);
+    }
+    const Array fresh = freshOutput(window.workspace().settings());
+    if (const auto& failure = runner.failure()) {
+        const bool isRefusalOfLibrary =
+            failure->code() == ErrorCode::Unsupported || failure->code() == ErrorCode::TooLarge;
+        if (!fresh.isNull() && !isRefusalOfLibrary)
+            throw std::runtime_error(std::string("Settings that FFTW can run failed: ") + failure->what());
+        return false;
+    }
+    compareNumbers(runner.outcome().result.output, fresh);
+    comparePixels(window);
+    return true;
+}
+
+} // namespace fftx

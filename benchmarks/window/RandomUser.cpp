@@ -1,0 +1,211 @@
+#include "RandomUser.h"
+
+#include "io/Save.h"
+#include "signal/Generators.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QComboBox>
+#include <QDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMimeData>
+#include <QSlider>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTest>
+
+#include <csignal>
+
+namespace fftx {
+namespace {
+
+QString nameOfControl(const QWidget& control) {
+    return control.accessibleName().isEmpty() ? control.objectName() : control.accessibleName();
+}
+
+/// Sweeps and self-tests would take the processor for minutes, and have tests of their own.
+bool startsLongWork(const QWidget& control) {
+    for (const QWidget* widget = &control; widget; widget = widget->parentWidget()) {
+        if (widget->objectName().endsWith("-benchmark") || widget->objectName() == "page-devices")
+            return true;
+    }
+    return false;
+}
+
+QStringList textsFor(const QString& field) {
+    if (field == "shape")
+        return {"1", "17", "64", "309", "1000", "12x10", "31x64", "3x16x12", "2x3x8x5", "96x96", "0", "999999x999999"};
+    if (field == "slice")
+        return {"", "::2", "::-1", "1:,::-1", "2:9", "5:2", "1,2,3,4,5,6"};
+    return {"", "", "0", "1", "-1", "2", "0,1", "1,0", "7", "0.25", "16", "40", "-60", "1e99", "nan", "<b>µ"};
+}
+
+} // namespace
+
+RandomUser::RandomUser(MainWindow& window, unsigned seed, const QDir& folder) : m_window(window), m_random(seed) {
+    const auto newFile = [&](const QString& name) {
+        m_files.append(folder.filePath(name));
+        return m_files.back().toStdString();
+    };
+    saveNpy(newFile("trace.npy"), generate({"chirp"}, {1001}, {}, Precision::Double).values);
+    saveNpy(newFile("volume.npy"), generate({"disc"}, {12, 20, 15}, {}, Precision::Single).values);
+    saveNpy(newFile("complex.npy"), generate({"noise", {{"complex", 1}}}, {24, 32}, {}, Precision::Single).values);
+    for (const auto& [name, text] : {std::pair("gaps.csv", "t,a,b\n0,1,5\n1,2,4\n2,,3\n3,4,1\n4,5,9\n"),
+                                     {"empty.wav", ""},
+                                     {"damaged.fftx", "{\"format\":"}})
+        writeAtomically(newFile(name), [text = text](QIODevice& file) { file.write(text); });
+    newFile("missing.png");
+}
+
+QString RandomUser::act() {
+    using Act = QString (RandomUser::*)();
+    const std::vector<std::pair<Act, int>> shares{{&RandomUser::chooseFromList, 22}, {&RandomUser::dragSlider, 12},
+                                                  {&RandomUser::clickButton, 16},    {&RandomUser::typeText, 12},
+                                                  {&RandomUser::useMenu, 16},        {&RandomUser::usePlot, 12},
+                                                  {&RandomUser::dropFile, 4},        {&RandomUser::changePage, 3},
+                                                  {&RandomUser::resizeWindow, 2},    {&RandomUser::killWorker, 1}};
+    QString done;
+    while (done.isEmpty()) {
+        int lot = below(100);
+        const auto drawn = std::ranges::find_if(shares, [&](const auto& share) { return (lot -= share.second) < 0; });
+        done = (this->*drawn->first)();
+    }
+    return done;
+}
+
+void RandomUser::closeDialogs() {
+    for (QWidget* widget : QApplication::topLevelWidgets()) {
+        if (widget != &m_window && widget->isVisible())
+            widget->close();
+    }
+}
+
+template <class Widget>
+Widget* RandomUser::anyVisible() {
+    QList<Widget*> widgets = m_window.findChildren<Widget*>();
+    widgets.removeIf([](const Widget* one) { return !one->isVisible() || !one->isEnabled() || startsLongWork(*one); });
+    return widgets.isEmpty() ? nullptr : anyOf(widgets);
+}
+
+QPoint RandomUser::pointIn(const QWidget& widget) {
+    const int x = below(std::max(1, widget.width()));
+    return {x, below(std::max(1, widget.height()))};
+}
+
+QString RandomUser::chooseFromList() {
+    auto* box = anyVisible<QComboBox>();
+    if (!box || box->count() == 0)
+        return {};
+    const int entry = below(box->count());
+    if (!box->model()->index(entry, 0).flags().testFlag(Qt::ItemIsEnabled))
+        return {};
+    QString done = QString("choose %1: %2").arg(nameOfControl(*box), box->itemText(entry));
+    box->setCurrentIndex(entry);
+    emit box->activated(entry);
+    return done;
+}
+
+QString RandomUser::dragSlider() {
+    const QPointer<QSlider> slider = anyVisible<QSlider>();
+    if (!slider)
+        return {};
+    const QString name = nameOfControl(*slider);
+    for (int move = 0; move < 4 && slider; ++move) {
+        slider->setValue(slider->minimum() + below(qsizetype(slider->maximum()) - slider->minimum() + 1));
+        QApplication::processEvents();
+    }
+    return "drag " + name;
+}
+
+QString RandomUser::clickButton() {
+    auto* button = anyVisible<QAbstractButton>();
+    if (!button)
+        return {};
+    // A button's menu waits for an answer; useMenu() reaches its entries.
+    QTimer::singleShot(0, &m_window, [this] { closeDialogs(); });
+    QString done = "click " + button->text() + ' ' + nameOfControl(*button);
+    button->click();
+    return done;
+}
+
+QString RandomUser::typeText() {
+    auto* field = anyVisible<QLineEdit>();
+    if (!field)
+        return {};
+    const QString text = anyOf(textsFor(field->objectName()));
+    QString done = QString("type %1: %2").arg(nameOfControl(*field), text);
+    field->setText(text);
+    field->setModified(true);
+    QTest::keyClick(field, Qt::Key_Return);
+    return done;
+}
+
+QString RandomUser::useMenu() {
+    QMenu* menu = anyOf(m_window.findChildren<QMenu*>());
+    if (startsLongWork(*menu))
+        return {};
+    while (true) {
+        emit menu->aboutToShow();
+        QAction* action = menu->isEmpty() ? nullptr : anyOf(menu->actions());
+        if (!action || action->isSeparator() || !action->isEnabled() || action->objectName() == "quit")
+            return {};
+        menu = action->menu();
+        if (!menu) {
+            QString done = "menu " + action->iconText();
+            action->trigger();
+            return done;
+        }
+    }
+}
+
+QString RandomUser::usePlot() {
+    auto* pages = m_window.findChild<QStackedWidget*>();
+    const QPointer<QWidget> target = pages->childAt(pointIn(*pages));
+    if (!target || target->focusPolicy() == Qt::NoFocus || startsLongWork(*target) ||
+        target->inherits("QAbstractButton") || target->inherits("QComboBox"))
+        return {};
+    const QString name = nameOfControl(*target);
+    const QPoint start = pointIn(*target);
+    const QPoint end = pointIn(*target);
+    if (below(2) == 0) {
+        QWheelEvent wheel(start, target->mapToGlobal(start), {}, {0, 120 * (below(7) - 2)}, {}, {}, {}, false);
+        QApplication::sendEvent(target, &wheel);
+        return "wheel on " + name;
+    }
+    QTest::mousePress(target, Qt::LeftButton, {}, start);
+    QTest::mouseMove(target, end);
+    if (target)
+        QTest::mouseRelease(target, Qt::LeftButton, {}, end);
+    return "drag on " + name;
+}
+
+QString RandomUser::dropFile() {
+    const QString path = anyOf(m_files);
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
+    QApplication::sendEvent(&m_window, &enter);
+    QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
+    QApplication::sendEvent(&m_window, &drop);
+    return "drop " + QFileInfo(path).fileName();
+}
+
+QString RandomUser::changePage() {
+    auto* tabs = m_window.findChild<QTabBar*>();
+    tabs->setCurrentIndex(below(2) == 0 ? 0 : below(tabs->count()));
+    return "page " + m_window.pageName();
+}
+
+QString RandomUser::resizeWindow() {
+    const int width = 900 + below(500);
+    m_window.resize(width, 560 + below(300));
+    return "resize";
+}
+
+QString RandomUser::killWorker() {
+    const auto worker = static_cast<pid_t>(m_window.workspace().runner().workerProcessId());
+    return worker > 0 && kill(worker, SIGKILL) == 0 ? "kill the worker" : QString();
+}
+
+} // namespace fftx

@@ -1,0 +1,95 @@
+// Makes seeded random actions in the real window, and fails on a crash, a hang or a stale picture. It prints the memory
+// of the window and of its worker as it goes, which must level off.
+#include "Freshness.h"
+#include "RandomUser.h"
+#include "pipeline/SettingFields.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QTemporaryDir>
+#include <QTest>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <clocale>
+
+namespace fftx {
+namespace {
+
+constexpr int actionsBetweenChecks = 50;
+
+/// As Linux reports it; zero elsewhere.
+int residentMiB(std::int64_t process) {
+    QFile status(QString("/proc/%1/status").arg(process));
+    if (!status.open(QIODevice::ReadOnly))
+        return 0;
+    return QString(status.readAll()).section("VmRSS:", 1).section("kB", 0, 0).toInt() / 1024;
+}
+
+void soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
+    int pictures = 0;
+    fmt::print("actions  pictures compared  window MiB  worker MiB\n");
+    for (int count = 1; count <= actions; ++count) {
+        const QString done = user.act();
+        if (isVerbose)
+            fmt::print(stderr, "{} {}\n", count, done.toStdString());
+        // Most actions land on work that is under way; some leave it time to reach its later steps.
+        QTest::qWait(count % 23 == 0 ? 260 : count % 5 * 4);
+        user.closeDialogs();
+        if (count % actionsBetweenChecks != 0 && count != actions)
+            continue;
+        // Settings that cannot run are undone, as a user would, so that the soak does not dwell on one error.
+        QUndoStack& history = window.workspace().store().history();
+        bool hasPicture = checkFreshness(window);
+        while (!hasPicture && history.canUndo()) {
+            history.undo();
+            hasPicture = checkFreshness(window);
+        }
+        pictures += hasPicture;
+        fmt::print("{:>7} {:>18} {:>11} {:>11}\n", count, pictures, residentMiB(QApplication::applicationPid()),
+                   residentMiB(window.workspace().runner().workerProcessId()));
+        std::fflush(stdout);
+    }
+    if (pictures == 0)
+        throw std::runtime_error("No picture was ever compared.");
+}
+
+int runSoak(int argc, char** argv) {
+    const QTemporaryDir scratch;
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, scratch.filePath(variable).toUtf8());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C");
+
+    QCommandLineParser parser;
+    parser.addHelpOption();
+    parser.addOptions({{"actions", "How many", "N", "10000"},
+                       {"seed", "Of the random choices", "S", "1"},
+                       {"no-opencl", "Hide the OpenCL drivers, so that nothing is compiled"},
+                       {"verbose", "Print each action"}});
+    parser.process(application);
+    if (parser.isSet("no-opencl"))
+        qputenv("OCL_ICD_VENDORS", scratch.path().toUtf8());
+
+    MainWindow window(settingsFromTexts({{"generate", "disc"}, {"shape", "48x64"}}));
+    window.resize(1280, 720);
+    window.show();
+    RandomUser user(window, parser.value("seed").toUInt(), scratch.path());
+    try {
+        soak(window, user, parser.value("actions").toInt(), parser.isSet("verbose"));
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}\nSettings: {}\n", error.what(), settingsToTexts(window.workspace().settings()));
+        return 1;
+    }
+}
+
+} // namespace
+} // namespace fftx
+
+int main(int argc, char** argv) {
+    const int status = fftx::runSoak(argc, argv);
+    fftx::Lane::waitForAll(std::chrono::minutes(1));
+    return status;
+}

@@ -1,0 +1,6 @@
+target_sources(ui-tests PRIVATE
+  FilterClaimsTest.cpp
+  LessonClaims.cpp
+  LessonFileTest.cpp
+  LessonWindowTest.cpp
+  SpectrumClaimsTest.cpp)
