@@ -10,7 +10,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Gui)
 set(engine ${PROJECT_SOURCE_DIR}/../../engine)
 file(GLOB parsers CONFIGURE_DEPENDS ${engine}/core/*.cpp ${engine}/io/table/*.cpp
   ${engine}/signal/*.cpp ${engine}/pipeline/*Fields.cpp ${engine}/filter/FilterSettings.cpp)
-foreach(name Channels FileFormat Gaps InputFile MrcFormat NpyFormat NpyHeader Project RawSource Save Units)
+foreach(name Channels Document FileFormat Gaps InputFile MrcFormat NpyFormat NpyHeader Project RawSource Save Units)
   list(APPEND parsers ${engine}/io/${name}.cpp)
 endforeach()
 

@@ -2,10 +2,12 @@
 find_package(TIFF REQUIRED)
 
 fftx_add_tests(io-tests <QtCore/QtCore>)
+add_dependencies(io-tests fft-explorer)
 target_link_libraries(io-tests PRIVATE fftx_io PkgConfig::FormatLibraries TIFF::TIFF)
 target_sources(io-tests PRIVATE
   ../fuzz/FuzzTargets.cpp
   ../support/CoreMain.cpp
+  ../support/Program.cpp
   ContainerTest.cpp
   FileTest.cpp
   GapsTest.cpp
@@ -13,6 +15,7 @@ target_sources(io-tests PRIVATE
   MapTest.cpp
   NumpyTest.cpp
   PictureTest.cpp
+  ProjectTest.cpp
   RecordingTest.cpp
   SamplesTest.cpp
   TableTest.cpp
