@@ -1,6 +1,7 @@
 #include "LessonClaims.h"
 #include "core/Layouts.h"
 #include "io/Load.h"
+#include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "ui/shell/WindowTest.h"
 

@@ -142,7 +142,8 @@ TEST_F(Documenting, AnExportedFigureReopensAsItsProject) {
     awaitPicture();
     const Settings exported = settings();
     press(Qt::CTRL | Qt::Key_E);
-    clickButton(find<QDialog>(), "Save…");
+    ASSERT_TRUE(eventually([this] { return find("export-save").isEnabled(); }));
+    click("export-save");
     answerFileDialog(path("figure.png"));
     ASSERT_TRUE(eventually([this] { return QFile::exists(path("figure.png")); }));
     closeWindow();
