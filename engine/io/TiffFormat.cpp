@@ -88,7 +88,8 @@ private:
 };
 
 Shape tiffShape(Shape shape, const TiffPageKind& kind, Index channels) {
-    shape.insert(shape.end(), {kind.rows, kind.columns});
+    shape.push_back(kind.rows);
+    shape.push_back(kind.columns);
     if (channels > 1)
         shape.push_back(channels);
     return shape;

@@ -46,9 +46,9 @@ public:
             m_result.facts.push_back({"Starts", formatDate(m_times.front())});
         else
             m_result.axis.origin = m_times.front();
-        const std::optional<double> stated = m_result.axis.unit == "s" ? m_table.metadata.step : std::nullopt;
-        if (m_times.size() == 1 || (span == 0 && stated)) {
-            m_result.axis.step = stated.value_or(1);
+        const double stated = m_result.axis.unit == "s" ? m_table.metadata.step.value_or(0) : 0;
+        if (m_times.size() == 1 || (span == 0 && stated > 0)) {
+            m_result.axis.step = stated > 0 ? stated : 1;
             return;
         }
         if (!(span > 1e-200 && span < 1e200))
@@ -56,8 +56,8 @@ public:
 
         const TimeSteps steps = measureTimeSteps(m_times);
         // A stated step has more digits than a printed time. It is ignored if the export kept only some samples.
-        const bool agrees = stated && std::abs(*stated - steps.step) <= 1e-3 * steps.step;
-        m_result.axis.step = agrees ? *stated : steps.step;
+        const bool agrees = std::abs(stated - steps.step) <= 1e-3 * steps.step;
+        m_result.axis.step = agrees ? stated : steps.step;
         reportGaps(steps);
     }
 
