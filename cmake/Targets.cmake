@@ -8,9 +8,9 @@ endif()
 # fftx_configure(TARGET [HEADER...]): the project's warnings, and library headers worth precompiling.
 function(fftx_configure target)
   if(NOT MSVC)
-    # GCC 12 reports -Wrestrict inside std::string's own operator+, and takes the sources of a unity build for headers.
+    # GCC 12 is wrong about std::string's operator+ and std::optional, and takes a unity build's sources for headers.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -fno-math-errno
-      "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
+      "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${FFTX_WARNINGS_AS_ERRORS})
   if(FFTX_PRECOMPILED_HEADERS)

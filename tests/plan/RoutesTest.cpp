@@ -8,7 +8,7 @@
 #include "plan/Runner.h"
 #include "support/Oracle.h"
 
-#include <numeric>
+#include <algorithm>
 #include <set>
 
 namespace fftx {
