@@ -55,9 +55,29 @@ ScaledUnit scaledUnit(const std::string& unit, double size) {
     return {std::pow(10.0, exponent), "×10" + superscriptNumber(exponent) + (unit.empty() ? "" : " ") + unit};
 }
 
+std::optional<ScaledUnit> calendarUnit(const std::string& unit, double size) {
+    struct Span {
+        const char* name;
+        double seconds;
+        /// The count from which it is the unit of choice.
+        double least;
+    };
+    if ((unit != "s" && unit != "Hz") || !std::isnormal(size))
+        return {};
+    const double seconds = unit == "s" ? std::abs(size) : 1 / std::abs(size);
+    for (const Span& span : {Span{"year", 365.25 * 86400, 0.2}, Span{"day", 86400, 2}, Span{"h", 3600, 3}}) {
+        if (seconds >= span.least * span.seconds)
+            return unit == "s" ? ScaledUnit{span.seconds, span.name}
+                               : ScaledUnit{1 / span.seconds, reciprocalUnit(span.name)};
+    }
+    return {};
+}
+
 std::string formatQuantity(double value, const std::string& unit, int digits) {
     if (std::isnan(value))
         return "NaN";
+    if (const auto calendar = calendarUnit(unit, value))
+        return formatQuantity(value / calendar->factor, calendar->unit, digits);
     ScaledUnit scaled{1, unit.starts_with("1/") ? unit.substr(1) : unit};
     if (std::isnormal(value))
         scaled = prefixedUnit(unit, std::abs(value)).value_or(scaled);

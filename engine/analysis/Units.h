@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace fftx {
@@ -13,6 +14,9 @@ struct ScaledUnit {
 /// The multiple of `unit` that suits values of this size: an SI prefix where the unit takes one, else a power of ten
 /// ("×10⁶ px") for very large or small values.
 ScaledUnit scaledUnit(const std::string& unit, double size);
+
+/// Hours, days or years for seconds of this size, and their reciprocals for hertz; unset where those would not help.
+std::optional<ScaledUnit> calendarUnit(const std::string& unit, double size);
 
 /// "215.53 Hz", "1.09 GHz", "0.039 /µm"
 std::string formatQuantity(double value, const std::string& unit, int digits = 5);

@@ -116,7 +116,7 @@ void AnimationControls::setPlaying(bool isPlaying) {
     m_play->setText(isPlaying ? tr("Stop") : tr("Play"));
     if (isPlaying == m_tick.isActive())
         return;
-    m_steadyRanges = isPlaying ? m_grid.holdRanges() : nullptr;
+    m_change = isPlaying ? beginLiveChange(workspace(), m_grid) : LiveChange();
     workspace().store().endAdjustment();
     m_clock.start();
     isPlaying ? m_tick.start() : m_tick.stop();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controls/SettingsForm.h"
+#include "generate/Overlays.h"
 #include "pipeline/Animation.h"
 
 #include <QElapsedTimer>
@@ -40,7 +41,7 @@ private:
     /// What is playing, taken from the fields when it started.
     Animation m_playing;
     double m_playingSeconds = 1;
-    std::shared_ptr<void> m_steadyRanges;
+    LiveChange m_change;
 };
 
 } // namespace fftx

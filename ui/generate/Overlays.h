@@ -21,6 +21,11 @@ inline constexpr double defaultApertureBrush = 10;
 /// input plot, it must not have been rolled either.
 Shape plainlyShownShape(const Workspace& workspace, const PlotPlan& plan);
 
+/// Held while a parameter is on the move. The scales stay still, and no timing starts in a pause: stopping one can cost
+/// the worker, and with it the compiled plan.
+using LiveChange = std::array<std::shared_ptr<void>, 2>;
+LiveChange beginLiveChange(Workspace& workspace, PlotGrid& grid);
+
 /// A few words on a backing, within the plot's area, as near to `corner` as they fit.
 void paintOverlayLabel(QPainter& painter, const PlotGeometry& plot, QPointF corner, const QString& text);
 

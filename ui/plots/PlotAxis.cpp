@@ -35,8 +35,11 @@ void forMultiplesOf(double step, Interval values, const Use& use) {
 Ticks evenTicks(const PlotAxis& axis, const std::string& unit, Interval values, double pixels,
                 double pixelsPerCharacter) {
     const bool isPlain = unit.starts_with("dB") || unit == "°";
-    const ScaledUnit scaled =
-        isPlain ? ScaledUnit{1, unit} : scaledUnit(unit, std::max(std::abs(values.low), std::abs(values.high)));
+    const double size = std::max(std::abs(values.low), std::abs(values.high));
+    ScaledUnit scaled = isPlain ? ScaledUnit{1, unit} : scaledUnit(unit, size);
+    // A narrow band reads better as 1089.5 MHz than as 1.0895 GHz.
+    if (scaled.factor > 1 && size < 10 * scaled.factor && values.size() < size / 100)
+        scaled = scaledUnit(unit, size / 1000);
     const auto label = [&](double value, double step) {
         const int decimals = std::clamp(-static_cast<int>(std::floor(std::log10(step / scaled.factor) + 1e-6)), 0, 15);
         return fmt::format("{:.{}f}", value / scaled.factor, decimals);
@@ -51,8 +54,18 @@ Ticks evenTicks(const PlotAxis& axis, const std::string& unit, Interval values, 
         step = stepFor(std::max(48.0, static_cast<double>(characters + 3) * pixelsPerCharacter));
     }
 
+    // One tick alone gives no scale. Finer ones have no room for all their labels.
+    const double roomyStep = step;
+    const auto hasTwoTicks = [&] { return std::floor(values.high / step) > std::ceil(values.low / step); };
+    for (int attempt = 0; attempt < 2 && !hasTwoTicks() && step > axis.tickUnit; ++attempt)
+        step = std::max(axis.tickUnit, roundTickStep(step / 2.6, unit == "°"));
+
     Ticks ticks{.title = plainLine(withUnit(axis.name, scaled.unit))};
     forMultiplesOf(step, values, [&](double value) {
+        if (step < roomyStep && std::llround(value / step) % 2 != 0 && values.size() > 4 * step) {
+            ticks.minorPlaces.push_back(axis.placeOfValue(value));
+            return;
+        }
         ticks.places.push_back(axis.placeOfValue(value));
         ticks.labels.push_back(tickLabel(label(value, step)));
     });
@@ -149,6 +162,15 @@ Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixels
     const auto [low, high] = std::minmax({axis.valueAt(view.low), axis.valueAt(view.high)});
     if (!std::isnormal(high - low))
         return {.title = plainLine(withUnit(axis.name, unit))};
+    const double typical = axis.mode == FrequencyAxis::Linear ? std::max(-low, high) : std::sqrt(low * high);
+    if (const auto calendar = calendarUnit(unit, typical)) {
+        const bool isPeriod = axis.mode == FrequencyAxis::Period;
+        PlotAxis converted = axis;
+        converted.unit = isPeriod ? reciprocalUnit(calendar->unit) : calendar->unit;
+        converted.first /= calendar->factor;
+        converted.step *= isPeriod ? calendar->factor : 1 / calendar->factor;
+        return ticksFor(converted, view, pixels, pixelsPerCharacter);
+    }
     if (axis.mode == FrequencyAxis::Linear)
         return evenTicks(axis, unit, {low, high}, pixels, pixelsPerCharacter);
     if (high > 12 * low)

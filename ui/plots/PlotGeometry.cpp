@@ -32,6 +32,15 @@ int headerWidth(const PlotPlan& plan) {
     return width;
 }
 
+/// A title longer than its axis would run into its neighbours. The header has the name too, so the unit is what stays.
+void fitTitle(Ticks& ticks, const PlotAxis& axis, int room) {
+    const QFontMetrics metrics(plotFont());
+    const qsizetype nameLength = plainLine(axis.name).size();
+    if (metrics.horizontalAdvance(ticks.title) > room && ticks.title.size() > nameLength)
+        ticks.title = ticks.title.mid(nameLength + 2).chopped(1);
+    ticks.title = metrics.elidedText(ticks.title, Qt::ElideRight, room);
+}
+
 /// Width over height of the shape that suits a plot's data.
 double preferredShape(const PlotPlan& plan) {
     return plan.cellAspect > 0 ? plan.x.extent.size() / (plan.y.extent.size() * plan.cellAspect) : 2.6;
@@ -106,6 +115,9 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
     }
     plot.area = QRect(QPoint(left, top) + inset, QSize(width, height));
     plot.xTicks = ticksFor(plan.x, view.x, width, 0.64 * plotTypeSize);
+    fitTitle(plot.xTicks, plan.x, std::min(width + 2 * left, size.width()));
+    fitTitle(plot.yTicks, plan.isImage ? plan.y : plan.value, height + 2 * plotLineHeight);
+    fitTitle(plot.barTicks, plan.value, height + 2 * plotLineHeight);
     const int headerEnd =
         std::max(plot.area.right() + 1, std::min(size.width() - tileMargin, plot.area.left() + headerWidth(plan)));
     const int headerStart = std::max(tileMargin, std::min(plot.area.left(), headerEnd - headerWidth(plan)));

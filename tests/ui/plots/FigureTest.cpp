@@ -74,6 +74,18 @@ TEST(Figures, SvgHoldsTextAndCurvesAndUsersTextStaysText) {
     EXPECT_FALSE(svg.contains("<image"));
 }
 
+TEST(Figures, TicksAreRoundInUnitsThatPeopleUse) {
+    const auto ticksOf = [](const char* unit, Interval view, double pixels) {
+        return ticksFor({.name = "Axis", .unit = unit}, view, pixels, 8);
+    };
+    const Ticks decades = ticksOf("s", {0, 1.4e9}, 300);
+    EXPECT_EQ(decades.title, "Axis (year)");
+    EXPECT_EQ(decades.labels.join(' '), "0 10 20 30 40");
+    EXPECT_DOUBLE_EQ(decades.places[1], 10 * 365.25 * 86400);
+    EXPECT_EQ(ticksOf("Hz", {1089e6, 1091e6}, 200).labels.join(' '), "1089 1090 1091");
+    EXPECT_EQ(ticksOf("1/Å", {-0.045, 0.041}, 150).labels.join(' '), "−0.04 0.00 0.04");
+}
+
 TEST(Figures, PagesHaveTheirPhysicalSize) {
     const Figure figure{resultOf(signalOf("noise", {64}))};
     const FigureStyle style{.size = {1200, 900}, .dpi = 300};

@@ -40,6 +40,19 @@ TEST_F(SignalTools, AToneIsDraggedBetweenBinsAndPastNyquistInOneUndoStep) {
     EXPECT_EQ(parameter("frequency"), 38) << "The handle lies on the alias, and follows it.";
 }
 
+TEST_F(SignalTools, NothingIsMeasuredInAPauseOfADrag) {
+    const PlotDriver plot = open({{"generate", "tone:frequency=10"}, {"shape", "64"}}, "magnitude");
+    awaitState(RunState::Done);
+    plot.press(plot.at(10));
+    plot.move(plot.at(12));
+    awaitPicture();
+    QTest::qWait(600);
+    EXPECT_FALSE(outcome().error);
+    plot.release(plot.at(12));
+    awaitState(RunState::Done);
+    EXPECT_TRUE(outcome().error);
+}
+
 TEST_F(SignalTools, AnAperturesWidthAndAngleAreDragged) {
     const PlotDriver plot = open({{"generate", "pulse:width=20"}, {"shape", "64x64"}}, "input");
     plot.drag(plot.at(32 + 10, 32), plot.at(32 + 12, 32 + 9));
