@@ -122,8 +122,9 @@ std::vector<std::string> saveAsPicture(const std::string& path, const Array& sou
         black = std::reduce(values.begin(), values.end(), HUGE_VAL, [](double a, double b) { return std::fmin(a, b); });
         white =
             std::reduce(values.begin(), values.end(), -HUGE_VAL, [](double a, double b) { return std::fmax(a, b); });
-        warnings.push_back(
-            fmt::format("The picture's levels are stretched: black is {:g} and white {:g}.", black, white));
+        if (black < white)
+            warnings.push_back(
+                fmt::format("The picture's levels are stretched: black is {:g} and white {:g}.", black, white));
     } else if (const auto clipped =
                    std::ranges::count_if(values, [&](double v) { return v < -0.5 || v > white + 0.5; })) {
         warnings.push_back(fmt::format("{} values beyond 0 to {} are clipped in the picture.", clipped, white));

@@ -17,6 +17,9 @@ std::vector<double> filterNumbers(std::string_view text, std::size_t least, std:
 double positiveFilterNumber(double value, std::string_view what) {
     if (value <= 0)
         throw Error(ErrorCode::Usage, fmt::format("{} must be above zero, not {}.", what, value));
+    // Its square must be a number too.
+    if (value < 1e-100 || value > 1e100)
+        throw Error(ErrorCode::Usage, fmt::format("{} is out of range.", value), "Use 1e-100 to 1e100.");
     return value;
 }
 
@@ -76,7 +79,7 @@ struct FieldText<FrequencyBand> {
         if (ends[0] < 0 || ends[0] >= ends[1])
             throw Error(ErrorCode::Usage, fmt::format("'{}' is not a band.", text),
                         "Give a low frequency of zero or more, then a higher one.");
-        return {ends[0], ends[1]};
+        return {ends[0], positiveFilterNumber(ends[1], "The high end")};
     }
 };
 

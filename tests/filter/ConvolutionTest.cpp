@@ -143,7 +143,7 @@ TEST_P(ConvolutionTest, UnfitKernelsAreRefused) {
     EXPECT_EQ(codeOf({{"kernel", "k"}}, seededNoise(DType::Float32, {3})), ErrorCode::Usage);
     EXPECT_EQ(codeOf({{"kernel", "k"}, {"axes", "1"}}, seededNoise(DType::Float32, {3, 3})), ErrorCode::Usage);
     EXPECT_EQ(codeOf({{"kernel", "k"}}, arrayOfValues({1, 2}, {1, NAN})), ErrorCode::BadData);
-    EXPECT_EQ(codeOf({{"kernel", "gaussian:1e300"}}), ErrorCode::TooLarge);
+    EXPECT_EQ(codeOf({{"kernel", "gaussian:1e90"}}), ErrorCode::TooLarge);
 }
 
 TEST_P(ConvolutionTest, TimingComparesTheMethodsAndLeavesTheResult) {

@@ -34,11 +34,11 @@ TEST(FilterFieldsTest, AKernelFileMayHaveAKernelsName) {
 
 TEST(FilterFieldsTest, NonsenseIsWrongUsage) {
     const SettingTexts wrong{
-        {"lowpass", "0"},     {"lowpass", "nan"},       {"bandpass", "2,1"},        {"bandpass", "1"},
-        {"notch", "1"},       {"notch", "1,-1"},        {"wedge", "10,0"},          {"edge-order", "0"},
-        {"keep", "0"},        {"strokes", "block,1,0"}, {"strokes", "block,1,2:0"}, {"strokes", "smear,1,0:0"},
-        {"strokes", ";"},     {"strokes", "pass,1,0:"}, {"kernel", "box:2.5"},      {"kernel", "gaussian:-1"},
-        {"kernel", "sobel:3"}};
+        {"lowpass", "0"},      {"lowpass", "nan"},       {"bandpass", "2,1"},        {"bandpass", "1"},
+        {"notch", "1"},        {"notch", "1,-1"},        {"wedge", "10,0"},          {"edge-order", "0"},
+        {"keep", "0"},         {"strokes", "block,1,0"}, {"strokes", "block,1,2:0"}, {"strokes", "smear,1,0:0"},
+        {"strokes", ";"},      {"strokes", "pass,1,0:"}, {"kernel", "box:2.5"},      {"kernel", "gaussian:-1"},
+        {"kernel", "sobel:3"}, {"lowpass", "1e-300"}};
     for (const auto& setting : wrong)
         EXPECT_EQ(errorCodeOf([&] { settingsFromTexts({setting}); }), ErrorCode::Usage) << setting.second;
 }

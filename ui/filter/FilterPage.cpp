@@ -163,6 +163,7 @@ void FilterPage::order() {
         return;
     if (!m_quiet)
         m_quiet = m_workspace.runner().holdMeasurements();
+    m_longWait.start();
     m_runner.submit(*m_job, orders);
 }
 
@@ -195,9 +196,9 @@ void FilterPage::showFailure(const Error& error) {
     m_race.setJob({}, false);
     if (!isVisible())
         return;
-    Notice notice{Severity::Error, QString::fromUtf8(error.what())};
-    if (const ErrorCode code = error.code();
-        code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData)
+    Notice notice{error.code() == ErrorCode::Cancelled ? Severity::Note : Severity::Error,
+                  QString::fromUtf8(error.what())};
+    if (error.code() != ErrorCode::Usage && error.code() != ErrorCode::Unsupported)
         notice.remedies.push_back({tr("Try again"), [this] {
                                        m_ordered.clear();
                                        refresh();

@@ -89,6 +89,8 @@ private:
     TextLabel* m_origin = new TextLabel(Tone::Muted);
     QPushButton* m_chartButton = nullptr;
     QWidget* m_soundButtons = nullptr;
+    QPushButton* m_cancelButton = nullptr;
+    QTimer m_longWait;
     QTimer m_absence;
     Lane m_loader;
     FilterRunner m_runner;

@@ -85,6 +85,15 @@ QLayout* FilterPage::makeStrip() {
     m_board->chart().setContextMenuPolicy(Qt::ActionsContextMenu);
     m_board->chart().addAction(tr("Save Chart…"), this, &FilterPage::askToSaveChart);
 
+    m_cancelButton = new QPushButton(tr("Cancel"));
+    m_cancelButton->setObjectName("filter-cancel");
+    m_cancelButton->hide();
+    connect(m_cancelButton, &QPushButton::clicked, &m_runner, &FilterRunner::cancel);
+    // Shorter work would only make the button flicker.
+    m_longWait.setSingleShot(true);
+    m_longWait.setInterval(1000);
+    connect(&m_longWait, &QTimer::timeout, m_cancelButton, &QWidget::show);
+
     auto* save = new QPushButton(tr("Save result…"));
     save->setObjectName("filter-save");
     describeControl(save, tr("Save result"), tr("As a picture, a sound or a NumPy array."));
@@ -94,6 +103,7 @@ QLayout* FilterPage::makeStrip() {
     strip->setContentsMargins(10, 6, 10, 4);
     strip->setSpacing(6);
     strip->addLayout(texts, 1);
+    strip->addWidget(m_cancelButton);
     strip->addWidget(m_soundButtons);
     strip->addWidget(m_chartButton);
     strip->addWidget(save);
@@ -101,6 +111,10 @@ QLayout* FilterPage::makeStrip() {
 }
 
 void FilterPage::showStatus() {
+    if (m_runner.isSettled()) {
+        m_longWait.stop();
+        m_cancelButton->hide();
+    }
     if (m_hasFailed || !m_job || !m_scene || m_report.device.empty()) {
         m_headline->setText(m_hasFailed ? tr("The filter could not run") : QString());
         m_origin->setText(m_hasFailed ? tr("The plots show an earlier result.") : QString());

@@ -39,6 +39,15 @@ void FilterRunner::withdraw() {
     emit stateChanged();
 }
 
+void FilterRunner::cancel() {
+    m_local.stop();
+    m_device.stop();
+    if (isSettled())
+        return;
+    withdraw();
+    emit failed(Error(ErrorCode::Cancelled, "The filter was cancelled."));
+}
+
 void FilterRunner::ask(bool inWorker, const Work& work, const Lane::Done& done) {
     ++m_questions;
     run(inWorker, work, [this, done](const std::optional<Error>& failure) {

@@ -23,6 +23,8 @@ public:
     void submit(const FilterJob& job, const std::vector<ShotOrder>& orders);
     /// Drops the request, and whatever is still to come of it.
     void withdraw();
+    /// Stops what is under way, compiling included. The request then fails with ErrorCode::Cancelled.
+    void cancel();
     /// Runs `work` after what is under way: in the worker, or in this process, where it must keep to FFTW.
     void ask(bool inWorker, const Work& work, const Lane::Done& done);
     /// Ends the worker, to give its memory back.

@@ -159,7 +159,7 @@ private:
         addLayers(gain, FilterStage::Gain, side,
                   {.quantity = m_operation == FilterOperation::Strongest ? Quantity::Real : Quantity::MeanReal});
         return {FilterStage::Spectrum, std::make_shared<const PlotPlan>(std::move(plan)),
-                std::make_shared<const PlotPlan>(std::move(gain))};
+                std::make_shared<const PlotPlan>(std::move(gain)), m_operation != FilterOperation::Strongest};
     }
 
     const FilterGeometry& m_geometry;

@@ -12,6 +12,8 @@ struct FilterPlot {
     PlanPointer plan;
     /// The same plot of the gain, for a spectrum that has one.
     PlanPointer gainPlan;
+    /// Whether a trace shows that gain as a curve, besides its effect.
+    bool drawsGain = false;
     /// Whether its range should leave out the extreme values.
     bool trimsRange = false;
 };

@@ -162,15 +162,17 @@ private:
             picture.curves.push_back(change(picture.curves[i], weighted, gains.curves[i]));
             picture.curves[i].colour = -1;
         }
+        if (channels == 1)
+            plan.layers.front().label = "kept";
         const auto height = [range = picture.range](double, double gain) {
             return range.low + range.size() * (0.03 + 0.94 * gain);
         };
-        picture.curves.push_back(change(gains.curves.front(), height, gains.curves.front()));
-        picture.curves.back().colour = static_cast<int>(channels);
-        picture.curves.back().isExact = false;
-        if (channels == 1)
-            plan.layers.front().label = "kept";
-        plan.layers.push_back({.label = "gain, 0 to 1", .colour = static_cast<int>(channels)});
+        if (shot.plot.drawsGain) {
+            picture.curves.push_back(change(gains.curves.front(), height, gains.curves.front()));
+            picture.curves.back().colour = static_cast<int>(channels);
+            picture.curves.back().isExact = false;
+            plan.layers.push_back({.label = "gain, 0 to 1", .colour = static_cast<int>(channels)});
+        }
         picture.plan = std::make_shared<const PlotPlan>(std::move(plan));
         return picture;
     }

@@ -216,6 +216,19 @@ TEST_F(FilterPageTest, AMissingKernelIsReportedAndCanBeCleared) {
     EXPECT_EQ(banner(), "");
 }
 
+TEST_F(FilterPageTest, ALongConvolutionCanBeCancelled) {
+    open(Array::zeros(DType::Float32, {900, 900}));
+    workspace().edit("Kernel", [](Settings& all) {
+        all.filter = {.kernel = KernelSpec{KernelKind::Box, 1001}, .method = ConvolutionMethod::Direct};
+    });
+    ASSERT_TRUE(eventually([this] { return find("filter-cancel").isVisible(); }));
+    click("filter-cancel");
+    EXPECT_THAT(banner(), testing::HasSubstr("cancelled"));
+    press(QKeySequence::Undo);
+    settle();
+    EXPECT_EQ(banner(), "");
+}
+
 TEST_F(FilterPageTest, ASavedFigureHoldsItsFilter) {
     open(twoWaves(1, 1), {{"lowpass", "0.2"}});
     trigger("save-figure");
