@@ -139,10 +139,10 @@ OpenedFile openTiff(const OpenRequest& request) {
     std::vector<VariableInfo> variables;
     for (const TiffSeries& series : all) {
         const auto type = series.kind.storedType();
-        variables.push_back({fmt::format("image{}", variables.size()),
-                             tiffShape(Shape(series.pages.size() > 1 ? 1 : 0, std::ssize(series.pages)), series.kind,
-                                       series.kind.samples),
-                             type ? type->name() : "unknown"});
+        Shape shape = tiffShape({}, series.kind, series.kind.samples);
+        if (series.pages.size() > 1)
+            shape.insert(shape.begin(), std::ssize(series.pages));
+        variables.push_back({fmt::format("image{}", variables.size()), shape, type ? type->name() : "unknown"});
     }
     const std::size_t chosen = all.size() > 1 ? chooseVariable(request, variables) : 0;
     TiffSeries series = all[chosen];
