@@ -1,7 +1,9 @@
 #include "Freshness.h"
 
 #include "core/Layouts.h"
+#include "generate/Overlays.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QTest>
 #include <fmt/format.h>
@@ -58,8 +60,11 @@ void comparePixels(MainWindow& window) {
     QApplication::processEvents();
     awaitOrHang("the plots", [&] { return shown.isSettled(); });
 
-    const Workspace& workspace = window.workspace();
+    Workspace& workspace = window.workspace();
     PlotGrid fresh;
+    fresh.addOverlay(makeHandleOverlay(workspace, fresh));
+    fresh.addOverlay(makeDrawingOverlay(workspace, fresh));
+    fresh.addOverlay(makeWaveOverlay(workspace));
     fresh.resize(shown.size());
     fresh.show();
     fresh.setView(workspace.settings().view);
@@ -68,7 +73,12 @@ void comparePixels(MainWindow& window) {
     fresh.setMaximised(shown.maximised());
     fresh.setZoom(shown.figure().zoom);
     QApplication::processEvents();
-    awaitOrHang("the fresh plots", [&] { return fresh.isSettled(); });
+    awaitOrHang("the fresh plots", [&] {
+        // The window may still be laying itself out.
+        fresh.resize(shown.size());
+        QApplication::processEvents();
+        return fresh.size() == shown.size() && fresh.isSettled() && shown.isSettled();
+    });
     if (fresh.grab().toImage() != shown.grab().toImage()) {
         fresh.grab().save("soak-fresh.png");
         shown.grab().save("soak-shown.png");
@@ -80,6 +90,8 @@ void comparePixels(MainWindow& window) {
 
 bool checkFreshness(MainWindow& window) {
     window.showPage("explore");
+    if (auto* animation = window.findChild<QAbstractButton*>("animate-play"); animation->isChecked())
+        animation->click();
     JobRunner& runner = window.workspace().runner();
     awaitRest(window);
     // A cancel or a killed worker rightly leaves the old picture, and says so.

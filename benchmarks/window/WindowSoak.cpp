@@ -26,8 +26,21 @@ int residentMiB(std::int64_t process) {
     return QString(status.readAll()).section("VmRSS:", 1).section("kB", 0, 0).toInt() / 1024;
 }
 
-void soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
+/// Settings that cannot run are undone, as a user would, so that the soak does not dwell on one error.
+bool checkLatestPicture(MainWindow& window) {
+    QUndoStack& history = window.workspace().store().history();
+    bool hasPicture = checkFreshness(window);
+    while (!hasPicture && history.canUndo()) {
+        history.undo();
+        hasPicture = checkFreshness(window);
+    }
+    return hasPicture;
+}
+
+/// Returns whether all was well.
+bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
     int pictures = 0;
+    int faults = 0;
     fmt::print("actions  pictures compared  window MiB  worker MiB\n");
     for (int count = 1; count <= actions; ++count) {
         const QString done = user.act();
@@ -38,20 +51,19 @@ void soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
         user.closeDialogs();
         if (count % actionsBetweenChecks != 0 && count != actions)
             continue;
-        // Settings that cannot run are undone, as a user would, so that the soak does not dwell on one error.
-        QUndoStack& history = window.workspace().store().history();
-        bool hasPicture = checkFreshness(window);
-        while (!hasPicture && history.canUndo()) {
-            history.undo();
-            hasPicture = checkFreshness(window);
+        try {
+            pictures += checkLatestPicture(window);
+        } catch (const std::runtime_error& error) {
+            ++faults;
+            fmt::print("After action {}: {}\nSettings: {}\n", count, error.what(),
+                       settingsToTexts(window.workspace().settings()));
         }
-        pictures += hasPicture;
         fmt::print("{:>7} {:>18} {:>11} {:>11}\n", count, pictures, residentMiB(QApplication::applicationPid()),
                    residentMiB(window.workspace().runner().workerProcessId()));
         std::fflush(stdout);
     }
-    if (pictures == 0)
-        throw std::runtime_error("No picture was ever compared.");
+    fmt::print("{} faults\n", faults);
+    return faults == 0 && pictures > 0;
 }
 
 int runSoak(int argc, char** argv) {
@@ -76,13 +88,7 @@ int runSoak(int argc, char** argv) {
     window.resize(1280, 720);
     window.show();
     RandomUser user(window, parser.value("seed").toUInt(), scratch.path());
-    try {
-        soak(window, user, parser.value("actions").toInt(), parser.isSet("verbose"));
-        return 0;
-    } catch (const std::exception& error) {
-        fmt::print(stderr, "{}\nSettings: {}\n", error.what(), settingsToTexts(window.workspace().settings()));
-        return 1;
-    }
+    return soak(window, user, parser.value("actions").toInt(), parser.isSet("verbose")) ? 0 : 1;
 }
 
 } // namespace

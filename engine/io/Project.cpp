@@ -72,7 +72,10 @@ std::optional<Project> readProject(const std::string& path) {
     const bool isReadable = QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly);
     if (!isReadable || !file.peek(4).startsWith("\x89PNG"))
         return std::nullopt;
-    const QString text = QImageReader(&file, "png").text(QString::fromUtf8(projectPngKeyword.data()));
+    QImageReader reader(&file, "png");
+    const QString keyword = QString::fromUtf8(projectPngKeyword.data());
+    // The reader's own text() would collapse runs of spaces, in a path or in code.
+    const QString text = reader.textKeys().contains(keyword) ? reader.read().text(keyword) : QString();
     if (text.isEmpty() || text.size() > DocumentKind::largestBytes)
         return std::nullopt;
     return parseProject(text.toStdString(), path);

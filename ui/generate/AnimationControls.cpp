@@ -34,6 +34,8 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     m_play->setCheckable(true);
     auto* save = new QPushButton(tr("Save Frames…"));
     save->setObjectName("animate-save");
+    m_play->setToolTip(plainTip(tr("Sweep the parameter from one value to the other, over and over.")));
+    save->setToolTip(plainTip(tr("Save one sweep as numbered pictures, for a video or slides.")));
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_play);
     buttons->addWidget(save);

@@ -68,7 +68,8 @@ void DevicePicker::showDevices() {
     if (!inventory || inventory->devices.empty()) {
         m_device->setChoices({{inventory ? tr("No OpenCL device") : tr("Looking…"), ""}}, settings.device.device);
         m_device->setEnabled(!settings.device.device.empty());
-        describeControl(m_device, tr("Device"), inventory ? toQt(inventory->advice) : QString());
+        describeControl(m_device, tr("Device"),
+                        inventory ? toQt(inventory->advice) : tr("The OpenCL devices are being listed."));
         return;
     }
 

@@ -66,7 +66,7 @@ StripFigure rateFigure(const Outcome& outcome, const QString& missing) {
                                   "It is a convention for comparing sizes, not a count of what the library does.");
     if (!outcome.timing)
         return {missing, "GFLOPS", tip};
-    return {roundedFigure(outcome.timing->gflops, 3) + " GFLOPS",
+    return {roundedFigure(outcome.timing->gflops, outcome.timing->gflops < 1 ? 2 : 3) + " GFLOPS",
             Strip::tr("%1 precision").arg(toQt(nameOf(outcome.result.resolved.spec.precision))), tip};
 }
 

@@ -23,6 +23,7 @@ StatusLine::StatusLine(Workspace& workspace)
     m_bar->setFixedSize(90, fontMetrics().height() / 2);
     m_button->setObjectName("cancel-button");
     m_button->setText(tr("Cancel"));
+    m_button->setToolTip(tr("Stop the work (Esc), or start it again (Ctrl+R)."));
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 1, 6, 1);
@@ -30,7 +31,10 @@ StatusLine::StatusLine(Workspace& workspace)
     layout->addWidget(m_activity, 2);
     layout->addWidget(m_bar);
     layout->addWidget(m_button);
-    layout->addStrut(m_button->sizeHint().height());
+    // Its coming and going must not move the plots.
+    QSizePolicy policy = m_button->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    m_button->setSizePolicy(policy);
 
     connect(m_button, &QToolButton::clicked, this,
             [this] { m_runner.state() == RunState::Cancelled ? m_runner.retry() : m_runner.cancel(); });

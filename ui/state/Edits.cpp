@@ -27,8 +27,8 @@ void forgetAxisChoices(Settings& settings) {
 
 Settings exampleSettings() {
     Settings settings;
-    settings.source.generator.name = "slits";
-    settings.source.shape = {512, 512};
+    settings.source.generator = {"slits", {{"count", 3}, {"width", 8}, {"spacing", 26}, {"height", 56}, {"angle", 25}}};
+    settings.source.shape = {256, 256};
     return settings;
 }
 

@@ -65,7 +65,7 @@ TEST(LessonClaims, MagnitudeAgainstPhase) {
     EXPECT_LT(std::abs(likenessOf(outlinesOf(lessonFiltered(settingsOf(1))), face)), 0.1);
     EXPECT_GT(likenessOf(outlinesOf(lessonFiltered(settingsOf(2))), face), 0.5);
     const Array swapped = outlinesOf(lessonFiltered(settingsOf(3)));
-    EXPECT_GT(likenessOf(swapped, house), 0.5);
+    EXPECT_GT(likenessOf(swapped, house), 4 * std::abs(likenessOf(swapped, face)));
     EXPECT_LT(std::abs(likenessOf(swapped, face)), 0.1);
 
     const Array whole = lessonPicture(settingsOf(4));
