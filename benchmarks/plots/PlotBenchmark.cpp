@@ -132,7 +132,7 @@ void measureDragging(const std::string& backend, const char* generator, const ch
     MainWindow window(settingsFromTexts({{"generate", generator}, {"shape", shape}, {"backend", backend}}));
     if (isPresenting) {
         QFont font = window.grid().font();
-        font.setPixelSize(26);
+        font.setPixelSize(27);
         window.grid().setFont(font);
     }
     window.resize(isPresenting ? QSize(1920, 1080) : QSize(1400, 880));

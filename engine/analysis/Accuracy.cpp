@@ -62,7 +62,7 @@ Deviation deviationIn(const Array& actual, const Array& expected, const Array& d
 
 template <class Value, class Real>
 ValueSurvey surveyIn(const Array& array) {
-    constexpr Index parts = sizeof(Value) / sizeof(Real);
+    constexpr Index parts = isComplexValue<Value> ? 2 : 1;
     Layout layout = array.layout();
     Layout same = layout;
     simplifyTogether(same, layout);

@@ -49,7 +49,7 @@ void SoundButton::play(const Sound& sound) {
     if (m_player.state() == QProcess::NotRunning)
         return;
     m_player.write(reinterpret_cast<const char*>(sound.samples.data()),
-                   static_cast<qint64>(sound.samples.size() * sizeof(float)));
+                   std::ssize(sound.samples) * qint64{sizeof(float)});
     m_player.closeWriteChannel();
     m_workspace.notices().announce(
         (sound.hasOwnRate ? tr("Playing at %1 samples a second")

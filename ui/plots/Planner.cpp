@@ -33,6 +33,7 @@ std::vector<AxisSlider> slidersOfPlans(const Scene& scene, const std::vector<Pla
         }
     }
     std::vector<AxisSlider> list;
+    list.reserve(byAxis.size());
     for (const auto& entry : byAxis)
         list.push_back(entry.second);
     return list;

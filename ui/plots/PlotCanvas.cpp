@@ -241,7 +241,7 @@ void PlotCanvas::zoomToBox(const Drag& drag) {
     setView(plan.x, {region.left(), region.right()});
     if (plan.isImage)
         setView(plan.y, {region.top(), region.bottom()});
-    else if (box.height() < drag.plot.area.height())
+    if (!plan.isImage && box.height() < drag.plot.area.height())
         setValues({region.top(), region.bottom()});
     emit zoomChanged();
 }
@@ -338,7 +338,7 @@ void PlotCanvas::panBy(const PlotGeometry& plot, QPointF distance) {
     setView(plan.x, moved(plot.viewport.x, shift.x()));
     if (plan.isImage)
         setView(plan.y, moved(plot.viewport.y, shift.y()));
-    else if (plot.viewport.values) // A range that still follows the data is left to do so.
+    if (!plan.isImage && plot.viewport.values) // A range that still follows the data is left to do so.
         setValues(moved(plot.values, shift.y()));
     emit zoomChanged();
 }

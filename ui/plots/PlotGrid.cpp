@@ -39,6 +39,7 @@ public:
         const std::vector<PlotKind> kinds = visiblePlots();
         // The old plans live until the new ones have taken over what they computed.
         std::vector<PlanPointer> newPlans;
+        newPlans.reserve(kinds.size());
         for (PlotKind kind : kinds)
             newPlans.push_back(Planner(*scene, pool).plan(kind, pinnedScene ? &*pinnedScene : nullptr));
         plans = std::move(newPlans);
@@ -126,6 +127,7 @@ public:
 
     void showPeaks(const std::vector<PeakMark>& marks) {
         std::vector<PeakRow> rows;
+        rows.reserve(marks.size());
         for (const PeakMark& mark : marks)
             rows.push_back(
                 {plainLine(mark.frequency), plainLine(mark.period), plainLine(mark.level), plainLine(mark.channel)});
