@@ -61,7 +61,8 @@ void comparePixels(MainWindow& window) {
     awaitOrHang("the plots", [&] { return shown.isSettled(); });
 
     Workspace& workspace = window.workspace();
-    PlotGrid fresh;
+    // Inside the window, whose state sets the weight of lines.
+    PlotGrid fresh(&window);
     fresh.addOverlay(makeHandleOverlay(workspace, fresh));
     fresh.addOverlay(makeDrawingOverlay(workspace, fresh));
     fresh.addOverlay(makeWaveOverlay(workspace));

@@ -143,7 +143,8 @@ QString RandomUser::typeText() {
 
 QString RandomUser::useMenu() {
     QMenu* menu = anyOf(m_window.findChildren<QMenu*>());
-    if (startsLongWork(*menu))
+    const QWidget* owner = menu->parentWidget();
+    if (startsLongWork(*menu) || !(owner->isVisible() || owner->inherits("QMenu")))
         return {};
     while (true) {
         emit menu->aboutToShow();

@@ -42,6 +42,8 @@ DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
     for (const auto& [text, box] : {std::pair(tr("Dev&ice"), m_device), std::pair(tr("Li&brary"), m_library)}) {
         auto* label = new QLabel(text);
         label->setBuddy(box);
+        // In a narrow window the lists give way, before the tabs do.
+        box->setMinimumWidth(64);
         layout->addWidget(label);
         layout->addWidget(box);
         layout->addSpacing(6);

@@ -41,8 +41,8 @@ ResultStrip::ResultStrip(Workspace& workspace)
     auto* figures = new QHBoxLayout;
     figures->setSpacing(10);
     figures->addWidget(m_time, 17);
-    figures->addWidget(m_rate, 13);
-    figures->addWidget(m_speedUp, 33);
+    figures->addWidget(m_rate, 15);
+    figures->addWidget(m_speedUp, 31);
     figures->addWidget(m_error, 19);
     figures->addWidget(m_pinned, 15);
 

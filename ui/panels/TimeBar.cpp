@@ -86,8 +86,10 @@ void TimeBar::paintEvent(QPaintEvent*) {
         area.setLeft(area.left() + line * 0.65);
         const QString time = m_milliseconds ? ' ' + toQt(formatMilliseconds(m_milliseconds->at(part))) : QString();
         painter.setPen(theme.mutedText);
+        // Where room is short, the name gives way and the number stays whole.
+        const int nameWidth = static_cast<int>(area.width()) - fontMetrics().horizontalAdvance(time);
         painter.drawText(area, Qt::AlignVCenter,
-                         fontMetrics().elidedText(timeBarPartName(part) + time, Qt::ElideMiddle, int(area.width())));
+                         fontMetrics().elidedText(timeBarPartName(part), Qt::ElideRight, nameWidth) + time);
     }
 }
 

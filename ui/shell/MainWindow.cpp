@@ -154,6 +154,7 @@ QWidget* MainWindow::makeHeader() {
     m_tabs->setAccessibleName(tr("Pages"));
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
+    m_tabs->setUsesScrollButtons(false);
     m_tabs->setToolTip(plainTip(tr("Ctrl+1, Ctrl+2 and so on change the page.")));
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 

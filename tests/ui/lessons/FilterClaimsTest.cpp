@@ -1,6 +1,6 @@
 #include "LessonClaims.h"
 #include "core/Layouts.h"
-#include "io/Load.h"
+#include "io/FilterFiles.h"
 #include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "ui/shell/WindowTest.h"
@@ -17,9 +17,7 @@ Array lessonPicture(Settings settings, const std::optional<GeneratorSpec>& gener
 }
 
 Array lessonFiltered(const Settings& settings) {
-    FilterJob job{lessonJob(settings), settings.filter};
-    if (!settings.filter.phaseGenerator.name.empty())
-        job.operand = lessonPicture(settings, settings.filter.phaseGenerator);
+    const FilterJob job = loadFilterJob(lessonJob(settings), settings.filter);
     return makeLocalPipeline()->filter(job, {.fetchesResult = true}).result;
 }
 

@@ -204,6 +204,21 @@ TEST_F(Exploring, FitsASmallScreenAndNamesEveryControl) {
     }
 }
 
+TEST_F(Exploring, TheTabKeyReachesEveryControl) {
+    launch({{"generate", "grating"}, {"shape", "3x16x16"}});
+    awaitPicture();
+    for (FoldingSection* section : m_window->findChildren<FoldingSection*>())
+        section->setOpen(true);
+    QSet<const QWidget*> reached;
+    for (int count = 0; count < 300; ++count) {
+        QTest::keyClick(m_window->focusWidget(), Qt::Key_Tab);
+        reached.insert(m_window->focusWidget());
+    }
+    for (const char* name : {"open-button", "shape", "type", "window", "scale", "placement", "colour-map", "backend",
+                             "position-0", "magnitudePlot"})
+        EXPECT_TRUE(reached.contains(&find(name))) << name;
+}
+
 TEST_F(Exploring, ListsEveryShortcutAndNoKeyHasTwoMeanings) {
     launch();
     press(Qt::Key_F1);
