@@ -1,5 +1,5 @@
 // Frame rates of the plots, and the time from a file to a figure. See docs/figures.md.
-// Usage: plot-benchmark [figure] [image] [trace] [drag [BACKEND]]; with no arguments, all of them.
+// Usage: plot-benchmark [figure] [image] [trace] [window [BACKEND]] [drag [BACKEND]]; by default all.
 #include "io/Save.h"
 #include "shell/MainWindow.h"
 #include "support/ComputedResults.h"
@@ -39,20 +39,25 @@ void runEventsUntil(const std::function<bool()>& condition) {
 }
 
 /// A frame counts once the exact picture for its event has been painted; none overlaps the next.
-void measureFrames(const std::string& name, const std::function<void(int frame)>& drawFrame) {
-    const double processorBefore = processorSeconds(RUSAGE_SELF);
+void measureFrames(const std::string& name, const std::function<void(int frame)>& drawFrame,
+                   const std::function<bool()>& isReadyForFrame = {}) {
     std::vector<double> milliseconds;
     double total = 0;
+    double processor = 0;
     for (int frame = 0; frame < framesPerRun; ++frame) {
+        if (isReadyForFrame)
+            runEventsUntil(isReadyForFrame);
+        const double processorBefore = processorSeconds(RUSAGE_SELF);
         QElapsedTimer clock;
         clock.start();
         drawFrame(frame);
         total += milliseconds.emplace_back(double(clock.nsecsElapsed()) / 1e6);
+        processor += processorSeconds(RUSAGE_SELF) - processorBefore;
     }
     std::ranges::sort(milliseconds);
     fmt::print("{:<44} {:5.0f} frames/s   median {:5.1f} ms   slowest {:5.1f} ms   processor {:5.1f} ms a frame\n",
                name, 1000 * framesPerRun / total, milliseconds[framesPerRun / 2], milliseconds.back(),
-               1000 * (processorSeconds(RUSAGE_SELF) - processorBefore) / framesPerRun);
+               1000 * processor / framesPerRun);
 }
 
 void measureFigure(const QTemporaryDir& folder) {
@@ -126,6 +131,34 @@ void measureViewing(const std::string& name, const Shape& shape, const char* gen
     }
 }
 
+void showAndWait(MainWindow& window) {
+    window.show();
+    const JobRunner& runner = window.workspace().runner();
+    runEventsUntil([&] { return runner.state() >= RunState::Done && window.grid().isSettled(); });
+    if (const auto& failure = runner.failure())
+        throw Error(*failure);
+}
+
+/// From the choice of another window function to its spectrum on the screen, with the data already on the device.
+void measureWindowChange(const std::string& backend) {
+    MainWindow window(settingsFromTexts(
+        {{"generate", "noise"}, {"shape", "4096x4096"}, {"backend", backend}, {"view", "magnitude"}}));
+    window.resize(1600, 1300);
+    showAndWait(window);
+    JobRunner& runner = window.workspace().runner();
+    const auto hold = runner.holdMeasurements();
+    const QSize size = PlotDriver(window, "magnitude").picture().image.size();
+    measureFrames(
+        fmt::format("new window to {}x{} pixels on {}", size.width(), size.height(), backend),
+        [&](int frame) {
+            window.workspace().edit({}, [&](Settings& settings) {
+                settings.prepare.window.kind = frame % 2 == 0 ? WindowKind::Hann : WindowKind::Blackman;
+            });
+            runEventsUntil([&] { return runner.isCurrent() && window.grid().isSettled(); });
+        },
+        [&] { return !runner.isBusy() && window.grid().isSettled(); });
+}
+
 /// Drags a handle in the real window. Presenting enlarges the type, and the lines grow with it.
 void measureDragging(const std::string& backend, const char* generator, const char* shape, const char* plotName,
                      QPointF handle, bool isPresenting) {
@@ -136,11 +169,8 @@ void measureDragging(const std::string& backend, const char* generator, const ch
         window.grid().setFont(font);
     }
     window.resize(isPresenting ? QSize(1920, 1080) : QSize(1400, 880));
-    window.show();
+    showAndWait(window);
     JobRunner& runner = window.workspace().runner();
-    runEventsUntil([&] { return runner.state() >= RunState::Done && window.grid().isSettled(); });
-    if (const auto& failure = runner.failure())
-        throw Error(*failure);
 
     int compiles = 0;
     const std::int64_t worker = runner.workerProcessId();
@@ -171,9 +201,15 @@ void measurePlots(const QStringList& arguments, const QTemporaryDir& folder) {
     if (wants("trace"))
         measureViewing("16M points", {Index{1} << 24}, "noise:complex=1+tone:frequency=3000001,complex=1",
                        {(1 << 23) + 3000001, 0});
+    const auto backendAfter = [&](const char* name, const char* usual) {
+        const qsizetype place = arguments.indexOf(name);
+        return (place < 0 ? QString(usual) : arguments.value(place + 1, usual)).toStdString();
+    };
+    if (wants("window"))
+        measureWindowChange(backendAfter("window", "fftw"));
     if (!wants("drag"))
         return;
-    const std::string backend = arguments.value(arguments.indexOf("drag") + 1, "clfft").toStdString();
+    const std::string backend = backendAfter("drag", "clfft");
     for (const bool isPresenting : {false, true}) {
         measureDragging(backend, "tone:frequency=100+noise:gain=0.5", "4096", "magnitude", {100, 0}, isPresenting);
         measureDragging(backend, "disc:diameter=40", "512x512", "input", {276, 256}, isPresenting);
