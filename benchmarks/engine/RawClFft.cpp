@@ -11,7 +11,9 @@ namespace fftx {
 double rawClFftMs(RawTransform& transform) {
     const TransformSpec& spec = transform.spec;
     const auto check = [](clfftStatus status) { checkCl(static_cast<cl_int>(status), "Calling clFFT"); };
-    const auto fastestFirst = [](const Shape& values) { return std::vector<std::size_t>(values.rbegin(), values.rend()); };
+    const auto fastestFirst = [](const Shape& values) {
+        return std::vector<std::size_t>(values.rbegin(), values.rend());
+    };
     const std::vector<std::size_t> lengths = fastestFirst(spec.shape);
     std::vector<std::size_t> inStrides = fastestFirst(Layout::packed(spec.inputShape()).strides);
     std::vector<std::size_t> outStrides = fastestFirst(Layout::packed(spec.outputShape()).strides);

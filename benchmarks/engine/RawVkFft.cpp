@@ -41,7 +41,8 @@ double rawVkFftMs(RawTransform& transform) {
     const std::unique_ptr<VkFFTApplication, decltype(&deleteVkFFT)> owner(&application, deleteVkFFT);
     VkFFTLaunchParams launch{};
     launch.commandQueue = &transform.queue();
-    return measure({[&] { check(VkFFTAppend(&application, -1, &launch)); }, [&] { transform.queue.finish(); }}).medianMs;
+    return measure({[&] { check(VkFFTAppend(&application, -1, &launch)); }, [&] { transform.queue.finish(); }})
+        .medianMs;
 }
 
 } // namespace fftx

@@ -20,9 +20,9 @@ Job noiseJob(const Shape& shape, Kind kind, Precision precision, const DeviceSet
 int main(int argc, char** argv) {
     using namespace fftx;
     const std::map<std::string, void (*)(const DeviceSettings&)> benchmarks{{"overhead", measureLibraryOverhead},
-                                                                           {"scaling", measureScaling},
-                                                                           {"repack", measureRepackCost},
-                                                                           {"frame", measureFrameSpeed}};
+                                                                            {"scaling", measureScaling},
+                                                                            {"repack", measureRepackCost},
+                                                                            {"frame", measureFrameSpeed}};
     if (argc < 3 || !benchmarks.contains(argv[1])) {
         fmt::print(stderr, "Usage: engine-benchmark overhead|scaling clfft|vkfft [DEVICE]\n"
                            "       engine-benchmark repack|frame BACKEND [DEVICE]\n");

@@ -15,7 +15,9 @@ struct SelfTestOptions {
 };
 
 enum class Verdict { Passed, Wrong, Crashed, Refused };
-constexpr auto enumNames(Verdict) { return nameList("passed", "wrong", "crashed", "refused"); }
+constexpr auto enumNames(Verdict) {
+    return nameList("passed", "wrong", "crashed", "refused");
+}
 
 struct SelfTestResult {
     std::uint64_t seed = 0;

@@ -19,7 +19,9 @@ decltype(auto) visitDType(DType dtype, Visitor&& visitor) {
     return visitor(std::tuple_element_t<candidate, ElementTypes>{});
 }
 
-constexpr bool isFloating(DType dtype) { return dtype >= DType::Float32; }
+constexpr bool isFloating(DType dtype) {
+    return dtype >= DType::Float32;
+}
 
 constexpr DType realType(Precision precision) {
     return static_cast<DType>(static_cast<int>(DType::Float32) + static_cast<int>(precision));

@@ -17,7 +17,7 @@ struct Block {
 
 /// An array that is read only as far as it is asked for, so it may be far larger than memory.
 class Source {
-  public:
+public:
     Source(DType dtype, Shape shape, Order order = Order::C)
         : m_dtype(dtype), m_shape(std::move(shape)), m_order(order) {}
     virtual ~Source() = default;
@@ -30,7 +30,7 @@ class Source {
     /// The block must lie inside the shape. Callers leave the values unchanged.
     virtual Array read(const Block& block, const Progress& progress) = 0;
 
-  private:
+private:
     DType m_dtype;
     Shape m_shape;
     Order m_order;
@@ -38,7 +38,7 @@ class Source {
 
 /// A Source over values that are already in memory.
 class ArraySource final : public Source {
-  public:
+public:
     explicit ArraySource(Array values, Order order = Order::C)
         : Source(values.dtype(), values.shape(), order), m_values(std::move(values)) {}
 
@@ -49,7 +49,7 @@ class ArraySource final : public Source {
         return m_values.viewed(layout);
     }
 
-  private:
+private:
     Array m_values;
 };
 

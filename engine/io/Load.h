@@ -14,7 +14,7 @@ struct LoadedSource {
 
 /// Reads files and runs generators, and keeps the latest result. Blocks; one thread at a time uses it.
 class Loader {
-  public:
+public:
     Loader();
     ~Loader();
 
@@ -26,7 +26,7 @@ class Loader {
     /// Makes the next load() read the file again.
     void forget();
 
-  private:
+private:
     struct Cache;
     std::unique_ptr<Cache> m_cache;
 };

@@ -34,7 +34,8 @@ TEST_F(Loading, SettingsReplaceTheCalibration) {
     saveNpy(pathOf("a.npy"), countingArray(DType::Float32, {3, 4}));
     const auto axes = [&](const SettingTexts& texts) { return loadFile(pathOf("a.npy"), texts).data.axes; };
     EXPECT_THAT(axes({{"rate", "100"}, {"axes", "-1"}}), ElementsAre(Axis{"axis 0"}, Axis{"time", 0.01, 0, "s"}));
-    EXPECT_THAT(axes({{"step", "2,3"}, {"unit", "um"}}), ElementsAre(Axis{"axis 0", 2, 0, "µm"}, Axis{"axis 1", 3, 0, "µm"}));
+    EXPECT_THAT(axes({{"step", "2,3"}, {"unit", "um"}}),
+                ElementsAre(Axis{"axis 0", 2, 0, "µm"}, Axis{"axis 1", 3, 0, "µm"}));
     EXPECT_THAT(refusalOf(pathOf("a.npy"), {{"step", "1,2,3"}}), HasSubstr("3 steps"));
     EXPECT_THAT(refusalOf(pathOf("a.npy"), {{"rate", "0"}}), HasSubstr("positive"));
 }

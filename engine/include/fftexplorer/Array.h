@@ -23,8 +23,20 @@ inline constexpr int maxRank = 8;
 enum class Order { C, F };
 
 enum class DType {
-    UInt8, Int8, UInt16, Int16, UInt32, Int32, UInt64, Int64,
-    Float32, Float64, LongDouble, Complex64, Complex128, ComplexLongDouble,
+    UInt8,
+    Int8,
+    UInt16,
+    Int16,
+    UInt32,
+    Int32,
+    UInt64,
+    Int64,
+    Float32,
+    Float64,
+    LongDouble,
+    Complex64,
+    Complex128,
+    ComplexLongDouble,
 };
 
 /// The C++ type of each DType, in the same order.
@@ -75,7 +87,7 @@ struct Layout {
 
 /// A strided view of host memory. Copies of it share the elements, like NumPy's views.
 class Array {
-  public:
+public:
     Array() = default;
     /// Views memory that `owner` keeps alive. With no owner, the caller keeps it alive.
     Array(DType dtype, Layout layout, void* base, std::shared_ptr<void> owner = {});
@@ -126,7 +138,7 @@ class Array {
         return m_base == other.m_base && m_dtype == other.m_dtype && m_layout == other.m_layout;
     }
 
-  private:
+private:
     void requireType(DType dtype) const;
 
     DType m_dtype = DType::Float32;

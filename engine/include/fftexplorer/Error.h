@@ -20,7 +20,7 @@ enum class ErrorCode {
 
 /// The one exception type of the engine: what failed, and what to try.
 class Error : public std::runtime_error {
-  public:
+public:
     Error(ErrorCode code, const std::string& problem, std::string advice = {})
         : std::runtime_error(advice.empty() ? problem : problem + " " + advice), m_code(code), m_problem(problem),
           m_advice(std::move(advice)) {}
@@ -29,7 +29,7 @@ class Error : public std::runtime_error {
     const std::string& problem() const { return m_problem; }
     const std::string& advice() const { return m_advice; }
 
-  private:
+private:
     ErrorCode m_code;
     std::string m_problem;
     std::string m_advice;

@@ -78,7 +78,7 @@ struct TransformOptions {
 /// A transform of host arrays. It plans on first use, and again if the layouts change.
 /// Use one object from one thread at a time; separate objects may run at once.
 class Transform {
-  public:
+public:
     explicit Transform(const TransformSpec& spec, const TransformOptions& options = {});
     Transform(Transform&&) noexcept;
     Transform& operator=(Transform&&) noexcept;
@@ -92,7 +92,7 @@ class Transform {
     /// The route of the latest run.
     Route route() const;
 
-  private:
+private:
     struct State;
     std::unique_ptr<State> m_state;
 };
