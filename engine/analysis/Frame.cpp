@@ -29,7 +29,7 @@ Real phaseOfBin(std::complex<double> bin) {
 /// Free of branches, so that loops over it vectorise.
 template <class Real>
 Real largerOrNan(Real soFar, Real value) {
-    return ((value > soFar) | (value != value)) ? value : soFar;
+    return ((value > soFar) | std::isnan(value)) ? value : soFar;
 }
 
 /// The range of some values; both ends are NaN once a NaN has been added.
@@ -204,7 +204,7 @@ private:
         for (Index i = 0, count = std::ssize(m_best); i < count; ++i) {
             const Real value = values[i];
             const Real old = best[i];
-            const bool stronger = (std::abs(value) > std::abs(old)) | (value != value);
+            const bool stronger = (std::abs(value) > std::abs(old)) | std::isnan(value);
             best[i] = stronger ? value : old;
             bestLine[i] = std::max(bestLine[i], stronger ? line : 0U);
         }
@@ -217,7 +217,7 @@ private:
             const Real size = std::abs(m_best[i]);
             const Real sizeSoFar = std::abs(m_best[at]);
             const bool winsTie = m_alongX & (size == sizeSoFar) & (m_bestLine[i] < m_bestLine[at]);
-            at = ((size > sizeSoFar) | (size != size) | winsTie) ? i : at;
+            at = ((size > sizeSoFar) | std::isnan(size) | winsTie) ? i : at;
         }
         return at;
     }

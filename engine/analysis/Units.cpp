@@ -82,7 +82,9 @@ std::string formatQuantity(double value, const std::string& unit, int digits) {
     if (std::isnormal(value))
         scaled = prefixedUnit(unit, std::abs(value)).value_or(scaled);
     // Adding zero turns -0 into 0.
-    return fmt::format("{:.{}g}{}{}", value / scaled.factor + 0.0, digits, scaled.unit.empty() ? "" : " ", scaled.unit);
+    const std::string number = fmt::format("{:.{}g}", value / scaled.factor + 0.0, digits);
+    const bool isPlural = (unit == "year" || unit == "day") && number != "1";
+    return fmt::format("{}{}{}{}", number, scaled.unit.empty() ? "" : " ", scaled.unit, isPlural ? "s" : "");
 }
 
 std::string periodUnit(const std::string& frequencyUnit) {

@@ -17,10 +17,6 @@ std::shared_ptr<Library> makeCuFft(const std::shared_ptr<ClCompute>&) {
 }
 #endif
 
-bool usesOpenCl(Backend backend) {
-    return backend != Backend::Fftw && backend != Backend::CuFft;
-}
-
 std::shared_ptr<Library> makeLibrary(const Candidate& candidate, const std::shared_ptr<ClCompute>& device) {
     switch (candidate.backend) {
     case Backend::ClFft: return makeClFft(device);
@@ -39,10 +35,8 @@ std::string libraryVersion(Backend backend) {
     case Backend::Fftw: return fftwVersion();
     case Backend::VkFft: return vkFftVersion();
     case Backend::CuFft: return cuFftVersion();
-    case Backend::Direct:
-    case Backend::Auto: break;
+    default: return "built in";
     }
-    return "built in";
 }
 
 } // namespace fftx

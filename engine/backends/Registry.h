@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/Library.h"
+#include "core/Backends.h"
 
 #include <fftexplorer/Device.h>
 
@@ -18,9 +19,6 @@ struct Candidate {
 
     bool operator==(const Candidate&) const = default;
 };
-
-/// Whether the library runs on a ClCompute.
-bool usesOpenCl(Backend backend);
 
 /// `device` is needed only where usesOpenCl(). Throws ErrorCode::Unsupported if the library is not available.
 std::shared_ptr<Library> makeLibrary(const Candidate& candidate, const std::shared_ptr<ClCompute>& device);

@@ -8,10 +8,23 @@
 #include <utility>
 
 namespace fftx {
+namespace {
+
+/// cuFFT leads, as ratios are against it; FFTW, which needs no device, closes each case.
+std::vector<Backend> everyBackend() {
+    std::vector<Backend> backends{Backend::CuFft};
+    for (const BackendFacts& facts : backendTable) {
+        if (facts.backend != Backend::CuFft && facts.backend != Backend::Fftw)
+            backends.push_back(facts.backend);
+    }
+    backends.push_back(Backend::Fftw);
+    return backends;
+}
+
+} // namespace
 
 const PresetInfo& presetInfo(Preset preset) {
-    static const std::vector<Backend> every{Backend::CuFft, Backend::ClFft,  Backend::VkFft,
-                                            Backend::Auto,  Backend::Direct, Backend::Fftw};
+    static const std::vector<Backend> every = everyBackend();
     static const std::array<PresetInfo, enumNames(Preset{}).size()> infos{{
         {.title = "Current settings",
          .help = "Your data and transform on every device and library.",

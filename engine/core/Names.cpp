@@ -16,9 +16,4 @@ std::size_t indexOfName(std::span<const std::string_view> names, std::string_vie
                 fmt::format("Use one of: {}.", fmt::join(names, ", ")));
 }
 
-std::string displayName(Backend backend) {
-    constexpr auto names = nameList("clFFT", "FFTW", "VkFFT", "cuFFT", "Direct DFT", "Fastest");
-    return std::string(names.at(static_cast<std::size_t>(backend)));
-}
-
 } // namespace fftx

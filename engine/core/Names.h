@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/Backends.h"
+
 #include <fftexplorer/Device.h>
 #include <fftexplorer/Transform.h>
 
@@ -37,9 +39,6 @@ constexpr auto enumNames(Placement) {
 constexpr auto enumNames(ComplexFormat) {
     return nameList("interleaved", "planar");
 }
-constexpr auto enumNames(Backend) {
-    return nameList("clfft", "fftw", "vkfft", "cufft", "direct", "auto");
-}
 constexpr auto enumNames(Twiddles) {
     return nameList("table", "hardware");
 }
@@ -66,8 +65,5 @@ template <class Enum>
 Enum parseName(std::string_view text) {
     return static_cast<Enum>(indexOfName(enumNames(Enum{}), text));
 }
-
-/// The library's name as people write it: "clFFT".
-std::string displayName(Backend backend);
 
 } // namespace fftx

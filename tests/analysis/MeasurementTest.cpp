@@ -199,6 +199,8 @@ TEST(Units, QuantitiesTakeTheirPrefix) {
     EXPECT_EQ(formatPeriod(250, "Hz"), "4 ms");
     EXPECT_EQ(formatPeriod(0.04, "1/µm"), "25 µm");
     EXPECT_EQ(formatQuantity(7200, "s"), "7200 s");
+    EXPECT_EQ(formatQuantity(7 * 86400, "s"), "7 days");
+    EXPECT_EQ(formatPeriod(1, "1/year"), "1 year");
     EXPECT_EQ(formatQuantity(31.688e-9, "Hz", 4), "1 /year");
     EXPECT_EQ(formatPeriod(1 / 86400.0, "Hz"), "24 h");
 }

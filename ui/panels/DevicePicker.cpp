@@ -7,20 +7,6 @@
 #include <QHBoxLayout>
 
 namespace fftx {
-namespace {
-
-QString libraryTip(Backend backend) {
-    switch (backend) {
-    case Backend::ClFft: return DevicePicker::tr("AMD's OpenCL library. It compiles kernels for each transform.");
-    case Backend::Fftw: return DevicePicker::tr("Runs on the processor, with no OpenCL.");
-    case Backend::VkFft: return DevicePicker::tr("A newer OpenCL library, often several times as fast as clFFT.");
-    case Backend::CuFft: return DevicePicker::tr("NVIDIA's CUDA library.");
-    case Backend::Direct: return DevicePicker::tr("The definition, as a matrix product: N² work, for small lengths.");
-    default: return DevicePicker::tr("Times the OpenCL libraries, and keeps the fastest that passes the error limit.");
-    }
-}
-
-} // namespace
 
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) {
     for (const std::string& choice : {std::string(), device.name}) {
@@ -99,14 +85,13 @@ void DevicePicker::showLibraries() {
     const bool hasNoDevice = inventory && !chosenDevice(inventory, {});
 
     std::vector<Choice> choices;
-    for (const Backend backend :
-         {Backend::ClFft, Backend::VkFft, Backend::Auto, Backend::CuFft, Backend::Fftw, Backend::Direct}) {
-        Choice choice{toQt(displayName(backend)), nameOf(backend), libraryTip(backend)};
+    for (const BackendFacts& facts : backendTable) {
+        Choice choice{toQt(displayName(facts.backend)), nameOf(facts.backend), toQt(std::string(facts.summary))};
         if (inventory) {
-            const auto known = std::ranges::find(inventory->backends, backend, &BackendInfo::backend);
+            const auto known = std::ranges::find(inventory->backends, facts.backend, &BackendInfo::backend);
             if (known != inventory->backends.end())
                 choice.obstacle = toQt(known->problem);
-            if (choice.obstacle.isEmpty() && hasNoDevice && backend != Backend::Fftw && backend != Backend::CuFft)
+            if (choice.obstacle.isEmpty() && hasNoDevice && facts.usesOpenCl)
                 choice.obstacle = tr("It needs an OpenCL device. %1").arg(toQt(inventory->advice));
         }
         choices.push_back(choice);

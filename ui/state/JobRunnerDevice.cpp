@@ -23,16 +23,15 @@ void JobRunner::advanceDevice() {
 
     const bool hasStep = m_active && m_active->id > m_lastAbandoned && m_active->step != Step::Finished;
     const bool isQuiet = !m_local.isBusy() && !m_rest.isActive() && m_holds == 0;
+    const bool owesPicture = hasStep && m_active->step < Step::Tune;
     if (!m_inventory && m_lastAbandoned != m_newest) {
         startInventory();
-    } else if (hasStep && m_active->step < Step::Tune) {
-        startStep();
-    } else if (!m_questions.empty() && !m_local.isBusy()) {
+    } else if (!owesPicture && !m_questions.empty() && !m_local.isBusy()) {
         m_deviceUse = DeviceUse::Question;
         auto [work, done] = std::move(m_questions.front());
         m_questions.pop_front();
         m_device.startOnWorker(std::move(work), std::move(done));
-    } else if (hasStep && isQuiet && m_active->id == m_newest) {
+    } else if (owesPicture || (hasStep && isQuiet && m_active->id == m_newest)) {
         startStep();
     }
 }

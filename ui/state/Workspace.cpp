@@ -25,10 +25,11 @@ void Workspace::startOnRememberedDevice() {
     if (settings().device.device.empty() && !settings().device.backend) {
         m_store.edit({}, [this](Settings& settings) {
             settings.device.device = m_preferences.value("device").toString().toStdString();
-            for (const Backend backend : {Backend::VkFft, Backend::CuFft, Backend::Fftw, Backend::Auto}) {
-                // Not the direct DFT, which would refuse most files.
-                if (m_preferences.value("library").toString().toStdString() == nameOf(backend))
-                    settings.device.backend = backend;
+            for (const BackendFacts& facts : backendTable) {
+                // clFFT is the default anyway, and the direct DFT would refuse most files.
+                if (facts.backend != Backend::ClFft && facts.backend != Backend::Direct &&
+                    m_preferences.value("library").toString().toStdString() == facts.name)
+                    settings.device.backend = facts.backend;
             }
         });
         m_store.history().clear();

@@ -7,7 +7,7 @@
 
 // VkFFT switches the whole process's locale, and restores it from a pointer that the switch may have freed.
 // KernelGeneration already gives this thread the "C" locale, so those calls can do nothing.
-#define setlocale(category, locale) static_cast<char*>(nullptr)
+#define setlocale(category, locale) (static_cast<char*>(nullptr))
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 #undef setlocale

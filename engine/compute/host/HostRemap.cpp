@@ -131,7 +131,7 @@ private:
             if (m_loop.axes[axis] < 0 || !m_remap.hasFactor(m_loop.axes[axis]))
                 continue;
             const Array& table = m_remap.factors[m_loop.axes[axis]];
-            if (isComplex(table.dtype()))
+            if (isComplex(table.dtype())) // NOLINT(bugprone-branch-clone): the same only where Value is real.
                 multiplyBy(table.data<Value>() + source[axis], axis == m_last, count, values);
             else
                 multiplyBy(table.data<Real>() + source[axis], axis == m_last, count, values);
