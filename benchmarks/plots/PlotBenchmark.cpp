@@ -148,15 +148,36 @@ void measureWindowChange(const std::string& backend) {
     JobRunner& runner = window.workspace().runner();
     const auto hold = runner.holdMeasurements();
     const QSize size = PlotDriver(window, "magnitude").picture().image.size();
+    QElapsedTimer clock;
+    std::vector<std::pair<const char*, std::vector<double>>> stages{
+        {"edited", {}}, {"transformed", {}}, {"frame fetched", {}}, {"coloured", {}}};
+    const auto noteStage = [&](std::size_t stage) {
+        return [&, stage] {
+            if (clock.isValid())
+                stages[stage].second.push_back(double(clock.nsecsElapsed()) / 1e6);
+        };
+    };
+    const QObject listener;
+    QObject::connect(&runner, &JobRunner::resultChanged, &listener, noteStage(1));
+    QObject::connect(&runner, &JobRunner::frameReady, &listener, noteStage(2));
+    QObject::connect(&window.grid(), &PlotGrid::settled, &listener, noteStage(3));
     measureFrames(
         fmt::format("new window to {}x{} pixels on {}", size.width(), size.height(), backend),
         [&](int frame) {
+            clock.start();
             window.workspace().edit({}, [&](Settings& settings) {
                 settings.prepare.window.kind = frame % 2 == 0 ? WindowKind::Hann : WindowKind::Blackman;
             });
+            noteStage(0)();
             runEventsUntil([&] { return runner.isCurrent() && window.grid().isSettled(); });
+            clock.invalidate();
         },
         [&] { return !runner.isBusy() && window.grid().isSettled(); });
+    for (auto& [name, times] : stages) {
+        std::ranges::sort(times);
+        if (!times.empty())
+            fmt::print("  {:<14} after {:5.1f} ms\n", name, times[times.size() / 2]);
+    }
 }
 
 /// Drags a handle in the real window. Presenting enlarges the type, and the lines grow with it.

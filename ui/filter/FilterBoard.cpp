@@ -77,7 +77,12 @@ void FilterBoard::arrange() {
         shown.push_back(m_chart);
         plans.push_back(plans.front());
     }
-    std::vector<QRect> tiles = tilePlots(plans, rect());
+    // In large type, the axes and colour bars of several images would leave the images too small for a lecture hall.
+    const bool isCrowded = m_spectrum->unitSize() > 1 && shown.size() > 2;
+    const ImageScales scales = isCrowded ? ImageScales::Hidden : ImageScales::Shown;
+    for (const auto& entry : m_canvases)
+        entry.second->setImageScales(scales);
+    std::vector<QRect> tiles = tilePlots(plans, rect(), scales);
     // A chart cannot make do with the strip that suits a trace.
     if (shown.size() == 4 && m_showsChart) {
         const QSize quarter = size() / 2;

@@ -25,8 +25,10 @@ protected:
 
 private:
     /// All that a layout depends on.
-    using LayoutKey = std::tuple<PlanPointer, PicturePointer, Zoom, QSize, double, double>;
-    LayoutKey layoutKey() const { return {plan(), picture(), m_sharedZoom, size(), unitSize(), devicePixelRatioF()}; }
+    using LayoutKey = std::tuple<PlanPointer, PicturePointer, Zoom, QSize, double, double, ImageScales>;
+    LayoutKey layoutKey() const {
+        return {plan(), picture(), m_sharedZoom, size(), unitSize(), devicePixelRatioF(), imageScales()};
+    }
 
     const Zoom& m_sharedZoom;
     mutable std::pair<LayoutKey, PlotGeometry> m_layout;

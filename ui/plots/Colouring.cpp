@@ -1,10 +1,11 @@
 #include "plots/Colouring.h"
 
+#include "core/Parallel.h"
 #include "theme/ColourMaps.h"
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <mutex>
 
 namespace fftx {
 namespace {
@@ -23,10 +24,37 @@ std::vector<int> cellsOfPixels(Interval view, int pixels, Span span, Index cells
     return result;
 }
 
+/// What colouring found among the cells.
+struct CellTally {
+    std::array<int, histogramBarCount> counts{};
+    bool exceedsLow = false;
+    bool exceedsHigh = false;
+    bool hasNan = false;
+    bool hidesPhase = false;
+
+    void add(const CellTally& other) {
+        std::ranges::transform(counts, other.counts, counts.begin(), std::plus());
+        exceedsLow |= other.exceedsLow;
+        exceedsHigh |= other.exceedsHigh;
+        hasNan |= other.hasNan;
+        hidesPhase |= other.hidesPhase;
+    }
+
+    /// By the square root of the count, which keeps thin tails in sight.
+    std::vector<double> histogram() const {
+        const double tallest = std::max(1, std::ranges::max(counts));
+        std::vector<double> bars;
+        bars.reserve(counts.size());
+        for (int count : counts)
+            bars.push_back(std::sqrt(count / tallest));
+        return bars;
+    }
+};
+
 template <class Real>
 class RowColourer {
 public:
-    RowColourer(Picture& picture, const Frame& frame, double phaseFloor)
+    RowColourer(const Picture& picture, const Frame& frame, double phaseFloor)
         : m_picture(picture), m_table(colourTable(picture.colourMap)), m_values(frame.values.data<Real>()),
           m_magnitudes(frame.companion.isNull() ? nullptr : frame.companion.data<Real>()), m_phaseFloor(phaseFloor),
           m_row(frame.values.shape()[1]) {}
@@ -42,41 +70,31 @@ public:
             const double level = value * gain - shift;
             if (m_magnitudes && m_magnitudes[first + cell] <= m_phaseFloor) {
                 m_row[cell] = 0;
-                hidesPhase = true;
+                tally.hidesPhase = true;
             } else if (level >= 0 && level < 256) {
                 m_row[cell] = m_table[static_cast<int>(level)];
-                ++m_counts[static_cast<int>(level) * histogramBarCount / 256];
+                ++tally.counts[static_cast<int>(level) * histogramBarCount / 256];
             } else if (std::isfinite(value) || (hasZeroLevel && value < 0)) {
                 m_row[cell] = level < 0 ? m_table.front() : m_table.back();
-                m_picture.exceedsLow |= level < -0.5;
-                m_picture.exceedsHigh |= level > 256.5;
+                tally.exceedsLow |= level < -0.5;
+                tally.exceedsHigh |= level > 256.5;
             } else {
                 m_row[cell] = nanColour;
-                m_picture.hasNan = true;
+                tally.hasNan = true;
             }
         }
         return m_row.data();
     }
 
-    /// By the square root of the count, which keeps thin tails in sight.
-    std::vector<double> histogram() const {
-        const double tallest = std::max(1, std::ranges::max(m_counts));
-        std::vector<double> bars;
-        for (int count : m_counts)
-            bars.push_back(std::sqrt(count / tallest));
-        return bars;
-    }
-
-    bool hidesPhase = false;
+    CellTally tally;
 
 private:
-    Picture& m_picture;
+    const Picture& m_picture;
     const ColourTable& m_table;
     const Real* m_values;
     const Real* m_magnitudes;
     double m_phaseFloor;
     std::vector<QRgb> m_row;
-    std::array<int, histogramBarCount> m_counts{};
 };
 
 template <class Real>
@@ -91,16 +109,34 @@ bool colourImageAs(Picture& picture, const Frame& frame, double phaseFloor) {
     if (picture.image.isNull())
         throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Choose a smaller size.");
 
-    RowColourer<Real> colourer(picture, frame, phaseFloor);
-    const QRgb* colours = nullptr;
+    // Each row of cells is coloured and counted once, however many rows of pixels it fills.
+    std::vector<int> firstLines;
     for (int y = 0; y < view.pixels.height(); ++y) {
         if (y == 0 || rows[y] != rows[y - 1])
-            colours = colourer.colour(rows[y]);
-        std::ranges::transform(columns, reinterpret_cast<QRgb*>(picture.image.scanLine(y)),
-                               [colours](int cell) { return colours[cell]; });
+            firstLines.push_back(y);
     }
-    picture.histogram = colourer.histogram();
-    return colourer.hidesPhase;
+    const Index rowCount = std::ssize(firstLines);
+    firstLines.push_back(view.pixels.height());
+
+    auto* const pixels = reinterpret_cast<QRgb*>(picture.image.bits());
+    CellTally tally;
+    std::mutex tallyMutex;
+    parallelFor(rowCount, cells[1], [&](Index begin, Index end) {
+        RowColourer<Real> colourer(picture, frame, phaseFloor);
+        for (Index row = begin; row < end; ++row) {
+            const QRgb* const colours = colourer.colour(rows[firstLines[row]]);
+            for (Index y = firstLines[row]; y < firstLines[row + 1]; ++y)
+                std::ranges::transform(columns, pixels + y * std::ssize(columns),
+                                       [colours](int cell) { return colours[cell]; });
+        }
+        const std::lock_guard lock(tallyMutex);
+        tally.add(colourer.tally);
+    });
+    picture.histogram = tally.histogram();
+    picture.exceedsLow = tally.exceedsLow;
+    picture.exceedsHigh = tally.exceedsHigh;
+    picture.hasNan = tally.hasNan;
+    return tally.hidesPhase;
 }
 
 } // namespace

@@ -64,6 +64,15 @@ Viewport wholeViewport(const PlotPlan& plan, Viewport viewport) {
     return viewport;
 }
 
+/// Minus infinity counts as a number, as it is the level of an empty bin.
+bool holdsNoNumber(const Frame& frame) {
+    const auto areAllSpoilt = [&](const auto* values) {
+        return std::none_of(values, values + frame.values.size(), [](double value) { return value < HUGE_VAL; });
+    };
+    return frame.values.dtype() == DType::Float32 ? areAllSpoilt(frame.values.data<float>())
+                                                  : areAllSpoilt(frame.values.data<double>());
+}
+
 class PictureMaker {
 public:
     PictureMaker(Picture& picture, const FrameSupplier& frameOf)
@@ -73,13 +82,19 @@ public:
         const Viewport& viewport = m_picture.viewport;
         const Viewport whole = wholeViewport(m_plan, viewport);
         RangeSurvey survey;
+        bool isSpoilt = m_plan.isSpectrum && !m_plan.layers.empty();
         std::vector<std::vector<Frame>> frames;
         for (const Layer& layer : m_plan.layers) {
             frames.push_back(framesFor(layer, whole));
             for (const Frame& frame : frames.back())
                 survey.add(frame, layer);
+            isSpoilt = isSpoilt && !frames.back().empty() && std::ranges::all_of(frames.back(), holdsNoNumber);
             if (whole != viewport)
                 frames.back() = framesFor(layer, viewport);
+        }
+        if (isSpoilt) {
+            m_picture.message = "Nothing to draw: one NaN or Inf in the data spoils every bin of its transform.";
+            return;
         }
         // Finding the strongest bin takes a pass over the data, which levels can do without.
         const bool needsFloor = m_plan.rangeRule != RangeRule::Decibels && m_plan.rangeRule != RangeRule::FromZero;

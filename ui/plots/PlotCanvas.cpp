@@ -50,13 +50,19 @@ void PlotCanvas::setPicture(PicturePointer picture) {
     update();
 }
 
+void PlotCanvas::setImageScales(ImageScales scales) {
+    if (std::exchange(m_imageScales, scales) != scales)
+        update();
+}
+
 double PlotCanvas::unitSize() const {
     const double size = QFontInfo(font()).pixelSize();
     return size > plotTypeSize + 3 ? size / (plotTypeSize + 1) : 1;
 }
 
 PlotGeometry PlotCanvas::geometryOf(const PlotPlan& plan) const {
-    return layOutPlot(plan, m_zoom, m_picture.get(), size() / unitSize(), unitSize() * devicePixelRatioF());
+    return layOutPlot(plan, m_zoom, m_picture.get(), size() / unitSize(), unitSize() * devicePixelRatioF(),
+                      m_imageScales);
 }
 
 Viewport PlotCanvas::wantedViewport() const {

@@ -19,6 +19,8 @@ public:
     const PlanPointer& plan() const { return m_plan; }
     void setPicture(PicturePointer picture);
     const PicturePointer& picture() const { return m_picture; }
+    void setImageScales(ImageScales scales);
+    ImageScales imageScales() const { return m_imageScales; }
 
     /// What a picture of the plan should cover now.
     Viewport wantedViewport() const;
@@ -85,6 +87,7 @@ private:
     const PlotOverlays& m_overlays;
     PlanPointer m_plan;
     PicturePointer m_picture;
+    ImageScales m_imageScales = ImageScales::Shown;
     std::optional<Drag> m_drag;
     /// The cursor in units, and the place of the bin that it reads.
     std::optional<QPointF> m_cursor;

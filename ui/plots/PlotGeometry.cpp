@@ -79,8 +79,9 @@ QPointF PlotGeometry::placeAt(QPointF point) const {
             vertical.high - (point.y() - area.top()) / area.height() * vertical.size()};
 }
 
-PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* picture, QSize size, double scale) {
-    PlotGeometry plot{.size = size};
+PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* picture, QSize size, double scale,
+                        ImageScales scales) {
+    PlotGeometry plot{.size = size, .hasScales = !plan.isImage || scales == ImageScales::Shown};
     Viewport& view = plot.viewport;
     view.x = plan.x.viewIn(zoom);
     view.y = plan.y.viewIn(zoom);
@@ -92,16 +93,16 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
 
     const int headerLines = headerWidth(plan) > size.width() - 2 * tileMargin ? 2 : 1;
     const int top = tileMargin + headerLines * plotLineHeight + 3;
-    const int bottom = axisFurniture + plotTypeSize + 4;
+    const int bottom = plot.hasScales ? axisFurniture + plotTypeSize + 4 : tileMargin;
     int height = std::max(8, size.height() - top - bottom);
     const auto makeVerticalTicks = [&] {
         plot.yTicks = plan.isImage ? ticksFor(plan.y, view.y, height, 0) : ticksFor(plan.value, plot.values, height, 0);
         plot.barTicks = plan.isImage ? ticksFor(plan.value, plot.values, height, 0) : Ticks{};
     };
     makeVerticalTicks();
-    const int left = tileMargin + axisFurniture + tickLabelWidth(plot.yTicks);
+    const int left = tileMargin + (plot.hasScales ? axisFurniture + tickLabelWidth(plot.yTicks) : 0);
     const int barParts = colourBarGap + histogramWidth + colourBarWidth + axisFurniture + tickLabelWidth(plot.barTicks);
-    const int right = tileMargin + (plan.isImage ? barParts : plotTypeSize);
+    const int right = tileMargin + (!plot.hasScales ? 0 : plan.isImage ? barParts : plotTypeSize);
     int width = std::max(8, size.width() - left - right);
 
     QPoint inset;
@@ -122,8 +123,9 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
         std::max(plot.area.right() + 1, std::min(size.width() - tileMargin, plot.area.left() + headerWidth(plan)));
     const int headerStart = std::max(tileMargin, std::min(plot.area.left(), headerEnd - headerWidth(plan)));
     plot.header = QRect(headerStart, tileMargin + inset.y(), headerEnd - headerStart, headerLines * plotLineHeight);
-    if (plan.isImage) {
+    if (plan.isImage)
         plot.header.setRight(size.width() - tileMargin);
+    if (plan.isImage && plot.hasScales) {
         plot.histogram = QRect(plot.area.right() + 1 + colourBarGap, plot.area.top(), histogramWidth, height);
         plot.bar = QRect(plot.histogram.right() + 1, plot.area.top(), colourBarWidth, height);
     }
@@ -137,7 +139,7 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
     return plot;
 }
 
-std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page) {
+std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
     const int count = static_cast<int>(plans.size());
     std::vector<QRect> best;
     double bestScore = -1;
@@ -153,8 +155,11 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page) 
             const QRect& tile =
                 tiles.emplace_back(QPoint(x(i % columns), y(row)), QPoint(x(i % columns + 1) - 1, y(row + 1) - 1));
             const double shape = preferredShape(*plans[i]);
-            const double width =
-                std::min(tile.width() - (plans[i]->isImage ? 170.0 : 85.0), (tile.height() - 70) * shape);
+            const QSize margins = !plans[i]->isImage             ? QSize(85, 70)
+                                  : scales == ImageScales::Shown ? QSize(170, 70)
+                                                                 : QSize(14, 35);
+            const QSizeF room = tile.size() - margins;
+            const double width = std::min(room.width(), room.height() * shape);
             // The smallest plot decides.
             const double size = std::max(width, 1.0) / std::sqrt(shape);
             score = i == 0 ? size : std::min(score, size);

@@ -79,7 +79,10 @@ public:
         setUp(*barAxis(), plot.values, plot.barTicks, rule, theme);
         xAxis->grid()->setVisible(!isImage);
         yAxis->grid()->setVisible(!isImage);
-        barAxis()->setVisible(isImage);
+        xAxis->setVisible(plot.hasScales);
+        yAxis->setVisible(plot.hasScales);
+        const bool hasBar = isImage && plot.hasScales;
+        barAxis()->setVisible(hasBar);
 
         // QCustomPlot counts heights from the last row inside a rectangle, and not from its lower edge.
         const QRect area = plot.area.translated(0, 1);
@@ -92,16 +95,16 @@ public:
             if (isImage)
                 paintImageOf(target, picture, plot);
             target.setRenderHint(QPainter::Antialiasing);
-            if (isImage)
+            if (hasBar)
                 paintColourBar(target, picture, plot, theme);
-            else
+            if (!isImage)
                 paintCurves(target, picture, plot, theme, isVector);
             paintMarks(target, picture, plot, theme);
             target.setRenderHint(QPainter::Antialiasing, false);
             rule.setJoinStyle(Qt::MiterJoin);
             target.setPen(rule);
             target.drawRect(QRectF(plot.area));
-            if (isImage)
+            if (hasBar)
                 target.drawRect(QRectF(plot.bar));
         };
         toPainter(&painter, plot.size.width(), plot.size.height());

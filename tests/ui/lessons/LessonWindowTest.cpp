@@ -1,5 +1,6 @@
 #include "filter/FilterPage.h"
 #include "lessons/BuiltInLessons.h"
+#include "plots/PlotCanvas.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>
@@ -106,6 +107,22 @@ TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
     EXPECT_FALSE(m_window->isFullScreen());
     EXPECT_TRUE(find("result-time").isVisible());
     EXPECT_EQ(QApplication::font(), font);
+}
+
+TEST_F(Teaching, PresentedFilterImagesTakeTheRoomOfTheirScales) {
+    launch();
+    openLesson(7);
+    const auto& result = find<PlotCanvas>("filter-result");
+    ASSERT_TRUE(eventually([&] { return result.isVisible() && result.picture(); }));
+    EXPECT_FALSE(result.shownGeometry().bar.isEmpty());
+
+    press(Qt::Key_F11);
+    ASSERT_TRUE(eventually([&] { return result.unitSize() > 1 && result.shownGeometry().bar.isEmpty(); }));
+    const PlotGeometry plot = result.shownGeometry();
+    EXPECT_GT(plot.area.width(), 0.75 * std::min(plot.size.width(), plot.size.height()));
+
+    press(Qt::Key_Escape);
+    EXPECT_TRUE(eventually([&] { return !result.shownGeometry().bar.isEmpty(); }));
 }
 
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "io/Project.h"
 #include "io/Save.h"
+#include "ui/plots/PlotDriver.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -73,6 +74,9 @@ TEST_F(Trouble, NanIsReportedAndFailsTheCheck) {
     awaitState(RunState::Done);
     EXPECT_THAT(banner(), HasSubstr("NaN"));
     EXPECT_THAT(label("result-error"), HasSubstr("FAIL"));
+    awaitPicture();
+    EXPECT_TRUE(PlotDriver(*m_window, "input").picture().hasNan);
+    EXPECT_THAT(PlotDriver(*m_window, "magnitude").picture().message, HasSubstr("spoils every bin"));
 }
 
 TEST_F(Trouble, AFailedSaveIsReported) {
