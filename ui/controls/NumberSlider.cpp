@@ -50,6 +50,8 @@ NumberSlider::NumberSlider(QWidget* parent) : QWidget(parent), m_slider(new Side
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_slider, 2);
     layout->addWidget(m_field, 1);
+    // Without a policy of its own, setTabOrder() would leave it behind, and Tab would go round in a circle.
+    setFocusPolicy(Qt::StrongFocus);
     setFocusProxy(m_slider);
 
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {

@@ -93,7 +93,7 @@ void GeneratorControls::showComponents() {
             rows().insertRow(rows().rowCount() - 1, controls);
             // Controls made late would otherwise come last in the window's tab order.
             for (QWidget* part : controls->findChildren<QWidget*>()) {
-                if ((part->focusPolicy() & Qt::TabFocus) != 0)
+                if ((part->focusPolicy() & Qt::TabFocus) != 0 && !previous->isAncestorOf(part))
                     setTabOrder(std::exchange(previous, part), part);
             }
         }

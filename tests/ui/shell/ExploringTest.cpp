@@ -210,13 +210,17 @@ TEST_F(Exploring, TheTabKeyReachesEveryControl) {
     for (FoldingSection* section : m_window->findChildren<FoldingSection*>())
         section->setOpen(true);
     QSet<const QWidget*> reached;
+    QStringList route;
     for (int count = 0; count < 300; ++count) {
         QTest::keyClick(m_window->focusWidget(), Qt::Key_Tab);
-        reached.insert(m_window->focusWidget());
+        const QWidget* focused = m_window->focusWidget();
+        if (!reached.contains(focused))
+            route << QString("%1 '%2'").arg(focused->metaObject()->className(), focused->accessibleName());
+        reached.insert(focused);
     }
     for (const char* name : {"open-button", "shape", "type", "window", "scale", "placement", "colour-map", "backend",
                              "position-0", "magnitudePlot"})
-        EXPECT_TRUE(reached.contains(&find(name))) << name;
+        ASSERT_TRUE(reached.contains(&find(name))) << name << " is not among " << route.join(", ").toStdString();
 }
 
 TEST_F(Exploring, ListsEveryShortcutAndNoKeyHasTwoMeanings) {
