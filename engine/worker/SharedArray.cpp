@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QTemporaryFile>
+#include <QThreadPool>
 #include <fmt/format.h>
 
 #ifdef __linux__
@@ -9,6 +10,17 @@
 #endif
 
 namespace fftx {
+namespace {
+
+/// Freeing the pages of a large array takes milliseconds, and its last view often goes on the GUI thread.
+void releaseMapping(QFile* file) {
+    constexpr qint64 largeBytes = 1 << 20;
+    QThreadPool* const pool = QThreadPool::globalInstance();
+    if (file->size() < largeBytes || pool == nullptr || !pool->tryStart([file] { delete file; }))
+        delete file;
+}
+
+} // namespace
 
 SharedBytes::SharedBytes() {
 #ifdef __linux__
@@ -36,7 +48,7 @@ SharedBytes::SharedBytes(SharedBytes&&) noexcept = default;
 SharedBytes::~SharedBytes() = default;
 
 Array mapSharedArray(const std::string& path, DType dtype, const Layout& layout, Index bytes) {
-    const auto file = std::make_shared<QFile>(QString::fromStdString(path));
+    const std::shared_ptr<QFile> file(new QFile(QString::fromStdString(path)), releaseMapping);
     uchar* const address = file->open(QIODevice::ReadOnly) ? file->map(0, bytes, QFile::MapPrivateOption) : nullptr;
     if (address == nullptr)
         throw Error(ErrorCode::TooLarge,

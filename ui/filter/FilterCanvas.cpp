@@ -56,11 +56,12 @@ void FilterCanvas::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void FilterCanvas::readAt(QPointF point) {
-    if (!showsData())
+    // A new layout can move the plot from under a resting cursor.
+    if (!showsData() || !QRectF(shownLayout().area).contains(point)) {
+        emit readoutChanged({});
         return;
+    }
     const PlotGeometry& plot = shownLayout();
-    if (!QRectF(plot.area).contains(point))
-        return;
     const PlotPlan& plan = *m_shot->plot.plan;
     const QPointF place = plot.placeAt(point);
     std::vector<std::string> parts{coordinateUnder(plan.x, place.x())};

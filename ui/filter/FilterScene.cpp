@@ -31,9 +31,8 @@ public:
         std::vector<FilterPlot> plots{signalPlot(FilterStage::Input, "Input"), spectrumPlot()};
         if (m_operation == Swap)
             plots.push_back(signalPlot(FilterStage::Lender, "Lends its phase"));
-        constexpr auto titles =
-            nameList("Result", "Result", "Magnitude alone", "Phase alone", "The input's magnitude, the other's phase",
-                     "Convolution", "Correlation", "Autocorrelation");
+        constexpr auto titles = nameList("Result", "Result", "Magnitude alone", "Phase alone", "With the lent phase",
+                                         "Convolution", "Correlation", "Autocorrelation");
         plots.push_back(signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation))));
         plots.back().trimsRange = m_operation == Magnitude || m_operation == Phase || m_operation == Swap;
         if (hasGain())

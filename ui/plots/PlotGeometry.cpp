@@ -91,7 +91,7 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
     plot.values = view.values && !plan.isImage ? *view.values : picture ? picture->range : Interval{};
     plot.vertical = !plan.isImage ? plot.values : plan.y.runsDown ? Interval{view.y.high, view.y.low} : view.y;
 
-    const int headerLines = headerWidth(plan) > size.width() - 2 * tileMargin ? 2 : 1;
+    const int headerLines = !plan.notes.empty() && headerWidth(plan) > size.width() - 2 * tileMargin ? 2 : 1;
     const int top = tileMargin + headerLines * plotLineHeight + 3;
     const int bottom = plot.hasScales ? axisFurniture + plotTypeSize + 4 : tileMargin;
     int height = std::max(8, size.height() - top - bottom);

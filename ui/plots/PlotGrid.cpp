@@ -101,7 +101,8 @@ public:
             if (tile.orderedPlan == plan && tile.orderedViewport == viewport)
                 continue;
             // Until the new picture comes, the old one follows the zoom.
-            tile.canvas->update();
+            if (tile.orderedViewport != viewport)
+                tile.canvas->update();
             if (const auto missing = missingFrames(*plan, viewport); missing && missing->empty()) {
                 std::tie(tile.orderedPlan, tile.orderedViewport) = std::pair(plan, viewport);
                 const PicturePointer& shown = tile.canvas->picture();

@@ -117,9 +117,12 @@ TEST_F(Teaching, PresentedFilterImagesTakeTheRoomOfTheirScales) {
     EXPECT_FALSE(result.shownGeometry().bar.isEmpty());
 
     press(Qt::Key_F11);
-    ASSERT_TRUE(eventually([&] { return result.unitSize() > 1 && result.shownGeometry().bar.isEmpty(); }));
+    ASSERT_TRUE(eventually([&] { return result.unitSize() > 1; }));
+    awaitStep();
     const PlotGeometry plot = result.shownGeometry();
-    EXPECT_GT(plot.area.width(), 0.75 * std::min(plot.size.width(), plot.size.height()));
+    EXPECT_TRUE(plot.bar.isEmpty());
+    const PlotGeometry withScales = layOutPlot(*result.picture()->plan, {}, result.picture().get(), plot.size, 1);
+    EXPECT_GT(plot.area.width(), withScales.area.width() + 2 * plotTypeSize);
 
     press(Qt::Key_Escape);
     EXPECT_TRUE(eventually([&] { return !result.shownGeometry().bar.isEmpty(); }));
