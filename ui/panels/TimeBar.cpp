@@ -81,6 +81,9 @@ void TimeBar::paintEvent(QPaintEvent*) {
     // Fixed columns keep the names still while the numbers change.
     constexpr std::array columns{0.0, 0.2, 0.44, 0.725, 1.0};
     for (int part = 0; part < 4; ++part) {
+        // FFTW has nothing to transfer.
+        if (m_milliseconds && m_milliseconds->at(part) == 0)
+            continue;
         QRectF area(columns.at(part) * width(), line, (columns.at(part + 1) - columns.at(part)) * width(), line);
         painter.fillRect(QRectF(area.left(), line * 1.3, line * 0.45, line * 0.45), timeBarPartColour(part));
         area.setLeft(area.left() + line * 0.65);

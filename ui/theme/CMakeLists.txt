@@ -1,3 +1,4 @@
 target_sources(fftx_ui PRIVATE
+  ClearStyle.cpp
   ColourMaps.cpp
   Theme.cpp)

@@ -1,5 +1,7 @@
 #include "theme/Theme.h"
 
+#include "theme/ClearStyle.h"
+
 #include <QApplication>
 #include <QPalette>
 #include <QToolTip>
@@ -83,8 +85,8 @@ const Theme& currentTheme() {
 void applyTheme(ThemeChoice choice) {
     // Asked once, because afterwards the palette is ours and no longer the desktop's.
     static const bool desktopIsDark = isDarkPalette(QGuiApplication::palette());
-    // Fusion follows the palette on every platform; native styles ignore parts of it.
-    [[maybe_unused]] static const QStyle* const style = QApplication::setStyle(QStringLiteral("Fusion"));
+    // The application takes the style, and keeps it.
+    [[maybe_unused]] static const bool isStyled = (QApplication::setStyle(new ClearStyle), true);
 
     const bool dark = choice == ThemeChoice::Dark || (choice == ThemeChoice::System && desktopIsDark);
     const QPalette palette = (dark ? darkTheme() : lightTheme()).palette();

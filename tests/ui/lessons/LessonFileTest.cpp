@@ -1,5 +1,6 @@
 #include "io/Lesson.h"
 #include "lessons/BuiltInLessons.h"
+#include "pipeline/SettingFields.h"
 
 #include <gmock/gmock.h>
 
@@ -52,7 +53,7 @@ TEST(LessonFile, AMistakeIsNamedWithItsPlace) {
     }
 }
 
-TEST(LessonFile, EveryBuiltInSliderStartsWithinItsRange) {
+TEST(LessonFile, EveryBuiltInControlStartsOnAValueThatItOffers) {
     EXPECT_GE(builtInLessons().size(), 14);
     for (const Lesson& lesson : builtInLessons()) {
         for (const LessonStep& step : lesson.steps) {
@@ -62,6 +63,9 @@ TEST(LessonFile, EveryBuiltInSliderStartsWithinItsRange) {
                         control.numberIn(step.settings),
                         testing::Optional(testing::AllOf(testing::Ge(control.minimum), testing::Le(control.maximum))))
                         << step.text;
+                } else {
+                    const std::string value = settingField(control.setting).get(step.settings);
+                    EXPECT_THAT(control.choices, testing::Contains(testing::Pair(testing::_, value))) << step.text;
                 }
             }
         }
