@@ -3,13 +3,19 @@
 #include "core/Lengths.h"
 
 #include <clocale>
+#include <cstdint>
 #include <cstdio>
 
 // VkFFT switches the whole process's locale, and restores it from a pointer that the switch may have freed.
 // KernelGeneration already gives this thread the "C" locale, so those calls can do nothing.
 #define setlocale(category, locale) (static_cast<char*>(nullptr))
+// VkFFT uses this for "any number of work groups". Each launch rounds it up in a double and cannot convert it back.
+#pragma push_macro("UINT64_MAX")
+#undef UINT64_MAX
+#define UINT64_MAX (std::uint64_t{1} << 62)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
+#pragma pop_macro("UINT64_MAX")
 #undef setlocale
 
 namespace fftx {
