@@ -4,7 +4,9 @@ endif()
 
 foreach(case program find-package fetch-content)
   add_test(NAME Install.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${PROJECT_BINARY_DIR} ${case})
-  set_tests_properties(Install.${case} PROPERTIES TIMEOUT 1800)
+  # A program that links a sanitized engine needs the same compiler and flags.
+  set_tests_properties(Install.${case} PROPERTIES TIMEOUT 1800
+                       ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
 # It builds the engine a second time.
 set_tests_properties(Install.fetch-content PROPERTIES LABELS large)
