@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Progress.h"
+#include "io/Project.h"
 #include "pipeline/SettingFields.h"
 
 #include <nlohmann/json.hpp>
@@ -27,6 +28,8 @@ struct Invocation {
     /// The command's own options that were given, by name; a switch has the text "true".
     std::map<std::string, std::string> options;
     bool json = false;
+    /// The project that the settings started from.
+    Project project;
 
     bool has(const std::string& name) const { return options.contains(name); }
     std::string option(const std::string& name, const std::string& fallback = {}) const {

@@ -1,9 +1,11 @@
 #include "Commands.h"
 #include "EachSource.h"
+#include "ProjectOptions.h"
 #include "core/Text.h"
 #include "io/Project.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
+#include "state/Edits.h"
 #include "theme/ColourMaps.h"
 
 #include <fmt/format.h>
@@ -53,6 +55,20 @@ void saveAnimation(const Invocation& invocation, const Settings& settings, const
     }
 }
 
+std::optional<Settings> settingsToPin(const Invocation& invocation) {
+    if (!invocation.has("pin"))
+        return pinnedInProject(invocation);
+    if (invocation.option("pin").empty())
+        return std::nullopt;
+    Settings settings = invocation.settings;
+    if (settings.source.path.empty())
+        settings.source.shape.clear();
+    settings.source.generator = {};
+    settings.source.path = invocation.option("pin");
+    settings.view = {};
+    return settings;
+}
+
 int runPlot(const Invocation& invocation) {
     const std::string pattern = invocation.option("output");
     if (pattern.empty())
@@ -67,17 +83,13 @@ int runPlot(const Invocation& invocation) {
         throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra.");
     colourTable(invocation.settings.view.colourMap);
 
-    ResultMaker maker(invocation.settings);
+    const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
     std::optional<Result> pinned;
-    if (invocation.has("pin")) {
-        Settings settings = invocation.settings;
-        settings.source.path = invocation.option("pin");
-        settings.view.plots.clear();
-        Json ignored;
-        pinned = maker.make(settings, ignored);
-    }
+    if (Json ignored; pinnedSettings)
+        pinned = ResultMaker(*pinnedSettings).make(*pinnedSettings, ignored);
+    ResultMaker maker(invocation.settings);
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Figure figure{maker.make(settings, summary), pinned, settings.view};
+        const Figure figure{maker.make(settings, summary), pinned, settings.view, zoomOf(invocation.project)};
         const bool passes =
             figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
         if (isBare) {
@@ -92,7 +104,8 @@ int runPlot(const Invocation& invocation) {
         } else if (invocation.has("animate")) {
             saveAnimation(invocation, settings, figure, style, maker.pipeline(), path, summary);
         } else {
-            style.pngText[std::string(projectPngKeyword)] = formatProject({settings}, path);
+            style.pngText[std::string(projectPngKeyword)] =
+                formatProject(projectOf(settings, figure.zoom, pinnedSettings), path);
             saveFigure(path, figure, style);
             summary["size"] = {style.size.width(), style.size.height()};
         }

@@ -48,6 +48,7 @@ Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) 
     if (!project)
         throw Error(ErrorCode::BadData, fmt::format("'{}' holds no project.", path),
                     "Name a .fftx file, or a PNG that FFT Explorer exported.");
+    invocation.project = *project;
     Settings settings = project->settings;
     if (!invocation.has("trust-code"))
         requireTrust(settings.transform, given);
@@ -60,11 +61,23 @@ Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) 
         settings.source.path.clear();
         settings.source.generator = {};
     }
-    for (const auto& [name, text] : given)
-        settingField(name).set(settings, text);
+    for (const auto& [name, text] : given) {
+        const SettingField& field = settingField(name);
+        field.set(settings, text);
+        // The project's own hardware may be missing here.
+        if (invocation.project.pinned && field.group == SettingGroup::Device)
+            field.set(*invocation.project.pinned, text);
+    }
     if (operands.empty() && !settings.source.path.empty())
         operands.push_back(settings.source.path);
     return settings;
+}
+
+std::optional<Settings> pinnedInProject(const Invocation& invocation) {
+    const std::optional<Settings>& pinned = invocation.project.pinned;
+    if (pinned && !invocation.has("trust-code"))
+        requireTrust(pinned->transform, {});
+    return pinned;
 }
 
 } // namespace fftx

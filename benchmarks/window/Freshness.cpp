@@ -20,6 +20,8 @@ void awaitOrHang(const std::string& what, const std::function<bool()>& condition
 void awaitRest(MainWindow& window) {
     Workspace& workspace = window.workspace();
     awaitOrHang("the work to end", [&] {
+        // One of these may start more work.
+        QCoreApplication::sendPostedEvents();
         return !workspace.hasFileWork() && !window.lessons().isPreparing() &&
                workspace.runner().state() >= RunState::Done && !workspace.runner().isBusy();
     });
@@ -69,7 +71,7 @@ void comparePixels(MainWindow& window) {
     fresh.resize(shown.size());
     fresh.show();
     fresh.setView(workspace.settings().view);
-    fresh.setPinned(workspace.pinned() ? std::optional(workspace.pinned()->result) : std::nullopt);
+    fresh.setPinned(workspace.pin().outcome() ? std::optional(workspace.pin().outcome()->result) : std::nullopt);
     fresh.setResult(workspace.outcome().result);
     fresh.setMaximised(shown.maximised());
     fresh.setZoom(shown.figure().zoom);

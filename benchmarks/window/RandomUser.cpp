@@ -1,6 +1,8 @@
 #include "RandomUser.h"
 
+#include "io/Project.h"
 #include "io/Save.h"
+#include "pipeline/SettingFields.h"
 #include "signal/Generators.h"
 
 #include <QAbstractButton>
@@ -55,6 +57,9 @@ RandomUser::RandomUser(MainWindow& window, unsigned seed, const QDir& folder) : 
                                      {"empty.wav", ""},
                                      {"damaged.fftx", "{\"format\":"}})
         writeAtomically(newFile(name), [text = text](QIODevice& file) { file.write(text); });
+    saveProject(newFile("pinned.fftx"), {settingsFromTexts({{"generate", "tone"}, {"shape", "64"}}),
+                                         {},
+                                         settingsFromTexts({{"generate", "noise"}, {"shape", "64"}})});
     newFile("missing.png");
 }
 

@@ -21,19 +21,25 @@ void mapProjectPaths(Settings& settings, const std::function<QString(const QStri
         *path = map(QString::fromStdString(*path)).toStdString();
 }
 
-} // namespace
-
-std::string formatProject(const Project& project, const std::string& filePath) {
-    Settings settings = project.settings;
+DocumentJson settingsJson(Settings settings, const std::string& filePath) {
     mapProjectPaths(settings, [&](const QString& path) {
         const QString absolute = QFileInfo(path).absoluteFilePath();
         return filePath.empty() ? absolute : QDir(folderOf(filePath)).relativeFilePath(absolute);
     });
-
-    DocumentJson json{
-        {"format", projectKind.formatName()}, {"version", projectVersion}, {"settings", DocumentJson::object()}};
+    DocumentJson json = DocumentJson::object();
     for (const auto& [name, text] : settingsToTexts(settings))
-        json["settings"][name] = text;
+        json[name] = text;
+    return json;
+}
+
+} // namespace
+
+std::string formatProject(const Project& project, const std::string& filePath) {
+    DocumentJson json{{"format", projectKind.formatName()},
+                      {"version", projectVersion},
+                      {"settings", settingsJson(project.settings, filePath)}};
+    if (project.pinned)
+        json["pinned"] = settingsJson(*project.pinned, filePath);
     for (const auto& [axis, ends] : project.zoom)
         json["zoom"][axis] = {ends.first, ends.second};
     return json.dump(2, ' ', true, DocumentJson::error_handler_t::replace) + '\n';
@@ -49,6 +55,8 @@ Project parseProject(std::string_view text, const std::string& filePath) {
     DocumentJson json = projectKind.parse(text);
     Project project{projectKind.parseSettings(json["settings"])};
     resolvePaths(project.settings, filePath);
+    if (json.contains("pinned"))
+        resolvePaths(project.pinned.emplace(projectKind.parseSettings(json["pinned"])), filePath);
 
     for (const auto& entry : json["zoom"].items()) {
         const DocumentJson& ends = entry.value();

@@ -9,6 +9,8 @@ struct Project {
     Settings settings;
     /// The ends of each zoomed axis, by the name that the plots give it.
     std::map<std::string, std::pair<double, double>> zoom;
+    /// Those of the pinned result, which is computed anew.
+    std::optional<Settings> pinned;
 
     bool operator==(const Project&) const = default;
 };

@@ -35,7 +35,8 @@ constexpr std::string_view versionOneProject = R"({
     "view": "input,phase",
     "range-low": "-90.5"
   },
-  "zoom": {"spectrum-x": [10.5, 2000]}
+  "pinned": {"file": "../data/baseline.wav", "window": "hann"},
+  "zoom": {"bins 0 2048 1024": [10.5, 2000]}
 })";
 
 std::string projectRefusal(std::string_view text) {
@@ -55,7 +56,8 @@ std::string projectWith(const std::string& rest) {
 } // namespace
 
 TEST(Project, ReadsVersionOne) {
-    Project expected{{}, {{"spectrum-x", {10.5, 2000}}}};
+    Project expected{{}, {{"bins 0 2048 1024", {10.5, 2000}}}};
+    expected.pinned = settingsFromTexts({{"file", "/lab/data/baseline.wav"}, {"window", "hann"}});
     Settings& settings = expected.settings;
     settings.source.path = "/lab/data/rün 1.wav";
     settings.source.channel = "1";
@@ -93,6 +95,7 @@ TEST(Project, RefusesDamage) {
           projectWith(R"("settings": {"generate": "noise", "norm": "sideways"})"),
           projectWith(R"("settings": {"generate": ["noise"]})"),
           projectWith(R"("settings": {"generate": "noise"}, "zoom": {"x": [2, 1]})"),
+          projectWith(R"("settings": {"generate": "noise"}, "pinned": {})"),
           projectWith(R"("settings": {"generate": "noise"}, "zoom": 4)")})
         EXPECT_NE(projectRefusal(text), "") << text.substr(0, 120);
 }

@@ -37,7 +37,8 @@ void saveChosenFigure(Workspace& workspace, Settings settings, ExportChoice choi
     }
     checkFigureRequest(path, choice.style);
     settings.view.plots = choice.figure.view.plots;
-    choice.style.pngText[std::string(projectPngKeyword)] = formatProject(projectOf(settings, choice.figure.zoom), path);
+    const Project project = projectOf(settings, choice.figure.zoom, workspace.pin().settings());
+    choice.style.pngText[std::string(projectPngKeyword)] = formatProject(project, path);
     withPage(workspace, choice.figure, choice.style, [&workspace, path, style = choice.style](const FigurePage& page) {
         workspace.doFileWork(drawingWriter(path, page.drawing(), style),
                              [&workspace, path] { announceSaved(workspace, path); });

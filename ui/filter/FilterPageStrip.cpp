@@ -220,8 +220,8 @@ bool FilterPage::askToSaveFigure() {
     askForFile(
         this, m_workspace.preferences(), {tr("Save figure"), filterFigureFormats(), name}, [this](const QString& path) {
             m_workspace.attempt([&] {
-                makeFigure([this, path, project = projectOf(m_workspace.settings(), {})](const Drawing& drawing,
-                                                                                         FigureStyle style) {
+                makeFigure([this, path, project = projectOf(m_workspace.settings(), {}, m_workspace.pin().settings())](
+                               const Drawing& drawing, FigureStyle style) {
                     style.pngText[std::string(projectPngKeyword)] = formatProject(project, path.toStdString());
                     m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style),
                                            [this, path] { m_workspace.notices().announce(tr("Saved %1").arg(path)); });

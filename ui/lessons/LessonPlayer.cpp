@@ -41,7 +41,7 @@ void LessonPlayer::leaveStep() {
     m_awaitedPin.reset();
     if (!step() || !step()->settings.device.backend)
         m_ownDevice = m_workspace.settings().device;
-    m_workspace.setPinned(false);
+    m_workspace.pin().set(false);
     m_workspace.store().endAdjustment();
 }
 
@@ -75,7 +75,7 @@ void LessonPlayer::followRunner() {
         return;
     m_awaitedPin.reset();
     if (!wasOverruled) {
-        m_workspace.setPinned(hasPicture);
+        m_workspace.pin().set(hasPicture);
         apply(step()->settings);
     }
     emit preparingChanged();

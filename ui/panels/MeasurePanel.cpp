@@ -18,8 +18,8 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const PlotGrid& grid) : Setting
     auto* compare = addChoice(
         "compare", tr("Pinned"), tr("How the pinned result appears beside the current one."),
         {{tr("Overlay"), "overlay"}, {tr("Difference"), "difference", tr("The current level minus the pinned one.")}});
-    const auto showCompare = [this, compare] { showRow(compare, this->workspace().pinned().has_value()); };
-    connect(&workspace, &Workspace::pinnedChanged, this, showCompare);
+    const auto showCompare = [this, compare] { showRow(compare, this->workspace().pin().outcome().has_value()); };
+    connect(&workspace.pin(), &Pin::changed, this, showCompare);
     showCompare();
 }
 

@@ -58,7 +58,7 @@ ResultStrip::ResultStrip(Workspace& workspace)
     layout->addLayout(origin);
 
     connect(&workspace.runner(), &JobRunner::statusChanged, this, &ResultStrip::showOutcome);
-    connect(&workspace, &Workspace::pinnedChanged, this, &ResultStrip::showOutcome);
+    connect(&workspace.pin(), &Pin::changed, this, &ResultStrip::showOutcome);
     showOutcome();
 }
 
@@ -75,7 +75,7 @@ void ResultStrip::showOutcome() {
     m_status->showFigure(statusFigure(m_workspace), false);
     m_bar->setTiming(isOld ? std::nullopt : outcome.timing);
 
-    const auto& pinned = m_workspace.pinned();
+    const auto& pinned = m_workspace.pin().outcome();
     m_pinned->setVisible(pinned.has_value());
     if (pinned)
         m_pinned->showFigure(pinnedFigure(outcome, *pinned, missing), isOld);

@@ -10,7 +10,7 @@
 
 namespace fftx {
 
-void askForCodeConsent(QWidget* parent, const TransformSettings& transform, std::function<void(bool mayRun)> onAnswer) {
+void askForCodeConsent(QWidget* parent, const Project& project, std::function<void(bool mayRun)> onAnswer) {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("code-consent");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -22,8 +22,14 @@ void askForCodeConsent(QWidget* parent, const TransformSettings& transform, std:
     warning->setText(QDialog::tr("The code below would run on your OpenCL device. On a CPU device it can do whatever a "
                                  "program can. Run it only if you understand it, or trust its author."));
     layout->addWidget(warning);
-    for (const auto& [title, code] : {std::pair(QDialog::tr("Before the transform"), toQt(transform.pre)),
-                                      std::pair(QDialog::tr("After the transform"), toQt(transform.post))}) {
+    const TransformSettings& own = project.settings.transform;
+    const TransformSettings& pinned = project.pinned ? project.pinned->transform : own;
+    for (const auto& [title, code] :
+         {std::pair(QDialog::tr("Before the transform"), toQt(own.pre)),
+          std::pair(QDialog::tr("After the transform"), toQt(own.post)),
+          std::pair(QDialog::tr("Before the pinned transform"), pinned.pre == own.pre ? QString() : toQt(pinned.pre)),
+          std::pair(QDialog::tr("After the pinned transform"),
+                    pinned.post == own.post ? QString() : toQt(pinned.post))}) {
         if (code.isEmpty())
             continue;
         auto* view = new CodeEditor;

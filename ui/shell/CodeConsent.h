@@ -1,12 +1,12 @@
 #pragma once
 
-#include "pipeline/JobSettings.h"
+#include "io/Project.h"
 
 #include <QWidget>
 
 namespace fftx {
 
 /// Shows the custom code of a project, and asks whether it may run. `onAnswer` is not called if the user cancels.
-void askForCodeConsent(QWidget* parent, const TransformSettings& transform, std::function<void(bool mayRun)> onAnswer);
+void askForCodeConsent(QWidget* parent, const Project& project, std::function<void(bool mayRun)> onAnswer);
 
 } // namespace fftx

@@ -130,14 +130,16 @@ void Documents::openData(const QString& path) {
 }
 
 void Documents::openProject(const Project& project, const QString& path) {
-    if (!hasCustomCode(project.settings)) {
+    if (!hasCustomCode(project.settings) && !(project.pinned && hasCustomCode(*project.pinned))) {
         applyProject(project, path);
         return;
     }
-    askForCodeConsent(m_window, project.settings.transform, [this, project = project, path](bool mayRun) mutable {
+    askForCodeConsent(m_window, project, [this, project = project, path](bool mayRun) mutable {
         if (!mayRun) {
             project.settings.transform.pre.clear();
             project.settings.transform.post.clear();
+            if (project.pinned && hasCustomCode(*project.pinned))
+                project.pinned.reset();
         }
         applyProject(project, path);
         // Saving under the same name would drop the code from the file.
@@ -153,9 +155,10 @@ void Documents::applyProject(const Project& project, const QString& path) {
         m_workspace.store().history().clear();
     else if (!path.isEmpty())
         m_workspace.store().history().setClean();
-    m_pendingZoom.emplace();
-    for (const auto& [axis, ends] : project.zoom)
-        (*m_pendingZoom)[axis] = {ends.first, ends.second};
+    // Otherwise a pin stays, so that one project can be compared with another.
+    if (project.pinned)
+        m_workspace.pin().restore(*project.pinned);
+    m_pendingZoom = zoomOf(project);
     if (m_workspace.runner().isCurrent() && m_workspace.outcome().exists())
         m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
 
@@ -204,7 +207,7 @@ void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)
 }
 
 Project Documents::currentProject() const {
-    return projectOf(m_workspace.settings(), m_grid.figure().zoom);
+    return projectOf(m_workspace.settings(), m_grid.figure().zoom, m_workspace.pin().settings());
 }
 
 void Documents::askToSaveProject() {
@@ -220,9 +223,9 @@ void Documents::askToSaveProject() {
                    }
                    m_workspace.doFileWork(
                        [path, project = currentProject()] { saveProject(path.toStdString(), project); },
-                       [this, path, saved = m_workspace.settings()] {
+                       [this, path, saved = m_workspace.settings(), pinned = m_workspace.pin().settings()] {
                            m_projectPath = path;
-                           if (m_workspace.settings() == saved)
+                           if (m_workspace.settings() == saved && m_workspace.pin().settings() == pinned)
                                m_workspace.store().history().setClean();
                            remember(path);
                            m_workspace.notices().announce(tr("Saved %1").arg(path));

@@ -25,8 +25,8 @@ ExplorePage::ExplorePage(Workspace& workspace)
         if (m_workspace.settings().view != before.view)
             m_grid->setView(m_workspace.settings().view);
     });
-    connect(&workspace, &Workspace::pinnedChanged, this, [this] {
-        const auto& pinned = m_workspace.pinned();
+    connect(&workspace.pin(), &Pin::changed, this, [this] {
+        const auto& pinned = m_workspace.pin().outcome();
         m_grid->setPinned(pinned ? std::optional(pinned->result) : std::nullopt);
     });
 

@@ -101,11 +101,12 @@ void Exports::copyTransformCommand() {
 }
 
 void Exports::copyPlotCommand() {
-    copyText(tr("the plot command"), [this] {
-        Settings settings = shownSettings(m_workspace);
-        settings.view = m_grid.figure().view;
-        return plotCommandLine(settings, programForCopies());
-    });
+    copyText(m_workspace.pin().isOn() ? tr("the plot command, without the pinned result") : tr("the plot command"),
+             [this] {
+                 Settings settings = shownSettings(m_workspace);
+                 settings.view = m_grid.figure().view;
+                 return plotCommandLine(settings, programForCopies());
+             });
 }
 
 void Exports::copyScript() {

@@ -139,9 +139,13 @@ void Menus::addAppearanceEntries() {
 void Menus::addTransformMenu() {
     Workspace& workspace = m_targets.workspace;
     QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
-    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] { workspace.setPinned(m_pin->isChecked()); });
+    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] {
+        workspace.pin().set(m_pin->isChecked());
+        // It is no undo step, but it is unsaved work.
+        workspace.store().history().resetClean();
+    });
     m_pin->setCheckable(true);
-    connect(&workspace, &Workspace::pinnedChanged, m_pin, [&] { m_pin->setChecked(workspace.wantsPin()); });
+    connect(&workspace.pin(), &Pin::changed, m_pin, [&] { m_pin->setChecked(workspace.pin().isOn()); });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));
 
     QAction* code = m_targets.codeDock.toggleViewAction();

@@ -50,6 +50,7 @@ Recovery::Recovery(Workspace& workspace, Documents& documents)
     };
     connect(&workspace.store(), &SettingsStore::changed, this, saveSoon);
     connect(&workspace.store().history(), &QUndoStack::cleanChanged, this, saveSoon);
+    connect(&workspace.pin(), &Pin::changed, this, saveSoon);
     lookForLostWork();
 }
 

@@ -4,6 +4,7 @@ target_sources(fftx_ui PRIVATE
   JobRunnerDevice.cpp
   Lane.cpp
   Notices.cpp
+  Pin.cpp
   Preferences.cpp
   SettingsStore.cpp
   WorkerLane.cpp

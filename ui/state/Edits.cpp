@@ -107,11 +107,18 @@ QString gapRemedyTitle(GapRemedy remedy) {
     }
 }
 
-Project projectOf(const Settings& settings, const Zoom& zoom) {
-    Project project{settings};
+Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned) {
+    Project project{settings, {}, pinned};
     for (const auto& [axis, interval] : zoom)
         project.zoom[axis] = {interval.low, interval.high};
     return project;
+}
+
+Zoom zoomOf(const Project& project) {
+    Zoom zoom;
+    for (const auto& [axis, ends] : project.zoom)
+        zoom[axis] = {ends.first, ends.second};
+    return zoom;
 }
 
 QString fileStem(const Settings& settings) {

@@ -11,13 +11,6 @@ constexpr int restBeforeMeasuringMs = 200;
 /// How long obsolete work may go on. Stopping it can cost the worker, and with it every compiled plan.
 constexpr int patienceWithObsoleteWorkMs = 1000;
 
-Settings withoutView(Settings settings) {
-    settings.view = {};
-    settings.filter = {};
-    settings.shiftOutput = false;
-    return settings;
-}
-
 std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
     try {
         return inspectSource(settings);
@@ -33,6 +26,13 @@ struct JobRunner::Local {
     std::unique_ptr<Loader> loader = std::make_unique<Loader>();
     std::unique_ptr<Pipeline> pipeline = makeLocalPipeline();
 };
+
+Settings withoutView(Settings settings) {
+    settings.view = {};
+    settings.filter = {};
+    settings.shiftOutput = false;
+    return settings;
+}
 
 bool needSamePlan(const Result& first, const Result& second) {
     return first.resolved.spec == second.resolved.spec && first.job.transform == second.job.transform &&

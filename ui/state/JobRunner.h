@@ -126,6 +126,8 @@ private:
     WorkerLane m_device;
 };
 
+/// Only what decides the result.
+Settings withoutView(Settings settings);
 /// Whether the worker can run both with one compiled plan.
 bool needSamePlan(const Result& first, const Result& second);
 

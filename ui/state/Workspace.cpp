@@ -14,6 +14,7 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
+    connect(&m_pin, &Pin::restoreFailed, this, &Workspace::postPinFailure);
 }
 
 void Workspace::start() {
@@ -89,25 +90,10 @@ void Workspace::doFileWork(std::function<void()> work, std::function<void()> the
                   });
 }
 
-void Workspace::setPinned(bool isPinned) {
-    m_wantsPin = isPinned;
-    m_pinned.reset();
-    emit pinnedChanged();
-    followRunner();
-}
-
 void Workspace::followRunner() {
     const Outcome& shown = outcome();
     if (shown.exists() && !shown.isPreview && !m_runner.failure())
         m_lastGood = shown.settings;
-
-    // A result that was pinned early still gets the measurements that follow it.
-    if (m_wantsPin && !shown.result.output.isNull() && (!m_pinned || m_pinned->request == shown.request)) {
-        const bool isNew = !m_pinned || !m_pinned->result.output.isSameView(shown.result.output);
-        m_pinned = shown;
-        if (isNew)
-            emit pinnedChanged();
-    }
 
     if (const auto& failure = m_runner.failure())
         postFailure(*failure);
@@ -141,6 +127,18 @@ void Workspace::postFailure(const Error& error) {
             {tr("Go back"), [this, good] { edit(tr("Go back"), [&](Settings& settings) { settings = *good; }); }});
     }
     m_notices.post(Topic::Run, notice);
+}
+
+void Workspace::postPinFailure(const Settings& pinned, const Error& error) {
+    Settings again = pinned;
+    again.device = availableHardware(pinned.device, m_runner.inventory());
+    const Remedy remedy{again == pinned ? tr("Try again") : tr("Use the default"), [this, again] {
+                            m_notices.clear(Topic::Action);
+                            m_pin.restore(again);
+                        }};
+    m_notices.post(Topic::Action, {Severity::Warning,
+                                   tr("The pinned result was not restored. %1").arg(QString::fromUtf8(error.what())),
+                                   {remedy}});
 }
 
 void Workspace::postWarnings() {

@@ -2,6 +2,7 @@
 
 #include "state/JobRunner.h"
 #include "state/Notices.h"
+#include "state/Pin.h"
 #include "state/Preferences.h"
 #include "state/SettingsStore.h"
 
@@ -21,6 +22,7 @@ public:
 
     SettingsStore& store() { return m_store; }
     JobRunner& runner() { return m_runner; }
+    Pin& pin() { return m_pin; }
     Notices& notices() { return m_notices; }
     Preferences& preferences() { return m_preferences; }
 
@@ -43,30 +45,23 @@ public:
     void doFileWork(std::function<void()> work, std::function<void()> then);
     bool hasFileWork() const { return m_files.isBusy(); }
 
-    /// The result that later ones are compared with.
-    const std::optional<Outcome>& pinned() const { return m_pinned; }
-    /// Pins the result on screen once it has its arrays, or lets go of the pinned one.
-    void setPinned(bool isPinned);
-    bool wantsPin() const { return m_wantsPin; }
-
 signals:
     /// The settings, the draft or the inventory changed: time for controls to redraw.
     void refreshed();
-    void pinnedChanged();
 
 private:
     void giveUpMissingDevice();
     void followRunner();
     void postFailure(const Error& error);
+    void postPinFailure(const Settings& pinned, const Error& error);
     void postWarnings();
 
     SettingsStore m_store;
     Notices m_notices;
     Preferences m_preferences;
     JobRunner m_runner;
+    Pin m_pin{m_runner};
     Lane m_files{Lane::OnClose::Finish};
-    std::optional<Outcome> m_pinned;
-    bool m_wantsPin = false;
     bool m_isStarted = false;
     /// Set if the window started on it.
     std::optional<DeviceSettings> m_rememberedDevice;

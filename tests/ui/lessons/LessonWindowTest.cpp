@@ -33,7 +33,7 @@ TEST_F(Teaching, EveryStepShowsItsPictureWithNoMessage) {
             awaitStep();
             EXPECT_EQ(label("lesson-text"), step.text);
             EXPECT_EQ(banner(), "") << step.text;
-            EXPECT_EQ(workspace().pinned().has_value(), step.pinned.has_value()) << step.text;
+            EXPECT_EQ(workspace().pin().outcome().has_value(), step.pinned.has_value()) << step.text;
             EXPECT_EQ(m_window->pageName().toStdString(), step.page.empty() ? "explore" : step.page);
             EXPECT_THAT(m_window->grid().shownPlots(), testing::IsSupersetOf(step.settings.view.plots)) << step.text;
             if (&step != &lesson.steps.back())
@@ -54,7 +54,7 @@ TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
     press(Qt::ALT | Qt::Key_Right);
     press(Qt::ALT | Qt::Key_Right);
     awaitStep();
-    EXPECT_EQ(workspace().pinned().value().settings.prepare.window.kind, WindowKind::None);
+    EXPECT_EQ(workspace().pin().outcome().value().settings.prepare.window.kind, WindowKind::None);
     EXPECT_TRUE(find<QAction>("pin").isChecked());
     choose("lesson-control-0", "flattop");
     EXPECT_EQ(settings().prepare.window.kind, WindowKind::FlatTop);
@@ -64,7 +64,7 @@ TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
 
     click("lesson-close");
     EXPECT_FALSE(find("lesson-bar").isVisible());
-    EXPECT_FALSE(workspace().pinned());
+    EXPECT_FALSE(workspace().pin().outcome());
     workspace().store().history().setIndex(0);
     EXPECT_EQ(settings(), before);
 }

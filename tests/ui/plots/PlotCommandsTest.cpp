@@ -81,6 +81,30 @@ TEST_F(PlotCommands, OneBadFileAmongManyCostsOnlyItself) {
     }
 }
 
+TEST_F(PlotCommands, AFigureIsDrawnAgainFromItsOwnProjectWithPinAndZoom) {
+    const std::string baseline = saved("baseline.npy", "noise", {64});
+    ASSERT_EQ(run({"plot", "--generate", "tone", "--shape", "128", "--pin", baseline, "-o", path("a.png")}).status, 0);
+    const QImage original(m_folder.filePath("a.png"));
+    const auto redrawn = [this](const char* project, const std::vector<std::string>& more = {}) {
+        std::vector<std::string> arguments{"plot", "--project", path(project), "-o", path("b.png")};
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        EXPECT_EQ(run(arguments).err, "");
+        return QImage(m_folder.filePath("b.png"));
+    };
+    EXPECT_EQ(redrawn("a.png"), original);
+    EXPECT_NE(redrawn("a.png", {"--pin", ""}), original);
+
+    Project project = readProject(path("a.png")).value();
+    project.zoom["bins 0 65 0"] = {10, 20};
+    saveProject(path("zoomed.fftx"), project);
+    EXPECT_NE(redrawn("zoomed.fftx"), original);
+    EXPECT_EQ(readProject(path("b.png")), project);
+
+    project.pinned.value().transform.pre = "v *= 3;";
+    saveProject(path("code.fftx"), project);
+    EXPECT_THAT(run({"plot", path("code.fftx"), "-o", path("c.png")}).err, testing::HasSubstr("--trust-code"));
+}
+
 TEST_F(PlotCommands, ABareSpectrumHasOnePixelForEachBin) {
     const std::string data = saved("a.npy", "formula(1 + cos(2*pi*2*x))", {6, 9});
     ASSERT_EQ(run({"plot", data, "--bare", "--linear", "--range-low", "0", "-o", path("a.png")}).status, 0);

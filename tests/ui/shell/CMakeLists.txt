@@ -6,6 +6,7 @@ target_sources(ui-tests PRIVATE
   JobRunnerTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
+  PinnedProjectTest.cpp
   SettingsStoreTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)

@@ -19,7 +19,7 @@ TEST_F(Documenting, AProjectRestoresSettingsAndZoomAfterItsFolderMoves) {
     ASSERT_TRUE(QDir(path("")).mkdir("here"));
     launch({{"file", writeCosine("here/tone.npy", 64, 5).toStdString()}, {"window", "tukey:0.3"}, {"linear", "true"}});
     awaitPicture();
-    m_window->grid().setZoom({{"spectrum-x", {0.05, 0.2}}});
+    m_window->grid().setZoom({{"bins 0 33 0", {3, 12}}});
     const Zoom zoom = m_window->grid().figure().zoom;
     ASSERT_FALSE(zoom.empty());
     Settings saved = settings();

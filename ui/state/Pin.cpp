@@ -1,0 +1,109 @@
+#include "state/Pin.h"
+
+#include "pipeline/Results.h"
+
+namespace fftx {
+
+Pin::Pin(JobRunner& runner) : m_runner(runner) {
+    connect(&runner, &JobRunner::statusChanged, this, &Pin::followScreen);
+    // Queued, because it gives the runner work, which must not come in the middle of the runner's own step.
+    connect(&runner, &JobRunner::statusChanged, this, &Pin::continueRestoring, Qt::QueuedConnection);
+}
+
+void Pin::set(bool isOn) {
+    m_isOn = isOn;
+    m_outcome.reset();
+    m_restoring.reset();
+    emit changed();
+    followScreen();
+}
+
+void Pin::restore(const Settings& settings) {
+    m_isOn = true;
+    m_outcome.reset();
+    m_restoring = std::make_shared<Restoring>(Restoring{settings});
+    emit changed();
+    continueRestoring();
+}
+
+std::optional<Settings> Pin::settings() const {
+    if (m_restoring)
+        return m_restoring->settings;
+    return m_outcome ? std::optional(withoutView(m_outcome->settings)) : std::nullopt;
+}
+
+void Pin::followScreen() {
+    const Outcome& shown = m_runner.outcome();
+    // A result that was pinned early still gets the measurements that follow it.
+    if (!m_isOn || m_restoring || shown.result.output.isNull() || (m_outcome && m_outcome->request != shown.request))
+        return;
+    const bool isNew = !m_outcome || !m_outcome->result.output.isSameView(shown.result.output);
+    m_outcome = shown;
+    if (isNew)
+        emit changed();
+}
+
+void Pin::continueRestoring() {
+    if (!m_restoring || m_isAsking || m_restoring->askedDuring == m_runner.outcome().request)
+        return;
+    const RunState state = m_runner.state();
+    if (!m_outcome && (state == RunState::Measuring || state == RunState::Done))
+        askForResult();
+    else if (state == RunState::Done)
+        askForTiming();
+}
+
+void Pin::askForResult() {
+    const auto made = std::make_shared<Outcome>(Outcome{.settings = m_restoring->settings});
+    const auto compute = [made](Pipeline& worker, const Lane::Context& context) {
+        const Job job = Loader().job(made->settings, context.progress);
+        const auto [result, route] = computeResult(worker, job, {PlotKind::Input}, context.progress);
+        made->result = result;
+        made->route = route;
+    };
+    ask(compute, [this, made] {
+        m_outcome = *made;
+        m_restoring->askedDuring = 0;
+        emit changed();
+    });
+}
+
+void Pin::askForTiming() {
+    const auto timed = std::make_shared<Outcome>(m_outcome.value_or(Outcome()));
+    const auto measure = [timed](Pipeline& worker, const Lane::Context& context) {
+        if (timed->route && timed->route->awaitsTuning)
+            worker.tune(timed->result.job, context.progress);
+        timed->route = worker.run(timed->result.job, context.progress);
+        timed->timing = worker.time(timed->result.job, context.progress);
+    };
+    ask(measure, [this, timed] {
+        // A timing that overlapped newer work is worthless.
+        if (!m_runner.isCurrent() || m_runner.outcome().request != m_restoring->askedDuring)
+            return;
+        m_outcome = *timed;
+        m_restoring.reset();
+        emit changed();
+    });
+}
+
+void Pin::ask(WorkerLane::WorkerWork work, std::function<void()> then) {
+    m_isAsking = true;
+    m_restoring->askedDuring = m_runner.outcome().request;
+    const auto done = [this, asked = m_restoring, then = std::move(then)](const std::optional<Error>& failure) {
+        m_isAsking = false;
+        if (asked != m_restoring)
+            return;
+        if (!failure) {
+            then();
+        } else if (failure->code() != ErrorCode::Cancelled && !m_outcome) {
+            set(false);
+            emit restoreFailed(asked->settings, *failure);
+        } else if (failure->code() != ErrorCode::Cancelled) {
+            // It stays pinned, with no timing.
+            m_restoring.reset();
+        }
+    };
+    m_runner.ask(std::move(work), done);
+}
+
+} // namespace fftx
