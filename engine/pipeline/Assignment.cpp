@@ -12,8 +12,6 @@ namespace fftx {
 Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
     resolveJob(job); // Wrong usage is reported before any driver is loaded.
-    if (job.device.memoryLimitMiB < 0)
-        throw Error(ErrorCode::Usage, "The memory limit cannot be negative.");
     Assignment result{.prepare = job.prepare};
     result.placing = hardware.place(job.device, !job.transform.pre.empty() || !job.transform.post.empty());
     result.resolved = resolveJob(job, result.placing.hasDouble);

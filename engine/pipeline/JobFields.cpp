@@ -17,6 +17,13 @@ std::string formatPadding(const Padding& padding) {
     return std::string(nameList("none", "pow2", "fast").at(static_cast<std::size_t>(padding.mode)));
 }
 
+Index parseMemoryLimit(std::string_view text) {
+    const Index limit = parseIndex(text);
+    if (limit < 0)
+        throw Error(ErrorCode::Usage, "The memory limit cannot be negative.", "Give it in MiB, or 0 for none.");
+    return limit;
+}
+
 /// Extended precision is for the reference alone.
 std::optional<Precision> parseWorkingPrecision(std::string_view text) {
     return static_cast<Precision>(indexOfName(nameList("single", "double"), text));
@@ -63,7 +70,8 @@ void addJobFields(std::vector<SettingField>& fields) {
     device.add("device", &D::device, "INDEX|gpu|cpu|NAME", "Default: the best GPU, else a CPU device");
     device.add("backend", &D::backend, choicesOf<Backend>(), "The FFT library. Default: clfft");
     device.add("twiddles", &D::twiddles, choicesOf<Twiddles>(), "VkFFT's sines in single precision");
-    device.add("memory-limit", &D::memoryLimitMiB, "MIB", "Device memory to stay within, streaming the batch");
+    device.add("memory-limit", &D::memoryLimitMiB, "MIB", "Device memory to stay within, streaming the batch",
+               parseMemoryLimit);
 }
 
 } // namespace fftx

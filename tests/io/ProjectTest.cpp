@@ -93,6 +93,7 @@ TEST(Project, RefusesDamage) {
          {std::string(), std::string(versionOneProject.substr(0, 200)), std::string(100000, '['), std::string("{}"),
           projectWith(R"("settings": 3)"), projectWith(R"("settings": {})"),
           projectWith(R"("settings": {"generate": "noise", "norm": "sideways"})"),
+          projectWith(R"("settings": {"generate": "noise", "memory-limit": "-1"})"),
           projectWith(R"("settings": {"generate": ["noise"]})"),
           projectWith(R"("settings": {"generate": "noise"}, "zoom": {"x": [2, 1]})"),
           projectWith(R"("settings": {"generate": "noise"}, "pinned": {})"),
