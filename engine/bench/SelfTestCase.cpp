@@ -161,8 +161,13 @@ Job selfTestJob(std::uint64_t seed, const DeviceSettings& device, const SelfTest
     const bool isComplexData = kind == Kind::C2R || (kind == Kind::C2C && !dice.oneIn(6));
     const GeneratorSpec noise{"noise",
                               {{"complex", isComplexData ? 1 : 0}, {"seed", static_cast<double>(dice.below(1000))}}};
-    const Array values = generate(noise, shape, {}, precision).values;
-    job.data = plainDataset(dice.oneIn(4) ? values.copy(values.dtype(), Order::F) : values);
+    const Order order = dice.oneIn(4) ? Order::F : Order::C;
+    // Values made in single precision are exact in both, so the prepared input can still be compared exactly.
+    const bool isCast = dice.oneIn(4);
+    const Precision other = precision == Precision::Single ? Precision::Double : Precision::Single;
+    const Precision stored = isCast ? other : precision;
+    const Array values = generate(noise, shape, {}, isCast ? Precision::Single : precision).values;
+    job.data = plainDataset(values.copy(isComplexData ? complexType(stored) : realType(stored), order));
     return job;
 }
 
@@ -178,6 +183,7 @@ std::string describeSelfTestJob(const Job& job) {
     mention(transform.placement == Placement::InPlace, "in place");
     mention(transform.complexFormat == ComplexFormat::Planar, "planar");
     mention(spec.kind == Kind::C2C && !isComplex(job.data.values.dtype()), "real input");
+    mention(precisionOf(job.data.values.dtype()) != spec.precision, "input of the other precision");
     mention(!job.prepare.slice.empty(), "slice " + formatSlices(job.prepare.slice));
     mention(!job.probe.outputSteps.empty(), "strided output");
     mention(job.prepare.pad.mode != PadMode::None, "padded");

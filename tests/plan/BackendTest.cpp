@@ -30,6 +30,19 @@ TEST_P(EveryBackend, PutsAToneInItsOwnBin) {
     EXPECT_TRUE(meetsLimit(transform.run(tone), expected, spec));
 }
 
+TEST_P(EveryBackend, TakesEveryElementTypeInBothPrecisions) {
+    const auto expectCorrectFrom = [this]<class Element>(Element) {
+        std::array<Element, 8> values{3, 1, 4, 1, 5, 9, 2, 6};
+        if constexpr (!std::is_arithmetic_v<Element>)
+            values[2].imag(-7);
+        const Array input = Array::wrap(values.data(), {8});
+        SCOPED_TRACE(nameOf(input.dtype()));
+        for (const Precision precision : {Precision::Single, Precision::Double})
+            expectCorrect({.shape = {8}, .precision = precision}, options, input);
+    };
+    std::apply([&](auto... elements) { (expectCorrectFrom(elements), ...); }, ElementTypes());
+}
+
 TEST_P(EveryBackend, HalvesTheLastListedAxisInPlace) {
     options.placement = Placement::InPlace;
     expectCorrect({.shape = {3, 4, 5}, .axes = {-1, 1}, .kind = Kind::R2C}, options);

@@ -47,7 +47,7 @@ std::string clPrecisionPrelude(Precision precision) {
 std::string clLoader(const Storage& storage) {
     const DType part = storage.planar ? realType(precisionOf(storage.dtype)) : storage.dtype;
     const char* value = storage.planar             ? "(real)source[offset], (real)sourceImaginary[offset]"
-                        : isComplex(storage.dtype) ? "source[offset]"
+                        : isComplex(storage.dtype) ? "(real)source[offset].x, (real)source[offset].y"
                                                    : "(real)source[offset], (real)0";
     return fmt::format("#define SOURCE_PARAMETERS __global const {0}* source, __global const {0}* sourceImaginary\n"
                        "#define SOURCE source, sourceImaginary\n"
