@@ -2,6 +2,7 @@
 // of the window and of its worker as it goes, which must level off.
 #include "Freshness.h"
 #include "RandomUser.h"
+#include "io/Project.h"
 #include "pipeline/SettingFields.h"
 
 #include <QApplication>
@@ -37,6 +38,11 @@ bool checkLatestPicture(MainWindow& window) {
     return hasPicture;
 }
 
+void checkSaving(const Settings& settings) {
+    if (parseProject(formatProject({settings}, {}), {}).settings != settings)
+        throw std::runtime_error("Lost work: the settings come back changed from a project.");
+}
+
 /// Returns whether all was well.
 bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
     int pictures = 0;
@@ -52,6 +58,7 @@ bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
         if (count % actionsBetweenChecks != 0 && count != actions)
             continue;
         try {
+            checkSaving(window.workspace().settings());
             pictures += checkLatestPicture(window);
         } catch (const std::runtime_error& error) {
             ++faults;

@@ -65,11 +65,8 @@ void FilterPanel::showWhen(QWidget* row, const Condition& condition) {
 void FilterPanel::addNumber(const char* name, const QString& label,
                             const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
                             const std::function<void(FilterSettings&, double)>& write) {
-    NumberSlider* slider = addSlider(label, [write](Settings& settings, double value) {
-        write(settings.filter, value);
-        // Reading it back as text refuses whatever a project or a command would.
-        settingsFromTexts(settingsToTexts({.filter = settings.filter}));
-    });
+    NumberSlider* slider =
+        addSlider(label, [write](Settings& settings, double value) { write(settings.filter, value); });
     slider->setObjectName(name);
     showWhen(slider, [=](const FilterSettings& filter) {
         std::optional<ParameterInfo> parameter = read(filter);

@@ -1,6 +1,18 @@
 #include "state/SettingsStore.h"
 
+#include "pipeline/SettingFields.h"
+
 namespace fftx {
+namespace {
+
+/// Throws for any value that a project or a command would refuse, so that whatever is saved opens again.
+void requireReadable(Settings settings) {
+    // Only the brush makes these, and they are too long to read at every move of the mouse.
+    settings.filter.strokes.clear();
+    settingsFromTexts(settingsToTexts(settings));
+}
+
+} // namespace
 
 class SettingsStore::Step : public QUndoCommand {
 public:
@@ -42,8 +54,10 @@ void SettingsStore::edit(const QString& label, const Edit& change) {
 void SettingsStore::adjust(const QString& label, const Edit& change) {
     Settings after = m_settings;
     change(after);
-    if (after != m_settings)
-        m_history.push(new Step(*this, label, std::move(after)));
+    if (after == m_settings)
+        return;
+    requireReadable(after);
+    m_history.push(new Step(*this, label, std::move(after)));
 }
 
 void SettingsStore::apply(const Settings& settings) {

@@ -21,7 +21,8 @@ public:
     const Settings& settings() const { return m_settings; }
     QUndoStack& history() { return m_history; }
 
-    /// One undo step, named `label`. An edit that throws or changes nothing leaves no trace.
+    /// One undo step, named `label`. An edit that throws or changes nothing leaves no trace. One that a
+    /// project could not hold throws.
     void edit(const QString& label, const Edit& change);
     /// Part of a drag: adjustments with one label make one undo step, until endAdjustment() or another edit.
     void adjust(const QString& label, const Edit& change);

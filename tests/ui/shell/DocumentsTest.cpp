@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -34,6 +35,15 @@ TEST_F(Documenting, AProjectRestoresSettingsAndZoomAfterItsFolderMoves) {
     EXPECT_EQ(settings(), saved);
     EXPECT_EQ(m_window->grid().figure().zoom, zoom);
     EXPECT_FALSE(workspace().store().history().canUndo());
+}
+
+TEST_F(Documenting, AValueThatAProjectCouldNotHoldIsRefused) {
+    launch({{"generate", "tone"}, {"shape", "64"}, {"window", "kaiser:5"}, {"backend", "fftw"}, {"scale", "psd"}});
+    awaitPicture();
+    type("window-parameter", "-60");
+    EXPECT_THAT(banner(), HasSubstr("from 0 to 700"));
+    EXPECT_EQ(settings().prepare.window.parameter, 5);
+    EXPECT_EQ(find("window-parameter").findChild<QLineEdit*>()->text(), "5");
 }
 
 TEST_F(Documenting, AProjectFromAnotherComputerOffersThisOnesDevice) {
