@@ -16,7 +16,7 @@ std::string DocumentKind::readText(const std::string& path) const {
         throw Error(ErrorCode::BadData, fmt::format("The {} '{}' cannot be read.", noun, path),
                     "Check its name and its permissions.");
     if (file.size() > largestBytes)
-        throw damaged("it is larger than 1 MiB.");
+        throw damaged(fmt::format("it is larger than {} MiB.", largestBytes >> 20));
     return QTextStream(&file).readAll().toStdString();
 }
 

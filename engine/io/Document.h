@@ -10,7 +10,7 @@ using DocumentJson = nlohmann::ordered_json;
 
 /// A kind of versioned JSON file that holds settings: a project or a lesson. Everything throws ErrorCode::BadData.
 struct DocumentKind {
-    static constexpr std::int64_t largestBytes = 1 << 20;
+    static constexpr std::int64_t largestBytes = 4 << 20;
 
     /// "project"
     std::string_view noun;

@@ -70,6 +70,9 @@ Project parseProject(std::string_view text, const std::string& filePath) {
 
 void saveProject(const std::string& path, const Project& project) {
     const std::string text = formatProject(project, path);
+    if (std::ssize(text) > DocumentKind::largestBytes)
+        throw Error(ErrorCode::TooLarge, "The project is too large to be opened again, so it was not saved.",
+                    "Undo some of the brush strokes, or shorten the custom code.");
     writeAtomically(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
 }
 

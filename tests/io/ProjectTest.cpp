@@ -101,6 +101,21 @@ TEST(Project, RefusesDamage) {
         EXPECT_NE(projectRefusal(text), "") << text.substr(0, 120);
 }
 
+TEST(Project, HoldsLongPaintingAndIsNeverReplacedByOneTooLargeToOpen) {
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath("work.fftx").toStdString();
+    Project painted{
+        settingsFromTexts({{"generate", "disc"}, {"strokes", "block,0.1,0:0.123456789012345,-0.123456789012345"}})};
+    auto& points = painted.settings.filter.strokes.at(0).points;
+    points.resize(100'000, points.front());
+    saveProject(path, painted);
+
+    Project tooLarge = painted;
+    tooLarge.settings.filter.strokes.push_back(painted.settings.filter.strokes.front());
+    EXPECT_THROW(saveProject(path, tooLarge), Error);
+    EXPECT_TRUE(readProject(path) == painted);
+}
+
 TEST(Project, TravelsInsideAPng) {
     const QTemporaryDir folder;
     const std::string path = folder.filePath("figure.png").toStdString();
