@@ -38,8 +38,11 @@ bool checkLatestPicture(MainWindow& window) {
     return hasPicture;
 }
 
-void checkSaving(const Settings& settings) {
-    if (parseProject(formatProject({settings}, {}), {}).settings != settings)
+void checkSaving(Settings settings) {
+    const std::string path = QDir::current().filePath("soak.fftx").toStdString();
+    const Project reopened = parseProject(formatProject({settings}, path), path);
+    resolvePaths(settings, path);
+    if (reopened.settings != settings)
         throw std::runtime_error("Lost work: the settings come back changed from a project.");
 }
 
