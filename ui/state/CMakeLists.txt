@@ -1,5 +1,6 @@
 target_sources(fftx_ui PRIVATE
   Edits.cpp
+  HeapTrimmer.cpp
   JobRunner.cpp
   JobRunnerDevice.cpp
   Lane.cpp

@@ -5,6 +5,8 @@
 namespace fftx {
 namespace {
 
+constexpr int undoSteps = 1000;
+
 /// Throws for any value that a project or a command would refuse, so that whatever is saved opens again.
 void requireReadable(Settings settings) {
     // Only the brush makes these, and they are too long to read at every move of the mouse.
@@ -43,7 +45,9 @@ private:
     int m_gesture;
 };
 
-SettingsStore::SettingsStore(Settings initial) : m_settings(std::move(initial)) {}
+SettingsStore::SettingsStore(Settings initial) : m_settings(std::move(initial)) {
+    m_history.setUndoLimit(undoSteps);
+}
 
 void SettingsStore::edit(const QString& label, const Edit& change) {
     endAdjustment();

@@ -7,6 +7,7 @@ namespace fftx {
 Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_store, &SettingsStore::changed, this, [this] {
         m_notices.clear(Topic::Action);
+        m_trimmer.trimSoon();
         start();
         emit refreshed();
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "state/HeapTrimmer.h"
 #include "state/JobRunner.h"
 #include "state/Notices.h"
 #include "state/Pin.h"
@@ -62,6 +63,7 @@ private:
     JobRunner m_runner;
     Pin m_pin{m_runner};
     Lane m_files{Lane::OnClose::Finish};
+    HeapTrimmer m_trimmer;
     bool m_isStarted = false;
     /// Set if the window started on it.
     std::optional<DeviceSettings> m_rememberedDevice;

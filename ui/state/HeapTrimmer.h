@@ -1,0 +1,23 @@
+#pragma once
+
+#include "state/Lane.h"
+
+#include <QTimer>
+
+namespace fftx {
+
+/// Now and then, hands freed memory back to the system. glibc keeps the gaps that pictures leave between longer-lived
+/// objects, which add up to hundreds of MiB in a long sitting.
+class HeapTrimmer {
+public:
+    HeapTrimmer();
+
+    /// Call it on any activity; an idle window then never wakes.
+    void trimSoon();
+
+private:
+    Lane m_lane;
+    QTimer m_delay;
+};
+
+} // namespace fftx
