@@ -47,14 +47,17 @@ void refuseOverwrites(const std::vector<std::string>& sources, const std::vector
     }
 }
 
+/// Only OpenCL needs the shelter of a worker process.
+bool needsWorker(const Settings& settings) {
+    return settings.device.backend != Backend::Fftw || hasCustomCode(settings);
+}
+
 } // namespace
 
-ResultMaker::ResultMaker(const Settings& settings) : m_progress(consoleProgress()) {
-    // Only OpenCL needs the shelter of a worker process.
-    const bool usesOpenCl =
-        settings.device.backend != Backend::Fftw || !settings.transform.pre.empty() || !settings.transform.post.empty();
-    m_pipeline = usesOpenCl ? makeWorkerPipeline() : makeLocalPipeline();
-}
+ResultMaker::ResultMaker(const Settings& settings, const std::optional<Settings>& pinned)
+    : m_pipeline(needsWorker(settings) || (pinned && needsWorker(*pinned)) ? makeWorkerPipeline()
+                                                                           : makeLocalPipeline()),
+      m_progress(consoleProgress()) {}
 
 Result ResultMaker::make(const Settings& settings, Json& summary) {
     const auto [result, route] =

@@ -10,7 +10,8 @@ namespace fftx {
 /// Runs jobs on one pipeline, so that a plan compiled for the first file serves the others.
 class ResultMaker {
 public:
-    explicit ResultMaker(const Settings& settings);
+    /// The pipeline suits the pinned settings too, which may name another library.
+    explicit ResultMaker(const Settings& settings, const std::optional<Settings>& pinned = {});
 
     /// Transforms the source and fetches what its plots show, with no timing. Warnings go to stderr, and into `summary`
     /// with the shape, device and library.

@@ -84,10 +84,10 @@ int runPlot(const Invocation& invocation) {
     colourTable(invocation.settings.view.colourMap);
 
     const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
+    ResultMaker maker(invocation.settings, pinnedSettings);
     std::optional<Result> pinned;
     if (Json ignored; pinnedSettings)
-        pinned = ResultMaker(*pinnedSettings).make(*pinnedSettings, ignored);
-    ResultMaker maker(invocation.settings);
+        pinned = maker.make(*pinnedSettings, ignored);
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
         const Figure figure{maker.make(settings, summary), pinned, settings.view, zoomOf(invocation.project)};
         const bool passes =
