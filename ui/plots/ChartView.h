@@ -44,7 +44,7 @@ private:
 
 /// A style whose size suits these charts together.
 FigureStyle styleForCharts(const std::vector<Chart>& charts);
-/// Like renderFigure() and saveFigure(). Several charts are tiled.
+/// Like renderDrawing() and saveDrawing(). Several charts are tiled.
 QImage renderCharts(const std::vector<Chart>& charts, const FigureStyle& style);
 void saveCharts(const std::string& path, const std::vector<Chart>& charts, const FigureStyle& style);
 

@@ -7,7 +7,7 @@ namespace fftx {
 /// Paints a whole page. `scale` is the device's pixels in one unit of the layout.
 using Drawing = std::function<void(QPaintDevice& device, double scale, bool isVector)>;
 
-/// What renderFigure() and saveFigure() do, for any drawing.
+/// A drawing as an image, or as a file in the manner of saveFigure().
 QImage renderDrawing(const Drawing& drawing, const FigureStyle& style);
 void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style);
 /// saveDrawing() in two halves. This one paints, on the GUI thread; any thread may then call the writer, which encodes

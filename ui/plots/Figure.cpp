@@ -130,10 +130,6 @@ void saveDrawing(const std::string& path, const Drawing& drawing, const FigureSt
     drawingWriter(path, drawing, style)();
 }
 
-QImage renderFigure(const Figure& figure, const FigureStyle& style) {
-    return renderDrawing(figureDrawing(figure, style), style);
-}
-
 void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style) {
     saveDrawing(path, figureDrawing(figure, style), style);
 }

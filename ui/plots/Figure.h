@@ -44,10 +44,7 @@ struct FigureStyle {
 /// The panels of a figure, with the default filled in.
 std::vector<PlotKind> plotsOfFigure(const Figure& figure);
 
-/// For the clipboard and for previews. Like saveFigure(), it runs on the GUI thread and throws Error.
-QImage renderFigure(const Figure& figure, const FigureStyle& style);
-
-/// Writes PNG, SVG or PDF, as the path's ending says, atomically.
+/// Writes PNG, SVG or PDF, as the path's ending says, atomically. It runs on the GUI thread and throws Error.
 void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style);
 
 /// Throws what saveFigure() would for this ending or size, so that a caller can refuse before long work.

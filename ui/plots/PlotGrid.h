@@ -77,7 +77,7 @@ public:
     /// The peaks that the magnitude plot has found, strongest first.
     std::vector<PeakRow> peaks() const;
 
-    /// What is on screen, zoom included, for saveFigure() and renderFigure(): one plot, or all that are shown.
+    /// What is on screen, zoom included, for export: one plot, or all that are shown.
     Figure figure(std::optional<PlotKind> only = {}) const;
 
     /// The frames that would fill the plots whose host arrays are still null, for Pipeline::frame().
