@@ -2,6 +2,7 @@
 
 #include <fftexplorer/Array.h>
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ std::string reciprocalUnit(const std::string& unit);
 /// What a transform of `length` points makes of an axis. Bin k then lies at `origin + k * step`, with k signed.
 Axis reciprocalAxis(const Axis& axis, Index length);
 
+struct Sampling;
+
 /// Values with their meaning. The values never change once a Dataset is shared.
 struct Dataset {
     Array values;
@@ -40,6 +43,10 @@ struct Dataset {
     /// The unit of the values: "V", or "FS" for audio.
     std::string unit;
     std::vector<std::string> warnings;
+    /// One for each channel, where they differ in unit; `unit` is then empty.
+    std::vector<std::string> channelUnits;
+    /// Set where `values` stand for rows with gaps or uneven times.
+    std::shared_ptr<const Sampling> sampling;
 };
 
 /// A Dataset of uncalibrated values.

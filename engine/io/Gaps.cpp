@@ -140,7 +140,7 @@ Array handleGaps(Array values, std::span<const double> times, GapRemedy remedy, 
         return values;
     report.remedies =
         report.uneven ? std::vector{GapRemedy::Resample} : std::vector{GapRemedy::Interpolate, GapRemedy::Zero};
-    if (remedy == GapRemedy::Keep) {
+    if (remedy == GapRemedy::Keep || remedy == GapRemedy::Auto) {
         info.warnings.push_back(report.summary + " " + gapAdvice(report));
         return values;
     }

@@ -4,10 +4,11 @@
 
 namespace fftx {
 
-/// What to do about missing values, missing rows and uneven time steps. Keep only reports them.
-enum class GapRemedy { Keep, Interpolate, Resample, Zero };
+/// What to do about missing values, missing rows and uneven time steps. Fit uses the true times, and Keep takes the
+/// rows as they stand. Auto is Hold for a log of changes and otherwise Fit, but Keep for `transform` and `convert`.
+enum class GapRemedy { Auto, Fit, Keep, Hold, Interpolate, Resample, Zero };
 constexpr auto enumNames(GapRemedy) {
-    return nameList("keep", "interpolate", "resample", "zero");
+    return nameList("auto", "fit", "keep", "hold", "interpolate", "resample", "zero");
 }
 
 enum class Separator { Auto, Comma, Semicolon, Tab, Space, Bar };
@@ -83,7 +84,7 @@ struct SourceSettings {
     std::string format;
     TableSettings table;
     RawSettings raw;
-    GapRemedy gaps = GapRemedy::Keep;
+    GapRemedy gaps = GapRemedy::Auto;
     /// The part to read, along Excerpt::axis. An unset length reads all of an ordinary file and a first excerpt of a
     /// huge one; 0 reads to the end.
     Index excerptStart = 0;

@@ -28,6 +28,8 @@ struct WindowSpec {
     WindowKind kind = WindowKind::None;
     /// Kaiser's beta or Tukey's alpha; unset takes windowParameter()'s default.
     std::optional<double> parameter;
+    /// The user asked for no window by name, so peaks are measured through none either.
+    bool isNoneByName = false;
 
     bool operator==(const WindowSpec&) const = default;
 };
