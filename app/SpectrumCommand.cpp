@@ -5,6 +5,7 @@
 #include "core/Text.h"
 #include "io/Save.h"
 #include "io/SpectrumTable.h"
+#include "pipeline/PeakMeasurement.h"
 
 #include <fmt/format.h>
 

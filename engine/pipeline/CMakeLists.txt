@@ -12,6 +12,7 @@ target_sources(fftx_engine PRIVATE
   Measurement.cpp
   LocalPipeline.cpp
   PartialSum.cpp
+  PeakMeasurement.cpp
   Preparation.cpp
   Results.cpp
   SettingFields.cpp

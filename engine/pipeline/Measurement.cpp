@@ -30,26 +30,6 @@ WindowSums windowSums(const WindowSpec& window, Index length) {
     return sums;
 }
 
-/// The factor that makes a bin's magnitude the root of a two-sided level.
-double twoSidedGain(const Result& result, Scale scale) {
-    if (scale == Scale::Raw)
-        return 1;
-    const ResolvedJob& job = result.resolved;
-    auto divisor = static_cast<double>(normScale(job.spec));
-    for (int axis : job.spec.axes) {
-        const WindowSums sums = windowSums(result.job.prepare.window, job.source.shape()[axis]);
-        divisor *= scale == Scale::Psd ? std::sqrt(sums.squares / std::abs(job.inputAxes[axis].step)) : sums.weights;
-    }
-    return 1 / divisor;
-}
-
-/// A sinusoid's amplitude is split between two bins, and so is its power.
-double foldGainOf(const LevelOptions& options) {
-    if (!options.oneSided || options.scale == Scale::Raw)
-        return 1;
-    return options.scale == Scale::Amplitude ? 2 : std::numbers::sqrt2;
-}
-
 /// What a density is per: "/Hz", or "·µm²" for the two axes of an image.
 std::string densitySuffix(const Result& result) {
     std::map<std::string, int> counts;
@@ -68,9 +48,28 @@ std::string densitySuffix(const Result& result) {
 
 } // namespace
 
+double twoSidedGain(const Result& result, Scale scale, const WindowSpec& window) {
+    if (scale == Scale::Raw)
+        return 1;
+    const ResolvedJob& job = result.resolved;
+    auto divisor = static_cast<double>(normScale(job.spec));
+    for (int axis : job.spec.axes) {
+        const WindowSums sums = windowSums(window, job.source.shape()[axis]);
+        divisor *= scale == Scale::Psd ? std::sqrt(sums.squares / std::abs(job.inputAxes[axis].step)) : sums.weights;
+    }
+    return 1 / divisor;
+}
+
+/// A sinusoid's amplitude is split between two bins, and so is its power.
+double foldGainOf(const LevelOptions& options) {
+    if (!options.oneSided || options.scale == Scale::Raw)
+        return 1;
+    return options.scale == Scale::Amplitude ? 2 : std::numbers::sqrt2;
+}
+
 Array measuredLevels(const Result& result, const LevelOptions& options) {
     const TransformSpec& spec = result.resolved.spec;
-    LevelRule rule{.gain = twoSidedGain(result, options.scale),
+    LevelRule rule{.gain = twoSidedGain(result, options.scale, result.job.prepare.window),
                    .squared = isPowerScale(options.scale),
                    .averagedAxis = options.averaged ? result.resolved.segmentAxis : -1};
     if (spec.kind == Kind::R2C) {
@@ -149,69 +148,6 @@ Result withCentreFrequency(Result result, std::optional<double> centre) {
     if (centre && result.resolved.spec.direction == Direction::Forward)
         result.resolved.outputAxes[frequencyAxes(result).back()].origin = *centre;
     return result;
-}
-
-std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
-                                        const Shape& batch) {
-    const ResolvedJob& job = result.resolved;
-    PeakSearch search{.halvedAxis = halvedAxis(job.spec),
-                      .window = result.job.prepare.window,
-                      .count = count,
-                      .roundOff = roundOffShare(result)};
-    for (int axis : frequencyAxes(result))
-        search.axes.push_back({axis, job.spec.shape[axis], job.source.shape()[axis]});
-    std::vector<Slice> part(batch.size());
-    for (int axis = 0; axis < std::ssize(batch); ++axis) {
-        if (batch[axis] >= 0 && axis != job.segmentAxis && !isTransformed(job.spec, axis))
-            part[axis] = {batch[axis], batch[axis] + 1};
-    }
-    // The search sees two-sided levels: folding would make a window's leakage from DC look like a peak.
-    const Array levels = computeLevels(result.output.sliced(part),
-                                       {.gain = twoSidedGain(result, options.scale), .averagedAxis = job.segmentAxis});
-
-    std::vector<MeasuredPeak> peaks;
-    for (const Peak& found : findPeaks(levels, search)) {
-        const auto valueOf = [&](double level) {
-            return std::pow(level * (found.hasTwin ? foldGainOf(options) : 1), isPowerScale(options.scale) ? 2 : 1);
-        };
-        MeasuredPeak peak{.bin = found.bin,
-                          .place = found.place,
-                          .value = valueOf(options.scale == Scale::Psd ? found.binLevel : found.level),
-                          .binValue = valueOf(found.binLevel)};
-        for (std::size_t axis = 0; axis < part.size(); ++axis)
-            peak.bin[axis] += part[axis].start.value_or(0);
-        for (std::size_t i = 0; i < search.axes.size(); ++i) {
-            const Axis& axis = job.outputAxes[search.axes[i].axis];
-            peak.frequency.push_back(axis.origin + found.place[i] * axis.step);
-        }
-        peaks.push_back(std::move(peak));
-    }
-    std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);
-    return peaks;
-}
-
-double peakFrequency(const MeasuredPeak& peak) {
-    if (peak.frequency.size() == 1)
-        return peak.frequency.front();
-    double distance = 0;
-    for (double frequency : peak.frequency)
-        distance = std::hypot(distance, frequency);
-    return distance;
-}
-
-PeakText describePeak(const Result& result, const MeasuredPeak& peak) {
-    const std::vector<int> axes = frequencyAxes(result);
-    const std::vector<Axis>& calibrations = result.resolved.outputAxes;
-    const Axis& last = calibrations[axes.back()];
-    if (std::ranges::all_of(axes, [&](int axis) { return calibrations[axis].unit == last.unit; })) {
-        const double frequency = peakFrequency(peak);
-        return {formatQuantity(frequency, last.unit, digitsToResolve(frequency, last.step)),
-                formatPeriod(frequency, last.unit, 4)};
-    }
-    PeakText text;
-    for (std::size_t i = 0; i < axes.size(); ++i)
-        text.frequency += (i > 0 ? ", " : "") + formatQuantity(peak.frequency[i], calibrations[axes[i]].unit, 4);
-    return text;
 }
 
 } // namespace fftx

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/Peaks.h"
 #include "analysis/Scale.h"
 #include "pipeline/Result.h"
 
@@ -17,6 +16,11 @@ struct LevelOptions {
 
 /// Linear levels, as float64, with the output's shape. It needs `result.output`.
 Array measuredLevels(const Result& result, const LevelOptions& options);
+
+/// The factor that makes the magnitude of a bin, taken through `window`, the root of a two-sided level.
+double twoSidedGain(const Result& result, Scale scale, const WindowSpec& window);
+/// What folding in the negative frequency does to the root of a level.
+double foldGainOf(const LevelOptions& options);
 
 /// "Amplitude", "PSD", ...
 std::string levelName(Scale scale);
@@ -41,31 +45,5 @@ std::string positionLabel(const Axis& axis, Index position);
 
 /// The result with another centre frequency on its last transformed axis; unset changes nothing.
 Result withCentreFrequency(Result result, std::optional<double> centre);
-
-struct MeasuredPeak {
-    /// The strongest bin's index in the output.
-    Shape bin;
-    /// For each of frequencyAxes(): in signed, fractional bins, and in the axis's unit.
-    std::vector<double> place;
-    std::vector<double> frequency;
-    /// In levelUnit(): interpolated, and the bin's own. A density is not interpolated.
-    double value = 0;
-    double binValue = 0;
-};
-
-/// The strongest peaks of the segments' average, DC left out. `batch` holds, for each axis that is not transformed,
-/// the one position to search, or -1 for all; missing entries are -1.
-std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
-                                        const Shape& batch = {});
-
-/// The frequency of a one-dimensional peak; otherwise its distance from zero frequency.
-double peakFrequency(const MeasuredPeak& peak);
-
-struct PeakText {
-    std::string frequency;
-    /// Empty where the axes differ in unit; the frequency then lists each axis's.
-    std::string period;
-};
-PeakText describePeak(const Result& result, const MeasuredPeak& peak);
 
 } // namespace fftx

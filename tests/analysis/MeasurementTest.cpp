@@ -3,6 +3,7 @@
 #include "analysis/SectionLine.h"
 #include "analysis/Units.h"
 #include "pipeline/PartialSum.h"
+#include "pipeline/PeakMeasurement.h"
 #include "support/ComputedResults.h"
 
 #include <fmt/format.h>

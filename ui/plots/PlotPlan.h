@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/Measurement.h"
+#include "pipeline/PeakMeasurement.h"
 #include "pipeline/Pipeline.h"
 #include "plots/Lazy.h"
 #include "plots/PlotAxis.h"

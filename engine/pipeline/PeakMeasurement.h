@@ -1,0 +1,33 @@
+#pragma once
+
+#include "pipeline/Measurement.h"
+
+namespace fftx {
+
+struct MeasuredPeak {
+    /// The strongest bin's index in the output.
+    Shape bin;
+    /// For each of frequencyAxes(): in signed, fractional bins, and in the axis's unit.
+    std::vector<double> place;
+    std::vector<double> frequency;
+    /// In levelUnit(): interpolated, and the bin's own. A density is not interpolated.
+    double value = 0;
+    double binValue = 0;
+};
+
+/// The strongest peaks of the segments' average, DC left out. `batch` holds, for each axis that is not transformed,
+/// the one position to search, or -1 for all; missing entries are -1.
+std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
+                                        const Shape& batch = {});
+
+/// The frequency of a one-dimensional peak; otherwise its distance from zero frequency.
+double peakFrequency(const MeasuredPeak& peak);
+
+struct PeakText {
+    std::string frequency;
+    /// Empty where the axes differ in unit; the frequency then lists each axis's.
+    std::string period;
+};
+PeakText describePeak(const Result& result, const MeasuredPeak& peak);
+
+} // namespace fftx
