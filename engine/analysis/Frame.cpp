@@ -63,6 +63,13 @@ struct Extremes {
             low = high;
     }
 
+    void addAllButNan(const Real* values, Index count) {
+        for (Index i = 0; i < count; ++i) {
+            low = values[i] < low ? values[i] : low;
+            high = values[i] > high ? values[i] : high;
+        }
+    }
+
     void widen(Real lower, Real higher) {
         low = lower < low ? lower : low;
         high = largerOrNan(high, higher);
@@ -91,11 +98,16 @@ void reduceTraceCells(const Array& array, const FrameRequest& request, Cells cel
             const Real* values = chunk.data() + (position - loaded.begin);
             const Index count = std::min(end, loaded.end) - position;
             const Real highBefore = extremes.high;
-            extremes.add(values, count);
+            if (request.skipsNan)
+                extremes.addAllButNan(values, count);
+            else
+                extremes.add(values, count);
             if (quantity == Quantity::Phase && extremes.high > highBefore)
                 strongest = position + (std::find(values, values + count, extremes.high) - values);
             position += count;
         }
+        if (extremes.low > extremes.high)
+            extremes.low = extremes.high = std::numeric_limits<Real>::quiet_NaN();
         if (quantity == Quantity::Phase) {
             highs[cell] = std::isnan(extremes.high) ? extremes.high : phaseOfBin<Real>(line.valueAt(strongest));
             companions[cell] = extremes.high;
@@ -204,7 +216,8 @@ private:
         for (Index i = 0, count = std::ssize(m_best); i < count; ++i) {
             const Real value = values[i];
             const Real old = best[i];
-            const bool stronger = (std::abs(value) > std::abs(old)) | std::isnan(value);
+            const bool isNan = std::isnan(value);
+            const bool stronger = (std::abs(value) > std::abs(old)) | isNan;
             best[i] = stronger ? value : old;
             bestLine[i] = std::max(bestLine[i], stronger ? line : 0U);
         }

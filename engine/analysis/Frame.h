@@ -58,6 +58,8 @@ struct FrameRequest {
     /// The most cells wanted: the size of the plot in device pixels.
     int width = 1;
     int height = 1;
+    /// For a host trace whose NaNs are gaps: a cell is NaN only if it holds nothing else.
+    bool skipsNan = false;
 
     bool operator==(const FrameRequest&) const = default;
 };

@@ -104,7 +104,7 @@ Frame FrameCache::fromLevel(const Array& array, const FrameRequest& request) {
 
     const Quantity stored = request.quantity == Quantity::Decibels ? Quantity::Magnitude : request.quantity;
     const Frame coarse = level(array, {section, stored, columns.span, rows.span, static_cast<int>(columns.count),
-                                       static_cast<int>(rows.count)});
+                                       static_cast<int>(rows.count), request.skipsNan});
 
     FrameRequest inner = request;
     inner.section = plainSection(coarse.values.shape(), 1, isTrace ? -1 : 0);
