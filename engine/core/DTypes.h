@@ -31,11 +31,12 @@ constexpr DType complexType(Precision precision) {
     return static_cast<DType>(static_cast<int>(DType::Complex64) + static_cast<int>(precision));
 }
 
-/// Integers count as single.
+/// For an integer, the least precision that suits every value of its type.
 constexpr Precision precisionOf(DType dtype) {
-    if (dtype == DType::Float64 || dtype == DType::Complex128)
-        return Precision::Double;
-    return dtype == DType::LongDouble || dtype == DType::ComplexLongDouble ? Precision::Extended : Precision::Single;
+    if (dtype == DType::LongDouble || dtype == DType::ComplexLongDouble)
+        return Precision::Extended;
+    return dtype <= DType::Int16 || dtype == DType::Float32 || dtype == DType::Complex64 ? Precision::Single
+                                                                                         : Precision::Double;
 }
 
 /// Converts `count` strided elements. The target type is floating-point, or the same as the source's.

@@ -106,12 +106,11 @@ OpenedFile openAudio(const OpenRequest& request) {
     const SF_INFO info = sound.info;
     const int encoding = info.format & SF_FORMAT_SUBMASK;
     // Only 32-bit integers have more digits than single precision keeps.
-    const bool isDouble = encoding == SF_FORMAT_DOUBLE || (encoding == SF_FORMAT_PCM_32 && request.wantsDouble);
+    const bool isDouble = encoding == SF_FORMAT_DOUBLE || encoding == SF_FORMAT_PCM_32 || encoding == SF_FORMAT_ALAC_32;
 
     OpenedFile opened(
         fmt::format("{} audio, {}", soundFormatName(info.format & SF_FORMAT_TYPEMASK), soundFormatName(encoding)),
         std::make_shared<AudioSource>(request.file, std::move(sound), isDouble ? DType::Float64 : DType::Float32));
-    opened.followsPrecision = encoding == SF_FORMAT_PCM_32;
     opened.info.storedType = soundSampleType(encoding);
     opened.info.unit = "FS";
     opened.info.axes[0] = {.name = "time", .step = 1.0 / info.samplerate, .unit = "s"};

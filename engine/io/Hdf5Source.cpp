@@ -68,7 +68,8 @@ std::optional<Hdf5Element> hdf5Element(hid_t dataset) {
     const H5T_class_t kind = H5Tget_class(type);
     const auto bytes = Index(H5Tget_size(type));
     if (kind == H5T_COMPOUND && H5Tget_nmembers(type) == 2) {
-        Hdf5Element pair{bytes > 8 ? DType::Complex128 : DType::Complex64, hdf5MemberName(type, 0),
+        const Index mostSingleBytes = H5Tget_member_class(type, 0) == H5T_INTEGER ? 4 : 8;
+        Hdf5Element pair{bytes > mostSingleBytes ? DType::Complex128 : DType::Complex64, hdf5MemberName(type, 0),
                          hdf5MemberName(type, 1)};
         constexpr auto known = nameList("r,i", "re,im", "real,imag", "real,imaginary", "i,q");
         const bool isKnown = std::count(known.begin(), known.end(), lowercase(pair.real + "," + pair.imaginary)) > 0;

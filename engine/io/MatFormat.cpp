@@ -97,11 +97,7 @@ struct MatArray {
     std::string owner;
     double ownerValues = 0;
 
-    DType dtype() const {
-        return !isComplex ? part
-                          : complexType(elementBytes(part) > 2 && part != DType::Float32 ? Precision::Double
-                                                                                         : Precision::Single);
-    }
+    DType dtype() const { return isComplex ? complexType(precisionOf(part)) : part; }
 };
 
 /// MATLAB keeps real and imaginary parts apart.

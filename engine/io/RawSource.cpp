@@ -26,11 +26,12 @@ void reverseBytesOfEach(std::byte* numbers, Index count, Index width) {
             std::reverse(numbers + i * width, numbers + (i + 1) * width);
 }
 
+template <class Real>
 void scaleStoredParts(const Array& parts, const StoredType& type) {
-    auto* values = parts.data<float>();
+    auto* values = parts.data<Real>();
     parallelFor(parts.size(), 1, [&](Index begin, Index end) {
         for (Index i = begin; i < end; ++i)
-            values[i] = (values[i] - float(type.zero)) / float(type.fullScale);
+            values[i] = (values[i] - Real(type.zero)) / Real(type.fullScale);
     });
 }
 
@@ -92,7 +93,7 @@ private:
 
 DType StoredType::dtype() const {
     if (isComplex)
-        return complexType(isFloating(part) ? precisionOf(part) : Precision::Single);
+        return complexType(precisionOf(part));
     return isHalf ? DType::Float32 : part;
 }
 
@@ -120,12 +121,15 @@ std::shared_ptr<Source> rawSource(const InputFile& file, Index offset, const Sto
 Array decodedValues(const Array& stored, const StoredType& type, const Shape& shape, Order order) {
     Array values = Array::uninitialized(type.dtype(), shape, order);
     const Layout flat = Layout::packed({values.size() * (type.isComplex ? 2 : 1)});
-    const Array parts(DType::Float32, flat, values.base());
+    const Array parts(realType(precisionOf(values.dtype())), flat, values.base());
     if (type.isHalf) {
         qFloatFromFloat16(parts.data<float>(), reinterpret_cast<const qfloat16*>(stored.base()), parts.size());
     } else {
         Array(type.part, flat, stored.base()).copyTo(parts);
-        scaleStoredParts(parts, type);
+        if (parts.dtype() == DType::Float32)
+            scaleStoredParts<float>(parts, type);
+        else
+            scaleStoredParts<double>(parts, type);
     }
     return values;
 }

@@ -1,5 +1,7 @@
 #include "pipeline/Assignment.h"
 
+#include "analysis/Accuracy.h"
+#include "core/DTypes.h"
 #include "core/Text.h"
 #include "pipeline/Preparation.h"
 #include "plan/Hermitian.h"
@@ -9,11 +11,26 @@
 
 namespace fftx {
 
+Placing placingForDouble(const Job& job, const Placing& placing) {
+    const ResolvedJob resolved = resolveJob(job);
+    if (placing.hasDouble || job.transform.precision || resolved.spec.precision == Precision::Single)
+        return placing;
+    if (!job.device.backend && job.device.device.empty() && resolved.spec.code.empty())
+        return {.backend = Backend::Fftw,
+                .notice = "The device has no double precision, which this data needs. Using FFTW instead. To run on "
+                          "the device, choose single precision."};
+    if (!isFloating(resolved.source.dtype()) && surveyValues(resolved.source).peak > 0x1p24)
+        throw Error(ErrorCode::Unsupported, "The device has no double precision, and single cannot hold these counts.",
+                    "Use FFTW or another device, or choose single precision to have them rounded.");
+    return placing;
+}
+
 Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
     resolveJob(job); // Wrong usage is reported before any driver is loaded.
     Assignment result{.prepare = job.prepare};
-    result.placing = hardware.place(job.device, !job.transform.pre.empty() || !job.transform.post.empty());
+    result.placing =
+        placingForDouble(job, hardware.place(job.device, !job.transform.pre.empty() || !job.transform.post.empty()));
     result.resolved = resolveJob(job, result.placing.hasDouble);
     const ResolvedJob& resolved = result.resolved;
     if (!result.placing.notice.empty())

@@ -23,6 +23,10 @@ struct Assignment {
     }
 };
 
+/// Where to run a job that is double by default, once it has been placed on a device without double. If the user named
+/// no hardware, it goes to FFTW. Otherwise it stays and is rounded, but throws if that would change whole numbers.
+Placing placingForDouble(const Job& job, const Placing& placing);
+
 /// `tuned` gives the winner for Backend::Auto, if there is one yet; it sees all but the executor.
 Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned);

@@ -71,7 +71,7 @@ std::vector<Choice> TransformPanel::precisionChoices() const {
     const QString automatic = resolved && !settings().transform.precision
                                   ? tr("Automatic (%1)").arg(toQt(nameOf(resolved->spec.precision)))
                                   : tr("Automatic");
-    return {{automatic, "", tr("Double for 64-bit and text data where the device has it, else single.")},
+    return {{automatic, "", tr("Double for text, 64-bit data and 32-bit integers, else single.")},
             {tr("Single"), "single", tr("32-bit floating point.")},
             {tr("Double"), "double", tr("64-bit floating point."),
              lacksDouble ? tr("%1 has no double precision. Choose another device, or FFTW.").arg(toQt(device->name))
