@@ -5,7 +5,9 @@
 #include "core/Text.h"
 #include "io/Save.h"
 #include "io/SpectrumTable.h"
-#include "pipeline/PeakMeasurement.h"
+#include "pipeline/ChannelUnits.h"
+#include "plots/Scene.h"
+#include "plots/ShownLevels.h"
 
 #include <fmt/format.h>
 
@@ -51,9 +53,12 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
     }
     Json& list = summary["peaks"] = Json::array();
     for (const MeasuredPeak& peak : peaks) {
+        const std::string unit = dataUnitAt(result, peak.bin);
         Json entry{{"frequency", peakFrequency(peak)},
                    {"value", peak.value},
+                   {"unit", levelUnit(result, scale, unit)},
                    {"db", levelInDecibels(peak.value, scale)},
+                   {"db_unit", decibelUnit(result, scale, unit)},
                    {"period", 1 / std::abs(peakFrequency(peak))},
                    {"bin", peak.bin},
                    {"bin_value", peak.binValue}};
@@ -79,21 +84,42 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
     for (const MeasuredPeak& peak : peaks) {
         const PeakText text = describePeak(result, peak);
         const std::string label = batchLabelOfPeak(result, peak);
+        const std::string unit = dataUnitAt(result, peak.bin);
         fmt::print("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}\n", text.frequency,
                    text.period.empty() ? "" : "period " + text.period,
-                   formatQuantity(peak.value, levelUnit(result, scale)), levelInDecibels(peak.value, scale),
-                   decibelUnit(result, scale), label.empty() ? "" : "  in " + label);
+                   formatQuantity(peak.value, levelUnit(result, scale, unit)), levelInDecibels(peak.value, scale),
+                   decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label);
     }
 }
 
-int runSpectrum(const Invocation& invocation) {
-    // These are settings of the view, but with defaults of this command's own.
-    Settings chosen;
-    settingField("scale").set(chosen, invocation.option("scale", "amplitude"));
-    settingField("peaks").set(chosen, invocation.option("peaks", "5"));
-    settingField("centre").set(chosen, invocation.option("centre"));
-    const LevelOptions options{chosen.view.scale.value_or(Scale::Amplitude), !invocation.has("spectrogram")};
+/// A project's view under the command's own options, with its defaults for what neither names.
+ViewSettings spectrumView(const Invocation& invocation) {
+    Settings settings = invocation.settings;
+    settings.view.peaks = settings.view.peaks > 0 ? settings.view.peaks : 5;
+    for (const char* name : {"scale", "peaks", "centre"}) {
+        if (invocation.has(name))
+            settingField(name).set(settings, invocation.option(name));
+    }
+    settings.view.scale = settings.view.scale.value_or(Scale::Amplitude);
+    if (invocation.has("spectrogram"))
+        settings.view.plots = {PlotKind::Spectrogram};
+    return settings.view;
+}
 
+/// The positions that a project's sliders were moved to, and -1 elsewhere.
+Shape chosenPositions(const Figure& figure) {
+    const Scene scene(figure.result, figure.view);
+    Shape positions = figure.view.positions;
+    positions.resize(scene.output.axes.size(), -1);
+    for (int axis = 0; axis < std::ssize(positions); ++axis) {
+        const bool isShownWhole = axis == scene.channelAxis || axis == scene.sumAxis;
+        positions[axis] = positions[axis] < 0 || isShownWhole ? -1 : scene.output.section.axes[axis].position;
+    }
+    return positions;
+}
+
+int runSpectrum(const Invocation& invocation) {
+    const ViewSettings view = spectrumView(invocation);
     const std::string ending = lowercase(invocation.option("output"));
     if (invocation.has("output") && !ending.ends_with(".csv") && !ending.ends_with(".npy"))
         throw Error(ErrorCode::Usage, "spectrum writes .csv or .npy files.", "For a picture, use plot.");
@@ -101,14 +127,19 @@ int runSpectrum(const Invocation& invocation) {
     if (transform.inverse || transform.kind == Kind::C2R)
         throw Error(ErrorCode::Usage, "spectrum measures forward transforms only.",
                     "For an inverse one, use transform.");
-    if (!options.averaged && invocation.settings.prepare.segment == 0)
+    if (invocation.has("spectrogram") && invocation.settings.prepare.segment == 0)
         throw Error(ErrorCode::Usage, "A spectrogram needs segments.", "Add, say, --segment 1024.");
 
     ResultMaker maker(invocation.settings);
-    return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Result result = withCentreFrequency(maker.make(settings, summary), chosen.view.centreFrequency);
-        const std::vector<MeasuredPeak> peaks = measuredPeaks(result, options, chosen.view.peaks);
-        if (ending.ends_with(".csv"))
+    return forEachSource(invocation, [&](Settings settings, const std::string& path, Json& summary) {
+        settings.view = {}; // A project's plots would have their arrays fetched.
+        const Result result = withCentreFrequency(maker.make(settings, summary), view.centreFrequency);
+        const Figure figure{result, {}, view};
+        const LevelOptions options{view.scale.value_or(Scale::Amplitude), levelPlotOf(figure) != PlotKind::Spectrogram};
+        const std::vector<MeasuredPeak> peaks = rankedPeaks(result, options, view.peaks, chosenPositions(figure));
+        if (ending.ends_with(".csv") && showsDerivedLevels(figure))
+            saveShownLevels(path, figure);
+        else if (ending.ends_with(".csv"))
             saveSpectrumCsv(path, result, options);
         else if (!path.empty())
             saveLevelsAsNpy(path, result, options, settings.shiftOutput);
@@ -128,8 +159,8 @@ Command spectrumCommand() {
         .operands = Operands::Sources,
         .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
         .options = {{"output", "FILE", "Every bin, as .csv or .npy; {name} stands for each input's name", 'o'},
-                    {"scale", "amplitude|rms|power|psd|raw", "What a level means; amplitude by default"},
-                    {"peaks", "COUNT", "How many of the strongest peaks to report; 5 by default"},
+                    {"scale", "amplitude|rms|power|psd|raw", "What a level means; a project's, or else amplitude"},
+                    {"peaks", "COUNT", "How many of the strongest peaks to report; a project's number, or else 5"},
                     {"centre", "FREQUENCY", settingField("centre").help},
                     {"spectrogram", "", "Save each segment's levels instead of their mean"}},
         .run = runSpectrum};

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <span>
 
 namespace fftx {
 namespace {
@@ -74,12 +75,27 @@ Array computeLevels(const Array& spectrum, const LevelRule& rule) {
         double* const target = &levels.at<double>(start);
         for (Index i = 0; i < span.size(); ++i) {
             const Index bin = rule.foldedAxis < 0 ? 0 : start[rule.foldedAxis] + (rule.foldedAxis == along ? i : 0);
-            const bool hasTwin = bin > 0 && 2 * bin < rule.fullLength;
-            const double level = magnitudes[i] * rule.gain * (hasTwin ? rule.foldGain : 1);
+            const double level = magnitudes[i] * rule.gainAt(bin);
             target[i * stride] = rule.squared ? level * level : level;
         }
     });
     return levels;
+}
+
+Array scaledAlong(const Array& array, int axis, const std::function<double(Index)>& factorAt) {
+    const Index parts = isComplex(array.dtype()) ? 2 : 1;
+    Array scaled = array.copy(parts == 2 ? DType::Complex128 : DType::Float64, Order::C);
+    const Index length = array.shape()[axis];
+    const Index run = parts * elementCount(Shape(array.shape().begin() + axis + 1, array.shape().end()));
+    auto* const numbers = reinterpret_cast<double*>(scaled.base());
+    parallelFor(parts * array.size() / run, run, [&](Index begin, Index end) {
+        for (Index row = begin; row < end; ++row) {
+            const double factor = factorAt(row % length);
+            for (double& number : std::span(numbers + row * run, run))
+                number *= factor;
+        }
+    });
+    return scaled;
 }
 
 double largestMagnitude(const Array& array) {

@@ -2,6 +2,8 @@
 
 #include <fftexplorer/Array.h>
 
+#include <functional>
+
 namespace fftx {
 
 /// How bins become levels.
@@ -16,10 +18,16 @@ struct LevelRule {
     int foldedAxis = -1;
     Index fullLength = 1;
     double foldGain = 1;
+
+    /// What multiplies the magnitude of this bin of the folded axis.
+    double gainAt(Index bin) const { return bin > 0 && 2 * bin < fullLength ? gain * foldGain : gain; }
 };
 
 /// A packed float64 array with the shape of `spectrum`, but for the averaged axis.
 Array computeLevels(const Array& spectrum, const LevelRule& rule);
+
+/// A copy in double precision, in which each element is multiplied by the factor of its position on an axis.
+Array scaledAlong(const Array& array, int axis, const std::function<double(Index)>& factorAt);
 
 /// The largest finite magnitude in an array.
 double largestMagnitude(const Array& array);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <optional>
 
 namespace fftx {
@@ -33,6 +34,43 @@ std::optional<ScaledUnit> prefixedUnit(const std::string& unit, double size) {
     return {};
 }
 
+struct UnitParts {
+    int exponent = 0;
+    std::string_view unprefixed;
+};
+
+/// "mm/s" is 10⁻³ "m/s". Only known symbols take a prefix, or "min" would be a thousandth of an inch.
+UnitParts splitPrefix(std::string_view unit) {
+    constexpr auto prefixes = std::to_array<std::pair<std::string_view, int>>({{"f", -15},
+                                                                               {"p", -12},
+                                                                               {"n", -9},
+                                                                               {"µ", -6},
+                                                                               {"μ", -6},
+                                                                               {"u", -6},
+                                                                               {"m", -3},
+                                                                               {"c", -2},
+                                                                               {"h", 2},
+                                                                               {"k", 3},
+                                                                               {"M", 6},
+                                                                               {"G", 9},
+                                                                               {"T", 12}});
+    constexpr auto symbols = std::to_array<std::string_view>(
+        {"V",   "Vrms", "Vpp", "A", "Arms", "W", "VA",  "Wh",  "Ah",  "J",  "eV",  "Ω",
+         "Ohm", "ohm",  "S",   "F", "C",    "T", "G",   "N",   "Nm",  "Pa", "bar", "Hz",
+         "s",   "m",    "g",   "K", "L",    "l", "rad", "deg", "dps", "Jy", "Sv",  "mol"});
+    // A "g" may be an acceleration, which a "kg" never is.
+    if (unit.starts_with("kg"))
+        return {0, unit};
+    for (const auto& [prefix, exponent] : prefixes) {
+        if (!unit.starts_with(prefix))
+            continue;
+        const std::string_view rest = unit.substr(prefix.size());
+        if (std::ranges::count(symbols, rest.substr(0, std::min(rest.find_first_of("/ *"), rest.find("·")))) > 0)
+            return {exponent, rest};
+    }
+    return {0, unit};
+}
+
 std::string superscriptNumber(int number) {
     static constexpr std::array<std::string_view, 10> digits{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     std::string text;
@@ -53,6 +91,27 @@ ScaledUnit scaledUnit(const std::string& unit, double size) {
         return {1, unit};
     const int exponent = 3 * static_cast<int>(std::floor(std::log10(size) / 3));
     return {std::pow(10.0, exponent), "×10" + superscriptNumber(exponent) + (unit.empty() ? "" : " ") + unit};
+}
+
+std::vector<ScaledUnit> commonUnits(const std::vector<std::string>& units, const std::vector<std::string>& preferred) {
+    std::map<std::string_view, std::string_view> chosen;
+    for (const std::string& unit : units) {
+        const UnitParts parts = splitPrefix(unit);
+        std::string_view& largest = chosen.try_emplace(parts.unprefixed, unit).first->second;
+        if (parts.exponent > splitPrefix(largest).exponent)
+            largest = unit;
+    }
+    for (auto unit = preferred.rbegin(); unit != preferred.rend(); ++unit)
+        chosen[splitPrefix(*unit).unprefixed] = *unit;
+
+    std::vector<ScaledUnit> common;
+    common.reserve(units.size());
+    for (const std::string& unit : units) {
+        const UnitParts parts = splitPrefix(unit);
+        const std::string_view target = chosen[parts.unprefixed];
+        common.push_back({std::pow(10.0, splitPrefix(target).exponent - parts.exponent), std::string(target)});
+    }
+    return common;
 }
 
 std::optional<ScaledUnit> calendarUnit(const std::string& unit, double size) {

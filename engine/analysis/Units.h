@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace fftx {
 
@@ -14,6 +15,11 @@ struct ScaledUnit {
 /// The multiple of `unit` that suits values of this size: an SI prefix where the unit takes one, else a power of ten
 /// ("×10⁶ px") for very large or small values.
 ScaledUnit scaledUnit(const std::string& unit, double size);
+
+/// For each unit, the one in which it is compared with the others: the first of `preferred` that differs from it only
+/// in prefix, or else the largest of `units` that does.
+std::vector<ScaledUnit> commonUnits(const std::vector<std::string>& units,
+                                    const std::vector<std::string>& preferred = {});
 
 /// Hours, days or years for seconds of this size, and their reciprocals for hertz; unset where those would not help.
 std::optional<ScaledUnit> calendarUnit(const std::string& unit, double size);

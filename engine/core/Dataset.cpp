@@ -1,5 +1,7 @@
 #include "core/Dataset.h"
 
+#include <cmath>
+
 namespace fftx {
 
 std::string reciprocalUnit(const std::string& unit) {
@@ -17,7 +19,8 @@ std::string reciprocalUnit(const std::string& unit) {
 Axis reciprocalAxis(const Axis& axis, Index length) {
     Axis result;
     result.unit = reciprocalUnit(axis.unit);
-    result.step = 1 / (axis.step * static_cast<double>(length));
+    // Reversed samples are a signal like any other, whose bins rise in frequency.
+    result.step = 1 / (std::abs(axis.step) * static_cast<double>(length));
     result.origin = axis.centreFrequency;
     const std::string suffix = " frequency";
     if (axis.name == "frequency")

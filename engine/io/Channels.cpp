@@ -111,8 +111,10 @@ Array channelValues(const Array& values, int channelAxis, const ChannelChoice& c
 }
 
 void describeChannels(Dataset& data, const SourceInfo& info, const ChannelChoice& choice) {
-    if (!choice.isLuma && choice.channels.empty())
+    if (!choice.isLuma && choice.channels.empty()) {
+        data.channelUnits = info.channelUnits;
         return;
+    }
     std::vector<std::string> labels;
     std::vector<std::string> units;
     for (const Index channel : choice.channels) {
@@ -121,6 +123,8 @@ void describeChannels(Dataset& data, const SourceInfo& info, const ChannelChoice
     }
     if (!units.empty() && std::count(units.begin(), units.end(), units.front()) == std::ssize(units))
         data.unit = units.front();
+    else
+        data.channelUnits = units;
     if (labels.size() > 1) {
         data.axes[info.channelAxis].labels = labels;
         return;

@@ -17,14 +17,16 @@ std::string quotedCommandLine(const std::string& program, const std::string& com
 
 /// Shell commands that write spectrum.npy and figure.png.
 std::string transformCommandLine(const Settings& settings, const std::string& program);
-std::string plotCommandLine(const Settings& settings, const std::string& program);
+std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath = {});
 /// One that writes filtered.npy.
 std::string filterCommandLine(Settings settings, const std::string& program);
 
-/// Python that leaves the transform in `spectrum`. Throws ErrorCode::Unsupported for custom device code.
+/// Python that leaves the transform in `spectrum`, and what the magnitude plot shows of it in `levels`. Throws
+/// ErrorCode::Unsupported for custom device code.
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program);
 
-/// For the methods section of a paper.
+/// For the methods section of a paper. The view must list the plots on screen, and ask for a sum or a difference only
+/// if they show one.
 std::string methodsSentence(const Settings& settings, const Result& result, const RouteReport& route,
                             const std::optional<ErrorReport>& error, const Inventory& inventory);
 

@@ -52,12 +52,12 @@ std::string transformCommandLine(const Settings& settings, const std::string& pr
                              "spectrum.npy");
 }
 
-std::string plotCommandLine(const Settings& settings, const std::string& program) {
-    return quotedCommandLine(
-        program, "plot",
-        commandArguments(settings, {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform,
-                                    SettingGroup::Device, SettingGroup::View}),
-        "figure.png");
+std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath) {
+    using enum SettingGroup;
+    std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform, Device, View});
+    if (!pinPath.empty())
+        arguments.push_back("--pin=" + pinPath);
+    return quotedCommandLine(program, "plot", arguments, "figure.png");
 }
 
 std::string filterCommandLine(Settings settings, const std::string& program) {

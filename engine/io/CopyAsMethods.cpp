@@ -1,6 +1,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/CopyAs.h"
+#include "pipeline/Measurement.h"
 #include "signal/Windows.h"
 
 #include <fmt/ranges.h>
@@ -46,7 +47,7 @@ std::string dataInWords(const Settings& settings, const Dataset& data) {
     if (axis.unit == "s")
         words += fmt::format(" at {:.6g} Hz", 1 / axis.step);
     for (const auto& [name, text] : settingsToTexts({settings.source})) {
-        if (name != "file" && name != "shape" && name != "rate")
+        if (name != "file" && name != "shape" && name != "rate" && !name.starts_with("excerpt"))
             words += fmt::format(", {} {}", name == "generate" ? "generated as" : name, text);
     }
     return words;
@@ -67,13 +68,35 @@ std::string transformInWords(const TransformSpec& spec) {
                        isInverse ? "inverse " : "", kind, nameOf(spec.precision), scale);
 }
 
-std::string levelsInWords(const Settings& settings) {
-    constexpr auto names = nameList("", "amplitudes", "RMS values", "powers", "power spectral densities");
-    const Scale scale = settings.view.scale.value_or(Scale::Raw);
-    if (scale == Scale::Raw)
+std::string levelsInWords(const ViewSettings& view, const ResolvedJob& job) {
+    if (job.spec.direction != Direction::Forward)
         return {};
-    return fmt::format(" Levels are {}, corrected for the window{}.", names.at(static_cast<std::size_t>(scale)),
-                       settings.prepare.segment > 0 ? " and averaged over the segments (Welch's method)" : "");
+    constexpr auto names = nameList("", "amplitudes", "RMS values", "powers", "power spectral densities");
+    const Scale scale = view.scale.value_or(Scale::Raw);
+    const auto shows = [&](PlotKind kind) { return std::ranges::count(view.plots, kind) > 0; };
+    std::vector<std::string> steps;
+    if (scale != Scale::Raw)
+        steps.emplace_back("corrected for the window");
+    if (job.segmentAxis >= 0 && (shows(PlotKind::Magnitude) || !shows(PlotKind::Spectrogram)))
+        steps.emplace_back("averaged in power over the segments (Welch's method)");
+    if (view.sumAxis)
+        steps.push_back(fmt::format("summed along axis {}", *view.sumAxis));
+
+    std::string words;
+    if (!steps.empty())
+        words = fmt::format(" Levels are {}{}, {}.",
+                            scale == Scale::Raw      ? "magnitudes"
+                            : showsOneSide(job.spec) ? "one-sided "
+                                                     : "two-sided ",
+                            names.at(static_cast<std::size_t>(scale)), fmt::join(steps, " and "));
+    if (shows(PlotKind::Radial))
+        words += " The radial average is that of their power, on rings one bin wide.";
+    if (shows(PlotKind::Profile))
+        words += fmt::format(" The line profile takes the nearest bins at {:g}° to the x axis.", view.profileAngle);
+    if (view.comparison == Comparison::Difference)
+        words +=
+            fmt::format(" The levels of a reference spectrum were subtracted{}.", view.linear ? "" : ", in decibels");
+    return words;
 }
 
 } // namespace
@@ -93,7 +116,7 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
                     transformInWords(spec), library, route.device, FFTX_VERSION);
     if (!spec.code.post.empty())
         text += " The result was processed by custom code.";
-    text += levelsInWords(settings);
+    text += levelsInWords(settings.view, result.resolved);
     if (error) {
         const std::string part =
             error->checkedTransforms < error->totalTransforms

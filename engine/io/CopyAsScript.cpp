@@ -1,6 +1,8 @@
+#include "analysis/Units.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/CopyAs.h"
+#include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
 
 #include <QString>
@@ -36,6 +38,16 @@ std::vector<int> wholeAxes(const TransformSpec& spec, bool isHalved) {
     return axes;
 }
 
+/// The weights along `axis`.
+std::string pythonWindow(const WindowSpec& window) {
+    if (window.kind == WindowKind::None)
+        return "np.ones(x.shape[axis])";
+    std::string name = pythonString(nameOf(window.kind));
+    if (const auto parameter = windowParameter(window.kind))
+        name = fmt::format("({}, {})", name, window.parameter.value_or(parameter->defaultValue));
+    return fmt::format("signal.get_window({}, x.shape[axis])", name);
+}
+
 bool numpyReadsAlike(const Settings& settings) {
     SourceSettings plain{settings.source.path};
     plain.rateHz = settings.source.rateHz;
@@ -47,12 +59,11 @@ std::string scriptLoading(const Settings& settings, const std::string& program) 
     if (numpyReadsAlike(settings))
         return fmt::format("x = np.load({})\n", pythonString(settings.source.path));
 
-    // A generator draws its signal over the transformed axes, in the working precision.
+    // A generator draws its signal over the transformed axes. It and luma follow the working precision.
     Settings reading{settings.source};
-    if (settings.source.path.empty()) {
+    reading.transform.precision = settings.transform.precision;
+    if (settings.source.path.empty())
         reading.transform.axes = settings.transform.axes;
-        reading.transform.precision = settings.transform.precision;
-    }
     std::vector<std::string> words{pythonString(program), "\"convert\""};
     for (const std::string& argument : commandArguments(reading, {SettingGroup::Source, SettingGroup::Transform}))
         words.push_back(pythonString(argument));
@@ -64,8 +75,21 @@ std::string scriptLoading(const Settings& settings, const std::string& program) 
                        fmt::join(words, ", "));
 }
 
-std::string scriptSelection(const Result& result) {
-    const PrepareSettings& prepare = result.job.prepare;
+/// Repeats countsFromFirst(), whose work shows as a first count of zero.
+std::string scriptCounts(const Result& result) {
+    const ResolvedJob& job = result.resolved;
+    if (result.job.prepare.detrend == Detrend::None || job.source.dtype() != DType::Int64 ||
+        job.source.value(Shape(job.spec.shape.size())) != 0.0)
+        return {};
+    std::vector<std::string> first(result.job.data.values.shape().size(), ":");
+    for (const int axis : job.spec.axes)
+        first[job.segmentAxis < 0 ? axis : job.segmentAxis] = ":1";
+    return fmt::format("x = (x - x[{}]).astype(np.int64)  # Large counts would not survive as floats.\n",
+                       fmt::join(first, ", "));
+}
+
+/// The slice is that of the settings, which say what was loaded. The job's may be relative to a part of a huge file.
+std::string scriptSelection(const PrepareSettings& prepare, const Result& result) {
     std::string script;
     if (!prepare.slice.empty()) {
         // Written out, as a lone index would drop its axis in NumPy.
@@ -76,6 +100,7 @@ std::string scriptSelection(const Result& result) {
                              (slice.step == 1 ? "" : ':' + std::to_string(slice.step)));
         script += fmt::format("x = x[{}]\n", fmt::join(slices, ", "));
     }
+    script += scriptCounts(result);
     script +=
         fmt::format("x = x.astype(np.{})\n", isComplex(result.job.data.values.dtype()) ? "complex128" : "float64");
 
@@ -98,13 +123,10 @@ std::string scriptPreparation(const Result& result) {
                   "    x = x - (profile - signal.detrend(profile, axis=axis))\n";
 
     if (prepare.window.kind != WindowKind::None) {
-        std::string window = pythonString(nameOf(prepare.window.kind));
-        if (const auto parameter = windowParameter(prepare.window.kind))
-            window = fmt::format("({}, {})", window, prepare.window.parameter.value_or(parameter->defaultValue));
         script += fmt::format("for axis in axes:\n"
-                              "    window = signal.get_window({}, x.shape[axis])\n"
+                              "    window = {}\n"
                               "    x = x * window.reshape([-1] + [1] * (x.ndim - 1 - axis))\n",
-                              window);
+                              pythonWindow(prepare.window));
     }
     if (!prepare.roll.empty())
         script += fmt::format("x = np.roll(x, {}, axes)\n", pythonTuple(prepare.roll));
@@ -129,17 +151,66 @@ std::string scriptTransform(const Settings& settings, const Result& result) {
     script += "\n# The frequencies of the bins along each transformed axis, and their units.\nfrequencies = {\n";
     std::vector<std::string> units;
     for (const int axis : spec.axes) {
-        const Axis& input = result.resolved.inputAxes[axis];
+        const double step = std::abs(result.resolved.inputAxes[axis].step);
         const bool isHalved = axis == halvedAxis(spec);
-        std::string bins = fmt::format("np.fft.{}fftfreq({}, {})", isHalved ? "r" : "", spec.shape[axis], input.step);
+        std::string bins = fmt::format("np.fft.{}fftfreq({}, {})", isHalved ? "r" : "", spec.shape[axis], step);
         if (settings.shiftOutput && !isHalved)
             bins = fmt::format("np.fft.fftshift({})", bins);
-        if (const double centre = settings.view.centreFrequency.value_or(input.centreFrequency); centre != 0)
+        if (const double centre = result.resolved.outputAxes[axis].origin; centre != 0)
             bins += fmt::format(" + {}", centre);
         script += fmt::format("    {}: {},\n", axis, bins);
         units.push_back(fmt::format("{}: {}", axis, pythonString(result.resolved.outputAxes[axis].unit)));
     }
     return script + fmt::format("}}\nunits = {{{}}}\n", fmt::join(units, ", "));
+}
+
+/// Turns `power` from that of the raw bins into the square of the scale's amplitude.
+std::string scriptScaling(const Result& result, Scale scale) {
+    const TransformSpec& spec = result.resolved.spec;
+    std::string script;
+    if (spec.norm != Norm::Backward)
+        script += fmt::format("power *= {}{}  # Undoes the norm.\n", pointCount(spec),
+                              spec.norm == Norm::Forward ? ".0 ** 2" : "");
+    script +=
+        fmt::format("for axis in axes:\n    window = {}\n    power /= {}\n", pythonWindow(result.job.prepare.window),
+                    scale == Scale::Psd ? "(window ** 2).sum()" : "window.sum() ** 2");
+    for (const int axis : scale == Scale::Psd ? spec.axes : std::vector<int>())
+        script += fmt::format("power *= {}  # The step along axis {}.\n",
+                              std::abs(result.resolved.inputAxes[axis].step), axis);
+    if (const int axis = halvedAxis(spec); showsOneSide(spec))
+        script += fmt::format("power[{}1:{}] *= {}  # One-sided: all bins but DC and Nyquist have a twin.\n",
+                              fmt::join(std::vector<std::string>(axis, ":, "), ""), (spec.shape[axis] + 1) / 2,
+                              scale == Scale::Amplitude ? 4 : 2);
+    return script;
+}
+
+std::string scriptLevels(const ViewSettings& view, const Result& result) {
+    const ResolvedJob& job = result.resolved;
+    const Scale scale = view.scale.value_or(Scale::Raw);
+    std::string script = "\n# The levels that the plots show.\npower = np.abs(spectrum) ** 2\n";
+    if (scale != Scale::Raw)
+        script += scriptScaling(result, scale);
+
+    std::vector<double> factors;
+    std::vector<std::string> units;
+    for (const ScaledUnit& common : commonUnits(channelUnitsOf(result))) {
+        factors.push_back(common.factor);
+        units.push_back(pythonString(levelUnit(result, scale, common.unit)));
+    }
+    if (std::ranges::count(factors, 1.0) < std::ssize(factors)) {
+        Shape along(job.spec.shape.size(), 1);
+        along[channelAxisOf(result)] = -1;
+        script += fmt::format("power /= np.reshape({}, {}) ** 2.0  # Converts the prefixes of the channels' units.\n",
+                              pythonTuple(factors), pythonTuple(along));
+    }
+    const char* level = isPowerScale(scale) ? "power" : "np.sqrt(power)";
+    if (job.segmentAxis >= 0)
+        script +=
+            fmt::format("spectrogram = {}\npower = power.mean(axis={})  # Welch's method.\n", level, job.segmentAxis);
+    script += fmt::format("levels = {}\nlevel_units = {}\n", level, pythonTuple(units));
+    if (!view.linear)
+        script += "with np.errstate(divide=\"ignore\"):\n    decibels = 10 * np.log10(power)\n";
+    return script;
 }
 
 } // namespace
@@ -150,11 +221,14 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
                     "Use Copy as Command, or remove the code.");
     const PrepareSettings& prepare = result.job.prepare;
     const bool needsScipy = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
+    const bool isForward = result.resolved.spec.direction == Direction::Forward;
     return fmt::format("# The transform as FFT Explorer {} computed it, but always in double precision.\n"
-                       "{}import numpy as np\n{}\n{}{}\n{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
+                       "{}import numpy as np\n{}\n{}{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
                        FFTX_VERSION, numpyReadsAlike(settings) ? "" : "import subprocess\nimport tempfile\n\n",
                        needsScipy ? "from scipy import signal\n" : "", scriptLoading(settings, program),
-                       scriptSelection(result), scriptPreparation(result), scriptTransform(settings, result));
+                       scriptSelection(settings.prepare, result), scriptPreparation(result),
+                       scriptTransform(settings, withCentreFrequency(result, settings.view.centreFrequency)),
+                       isForward ? scriptLevels(settings.view, result) : "");
 }
 
 } // namespace fftx

@@ -6,6 +6,7 @@
 #include "io/Excerpts.h"
 #include "io/FileFormat.h"
 #include "io/Gaps.h"
+#include "pipeline/Counts.h"
 #include "signal/Generators.h"
 
 #include <fmt/format.h>
@@ -197,7 +198,10 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
             settings.userDataPath.empty() ? std::vector<double>() : readUserData(settings.userDataPath, progress);
         m_cache->userDataPath = settings.userDataPath;
     }
-    return {std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    Job job{std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    if (job.prepare.detrend != Detrend::None)
+        job.data.values = countsFromFirst(job);
+    return job;
 }
 
 void Loader::forget() {

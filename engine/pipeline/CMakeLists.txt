@@ -1,6 +1,8 @@
 target_sources(fftx_engine PRIVATE
   Animation.cpp
   Assignment.cpp
+  ChannelUnits.cpp
+  Counts.cpp
   FilterFields.cpp
   FilterJob.cpp
   FilterOperands.cpp

@@ -1,9 +1,9 @@
 #include "pipeline/Measurement.h"
 
-#include "analysis/Levels.h"
 #include "analysis/Units.h"
 #include "core/DTypes.h"
 #include "core/Spec.h"
+#include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
 
 #include <algorithm>
@@ -67,7 +67,12 @@ double foldGainOf(const LevelOptions& options) {
     return options.scale == Scale::Amplitude ? 2 : std::numbers::sqrt2;
 }
 
-Array measuredLevels(const Result& result, const LevelOptions& options) {
+bool showsOneSide(const TransformSpec& spec) {
+    return halvedAxis(spec) >= 0 &&
+           std::ranges::count_if(spec.axes, [&](int axis) { return spec.shape[axis] > 1; }) <= 1;
+}
+
+LevelRule levelRule(const Result& result, const LevelOptions& options) {
     const TransformSpec& spec = result.resolved.spec;
     LevelRule rule{.gain = twoSidedGain(result, options.scale, result.job.prepare.window),
                    .squared = isPowerScale(options.scale),
@@ -77,7 +82,11 @@ Array measuredLevels(const Result& result, const LevelOptions& options) {
         rule.fullLength = spec.shape[rule.foldedAxis];
         rule.foldGain = foldGainOf(options);
     }
-    return computeLevels(result.output, rule);
+    return rule;
+}
+
+Array measuredLevels(const Result& result, const LevelOptions& options) {
+    return computeLevels(result.output, levelRule(result, options));
 }
 
 std::string levelName(Scale scale) {
@@ -85,8 +94,16 @@ std::string levelName(Scale scale) {
     return std::string(names.at(static_cast<std::size_t>(scale)));
 }
 
-std::string levelUnit(const Result& result, Scale scale) {
-    const std::string& unit = result.job.data.unit;
+std::string levelNoun(Scale scale) {
+    constexpr auto nouns = nameList("magnitude", "amplitude", "RMS amplitude", "power", "PSD");
+    return std::string(nouns.at(static_cast<std::size_t>(scale)));
+}
+
+std::string levelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit) {
+    const std::vector<std::string> units = dataUnit ? std::vector{*dataUnit} : channelUnitsOf(result);
+    if (units.size() > 1)
+        return {};
+    const std::string& unit = units.front();
     if (scale != Scale::Psd)
         return scale == Scale::Raw ? "" : scale == Scale::Power ? squaredUnit(unit) : unit;
     const std::string suffix = densitySuffix(result);
@@ -96,8 +113,8 @@ std::string levelUnit(const Result& result, Scale scale) {
     return squaredUnit(unit) + suffix;
 }
 
-std::string decibelUnit(const Result& result, Scale scale) {
-    const std::string unit = levelUnit(result, scale);
+std::string decibelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit) {
+    const std::string unit = levelUnit(result, scale, dataUnit);
     if (unit.empty())
         return "dB";
     if (scale == Scale::Amplitude && unit == "FS")
@@ -123,6 +140,8 @@ double roundOffShare(const Result& result) {
     if (result.resolved.spec.precision == Precision::Single ||
         (isFloating(source) && precisionOf(source) == Precision::Single))
         return 2 * std::numeric_limits<float>::epsilon();
+    if (!isFloating(source)) // Counts bring no rounding of their own.
+        return 2 * std::numeric_limits<double>::epsilon();
     // A sine in double carries the rounding of its argument, which grows with the number of cycles. There is room to
     // allow for that, since no measurement has this range.
     return 1e4 * std::numeric_limits<double>::epsilon();

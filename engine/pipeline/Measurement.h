@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Levels.h"
 #include "analysis/Scale.h"
 #include "pipeline/Result.h"
 
@@ -14,7 +15,11 @@ struct LevelOptions {
     bool oneSided = true;
 };
 
-/// Linear levels, as float64, with the output's shape. It needs `result.output`.
+/// Whether plots show only the stored half, as they do for real data along one axis.
+bool showsOneSide(const TransformSpec& spec);
+
+LevelRule levelRule(const Result& result, const LevelOptions& options);
+/// Linear levels, as float64, with the output's shape and each channel in its own unit. It needs `result.output`.
 Array measuredLevels(const Result& result, const LevelOptions& options);
 
 /// The factor that makes the magnitude of a bin, taken through `window`, the root of a two-sided level.
@@ -24,10 +29,12 @@ double foldGainOf(const LevelOptions& options);
 
 /// "Amplitude", "PSD", ...
 std::string levelName(Scale scale);
-/// "V", "V²/Hz", ...
-std::string levelUnit(const Result& result, Scale scale);
+/// The same, within a sentence.
+std::string levelNoun(Scale scale);
+/// "V", "V²/Hz", ... for samples in `dataUnit`. Unset takes the unit that all channels share, and else gives none.
+std::string levelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit = {});
 /// "dB", "dBFS", "dB re 1 V²/Hz", ...
-std::string decibelUnit(const Result& result, Scale scale);
+std::string decibelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit = {});
 double levelInDecibels(double level, Scale scale);
 
 /// The window's equivalent noise bandwidth along a transformed axis, in that axis's frequency unit.

@@ -2,9 +2,9 @@
 
 #include "controls/Dialogs.h"
 #include "export/ExportDialog.h"
-#include "io/SpectrumTable.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
+#include "plots/ShownLevels.h"
 #include "state/Edits.h"
 
 #include <fmt/format.h>
@@ -140,19 +140,20 @@ void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const Fig
     });
 }
 
-void askToSaveLevels(Workspace& workspace, QWidget* window) {
+void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window) {
     const Settings settings = shownSettings(workspace);
-    const Result result = withCentreFrequency(workspace.outcome().result, settings.view.centreFrequency);
-    if (result.resolved.spec.direction != Direction::Forward)
+    const Figure figure = grid.figure();
+    if (figure.result.resolved.spec.direction != Direction::Forward)
         throw Error(ErrorCode::Usage, "Only a forward transform has levels.", "Save the output as .npy instead.");
-    const FileQuestion question{
-        QObject::tr("Save levels"), {QObject::tr("CSV table (*.csv)")}, fileStem(settings) + "-spectrum.csv"};
-    askForFile(window, workspace.preferences(), question,
-               [&workspace, result, scale = settings.view.scale](const QString& path) {
-                   workspace.doFileWork(
-                       [=] { saveSpectrumCsv(path.toStdString(), result, {scale.value_or(Scale::Raw)}); },
-                       [&workspace, path] { announceSaved(workspace, path.toStdString()); });
-               });
+    const PlotKind kind = levelPlotOf(figure);
+    const FileQuestion question{QObject::tr("Save levels: %1").arg(plotTitle(kind)),
+                                {QObject::tr("CSV table (*.csv)")},
+                                fileStem(settings) + '-' +
+                                    toQt(kind == PlotKind::Magnitude ? "spectrum" : nameOf(kind)) + ".csv"};
+    askForFile(window, workspace.preferences(), question, [&workspace, figure](const QString& path) {
+        workspace.doFileWork([=] { saveShownLevels(path.toStdString(), figure); },
+                             [&workspace, path] { announceSaved(workspace, path.toStdString()); });
+    });
 }
 
 } // namespace fftx

@@ -16,7 +16,7 @@ void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* wind
 void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation);
 void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style);
 
-/// Every bin's level as CSV, on the scale that the plots show.
-void askToSaveLevels(Workspace& workspace, QWidget* window);
+/// The numbers of the plot that levelPlotOf() picks, as CSV.
+void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window);
 
 } // namespace fftx

@@ -1,5 +1,5 @@
 #include "analysis/SectionLine.h"
-#include "core/Spec.h"
+#include "analysis/Units.h"
 #include "generate/Overlays.h"
 #include "plots/CurvePainter.h"
 
@@ -10,12 +10,14 @@
 namespace fftx {
 namespace {
 
-/// One bin's share of the input: amplitude * cos(2 pi (frequency . position) + phase).
+/// The sinusoid that a bin stands for, before any window: amplitude * cos(2 pi (frequency . position) + phase).
 struct BinWave {
     /// In cycles per sample.
     QPointF frequency;
     double amplitude = 0;
     double phase = 0;
+    /// "amplitude 1 V"
+    std::string level;
 
     double unitValueAt(QPointF position) const {
         return std::cos(2 * std::numbers::pi * QPointF::dotProduct(frequency, position) + phase);
@@ -66,7 +68,8 @@ private:
         const TransformSpec& spec = m_workspace.outcome().result.resolved.spec;
         const std::optional<PlotSource> source = readout.layer ? readout.layer->bins : std::nullopt;
         const Array* bins = source && source->array ? source->array->peek() : nullptr;
-        if (!bins || !plan.x.bins || (plan.isImage && !plan.y.bins) || m_workspace.settings().view.hideWave ||
+        const BinScale* scale = plan.binScale ? plan.binScale->peek() : nullptr;
+        if (!bins || !scale || !plan.x.bins || (plan.isImage && !plan.y.bins) || m_workspace.settings().view.hideWave ||
             spec.direction != Direction::Forward || spec.axes.size() != (plan.isImage ? 2 : 1) ||
             m_workspace.outcome().result.resolved.segmentAxis >= 0)
             return {};
@@ -80,11 +83,14 @@ private:
         const bool hasTwin =
             !isComplex(m_workspace.outcome().result.resolved.source.dtype()) &&
             (2 * x.signedBinAt(readout.x) % x.length != 0 || 2 * y.signedBinAt(readout.y) % y.length != 0);
-        const double divisor = static_cast<double>(normScale(spec)) * static_cast<double>(x.length * y.length);
         if (!std::isfinite(std::abs(bin)))
             return {};
-        return BinWave{
-            {cycles(x, readout.x), cycles(y, readout.y)}, std::abs(bin) * (hasTwin ? 2 : 1) / divisor, std::arg(bin)};
+        const double amplitude = std::abs(bin) * (hasTwin ? 2 : 1) * scale->amplitudeGain;
+        // A raw magnitude would say nothing about the wave.
+        const std::string level = scale->scale == Scale::Raw
+                                      ? "amplitude " + formatQuantity(amplitude, readout.layer->dataUnit, 3)
+                                      : describeBinLevel(plan, *readout.layer, readout.x, bin, 3);
+        return BinWave{{cycles(x, readout.x), cycles(y, readout.y)}, amplitude, std::arg(bin), level};
     }
 
     static void paintSinusoid(QPainter& painter, const PlotGeometry& plot, const BinWave& wave, const QRectF& box,
@@ -112,7 +118,7 @@ private:
         painter.setOpacity(isResolved ? 1 : 0.45);
         paintCurves(painter, picture, plot, currentTheme(), false);
         painter.setOpacity(1);
-        QString label = QObject::tr("this bin: amplitude %1").arg(wave.amplitude, 0, 'g', 3);
+        QString label = QObject::tr("this bin: %1").arg(plainLine(wave.level));
         label += gain > 1 ? QObject::tr(", drawn ×%1").arg(gain) : QString();
         label += isResolved ? QString() : QObject::tr("; zoom in to see its cycles");
         paintOverlayLabel(painter, plot, box.topLeft() + QPointF(3, 3), label);

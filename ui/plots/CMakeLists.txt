@@ -26,4 +26,5 @@ target_sources(fftx_ui PRIVATE
   PlotRenderer.cpp
   Readout.cpp
   Scene.cpp
+  ShownLevels.cpp
   ValueRange.cpp)

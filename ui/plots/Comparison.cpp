@@ -2,16 +2,28 @@
 
 #include "analysis/Levels.h"
 #include "analysis/SectionLine.h"
+#include "io/Units.h"
 
 #include <fmt/format.h>
 
 namespace fftx {
 namespace {
 
-bool haveSameBins(const PlotAxis& a, const PlotAxis& b) {
+/// Frequencies are compared even where the plot counts bins, or offsets from the centre.
+bool haveSameBins(const PlotAxis& x, const PlotAxis& y) {
+    const auto calibrationOf = [](const PlotAxis& axis) {
+        return axis.bins ? axis.bins->calibration : Axis{.step = axis.step, .origin = axis.first, .unit = axis.unit};
+    };
+    const Axis a = calibrationOf(x);
+    const Axis b = calibrationOf(y);
     const double tolerance = 1e-6 * std::abs(a.step);
-    return a.length == b.length && std::abs(a.first - b.first) <= tolerance &&
-           std::abs(a.step - b.step) * static_cast<double>(a.length) <= 1e3 * tolerance;
+    return x.length == y.length && a.unit == b.unit && std::abs(a.origin - b.origin) <= tolerance &&
+           std::abs(a.step - b.step) * static_cast<double>(x.length) <= 1e3 * tolerance;
+}
+
+/// Raw magnitudes show no unit, yet they have one. Data that names none may be in any.
+bool mayShareUnit(const Layer& a, const Layer& b) {
+    return a.dataUnit == b.dataUnit || a.dataUnit.empty() || b.dataUnit.empty();
 }
 
 /// Every level of a layer, in the unit shown. Decibels stop at round-off, so that two empty bins do not differ.
@@ -32,6 +44,11 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
         plan.notes.emplace_back("the pinned result has other bins, so there is no difference");
         return;
     }
+    if (!std::ranges::equal(plan.layers, pinned.layers, mayShareUnit)) {
+        plan.notes.emplace_back("the pinned channels have other units, so there is no difference");
+        return;
+    }
+    const bool isInDecibels = plan.rangeRule == RangeRule::Decibels;
     const double roundOff = std::max(plan.roundOff, pinned.roundOff);
     for (std::size_t i = 0; i < plan.layers.size(); ++i) {
         const Layer mine = plan.layers[i];
@@ -53,11 +70,14 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
                           .quantity = Quantity::Real,
                           .label = mine.label,
                           .colour = mine.colour,
-                          .positiveCount = mine.positiveCount};
+                          .positiveCount = mine.positiveCount,
+                          .dataUnit = mine.dataUnit,
+                          .shownUnit = isInDecibels ? std::nullopt : mine.shownUnit};
     }
     plan.title += " minus pinned";
-    plan.value = {.name = "Difference", .unit = plan.rangeRule == RangeRule::Decibels ? "dB" : plan.value.unit};
+    plan.value = {.name = "Difference", .unit = isInDecibels ? "dB" : plan.value.unit};
     plan.rangeRule = RangeRule::Signed;
+    plan.isDifference = true;
     plan.hasLevelRange = false;
     plan.rangeLow = plan.rangeHigh = std::nullopt;
     plan.strongest = plan.topLevel = nullptr;
@@ -100,10 +120,32 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
 
 } // namespace
 
+Result withAxisUnitsOf(const Result& current, Result pinned) {
+    const auto convert = [&](int from, int to, bool isTransformed) {
+        Axis& input = pinned.resolved.inputAxes[from];
+        const std::string& unit = current.resolved.inputAxes[to].unit;
+        const std::optional<double> factor = unitFactor(input.unit, unit);
+        if (!factor)
+            return;
+        input = {input.name, input.step * *factor, input.origin * *factor, unit, input.centreFrequency / *factor};
+        pinned.resolved.outputAxes[from] =
+            isTransformed ? reciprocalAxis(input, pinned.resolved.spec.shape[from]) : input;
+    };
+    const std::vector<int> from = frequencyAxes(pinned);
+    const std::vector<int> to = frequencyAxes(current);
+    for (std::size_t i = 0; i < from.size() && from.size() == to.size(); ++i)
+        convert(from[i], to[i], true);
+    if (pinned.resolved.segmentAxis >= 0 && current.resolved.segmentAxis >= 0)
+        convert(pinned.resolved.segmentAxis, current.resolved.segmentAxis, false);
+    return pinned;
+}
+
 void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool) {
     if (!pinned.layers.front().source.array)
         return;
-    if (plan.isImage != pinned.isImage || plan.x.unit != pinned.x.unit || plan.value.unit != pinned.value.unit)
+    const bool sharesUnits = plan.value.unit == pinned.value.unit &&
+                             std::ranges::find_first_of(plan.layers, pinned.layers, mayShareUnit) != plan.layers.end();
+    if (plan.isImage != pinned.isImage || plan.x.unit != pinned.x.unit || !sharesUnits)
         plan.notes.emplace_back("the pinned result has other axes or units");
     else if (comparison == Comparison::Difference)
         subtractPinned(plan, pinned, pool);

@@ -80,7 +80,7 @@ PlotPlan Planner::inputPlan() const {
         return plan;
     }
 
-    plan.value = {.name = "Value", .unit = result.job.data.unit};
+    plan.value = {.name = "Value"};
     const bool hasParts = isComplex(result.resolved.source.dtype());
     addChannels(plan, {.source = input, .quantity = Quantity::MeanReal, .label = hasParts ? "real" : ""});
     if (hasParts && plan.isImage)
@@ -112,10 +112,14 @@ bool Planner::showPartialSum(PlotPlan& plan) const {
     if (output.array)
         rebuilt.array =
             m_pool.share<Array>(rebuilt.key, [result = m_scene.result, terms] { return partialSum(result, terms); });
+    rebuilt = converted(rebuilt);
 
     const std::vector<Layer> originals = std::exchange(plan.layers, {});
     for (std::size_t i = 0; i < originals.size() && !plan.isImage; ++i)
-        plan.layers.push_back({.source = originals[i].source, .quantity = originals[i].quantity, .colour = -1});
+        plan.layers.push_back({.source = originals[i].source,
+                               .quantity = originals[i].quantity,
+                               .colour = -1,
+                               .channel = originals[i].channel});
     for (const Layer& original : originals) {
         rebuilt.section = original.source.section;
         plan.layers.emplace_back(original).source = rebuilt;

@@ -2,6 +2,7 @@
 
 #include "analysis/Profiles.h"
 #include "analysis/Units.h"
+#include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
 
 #include <fmt/format.h>
@@ -46,12 +47,14 @@ std::optional<QPointF> placeOfPeak(const Scene& scene, const MeasuredPeak& peak)
     return {};
 }
 
-PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const std::string& unit, const MeasuredPeak& peak) {
+PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const ScaledUnit& common, const MeasuredPeak& peak) {
     const std::vector<int> axes = frequencyAxes(scene.result);
     const Axis& last = scene.output.axes[axes.back()];
     const PeakText text = describePeak(scene.result, peak);
     PeakMark mark{placeOfPeak(scene, peak), text.frequency, text.period};
-    const double level = scene.view.linear ? peak.value : levelInDecibels(peak.value, scene.scale);
+    const double value = peak.value / std::pow(common.factor, isPowerScale(scene.scale) ? 2 : 1);
+    const double level = scene.view.linear ? value : levelInDecibels(value, scene.scale);
+    const std::string unit = (scene.view.linear ? levelUnit : decibelUnit)(scene.result, scene.scale, common.unit);
     mark.level = scene.view.linear ? formatQuantity(level, unit, 4) : fmt::format("{:.1f} {}", level, unit);
     if (const int channels = channelAxisOf(scene.result); channels >= 0 && !std::ranges::count(axes, channels))
         mark.channel = positionLabel(scene.output.axes[channels], peak.bin[channels]);
@@ -71,14 +74,38 @@ PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const std::string& un
 
 } // namespace
 
-Layer Planner::levelLayer(bool averaged) const {
+LazyPointer<BinScale> Planner::binScale() const {
+    const LevelOptions options{m_scene.scale, false, m_scene.isOneSided};
+    const std::string key = fmt::format("{} > bin scale {}", sourceOf(Stage::Output).key, levelRecipe(m_scene));
+    return m_pool.share<BinScale>(key, [result = m_scene.result, options] {
+        return BinScale{options.scale, levelRule(result, options), levelRule(result, {Scale::Amplitude}).gain};
+    });
+}
+
+PlotSource Planner::scaledOutput() const {
+    PlotSource source = sourceOf(Stage::Output);
+    if (m_scene.scale == Scale::Raw)
+        return source;
+    source.stage.reset();
+    source.key += " > scaled " + levelRecipe(m_scene);
+    if (source.array) {
+        source.array = m_pool.share<Array>(source.key, [output = source.array, scale = binScale()] {
+            const LevelRule& rule = scale->get().levels;
+            return scaledAlong(output->get(), std::max(rule.foldedAxis, 0),
+                               [&](Index bin) { return rule.gainAt(bin); });
+        });
+    }
+    return source;
+}
+
+Layer Planner::levelLayer(bool averaged, Stage stage) const {
     const Result& result = m_scene.result;
     const bool isLinear = m_scene.view.linear || !m_scene.isForward;
-    const PlotSource output = sourceOf(Stage::Output);
+    const PlotSource output = sourceOf(stage);
     Layer layer{output, isLinear ? Quantity::Magnitude : Quantity::Decibels,
                 !isLinear && isPowerScale(m_scene.scale) ? 0.5 : 1};
     averaged = averaged && result.resolved.segmentAxis >= 0;
-    if (!averaged && result.resolved.spec.kind != Kind::C2R)
+    if (!averaged && stage == Stage::Output && result.resolved.spec.kind != Kind::C2R)
         layer.bins = output;
     if (!averaged && m_scene.scale == Scale::Raw)
         return layer;
@@ -87,8 +114,11 @@ Layer Planner::levelLayer(bool averaged) const {
     PlotSource& levels = layer.source;
     levels.stage.reset();
     levels.key += fmt::format(" > levels {} {} {}", levelRecipe(m_scene), averaged, options.oneSided);
-    if (levels.array)
-        levels.array = m_pool.share<Array>(levels.key, [result, options] { return measuredLevels(result, options); });
+    if (levels.array) {
+        levels.array = m_pool.share<Array>(levels.key, [result, options, bins = output.array] {
+            return computeLevels(bins->get(), levelRule(result, options));
+        });
+    }
     if (averaged)
         levels.section.axes[result.resolved.segmentAxis] = {};
     return layer;
@@ -98,7 +128,7 @@ void Planner::describeLevels(PlotPlan& plan) const {
     const Result& result = m_scene.result;
     const Scale scale = m_scene.scale;
     const bool isLinear = m_scene.view.linear || !m_scene.isForward;
-    plan.value = {.name = levelName(scale), .unit = isLinear ? levelUnit(result, scale) : decibelUnit(result, scale)};
+    plan.value = {.name = levelName(scale)};
     plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
     plan.hasLevelRange = true;
     plan.rangeLow = m_scene.view.rangeLow;
@@ -200,9 +230,9 @@ void Planner::addPeaks(PlotPlan& plan) const {
     const std::string key = fmt::format("{} > peaks {} {} {} {}", output.key, levelRecipe(m_scene), count, batch,
                                         m_scene.output.axes[frequencyAxes(m_scene.result).back()].origin);
     plan.peaks = m_pool.share<std::vector<MeasuredPeak>>(
-        key, [result = m_scene.result, options, count, batch] { return measuredPeaks(result, options, count, batch); });
-    plan.markOf = [scene = m_scene, x = plan.x, unit = plan.value.unit](const MeasuredPeak& peak) {
-        return markOfPeak(scene, x, unit, peak);
+        key, [result = m_scene.result, options, count, batch] { return rankedPeaks(result, options, count, batch); });
+    plan.markOf = [scene = m_scene, x = plan.x, units = m_units](const MeasuredPeak& peak) {
+        return markOfPeak(scene, x, units[units.size() == 1 ? 0 : peak.bin[channelAxisOf(scene.result)]], peak);
     };
 }
 

@@ -100,6 +100,8 @@ public:
         const bool needsFloor = m_plan.rangeRule != RangeRule::Decibels && m_plan.rangeRule != RangeRule::FromZero;
         survey.strongestBin = m_plan.strongest && needsFloor ? m_plan.strongest->get() : survey.strongestBin;
         m_phaseFloor = m_plan.roundOff * survey.strongestBin;
+        if (m_plan.binScale && m_plan.rangeRule == RangeRule::Signed) // The parts of the bins are shown scaled.
+            survey.strongestBin *= m_plan.binScale->get().levels.gain;
 
         if (m_plan.peaks) {
             for (const MeasuredPeak& peak : m_plan.peaks->get())

@@ -29,9 +29,11 @@ Picture fulfilOrder(const PictureThread::Order& order, FrameCache& cache) {
     };
     try {
         Picture picture = makePicture(order.plan, order.viewport, frameOf, order.leastRange);
-        // The cursor needs it to tell round-off, and cannot wait for it.
+        // The cursor needs these to tell round-off and levels, and cannot wait for them.
         if (order.plan->strongest)
             order.plan->strongest->get();
+        if (order.plan->binScale)
+            order.plan->binScale->get();
         return picture;
     } catch (const std::bad_alloc&) {
         return {order.plan, order.viewport, "There is not enough memory for this plot."};

@@ -4,6 +4,7 @@
 #include "analysis/Profiles.h"
 #include "analysis/SectionLine.h"
 #include "core/Text.h"
+#include "pipeline/ChannelUnits.h"
 #include "plots/PlotGrid.h"
 
 #include <fmt/format.h>
@@ -12,6 +13,21 @@
 #include <numbers>
 
 namespace fftx {
+namespace {
+
+/// Each of the texts once, in order.
+std::string distinctList(const std::vector<std::string>& texts) {
+    std::vector<std::string> distinct;
+    for (const std::string& text : texts) {
+        if (std::ranges::count(distinct, text) == 0)
+            distinct.push_back(text);
+    }
+    if (distinct.size() > 1)
+        std::ranges::replace(distinct, std::string(), std::string("no unit"));
+    return fmt::format("{}", fmt::join(distinct, ", "));
+}
+
+} // namespace
 
 QString plotTitle(PlotKind kind) {
     constexpr auto titles = nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error",
@@ -58,10 +74,17 @@ double trueCellAspect(const PlotAxis& x, const PlotAxis& y) {
     return unitOf(x) == unitOf(y) && shape <= thinnest && shape >= 1 / thinnest ? aspect : 0;
 }
 
+Planner::Planner(const Scene& scene, LazyPool& pool, const std::vector<std::string>& preferredUnits)
+    : m_scene(scene), m_pool(pool), m_units(commonUnits(channelUnitsOf(scene.result), preferredUnits)) {}
+
 PlanPointer Planner::plan(PlotKind kind, const Scene* pinned) const {
     PlotPlan plan = planAlone(kind);
-    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty())
-        compareWithPinned(plan, Planner(*pinned, m_pool).planAlone(kind), m_scene.view.comparison, m_pool);
+    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty()) {
+        const Scene alike(withAxisUnitsOf(m_scene.result, pinned->result), pinned->view);
+        std::vector<std::string> units(m_units.size());
+        std::ranges::transform(m_units, units.begin(), &ScaledUnit::unit);
+        compareWithPinned(plan, Planner(alike, m_pool, units).planAlone(kind), m_scene.view.comparison, m_pool);
+    }
     plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
     return std::make_shared<const PlotPlan>(std::move(plan));
 }
@@ -85,6 +108,9 @@ PlotPlan Planner::planAlone(PlotKind kind) const {
     plan.kind = kind;
     if (plan.title.empty())
         plan.title = plotTitle(kind).toStdString();
+    nameUnits(plan);
+    if (m_scene.isForward && plan.layers.front().bins)
+        plan.binScale = binScale();
     if (kind == PlotKind::Magnitude) {
         addPeaks(plan);
         addProfileLine(plan);
@@ -99,10 +125,14 @@ PlotPlan Planner::planAlone(PlotKind kind) const {
 
 PlotSource Planner::sourceOf(const Array& array, std::optional<Stage> stage, const Section& section) const {
     const Layout& layout = array.layout();
-    return {array.isNull() ? nullptr : std::make_shared<Lazy<Array>>(array), stage,
-            fmt::format("{} {} {} {} {}", fmt::ptr(array.base()), nameOf(array.dtype()), layout.offset, layout.shape,
-                        layout.strides),
-            section};
+    const PlotSource source{array.isNull() ? nullptr : std::make_shared<Lazy<Array>>(array), stage,
+                            fmt::format("{} {} {} {} {}", fmt::ptr(array.base()), nameOf(array.dtype()), layout.offset,
+                                        layout.shape, layout.strides),
+                            section};
+    // Around a selection of channels, the input plot shows others too, whose units the result does not have.
+    const bool hasOtherChannels =
+        m_units.size() > 1 && !array.isNull() && array.shape()[channelAxisOf(m_scene.result)] != std::ssize(m_units);
+    return hasOtherChannels ? source : converted(source);
 }
 
 PlotSource Planner::sourceOf(Stage stage) const {
@@ -110,6 +140,65 @@ PlotSource Planner::sourceOf(Stage stage) const {
     if (stage == Stage::Input)
         return sourceOf(result.input, stage, m_scene.input.section);
     return sourceOf(stage == Stage::Output ? result.output : result.difference, stage, m_scene.output.section);
+}
+
+PlotSource Planner::converted(PlotSource source) const {
+    std::vector<double> factors(m_units.size());
+    std::ranges::transform(m_units, factors.begin(), [](const ScaledUnit& unit) { return 1 / unit.factor; });
+    if (std::ranges::count(factors, 1.0) == std::ssize(factors))
+        return source;
+    const int axis = factors.size() == 1 ? 0 : channelAxisOf(m_scene.result);
+    source.stage.reset();
+    source.key += fmt::format(" > times {} along {}", factors, axis);
+    if (source.array) {
+        source.array = m_pool.share<Array>(source.key, [array = source.array, axis, factors] {
+            return scaledAlong(array->get(), axis, [&](Index at) { return factors[at % factors.size()]; });
+        });
+    }
+    return source;
+}
+
+std::string Planner::valueUnit(const PlotPlan& plan, const std::string& dataUnit) const {
+    const Scale scale = m_scene.scale;
+    const std::string linear = levelUnit(m_scene.result, scale, dataUnit);
+    switch (plan.kind) {
+    case PlotKind::Input: return plan.isSpectrum ? plan.value.unit : dataUnit;
+    case PlotKind::Phase: return plan.value.unit;
+    case PlotKind::Real:
+    case PlotKind::Imaginary: return scale == Scale::Psd ? "√(" + linear + ")" : scale == Scale::Raw ? "" : dataUnit;
+    default: return plan.rangeRule == RangeRule::Decibels ? decibelUnit(m_scene.result, scale, dataUnit) : linear;
+    }
+}
+
+void Planner::nameUnits(PlotPlan& plan) const {
+    const int axis = channelAxisOf(m_scene.result);
+    std::vector<std::string> planUnits;
+    std::vector<std::string> conversions;
+    for (Layer& layer : plan.layers) {
+        // An image or a sum may cover all the channels.
+        std::span channels(m_units);
+        if (m_units.size() > 1 && (layer.channel >= 0 || std::ranges::count(plan.fixedAxes, axis) > 0))
+            channels =
+                channels.subspan(layer.channel >= 0 ? layer.channel : m_scene.output.section.axes[axis].position, 1);
+        std::vector<std::string> dataUnits;
+        std::vector<std::string> shownUnits;
+        for (const ScaledUnit& channel : channels) {
+            dataUnits.push_back(channel.unit);
+            shownUnits.push_back(valueUnit(plan, channel.unit));
+            if (channel.factor != 1 && layer.label.empty() && plan.kind != PlotKind::Phase)
+                conversions.push_back(channel.unit);
+        }
+        layer.dataUnit = distinctList(dataUnits);
+        layer.levelUnit = levelUnit(m_scene.result, m_scene.scale, layer.dataUnit);
+        layer.shownUnit = distinctList(shownUnits);
+        planUnits.insert(planUnits.end(), shownUnits.begin(), shownUnits.end());
+    }
+    plan.value.unit = distinctList(planUnits);
+    // A list of references would not fit along the axis. The legend has them.
+    if (plan.rangeRule == RangeRule::Decibels && plan.value.unit != planUnits.front())
+        plan.value.unit = "dB re own unit";
+    if (!conversions.empty())
+        plan.notes.push_back("converted to " + distinctList(conversions));
 }
 
 PlotSource Planner::derived(const PlotSource& from, const std::string& recipe, const Shape& shape, bool isImage,
@@ -153,15 +242,22 @@ void Planner::addChannels(PlotPlan& plan, const Layer& layer) const {
         added.source.section.axes[axis].position = channel;
         if (added.bins)
             added.bins->section.axes[axis].position = channel;
-        added.label =
-            positionLabel(m_scene.input.axes[axis], channel) + (layer.label.empty() ? "" : ", " + layer.label);
+        added.channel = channel;
+        added.label = withUnit(channelName(m_scene.result, channel), m_units.size() > 1 ? m_units[channel].unit : "") +
+                      (layer.label.empty() ? "" : ", " + layer.label);
         added.colour = static_cast<int>(layer.colour * count + channel);
     }
 }
 
 void Planner::sumLayers(PlotPlan& plan) const {
     const int axis = m_scene.sumAxis;
-    if (std::erase(plan.fixedAxes, axis) == 0)
+    if (axis >= 0 && axis == channelAxisOf(m_scene.result) &&
+        std::ranges::count(m_units, m_units.front().unit, &ScaledUnit::unit) < std::ssize(m_units)) {
+        plan.notes.emplace_back("no sum, as the channels differ in unit");
+        return;
+    }
+    plan.isSum = std::erase(plan.fixedAxes, axis) > 0;
+    if (!plan.isSum)
         return;
     plan.notes.push_back("summed along " + m_scene.input.axes[axis].name);
     plan.strongest = nullptr;
@@ -200,7 +296,9 @@ PlotPlan Planner::partPlan(PlotKind kind) const {
     plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
     const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
     const PlotSource output = sourceOf(Stage::Output);
-    addChannels(plan, {output, kind == PlotKind::Real ? real : Quantity::Imaginary, 1,
+    if (const Scale scale = m_scene.scale; scale != Scale::Raw)
+        plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
+    addChannels(plan, {scaledOutput(), kind == PlotKind::Real ? real : Quantity::Imaginary, 1,
                        isReal ? std::nullopt : std::optional(output)});
     plan.strongest = strongestOf(plan, output);
     return plan;
@@ -237,11 +335,11 @@ PlotPlan Planner::errorPlan() const {
     const bool isLinear = m_scene.view.linear || !plan.isSpectrum;
     const bool isSingle = m_scene.result.resolved.spec.precision == Precision::Single;
     plan.notes.emplace_back(isSingle ? "against FFTW in double" : "against FFTW in long double");
-    plan.value = {.name = "Absolute error", .unit = isLinear ? "" : "dB"};
+    plan.value = {.name = isLinear && isPowerScale(m_scene.scale) ? "Power of the error" : "Absolute error"};
     plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
     plan.roundOff = 0;
     plan.colourMap = "magma";
-    addChannels(plan, {sourceOf(Stage::Difference), isLinear ? Quantity::Magnitude : Quantity::Decibels});
+    addChannels(plan, levelLayer(false, Stage::Difference));
     if (plan.layers.size() == 1)
         plan.layers.front().colour = 3;
     if (m_scene.result.difference.isNull())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Units.h"
 #include "plots/PlotGrid.h"
 #include "plots/Scene.h"
 
@@ -8,7 +9,8 @@ namespace fftx {
 /// Makes the plan of each plot of a scene.
 class Planner {
 public:
-    Planner(const Scene& scene, LazyPool& pool) : m_scene(scene), m_pool(pool) {}
+    /// Values that differ only in prefix from one of `preferredUnits` are shown in that one.
+    Planner(const Scene& scene, LazyPool& pool, const std::vector<std::string>& preferredUnits = {});
 
     /// The scene must have no objection to the plot. `pinned` may be null.
     PlanPointer plan(PlotKind kind, const Scene* pinned) const;
@@ -19,6 +21,10 @@ private:
     // Planner.cpp
     PlotSource sourceOf(const Array& array, std::optional<Stage> stage, const Section& section) const;
     PlotSource sourceOf(Stage stage) const;
+    /// The source, which has the result's axes, with each channel in the unit that it is shown in.
+    PlotSource converted(PlotSource source) const;
+    std::string valueUnit(const PlotPlan& plan, const std::string& dataUnit) const;
+    void nameUnits(PlotPlan& plan) const;
     /// A source of `make`'s result, which is a line or plane in displayed order.
     PlotSource derived(const PlotSource& from, const std::string& recipe, const Shape& shape, bool isImage,
                        const std::function<Array(const Array&, const Section&)>& make) const;
@@ -40,7 +46,10 @@ private:
     bool showSource(PlotPlan& plan) const;
 
     // LevelPlans.cpp
-    Layer levelLayer(bool averaged) const;
+    LazyPointer<BinScale> binScale() const;
+    /// The output, scaled so that each bin's magnitude is its level, or the root of a power.
+    PlotSource scaledOutput() const;
+    Layer levelLayer(bool averaged, Stage stage = Stage::Output) const;
     void describeLevels(PlotPlan& plan) const;
     PlotPlan magnitudePlan(int xAxis, int yAxis) const;
     PlotPlan spectrogramPlan() const;
@@ -50,7 +59,12 @@ private:
 
     const Scene& m_scene;
     LazyPool& m_pool;
+    /// What each channel is shown in, or one for all.
+    std::vector<ScaledUnit> m_units;
 };
+
+/// The pinned result with its times, lengths and frequencies in the current one's units, where they convert.
+Result withAxisUnitsOf(const Result& current, Result pinned);
 
 /// Overlays or subtracts the same plot of a pinned result, or notes why that cannot be done.
 void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Levels.h"
 #include "pipeline/PeakMeasurement.h"
 #include "pipeline/Pipeline.h"
 #include "plots/Lazy.h"
@@ -37,6 +38,22 @@ struct Layer {
     double stretch = 1;
     /// The positions that a logarithmic axis can show, which leave out negative frequencies; zero for all.
     Index positiveCount = 0;
+
+    /// Its channel where several are drawn together, or -1.
+    Index channel = -1;
+    /// The unit of the samples behind it and that of their linear levels, after any prefix has been converted.
+    std::string dataUnit;
+    std::string levelUnit;
+    /// Its own among the units of the plot's values.
+    std::optional<std::string> shownUnit;
+};
+
+/// What the complex bins of a forward transform stand for.
+struct BinScale {
+    Scale scale = Scale::Raw;
+    LevelRule levels;
+    /// Turns a bin's magnitude into its two-sided amplitude.
+    double amplitudeGain = 1;
 };
 
 /// How the range of values follows the data.
@@ -81,6 +98,9 @@ struct PlotPlan {
 
     bool isImage = false;
     bool isSpectrum = false;
+    /// Whether it shows a sum along an axis, and whether the pinned result has been subtracted.
+    bool isSum = false;
+    bool isDifference = false;
     PlotAxis x;
     /// Of images only.
     PlotAxis y;
@@ -103,6 +123,8 @@ struct PlotPlan {
     double roundOff = 0;
     /// The highest linear level of a volume, which tops the range of each of its slices.
     LazyPointer<double> topLevel;
+    /// For the layers' `bins`, so that the cursor gives a bin one level in every plot.
+    LazyPointer<BinScale> binScale;
 
     LazyPointer<std::vector<MeasuredPeak>> peaks;
     std::function<PeakMark(const MeasuredPeak&)> markOf;

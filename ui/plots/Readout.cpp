@@ -106,7 +106,7 @@ std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
 }
 
 std::string describeValue(const PlotPlan& plan, const Layer& layer, double value, Index x, Index y) {
-    const std::string& unit = plan.value.unit;
+    const std::string unit = layer.shownUnit.value_or(plan.value.unit);
     std::string text = unit.starts_with("dB") ? fmt::format("{:.2f} {}", value, unit) : formatQuantity(value, unit, 7);
     const Array* bins = layer.bins ? readyArray(*layer.bins) : nullptr;
     if (bins) {
@@ -116,13 +116,21 @@ std::string describeValue(const PlotPlan& plan, const Layer& layer, double value
         const std::string phase = std::abs(bin) <= (strongest ? plan.roundOff * *strongest : 0)
                                       ? "no phase (round-off)"
                                       : fmt::format("phase {:.1f}°", std::round(10 * degrees) / 10 + 0.0);
-        text =
-            (plan.kind == PlotKind::Phase ? "magnitude " + formatQuantity(std::abs(bin), "", 7) : text) + "   " + phase;
+        text = (plan.kind == PlotKind::Phase ? describeBinLevel(plan, layer, x, bin, 7) : text) + "   " + phase;
     }
     return layer.label.empty() ? text : layer.label + ": " + text;
 }
 
 } // namespace
+
+std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits) {
+    const BinScale* scale = plan.binScale ? plan.binScale->peek() : nullptr;
+    if (!scale)
+        return "magnitude " + formatQuantity(std::abs(bin), "", digits);
+    const double root = std::abs(bin) * scale->levels.gainAt(plan.x.bins && plan.x.bins->isOneSided ? x : 0);
+    return levelNoun(scale->scale) + " " +
+           formatQuantity(scale->levels.squared ? root * root : root, layer.levelUnit, digits);
+}
 
 Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point) {
     struct Reading {

@@ -15,6 +15,9 @@ struct Readout {
     Index y = 0;
 };
 
+/// A bin's linear level on the plots' scale, as "amplitude 1 V".
+std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits);
+
 /// Reads the exact bin at a point of a plot. Where a pixel covers many bins, that is the one the pixel shows. It reads
 /// only arrays that are ready, and few bins of them, so the GUI thread may call it.
 Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point);

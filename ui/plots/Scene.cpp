@@ -33,7 +33,7 @@ void chooseSpannedAxes(Scene& scene) {
     const std::vector<int> transformed = frequencyAxes(scene.result);
     std::vector<int> axes = transformed;
     std::erase_if(axes, [&](int axis) { return shape[axis] == 1; });
-    scene.isOneSided = axes.size() <= 1 && halvedAxis(scene.result.resolved.spec) >= 0;
+    scene.isOneSided = showsOneSide(scene.result.resolved.spec);
     if (axes.empty())
         axes = {transformed.back()};
     if (axes.size() > 1)

@@ -5,6 +5,7 @@
 #include "export/FigureExport.h"
 #include "io/CopyAs.h"
 #include "io/Save.h"
+#include "plots/FigurePage.h"
 #include "state/Edits.h"
 #include "theme/Theme.h"
 
@@ -22,6 +23,40 @@ std::string programForCopies() {
     const QString beside = QApplication::applicationDirPath() + '/' + name;
     const QString found = QFileInfo(QStandardPaths::findExecutable(name)).canonicalFilePath();
     return (found == beside ? name : beside).toStdString();
+}
+
+/// The figure's view, with the zoom of its levels as a band and a range, which a command can name.
+ViewSettings viewWithZoom(const Figure& figure) {
+    ViewSettings view = figure.view;
+    for (const PlanPointer& plan : plansOfFigure(figure)) {
+        if (const auto range = figure.zoom.find(plan->value.zoomKey); plan->hasLevelRange && range != figure.zoom.end())
+            std::tie(view.rangeLow, view.rangeHigh) = std::pair(range->second.low, range->second.high);
+        std::vector<double> band;
+        bool isZoomed = false;
+        for (const PlotAxis* axis : {&plan->x, &plan->y}) {
+            if (!axis->bins || plan->kind == PlotKind::Profile)
+                continue;
+            isZoomed |= figure.zoom.contains(axis->zoomKey);
+            const auto frequencyAt = [&](double place) { return axis->first + axis->positionAt(place) * axis->step; };
+            const Interval places = axis->viewIn(figure.zoom);
+            const auto [low, high] = std::minmax({frequencyAt(places.low), frequencyAt(places.high)});
+            band.insert(band.end(), {low, high});
+        }
+        if (isZoomed)
+            view.band = band;
+    }
+    return view;
+}
+
+/// The file that --pin can name to repeat the pinned result: another one, read and transformed alike. Else empty.
+std::string pinnedFile(const Settings& shown, const std::optional<Settings>& pinned) {
+    if (!pinned || pinned->source.path == shown.source.path)
+        return {};
+    SourceSettings source = pinned->source;
+    source.path = shown.source.path;
+    const bool isAlike =
+        source == shown.source && pinned->prepare == shown.prepare && pinned->transform == shown.transform;
+    return isAlike ? pinned->source.path : "";
 }
 
 } // namespace
@@ -63,7 +98,7 @@ void Exports::copyFigure(std::optional<PlotKind> only) {
 }
 
 void Exports::askToSaveLevels() {
-    m_workspace.attempt([&] { fftx::askToSaveLevels(m_workspace, m_window); });
+    m_workspace.attempt([&] { fftx::askToSaveLevels(m_workspace, m_grid, m_window); });
 }
 
 void Exports::askToSaveSpectrum() {
@@ -101,20 +136,26 @@ void Exports::copyTransformCommand() {
 }
 
 void Exports::copyPlotCommand() {
-    copyText(m_workspace.pin().isOn() ? tr("the plot command, without the pinned result") : tr("the plot command"),
-             [this] {
-                 Settings settings = shownSettings(m_workspace);
-                 settings.view = m_grid.figure().view;
-                 return plotCommandLine(settings, programForCopies());
-             });
+    const std::string pinPath = pinnedFile(m_workspace.outcome().settings, m_workspace.pin().settings());
+    const bool lacksPin = m_workspace.pin().isOn() && pinPath.empty();
+    copyText(lacksPin ? tr("the plot command, without the pinned result") : tr("the plot command"), [&] {
+        Settings settings = shownSettings(m_workspace);
+        settings.view = viewWithZoom(m_grid.figure());
+        if (lacksPin && settings.view.comparison == Comparison::Difference)
+            throw Error(ErrorCode::Unsupported,
+                        "A command cannot name this pinned result, so it would draw no difference.",
+                        "Save the project, and draw that with: fft-explorer plot --project FILE -o figure.png");
+        return plotCommandLine(settings, programForCopies(), pinPath);
+    });
 }
 
 void Exports::copyScript() {
     copyText(tr("the NumPy script"), [this] {
         Settings settings = shownSettings(m_workspace);
         // NumPy would not know that only the first part of a huge file was read.
-        if (const Draft& draft = m_workspace.draft();
-            draft.path == settings.source.path && draft.info && draft.info->excerpt)
+        if (const Draft& draft = m_workspace.draft(); draft.path == settings.source.path && draft.info &&
+                                                      draft.info->excerpt &&
+                                                      settings.prepare.slice == shown().result.job.prepare.slice)
             settings.source.excerptLength = draft.info->excerpt->length;
         return numpyScript(settings, shown().result, programForCopies());
     });
@@ -125,7 +166,14 @@ void Exports::copyMethods() {
         const Outcome& outcome = shown();
         if (!outcome.route)
             throw Error(ErrorCode::Usage, "Only the FFTW preview has run so far.", "Wait for the device's result.");
-        return methodsSentence(shownSettings(m_workspace), outcome.result, *outcome.route, outcome.error,
+        Settings settings = shownSettings(m_workspace);
+        settings.view.plots = m_grid.figure().view.plots;
+        const std::vector<PlanPointer> plans = plansOfFigure(m_grid.figure());
+        if (std::ranges::none_of(plans, &PlotPlan::isDifference))
+            settings.view.comparison = Comparison::Overlay;
+        if (std::ranges::none_of(plans, &PlotPlan::isSum))
+            settings.view.sumAxis.reset();
+        return methodsSentence(settings, outcome.result, *outcome.route, outcome.error,
                                m_workspace.runner().inventory().value_or(Inventory()));
     });
 }

@@ -78,7 +78,8 @@ TEST_F(Exporting, TheBareSpectrumAndTheLevelsHoldTheNumbers) {
     answerFileDialog(path("levels.csv"));
     QFile table(path("levels.csv"));
     ASSERT_TRUE(table.open(QIODevice::ReadOnly));
-    EXPECT_THAT(table.readAll().toStdString(), testing::ContainsRegex("\n0,0.25,(3|2.99999)"));
+    EXPECT_THAT(table.readAll().toStdString(), testing::AllOf(testing::ContainsRegex("\n0,-0.25,(1.5|1.49999)"),
+                                                              testing::ContainsRegex("\n0,0.25,(1.5|1.49999)")));
 }
 
 TEST_F(Exporting, AnAnimationIsSavedAsNumberedFrames) {
