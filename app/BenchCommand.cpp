@@ -3,13 +3,13 @@
 #include "Interruption.h"
 #include "bench/Advice.h"
 #include "bench/Charts.h"
+#include "bench/Forecast.h"
 #include "bench/ResultsFile.h"
 #include "bench/Sweep.h"
 #include "core/Text.h"
 #include "plots/ChartView.h"
 #include "worker/WorkerPipeline.h"
 
-#include <QFileInfo>
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -69,11 +69,15 @@ void checkBenchOutputs(const Invocation& invocation) {
         checkFigureRequest(invocation.option("plot"), {});
     if (benchOption(invocation, "chart", Index{1}, parseIndex) < 1)
         throw Error(ErrorCode::Usage, "--chart counts from 1.");
-    for (const char* name : {"output", "plot"}) {
-        const QFileInfo folder(QFileInfo(QString::fromStdString(invocation.option(name))).absolutePath());
-        if (invocation.has(name) && !(folder.isDir() && folder.isWritable()))
-            throw Error(ErrorCode::Output, fmt::format("'{}' cannot be written.", invocation.option(name)),
-                        "Check that its folder exists and is writable.");
+}
+
+/// The file that was asked for may hold an earlier, whole sweep, and so may an earlier partial one be all there is.
+std::string unusedPartialName(const std::filesystem::path& output) {
+    for (int number = 1;; ++number) {
+        const std::string ending = ".partial" + (number > 1 ? fmt::format("-{}", number) : "");
+        const auto name = std::filesystem::path(output).replace_extension(ending + output.extension().string());
+        if (!std::filesystem::exists(name))
+            return name.string();
     }
 }
 
@@ -94,16 +98,19 @@ BenchResults measureOnConsole(const SweepRequest& request, bool isQuiet) {
     const auto pipeline = makeWorkerPipeline();
     const std::vector<BenchRow> planned = plannedRows(request, pipeline->inventory());
     BenchTable table(planned, request.timesFftw && presetInfo(request.preset).timesFftw, request.preset);
-    ConsoleCountdown countdown(planned.size());
+    std::size_t started = 0;
     SweepListener listener;
-    listener.onCase = [&](const BenchRow& row, std::optional<double> seconds) { countdown.show(row, seconds); };
+    listener.onCase = [&](const BenchRow& row, std::optional<double> seconds) {
+        printStatus(fmt::format("[{}/{}{}] {}: {}", ++started, planned.size(),
+                                seconds ? ", " + formatTimeLeft(*seconds) : "", row.label, row.backendName()));
+    };
     listener.onRow = [&](const BenchRow& row) {
-        countdown.clear();
+        printStatus({});
         if (!isQuiet)
             table.print(row);
     };
     BenchResults results = runSweep(*pipeline, request, listener, {interruption.token(), {}});
-    countdown.clear();
+    printStatus({});
     return results;
 }
 
@@ -112,7 +119,7 @@ int listCases(const SweepRequest& request, bool asJson) {
     for (const BenchRow& row : plannedRows(request, makeWorkerPipeline()->inventory())) {
         cases.push_back({{"case", row.label}, {"backend", nameOf(row.backend)}, {"device", row.device}});
         if (!asJson)
-            fmt::print("{}: {}{}{}\n", row.label, row.backendName(), row.device.empty() ? "" : " on ", row.device);
+            printLine("{}: {}{}{}", row.label, row.backendName(), row.device.empty() ? "" : " on ", row.device);
     }
     if (asJson)
         printJson({{"preset", nameOf(request.preset)}, {"cases", cases}});
@@ -141,13 +148,11 @@ int runBench(const Invocation& invocation) {
         printBenchSummary(results);
 
     if (!reopens && !results.isComplete()) {
-        // The file that was asked for may hold an earlier, whole sweep.
-        std::filesystem::path partial = invocation.option("output");
-        const bool keepsRows = !partial.empty() && !results.rows.empty();
-        if (keepsRows)
-            saveBenchResults(partial.replace_extension(".partial" + partial.extension().string()).string(), results);
-        throw Error(ErrorCode::Cancelled, "Interrupted.",
-                    keepsRows ? "The rows so far are in " + partial.string() + "." : "");
+        if (!invocation.has("output") || results.rows.empty())
+            throw Error(ErrorCode::Cancelled, "Interrupted.");
+        const std::string partial = unusedPartialName(invocation.option("output"));
+        saveBenchResults(partial, results);
+        throw Error(ErrorCode::Cancelled, "Interrupted.", "The rows so far are in " + partial + ".");
     }
     const auto count = [&](BenchStatus status) { return std::ranges::count(results.rows, status, &BenchRow::status); };
     if (count(BenchStatus::Ok) + count(BenchStatus::Inaccurate) == 0)
@@ -183,7 +188,8 @@ Command benchCommand() {
                     {"timeout", "SECONDS", "Give up a case after this long. Default: 180"},
                     {"list", "", "List the cases without running them"}},
         .qtMode = QtMode::Offscreen,
-        .run = runBench};
+        .run = runBench,
+        .outputOptions = {"output", "plot"}};
 }
 
 } // namespace fftx

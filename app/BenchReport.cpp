@@ -1,15 +1,11 @@
 #include "BenchReport.h"
 
+#include "Console.h"
 #include "bench/Advice.h"
-#include "bench/Forecast.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
 
 namespace fftx {
 
@@ -31,8 +27,7 @@ void BenchTable::printLine(const std::function<std::string(const BenchColumn&)>&
     for (const BenchColumn& column : m_columns)
         line += column.value ? fmt::format("{:>{}}  ", textOf(column), column.width)
                              : fmt::format("{:<{}}  ", textOf(column), column.width);
-    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
-    std::fflush(stdout);
+    fftx::printLine(line.substr(0, line.find_last_not_of(' ') + 1));
 }
 
 void BenchTable::print(const BenchRow& row) {
@@ -50,28 +45,11 @@ void printBenchTable(const BenchResults& results) {
 }
 
 void printBenchSummary(const BenchResults& results) {
-    fmt::print("\n{}\nCases: {}.\n", provenanceOf(results), statusTally(results));
+    printLine();
+    printLine(provenanceOf(results));
+    printLine("Cases: {}.", statusTally(results));
     for (const std::string& sentence : adviceFor(results))
-        fmt::print("{}\n", sentence);
-}
-
-ConsoleCountdown::ConsoleCountdown(std::size_t cases) : m_cases(cases) {
-#if __has_include(<unistd.h>)
-    m_isTerminal = isatty(STDERR_FILENO) != 0;
-#endif
-}
-
-void ConsoleCountdown::show(const BenchRow& row, std::optional<double> secondsLeft) {
-    const std::string line =
-        fmt::format("[{}/{}{}] {}: {}", ++m_started, m_cases, secondsLeft ? ", " + formatTimeLeft(*secondsLeft) : "",
-                    row.label, row.backendName());
-    // A line that wraps could not be erased.
-    fmt::print(stderr, "{}", m_isTerminal ? line.substr(0, 79) : line + '\n');
-}
-
-void ConsoleCountdown::clear() {
-    if (m_isTerminal)
-        fmt::print(stderr, "\r\x1b[K");
+        printLine(sentence);
 }
 
 } // namespace fftx

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/Progress.h"
+#include "Console.h"
 #include "io/Project.h"
 #include "pipeline/SettingFields.h"
-
-#include <nlohmann/json.hpp>
 
 namespace fftx {
 
@@ -24,6 +22,8 @@ struct CommandOption {
 struct Invocation {
     /// With `source.path` set to the first file.
     Settings settings;
+    /// The settings that were typed, apart from those of a project.
+    SettingTexts given;
     std::vector<std::string> operands;
     /// The command's own options that were given, by name; a switch has the text "true".
     std::map<std::string, std::string> options;
@@ -61,15 +61,8 @@ struct Command {
     QtMode qtMode = QtMode::Core;
     /// Returns the exit status. main() reports an Error that it throws.
     std::function<int(const Invocation&)> run;
+    /// The options that name a file to write. Any other that takes a FILE is an input, which no output may replace.
+    std::vector<std::string> outputOptions{"output"};
 };
-
-using Json = nlohmann::ordered_json;
-
-/// On stdout. Bytes that are not UTF-8 are replaced.
-void printJson(const Json& object);
-/// On stderr.
-void printWarnings(const std::vector<std::string>& warnings);
-/// Shows long activities on stderr.
-Progress consoleProgress();
 
 } // namespace fftx

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace fftx {
 namespace {
@@ -94,12 +95,17 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
         std::ranges::reverse(arguments); // CLI11 takes them from the back.
         parser.parse(arguments);
     } catch (const CLI::Success& answered) {
-        parser.exit(answered);
+        std::ostringstream answer;
+        parser.exit(answered, answer);
+        printText(answer.str());
         return parsed;
     } catch (const CLI::ParseError& error) {
         throw Error(ErrorCode::Usage, error.what() + std::string("."), "See --help.");
     }
-    const SettingTexts given(settingTexts.begin(), settingTexts.end());
+    const SettingTexts& given = invocation.given = SettingTexts(settingTexts.begin(), settingTexts.end());
+    if (takesProject && invocation.operands.size() == 1 && hasProjectEnding(invocation.operands.front()) &&
+        !invocation.has("project"))
+        invocation.options["project"] = std::exchange(invocation.operands, {}).front();
     invocation.settings = takesProject ? settingsWithProject(given, invocation) : settingsFromTexts(given);
     applyOperands(*command, invocation);
     parsed.command = &*command;

@@ -32,20 +32,21 @@ Json inventoryJson(const Inventory& inventory) {
 }
 
 void printInventory(const Inventory& inventory) {
-    fmt::print("OpenCL devices{}\n", inventory.devices.empty() ? ": none" : "");
+    printLine("OpenCL devices{}", inventory.devices.empty() ? ": none" : "");
     for (const DeviceInfo& device : inventory.devices) {
-        fmt::print("  {}  {}\n     {}, driver {}\n     {}, {} compute units, {} (at most {} in one buffer), {}\n",
-                   device.index, device.name, device.platform, device.driver, nameOf(device.type), device.computeUnits,
-                   formatBytes(static_cast<double>(device.memoryBytes)),
-                   formatBytes(static_cast<double>(device.largestAllocationBytes)),
-                   device.hasDouble ? "single and double" : "single only");
+        printLine("  {}  {}", device.index, device.name);
+        printLine("     {}, driver {}", device.platform, device.driver);
+        printLine("     {}, {} compute units, {} (at most {} in one buffer), {}", nameOf(device.type),
+                  device.computeUnits, formatBytes(static_cast<double>(device.memoryBytes)),
+                  formatBytes(static_cast<double>(device.largestAllocationBytes)),
+                  device.hasDouble ? "single and double" : "single only");
         if (!device.problem.empty())
-            fmt::print("     Unusable: {}\n", device.problem);
+            printLine("     Unusable: {}", device.problem);
     }
-    fmt::print("\nBack ends\n");
+    printText("\nBack ends\n");
     for (const BackendInfo& info : inventory.backends)
-        fmt::print("  {:<7} {}\n", nameOf(info.backend),
-                   info.problem.empty() ? info.version : "unavailable: " + info.problem);
+        printLine("  {:<7} {}", nameOf(info.backend),
+                  info.problem.empty() ? info.version : "unavailable: " + info.problem);
 }
 
 int listInventory(const Invocation& invocation) {

@@ -13,8 +13,8 @@ public:
     /// The pipeline suits the pinned settings too, which may name another library.
     explicit ResultMaker(const Settings& settings, const std::optional<Settings>& pinned = {});
 
-    /// Transforms the source and fetches what its plots show, with no timing. Warnings go to stderr, and into `summary`
-    /// with the shape, device and library.
+    /// Transforms the source and fetches what its plots show, tuned if need be but not timed. Warnings go to stderr,
+    /// and into `summary` with the shape, device and library.
     Result make(const Settings& settings, Json& summary);
     /// Compares the latest result with FFTW's, and adds the verdict to `summary`. Returns whether it passed.
     bool check(const Result& result, Json& summary);
@@ -33,8 +33,7 @@ bool hasInvalidBins(const Result& result);
 using SourceHandler = std::function<int(const Settings& settings, const std::string& outputPath, Json& summary)>;
 
 /// Calls `handle` for each file, or for the generator, and prints the summaries if --json was given. With several
-/// files, one that fails is reported and the rest go on. "{name}" in the output's path stands for each file's name;
-/// without it, several outputs get "-NAME" before their ending.
+/// files, one that fails is reported and the rest go on.
 int forEachSource(const Invocation& invocation, const SourceHandler& handle);
 
 } // namespace fftx

@@ -60,7 +60,7 @@ std::string sourceAxisText(const Axis& axis, Index length) {
 }
 
 void printSourceInfo(const SourceInfo& info) {
-    const auto line = [](std::string_view name, std::string_view value) { fmt::print("{:<15} {}\n", name, value); };
+    const auto line = [](std::string_view name, std::string_view value) { printLine("{:<15} {}", name, value); };
     line("Format", info.format);
     line("Shape", formatShape(info.shape));
     line("Type", info.storedType);

@@ -31,8 +31,8 @@ std::vector<SelfTestResult> runCases(const SelfTestOptions& options, Index jobs)
     const auto record = [&](const SelfTestResult& result) {
         const std::lock_guard lock(mutex);
         results[result.seed - options.seed] = result;
-        fmt::print(stderr, "[{}/{}] seed {} {} ({}): {}\n", ++done, options.cases, result.seed, nameOf(result.verdict),
-                   nameOf(result.route), result.description);
+        printMessage(fmt::format("[{}/{}] seed {} {} ({}): {}", ++done, options.cases, result.seed,
+                                 nameOf(result.verdict), nameOf(result.route), result.description));
     };
     const auto work = [&] {
         try {
@@ -91,12 +91,12 @@ int selfTest(const Invocation& invocation) {
     } else {
         for (const SelfTestResult& result : results) {
             if (result.verdict != Verdict::Passed)
-                fmt::print("{}: {}\n  {}\n  {}\n", nameOf(result.verdict), result.description, result.problem,
-                           result.command);
+                printText(fmt::format("{}: {}\n  {}\n  {}\n", nameOf(result.verdict), result.description,
+                                      result.problem, result.command));
         }
         const auto count = [&](const char* key) { return summary[key].get<int>(); };
-        fmt::print("{} of {} passed; {} wrong, {} crashed, {} refused.\n", count("passed"), count("cases"),
-                   count("wrong"), count("crashed"), count("refused"));
+        printLine("{} of {} passed; {} wrong, {} crashed, {} refused.", count("passed"), count("cases"), count("wrong"),
+                  count("crashed"), count("refused"));
     }
     if (summary["wrong"] != 0)
         return ExitInaccurate;

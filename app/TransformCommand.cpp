@@ -73,7 +73,7 @@ Json outcomeJson(const TransformOutcome& outcome) {
 
 void printOutcome(const TransformOutcome& outcome) {
     const auto& [spec, route, timing, fftw, error] = outcome;
-    const auto line = [](std::string_view label, const std::string& text) { fmt::print("{:<11}{}\n", label, text); };
+    const auto line = [](std::string_view label, const std::string& text) { printLine("{:<11}{}", label, text); };
     const auto timeOf = [](const Duration& duration) {
         return fmt::format("{} (spread {}, {} runs)", formatMilliseconds(duration.medianMs),
                            formatMilliseconds(duration.spreadMs), duration.runs);
@@ -150,7 +150,8 @@ Command transformCommand() {
         .options = {{"output", "FILE.npy", "Save the array that NumPy would return", 'o'},
                     {"no-check", "", "Skip the comparison with FFTW"},
                     {"kernel-source", "FILE", "Save the OpenCL source that the library generated"}},
-        .run = transformSource};
+        .run = transformSource,
+        .outputOptions = {"output", "kernel-source"}};
 }
 
 } // namespace fftx

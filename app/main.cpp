@@ -1,9 +1,10 @@
+#include "CommandFiles.h"
 #include "CommandLine.h"
 #include "Commands.h"
+#include "io/OutputChecks.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QApplication>
-#include <fmt/format.h>
 
 #include <clocale>
 #include <csignal>
@@ -15,15 +16,13 @@ std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char**
     QCoreApplication::setOrganizationName("fft-explorer");
     QCoreApplication::setApplicationName("fft-explorer");
     QCoreApplication::setApplicationVersion(FFTX_VERSION);
-    if (mode == QtMode::Offscreen) {
+    if (mode == QtMode::Offscreen)
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& text) {
         // Servers have no XDG_RUNTIME_DIR, which Qt would complain of on every run though figures need none.
-        static const QtMessageHandler usual =
-            qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& text) {
-                if (!text.contains("XDG_RUNTIME_DIR"))
-                    usual(type, context, text);
-            });
-    }
+        if (!text.contains("XDG_RUNTIME_DIR"))
+            printMessage(text.toStdString());
+    });
     auto application = mode == QtMode::Core ? std::make_unique<QCoreApplication>(argc, argv)
                                             : std::unique_ptr<QCoreApplication>(new QApplication(argc, argv));
     // Qt has just adopted the user's locale, in which C libraries would read and write decimal commas.
@@ -42,6 +41,10 @@ int runProgram(const std::vector<std::string>& arguments, char** argv) {
     if (parsed.command == nullptr)
         return ExitDone;
     const auto application = makeApplication(parsed.command->qtMode, qtArgumentCount, argv);
+    if (parsed.command->qtMode == QtMode::Display) // The window protects whatever it has open.
+        return parsed.command->run(parsed.invocation);
+    const ProtectedInputs inputs(inputsOf(*parsed.command, parsed.invocation));
+    checkOutputs(outputsOf(*parsed.command, parsed.invocation));
     return parsed.command->run(parsed.invocation);
 }
 
@@ -49,16 +52,19 @@ int runProgram(const std::vector<std::string>& arguments, char** argv) {
 } // namespace fftx
 
 int main(int argc, char** argv) {
+    fftx::occupyClosedStreams();
 #ifdef SIGXFSZ
     std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files then fails the write, like a full disk.
 #endif
     try {
-        return fftx::runProgram({argv + 1, argv + argc}, argv);
+        const int status = fftx::runProgram({argv + 1, argv + argc}, argv);
+        fftx::requireAllPrinted();
+        return status;
     } catch (const fftx::Error& error) {
-        fmt::print(stderr, "Error: {}\n", error.what());
+        fftx::printMessage(std::string("Error: ") + error.what());
         return error.code() == fftx::ErrorCode::Usage ? fftx::ExitUsage : fftx::ExitFailed;
     } catch (const std::exception& error) {
-        fmt::print(stderr, "Error: {}\n", error.what());
+        fftx::printMessage(std::string("Error: ") + error.what());
         return fftx::ExitFailed;
     }
 }

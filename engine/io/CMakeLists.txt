@@ -17,6 +17,7 @@ add_library(fftx_io STATIC
   FileFormats.cpp
   FitsFormat.cpp
   FilterFiles.cpp
+  FrameFiles.cpp
   Gaps.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
@@ -31,6 +32,7 @@ add_library(fftx_io STATIC
   NpyFormat.cpp
   NpyHeader.cpp
   NpzFormat.cpp
+  OutputChecks.cpp
   Pictures.cpp
   PngFormat.cpp
   Project.cpp

@@ -45,12 +45,17 @@ struct FileFormat {
     /// Judges the first few kilobytes. Null for a format with no signature.
     bool (*recognises)(std::string_view head);
     OpenedFile (*open)(const OpenRequest&);
+    /// The other files that reading this one would read, so that no output replaces them. Asked of any file.
+    std::vector<std::string> (*companions)(const InputFile&) = nullptr;
 };
 
 const std::vector<FileFormat>& fileFormats();
 
 /// Picks the format, and opens the file with it.
 OpenedFile openFile(const OpenRequest& request);
+
+/// What the formats' `companions` say of it. None if it cannot be read.
+std::vector<std::string> companionFiles(const std::string& path);
 
 /// The index of the array that the settings name, or of the largest. Throws if there is none.
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);

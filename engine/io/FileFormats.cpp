@@ -82,6 +82,20 @@ const FileFormat& formatOf(const OpenRequest& request) {
 
 } // namespace
 
+std::vector<std::string> companionFiles(const std::string& path) {
+    std::vector<std::string> files;
+    try {
+        const InputFile file(path);
+        for (const FileFormat& format : fileFormats()) {
+            if (format.companions)
+                std::ranges::copy(format.companions(file), std::back_inserter(files));
+        }
+    } catch (const Error&) {
+        return files; // Whoever reads it reports why it cannot be read.
+    }
+    return files;
+}
+
 OpenedFile openFile(const OpenRequest& request) {
     const FileFormat& format = formatOf(request);
     OpenedFile opened = format.open(request);

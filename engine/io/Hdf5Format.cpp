@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include <filesystem>
+
 namespace fftx {
 namespace {
 
@@ -91,10 +93,32 @@ bool recognisesHdf5(std::string_view head) {
     return false;
 }
 
+/// The files in which virtual and external arrays keep their values.
+std::vector<std::string> hdf5Companions(const InputFile& file) {
+    if (!recognisesHdf5(file.bytes(0, 4096)))
+        return {};
+    const Hdf5Id root = openHdf5File(file);
+    std::vector<std::string> files;
+    std::array<char, 4096> name{};
+    const auto addName = [&] { // The library looks in both places.
+        files.emplace_back(name.data());
+        files.push_back((std::filesystem::path(file.path()).parent_path() / name.data()).string());
+    };
+    for (const std::string& link : hdf5Links(root, true)) {
+        const Hdf5Id creation(H5Dget_create_plist(Hdf5Id(H5Dopen2(root, link.c_str(), H5P_DEFAULT))));
+        for (std::size_t i = 0; H5Pget_virtual_filename(creation, i, name.data(), name.size() - 1) > 0; ++i)
+            addName();
+        for (unsigned i = 0; H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr) >= 0; ++i)
+            addName();
+    }
+    return files;
+}
+
 } // namespace
 
 FileFormat hdf5Format() {
-    return {"hdf5", "HDF5", {"h5", "hdf5", "hdf", "he5", "emd", "nxs", "hspy", "nc4"}, recognisesHdf5, openHdf5};
+    return {"hdf5",         "HDF5",   {"h5", "hdf5", "hdf", "he5", "emd", "nxs", "hspy", "nc4"},
+            recognisesHdf5, openHdf5, hdf5Companions};
 }
 
 } // namespace fftx

@@ -1,44 +1,69 @@
 #include "io/Save.h"
 
 #include "io/NpyHeader.h"
+#include "io/OutputChecks.h"
 
-#include <QFileInfo>
 #include <QSaveFile>
-#include <fmt/format.h>
+
+#include <cerrno>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
 
 namespace fftx {
 namespace {
 
-/// Qt 6.4 takes a write that filled the disk part-way for a success.
+/// Remembers a write that failed, which encoders and Qt 6.4 alike may overlook.
 class CheckedSaveFile final : public QSaveFile {
 public:
     using QSaveFile::QSaveFile;
 
+    /// Some file systems report a full disk only at this point.
+    void synchronise() {
+#if __has_include(<unistd.h>)
+        if (m_failure == 0 && fsync(handle()) != 0 && errno != EINVAL && errno != ENOTSUP)
+            m_failure = errno;
+#endif
+    }
+    void throwIfFailed(const std::string& path) const {
+        if (m_failure != 0)
+            throw notWritten(path, writeFailureText(m_failure));
+    }
+
 protected:
     qint64 writeData(const char* bytes, qint64 count) override {
-        const qint64 written = QSaveFile::writeData(bytes, count);
-        // Writing the rest fails in earnest, with the system's reason.
-        return written > 0 && written < count && writeData(bytes + written, count - written) > 0 ? count : written;
+        errno = 0;
+        if (m_failure == 0 && QSaveFile::writeData(bytes, count) != count)
+            m_failure = errno != 0 ? errno : EIO;
+        return m_failure == 0 ? count : -1;
     }
+
+private:
+    int m_failure = 0;
 };
 
 } // namespace
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
-    CheckedSaveFile file(QString::fromStdString(path));
-    const auto failure = [&](const std::string& reason) {
-        return Error(ErrorCode::Output, fmt::format("\"{}\" cannot be written: {}.", path, reason),
-                     "Check that the folder exists, is writable and has room.");
+    checkOutputs({path});
+    CheckedSaveFile file(QString::fromStdString(destinationOf(path).string()));
+    const auto qtFailure = [&] {
+        return notWritten(path, errno == ENOSPC ? writeFailureText(errno) : file.errorString().toStdString());
     };
-    // Renaming over a pipe or a device would replace it, not write to it.
-    if (const QFileInfo existing(file.fileName()); existing.exists() && !existing.isFile())
-        throw failure(existing.isDir() ? "it is a folder" : "it is not an ordinary file");
-    if (!file.open(QIODevice::WriteOnly))
-        throw failure(file.errorString().toStdString());
-    write(file);
-    // Qt 6.4's commit() overlooks a failure to write its last buffer.
-    if (!file.flush() || !file.commit())
-        throw failure(file.errorString().toStdString());
+    // A buffer would be written behind writeData()'s back, as by seek().
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        throw qtFailure();
+    try {
+        write(file);
+    } catch (const Error&) {
+        file.throwIfFailed(path); // The system's reason says more than the encoder's.
+        throw;
+    }
+    file.synchronise();
+    file.throwIfFailed(path);
+    if (!file.commit())
+        throw qtFailure();
 }
 
 void saveNpy(const std::string& path, const Array& array) {

@@ -13,10 +13,14 @@ namespace {
 constexpr Index sigmfMetaLimit = Index(64) << 20;
 
 /// The other file of the pair, or one that the metadata names in the same folder.
-InputFile sigmfSibling(const InputFile& file, const QString& ending, const std::string& name = {}) {
+QFileInfo sigmfSiblingEntry(const InputFile& file, const QString& ending, const std::string& name = {}) {
     const QFileInfo given(QString::fromStdString(file.path()));
-    const QFileInfo sibling(given.dir(), name.empty() ? given.completeBaseName() + ending
-                                                      : QFileInfo(QString::fromStdString(name)).fileName());
+    return QFileInfo(given.dir(), name.empty() ? given.completeBaseName() + ending
+                                               : QFileInfo(QString::fromStdString(name)).fileName());
+}
+
+InputFile sigmfSibling(const InputFile& file, const QString& ending, const std::string& name = {}) {
+    const QFileInfo sibling = sigmfSiblingEntry(file, ending, name);
     if (!sibling.exists())
         throw file.error(fmt::format("needs \"{}\" beside it", sibling.fileName().toStdString()),
                          "Copy both files of the recording, or read the samples with their type given (--raw-type).");
@@ -105,10 +109,21 @@ OpenedFile openSigmf(const OpenRequest& request) {
     }
 }
 
+std::vector<std::string> sigmfCompanions(const InputFile& file) {
+    if (file.extension() == "sigmf-data")
+        return {sigmfSiblingEntry(file, ".sigmf-meta").filePath().toStdString()};
+    if (file.extension() != "sigmf-meta" && file.bytes(0, 1) != "{")
+        return {};
+    const auto json = nlohmann::json::parse(file.bytes(0, sigmfMetaLimit), nullptr, false);
+    const nlohmann::json::json_pointer key("/global/core:dataset");
+    const std::string name = json.contains(key) && json[key].is_string() ? json[key].get<std::string>() : "";
+    return {sigmfSiblingEntry(file, ".sigmf-data", name).filePath().toStdString()};
+}
+
 } // namespace
 
 FileFormat sigmfFormat() {
-    return {"sigmf", "SigMF recordings", {"sigmf-meta", "sigmf-data", "sigmf"}, nullptr, openSigmf};
+    return {"sigmf", "SigMF recordings", {"sigmf-meta", "sigmf-data", "sigmf"}, nullptr, openSigmf, sigmfCompanions};
 }
 
 } // namespace fftx

@@ -1,12 +1,13 @@
 fftx_add_tests(app-tests <nlohmann/json.hpp> <QtCore/QtCore>)
 add_dependencies(app-tests fft-explorer)
-target_link_libraries(app-tests PRIVATE Qt6::Gui $<TARGET_NAME_IF_EXISTS:fftx_bench>
+target_link_libraries(app-tests PRIVATE Qt6::Gui PkgConfig::FormatLibraries $<TARGET_NAME_IF_EXISTS:fftx_bench>
   $<TARGET_NAME_IF_EXISTS:fftx_worker> $<TARGET_NAME_IF_EXISTS:fftx_io>)
 target_sources(app-tests PRIVATE
   ../support/CoreMain.cpp
   ../support/Program.cpp)
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
+  OutputsTest.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)
 target_sources(app-tests PRIVATE FilterCommandTest.cpp)
