@@ -74,21 +74,21 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
     const ResolvedJob& job = result.resolved;
     const std::vector<int> axes = frequencyAxes(result);
     const Axis& last = job.outputAxes[axes.back()];
-    fmt::print("{}: {}, {}", result.job.data.name, levelName(scale),
-               job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
+    std::string title = fmt::format("{}: {}, {}", result.job.data.name, levelName(scale),
+                                    job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
     if (job.segmentAxis >= 0)
-        fmt::print(", mean of {} segments", job.spec.shape[job.segmentAxis]);
+        title += fmt::format(", mean of {} segments", job.spec.shape[job.segmentAxis]);
     if (axes.size() == 1)
-        fmt::print(", RBW {}", formatQuantity(resolutionBandwidth(result, axes[0]), last.unit, 4));
-    fmt::print("\n");
+        title += fmt::format(", RBW {}", formatQuantity(resolutionBandwidth(result, axes[0]), last.unit, 4));
+    printLine(title);
     for (const MeasuredPeak& peak : peaks) {
         const PeakText text = describePeak(result, peak);
         const std::string label = batchLabelOfPeak(result, peak);
         const std::string unit = dataUnitAt(result, peak.bin);
-        fmt::print("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}\n", text.frequency,
-                   text.period.empty() ? "" : "period " + text.period,
-                   formatQuantity(peak.value, levelUnit(result, scale, unit)), levelInDecibels(peak.value, scale),
-                   decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label);
+        printLine("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}", text.frequency,
+                  text.period.empty() ? "" : "period " + text.period,
+                  formatQuantity(peak.value, levelUnit(result, scale, unit)), levelInDecibels(peak.value, scale),
+                  decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label);
     }
 }
 
