@@ -1,6 +1,8 @@
 #include "Commands.h"
 #include "EachSource.h"
+#include "analysis/PeakWindow.h"
 #include "analysis/Units.h"
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/Save.h"
@@ -8,6 +10,7 @@
 #include "pipeline/ChannelUnits.h"
 #include "plots/Scene.h"
 #include "plots/ShownLevels.h"
+#include "signal/Windows.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +49,10 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
     summary["db_unit"] = decibelUnit(result, scale);
     summary["frequency_unit"] = job.outputAxes[axes.back()].unit;
     summary["one_sided"] = job.spec.kind == Kind::R2C;
-    summary["segments"] = job.segmentAxis < 0 ? 1 : job.spec.shape[job.segmentAxis];
+    summary["segments"] = averagedSegments(result);
+    summary["peak_window"] = formatWindow(usesOwnPeakWindow(result) ? peakWindow : result.job.prepare.window);
+    if (const auto& sampling = result.job.data.sampling)
+        summary["gaps"] = sampling->method;
     if (axes.size() == 1) {
         summary["bin_width"] = job.outputAxes[axes[0]].step;
         summary["resolution_bandwidth"] = resolutionBandwidth(result, axes[0]);
@@ -77,9 +83,13 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
     std::string title = fmt::format("{}: {}, {}", result.job.data.name, levelName(scale),
                                     job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
     if (job.segmentAxis >= 0)
-        title += fmt::format(", mean of {} segments", job.spec.shape[job.segmentAxis]);
+        title += fmt::format(", mean of {} segments", averagedSegments(result));
     if (axes.size() == 1)
         title += fmt::format(", RBW {}", formatQuantity(resolutionBandwidth(result, axes[0]), last.unit, 4));
+    if (const auto& sampling = result.job.data.sampling)
+        title += "; " + sampling->note;
+    if (usesOwnPeakWindow(result) && !peaks.empty())
+        title += "; peaks through a Blackman-Harris window";
     printLine(title);
     for (const MeasuredPeak& peak : peaks) {
         const PeakText text = describePeak(result, peak);

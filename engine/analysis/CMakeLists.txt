@@ -1,9 +1,14 @@
 target_sources(fftx_engine PRIVATE
   Accuracy.cpp
+  CloseTones.cpp
+  ContinuousSpectrum.cpp
   Frame.cpp
   FrameCache.cpp
+  LeastSquares.cpp
   Levels.cpp
+  PeakBins.cpp
   PeakShape.cpp
+  PeakWindow.cpp
   Peaks.cpp
   Profiles.cpp
   SectionLine.cpp

@@ -8,68 +8,49 @@
 #include <numeric>
 
 namespace fftx {
+namespace {
+
+constexpr int skirtStepsPerBin = 8;
+constexpr Index tabulatedSkirtBins = 32;
+
+} // namespace
 
 // Near its top, a window's spectrum hardly depends on the length, so a short copy of the window stands in for it.
-PeakShape::PeakShape(const WindowSpec& window, Index samples, Index length)
-    : m_weights(windowWeights(window, std::min<Index>(samples, 1024))),
-      m_radiansPerBin(2 * std::numbers::pi * static_cast<double>(samples) /
-                      (static_cast<double>(length) * static_cast<double>(m_weights.size()))) {
-    const double sum = std::accumulate(m_weights.begin(), m_weights.end(), 0.0);
-    for (double& weight : m_weights)
-        weight /= sum;
-}
-
-double PeakShape::at(double bins) const {
-    const std::complex<double> turn = std::polar(1.0, m_radiansPerBin * bins);
-    std::complex<double> sum;
-    for (double weight : m_weights)
-        sum = sum * turn + weight;
-    return std::abs(sum);
-}
-
-double PeakShape::misfit(const std::array<double, 3>& levels, double offset) const {
-    double product = 0;
-    double modelEnergy = 0;
-    double energy = 0;
-    for (int i = 0; i < 3; ++i) {
-        if (std::isnan(levels[i]))
-            continue;
-        const double level = levels[i] / levels[1];
-        const double model = at(i - 1 - offset);
-        product += level * model;
-        modelEnergy += model * model;
-        energy += level * level;
+PeakShape::PeakShape(const WindowSpec& window, Index length) : m_length(static_cast<double>(length)) {
+    const std::vector<double> weights = windowWeights(window, std::min(length, 4 * tabulatedSkirtBins));
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    m_isTapered = weights.front() < 0.5;
+    m_skirt.resize(skirtStepsPerBin * std::clamp<Index>(length / 2, 1, tabulatedSkirtBins) + 1);
+    for (std::size_t step = 0; step < m_skirt.size(); ++step) {
+        const std::complex<double> turn = std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(step) /
+                                                              static_cast<double>(skirtStepsPerBin * weights.size()));
+        std::complex<double> response;
+        for (const double weight : weights)
+            response = response * turn + weight;
+        m_skirt[step] = std::abs(response) / sum;
     }
-    return 1 - product * product / (modelEnergy * energy);
-}
+    m_betweenBins = m_skirt[skirtStepsPerBin / 2];
 
-double PeakShape::bestOffsetBetween(const std::array<double, 3>& levels, double low, double high) const {
-    while (high - low > 1e-7) {
-        const double third = (high - low) / 3;
-        if (misfit(levels, low + third) < misfit(levels, high - third))
-            high -= third;
-        else
-            low += third;
+    std::size_t edge = 0;
+    while (edge + 1 < m_skirt.size() && (m_skirt[edge] > 0.5 || m_skirt[edge + 1] < m_skirt[edge]))
+        ++edge;
+    m_lobeWidth = static_cast<double>(edge) / skirtStepsPerBin;
+    // The table may end on a zero, so its last bin stands for all beyond. The main lobe's flank has no tops.
+    double highest = *std::max_element(m_skirt.end() - skirtStepsPerBin, m_skirt.end());
+    for (std::size_t step = m_skirt.size(); step-- > 0;) {
+        if (step >= edge || m_skirt[step] > 0.6)
+            highest = std::max(highest, m_skirt[step]);
+        m_skirt[step] = highest;
     }
-    return (low + high) / 2;
 }
 
-PeakShape::Fit PeakShape::fit(const std::array<double, 3>& levels) const {
-    // A flat top can make the second-nearest bin the strongest, so the search goes a little beyond half a bin.
-    constexpr double reach = 0.65;
-    constexpr double largestMisfit = 0.02;
-    // Each side is searched alone: without a window, each has a minimum of its own.
-    const double left = bestOffsetBetween(levels, -reach, 0);
-    const double right = bestOffsetBetween(levels, 0, reach);
-    const double offset = misfit(levels, left) < misfit(levels, right) ? left : right;
-    if (misfit(levels, offset) <= largestMisfit)
-        return std::abs(offset) < 1e-6 ? Fit{} : Fit{offset, 1 / at(offset)};
-
-    const double slope = (levels[2] - levels[0]) / 2;
-    const double curvature = 2 * levels[1] - levels[0] - levels[2];
-    if (!(curvature > 0))
-        return {};
-    return {slope / curvature, 1 + slope * slope / (2 * curvature * levels[1])};
+double PeakShape::skirtAt(double distance) const {
+    distance = std::abs(std::remainder(distance, m_length));
+    if (const auto step = static_cast<std::size_t>(distance * skirtStepsPerBin); step < m_skirt.size())
+        return m_skirt[step];
+    // No window's side lobes fall more slowly than those of none.
+    return m_skirt.back() * std::sin(std::numbers::pi * tabulatedSkirtBins / m_length) /
+           std::sin(std::numbers::pi * distance / m_length);
 }
 
 } // namespace fftx

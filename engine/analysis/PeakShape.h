@@ -2,35 +2,30 @@
 
 #include "signal/SignalSpec.h"
 
-#include <array>
-
 namespace fftx {
 
-/// The magnitude spectrum of a windowed sinusoid along one axis, with a top of 1.
+/// The magnitude spectrum of a windowed sinusoid along one axis, with a top of 1. Distances are in bins.
 class PeakShape {
 public:
-    /// The window covers `samples` points of a transform of `length`.
-    PeakShape(const WindowSpec& window, Index samples, Index length);
+    PeakShape(const WindowSpec& window, Index length);
 
-    /// At a distance from the sinusoid's frequency, in bins of the transform.
-    double at(double bins) const;
-
-    struct Fit {
-        /// From the middle bin, in bins.
-        double offset = 0;
-        /// The top over the middle bin's level.
-        double gain = 1;
-    };
-    /// Interpolates three neighbouring levels, the middle one largest. One outer level may be NaN, for unknown.
-    Fit fit(const std::array<double, 3>& levels) const;
+    /// The most that a false peak can reach at this distance from the sinusoid: its side lobes there and beyond.
+    double skirtAt(double distance) const;
+    /// From the top to the first minimum.
+    double lobeWidth() const { return m_lobeWidth; }
+    /// The level half a bin from the top.
+    double betweenBins() const { return m_betweenBins; }
+    /// Whether the window fades the data's ends.
+    bool isTapered() const { return m_isTapered; }
+    /// Such a top ripples, so only its flanks tell where its middle is.
+    bool hasFlatTop() const { return m_betweenBins > 0.99; }
 
 private:
-    /// The share of the levels' energy that a sinusoid at this offset leaves unexplained.
-    double misfit(const std::array<double, 3>& levels, double offset) const;
-    double bestOffsetBetween(const std::array<double, 3>& levels, double low, double high) const;
-
-    std::vector<double> m_weights;
-    double m_radiansPerBin;
+    double m_length;
+    std::vector<double> m_skirt;
+    double m_lobeWidth = 0;
+    double m_betweenBins = 1;
+    bool m_isTapered = false;
 };
 
 } // namespace fftx

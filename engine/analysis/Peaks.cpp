@@ -1,182 +1,228 @@
 #include "analysis/Peaks.h"
 
-#include "analysis/Levels.h"
-#include "analysis/PeakShape.h"
-#include "core/Layouts.h"
+#include "analysis/CloseTones.h"
+#include "analysis/ContinuousSpectrum.h"
+#include "analysis/PeakBins.h"
+#include "analysis/PeakWindow.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <queue>
+#include <utility>
 
 namespace fftx {
 namespace {
 
-class PeakFinder {
-public:
-    PeakFinder(const Array& levels, const PeakSearch& search)
-        : m_search(search), m_layout(levels.layout()), m_levels(levels.data<double>()),
-          m_floor(search.roundOff * largestMagnitude(levels)) {
-        m_layout.offset = 0;
-        for (const PeakAxis& axis : search.axes)
-            m_shapes.emplace_back(search.window, axis.samples, axis.length);
-    }
+/// A bin whose neighbours hold less than this share of it has a whole number of cycles, and is exact as it stands.
+constexpr double wholeCycleShare = 2e-3;
+/// Noise and weaker tones add to a skirt, so a peak must exceed it by this factor.
+constexpr double skirtMargin = 1.7;
 
-    /// Offsets of the strongest local maxima, in no order.
-    std::vector<Index> candidates(std::size_t count) const {
-        const auto isStronger = [&](Index a, Index b) { return std::pair(m_levels[a], b) > std::pair(m_levels[b], a); };
-        std::priority_queue<Index, std::vector<Index>, decltype(isStronger)> weakestOnTop(isStronger);
-        const int longest = std::ranges::max(m_search.axes, {}, &PeakAxis::length).axis;
-        const Index stride = m_layout.strides[longest];
-        double threshold = m_floor;
-        for (Index offset = 0, size = elementCount(m_layout.shape); offset < size; ++offset) {
-            const double level = m_levels[offset];
-            if (!(level > threshold) || std::isinf(level))
+std::vector<PeakShape> peakShapesOf(const Spectra& spectra) {
+    std::vector<PeakShape> shapes;
+    for (std::size_t axis = 0; axis < spectra.lengths.size(); ++axis)
+        shapes.emplace_back(spectra.windows[axis], spectra.lengths[axis]);
+    return shapes;
+}
+
+/// Signed, and for real data the twin of positive frequency.
+Peak peakAt(const Spectra& spectra, Index member, std::vector<double> place, double level) {
+    double decisive = 0;
+    for (std::size_t axis = 0; axis < place.size(); ++axis) {
+        const auto length = static_cast<double>(spectra.lengths[axis]);
+        place[axis] -= length * std::floor(place[axis] / length + 0.5);
+        // Zero frequency and Nyquist's are their own negatives, so there another axis tells the twins apart.
+        const bool isOwnMirror = std::abs(std::remainder(place[axis], length / 2)) < 0.125;
+        if (!isOwnMirror && (decisive == 0 || axis + 1 == place.size()))
+            decisive = place[axis];
+    }
+    for (double& bins : place)
+        bins = spectra.isReal && decisive < 0 ? -bins : bins;
+    if (spectra.isReal && place.back() < -0.125)
+        place.back() += static_cast<double>(spectra.lengths.back());
+    return {member, std::move(place), level, spectra.isReal && decisive != 0};
+}
+
+Peak peakOnBin(const Spectra& spectra, const PeakBin& bin) {
+    return peakAt(spectra, bin.member, {bin.bin.begin(), bin.bin.end()}, bin.level);
+}
+
+class TopFinder {
+public:
+    /// `spectra` have lost their offset; `shown` are as the user sees them.
+    TopFinder(const Spectra& spectra, const Spectra& shown, const PeakSearch& search)
+        : m_spectra(spectra), m_shown(shown), m_search(search), m_shapes(peakShapesOf(spectra)) {}
+
+    std::vector<Peak> find() {
+        const auto count = static_cast<std::size_t>(m_search.count);
+        double scallop = 1;
+        for (const PeakShape& shape : m_shapes)
+            scallop *= std::max(shape.betweenBins(), 0.6);
+        std::size_t climbs = 0;
+        for (const PeakBin& bin : strongestPeakBins(m_spectra, 256 + 16 * count, m_search.floor)) {
+            if (climbs > 4 * count + 40 || (m_peaks.size() >= count && bin.level < scallop * m_peaks[count - 1].level))
+                break;
+            // Only a real tone can fill one bin and leave the next empty, whatever lies between them.
+            const bool standsAlone = bin.neighbourShare < 0.25;
+            if (!standsAlone && bin.level < scallop * skirtMargin * skirtUnder(peakOnBin(m_spectra, bin)))
                 continue;
-            // A quick look along one axis spares slopes the full test. Index 1 borders on DC, which is special.
-            const Index index = offset / stride % m_layout.shape[longest];
-            const bool isInner = index > 1 && index + 1 < m_layout.shape[longest];
-            if (isInner && (m_levels[offset - stride] > level || m_levels[offset + stride] > level))
-                continue;
-            if (!isPeak(offset))
-                continue;
-            weakestOnTop.push(offset);
-            if (weakestOnTop.size() > count) {
-                weakestOnTop.pop();
-                threshold = m_levels[weakestOnTop.top()];
+            ++climbs;
+            const bool hasTop = bin.neighbourShare > wholeCycleShare && addTopNear(bin.member, bin.bin);
+            if (!hasTop && standsAlone)
+                add(peakOnBin(m_spectra, bin), true);
+            // Between the bins of a broad peak lie further tops, and one of them may be the highest.
+            for (const Index step : {-2, 2}) {
+                const Shape beside{bin.bin[0] + step};
+                if (m_shapes.size() == 1 && !m_shapes[0].isTapered() && climbs <= 8 &&
+                    m_spectra.levelAt(bin.member, beside) > 0.3 * bin.level)
+                    addTopNear(bin.member, beside);
             }
         }
-        std::vector<Index> offsets;
-        for (; !weakestOnTop.empty(); weakestOnTop.pop())
-            offsets.push_back(weakestOnTop.top());
-        return offsets;
-    }
-
-    Peak interpolated(Index offset) const {
-        Peak peak{.bin = binAt(offset), .binLevel = m_levels[offset], .level = m_levels[offset]};
-        peak.hasTwin = m_search.halvedAxis >= 0 && negated(peak.bin) != peak.bin;
-        // A bin that is its own twin has mirror images for neighbours, which say nothing about an offset.
-        const bool canFit = m_search.halvedAxis < 0 || peak.hasTwin;
-        for (std::size_t i = 0; i < m_search.axes.size(); ++i) {
-            const PeakAxis& axis = m_search.axes[i];
-            PeakShape::Fit fit;
-            if (canFit && axis.length > 3 && axis.samples > 1)
-                fit = m_shapes[i].fit({levelBeside(peak.bin, axis, -1), peak.binLevel, levelBeside(peak.bin, axis, 1)});
-            const Index index = peak.bin[axis.axis];
-            const bool isNegative = axis.axis != m_search.halvedAxis && 2 * index >= axis.length;
-            peak.place.push_back(static_cast<double>(isNegative ? index - axis.length : index) + fit.offset);
-            peak.level *= fit.gain;
-        }
-        return peak;
+        return m_peaks;
     }
 
 private:
-    Shape binAt(Index offset) const {
-        Shape bin(m_layout.shape.size());
-        for (std::size_t axis = 0; axis < bin.size(); ++axis)
-            bin[axis] = offset / m_layout.strides[axis] % m_layout.shape[axis];
-        return bin;
-    }
+    struct Top : Peak {
+        bool standsAlone = false;
+    };
 
-    Shape negated(Shape bin) const {
-        for (const PeakAxis& axis : m_search.axes)
-            bin[axis.axis] = (axis.length - bin[axis.axis]) % axis.length;
-        return bin;
-    }
-
-    bool isDc(const Shape& bin) const {
-        return std::ranges::all_of(m_search.axes, [&](const PeakAxis& axis) { return bin[axis.axis] == 0; });
-    }
-
-    bool isStored(const Shape& bin) const {
-        return m_search.halvedAxis < 0 || bin[m_search.halvedAxis] < m_layout.shape[m_search.halvedAxis];
-    }
-
-    Index offsetOf(const Shape& bin) const { return m_layout.offsetOf(isStored(bin) ? bin : negated(bin)); }
-
-    static void stepAlong(Shape& bin, const PeakAxis& axis, Index step) {
-        bin[axis.axis] = (bin[axis.axis] + step + axis.length) % axis.length;
-    }
-
-    /// NaN for DC, whose level says nothing about the peak.
-    double levelBeside(Shape bin, const PeakAxis& axis, Index step) const {
-        stepAlong(bin, axis, step);
-        return isDc(bin) ? std::numeric_limits<double>::quiet_NaN() : m_levels[offsetOf(bin)];
-    }
-
-    bool isPeak(Index offset) const {
-        const Shape bin = binAt(offset);
-        if (isDc(bin))
+    bool addTopNear(Index member, const Shape& bin) {
+        const ContinuousSpectrum between(m_spectra, m_shapes, member, bin);
+        const std::optional<std::vector<double>> place = between.top();
+        if (!place)
             return false;
-        // Both twins are stored where the halved axis is at DC or Nyquist; the one of positive frequency counts.
-        const Shape twin = m_search.halvedAxis < 0 ? bin : negated(bin);
-        if (isStored(twin) && twin < bin)
+        const Peak peak = peakAt(m_spectra, member, *place, between.levelAt(*place));
+        if (isSkirt(peak))
             return false;
+        add(peak, false);
+        return true;
+    }
 
-        const double level = m_levels[offset];
-        const Shape around(m_search.axes.size(), 3);
-        Shape steps(around.size());
-        Shape neighbour;
-        bool standsOut = false;
-        do {
-            neighbour = bin;
-            for (std::size_t i = 0; i < steps.size(); ++i)
-                stepAlong(neighbour, m_search.axes[i], steps[i] - 1);
-            if (neighbour == twin)
+    /// A newcomer may be higher than tops that were found before it, and show them to be its skirt.
+    void add(const Peak& peak, bool standsAlone) {
+        std::vector<Top> tops = std::exchange(m_tops, {});
+        const auto weaker = std::ranges::find_if(tops, [&](const Top& top) { return top.level < peak.level; });
+        const Index unaffected = weaker - tops.begin();
+        tops.insert(weaker, {peak, standsAlone});
+        m_peaks.clear();
+        for (const Top& top : tops) {
+            if (std::ssize(m_tops) > unaffected && !top.standsAlone && isSkirt(top))
                 continue;
-            const Index otherOffset = offsetOf(neighbour);
-            const double other = m_levels[otherOffset] * (isDc(neighbour) ? dcAllowance(steps) : 1);
-            if (isDc(neighbour) && isShoulderOfDc(bin, steps))
-                return false;
-            if (other > level || (other == level && otherOffset < offset))
-                return false;
-            standsOut |= other < level * (1 - 1e-5) && !isDc(neighbour);
-        } while (advance(steps, around));
-        return standsOut || std::ranges::all_of(m_search.axes, [](const PeakAxis& axis) { return axis.length <= 3; });
-    }
-
-    /// The spectrum of a pulse falls gently from DC, which is then the top of the lobe and no mere offset.
-    bool isShoulderOfDc(const Shape& bin, const Shape& stepsToDc) const {
-        Shape dc = bin;
-        Shape beyond = bin;
-        for (std::size_t i = 0; i < stepsToDc.size(); ++i) {
-            stepAlong(dc, m_search.axes[i], stepsToDc[i] - 1);
-            stepAlong(beyond, m_search.axes[i], 1 - stepsToDc[i]);
+            m_tops.push_back(top);
+            if (!isRimOfDc(top))
+                m_peaks.push_back(top);
         }
-        const double level = m_levels[offsetOf(bin)];
-        const double top = m_levels[offsetOf(dc)];
-        return top >= level && top < 1.3 * level && m_levels[offsetOf(beyond)] > level / 2;
     }
 
-    /// Beside DC, a bin is a peak if it clearly exceeds what the window lets DC leak into it.
-    double dcAllowance(const Shape& steps) const {
-        double leak = 1.5;
-        for (std::size_t i = 0; i < steps.size(); ++i)
-            leak *= m_shapes[i].at(static_cast<double>(steps[i] - 1));
-        return leak;
+    bool isSkirt(const Peak& peak) const { return peak.level < skirtMargin * skirtUnder(peak); }
+
+    /// The most that DC and the stronger tops can put at this place.
+    double skirtUnder(const Peak& peak) const {
+        const auto skirtOf = [&](const std::vector<double>& source, double sign) {
+            double share = 1;
+            for (std::size_t axis = 0; axis < m_shapes.size(); ++axis)
+                share *= m_shapes[axis].skirtAt(peak.place[axis] - sign * source[axis]);
+            return share;
+        };
+        const Shape dc(m_shapes.size());
+        double skirt = m_spectra.levelAt(peak.member, dc) * skirtOf(peak.place, 0);
+        for (const Top& top : m_tops) {
+            if (top.member == peak.member && top.level >= peak.level * (1 - 1e-6))
+                skirt += top.level * (skirtOf(top.place, 1) + (top.hasTwin ? skirtOf(top.place, -1) : 0));
+        }
+        return skirt;
     }
 
+    bool isRimOfDc(const Peak& peak) const {
+        for (std::size_t axis = 0; axis < m_shapes.size(); ++axis) {
+            if (std::abs(peak.place[axis]) > m_shapes[axis].lobeWidth() + 0.75)
+                return false;
+        }
+        return std::ranges::all_of(peak.place, [](double bins) { return std::abs(bins) < 0.5; }) ||
+               !risesBesideDc(m_shown, peak.member, peak.place);
+    }
+
+    const Spectra& m_spectra;
+    const Spectra& m_shown;
     const PeakSearch& m_search;
-    Layout m_layout;
-    const double* m_levels;
-    double m_floor;
     std::vector<PeakShape> m_shapes;
+    /// Strongest first. The peaks are the tops without the rim of DC, which has a skirt all the same.
+    std::vector<Top> m_tops;
+    std::vector<Peak> m_peaks;
 };
+
+/// The peaks of data that repeats exactly, which need no window; empty for other data.
+std::vector<Peak> wholeCyclePeaks(const Spectra& plain, const PeakSearch& search) {
+    std::vector<Peak> peaks;
+    for (const PeakBin& bin : strongestPeakBins(plain, search.count, search.floor)) {
+        if (bin.neighbourShare > wholeCycleShare)
+            return {};
+        peaks.push_back(peakOnBin(plain, bin));
+    }
+    return peaks;
+}
+
+/// Where the window has blurred tones into each other, into their mirror images or into DC, a fit takes their place.
+void separateCloseTones(const Spectra& plain, std::vector<Peak>& peaks) {
+    constexpr std::size_t mostFits = 12;
+    std::vector<Peak> places(peaks.begin(), peaks.begin() + static_cast<Index>(std::min(peaks.size(), mostFits)));
+    for (Index member = 0; member < plain.members() && plain.members() <= Index{mostFits}; ++member)
+        places.push_back({member, {plain.isReal ? 2.0 : 0.0}});
+    const double nyquist = static_cast<double>(plain.lengths[0]) / 2;
+    std::vector<Peak> fitted;
+    const auto isWithin = [](double reach, const Peak& centre) {
+        return [reach, &centre](const Peak& peak) {
+            return peak.member == centre.member && std::abs(peak.place[0] - centre.place[0]) < reach;
+        };
+    };
+    for (const Peak& centre : places) {
+        const std::vector<FittedTone> tones = resolveCloseTones(plain, centre.member, centre.place[0]);
+        for (const FittedTone& tone : tones) {
+            const bool isAtAnEnd = std::abs(tone.place) < closeToneReach || (plain.isReal && tone.place > nyquist - 3);
+            const Peak peak = peakAt(plain, centre.member, {tone.place}, tone.level);
+            if ((tones.size() > 1 || isAtAnEnd) && std::ranges::none_of(fitted, isWithin(1, peak)))
+                fitted.push_back(peak);
+        }
+    }
+    for (const Peak& peak : fitted)
+        std::erase_if(peaks, isWithin(2, peak));
+    peaks.insert(peaks.end(), fitted.begin(), fitted.end());
+}
+
+std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& search) {
+    if (std::vector<Peak> exact = wholeCyclePeaks(plain, search); !exact.empty())
+        return exact;
+    Spectra windowed = throughPeakWindow(plain);
+    removeOffset(windowed, 0);
+    std::vector<Peak> peaks = TopFinder(windowed, plain, search).find();
+    if (plain.lengths.size() == 1 && plain.lengths[0] >= 16 && plain.segments() == 1)
+        separateCloseTones(plain, peaks);
+    std::erase_if(peaks, [&](const Peak& peak) { return !(peak.level > search.floor); });
+    return peaks;
+}
+
+std::vector<Peak> peaksThroughNamedWindow(const Spectra& spectra, const PeakSearch& search) {
+    Spectra centred = spectra;
+    centred.bins = spectra.bins.copy(DType::Complex128);
+    removeOffset(centred, 0.3);
+    return TopFinder(centred, spectra, search).find();
+}
 
 } // namespace
 
-std::vector<Peak> findPeaks(const Array& levels, const PeakSearch& search) {
-    std::vector<Peak> peaks;
-    if (search.count <= 0 || search.axes.empty())
-        return peaks;
-    const PeakFinder finder(levels, search);
-    // Interpolation can reorder peaks of about the same level, so it sees more than were asked for.
-    for (Index offset : finder.candidates(2 * static_cast<std::size_t>(search.count) + 8))
-        peaks.push_back(finder.interpolated(offset));
-    std::ranges::sort(peaks,
-                      [](const Peak& a, const Peak& b) { return std::tie(a.level, b.bin) > std::tie(b.level, a.bin); });
+std::vector<Peak> findPeaks(const Spectra& spectra, const PeakSearch& search) {
+    if (search.count <= 0)
+        return {};
+    std::vector<Peak> peaks =
+        search.usesOwnWindow ? peaksThroughOwnWindow(spectra, search) : peaksThroughNamedWindow(spectra, search);
+    std::ranges::stable_sort(peaks, std::greater(), &Peak::level);
     peaks.resize(std::min<std::size_t>(peaks.size(), search.count));
     return peaks;
+}
+
+double continuousLevel(const Spectra& spectra, const Peak& peak) {
+    Shape nearest(peak.place.size());
+    std::ranges::transform(peak.place, nearest.begin(), [](double bins) { return std::llround(bins); });
+    const std::vector<PeakShape> shapes = peakShapesOf(spectra);
+    return ContinuousSpectrum(spectra, shapes, peak.member, nearest).levelAt(peak.place);
 }
 
 } // namespace fftx

@@ -1,7 +1,9 @@
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/CopyAs.h"
 #include "pipeline/Measurement.h"
+#include "pipeline/PeakMeasurement.h"
 #include "signal/Windows.h"
 
 #include <fmt/ranges.h>
@@ -42,12 +44,13 @@ std::vector<std::string> preparationInWords(const Settings& settings, const Tran
 }
 
 std::string dataInWords(const Settings& settings, const Dataset& data) {
-    std::string words = fmt::format("{}, {} samples", data.name, fmt::join(data.values.shape(), " × "));
+    std::string words = fmt::format("{}, {} {}", data.name, fmt::join(data.values.shape(), " × "),
+                                    data.sampling ? "grid points" : "samples");
     const Axis& axis = data.axes.at(data.channelAxis == 0 && data.axes.size() > 1 ? 1 : 0);
     if (axis.unit == "s")
         words += fmt::format(" at {:.6g} Hz", 1 / axis.step);
     for (const auto& [name, text] : settingsToTexts({settings.source})) {
-        if (name != "file" && name != "shape" && name != "rate" && !name.starts_with("excerpt"))
+        if (name != "file" && name != "shape" && name != "rate" && name != "gaps" && !name.starts_with("excerpt"))
             words += fmt::format(", {} {}", name == "generate" ? "generated as" : name, text);
     }
     return words;
@@ -104,7 +107,9 @@ std::string levelsInWords(const ViewSettings& view, const ResolvedJob& job) {
 std::string methodsSentence(const Settings& settings, const Result& result, const RouteReport& route,
                             const std::optional<ErrorReport>& error, const Inventory& inventory) {
     const TransformSpec& spec = result.resolved.spec;
-    const std::vector<std::string> steps = preparationInWords(settings, spec);
+    std::vector<std::string> steps = preparationInWords(settings, spec);
+    if (const auto& sampling = result.job.data.sampling)
+        steps.insert(steps.begin(), sampling->method);
     std::string library = displayName(route.backend);
     const auto known = std::ranges::find(inventory.backends, route.backend, &BackendInfo::backend);
     if (known != inventory.backends.end() && !known->version.empty())
@@ -117,6 +122,12 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
     if (!spec.code.post.empty())
         text += " The result was processed by custom code.";
     text += levelsInWords(settings.view, result.resolved);
+    if (hasEmptySegments(result))
+        text += " Segments that lay in a gap were left out.";
+    if (settings.view.peaks > 0 && spec.direction == Direction::Forward)
+        text += usesOwnPeakWindow(result)
+                    ? " Peaks were measured through a Blackman-Harris window, and close ones by least squares."
+                    : " Peaks are the maxima of the continuous spectrum.";
     if (error) {
         const std::string part =
             error->checkedTransforms < error->totalTransforms

@@ -38,7 +38,9 @@ void addJobFields(std::vector<SettingField>& fields) {
     prepare.add("segment", &P::segment, "N", "Transform segments of this length, for Welch's mean or a spectrogram");
     prepare.add("overlap", &P::overlap, "N", "The samples that neighbouring segments share. Default: half");
     prepare.add("detrend", &P::detrend, choicesOf<Detrend>(), "Remove a trend along the transformed axes");
-    prepare.add("window", &P::window, "NAME[:PARAMETER]", choicesOf<WindowKind>(), parseWindow, formatWindow);
+    prepare.add("window", &P::window, "NAME[:PARAMETER]",
+                choicesOf<WindowKind>() + ". Default: auto, which is none but for measuring peaks", parseWindow,
+                formatWindow);
     prepare.add("roll", &P::roll, "SHIFT,...", "Roll the input along the transformed axes");
     prepare.add("unshift", &P::unshift, "", "ifftshift the input over the transformed axes");
     prepare.add("pad", &P::pad, "pow2|fast|2048x2048", "Append zeros to the transformed axes", parsePadding,

@@ -2,6 +2,8 @@
 
 #include "analysis/Units.h"
 #include "core/DTypes.h"
+#include "core/Layouts.h"
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
@@ -10,6 +12,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 namespace fftx {
 namespace {
@@ -44,6 +47,23 @@ std::string densitySuffix(const Result& result) {
         suffix += count == 1 ? "" : count == 2 ? "²" : count == 3 ? "³" : "^" + std::to_string(count);
     }
     return suffix;
+}
+
+/// Calls `visit` with the first bin of each channel, and which of its segments are empty.
+template <class Visit>
+void forEachSignalWithGaps(const Result& result, const Visit& visit) {
+    if (!hasEmptySegments(result))
+        return;
+    const Array& marks = result.job.data.sampling->emptySegments;
+    const int axis = result.resolved.segmentAxis;
+    Shape signals = marks.shape();
+    std::vector<bool> areEmpty(std::exchange(signals[axis], 1));
+    Shape signal(signals.size());
+    do {
+        for (Shape mark = signal; mark[axis] < std::ssize(areEmpty); ++mark[axis])
+            areEmpty[mark[axis]] = marks.at<std::uint8_t>(mark) != 0;
+        visit(signal, areEmpty);
+    } while (advance(signal, signals));
 }
 
 } // namespace
@@ -85,8 +105,35 @@ LevelRule levelRule(const Result& result, const LevelOptions& options) {
     return rule;
 }
 
+bool hasEmptySegments(const Result& result) {
+    return result.job.data.sampling && !result.job.data.sampling->emptySegments.isNull();
+}
+
+Index averagedSegments(const Result& result) {
+    const int axis = result.resolved.segmentAxis;
+    Index fewest = axis < 0 ? 1 : result.resolved.spec.shape[axis];
+    forEachSignalWithGaps(result, [&](const Shape&, const std::vector<bool>& areEmpty) {
+        fewest = std::min(fewest, std::count(areEmpty.begin(), areEmpty.end(), false));
+    });
+    return fewest;
+}
+
+Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage) {
+    Array output = hasEmptySegments(result) ? bins.copy(DType::Complex128) : bins;
+    const int axis = result.resolved.segmentAxis;
+    forEachSignalWithGaps(result, [&](Shape bin, const std::vector<bool>& areEmpty) {
+        const auto kept = static_cast<double>(std::count(areEmpty.begin(), areEmpty.end(), false));
+        const double gain = forAverage ? std::sqrt(static_cast<double>(areEmpty.size()) / kept) : 1;
+        for (; bin[axis] < std::ssize(areEmpty); ++bin[axis]) {
+            for (bin[axis + 1] = 0; bin[axis + 1] < output.shape()[axis + 1]; ++bin[axis + 1])
+                output.at<std::complex<double>>(bin) *= !areEmpty[bin[axis]] ? gain : forAverage ? 0 : NAN;
+        }
+    });
+    return output;
+}
+
 Array measuredLevels(const Result& result, const LevelOptions& options) {
-    return computeLevels(result.output, levelRule(result, options));
+    return computeLevels(withoutEmptySegments(result, result.output, options.averaged), levelRule(result, options));
 }
 
 std::string levelName(Scale scale) {

@@ -19,6 +19,12 @@ struct LevelOptions {
 bool showsOneSide(const TransformSpec& spec);
 
 LevelRule levelRule(const Result& result, const LevelOptions& options);
+/// Bins like the output, without the segments that lie in a gap: they are NaN or, for an average, zero and made up for.
+Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage);
+bool hasEmptySegments(const Result& result);
+/// How many segments the mean takes in; the fewest, where channels differ.
+Index averagedSegments(const Result& result);
+
 /// Linear levels, as float64, with the output's shape and each channel in its own unit. It needs `result.output`.
 Array measuredLevels(const Result& result, const LevelOptions& options);
 

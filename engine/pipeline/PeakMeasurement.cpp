@@ -3,47 +3,153 @@
 #include "analysis/Levels.h"
 #include "analysis/Peaks.h"
 #include "analysis/Units.h"
+#include "core/Layouts.h"
 #include "core/Spec.h"
+#include "pipeline/Counts.h"
+#include "pipeline/Results.h"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace fftx {
+namespace {
 
-std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
-                                        const Shape& batch) {
+/// The batch axes, then that of the segments, then the transformed ones with a halved one last.
+std::vector<int> axesForPeaks(const ResolvedJob& job) {
+    std::vector<int> order;
+    for (int axis = 0; axis < std::ssize(job.spec.shape); ++axis) {
+        if (axis != job.segmentAxis && !isTransformed(job.spec, axis))
+            order.push_back(axis);
+    }
+    if (job.segmentAxis >= 0)
+        order.push_back(job.segmentAxis);
+    order.insert(order.end(), job.spec.axes.begin(), job.spec.axes.end());
+    return order;
+}
+
+/// The output as it would be without padding or a roll, neither of which moves a tone. It goes by way of the inverse
+/// and not from the data, so that it includes what custom code has done.
+Array unpaddedOutput(const ResolvedJob& job, const Array& output) {
+    TransformSpec spec{output.shape(), job.spec.axes, job.spec.kind, Direction::Forward, Precision::Double};
+    std::vector<Slice> samples(output.rank());
+    Shape unroll(output.rank());
+    bool isPlain = true;
+    for (const int axis : spec.axes) {
+        spec.shape[axis] = job.spec.shape[axis];
+        samples[axis].stop = job.source.shape()[axis];
+        unroll[axis] = (job.source.shape()[axis] - job.roll[axis]) % job.source.shape()[axis];
+        isPlain &= job.roll[axis] == 0 && spec.shape[axis] == job.source.shape()[axis];
+    }
+    if (isPlain)
+        return output;
+    TransformSpec inverse = spec;
+    inverse.kind = spec.kind == Kind::R2C ? Kind::C2R : Kind::C2C;
+    inverse.direction = Direction::Inverse;
+    const Array input = rolled(Transform(inverse, {.backend = Backend::Fftw}).run(output).sliced(samples), unroll);
+    spec.shape = input.shape();
+    return Transform(spec, {.backend = Backend::Fftw}).run(input);
+}
+
+Spectra spectraForPeaks(const Result& result, const Array& output) {
     const ResolvedJob& job = result.resolved;
-    PeakSearch search{.halvedAxis = halvedAxis(job.spec),
-                      .window = result.job.prepare.window,
-                      .count = count,
-                      .roundOff = roundOffShare(result)};
-    for (int axis : frequencyAxes(result))
-        search.axes.push_back({axis, job.spec.shape[axis], job.source.shape()[axis]});
-    std::vector<Slice> part(batch.size());
+    const WindowSpec& window = result.job.prepare.window;
+    Spectra spectra{.isReal = job.spec.kind == Kind::R2C};
+    for (const int axis : job.spec.axes) {
+        spectra.lengths.push_back(job.source.shape()[axis]);
+        spectra.windows.push_back(window);
+    }
+    const Array unpadded = unpaddedOutput(job, output);
+    const Array bins = unpadded.viewed(permuted(unpadded.layout(), axesForPeaks(job))).copy(DType::Complex128);
+    const Index segments = job.segmentAxis < 0 ? 1 : job.spec.shape[job.segmentAxis];
+    const Index binCount = elementCount(spectra.storedShape());
+    spectra.bins = bins.viewed(Layout::packed({bins.size() / (segments * binCount), segments, binCount}));
+    const double gain = twoSidedGain(result, Scale::Amplitude, window);
+    for (std::complex<double>& bin : std::span(spectra.binsOf(0, 0), bins.size()))
+        bin *= gain;
+    return spectra;
+}
+
+/// An offset is exact, so it brings only the rounding of the arithmetic, and not that of a generator's sine.
+double roundOffFloor(const Result& result, const Spectra& spectra) {
+    const double share = roundOffShare(result);
+    const double offset = largestMagnitude(spectra.bins.sliced({{}, {}, {0, 1}}));
+    const double rest = spectra.binCount() > 1 ? largestMagnitude(spectra.bins.sliced({{}, {}, {1}})) : 0;
+    const bool isSingle = share >= std::numeric_limits<float>::epsilon();
+    return std::max(share * rest, (isSingle ? share : 2 * std::numeric_limits<double>::epsilon()) * offset);
+}
+
+/// A bin's own level, as measuredLevels() has it.
+double levelOfBin(const Result& result, const Array& output, const Shape& bin, double gain) {
+    std::vector<Slice> part;
+    for (int axis = 0; axis < output.rank(); ++axis)
+        part.push_back(axis == result.resolved.segmentAxis ? Slice{} : Slice{bin[axis], bin[axis] + 1});
+    return *computeLevels(output.sliced(part), {.gain = gain, .averagedAxis = result.resolved.segmentAxis})
+                .data<double>();
+}
+
+/// The same transform of counts that were too large for their tones to survive the first; unset for other data.
+std::optional<Result> onExactCounts(const Result& result) {
+    Job job = result.job;
+    job.data.values = countsFromFirst(job);
+    if (job.data.values.isSameView(result.job.data.values) || !result.resolved.spec.code.empty())
+        return std::nullopt;
+    job.device = {.backend = Backend::Fftw};
+    Result exact = computeResult(*makeLocalPipeline(), job, {}).result;
+    exact.resolved.outputAxes = result.resolved.outputAxes;
+    return exact;
+}
+
+} // namespace
+
+bool usesOwnPeakWindow(const Result& result) {
+    return result.job.prepare.window == WindowSpec();
+}
+
+std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions& options, int count,
+                                        const Shape& batch) {
+    if (count <= 0)
+        return {};
+    const Result result = onExactCounts(given).value_or(given);
+    const ResolvedJob& job = result.resolved;
+    std::vector<Slice> part(job.spec.shape.size());
     for (int axis = 0; axis < std::ssize(batch); ++axis) {
         if (batch[axis] >= 0 && axis != job.segmentAxis && !isTransformed(job.spec, axis))
             part[axis] = {batch[axis], batch[axis] + 1};
     }
-    // The search sees two-sided levels: folding would make a window's leakage from DC look like a peak.
-    const Array levels =
-        computeLevels(result.output.sliced(part),
-                      {.gain = twoSidedGain(result, options.scale, search.window), .averagedAxis = job.segmentAxis});
+    const Array whole = withoutEmptySegments(result, result.output, true);
+    const Array output = whole.sliced(part);
+    const Spectra spectra = spectraForPeaks(result, output);
+    const PeakSearch search{count, roundOffFloor(result, spectra), usesOwnPeakWindow(result)};
+    const double gain = twoSidedGain(result, options.scale, result.job.prepare.window);
+    const double fromAmplitude = gain / twoSidedGain(result, Scale::Amplitude, result.job.prepare.window);
+    Shape members = output.shape();
+    for (int axis = 0; axis < output.rank(); ++axis)
+        members[axis] = axis == job.segmentAxis || isTransformed(job.spec, axis) ? 1 : members[axis];
 
     std::vector<MeasuredPeak> peaks;
-    for (const Peak& found : findPeaks(levels, search)) {
-        const auto valueOf = [&](double level) {
-            return std::pow(level * (found.hasTwin ? foldGainOf(options) : 1), isPowerScale(options.scale) ? 2 : 1);
-        };
-        MeasuredPeak peak{.bin = found.bin,
-                          .place = found.place,
-                          .value = valueOf(options.scale == Scale::Psd ? found.binLevel : found.level),
-                          .binValue = valueOf(found.binLevel)};
-        for (std::size_t axis = 0; axis < part.size(); ++axis)
+    for (const Peak& found : findPeaks(spectra, search)) {
+        MeasuredPeak peak{.bin = positionAt(members, found.member)};
+        for (int axis = 0; axis < output.rank(); ++axis)
             peak.bin[axis] += part[axis].start.value_or(0);
-        for (std::size_t i = 0; i < search.axes.size(); ++i) {
-            const Axis& axis = job.outputAxes[search.axes[i].axis];
-            peak.frequency.push_back(axis.origin + found.place[i] * axis.step);
+        for (const int axis : frequencyAxes(result)) {
+            const auto i = std::ranges::find(job.spec.axes, axis) - job.spec.axes.begin();
+            const Index length = job.spec.shape[axis];
+            const double place = found.place[i] * static_cast<double>(length) / static_cast<double>(spectra.lengths[i]);
+            peak.place.push_back(place);
+            peak.frequency.push_back(job.outputAxes[axis].origin + place * job.outputAxes[axis].step);
+            peak.bin[axis] = axis == halvedAxis(job.spec) ? std::min(std::llround(std::abs(place)), length / 2LL)
+                                                          : (std::llround(place) + length) % length;
         }
+        // The wider window would double the density of a broad peak, which the plain spectrum has right.
+        const double level = options.scale == Scale::Psd && search.usesOwnWindow && spectra.segments() > 1
+                                 ? std::min(found.level, continuousLevel(spectra, found))
+                                 : found.level;
+        const auto valueOf = [&](double root) {
+            return std::pow(root * (found.hasTwin ? foldGainOf(options) : 1), isPowerScale(options.scale) ? 2 : 1);
+        };
+        peak.value = valueOf(level * fromAmplitude);
+        peak.binValue = valueOf(levelOfBin(result, whole, peak.bin, gain));
         peaks.push_back(std::move(peak));
     }
     std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);

@@ -5,15 +5,18 @@
 namespace fftx {
 
 struct MeasuredPeak {
-    /// The strongest bin's index in the output.
+    /// The nearest bin's index in the output.
     Shape bin;
     /// For each of frequencyAxes(): in signed, fractional bins, and in the axis's unit.
     std::vector<double> place;
     std::vector<double> frequency;
-    /// In levelUnit(): interpolated, and the bin's own. A density is not interpolated.
+    /// In levelUnit(): at the top of the peak, and the bin's own.
     double value = 0;
     double binValue = 0;
 };
+
+/// With no window named, peaks are measured through a Blackman-Harris window that the levels do not have.
+bool usesOwnPeakWindow(const Result& result);
 
 /// The strongest peaks of the segments' average, DC left out. `batch` holds, for each axis that is not transformed,
 /// the one position to search, or -1 for all; missing entries are -1.

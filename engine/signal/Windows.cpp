@@ -103,7 +103,9 @@ WindowSpec parseWindow(std::string_view text) {
     else if (name == "hanning")
         name = "hann";
 
-    WindowSpec window{parseName<WindowKind>(name)};
+    const bool isNamed = name != unnamedWindow;
+    WindowSpec window{isNamed ? parseName<WindowKind>(name) : WindowKind::None};
+    window.isNoneByName = isNamed && window.kind == WindowKind::None;
     if (colon != std::string_view::npos)
         window.parameter = parseNumber(text.substr(colon + 1));
     if (window.parameter && !windowParameter(window.kind))
@@ -116,7 +118,7 @@ WindowSpec parseWindow(std::string_view text) {
 std::string formatWindow(const WindowSpec& window) {
     if (window.parameter && windowParameter(window.kind))
         return fmt::format("{}:{}", nameOf(window.kind), *window.parameter);
-    return nameOf(window.kind);
+    return window == WindowSpec() ? std::string(unnamedWindow) : nameOf(window.kind);
 }
 
 } // namespace fftx

@@ -10,7 +10,10 @@ std::vector<double> windowWeights(const WindowSpec& window, Index length);
 /// Set for the windows that have a parameter.
 std::optional<ParameterInfo> windowParameter(WindowKind kind);
 
-/// "hann" or "kaiser:8.6".
+/// The default: no window for the levels, and one of their own for the peaks.
+inline constexpr std::string_view unnamedWindow = "auto";
+
+/// "hann", "kaiser:8.6" or unnamedWindow.
 WindowSpec parseWindow(std::string_view text);
 std::string formatWindow(const WindowSpec& window);
 

@@ -1,4 +1,5 @@
 target_sources(engine-tests PRIVATE
   FrameTest.cpp
   MadeSignalsTest.cpp
-  MeasurementTest.cpp)
+  MeasurementTest.cpp
+  PeaksTest.cpp)

@@ -3,7 +3,6 @@
 #include "analysis/SectionLine.h"
 #include "analysis/Units.h"
 #include "pipeline/PartialSum.h"
-#include "pipeline/PeakMeasurement.h"
 #include "support/ComputedResults.h"
 
 #include <fmt/format.h>
@@ -96,50 +95,6 @@ TEST(Levels, WelchMatchesDirectSums) {
     }
     EXPECT_NEAR(resolutionBandwidth(result, 1), 1.5 * rate / length, 1e-12);
     EXPECT_EQ(levelUnit(result, Scale::Psd), "V²/Hz");
-}
-
-TEST(Peaks, AToneBetweenBinsKeepsItsFrequencyAndLevelWithAnyWindow) {
-    for (const std::string_view window : enumNames(WindowKind{})) {
-        for (const double frequency : {1000.0, 1000.13, 1000.5, 1000.81}) {
-            SCOPED_TRACE(fmt::format("{} {}", window, frequency));
-            const Dataset data = signalOf(fmt::format("tone:frequency={},amplitude=0.5", frequency), {4000}, 4000);
-            const MeasuredPeak peak =
-                measuredPeaks(resultOf(data, {{"window", std::string(window)}}), {Scale::Amplitude}, 1).at(0);
-            EXPECT_NEAR(peakFrequency(peak), frequency, 0.005);
-            EXPECT_NEAR(levelInDecibels(peak.value, Scale::Amplitude), -6.0206, 0.02);
-        }
-    }
-}
-
-TEST(Peaks, AreSortedAndLeaveOutDcAndRoundOff) {
-    const Result result = resultOf(
-        signalOf("tones:frequency=40,amplitude=1,frequency2=9,amplitude2=2,offset=50", {256}), {{"window", "hann"}});
-    const std::vector<MeasuredPeak> peaks = measuredPeaks(result, {Scale::Amplitude}, 5);
-    ASSERT_EQ(peaks.size(), 2U);
-    EXPECT_EQ(peaks[0].bin, Shape{9});
-    EXPECT_EQ(peaks[1].bin, Shape{40});
-}
-
-TEST(Peaks, OneCycleOnAnOffsetIsAPeakButTheLobeOfAPulseIsNot) {
-    EXPECT_EQ(measuredPeaks(resultOf(signalOf("formula(5 + cos(2*pi*t))", {64})), {}, 1).at(0).bin, Shape{1});
-    // The first side lobe of a sinc lies at 1.43 / width.
-    EXPECT_NEAR(peakFrequency(measuredPeaks(resultOf(signalOf("pulse:width=21", {512})), {}, 1).at(0)), 1.43 / 21,
-                0.5 / 512);
-}
-
-TEST(Peaks, ComplexDataIsTwoSidedAboutItsCentre) {
-    const Result result = withCentreFrequency(resultOf(signalOf("tone:frequency=-30,complex=1", {200}, 2e6)), 1090e6);
-    const MeasuredPeak peak = measuredPeaks(result, {Scale::Amplitude}, 1).at(0);
-    EXPECT_NEAR(peakFrequency(peak), 1089.7e6, 1e-3);
-    EXPECT_NEAR(peak.value, 1, 1e-9);
-}
-
-TEST(Peaks, AGratingCountsOnceAtItsPeriod) {
-    const Result result = resultOf(signalOf("formula(cos(2*pi*(3*x - 4*y)))", {40, 40}));
-    const std::vector<MeasuredPeak> peaks = measuredPeaks(result, {Scale::Amplitude}, 3);
-    ASSERT_EQ(peaks.size(), 1U);
-    EXPECT_NEAR(peaks[0].value, 1, 1e-9);
-    EXPECT_EQ(describePeak(result, peaks[0]).period, "8 samples");
 }
 
 TEST(Profiles, AGaussiansRadialAverageAndProfilesAreGaussian) {

@@ -24,16 +24,22 @@ PreparePanel::PreparePanel(Workspace& workspace) : SettingsForm(workspace) {
 
 void PreparePanel::addWindowRows() {
     const Binding kind(
-        "window", [](const Settings& settings) { return nameOf(settings.prepare.window.kind); },
+        "window",
+        [](const Settings& settings) {
+            const WindowSpec& window = settings.prepare.window;
+            return formatWindow({window.kind, {}, window.isNoneByName});
+        },
         [](Settings& settings, std::string_view text) {
-            if (const auto chosen = parseName<WindowKind>(text); chosen != settings.prepare.window.kind)
-                settings.prepare.window = {chosen};
+            const WindowSpec chosen = parseWindow(text);
+            if (chosen.kind == WindowKind::None || chosen.kind != settings.prepare.window.kind)
+                settings.prepare.window = chosen;
         });
     addChoice(
         kind, tr("Window"),
         tr("Fades the data out at its ends, so that a tone between two bins leaks less into the others. The "
            "price is a wider peak."),
-        {{tr("None"), "none", tr("The narrowest peaks and the most leakage.")},
+        {{tr("For peaks only"), "auto", tr("The plots have none. Peaks are measured through Blackman-Harris.")},
+         {tr("None"), "none", tr("The narrowest peaks and the most leakage.")},
          {tr("Hann"), "hann", tr("A good first choice.")},
          {tr("Hamming"), "hamming", tr("A lower first side lobe than Hann, but distant ones fall slowly.")},
          {tr("Blackman"), "blackman", tr("Side lobes below −58 dB.")},

@@ -126,7 +126,8 @@ void paintHeader(QPainter& painter, const Picture& picture, const PlotGeometry& 
             legend.emplace_back(plainLine(layer.label), curveColour(theme, layer.colour));
     }
     if (picture.hasNan)
-        legend.emplace_back(QStringLiteral("NaN or Inf"), QColor(nanColour));
+        legend.emplace_back(plan.showsGaps ? QStringLiteral("not measured") : QStringLiteral("NaN or Inf"),
+                            QColor(nanColour));
 
     QRect line(plot.header.topLeft(), QSize(plot.header.width(), plotLineHeight));
     painter.setFont(plotFont(QFont::DemiBold));

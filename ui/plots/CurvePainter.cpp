@@ -52,6 +52,18 @@ public:
         m_painter.drawLines(m_nanMarks);
     }
 
+    /// A sample between two gaps has no line to show it.
+    void drawLonePoints() const {
+        m_painter.setPen(QPen(m_colour, 2 * m_penWidth, Qt::SolidLine, Qt::RoundCap));
+        for (std::size_t i = 0; i < m_strokes.size(); ++i) {
+            const QPointF point(m_strokes[i].x, m_strokes[i].top);
+            const bool isAlone =
+                (i == 0 || m_strokes[i - 1].isGap()) && (i + 1 == m_strokes.size() || m_strokes[i + 1].isGap());
+            if (isAlone && !m_strokes[i].isGap() && m_area.contains(point))
+                m_painter.drawPoint(point);
+        }
+    }
+
     void drawDots(bool isVector) const {
         const double radius = std::clamp(m_spacing / 3, 1.1, 2.8);
         // Crowded dots are too small for their corners to show, and squares are many times quicker.
@@ -251,7 +263,10 @@ void paintCurves(QPainter& painter, const Picture& picture, const PlotGeometry& 
         // Lines would join wrapped phases across their jumps, and miss a lone bin between hidden ones.
         if (artist.isSparse() || isWrappedPhase || (plan.kind == PlotKind::Phase && !picture.notes.empty()))
             artist.drawDots(isVector);
-        artist.markNan();
+        if (plan.showsGaps)
+            artist.drawLonePoints();
+        else
+            artist.markNan();
     }
 }
 

@@ -1,5 +1,6 @@
 #include "plots/Planner.h"
 
+#include "core/Sampling.h"
 #include "pipeline/PartialSum.h"
 
 #include <fmt/format.h>
@@ -138,14 +139,15 @@ bool Planner::showSource(PlotPlan& plan) const {
     const bool showsContext =
         std::ranges::any_of(plan.selectable, leavesOut) && data.values.size() <= mostContextElements &&
         std::ranges::all_of(plan.selectable, [](const SourceRange& range) { return range.step == 1; });
-    if (!showsContext && segmentAxis < 0)
+    const bool showsGaps = data.sampling && !data.sampling->measured.isNull();
+    if (!showsContext && segmentAxis < 0 && !showsGaps)
         return false;
 
     std::vector<Slice> slices = plan.slices;
     slices.resize(data.values.rank());
     for (const SourceRange& range : plan.selectable)
         slices[range.axis] = showsContext ? Slice{} : slices[range.axis];
-    Array values = data.values.sliced(slices);
+    Array values = (showsGaps ? data.sampling->measured : data.values).sliced(slices);
     if (segmentAxis >= 0) {
         // A stand-in for the segment axis keeps the axes numbered as the result's are.
         Layout layout = values.layout();
@@ -159,6 +161,9 @@ bool Planner::showSource(PlotPlan& plan) const {
             return false; // The slice that is shown lies in the padding.
     }
 
+    plan.showsGaps = showsGaps;
+    if (showsGaps)
+        plan.notes.emplace_back("as measured");
     const std::vector<Layer> prepared = plan.layers;
     for (Layer& layer : plan.layers) {
         Section section = layer.source.section;
@@ -173,7 +178,7 @@ bool Planner::showSource(PlotPlan& plan) const {
         const Interval y = placesOfRange(plan.selectable.back());
         plan.selection = QRectF(x.low, y.low, x.size(), y.size());
     }
-    if (showsContext && !plan.isImage && segmentAxis < 0 && !isRolled(result.resolved)) {
+    if (showsContext && !plan.isImage && segmentAxis < 0 && !isRolled(result.resolved) && !showsGaps) {
         for (std::size_t i = 0; i < prepared.size(); ++i) {
             plan.layers[i].colour = -1;
             plan.layers[i].label.clear();

@@ -2,6 +2,7 @@
 
 #include "analysis/Profiles.h"
 #include "analysis/Units.h"
+#include "core/Sampling.h"
 #include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
 
@@ -107,7 +108,7 @@ Layer Planner::levelLayer(bool averaged, Stage stage) const {
     averaged = averaged && result.resolved.segmentAxis >= 0;
     if (!averaged && stage == Stage::Output && result.resolved.spec.kind != Kind::C2R)
         layer.bins = output;
-    if (!averaged && m_scene.scale == Scale::Raw)
+    if (!averaged && m_scene.scale == Scale::Raw && !hasEmptySegments(result))
         return layer;
 
     const LevelOptions options{m_scene.scale, averaged, m_scene.isOneSided};
@@ -116,7 +117,8 @@ Layer Planner::levelLayer(bool averaged, Stage stage) const {
     levels.key += fmt::format(" > levels {} {} {}", levelRecipe(m_scene), averaged, options.oneSided);
     if (levels.array) {
         levels.array = m_pool.share<Array>(levels.key, [result, options, bins = output.array] {
-            return computeLevels(bins->get(), levelRule(result, options));
+            return computeLevels(withoutEmptySegments(result, bins->get(), options.averaged),
+                                 levelRule(result, options));
         });
     }
     if (averaged)
@@ -136,6 +138,8 @@ void Planner::describeLevels(PlotPlan& plan) const {
     plan.colourMap = m_scene.view.colourMap;
     if (scale != Scale::Raw)
         plan.notes.emplace_back(m_scene.isOneSided ? "one-sided" : "two-sided");
+    if (result.job.data.sampling)
+        plan.notes.push_back(result.job.data.sampling->note);
     const std::vector<int>& axes = result.resolved.spec.axes;
     if (axes.size() == 1 && m_scene.isForward && (scale != Scale::Raw || result.resolved.segmentAxis >= 0)) {
         plan.notes.push_back(
@@ -149,7 +153,7 @@ PlotPlan Planner::magnitudePlan(int xAxis, int yAxis) const {
     if (xAxis == m_scene.xAxis && yAxis == m_scene.yAxis && m_scene.scale != Scale::Raw)
         plan.title = m_scene.scale == Scale::Psd ? "Power spectral density" : levelName(m_scene.scale) + " spectrum";
     if (const int segmentAxis = m_scene.result.resolved.segmentAxis; std::erase(plan.fixedAxes, segmentAxis) > 0)
-        plan.notes.push_back(fmt::format("mean of {} segments", m_scene.output.section.axes[segmentAxis].length));
+        plan.notes.push_back(fmt::format("mean of {} segments", averagedSegments(m_scene.result)));
 
     Layer layer = levelLayer(true);
     layer.source.section.xAxis = xAxis;
@@ -175,6 +179,7 @@ PlotPlan Planner::spectrogramPlan() const {
     Layer& layer = plan.layers.emplace_back(levelLayer(false));
     layer.source.section.xAxis = segmentAxis;
     layer.source.section.yAxis = segmentAxis + 1;
+    plan.showsGaps = hasEmptySegments(m_scene.result);
     layer.bins.reset();
     return plan;
 }
@@ -231,6 +236,8 @@ void Planner::addPeaks(PlotPlan& plan) const {
                                         m_scene.output.axes[frequencyAxes(m_scene.result).back()].origin);
     plan.peaks = m_pool.share<std::vector<MeasuredPeak>>(
         key, [result = m_scene.result, options, count, batch] { return rankedPeaks(result, options, count, batch); });
+    if (usesOwnPeakWindow(m_scene.result))
+        plan.notes.emplace_back("peaks through Blackman-Harris");
     plan.markOf = [scene = m_scene, x = plan.x, units = m_units](const MeasuredPeak& peak) {
         return markOfPeak(scene, x, units[units.size() == 1 ? 0 : peak.bin[channelAxisOf(scene.result)]], peak);
     };

@@ -42,8 +42,13 @@ std::vector<FrameRequest> traceRequests(const PlotPlan& plan, const Layer& layer
         const Index width =
             clampedIndex(std::ceil(cells * places / view.size() * (isLinear ? 1 : 1.45)), 1, Index{2} * cells);
         // Cells of one or two bins draw worse than the bins themselves.
-        requests.push_back(
-            {section, layer.quantity, span, {}, static_cast<int>(span.size() <= 2 * width ? span.size() : width)});
+        requests.push_back({section,
+                            layer.quantity,
+                            span,
+                            {},
+                            static_cast<int>(span.size() <= 2 * width ? span.size() : width),
+                            1,
+                            plan.showsGaps});
         begin = span.end;
     }
     return requests;
@@ -162,7 +167,7 @@ private:
                 const bool isZeroLevel = layer.quantity == Quantity::Decibels;
                 if (std::isnan(point.high) || point.high == infinity || (point.low == -infinity && !isZeroLevel)) {
                     point.low = point.high = std::numeric_limits<double>::quiet_NaN();
-                    m_picture.hasNan = true;
+                    m_picture.hasNan |= !m_plan.showsGaps;
                 }
                 point.isHidden =
                     cell < magnitudes.size() && !magnitudes.isNull() && magnitudes.data<double>()[cell] <= m_phaseFloor;

@@ -98,6 +98,8 @@ struct PlotPlan {
 
     bool isImage = false;
     bool isSpectrum = false;
+    /// NaN stands where nothing was measured, and not for a fault.
+    bool showsGaps = false;
     /// Whether it shows a sum along an axis, and whether the pinned result has been subtracted.
     bool isSum = false;
     bool isDifference = false;

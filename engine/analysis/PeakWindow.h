@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/Spectra.h"
+
+namespace fftx {
+
+/// What peaks are measured through where no window is named. Its side lobes lie below -92 dB.
+inline constexpr WindowSpec peakWindow{WindowKind::BlackmanHarris};
+
+/// A copy of unwindowed spectra as they would have been through peakWindow, along each axis that is long enough for it.
+Spectra throughPeakWindow(const Spectra& plain);
+
+/// Takes out the data's offset and all that the window leaks from it. An offset that is smaller than
+/// `leastShare` of the rest of the signal stays, since a slow tone makes one of its own.
+void removeOffset(Spectra& spectra, double leastShare);
+
+} // namespace fftx
