@@ -106,7 +106,7 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     if (takesProject && invocation.operands.size() == 1 && hasProjectEnding(invocation.operands.front()) &&
         !invocation.has("project"))
         invocation.options["project"] = std::exchange(invocation.operands, {}).front();
-    invocation.settings = takesProject ? settingsWithProject(given, invocation) : settingsFromTexts(given);
+    invocation.settings = takesProject ? settingsWithProject(*command, given, invocation) : settingsFromTexts(given);
     applyOperands(*command, invocation);
     parsed.command = &*command;
     return parsed;

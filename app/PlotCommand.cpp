@@ -2,7 +2,9 @@
 #include "EachSource.h"
 #include "ProjectOptions.h"
 #include "core/Text.h"
-#include "io/Project.h"
+#include "io/FigureProject.h"
+#include "io/Fingerprint.h"
+#include "io/PinnedResult.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
 #include "state/Edits.h"
@@ -56,8 +58,10 @@ void saveAnimation(const Invocation& invocation, const Settings& settings, const
 }
 
 std::optional<Settings> settingsToPin(const Invocation& invocation) {
-    if (!invocation.has("pin"))
-        return pinnedInProject(invocation);
+    if (!invocation.has("pin")) {
+        requireTrustInPin(invocation);
+        return invocation.project.pinned;
+    }
     if (invocation.option("pin").empty())
         return std::nullopt;
     Settings settings = invocation.settings;
@@ -67,6 +71,27 @@ std::optional<Settings> settingsToPin(const Invocation& invocation) {
     settings.source.path = invocation.option("pin");
     settings.view = {};
     return settings;
+}
+
+/// The project's own, unless there is a `pinned` to compute.
+std::shared_ptr<const PinnedResult> pinnedResultFor(const Invocation& invocation, const std::optional<Settings>& pinned,
+                                                    ResultMaker& maker) {
+    const bool isProjects = !invocation.has("pin");
+    if (!pinned)
+        return isProjects ? invocation.project.pinnedResult : nullptr;
+    // An inverse transform's spectrum is its input.
+    Settings settings = *pinned;
+    if (settings.transform.inverse || settings.transform.kind == Kind::C2R || settings.transform.length)
+        settings.view.plots = {PlotKind::Input};
+    Json ignored;
+    return std::make_shared<PinnedResult>(
+        PinnedResult{.result = maker.make(settings, ignored), .isRecomputed = isProjects});
+}
+
+void addPlotWarnings(const std::vector<std::string>& warnings, Json& summary) {
+    printWarnings(warnings);
+    for (const std::string& warning : warnings)
+        summary["warnings"].push_back(warning);
 }
 
 int runPlot(const Invocation& invocation) {
@@ -84,12 +109,21 @@ int runPlot(const Invocation& invocation) {
     colourTable(invocation.settings.view.colourMap);
 
     const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
-    ResultMaker maker(invocation.settings, pinnedSettings);
-    std::optional<Result> pinned;
-    if (Json ignored; pinnedSettings)
-        pinned = maker.make(*pinnedSettings, ignored);
+    const bool isPinStored = !invocation.has("pin") && invocation.project.pinnedResult;
+    const std::optional<Settings> pinToCompute = isPinStored ? std::nullopt : pinnedSettings;
+    ResultMaker maker(invocation.settings, pinToCompute);
+    const std::shared_ptr<const PinnedResult> pin = pinnedResultFor(invocation, pinToCompute, maker);
+    std::vector<std::string> pinWarnings;
+    if (pinnedSettings && pin->isRecomputed && !pinnedSettings->source.path.empty())
+        pinWarnings.push_back(recomputedPinWarning(*pinnedSettings));
+    if (invocation.project.lacksPin && !invocation.has("pin"))
+        pinWarnings.emplace_back("The figure's pinned result is not on this computer. Name its data with --pin FILE.");
+
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
-        const Figure figure{maker.make(settings, summary), pinned, settings.view, zoomOf(invocation.project)};
+        const Index modifiedMs = modificationTimeMs(settings.source.path);
+        const Figure figure{maker.make(settings, summary), pin ? std::optional(pin->result) : std::nullopt,
+                            settings.view, zoomOf(invocation.project)};
+        addPlotWarnings(pinWarnings, summary);
         const bool passes =
             figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
         if (isBare) {
@@ -100,12 +134,16 @@ int runPlot(const Invocation& invocation) {
                 summary["white"] = scale.range->high;
             }
             if (!invocation.json)
-                fmt::print("{}: {}\n", path, describeBareScale(scale));
+                printLine("{}: {}", path, describeBareScale(scale));
         } else if (invocation.has("animate")) {
             saveAnimation(invocation, settings, figure, style, maker.pipeline(), path, summary);
         } else {
-            style.pngText[std::string(projectPngKeyword)] =
-                formatProject(projectOf(settings, figure.zoom, pinnedSettings), path);
+            if (canHoldProject(path) && !invocation.has("no-project")) {
+                const FigureProjectText project =
+                    figureProjectText(projectOf(settings, figure.zoom, pinnedSettings, pin), path, modifiedMs);
+                style.pngText[std::string(projectPngKeyword)] = project.text;
+                addPlotWarnings(project.warnings, summary);
+            }
             saveFigure(path, figure, style);
             summary["size"] = {style.size.width(), style.size.height()};
         }
@@ -128,6 +166,7 @@ Command plotCommand() {
                         {"theme", "light|dark", "The colours of the page"},
                         {"title", "TEXT", "Replaces the data's name; empty for none"},
                         {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
+                        {"no-project", "", "Leave the settings out of a PNG"},
                         {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
                         {"frames", "COUNT", "How many; 50 by default"},
                         {"bare", "", "One pixel per bin and no axes, as 16-bit .png or float .tif"}},

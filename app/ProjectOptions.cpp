@@ -1,6 +1,6 @@
 #include "ProjectOptions.h"
 
-#include "io/Project.h"
+#include "io/FigureProject.h"
 
 #include <fmt/format.h>
 
@@ -29,6 +29,15 @@ void requireTrust(const TransformSettings& transform, const SettingTexts& given)
                     "If you understand it or trust its author, add --trust-code.");
 }
 
+Error missingFromFigure(const MissingSetting& missing, const Command& command, const std::string& figure) {
+    const std::string value = !missing.changedPath.empty() ? missing.changedPath : missing.isFile ? "FILE" : "VALUE";
+    const std::string flag = missing.name == "file" ? "" : "--" + missing.name + ' ';
+    return {ErrorCode::BadData, describeMissing(missing),
+            fmt::format("{}: fft-explorer {} {}{} --project {}",
+                        missing.changedPath.empty() ? "Name it" : "To use it as it is, name it", command.name, flag,
+                        value, figure)};
+}
+
 } // namespace
 
 std::vector<CommandOption> projectOptions() {
@@ -36,7 +45,7 @@ std::vector<CommandOption> projectOptions() {
             {"trust-code", "", "Run the custom device code in the project"}};
 }
 
-Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) {
+Settings settingsWithProject(const Command& command, const SettingTexts& given, Invocation& invocation) {
     std::vector<std::string>& operands = invocation.operands;
     std::string path = invocation.option("project");
     if (path.empty() && operands.size() == 1 && hasProjectEnding(operands.front()))
@@ -55,7 +64,18 @@ Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) 
 
     // Other data takes the place of the project's own.
     const Settings own = settingsFromTexts(given);
-    if (!operands.empty() || !own.source.path.empty() || !own.source.generator.name.empty()) {
+    const bool hasOwnData = !operands.empty() || !own.source.path.empty() || !own.source.generator.name.empty();
+    for (const MissingSetting& missing : project->missing) {
+        const SettingField& field = settingField(missing.name);
+        const bool isGiven = missing.name == "file"
+                                 ? hasOwnData
+                                 : std::ranges::count(given, missing.name, &SettingTexts::value_type::first) > 0;
+        if (std::ranges::count(command.settingGroups, field.group) == 0)
+            field.set(settings, "");
+        else if (!isGiven)
+            throw missingFromFigure(missing, command, path);
+    }
+    if (hasOwnData) {
         if (settings.source.path.empty() && own.source.generator.name.empty())
             settings.source.shape.clear();
         settings.source.path.clear();
@@ -65,7 +85,7 @@ Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) 
         const SettingField& field = settingField(name);
         field.set(settings, text);
         // The project's own hardware may be missing here.
-        if (invocation.project.pinned && field.group == SettingGroup::Device)
+        if (invocation.project.pinned && !invocation.project.pinnedResult && field.group == SettingGroup::Device)
             field.set(*invocation.project.pinned, text);
     }
     if (operands.empty() && !settings.source.path.empty())
@@ -73,11 +93,10 @@ Settings settingsWithProject(const SettingTexts& given, Invocation& invocation) 
     return settings;
 }
 
-std::optional<Settings> pinnedInProject(const Invocation& invocation) {
-    const std::optional<Settings>& pinned = invocation.project.pinned;
-    if (pinned && !invocation.has("trust-code"))
-        requireTrust(pinned->transform, {});
-    return pinned;
+void requireTrustInPin(const Invocation& invocation) {
+    const Project& project = invocation.project;
+    if (project.pinned && pinRunsCode(project) && !invocation.has("trust-code"))
+        requireTrust(project.pinned->transform, {});
 }
 
 } // namespace fftx

@@ -133,7 +133,8 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QTemporaryDir preferences;
-    qputenv("XDG_CONFIG_HOME", preferences.path().toUtf8());
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
+        qputenv(variable, preferences.path().toUtf8());
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C");
     int status = 0;

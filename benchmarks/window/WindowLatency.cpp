@@ -24,7 +24,8 @@ double steadyMilliseconds() {
 int launchMeasuredCopy(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     const QTemporaryDir scratch;
-    for (const char* variable : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"})
+    for (const char* variable :
+         {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"})
         qputenv(variable, scratch.filePath(variable).toUtf8());
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");

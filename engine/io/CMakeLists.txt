@@ -13,8 +13,10 @@ add_library(fftx_io STATIC
   CopyAsScript.cpp
   Document.cpp
   Excerpts.cpp
+  FigureProject.cpp
   FileFormat.cpp
   FileFormats.cpp
+  Fingerprint.cpp
   FitsFormat.cpp
   FilterFiles.cpp
   FrameFiles.cpp
@@ -34,6 +36,7 @@ add_library(fftx_io STATIC
   NpzFormat.cpp
   OutputChecks.cpp
   Pictures.cpp
+  PinnedResult.cpp
   PngFormat.cpp
   Project.cpp
   RawFormat.cpp

@@ -1,6 +1,9 @@
 #include "io/Document.h"
 
+#include "core/Memory.h"
+
 #include <QFileInfo>
+#include <QStandardPaths>
 #include <QTextStream>
 #include <fmt/format.h>
 
@@ -10,20 +13,34 @@ Error DocumentKind::damaged(const std::string& problem) const {
     return {ErrorCode::BadData, fmt::format("The {} is damaged: {}", noun, problem), std::string(advice)};
 }
 
+void DocumentKind::requireReadableSize(Index bytes) const {
+    if (largestBytes && bytes > *largestBytes)
+        throw damaged(fmt::format("it is larger than {} MiB.", *largestBytes >> 20));
+    constexpr double copiesWhileParsing = 6;
+    requireHostMemory(copiesWhileParsing * static_cast<double>(bytes), fmt::format("Opening this {}", noun));
+}
+
 std::string DocumentKind::readText(const std::string& path) const {
     QFile file(QString::fromStdString(path));
     if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly))
         throw Error(ErrorCode::BadData, fmt::format("The {} '{}' cannot be read.", noun, path),
                     "Check its name and its permissions.");
-    if (file.size() > largestBytes)
-        throw damaged(fmt::format("it is larger than {} MiB.", largestBytes >> 20));
+    requireReadableSize(file.size());
+    // Anything else may be the byte order mark of a text editor.
+    if (file.peek(1) == "{")
+        return file.readAll().toStdString();
     return QTextStream(&file).readAll().toStdString();
 }
 
 DocumentJson DocumentKind::parse(std::string_view text) const {
     // Copying and comparing JSON values recurses, so their depth is limited here.
-    const auto limitDepth = [this](int depth, DocumentJson::parse_event_t, const DocumentJson&) {
+    int parts = 0;
+    const auto limitDepth = [&](int depth, DocumentJson::parse_event_t, const DocumentJson&) {
         constexpr int deepestNesting = 8;
+        // A small value takes many times the memory of its text.
+        constexpr int mostParts = 1 << 20;
+        if (++parts > mostParts)
+            throw damaged("it has too many values.");
         if (depth > deepestNesting)
             throw damaged("it is nested too deeply.");
         return true;
@@ -76,6 +93,16 @@ Settings DocumentKind::parseSettings(const DocumentJson& json) const {
 
 std::string textOfScalar(const DocumentJson& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string documentText(const DocumentJson& json, int indent) {
+    return json.dump(indent, ' ', true, DocumentJson::error_handler_t::replace);
+}
+
+std::string userDataFolder(std::string_view below) {
+    // Commands read their project before there is an application object, whose names AppDataLocation needs.
+    return fmt::format("{}/fft-explorer/fft-explorer/{}",
+                       QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString(), below);
 }
 
 } // namespace fftx

@@ -91,6 +91,11 @@ std::size_t chooseVariable(const OpenRequest& request, const std::vector<Variabl
     }
     if (near.size() == 1)
         return near.front();
+    // A bare number could be a name.
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+        if (wanted == fmt::format("#{}", i))
+            return i;
+    }
     throw request.file.error(
         fmt::format("has no numeric array \"{}\"", wanted),
         fmt::format("Choose from {}{}.", fmt::join(names, ", "), names.size() < variables.size() ? " and others" : ""),

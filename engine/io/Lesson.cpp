@@ -13,7 +13,7 @@
 namespace fftx {
 namespace {
 
-constexpr DocumentKind lessonKind{"lesson", 1, "Correct it in a text editor, and open it again."};
+constexpr DocumentKind lessonKind{"lesson", 1, "Correct it in a text editor, and open it again.", 4 << 20};
 constexpr std::size_t mostLessonControls = 3;
 
 /// A misspelt key would otherwise be passed over in silence.

@@ -2,6 +2,8 @@
 
 #include "core/Text.h"
 #include "io/Document.h"
+#include "io/FigureProject.h"
+#include "io/PinnedResult.h"
 #include "io/Save.h"
 
 #include <QDir>
@@ -34,7 +36,7 @@ DocumentJson settingsJson(Settings settings, const std::string& filePath) {
 
 } // namespace
 
-std::string formatProject(const Project& project, const std::string& filePath) {
+DocumentJson projectJson(const Project& project, const std::string& filePath) {
     DocumentJson json{{"format", projectKind.formatName()},
                       {"version", projectVersion},
                       {"settings", settingsJson(project.settings, filePath)}};
@@ -42,7 +44,25 @@ std::string formatProject(const Project& project, const std::string& filePath) {
         json["pinned"] = settingsJson(*project.pinned, filePath);
     for (const auto& [axis, ends] : project.zoom)
         json["zoom"][axis] = {ends.first, ends.second};
-    return json.dump(2, ' ', true, DocumentJson::error_handler_t::replace) + '\n';
+    return json;
+}
+
+void writeProject(const Project& project, const std::string& filePath,
+                  const std::function<void(std::string_view)>& write) {
+    constexpr std::string_view end = "\n}";
+    const std::string head = documentText(projectJson(project, filePath), 2);
+    write(std::string_view(head).substr(0, head.size() - end.size()));
+    if (project.pinned && project.pinnedResult) {
+        write(",\n  \"pinned_result\": ");
+        writePinnedResult(*project.pinnedResult, write);
+    }
+    write("\n}\n");
+}
+
+std::string formatProject(const Project& project, const std::string& filePath) {
+    std::string text;
+    writeProject(project, filePath, [&](std::string_view piece) { text += piece; });
+    return text;
 }
 
 void resolvePaths(Settings& settings, const std::string& filePath) {
@@ -51,12 +71,23 @@ void resolvePaths(Settings& settings, const std::string& filePath) {
     });
 }
 
-Project parseProject(std::string_view text, const std::string& filePath) {
-    DocumentJson json = projectKind.parse(text);
+DocumentJson parseProjectJson(std::string_view text) {
+    return projectKind.parse(text);
+}
+
+Project projectFromJson(DocumentJson& json, const std::string& filePath) {
     Project project{projectKind.parseSettings(json["settings"])};
     resolvePaths(project.settings, filePath);
     if (json.contains("pinned"))
         resolvePaths(project.pinned.emplace(projectKind.parseSettings(json["pinned"])), filePath);
+    if (project.pinned && json.contains("pinned_result")) {
+        try {
+            project.pinnedResult =
+                std::make_shared<PinnedResult>(parsePinnedResult(json["pinned_result"], *project.pinned));
+        } catch (const std::exception& error) {
+            throw projectKind.damaged(std::string("its pinned result cannot be read: ") + error.what());
+        }
+    }
 
     for (const auto& entry : json["zoom"].items()) {
         const DocumentJson& ends = entry.value();
@@ -68,12 +99,21 @@ Project parseProject(std::string_view text, const std::string& filePath) {
     return project;
 }
 
+Project parseProject(std::string_view text, const std::string& filePath) {
+    DocumentJson json = parseProjectJson(text);
+    return projectFromJson(json, filePath);
+}
+
 void saveProject(const std::string& path, const Project& project) {
-    const std::string text = formatProject(project, path);
-    if (std::ssize(text) > DocumentKind::largestBytes)
-        throw Error(ErrorCode::TooLarge, "The project is too large to be opened again, so it was not saved.",
-                    "Undo some of the brush strokes, or shorten the custom code.");
-    writeAtomically(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
+    try {
+        projectKind.requireReadableSize(project.pinnedResult ? storedBytes(*project.pinnedResult) : 0);
+    } catch (const Error& error) {
+        throw Error(error.code(), "The project was not saved, as its pin is too large to be opened again.",
+                    "Pin a slice of the data, or turn the pin off.");
+    }
+    writeAtomically(path, [&](QIODevice& file) {
+        writeProject(project, path, [&](std::string_view text) { file.write(text.data(), std::ssize(text)); });
+    });
 }
 
 std::optional<Project> readProject(const std::string& path) {
@@ -87,16 +127,25 @@ std::optional<Project> readProject(const std::string& path) {
     const QString keyword = QString::fromUtf8(projectPngKeyword.data());
     // The reader's own text() would collapse runs of spaces, in a path or in code.
     const QString text = reader.textKeys().contains(keyword) ? reader.read().text(keyword) : QString();
-    if (text.isEmpty() || text.size() > DocumentKind::largestBytes)
+    if (text.isEmpty())
         return std::nullopt;
-    return parseProject(text.toStdString(), path);
+    return parseFigureProject(text.toStdString(), path);
+}
+
+std::map<std::string, std::string*> pathsBySetting(Settings& settings) {
+    std::map<std::string, std::string*> paths{{"file", &settings.source.path},
+                                              {"user-data", &settings.userDataPath},
+                                              {"phase-from", &settings.filter.phasePath}};
+    if (settings.filter.kernel)
+        paths["kernel"] = &settings.filter.kernel->path;
+    std::erase_if(paths, [](const auto& entry) { return entry.second->empty(); });
+    return paths;
 }
 
 std::vector<std::string*> pathsIn(Settings& settings) {
-    std::vector<std::string*> paths{&settings.source.path, &settings.userDataPath, &settings.filter.phasePath};
-    if (settings.filter.kernel)
-        paths.push_back(&settings.filter.kernel->path);
-    std::erase_if(paths, [](const std::string* path) { return path->empty(); });
+    std::vector<std::string*> paths;
+    for (const auto& [name, path] : pathsBySetting(settings))
+        paths.push_back(path);
     return paths;
 }
 
@@ -106,6 +155,10 @@ bool hasProjectEnding(const std::string& path) {
 
 bool hasCustomCode(const Settings& settings) {
     return !settings.transform.pre.empty() || !settings.transform.post.empty();
+}
+
+bool pinRunsCode(const Project& project) {
+    return project.pinned && !project.pinnedResult && hasCustomCode(*project.pinned);
 }
 
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "core/Layouts.h"
 #include "core/Text.h"
+#include "io/FigureProject.h"
 #include "io/FileFormat.h"
 #include "io/Gaps.h"
 #include "io/NpyHeader.h"
@@ -51,7 +52,7 @@ void fuzzSlices(std::string_view text) {
 
 void fuzzProject(std::string_view text) {
     const std::string path = "/data/a.fftx";
-    const std::string written = formatProject(parseProject(text, path), path);
+    const std::string written = formatProject(parseFigureProject(text, path), path);
     try {
         parseProject(written, path);
     } catch (const Error&) {
@@ -66,6 +67,15 @@ std::vector<std::string> projectSeeds() {
                "}}";
     };
     std::vector<std::string> seeds{
+        project(
+            R"("file": "withheld"}, "figure": {"lacks_pin": true, "left_out": ["strokes"], "files": {"file": "0f"})"),
+        project(R"("file": "a.npy"}, "pinned": {"file": "a.npy"}, "pinned_result": {"name": "a", "axes": [{"name": "t",
+            "step": 1, "origin": 0, "unit": "s", "centre_frequency": 0, "labels": []}], "channel_axis": -1, "unit": "V",
+            "channel_units": [], "slice": "::-1", "precision": "single", "recomputed": false, "library": null,
+            "time_ms": null, "sampling": {"note": "", "method": ""},
+            "data": {"type": "int8", "shape": "3", "base64": "AQID"},
+            "filled": {"type": "int8", "shape": "3", "base64": "AQID"},
+            "output": {"type": "complex64", "shape": "2", "base64": "AAAAAAAAAAAAAAAAAAAAAA=="})"),
         project(R"("generate": "tones:frequency=3+formula(sin(a*t)):a=2", "shape": "4x64", "window": "kaiser:5")"),
         project(R"("file": "a.npy"}, "pinned": {"generate": "noise", "pre": "v *= 2;")"),
         project(R"("file": "../a.csv", "slice": "1:3,::-1", "pad": "8x8", "axes": "0,-1", "notch": "1,2,3")")};

@@ -1,6 +1,9 @@
 #include "io/Project.h"
 
+#include "core/Sampling.h"
+#include "io/PinnedResult.h"
 #include "io/Save.h"
+#include "pipeline/Results.h"
 #include "pipeline/SettingFields.h"
 #include "support/Program.h"
 
@@ -8,6 +11,8 @@
 #include <QImage>
 #include <QTemporaryDir>
 #include <gmock/gmock.h>
+
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -53,6 +58,22 @@ std::string projectWith(const std::string& rest) {
     return R"({"format": "fft-explorer project", "version": 1, )" + rest + '}';
 }
 
+/// Rows 10, 12, 14 and 16 of 50 rows and two channels, whose values count up.
+Project projectPinningARamp(const std::shared_ptr<const Sampling>& sampling) {
+    const Settings settings = settingsFromTexts({{"file", "/gone.csv"}, {"slice", "10:18:2"}, {"backend", "fftw"}});
+    Dataset data{Array::uninitialized(DType::Float64, {50, 2}),
+                 {{"time", 0.5, 0, "s"}, {.name = "channel", .labels = {"a", "b"}}},
+                 1};
+    std::iota(data.values.data<double>(), data.values.data<double>() + 100, 0);
+    data.channelUnits = {"V", "A"};
+    data.sampling = sampling;
+    const Job job{data, settings.prepare, settings.transform, settings.device};
+    return {settings,
+            {},
+            settings,
+            std::make_shared<PinnedResult>(PinnedResult{computeResult(*makeLocalPipeline(), job, {}).result})};
+}
+
 } // namespace
 
 TEST(Project, ReadsVersionOne) {
@@ -84,7 +105,7 @@ TEST(Project, ReadsVersionOne) {
 }
 
 TEST(Project, SaysWhenItIsFromANewerVersion) {
-    EXPECT_THAT(projectRefusal(R"({"format": "fft-explorer project", "version": 2})"), testing::HasSubstr("newer"));
+    EXPECT_THAT(projectRefusal(R"({"format": "fft-explorer project", "version": 3})"), testing::HasSubstr("newer"));
     EXPECT_THAT(projectRefusal(projectWith(R"("settings": {"hologram": "true"})")), testing::HasSubstr("newer"));
 }
 
@@ -101,19 +122,57 @@ TEST(Project, RefusesDamage) {
         EXPECT_NE(projectRefusal(text), "") << text.substr(0, 120);
 }
 
-TEST(Project, HoldsLongPaintingAndIsNeverReplacedByOneTooLargeToOpen) {
+TEST(Project, HoldsLongPainting) {
     const QTemporaryDir folder;
     const std::string path = folder.filePath("work.fftx").toStdString();
     Project painted{
         settingsFromTexts({{"generate", "disc"}, {"strokes", "block,0.1,0:0.123456789012345,-0.123456789012345"}})};
     auto& points = painted.settings.filter.strokes.at(0).points;
-    points.resize(100'000, points.front());
+    points.resize(200'000, points.front());
     saveProject(path, painted);
-
-    Project tooLarge = painted;
-    tooLarge.settings.filter.strokes.push_back(painted.settings.filter.strokes.front());
-    EXPECT_THROW(saveProject(path, tooLarge), Error);
     EXPECT_TRUE(readProject(path) == painted);
+}
+
+TEST(Project, KeepsThePartOfItsPinThatWasUsedWithItsMeaning) {
+    Project project = projectPinningARamp(nullptr);
+    project.pinned.value().transform.post = "v *= 2;";
+    const Project opened = parseProject(formatProject(project, {}), {});
+    const Result& result = opened.pinnedResult->result;
+    EXPECT_EQ(result.job.data.values.shape(), (Shape{7, 2}));
+    EXPECT_EQ(result.resolved.source.value({3, 1}).real(), 2 * 16 + 1);
+    EXPECT_EQ(result.output.value({0, 0}).real(), 2 * (10 + 12 + 14 + 16));
+    EXPECT_EQ(result.resolved.inputAxes.at(0), (Axis{"time", 1, 5, "s"}));
+    EXPECT_EQ(result.resolved.inputAxes.at(1).labels, (std::vector<std::string>{"a", "b"}));
+    EXPECT_EQ(result.job.data.channelUnits, (std::vector<std::string>{"V", "A"}));
+    EXPECT_FALSE(pinRunsCode(opened));
+    EXPECT_EQ(result.job.transform.post, "");
+    EXPECT_EQ(formatProject(opened, {}), formatProject(project, {}));
+}
+
+TEST(Project, KeepsTheTrueTimesOfItsPin) {
+    const Array measured = Array::zeros(DType::Float64, {50, 2});
+    measured.at<double>({12, 1}) = NAN;
+    const Sampling sampling{"true times", "fitted", measured, Array::zeros(DType::Float64, {50, 2}), {0, 1.5, 49}};
+    const Project opened =
+        parseProject(formatProject(projectPinningARamp(std::make_shared<Sampling>(sampling)), {}), {});
+    const Sampling& kept = *opened.pinnedResult->result.job.data.sampling;
+    EXPECT_EQ(kept.note + kept.method, "true timesfitted");
+    EXPECT_TRUE(std::isnan(kept.measured.value({12, 1}).real()));
+    EXPECT_EQ(kept.filled.value({12, 1}).real(), 0);
+    EXPECT_EQ(kept.rowPositions, sampling.rowPositions);
+}
+
+TEST(Project, RefusesADamagedPinBeforeAllocatingForIt) {
+    const QString sound = QString::fromStdString(formatProject(projectPinningARamp(nullptr), {}));
+    for (const auto& [from, to] : {std::pair(R"("7x2")", R"("7000000000x2")"),
+                                   {R"("3x2")", R"("2x3")"},
+                                   {R"("base64": ")", R"("base64": "?)"},
+                                   {R"("channel_axis":1)", R"("channel_axis":2)"},
+                                   {R"(["a","b"])", R"(["a"])"},
+                                   {R"("output")", R"("other")"}}) {
+        ASSERT_TRUE(sound.contains(from)) << from;
+        EXPECT_THAT(projectRefusal(QString(sound).replace(from, to).toStdString()), testing::HasSubstr("pinned")) << to;
+    }
 }
 
 TEST(Project, TravelsInsideAPng) {

@@ -11,6 +11,8 @@ BenchSession::BenchSession(Workspace& workspace) : m_workspace(workspace) {
     m_tick.setInterval(1000);
     connect(&m_tick, &QTimer::timeout, this, &BenchSession::progressed);
     connect(&m_lane, &Lane::activityChanged, this, &BenchSession::progressed);
+    for (const auto change : {&BenchSession::rowAdded, &BenchSession::runsChanged})
+        connect(this, change, this, [this] { m_allRuns.reset(); });
 }
 
 void BenchSession::start(const SweepRequest& request) {
@@ -51,7 +53,7 @@ void BenchSession::addRow(const BenchRow& row) {
     const Preset preset = m_header.preset;
     std::vector<BenchResults>& runs = m_runs[preset];
     if (m_done++ == 0) {
-        std::erase_if(runs, [](const BenchResults& run) { return run.origin.empty(); });
+        drop(preset, true);
         runs.insert(runs.begin(), m_header);
         emit runsChanged(preset);
     }
@@ -93,13 +95,56 @@ void BenchSession::open(const QString& path) {
 void BenchSession::keepLocalRun(Preset preset) {
     if (isRunning() || !hasLocalRun(preset))
         return;
-    m_runs[preset].front().origin = tr("kept run %1").arg(++m_keptCount).toStdString();
+    std::vector<BenchResults>& runs = m_runs[preset];
+    std::string name;
+    // Kept runs may have come back from another sitting.
+    while (name.empty() || std::ranges::count(runs, name, &BenchResults::origin) > 0)
+        name = tr("kept run %1").arg(++m_keptCount).toStdString();
+    runs.front().origin = name;
     emit runsChanged(preset);
 }
 
 void BenchSession::closeOthers(Preset preset) {
-    std::erase_if(m_runs[preset], [](const BenchResults& run) { return !run.origin.empty(); });
+    drop(preset, false);
     emit runsChanged(preset);
+}
+
+void BenchSession::drop(Preset preset, bool isLocal) {
+    const auto goes = [isLocal](const BenchResults& run) { return run.origin.empty() == isLocal; };
+    std::vector<BenchResults> going;
+    std::ranges::copy_if(m_runs[preset], std::back_inserter(going), goes);
+    if (!going.empty())
+        emit dropping(going);
+    std::erase_if(m_runs[preset], goes);
+}
+
+std::shared_ptr<const std::vector<BenchResults>> BenchSession::allRuns() {
+    if (!m_allRuns) {
+        std::vector<BenchResults> all;
+        for (const auto& [preset, runs] : m_runs)
+            all.insert(all.end(), runs.begin(), runs.end());
+        m_allRuns = std::make_shared<std::vector<BenchResults>>(std::move(all));
+    }
+    return m_allRuns->empty() ? nullptr : m_allRuns;
+}
+
+void BenchSession::addRuns(const std::vector<BenchResults>& added) {
+    for (BenchResults run : added) {
+        const Preset preset = run.preset;
+        std::vector<BenchResults>& runs = m_runs[preset];
+        const auto isSame = [&](const BenchResults& other) {
+            return other.started == run.started && std::ranges::equal(other.rows, run.rows, [](auto& a, auto& b) {
+                       return a.label == b.label && (!a.isOk() || a.milliseconds() == b.milliseconds());
+                   });
+        };
+        if (std::ranges::any_of(runs, isSame))
+            continue;
+        if (std::ranges::count(runs, run.origin, &BenchResults::origin) > 0)
+            run.origin = (run.origin.empty() ? "run" : run.origin) + " of " + run.started;
+        runs.insert(run.origin.empty() ? runs.begin() : runs.end(), run);
+        emit runsChanged(preset);
+        emit opened(preset);
+    }
 }
 
 } // namespace fftx

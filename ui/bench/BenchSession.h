@@ -38,7 +38,14 @@ public:
     void keepLocalRun(Preset preset);
     void closeOthers(Preset preset);
 
+    /// Those of every preset: null if there are none, and the same object until they change.
+    std::shared_ptr<const std::vector<BenchResults>> allRuns();
+    /// Brings such runs back, beside any that are here.
+    void addRuns(const std::vector<BenchResults>& added);
+
 signals:
+    /// These results are about to go.
+    void dropping(const std::vector<fftx::BenchResults>& runs);
     /// Only a row at the end of the local run.
     void rowAdded(fftx::Preset preset);
     void runsChanged(fftx::Preset preset);
@@ -46,11 +53,13 @@ signals:
     void progressed();
 
 private:
+    void drop(Preset preset, bool isLocal);
     void addRow(const BenchRow& row);
     void finish(const std::optional<Error>& failure);
 
     Workspace& m_workspace;
     std::map<Preset, std::vector<BenchResults>> m_runs;
+    std::shared_ptr<const std::vector<BenchResults>> m_allRuns;
     int m_keptCount = 0;
 
     BenchResults m_header;

@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
   ExportDialog.cpp
   FigureExport.cpp
-  FigurePreview.cpp)
+  FigurePreview.cpp
+  ProjectInFigure.cpp)

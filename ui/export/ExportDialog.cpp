@@ -62,6 +62,11 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
     column->addWidget(m_format);
     column->addWidget(m_pageControls = makePageControls());
     column->addWidget(makePanelControls(available));
+    m_holdsProject = new QCheckBox(tr("&Keep the settings in the PNG"), this);
+    m_holdsProject->setObjectName("export-project");
+    m_holdsProject->setToolTip(plainTip(tr("The figure then reopens as a project. It holds no path, name or sample.")));
+    m_holdsProject->setVisible(!isForFrames);
+    column->addWidget(m_holdsProject);
     column->addWidget(m_status);
     column->addStretch();
     column->addLayout(makeButtons(!isForFrames));
@@ -212,6 +217,7 @@ void ExportDialog::recall() {
     setPage(std::clamp<int>(stored("unit", first.unit).toInt(), Pixels, Inches), stored("size", first.size).toSizeF());
     m_dpi->setValue(stored("dpi", first.dpi).toDouble());
     m_points->setValue(stored("points", first.points).toDouble());
+    m_holdsProject->setChecked(stored("project", true).toBool());
 }
 
 void ExportDialog::remember() {
@@ -223,6 +229,7 @@ void ExportDialog::remember() {
     m_preferences.setValue("export/size", QSizeF(m_width->value(), m_height->value()));
     m_preferences.setValue("export/dpi", m_dpi->value());
     m_preferences.setValue("export/points", m_points->value());
+    m_preferences.setValue("export/project", m_holdsProject->isChecked());
 }
 
 ExportChoice ExportDialog::choice() const {
@@ -232,7 +239,8 @@ ExportChoice ExportDialog::choice() const {
                          m_title->text().toStdString()},
                         format.isBare,
                         format.ending,
-                        QString("%1 (*.%2)").arg(tr(format.title), format.ending)};
+                        QString("%1 (*.%2)").arg(tr(format.title), format.ending),
+                        m_holdsProject->isChecked()};
     std::vector<PlotKind>& plots = chosen.figure.view.plots;
     if (format.isBare && !plots.empty())
         plots = {std::ranges::count(plots, PlotKind::Magnitude) > 0 ? PlotKind::Magnitude : plots.front()};
@@ -242,6 +250,7 @@ ExportChoice ExportDialog::choice() const {
 void ExportDialog::showChoice() {
     const ExportChoice chosen = choice();
     m_pageControls->setEnabled(!chosen.isBare);
+    m_holdsProject->setEnabled(!chosen.isBare && chosen.ending == "png");
     for (const auto& [kind, box] : m_panels)
         box->setChecked(std::ranges::count(chosen.figure.view.plots, kind) > 0);
     const auto* preset = std::ranges::find_if(pagePresets, [&](const PagePreset& page) {

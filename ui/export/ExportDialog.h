@@ -22,6 +22,7 @@ struct ExportChoice {
     /// The format's ending, "png", and its filter for a file dialog.
     QString ending;
     QString filter;
+    bool holdsProject = false;
 };
 
 /// Lets the user set up a figure while watching it. It remembers the page for next time.
@@ -65,6 +66,7 @@ private:
     QDoubleSpinBox* m_dpi = nullptr;
     QDoubleSpinBox* m_points = nullptr;
     QLineEdit* m_title = nullptr;
+    QCheckBox* m_holdsProject = nullptr;
     std::vector<std::pair<PlotKind, QCheckBox*>> m_panels;
     QPushButton* m_copy = nullptr;
     QPushButton* m_save = nullptr;

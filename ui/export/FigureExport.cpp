@@ -2,6 +2,7 @@
 
 #include "controls/Dialogs.h"
 #include "export/ExportDialog.h"
+#include "export/ProjectInFigure.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
 #include "plots/ShownLevels.h"
@@ -28,7 +29,7 @@ void withPage(Workspace& workspace, const Figure& figure, const FigureStyle& sty
                          [=] { use(**page); });
 }
 
-void saveChosenFigure(Workspace& workspace, Settings settings, ExportChoice choice, const std::string& path) {
+void saveChosenFigure(Workspace& workspace, Settings settings, const ExportChoice& choice, const std::string& path) {
     if (choice.isBare) {
         const auto scale = std::make_shared<BareScale>();
         workspace.doFileWork([=] { *scale = saveBareSpectrum(path, choice.figure); },
@@ -36,13 +37,21 @@ void saveChosenFigure(Workspace& workspace, Settings settings, ExportChoice choi
         return;
     }
     checkFigureRequest(path, choice.style);
+    const auto save = [&workspace, path, figure = choice.figure](const FigureStyle& style) {
+        withPage(workspace, figure, style, [&workspace, path, style](const FigurePage& page) {
+            workspace.doFileWork(drawingWriter(path, page.drawing(), style),
+                                 [&workspace, path] { announceSaved(workspace, path); });
+        });
+    };
     settings.view.plots = choice.figure.view.plots;
-    const Project project = projectOf(settings, choice.figure.zoom, workspace.pin().settings());
-    choice.style.pngText[std::string(projectPngKeyword)] = formatProject(project, path);
-    withPage(workspace, choice.figure, choice.style, [&workspace, path, style = choice.style](const FigurePage& page) {
-        workspace.doFileWork(drawingWriter(path, page.drawing(), style),
-                             [&workspace, path] { announceSaved(workspace, path); });
-    });
+    // A new mask gives no new outcome, whose own may therefore be old.
+    settings.filter = workspace.settings().filter;
+    const Project project =
+        projectOf(settings, choice.figure.zoom, workspace.pin().settings(), workspace.pin().result());
+    if (choice.holdsProject)
+        withProjectInFigure(workspace, project, path, choice.style, save);
+    else
+        save(choice.style);
 }
 
 struct FrameSaving {

@@ -1,5 +1,6 @@
 #include "controls/Dialogs.h"
 #include "core/Text.h"
+#include "export/ProjectInFigure.h"
 #include "filter/FilterFigure.h"
 #include "filter/FilterPage.h"
 #include "generate/SoundButton.h"
@@ -220,11 +221,18 @@ bool FilterPage::askToSaveFigure() {
     askForFile(
         this, m_workspace.preferences(), {tr("Save figure"), filterFigureFormats(), name}, [this](const QString& path) {
             m_workspace.attempt([&] {
-                makeFigure([this, path, project = projectOf(m_workspace.settings(), {}, m_workspace.pin().settings())](
-                               const Drawing& drawing, FigureStyle style) {
-                    style.pngText[std::string(projectPngKeyword)] = formatProject(project, path.toStdString());
-                    m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style),
-                                           [this, path] { m_workspace.notices().announce(tr("Saved %1").arg(path)); });
+                const Pin& pin = m_workspace.pin();
+                makeFigure([this, path, project = projectOf(m_workspace.settings(), {}, pin.settings(), pin.result())](
+                               const Drawing& drawing, const FigureStyle& plain) {
+                    const auto save = [this, path, drawing](const FigureStyle& style) {
+                        m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style), [this, path] {
+                            m_workspace.notices().announce(tr("Saved %1").arg(path));
+                        });
+                    };
+                    if (m_workspace.preferences().value("export/project", true).toBool())
+                        withProjectInFigure(m_workspace, project, path.toStdString(), plain, save);
+                    else
+                        save(plain);
                 });
             });
         });

@@ -80,7 +80,7 @@ QLayout* LessonBar::makeNavigation(QAction* present) {
     auto* presentButton = new QToolButton;
     presentButton->setDefaultAction(present);
     row->addWidget(presentButton);
-    addButton("lesson-close", tr("Close"), tr("Close the lesson, and go on exploring from here."),
+    addButton("lesson-close", tr("Close"), tr("Close the lesson, and return to what was here before it."),
               [this] { m_player.close(); });
     return row;
 }

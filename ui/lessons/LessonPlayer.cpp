@@ -25,7 +25,7 @@ void LessonPlayer::close() {
         return;
     leaveStep();
     m_lesson = {};
-    m_workspace.edit(tr("Close lesson"), [this](Settings& settings) { settings.device = m_ownDevice; });
+    emit closed();
     emit stepChanged();
 }
 
@@ -38,6 +38,7 @@ void LessonPlayer::showStep(int index) {
 }
 
 void LessonPlayer::leaveStep() {
+    emit aboutToChangeStep();
     m_awaitedPin.reset();
     if (!step() || !step()->settings.device.backend)
         m_ownDevice = m_workspace.settings().device;

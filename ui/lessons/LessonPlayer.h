@@ -14,7 +14,6 @@ public:
 
     void open(Lesson lesson);
     void openFile(const QString& path);
-    /// Leaves the step's settings for further exploring.
     void close();
     /// Ignores a step that the lesson lacks. The current one is put back as it was written.
     void showStep(int index);
@@ -27,6 +26,10 @@ public:
     bool isPreparing() const { return m_awaitedPin.has_value(); }
 
 signals:
+    /// Also as a lesson opens or closes. The settings and the pin are still untouched.
+    void aboutToChangeStep();
+    /// Whoever kept what was there before the lesson puts it back.
+    void closed();
     void stepChanged();
     void preparingChanged();
 

@@ -142,6 +142,21 @@ void CodePanel::apply() {
     });
 }
 
+QStringList CodePanel::unappliedCode() const {
+    const TransformSettings& applied = m_workspace.settings().transform;
+    if (codeIn(*m_pre) == applied.pre && codeIn(*m_post) == applied.post)
+        return {};
+    return {m_pre->toPlainText(), m_post->toPlainText()};
+}
+
+void CodePanel::showUnappliedCode(const QStringList& texts) {
+    if (texts.isEmpty())
+        return;
+    m_pre->replaceText(texts.value(0));
+    m_post->replaceText(texts.value(1));
+    emit wantsToBeSeen();
+}
+
 void CodePanel::followSettings(const Settings& before) {
     // Other changes leave code that is typed but not yet applied alone.
     const TransformSettings& now = m_workspace.settings().transform;
@@ -156,7 +171,7 @@ void CodePanel::followSettings(const Settings& before) {
 
 void CodePanel::showState() {
     const Settings& settings = m_workspace.settings();
-    const bool isEdited = codeIn(*m_pre) != settings.transform.pre || codeIn(*m_post) != settings.transform.post;
+    const bool isEdited = !unappliedCode().isEmpty();
     m_apply->setEnabled(isEdited);
     const RunState state = m_workspace.runner().state();
     const bool hasRun = state == RunState::Measuring || state == RunState::Done;

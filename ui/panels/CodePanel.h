@@ -17,6 +17,14 @@ class CodePanel : public QWidget {
 public:
     explicit CodePanel(Workspace& workspace);
 
+    /// The texts of both editors; empty if both are applied.
+    QStringList unappliedCode() const;
+    /// Puts such texts back, without applying them.
+    void showUnappliedCode(const QStringList& texts);
+
+signals:
+    void wantsToBeSeen();
+
 private:
     CodeEditor* addEditor(const QString& name, const QString& title);
     QWidget* makeOptions();

@@ -77,8 +77,12 @@ void ResultStrip::showOutcome() {
 
     const auto& pinned = m_workspace.pin().outcome();
     m_pinned->setVisible(pinned.has_value());
-    if (pinned)
-        m_pinned->showFigure(pinnedFigure(outcome, *pinned, missing), isOld);
+    if (!pinned)
+        return;
+    StripFigure figure = pinnedFigure(outcome, *pinned, missing);
+    if (m_workspace.pin().isRecomputed())
+        figure.detail = tr("recomputed; %1").arg(figure.detail);
+    m_pinned->showFigure(figure, isOld);
 }
 
 } // namespace fftx

@@ -10,7 +10,8 @@ target_sources(fftx_ui PRIVATE
   MainWindow.cpp
   Menus.cpp
   Presenting.cpp
-  Recovery.cpp
   SideBar.cpp
+  SittingFiles.cpp
+  Sittings.cpp
   StatusLine.cpp)
 fftx_embed(fftx_ui ${PROJECT_SOURCE_DIR}/resources/icons/fft-explorer.svg)

@@ -23,7 +23,7 @@ void askForCodeConsent(QWidget* parent, const Project& project, std::function<vo
                                  "program can. Run it only if you understand it, or trust its author."));
     layout->addWidget(warning);
     const TransformSettings& own = project.settings.transform;
-    const TransformSettings& pinned = project.pinned ? project.pinned->transform : own;
+    const TransformSettings& pinned = project.pinned && pinRunsCode(project) ? project.pinned->transform : own;
     for (const auto& [title, code] :
          {std::pair(QDialog::tr("Before the transform"), toQt(own.pre)),
           std::pair(QDialog::tr("After the transform"), toQt(own.post)),

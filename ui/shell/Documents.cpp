@@ -2,6 +2,9 @@
 
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
+#include "io/Document.h"
+#include "io/FigureProject.h"
+#include "io/Fingerprint.h"
 #include "io/Lesson.h"
 #include "io/Save.h"
 #include "pipeline/SettingFields.h"
@@ -11,7 +14,6 @@
 #include <QDateTime>
 #include <QDir>
 #include <QMimeData>
-#include <QStandardPaths>
 #include <QUrl>
 
 namespace fftx {
@@ -47,8 +49,7 @@ QString firstLocalFile(const QMimeData& data) {
 } // namespace
 
 Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
-    : m_workspace(workspace), m_grid(grid), m_window(window),
-      m_previous(workspace.preferences().value("previous").toString()) {
+    : m_workspace(workspace), m_grid(grid), m_window(window) {
     m_settling.setSingleShot(true);
     m_settling.setInterval(fileSettlingMs);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
@@ -89,9 +90,15 @@ void Documents::openInitial() {
                                }
                                // Settings on the command line win over the project's.
                                for (const auto& [name, text] : settingsToTexts(given)) {
-                                   if (name != "file")
-                                       settingField(name).set((*project)->settings, text);
+                                   if (name == "file")
+                                       continue;
+                                   settingField(name).set((*project)->settings, text);
+                                   std::erase_if((*project)->missing, [key = name](const MissingSetting& missing) {
+                                       return missing.name == key;
+                                   });
                                }
+                               if (!(*project)->missing.empty())
+                                   showExampleInstead();
                                openProject(**project, path);
                            });
 }
@@ -129,46 +136,105 @@ void Documents::openData(const QString& path) {
         m_workspace.runner().reload();
 }
 
-void Documents::openProject(const Project& project, const QString& path) {
-    if (!hasCustomCode(project.settings) && !(project.pinned && hasCustomCode(*project.pinned))) {
-        applyProject(project, path);
+void Documents::openProject(const Project& project, const QString& path, const std::function<void()>& then) {
+    if (!project.missing.empty()) {
+        askForMissing(project, path);
         return;
     }
-    askForCodeConsent(m_window, project, [this, project = project, path](bool mayRun) mutable {
+    const std::function<void(bool)> answer = [this, project = project, path, then](bool mayRun) mutable {
         if (!mayRun) {
             project.settings.transform.pre.clear();
             project.settings.transform.post.clear();
-            if (project.pinned && hasCustomCode(*project.pinned))
+            if (pinRunsCode(project))
                 project.pinned.reset();
         }
         applyProject(project, path);
         // Saving under the same name would drop the code from the file.
         if (!mayRun)
             m_projectPath.clear();
-    });
+        if (then)
+            then();
+    };
+    if (hasCustomCode(project.settings) || pinRunsCode(project))
+        askForCodeConsent(m_window, project, answer);
+    else
+        answer(true);
+}
+
+Remedy Documents::transformingPicture(const QString& path) {
+    return {tr("Transform the picture itself"), [this, path] { openData(path); }};
+}
+
+void Documents::askForMissing(const Project& project, const QString& path) {
+    const MissingSetting& missing = project.missing.front();
+    const auto goOnWith = [=, this](const std::string& text) {
+        return [=, this] {
+            Project settled = project;
+            settingField(project.missing.front().name).set(settled.settings, text);
+            settled.missing.erase(settled.missing.begin());
+            openProject(settled, path);
+        };
+    };
+    Notice notice{Severity::Warning, toQt(describeMissing(missing))};
+    if (missing.isFile)
+        notice.remedies.push_back({tr("Locate…"), [=, this] {
+                                       askForFile(
+                                           m_window, m_workspace.preferences(), {tr("Locate"), openingFilters()},
+                                           [=, this](const QString& file) { locateMissing(project, path, file); });
+                                   }});
+    if (!missing.changedPath.empty())
+        notice.remedies.push_back({tr("Use it as it is"), goOnWith(missing.changedPath)});
+    if (missing.name != "file")
+        notice.remedies.push_back({tr("Open without it"), goOnWith("")});
+    notice.remedies.push_back(transformingPicture(path));
+    // Another figure's notice may read the same, and its buttons would stay.
+    m_workspace.notices().clear(Topic::Action);
+    m_workspace.notices().post(Topic::Action, notice);
+}
+
+void Documents::locateMissing(const Project& project, const QString& path, const QString& located) {
+    const auto print = std::make_shared<Fingerprint>();
+    m_workspace.doFileWork([=] { *print = fingerprintOf(located.toStdString()); },
+                           [=, this] {
+                               Project settled = project;
+                               MissingSetting& missing = settled.missing.front();
+                               if (missing.fingerprint == print->publicHalf()) {
+                                   settingField(missing.name).set(settled.settings, located.toStdString());
+                                   settled.missing.erase(settled.missing.begin());
+                               } else {
+                                   missing.changedPath = located.toStdString();
+                               }
+                               openProject(settled, path);
+                           });
+}
+
+void Documents::showProject(const Project& project, const QString& label) {
+    m_workspace.edit(label, [&](Settings& settings) { settings = project.settings; });
+    // Otherwise a pin stays, so that one project can be compared with another.
+    if (project.pinned)
+        m_workspace.pin().restore(*project.pinned, project.pinnedResult);
+    m_pendingZoom = zoomOf(project);
+    if (m_workspace.runner().isCurrent() && m_workspace.outcome().exists())
+        m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
 }
 
 void Documents::applyProject(const Project& project, const QString& path) {
     const bool isFirst = !m_workspace.isStarted();
-    m_workspace.edit(tr("Open project"), [&](Settings& settings) { settings = project.settings; });
+    emit aboutToOpenProject();
+    showProject(project, tr("Open project"));
     if (isFirst)
         m_workspace.store().history().clear();
-    else if (!path.isEmpty())
-        m_workspace.store().history().setClean();
-    // Otherwise a pin stays, so that one project can be compared with another.
-    if (project.pinned)
-        m_workspace.pin().restore(*project.pinned);
-    m_pendingZoom = zoomOf(project);
-    if (m_workspace.runner().isCurrent() && m_workspace.outcome().exists())
-        m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
+    emit projectOpened();
 
     const bool isFigure = !path.isEmpty() && !hasProjectEnding(path.toStdString());
     m_projectPath = isFigure ? QString() : path;
-    if (isFigure)
-        m_workspace.notices().post(Topic::Action,
-                                   {Severity::Note,
-                                    tr("This figure holds its settings, which are now restored."),
-                                    {{tr("Transform the picture itself"), [this, path] { openData(path); }}}});
+    if (!isFigure)
+        return;
+    const QString text = project.lacksPin
+                             ? tr("This figure's settings are restored, but its pinned result is not on this computer.")
+                             : tr("This figure holds its settings, which are now restored.");
+    m_workspace.notices().post(
+        Topic::Action, {project.lacksPin ? Severity::Warning : Severity::Note, text, {transformingPicture(path)}});
 }
 
 bool Documents::canTake(const QMimeData& data) {
@@ -195,7 +261,7 @@ void Documents::take(const QMimeData& data) {
 
 void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)> write) {
     // As a lasting file, pasted data works with undo, projects and copied commands like any other.
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/pasted");
+    const QDir folder(toQt(userDataFolder("pasted")));
     const QString path =
         folder.filePath(QDateTime::currentDateTime().toString("'pasted-'yyyyMMdd-HHmmss-zzz") + ending);
     m_workspace.doFileWork(
@@ -203,11 +269,16 @@ void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)
             QDir().mkpath(folder);
             writeAtomically(path.toStdString(), write);
         },
-        [this, path] { openData(path); });
+        [this, path] {
+            remember(path);
+            openData(path);
+        });
 }
 
 Project Documents::currentProject() const {
-    return projectOf(m_workspace.settings(), m_grid.figure().zoom, m_workspace.pin().settings());
+    const Pin& pin = m_workspace.pin();
+    return projectOf(m_workspace.settings(), m_pendingZoom.value_or(m_grid.figure().zoom), pin.settings(),
+                     pin.result());
 }
 
 void Documents::askToSaveProject() {
@@ -223,10 +294,8 @@ void Documents::askToSaveProject() {
                    }
                    m_workspace.doFileWork(
                        [path, project = currentProject()] { saveProject(path.toStdString(), project); },
-                       [this, path, saved = m_workspace.settings(), pinned = m_workspace.pin().settings()] {
+                       [this, path] {
                            m_projectPath = path;
-                           if (m_workspace.settings() == saved && m_workspace.pin().settings() == pinned)
-                               m_workspace.store().history().setClean();
                            remember(path);
                            m_workspace.notices().announce(tr("Saved %1").arg(path));
                        });
@@ -239,22 +308,6 @@ QStringList Documents::recentFiles() const {
 
 void Documents::remember(const QString& path) {
     m_workspace.preferences().prepend("recent", QFileInfo(path).absoluteFilePath(), mostRecentFiles);
-}
-
-void Documents::keepForNextTime() {
-    // A window that was only opened and closed must not replace real work.
-    if (m_workspace.store().history().count() > 0)
-        m_workspace.preferences().setValue("previous", toQt(formatProject(currentProject(), {})));
-}
-
-void Documents::restorePrevious() {
-    m_workspace.attempt([this] { openProject(parseProject(m_previous.toStdString(), {}), {}); });
-}
-
-void Documents::restore(const Project& project) {
-    m_previous = toQt(formatProject(project, {}));
-    m_workspace.preferences().setValue("previous", m_previous);
-    openProject(project, {});
 }
 
 bool Documents::reloadsOnChange() const {

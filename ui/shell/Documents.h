@@ -29,24 +29,27 @@ public:
     static bool canTake(const QMimeData& data);
     void take(const QMimeData& data);
 
+    /// First asks for whatever a figure lacks, and for consent to any code. `then` runs only if it opens.
+    void openProject(const Project& project, const QString& path, const std::function<void()>& then = {});
+    /// Puts the project's settings, zoom and any pin on screen as one undo step, with no questions.
+    void showProject(const Project& project, const QString& label);
     Project currentProject() const;
     void askToSaveProject();
     QStringList recentFiles() const;
 
-    /// Closing asks no questions, because the settings are kept for restorePrevious().
-    void keepForNextTime();
-    bool canRestorePrevious() const { return !m_previous.isEmpty(); }
-    void restorePrevious();
-    /// Opens recovered work, which also becomes the previous work.
-    void restore(const Project& project);
-
     bool reloadsOnChange() const;
     void setReloadsOnChange(bool isOn);
+
+signals:
+    void aboutToOpenProject();
+    void projectOpened();
 
 private:
     void showExampleInstead();
     void openData(const QString& path);
-    void openProject(const Project& project, const QString& path);
+    void askForMissing(const Project& project, const QString& path);
+    void locateMissing(const Project& project, const QString& path, const QString& located);
+    Remedy transformingPicture(const QString& path);
     void applyProject(const Project& project, const QString& path);
     void openPasted(const QString& ending, std::function<void(QIODevice&)> write);
     void remember(const QString& path);
@@ -57,7 +60,6 @@ private:
     QWidget* m_window;
     std::function<bool(const QString&)> m_taker;
     QString m_projectPath;
-    QString m_previous;
     /// A project's zoom waits for its result.
     std::optional<Zoom> m_pendingZoom;
     QFileSystemWatcher m_watcher;

@@ -9,8 +9,8 @@
 #include "shell/ExplorePage.h"
 #include "shell/Menus.h"
 #include "shell/Presenting.h"
-#include "shell/Recovery.h"
 #include "shell/SideBar.h"
+#include "shell/Sittings.h"
 #include "shell/StatusLine.h"
 #include "state/Edits.h"
 
@@ -59,7 +59,8 @@ MainWindow::MainWindow(const Settings& settings)
     m_documents->setFileTaker([this](const QString& path) { return takeFile(path); });
     m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });
     connect(&m_lessons, &LessonPlayer::stepChanged, this, &MainWindow::followLesson);
-    m_recovery = std::make_unique<Recovery>(m_workspace, *m_documents);
+    m_sittings = std::make_unique<Sittings>(Sittings::Parts{
+        *this, *m_documents, *findChild<CodePanel*>(), findChild<BenchPage*>()->session(), *m_menus->recentWorkMenu()});
 
     setAcceptDrops(true);
     setWindowIcon(applicationIcon());
@@ -87,7 +88,7 @@ MainWindow::~MainWindow() {
     // way still makes its edit, so that comes first.
     if (QWidget* focused = focusWidget())
         focused->clearFocus();
-    m_recovery.reset();
+    m_sittings.reset();
     m_presenting.reset();
     m_menus.reset();
     m_exports.reset();
@@ -103,7 +104,9 @@ PlotGrid& MainWindow::grid() const {
 QDockWidget* MainWindow::makeCodeDock() {
     auto* dock = new QDockWidget(tr("Custom device code"), this);
     dock->setObjectName("code-dock");
-    dock->setWidget(new CodePanel(m_workspace));
+    auto* panel = new CodePanel(m_workspace);
+    dock->setWidget(panel);
+    connect(panel, &CodePanel::wantsToBeSeen, dock, &QWidget::show);
     addDockWidget(Qt::RightDockWidgetArea, dock);
     dock->setVisible(hasCustomCode(m_workspace.settings()));
     // Code that changes the result must never be at work unseen.
@@ -258,7 +261,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::closeEvent(QCloseEvent* event) {
     m_menus->presentAction()->setChecked(false);
     m_workspace.preferences().setValue("geometry", saveGeometry());
-    m_documents->keepForNextTime();
+    m_sittings->keepNow();
     m_workspace.runner().cancel();
     QMainWindow::closeEvent(event);
 }

@@ -18,8 +18,8 @@ class Exports;
 class Menus;
 class Page;
 class Presenting;
-class Recovery;
 class SideBar;
+class Sittings;
 
 /// Arranges the side bar, the pages and the lines around them. The work is in the Workspace.
 class MainWindow : public QMainWindow {
@@ -32,6 +32,7 @@ public:
 
     Workspace& workspace() { return m_workspace; }
     LessonPlayer& lessons() { return m_lessons; }
+    Sittings& sittings() { return *m_sittings; }
     PlotGrid& grid() const;
 
     /// By the name given in addPages(). An unknown one shows the first page.
@@ -64,7 +65,7 @@ private:
     std::unique_ptr<Exports> m_exports;
     std::unique_ptr<Menus> m_menus;
     std::unique_ptr<Presenting> m_presenting;
-    std::unique_ptr<Recovery> m_recovery;
+    std::unique_ptr<Sittings> m_sittings;
     SideBar* m_sideBar = nullptr;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;

@@ -41,8 +41,8 @@ void Menus::addFileMenu() {
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     file->addMenu(makeGeneratorMenu(m_targets.workspace, file));
-    QAction* restore = add(file, "restore", tr("Restore Previous &Work"), {}, [&] { documents.restorePrevious(); });
-    connect(file, &QMenu::aboutToShow, restore, [&, restore] { restore->setEnabled(documents.canRestorePrevious()); });
+    m_recentWork = file->addMenu(tr("Recent &Work"));
+    m_recentWork->setObjectName("recent-work");
     file->addSeparator();
 
     add(file, "reload", tr("Re&load"), Qt::Key_F5, [this] { m_targets.workspace.runner().reload(); });
@@ -139,11 +139,7 @@ void Menus::addAppearanceEntries() {
 void Menus::addTransformMenu() {
     Workspace& workspace = m_targets.workspace;
     QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
-    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] {
-        workspace.pin().set(m_pin->isChecked());
-        // It is no undo step, but it is unsaved work.
-        workspace.store().history().resetClean();
-    });
+    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] { workspace.pin().set(m_pin->isChecked()); });
     m_pin->setCheckable(true);
     connect(&workspace.pin(), &Pin::changed, m_pin, [&] { m_pin->setChecked(workspace.pin().isOn()); });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));

@@ -33,6 +33,7 @@ public:
     QAction* presentAction() const { return m_present; }
     QAction* sideBarAction() const { return m_sideBar; }
     QMenu* exportMenu() const { return m_export; }
+    QMenu* recentWorkMenu() const { return m_recentWork; }
     void addPage(const QString& title, const std::function<void()>& show);
 
 private:
@@ -56,6 +57,7 @@ private:
     QAction* m_present = nullptr;
     QAction* m_sideBar = nullptr;
     QMenu* m_export = nullptr;
+    QMenu* m_recentWork = nullptr;
     QMenu* m_view = nullptr;
     QAction* m_afterPages = nullptr;
     int m_pageCount = 0;

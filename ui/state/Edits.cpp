@@ -107,8 +107,9 @@ QString gapRemedyTitle(GapRemedy remedy) {
     }
 }
 
-Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned) {
-    Project project{settings, {}, pinned};
+Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned,
+                  const std::shared_ptr<const PinnedResult>& pinnedResult) {
+    Project project{settings, {}, pinned, pinnedResult};
     for (const auto& [axis, interval] : zoom)
         project.zoom[axis] = {interval.low, interval.high};
     return project;

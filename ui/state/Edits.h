@@ -26,7 +26,8 @@ DeviceSettings availableHardware(DeviceSettings settings, const std::optional<In
 
 QString gapRemedyTitle(GapRemedy remedy);
 
-Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned);
+Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned,
+                  const std::shared_ptr<const PinnedResult>& pinnedResult);
 Zoom zoomOf(const Project& project);
 /// The start of the names offered for saved files: the data file's, or the generator's.
 QString fileStem(const Settings& settings);

@@ -1,5 +1,7 @@
 #include "state/JobRunner.h"
 
+#include "io/Fingerprint.h"
+
 #include <QElapsedTimer>
 #include <QPointer>
 
@@ -25,6 +27,9 @@ std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
 struct JobRunner::Local {
     std::unique_ptr<Loader> loader = std::make_unique<Loader>();
     std::unique_ptr<Pipeline> pipeline = makeLocalPipeline();
+    /// The file that the loader holds, and its time when it was first read.
+    std::string path;
+    Index modifiedMs = 0;
 };
 
 Settings withoutView(Settings settings) {
@@ -177,6 +182,9 @@ void JobRunner::startLoad() {
                        draft](const Lane::Context& context) {
         if (mustReread)
             tools->loader->forget();
+        if (std::exchange(tools->path, settings.source.path) != settings.source.path || mustReread)
+            tools->modifiedMs = modificationTimeMs(settings.source.path);
+        draft->modifiedMs = tools->modifiedMs;
         try {
             draft->info = tools->loader->load(settings, context.progress).info;
         } catch (const Error& error) {

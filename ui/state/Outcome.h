@@ -14,6 +14,8 @@ struct Draft {
     std::optional<Job> job;
     std::optional<ResolvedJob> resolved;
     std::optional<RouteReport> route;
+    /// modificationTimeMs() of the file when it was read.
+    Index modifiedMs = 0;
 };
 
 /// The result on screen, and the measurements of it that have arrived.

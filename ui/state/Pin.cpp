@@ -1,5 +1,6 @@
 #include "state/Pin.h"
 
+#include "io/PinnedResult.h"
 #include "pipeline/Results.h"
 
 namespace fftx {
@@ -13,15 +14,21 @@ Pin::Pin(JobRunner& runner) : m_runner(runner) {
 void Pin::set(bool isOn) {
     m_isOn = isOn;
     m_outcome.reset();
+    m_result.reset();
     m_restoring.reset();
     emit changed();
     followScreen();
 }
 
-void Pin::restore(const Settings& settings) {
+void Pin::restore(const Settings& settings, const std::shared_ptr<const PinnedResult>& result) {
     m_isOn = true;
     m_outcome.reset();
-    m_restoring = std::make_shared<Restoring>(Restoring{settings});
+    m_restoring.reset();
+    m_result = result;
+    if (result)
+        m_outcome = {.settings = settings, .result = result->result, .route = result->route, .timing = result->timing};
+    else
+        m_restoring = std::make_shared<Restoring>(Restoring{settings});
     emit changed();
     continueRestoring();
 }
@@ -32,12 +39,25 @@ std::optional<Settings> Pin::settings() const {
     return m_outcome ? std::optional(withoutView(m_outcome->settings)) : std::nullopt;
 }
 
+bool Pin::isRecomputed() const {
+    return m_result && m_result->isRecomputed;
+}
+
+void Pin::take(const Outcome& outcome, bool isRecomputed) {
+    m_outcome = outcome;
+    m_result =
+        std::make_shared<PinnedResult>(PinnedResult{outcome.result, outcome.route, outcome.timing, isRecomputed});
+}
+
 void Pin::followScreen() {
     const Outcome& shown = m_runner.outcome();
     // A result that was pinned early still gets the measurements that follow it.
     if (!m_isOn || m_restoring || shown.result.output.isNull() || (m_outcome && m_outcome->request != shown.request))
         return;
     const bool isNew = !m_outcome || !m_outcome->result.output.isSameView(shown.result.output);
+    if (isNew || m_outcome->timing.has_value() != shown.timing.has_value() ||
+        m_outcome->result.input.isNull() != shown.result.input.isNull())
+        take(shown, false);
     m_outcome = shown;
     if (isNew)
         emit changed();
@@ -62,7 +82,7 @@ void Pin::askForResult() {
         made->route = route;
     };
     ask(compute, [this, made] {
-        m_outcome = *made;
+        take(*made, true);
         m_restoring->askedDuring = 0;
         emit changed();
     });
@@ -80,7 +100,7 @@ void Pin::askForTiming() {
         // A timing that overlapped newer work is worthless.
         if (!m_runner.isCurrent() || m_runner.outcome().request != m_restoring->askedDuring)
             return;
-        m_outcome = *timed;
+        take(*timed, true);
         m_restoring.reset();
         emit changed();
     });

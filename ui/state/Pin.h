@@ -4,6 +4,8 @@
 
 namespace fftx {
 
+struct PinnedResult;
+
 /// The result that later ones are compared with.
 class Pin : public QObject {
     Q_OBJECT
@@ -13,13 +15,16 @@ public:
 
     /// Pins the result on screen once it has its arrays, or lets go of the pinned one.
     void set(bool isOn);
-    /// Computes and times these settings on the worker, after the picture on screen, and pins their result.
-    void restore(const Settings& settings);
+    /// Pins `result`. Without one, it computes and times the settings on the worker, after the picture on screen.
+    void restore(const Settings& settings, const std::shared_ptr<const PinnedResult>& result = {});
 
     bool isOn() const { return m_isOn; }
     const std::optional<Outcome>& outcome() const { return m_outcome; }
     /// What restore() needs to bring it back. Known while it is being restored, too.
     std::optional<Settings> settings() const;
+    /// Null until there is an outcome, and the same object for as long as nothing in it changes.
+    const std::shared_ptr<const PinnedResult>& result() const { return m_result; }
+    bool isRecomputed() const;
 
 signals:
     void changed();
@@ -33,6 +38,7 @@ private:
         std::uint64_t askedDuring = 0;
     };
 
+    void take(const Outcome& outcome, bool isRecomputed);
     void followScreen();
     void continueRestoring();
     void askForResult();
@@ -43,6 +49,7 @@ private:
     bool m_isOn = false;
     bool m_isAsking = false;
     std::optional<Outcome> m_outcome;
+    std::shared_ptr<const PinnedResult> m_result;
     std::shared_ptr<Restoring> m_restoring;
 };
 

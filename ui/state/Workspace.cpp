@@ -1,5 +1,6 @@
 #include "state/Workspace.h"
 
+#include "io/PinnedResult.h"
 #include "state/Edits.h"
 
 namespace fftx {
@@ -16,6 +17,13 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
     connect(&m_pin, &Pin::restoreFailed, this, &Workspace::postPinFailure);
+    connect(&m_pin, &Pin::changed, this, [this] {
+        const std::string warning = recomputedPinWarning(m_pin.settings().value_or(Settings()));
+        if (m_pin.isRecomputed() && !warning.empty())
+            m_notices.post(Topic::Pin, {Severity::Warning, QString::fromStdString(warning)});
+        else
+            m_notices.clear(Topic::Pin);
+    });
 }
 
 void Workspace::start() {

@@ -98,8 +98,9 @@ TEST_F(PlotCommands, AFigureIsDrawnAgainFromItsOwnProjectWithPinAndZoom) {
     project.zoom["bins 0 65 0"] = {10, 20};
     saveProject(path("zoomed.fftx"), project);
     EXPECT_NE(redrawn("zoomed.fftx"), original);
-    EXPECT_EQ(readProject(path("b.png")), project);
+    EXPECT_EQ(formatProject(readProject(path("b.png")).value(), {}), formatProject(project, {}));
 
+    project.pinnedResult.reset();
     project.pinned.value().transform.pre = "v *= 3;";
     saveProject(path("code.fftx"), project);
     EXPECT_THAT(run({"plot", path("code.fftx"), "-o", path("c.png")}).err, testing::HasSubstr("--trust-code"));

@@ -3,10 +3,14 @@ target_sources(ui-tests PRIVATE
   DeviceWorkTest.cpp
   DocumentsTest.cpp
   ExploringTest.cpp
+  FigurePrivacyTest.cpp
   JobRunnerTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
   PinnedProjectTest.cpp
+  RecentWorkTest.cpp
+  ReleasedFilesTest.cpp
   SettingsStoreTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)
+file(COPY ${PROJECT_SOURCE_DIR}/tests/released DESTINATION ${PROJECT_BINARY_DIR}/tests)

@@ -80,20 +80,15 @@ TEST_F(Documenting, CodeInAProjectRunsOnlyWithConsent) {
     EXPECT_NEAR(std::abs(outcome().result.output.value({1})), 3, 1e-6);
 }
 
-TEST_F(Documenting, TheNextWindowOffersRecentFilesAndThePreviousWork) {
+TEST_F(Documenting, TheNextWindowOffersRecentFiles) {
     launch();
     dropFile(writeCosine("tone.npy", 32, 3));
-    choose("window", "hann");
-    const Settings work = settings();
     closeWindow();
 
     launch();
     auto& recent = find<QMenu>("recent");
     emit recent.aboutToShow();
     EXPECT_EQ(recent.actions().front()->text(), path("tone.npy"));
-    trigger("restore");
-    awaitPicture();
-    EXPECT_EQ(settings(), work);
 }
 
 TEST_F(Documenting, ReloadsAFileEachTimeItIsReplaced) {

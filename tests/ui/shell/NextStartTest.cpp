@@ -1,5 +1,4 @@
-#include "WindowTest.h"
-#include "shell/Recovery.h"
+#include "SittingTest.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -9,91 +8,13 @@ namespace fftx {
 
 using testing::HasSubstr;
 
-class NextStart : public WindowTest {
+class NextStart : public SittingTest {
 protected:
-    void TearDown() override {
-        WindowTest::TearDown();
-        QDir(Recovery::folder()).removeRecursively();
-    }
-
-    static QFileInfoList recoveryFiles() { return QDir(Recovery::folder()).entryInfoList({"*.fftx"}); }
-
-    /// Makes an edit, and leaves what a crash would: the window's file, with no living process behind it.
-    Settings loseWork() {
-        launch();
-        choose("window", "hann");
-        EXPECT_TRUE(eventually([] { return recoveryFiles().size() == 1; }));
-        EXPECT_TRUE(QFile::copy(recoveryFiles().at(0).filePath(), Recovery::folder() + "/crashed.fftx"));
-        Settings work = settings();
-        closeWindow();
-        return work;
-    }
-
-    void awaitOffer() {
-        ASSERT_TRUE(eventually([this] { return !banner().empty(); }));
-        EXPECT_THAT(banner(), HasSubstr("unsaved work"));
-    }
-
     void writePreferences(const QByteArray& text) {
         QDir().mkpath(path("preferences/fft-explorer"));
         writeFile("preferences/fft-explorer/window.ini", text);
     }
 };
-
-TEST_F(NextStart, OffersLostWorkUntilItIsAnswered) {
-    const Settings work = loseWork();
-    launch();
-    awaitOffer();
-    closeWindow();
-
-    launch();
-    awaitOffer();
-    clickButton(find("banner"), "Restore");
-    awaitPicture();
-    EXPECT_EQ(settings(), work);
-    EXPECT_EQ(banner(), "");
-    closeWindow();
-    EXPECT_TRUE(recoveryFiles().isEmpty());
-}
-
-TEST_F(NextStart, PassesOverADamagedRecoveryFile) {
-    loseWork();
-    QFile damaged(Recovery::folder() + "/damaged.fftx");
-    ASSERT_TRUE(damaged.open(QIODevice::WriteOnly));
-    damaged.write("{\"form");
-    damaged.close();
-    launch();
-    awaitOffer();
-    clickButton(find("banner"), "Discard");
-    closeWindow();
-    EXPECT_EQ(recoveryFiles(), QFileInfoList{QFileInfo(damaged)});
-}
-
-TEST_F(NextStart, SavedWorkNeedsNoRecovery) {
-    launch();
-    choose("window", "hann");
-    ASSERT_TRUE(eventually([] { return recoveryFiles().size() == 1; }));
-    trigger("save-project");
-    answerFileDialog(path("work.fftx"));
-    EXPECT_TRUE(eventually([] { return recoveryFiles().isEmpty(); }));
-}
-
-TEST_F(NextStart, TwoCopiesKeepTheirOwnWorkAndShareRecentFiles) {
-    launch();
-    choose("window", "hann");
-    ASSERT_TRUE(eventually([] { return recoveryFiles().size() == 1; }));
-    std::unique_ptr<MainWindow> first = std::move(m_window);
-
-    launch();
-    dropFile(writeCosine("second.npy", 8, 1));
-    ASSERT_TRUE(eventually([] { return recoveryFiles().size() == 2; }));
-    EXPECT_EQ(banner(), "") << "The first copy's work is not lost.";
-    m_window = std::move(first);
-    ASSERT_TRUE(eventually([] { return recoveryFiles().size() == 1; }));
-    dropFile(writeCosine("first.npy", 8, 1));
-    closeWindow();
-    EXPECT_EQ(Preferences().value("recent").toStringList(), (QStringList{path("first.npy"), path("second.npy")}));
-}
 
 TEST_F(NextStart, RemembersSizeAndLibrary) {
     launch({{"backend", ""}, {"generate", "impulse"}, {"shape", "16"}, {"type", "c2c"}});
@@ -124,8 +45,7 @@ TEST_F(NextStart, SurvivesDamagedPreferences) {
     writePreferences(text);
     launch();
     awaitPicture();
-    trigger("restore");
-    EXPECT_THAT(banner(), HasSubstr("damaged"));
+    EXPECT_THAT(recentWork(), testing::IsEmpty());
     EXPECT_EQ(settings().source.generator.name, "noise");
     trigger("theme-system");
 }

@@ -1,6 +1,7 @@
 #include "WindowTest.h"
 
 #include "io/Project.h"
+#include "support/Program.h"
 
 #include <QAction>
 #include <QDialog>
@@ -28,23 +29,37 @@ protected:
 
 } // namespace
 
-TEST_F(PinnedProject, ComesBackWithItsSpectrumAndATiming) {
-    launch({{"file", writeCosine("before.npy", 64, 5).toStdString()}, {"backend", "fftw"}});
+TEST_F(PinnedProject, KeepsItsSpectrumAndTimingWhenTheScopeOverwritesItsFile) {
+    launch({{"file", writeCosine("scope.npy", 64, 5).toStdString()}, {"backend", "fftw"}, {"rate", "8"}});
     awaitPicture();
     press(Qt::CTRL | Qt::Key_P);
-    dropFile(writeCosine("after.npy", 64, 9));
-    awaitPicture();
+    awaitState(RunState::Done);
+    const double milliseconds = outcome().timing.value().transform.medianMs;
+    writeCosine("scope.npy", 64, 9);
     const Settings saved = settings();
     press(QKeySequence::Save);
     answerFileDialog(path("work"));
     closeWindow();
 
     launch({{"file", path("work.fftx").toStdString()}});
+    awaitPicture();
     EXPECT_NEAR(pinnedMagnitudeAt(5), 32, 1e-4);
     EXPECT_NEAR(std::abs(outcome().result.output.value({9})), 32, 1e-4);
     EXPECT_EQ(settings(), saved);
+    const Outcome& pinned = workspace().pin().outcome().value();
+    EXPECT_EQ(pinned.timing.value().transform.medianMs, milliseconds);
+    EXPECT_EQ(pinned.result.resolved.outputAxes.at(0).step, 8.0 / 64);
     EXPECT_TRUE(find<QAction>("pin").isChecked());
     EXPECT_TRUE(eventually([this] { return QString::fromStdString(label("result-pinned")).contains("× "); }));
+    EXPECT_EQ(banner(), "");
+
+    const ProgramResult plotted = runProgram({"plot", path("work.fftx").toStdString(), "--compare", "difference",
+                                              "--linear", "-o", path("change.tif").toStdString()});
+    ASSERT_EQ(plotted.err, "");
+    const Array change = readArray(path("change.tif"));
+    const auto at = [&](Index bin) { return change.value(change.rank() == 1 ? Shape{bin} : Shape{0, bin}).real(); };
+    EXPECT_NEAR(at(5), -32, 1e-4);
+    EXPECT_NEAR(at(9), 32, 1e-4);
 }
 
 TEST_F(PinnedProject, OutlastsEditsAndACancelWhileItIsRestored) {
@@ -70,6 +85,8 @@ TEST_F(PinnedProject, AMissingFileCostsOnlyThePin) {
     writeCosine("gone.npy", 64, 5);
     clickButton(find("banner"), "Try again");
     EXPECT_NEAR(pinnedMagnitudeAt(5), 32, 1e-4);
+    EXPECT_THAT(banner(), testing::HasSubstr("recomputed"));
+    EXPECT_THAT(label("result-pinned-detail"), testing::HasSubstr("recomputed"));
 }
 
 TEST_F(PinnedProject, ItsCodeRunsOnlyWithConsent) {

@@ -1,0 +1,232 @@
+#include "shell/Sittings.h"
+
+#include "bench/BenchSession.h"
+#include "controls/PlainText.h"
+#include "io/PinnedResult.h"
+#include "panels/CodePanel.h"
+#include "shell/Documents.h"
+#include "shell/MainWindow.h"
+
+#include <QDateTime>
+#include <QLocale>
+#include <QMenu>
+
+namespace fftx {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Turning a page is no work, and neither is waiting for an old project's pin to be computed.
+bool isSameWork(Sitting first, Sitting second) {
+    for (Sitting* sitting : {&first, &second}) {
+        sitting->page.clear();
+        if (auto& pin = sitting->project.pinnedResult; pin && pin->isRecomputed)
+            pin.reset();
+    }
+    return first == second;
+}
+
+QString timeOfSitting(const SittingSummary& summary) {
+    return summary.savedMs == 0
+               ? Sittings::tr("Earlier")
+               : QLocale().toString(QDateTime::fromMSecsSinceEpoch(summary.savedMs), QLocale::ShortFormat);
+}
+
+} // namespace
+
+Sittings::Sittings(const Parts& parts) : m_parts(parts), m_workspace(parts.window.workspace()), m_untouched(capture()) {
+    connect(&m_tick, &QTimer::timeout, this, [this] {
+        // Writing would disturb the times of a sweep.
+        m_tick.setInterval(m_parts.benchmarks.isRunning() ? 10s : 1s);
+        if (!isBusy())
+            keepNow();
+    });
+    m_tick.start(1s);
+
+    LessonPlayer& lessons = parts.window.lessons();
+    connect(&m_workspace.store(), &SettingsStore::changed, this, &Sittings::followSettings);
+    connect(&lessons, &LessonPlayer::aboutToChangeStep, this, &Sittings::leaveForLessonStep);
+    connect(&lessons, &LessonPlayer::closed, this, &Sittings::returnFromLesson);
+    connect(&parts.documents, &Documents::aboutToOpenProject, this, [this, &lessons] {
+        lessons.close();
+        setAside(capture());
+    });
+    connect(&parts.documents, &Documents::projectOpened, this, [this] { m_untouched = capture(); });
+    connect(&parts.benchmarks, &BenchSession::dropping, this, [this](const std::vector<BenchResults>& runs) {
+        Entry entry;
+        write(entry, {.project = {{.source = {.generator = {"noise"}}}},
+                      .benchmarks = std::make_shared<std::vector<BenchResults>>(runs),
+                      .isOnlyBenchmarks = true});
+    });
+    connect(&parts.menu, &QMenu::aboutToShow, this, &Sittings::list);
+
+    fillMenu();
+    adoptVersionOneWork();
+    list();
+}
+
+Sittings::~Sittings() {
+    if (m_hasFailed && m_entry.written)
+        m_entry.written = Sitting();
+    keepNow();
+}
+
+Sitting Sittings::capture() const {
+    return {m_parts.documents.currentProject(), m_parts.window.pageName(), m_parts.code.unappliedCode(),
+            m_parts.benchmarks.allRuns()};
+}
+
+void Sittings::keepNow() {
+    keep(capture());
+}
+
+void Sittings::keep(Sitting now) {
+    if (m_beforeLesson) {
+        if (m_lessonEntry.written || goesBeyondLesson(now.project.settings))
+            write(m_lessonEntry, {now.project, now.page});
+        now.project = m_beforeLesson->project;
+        now.page = m_beforeLesson->page;
+        if (now.unappliedCode.isEmpty())
+            now.unappliedCode = m_beforeLesson->unappliedCode;
+    } else if (m_workspace.store().history().count() == 0) {
+        // The window makes edits of its own as it starts, such as taking up the device of last time.
+        m_untouched.project.settings = now.project.settings;
+    }
+    if (m_entry.written || !isSameWork(now, m_untouched))
+        write(m_entry, now);
+}
+
+void Sittings::write(Entry& entry, const Sitting& sitting) {
+    if (entry.written == sitting)
+        return;
+    entry.written = sitting;
+    m_lastSavedMs = std::max(m_lastSavedMs + 1, QDateTime::currentMSecsSinceEpoch());
+    m_lane.start([writer = entry.writer, sitting,
+                  savedMs = m_lastSavedMs](const Lane::Context&) { writer->write(sitting, savedMs); },
+                 [this](const std::optional<Error>& failure) {
+                     if (failure && !m_hasFailed)
+                         m_workspace.notices().post(
+                             Topic::Recovery,
+                             {Severity::Warning,
+                              tr("Unsaved work cannot be kept, so save it yourself. %1").arg(toQt(failure->what()))});
+                     m_hasFailed = failure.has_value();
+                 });
+}
+
+void Sittings::setAside(const Sitting& now) {
+    keep(now);
+    (m_beforeLesson ? m_lessonEntry : m_entry) = {};
+    m_lastSetAside = now.project.settings;
+}
+
+bool Sittings::goesBeyondLesson(const Settings& settings) const {
+    const LessonStep* step = m_parts.window.lessons().step();
+    const auto isLike = [&](const Settings& written) {
+        return settings.filter.strokes == written.filter.strokes && settings.source.path == written.source.path &&
+               settings.source.generator.text == written.source.generator.text && !hasCustomCode(settings);
+    };
+    return step && !isLike(step->settings) && !isLike(step->pinned.value_or(step->settings));
+}
+
+void Sittings::followSettings(const Settings& before) {
+    const SourceSettings& source = m_workspace.settings().source;
+    const bool hasOtherData =
+        source.path != before.source.path || source.generator.name != before.source.generator.name;
+    if (!hasOtherData || !(hasMask(before) || hasOwnSignal(before)) || before == m_lastSetAside)
+        return;
+    Sitting displaced = capture();
+    displaced.project.settings = before;
+    setAside(displaced);
+}
+
+void Sittings::leaveForLessonStep() {
+    const Sitting now = capture();
+    if (m_beforeLesson) {
+        setAside(now);
+        return;
+    }
+    keep(now);
+    m_beforeLesson = now;
+    m_lastSetAside = now.project.settings;
+}
+
+void Sittings::returnFromLesson() {
+    if (!m_beforeLesson)
+        return;
+    const Sitting before = *m_beforeLesson;
+    m_parts.documents.showProject(before.project, tr("Close lesson"));
+    m_beforeLesson.reset();
+    m_parts.window.showPage(before.page);
+    if (m_parts.code.unappliedCode().isEmpty())
+        m_parts.code.showUnappliedCode(before.unappliedCode);
+}
+
+void Sittings::adoptVersionOneWork() {
+    m_lane.start([ids = m_adoptedCrashes](const Lane::Context&) { *ids = adoptRecoveryFiles(); }, {});
+    if (const QString text = m_workspace.preferences().value("previous").toString(); !text.isEmpty()) {
+        m_lane.start([text](const Lane::Context&) { adoptPreviousWork(text); },
+                     [this](const std::optional<Error>& failure) {
+                         if (!failure)
+                             m_workspace.preferences().setValue("previous", QString());
+                     });
+    }
+}
+
+void Sittings::list() {
+    const auto found = std::make_shared<std::vector<SittingSummary>>();
+    const auto read = [found, adopted = m_adoptedCrashes](const Lane::Context&) {
+        *found = listSittings();
+        for (SittingSummary& summary : *found)
+            summary.wasInterrupted = adopted->removeOne(summary.id) || summary.wasInterrupted;
+    };
+    m_lane.start(read, [this, found](const std::optional<Error>&) {
+        if (std::exchange(m_list, *found) != *found)
+            fillMenu();
+        const auto lost = std::ranges::find_if(m_list, &SittingSummary::wasInterrupted);
+        if (lost == m_list.end())
+            return;
+        const QString text =
+            tr("FFT Explorer ended unexpectedly. Its work on “%1” from %2 is under File > Recent Work.")
+                .arg(lost->subject, timeOfSitting(*lost));
+        const Remedy remedy{tr("Restore"), [this, id = lost->id] {
+                                restore(id);
+                                m_workspace.notices().clear(Topic::Recovery);
+                            }};
+        m_workspace.notices().post(Topic::Recovery, {Severity::Note, text, {remedy}});
+    });
+}
+
+void Sittings::fillMenu() {
+    m_parts.menu.clear();
+    for (const SittingSummary& summary : m_list) {
+        const QString text =
+            QString("%1 – %2 (%3)").arg(timeOfSitting(summary), summary.subject, summary.contents.join(", "));
+        m_parts.menu.addAction(withoutMnemonic(text), this, [this, id = summary.id] { restore(id); });
+    }
+    if (m_list.empty())
+        m_parts.menu.addAction(tr("Nothing yet"))->setEnabled(false);
+}
+
+void Sittings::restore(const QString& id) {
+    const auto sitting = std::make_shared<Sitting>();
+    m_workspace.doFileWork([sitting, id] { *sitting = readSitting(id); },
+                           [this, sitting] {
+                               if (sitting->isOnlyBenchmarks)
+                                   showRest(*sitting);
+                               else
+                                   m_parts.documents.openProject(sitting->project, {}, [this, sitting] {
+                                       showRest(*sitting);
+                                       m_untouched = capture();
+                                   });
+                           });
+}
+
+void Sittings::showRest(const Sitting& sitting) {
+    m_parts.code.showUnappliedCode(sitting.unappliedCode);
+    if (sitting.benchmarks)
+        m_parts.benchmarks.addRuns(*sitting.benchmarks);
+    if (sitting.isOnlyBenchmarks || !sitting.page.isEmpty())
+        m_parts.window.showPage(sitting.isOnlyBenchmarks ? "benchmark" : sitting.page);
+}
+
+} // namespace fftx
