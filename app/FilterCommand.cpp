@@ -10,19 +10,42 @@
 namespace fftx {
 namespace {
 
-void refuseUnusedSettings(const FilterSettings& settings) {
+/// A project may hold settings for other operations; the command line may not.
+void refuseUnusedSettings(const FilterSettings& settings, const SettingTexts& given) {
     const SettingTexts used = settingsToTexts({.filter = settingsInUse(settings)});
-    for (const auto& given : settingsToTexts({.filter = settings})) {
-        if (std::ranges::count(used, given) == 0)
-            throw Error(
-                ErrorCode::Usage,
-                fmt::format("--{} plays no part in the operation '{}'.", given.first, nameOf(operationOf(settings))),
-                "Leave it out, or see --help.");
+    for (const auto& set : settingsToTexts({.filter = settings})) {
+        if (std::ranges::count(used, set) > 0 ||
+            std::ranges::count(given, set.first, &SettingTexts::value_type::first) == 0)
+            continue;
+        const bool isBoundary = set.first == "boundary";
+        throw Error(ErrorCode::Usage,
+                    fmt::format("--{}{} plays no part in the operation '{}'.", set.first,
+                                isBoundary ? ' ' + set.second : "", nameOf(operationOf(settings))),
+                    isBoundary ? "A mask takes extend or wrap, and a convolution zero, clamp or wrap."
+                               : "Leave it out, or see --help.");
     }
     if (!settings.phasePath.empty() && !settings.phaseGenerator.name.empty())
         throw Error(ErrorCode::Usage, "Both --phase-from and --phase-generate were given.", "Use one of them.");
     if (settings == FilterSettings{})
         throw Error(ErrorCode::Usage, "No filter was given.", "Use --lowpass, --kernel or another from --help.");
+}
+
+/// What was typed is meant for this filter, in the data's new calibration. What a project adds is not.
+Settings withProjectFitted(Settings settings, const Invocation& invocation, const SourceInfo& info, const Job& job) {
+    const Settings& stored = invocation.project.settings;
+    if (stored.source.path == settings.source.path && stored.source.generator == settings.source.generator) {
+        settings.filter = stored.filter;
+        keepMaskOnItsBins(settings, stored.source, info, job);
+    }
+    if (!invocation.settings.filter.isPrepared)
+        settings.prepare = {.slice = settings.prepare.slice};
+    for (const auto& [name, text] : invocation.given) {
+        if (const SettingField& field = settingField(name);
+            field.group == SettingGroup::Prepare || field.group == SettingGroup::Filter)
+            field.set(settings, text);
+    }
+    settings.filter.isPrepared = true;
+    return settings;
 }
 
 Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
@@ -40,7 +63,7 @@ Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
                         {"energy", kept->energy},
                         {"relative_l2", kept->error}};
     if (hasBoundary(operationOf(job.settings)))
-        json["boundary"] = nameOf(job.settings.boundary);
+        json["boundary"] = nameOf(boundaryOf(job.settings));
     if (!report.kernelShape.empty()) {
         json["method"] = nameOf(job.settings.method);
         json["kernel"] = {{"shape", report.kernelShape}, {"separable", report.kernelIsSeparable}};
@@ -56,7 +79,7 @@ Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
 
 void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
     const FilterReport& report = answer.report;
-    const auto line = [](std::string_view label, const std::string& text) { fmt::print("{:<11}{}\n", label, text); };
+    const auto line = [](std::string_view label, const std::string& text) { printLine("{:<11}{}", label, text); };
     line("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)), formatShape(answer.result.shape()),
                                nameOf(report.precision)));
     line("Device", fmt::format("{} on {}", displayName(report.backend), report.device));
@@ -64,7 +87,7 @@ void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
         line("Kept", describeKeptShare(*kept));
     if (!report.kernelShape.empty())
         line("Kernel", fmt::format("{}, {}separable; {} boundary; by {}", formatShape(report.kernelShape),
-                                   report.kernelIsSeparable ? "" : "not ", nameOf(job.settings.boundary),
+                                   report.kernelIsSeparable ? "" : "not ", nameOf(boundaryOf(job.settings)),
                                    nameOf(job.settings.method)));
     for (const MethodTime& entry : report.times)
         line(nameOf(entry.method),
@@ -77,11 +100,16 @@ void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
 
 int filterSource(const Invocation& invocation) {
     Settings settings = invocation.settings;
-    refuseUnusedSettings(settings.filter);
+    refuseUnusedSettings(settings.filter, invocation.given);
     if (settings.source.channel.empty())
         settings.source.channel = "all";
     const Progress progress = consoleProgress();
-    const FilterJob job = loadFilterJob(Loader().job(settings, progress), settings.filter, progress);
+    Loader loader;
+    const Job loaded = loader.job(settings, progress);
+    const ResultOrigin origin{settings.source, loader.latestInfo()};
+    loader.forget();
+    const FilterJob chosen = filterJobOf(loaded, withProjectFitted(settings, invocation, origin.info, loaded));
+    const FilterJob job = loadFilterJob(chosen.job, chosen.settings, progress);
     const std::string output = invocation.option("output");
     if (invocation.has("output"))
         resultFormatFor(output, job);
@@ -90,10 +118,13 @@ int filterSource(const Invocation& invocation) {
     FilterQuery query{.fetchesResult = true, .comparesMethods = true};
     if (invocation.has("compare"))
         query.methodsToTime = {Fft, Direct, Separable};
-    FilterAnswer answer = makeWorkerPipeline()->filter(job, query, progress);
+    const auto pipeline = makeWorkerPipeline();
+    if (settings.device.backend == Backend::Auto)
+        pipeline->tune(jobForFilter(job), progress);
+    FilterAnswer answer = pipeline->filter(job, query, progress);
     std::vector<std::string>& warnings = answer.report.warnings;
     if (invocation.has("output"))
-        std::ranges::move(saveFiltered(output, job, answer.result), std::back_inserter(warnings));
+        std::ranges::move(saveFiltered(output, job, origin, answer.result), std::back_inserter(warnings));
 
     printWarnings(warnings);
     if (invocation.json)
@@ -111,7 +142,7 @@ Command filterCommand() {
             .summary = "Mask the spectrum, convolve or correlate; each colour channel is filtered by itself",
             .operands = Operands::Source,
             .settingGroups = {Source, Prepare, Transform, Device, Filter},
-            .options = {{"output", "FILE", "Save the result as .npy, .png, .jpg, .tif, .wav or .flac", 'o'},
+            .options = {{"output", "FILE", "Save the result as .npy, .csv, .png, .jpg, .tif, .wav or .flac", 'o'},
                         {"compare", "", "Time all three methods of convolution, and compare their results"}},
             .run = filterSource};
 }

@@ -1,12 +1,14 @@
 target_sources(fftx_engine PRIVATE
   ClOperators.cpp
   Convolution.cpp
+  ExtendedSpectrum.cpp
   FilterSettings.cpp
   Gains.cpp
   HostOperators.cpp
   KeptShare.cpp
   Kernels.cpp
   Mask.cpp
+  Seams.cpp
   Strongest.cpp
   Workbench.cpp)
 fftx_embed(fftx_engine Operators.cl)

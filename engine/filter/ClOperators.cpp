@@ -55,6 +55,11 @@ public:
     void applyGain(const Tensor& bins, const Tensor& gain, const Tensor& to) override {
         zip("applyGain", bins, gain, to);
     }
+    void applyGainWithRamps(const Tensor& bins, const Tensor& gain, const Tensor& ramps, const Tensor& heights,
+                            const Tensor& to) override {
+        m_device->launch(kernel("applyGainWithRamps"), groupsFor(to), handle(bins), handle(gain), handle(ramps),
+                         handle(heights), handle(to), stackArgument(to));
+    }
     void combine(BinRule rule, const Tensor& a, const Tensor& b, const Tensor& to, double roundOff) override {
         zip("combine", a, b, to, cl_int(rule), cl_float(roundOff));
     }

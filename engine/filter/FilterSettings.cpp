@@ -27,7 +27,7 @@ FilterOperation operationOf(const FilterSettings& settings) {
 
 FilterSettings settingsInUse(const FilterSettings& settings) {
     const FilterOperation operation = operationOf(settings);
-    FilterSettings used{.operation = operation};
+    FilterSettings used{.operation = operation, .isPrepared = settings.isPrepared};
     if (operation == FilterOperation::Mask) {
         used.shapes = settings.shapes;
         used.strokes = settings.strokes;
@@ -40,9 +40,15 @@ FilterSettings settingsInUse(const FilterSettings& settings) {
         used.kernel = settings.kernel;
         used.method = settings.method;
     }
-    if (hasBoundary(operation))
+    if (hasBoundary(operation) && settings.boundary == boundaryOf(settings))
         used.boundary = settings.boundary;
     return used;
+}
+
+Boundary boundaryOf(const FilterSettings& settings) {
+    if (operationOf(settings) == FilterOperation::Mask)
+        return settings.boundary == Boundary::Extend ? Boundary::Extend : Boundary::Wrap;
+    return settings.boundary == Boundary::Extend ? Boundary::Zero : settings.boundary.value_or(Boundary::Zero);
 }
 
 } // namespace fftx

@@ -16,10 +16,10 @@ constexpr auto enumNames(FilterEdge) {
     return nameList("ideal", "gaussian", "butterworth");
 }
 
-/// What lies beyond the data: SciPy's constant, nearest and wrap.
-enum class Boundary { Zero, Clamp, Wrap };
+/// What lies beyond the data: SciPy's constant, nearest and wrap; or, under a mask, the data's own continuation.
+enum class Boundary { Zero, Clamp, Wrap, Extend };
 constexpr auto enumNames(Boundary) {
-    return nameList("zero", "clamp", "wrap");
+    return nameList("zero", "clamp", "wrap", "extend");
 }
 
 enum class ConvolutionMethod { Fft, Direct, Separable };
@@ -64,6 +64,8 @@ struct Stroke {
     /// The share of the radius over which the brush fades out.
     double softness = 0;
     std::vector<FrequencyPoint> points;
+    /// The radius along y over that along x, once the axes have been recalibrated unequally.
+    double aspect = 1;
 
     bool operator==(const Stroke&) const = default;
 };
@@ -116,8 +118,12 @@ struct FilterSettings {
 
     /// Unset is KernelSpec's default.
     std::optional<KernelSpec> kernel;
-    Boundary boundary = Boundary::Zero;
+    /// See boundaryOf(), and settingsForFilter() for the default of a file.
+    std::optional<Boundary> boundary;
     ConvolutionMethod method = ConvolutionMethod::Fft;
+
+    /// Whether the detrending, window, roll and padding that serve to view the spectrum enter the filter too.
+    bool isPrepared = false;
 
     bool operator==(const FilterSettings&) const = default;
 };
@@ -126,12 +132,14 @@ struct FilterSettings {
 FilterOperation operationOf(const FilterSettings& settings);
 /// Only what the operation reads, with the operation named.
 FilterSettings settingsInUse(const FilterSettings& settings);
+/// The boundary that is set, if it suits the operation; else Wrap for a mask and Zero for the others.
+Boundary boundaryOf(const FilterSettings& settings);
 
 constexpr bool usesKernel(FilterOperation operation) {
     return operation == FilterOperation::Convolve || operation == FilterOperation::Correlate;
 }
 constexpr bool hasBoundary(FilterOperation operation) {
-    return usesKernel(operation) || operation == FilterOperation::Autocorrelate;
+    return usesKernel(operation) || operation == FilterOperation::Autocorrelate || operation == FilterOperation::Mask;
 }
 
 } // namespace fftx

@@ -70,6 +70,37 @@ public:
         zip<Bin, Real>(bins, gain, to, [](Bin bin, Real factor) { return bin * factor; });
     }
 
+    void applyGainWithRamps(const Tensor& bins, const Tensor& gain, const Tensor& ramps, const Tensor& heights,
+                            const Tensor& to) override {
+        const Stack& stack = bins.stack;
+        parallelFor(stack.size(), 1, [&](Index begin, Index end) {
+            for (Index count = 0; begin < end; begin += count) {
+                count = std::min({end - begin, stack.lengths[2] - begin % stack.lengths[2], pieceLength});
+                const Bin* from = valuesOf<Bin>(bins) + begin;
+                Bin* const target = valuesOf<Bin>(to) + begin;
+                std::transform(from, from + count, valuesOf<Real>(gain) + begin % stack.points(), target,
+                               std::multiplies<>());
+                const Bin* ramp = valuesOf<Bin>(ramps);
+                const Bin* face = valuesOf<Bin>(heights);
+                Index stride = 1;
+                for (int axis = 2; axis >= 0; --axis) {
+                    const Index length = stack.lengths[axis];
+                    if (length > 1) {
+                        const Bin* along = ramp + begin / stride % length;
+                        const Bin* across = face + begin / (stride * length) * stride + begin % stride;
+                        std::transform(target, target + count, axis == 2 ? along : across, target,
+                                       [factor = axis == 2 ? *across : *along](const Bin& sum, const Bin& value) {
+                                           return sum + plainProduct(factor, value);
+                                       });
+                        face += stack.size() / length;
+                    }
+                    ramp += length;
+                    stride *= length;
+                }
+            }
+        });
+    }
+
     void combine(BinRule rule, const Tensor& a, const Tensor& b, const Tensor& to, double roundOff) override {
         if (rule == BinRule::Correlate)
             return zip<Bin, Bin>(a, b, to, [](Bin x, Bin y) { return plainProduct(x, std::conj(y)); });

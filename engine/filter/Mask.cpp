@@ -1,6 +1,7 @@
 #include "filter/Mask.h"
 
 #include "core/Parallel.h"
+#include "core/Text.h"
 
 #include <fmt/format.h>
 
@@ -85,14 +86,14 @@ private:
         return squareOf(squared - band.low * band.high) / (squared * squareOf(band.high - band.low));
     }
 
-    /// The spectrum is periodic, so a notch at one edge goes on at the other.
+    /// Only the Nyquist bin lies at both edges. What reaches beyond an edge names frequencies that the data lacks, and
+    /// must leave their aliases alone.
     double distanceFrom(const Notch& notch, FrequencyPoint point) const {
-        const auto gap = [&](int axis, double difference) {
-            const double period = 2 * m_grid.nyquist(axis);
-            const double size = std::abs(difference);
-            return size <= period ? std::min(size, period - size) : std::remainder(size, period);
+        const auto gap = [&](int axis, double bin, double centre) {
+            const bool isNyquist = std::abs(bin) + std::abs(m_grid.steps[axis]) / 4 > m_grid.nyquist(axis);
+            return isNyquist ? std::abs(bin) - std::abs(centre) : bin - centre;
         };
-        return (squareOf(gap(1, point.y - notch.centre.y)) + squareOf(gap(2, point.x - notch.centre.x))) /
+        return (squareOf(gap(1, point.y, notch.centre.y)) + squareOf(gap(2, point.x, notch.centre.x))) /
                squareOf(notch.width / 2);
     }
 
@@ -143,13 +144,13 @@ void paintSegment(const FrequencyGrid& grid, const Stroke& stroke, FrequencyPoin
             gains.set(bin, stroke.passes ? std::max(old, cover) : std::min(old, 1 - cover));
         }
     };
-    const FrequencyPoint along{to.y - from.y, to.x - from.x};
+    const FrequencyPoint along{(to.y - from.y) / stroke.aspect, to.x - from.x};
     const double squaredLength = squareOf(along.y) + squareOf(along.x);
-    const auto [top, bottom] = binsBetween(grid, 1, from.y, to.y, stroke.radius);
+    const auto [top, bottom] = binsBetween(grid, 1, from.y, to.y, stroke.radius * stroke.aspect);
     const auto [left, right] = binsBetween(grid, 2, from.x, to.x, stroke.radius);
     for (Index y = top; y <= bottom; ++y) {
         for (Index x = left; x <= right; ++x) {
-            const double dy = static_cast<double>(y) * grid.steps[1] - from.y;
+            const double dy = (static_cast<double>(y) * grid.steps[1] - from.y) / stroke.aspect;
             const double dx = static_cast<double>(x) * grid.steps[2] - from.x;
             const double share =
                 squaredLength > 0 ? std::clamp((dy * along.y + dx * along.x) / squaredLength, 0.0, 1.0) : 0;
@@ -204,19 +205,70 @@ std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettin
         throw Error(ErrorCode::Usage, "The mask is two-dimensional, and only one axis is filtered.",
                     "Clear the wedge and the points that have two frequencies, or filter two axes.");
 
-    double highest = 0;
+    std::vector<std::string> warnings;
+    const auto check = [&](double frequency, double highest) {
+        if (warnings.empty() && std::abs(frequency) > highest * (1 + 1e-9))
+            warnings.push_back(fmt::format("The filter at {:g} lies beyond the highest frequency in the data, {:g} {}. "
+                                           "Give frequencies in that unit, or set the sample rate.",
+                                           frequency, highest, unit));
+    };
+    double corner = 0;
     for (int axis = 0; axis < 3; ++axis)
-        highest = std::hypot(highest, grid.stack.lengths[axis] > 1 ? grid.nyquist(axis) : 0);
-    double furthest =
-        std::max({shapes.lowpass.value_or(0), shapes.highpass.value_or(0),
-                  shapes.bandpass.value_or(FrequencyBand{}).low, shapes.bandstop.value_or(FrequencyBand{}).low});
-    for (const Notch& notch : shapes.notches)
-        furthest = std::max(furthest, std::hypot(notch.centre.y, notch.centre.x));
-    if (furthest <= highest * (1 + 1e-9))
-        return {};
-    return {fmt::format("The filter at {:g} lies beyond the highest frequency in the data, {:g} {}. Give frequencies "
-                        "in that unit, or set the sample rate.",
-                        furthest, highest, unit)};
+        corner = std::hypot(corner, grid.stack.lengths[axis] > 1 ? grid.nyquist(axis) : 0);
+    check(std::max({shapes.lowpass.value_or(0), shapes.highpass.value_or(0),
+                    shapes.bandpass.value_or(FrequencyBand{}).low, shapes.bandstop.value_or(FrequencyBand{}).low}),
+          corner);
+    for (const Notch& notch : shapes.notches) {
+        check(notch.centre.y, grid.nyquist(1));
+        check(notch.centre.x, grid.nyquist(2));
+    }
+    return warnings;
+}
+
+void moveMask(FilterSettings& settings, const FrequencyGrid& from, const FrequencyGrid& to) {
+    const double alongX = to.steps[2] / from.steps[2];
+    const double alongY = from.isLine() ? alongX : to.steps[1] / from.steps[1];
+    const double mean = std::sqrt(std::abs(alongX)) * std::sqrt(std::abs(alongY));
+    // Without the noise of the last digits, so that the numbers stay readable.
+    const auto scale = [](double& value, double factor) {
+        value = parseNumber(fmt::format("{:.13g}", value * factor));
+    };
+    const auto move = [&](FrequencyPoint& point) {
+        scale(point.y, alongY);
+        scale(point.x, alongX);
+    };
+    MaskShapes& shapes = settings.shapes;
+    for (std::optional<double>* cutoff : {&shapes.lowpass, &shapes.highpass}) {
+        if (*cutoff)
+            scale(**cutoff, mean);
+    }
+    for (std::optional<FrequencyBand>* band : {&shapes.bandpass, &shapes.bandstop}) {
+        if (!*band)
+            continue;
+        FrequencyBand& ends = **band;
+        scale(ends.low, mean);
+        scale(ends.high, mean);
+    }
+    for (Notch& notch : shapes.notches) {
+        move(notch.centre);
+        scale(notch.width, mean);
+    }
+    if (auto& wedge = shapes.wedge; wedge && wedge->width < 180) {
+        const auto turned = [&](double degrees) {
+            const double angle = degrees * std::numbers::pi / 180;
+            return std::atan2(std::sin(angle) * std::abs(alongY), std::cos(angle) * std::abs(alongX)) * 180 /
+                   std::numbers::pi;
+        };
+        const double first = turned(wedge->angle - wedge->width / 2);
+        wedge->width = std::abs(std::remainder(turned(wedge->angle + wedge->width / 2) - first, 360));
+        wedge->angle = std::round(std::remainder(first + wedge->width / 2, 180) * 1e10) / 1e10;
+        scale(wedge->width, 1);
+    }
+    for (Stroke& stroke : settings.strokes) {
+        std::ranges::for_each(stroke.points, move);
+        scale(stroke.radius, std::abs(alongX));
+        scale(stroke.aspect, std::abs(alongY / alongX));
+    }
 }
 
 } // namespace fftx

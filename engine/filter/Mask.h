@@ -23,4 +23,8 @@ private:
 /// Throws ErrorCode::Usage for what does not suit the grid. Returns warnings about shapes that miss the spectrum.
 std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit);
 
+/// Rewrites shapes and strokes so that they lie on the same bins of a recalibrated grid. Where the axes change
+/// unequally, rings and notches stay round and keep their area.
+void moveMask(FilterSettings& settings, const FrequencyGrid& from, const FrequencyGrid& to);
+
 } // namespace fftx

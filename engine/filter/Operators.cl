@@ -56,6 +56,23 @@ __kernel void applyGain(__global const real2* bins, __global const real* gain, _
         to[i] = bins[i] * gain[i % period];
 }
 
+__kernel void applyGainWithRamps(__global const real2* bins, __global const real* gain, __global const real2* ramps,
+                                 __global const real2* heights, __global real2* to, int4 stack) {
+    const int i = get_global_id(0), points = stack.x * stack.y * stack.z;
+    if (i >= points * stack.w)
+        return;
+    const int x = i % stack.x, row = i / stack.x, y = row % stack.y, plane = row / stack.y;
+    real2 sum = bins[i] * gain[i % points] + complexProduct(ramps[x], heights[row]);
+    heights += stack.y * stack.z * stack.w;
+    if (stack.y > 1)
+        sum += complexProduct(ramps[stack.x + y], heights[plane * stack.x + x]);
+    heights += stack.x * stack.z * stack.w;
+    if (stack.z > 1)
+        sum += complexProduct(ramps[stack.x + stack.y + plane % stack.z],
+                              heights[(plane / stack.z * stack.y + y) * stack.x + x]);
+    to[i] = sum;
+}
+
 __kernel void combine(__global const real2* first, __global const real2* second, __global real2* to, int count,
                       int period, int rule, float roundOff) {
     const int i = get_global_id(0);

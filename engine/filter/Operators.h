@@ -38,6 +38,10 @@ public:
 
     /// Gains are real.
     virtual void applyGain(const Tensor& bins, const Tensor& gain, const Tensor& to) = 0;
+    /// Also adds, for each axis longer than one, the outer product of its line in `ramps` and its face in `heights`.
+    /// Both tables hold x, then y, then z; `heights` skips axes of length one. A face is the stack without that axis.
+    virtual void applyGainWithRamps(const Tensor& bins, const Tensor& gain, const Tensor& ramps, const Tensor& heights,
+                                    const Tensor& to) = 0;
     /// Bins of `b` no larger than `roundOff` count as round-off. `to` may be `a`.
     virtual void combine(BinRule rule, const Tensor& a, const Tensor& b, const Tensor& to, double roundOff) = 0;
 };

@@ -41,8 +41,11 @@ add_library(fftx_io STATIC
   Project.cpp
   RawFormat.cpp
   RawSource.cpp
+  ResultPicture.cpp
+  ResultTable.cpp
   Save.cpp
   SavePictures.cpp
+  SaveTable.cpp
   SigmfFormat.cpp
   SpectrumTable.cpp
   table/Body.cpp

@@ -41,10 +41,6 @@ std::vector<int> sampledAxes(const SourceInfo& info, const std::vector<int>& tra
     return axes.empty() ? all : axes;
 }
 
-bool isUncalibrated(const Axis& axis) {
-    return axis.unit.empty() || axis.unit == "px";
-}
-
 void applySteps(SourceInfo& info, const SourceSettings& settings) {
     const std::vector<int> axes = axesBesideChannels(info);
     const std::vector<double>& steps = settings.steps;
@@ -89,6 +85,7 @@ void applyUnit(SourceInfo& info, const std::string& unit) {
 } // namespace
 
 void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
+    info.fileAxes = info.axes;
     if (!settings.steps.empty())
         applySteps(info, settings);
     for (const int index : sampledAxes(info, transformedAxes)) {

@@ -1,4 +1,5 @@
 #include "io/CopyAs.h"
+#include "pipeline/FilterJob.h"
 
 #include <algorithm>
 
@@ -62,10 +63,9 @@ std::string plotCommandLine(const Settings& settings, const std::string& program
 
 std::string filterCommandLine(Settings settings, const std::string& program) {
     using enum SettingGroup;
-    settings.filter = settingsInUse(settings.filter);
+    settings = settingsForFilter(settings);
+    settings.filter.isPrepared = false; // What is typed needs no asking for.
     settings.transform = {.axes = settings.transform.axes, .precision = settings.transform.precision};
-    settings.prepare.segment = 0;
-    settings.prepare.overlap.reset();
     settings.shiftOutput = false;
     settings.userDataPath.clear();
     return quotedCommandLine(program, "filter",

@@ -1,16 +1,17 @@
 #include "io/FilterFiles.h"
 
-#include "core/Layouts.h"
 #include "core/Text.h"
+#include "filter/Mask.h"
+#include "io/Calibration.h"
+#include "io/ResultWriters.h"
 #include "io/Save.h"
+#include "io/Units.h"
 
 #include <QFileInfo>
-#include <QImage>
-#include <QImageWriter>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
 
 namespace fftx {
 namespace {
@@ -19,131 +20,69 @@ std::string endingOfResult(const std::string& path) {
     return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString();
 }
 
-/// The axes that are longer than one, and then the channels.
-std::vector<int> axesToSave(const Shape& shape, int channelAxis) {
-    std::vector<int> axes;
-    for (int axis = 0; axis < std::ssize(shape); ++axis) {
-        if (axis != channelAxis && (shape[axis] > 1 || std::ssize(shape) == (channelAxis < 0 ? 2 : 3)))
-            axes.push_back(axis);
-    }
-    return axes;
+/// Sound files hold whole rates only. Times that were printed with few digits may miss one by a little.
+int sampleRateOf(const Axis& axis, bool isFlac) {
+    const double rate = 1 / (std::abs(axis.step) * unitFactor(axis.unit, "s").value_or(0));
+    if (!std::isfinite(rate))
+        throw Error(ErrorCode::Usage, "The data has no sample rate that a sound file can hold.",
+                    "Set one (--rate), or save it as .csv or .npy.");
+    const double most = isFlac ? 655350 : 2e9;
+    if (std::abs(std::round(rate) - rate) > 1e-4 * rate || rate > most)
+        throw Error(ErrorCode::Usage,
+                    fmt::format("The sample rate is {:g} Hz, and this format holds only whole rates up to {:g} Hz.",
+                                rate, most),
+                    "Save it as .csv or .npy, or set another rate (--rate).");
+    return static_cast<int>(std::round(rate));
 }
 
-std::vector<int> timeAxesOf(const Shape& shape, int channelAxis) {
-    std::vector<int> axes = axesToSave(shape, channelAxis);
-    std::erase_if(axes, [&](int axis) { return shape[axis] == 1; });
-    return axes;
-}
-
-/// A packed copy with these axes and a last one of channels, which has length one if there are none.
-Array withChannelsLast(const Array& values, std::vector<int> axes, int channelAxis) {
-    Layout layout{{}, {}, values.layout().offset};
-    axes.push_back(channelAxis);
-    for (const int axis : axes) {
-        layout.shape.push_back(axis < 0 ? 1 : values.shape()[axis]);
-        layout.strides.push_back(axis < 0 ? 1 : values.layout().strides[axis]);
-    }
-    return values.viewed(layout).copy(DType::Float64);
-}
-
-double sampleRateOf(const Axis& axis) {
-    const std::pair<std::string_view, double> units[] = {{"s", 1}, {"ms", 1e3}, {"µs", 1e6}};
-    for (const auto& [unit, perSecond] : units) {
-        if (const double rate = std::round(perSecond / std::abs(axis.step));
-            axis.unit == unit && rate >= 1 && rate < 2e9)
-            return rate;
-    }
-    throw Error(ErrorCode::Usage, "The data has no sample rate that a sound file can hold.",
-                "Set one (--rate), or save it as .npy.");
-}
-
-double meanOf(const Array& values) {
-    const Array packed = values.copy(DType::Float64);
-    return std::reduce(packed.data<double>(), packed.data<double>() + packed.size()) /
-           static_cast<double>(packed.size());
-}
-
-/// `pixels` is (rows, columns, 1 or 3).
-void savePixels(const std::string& path, const Array& pixels, double black, double white, bool isDeep) {
-    const Shape& shape = pixels.shape();
-    const bool isGrey = shape[2] == 1;
-    const QSize size{int(shape[1]), int(shape[0])};
-    QImage image(size, isGrey ? QImage::Format_Grayscale16 : QImage::Format_RGBX64);
-    if (image.isNull())
-        throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Save it as .npy.");
-    image.fill(Qt::black);
-    const double top = isDeep ? 65535 : 255;
-    const double* value = pixels.data<double>();
-    for (int row = 0; row < image.height(); ++row) {
-        auto* const line = reinterpret_cast<quint16*>(image.scanLine(row));
-        for (Index i = 0; i < shape[1] * shape[2]; ++i) {
-            const double share = (*value++ - black) / (white - black);
-            line[isGrey ? i : i + i / 3] =
-                quint16(share > 0 ? std::round(std::min(share, 1.0) * top) * 65535 / top : 0);
-        }
-    }
-    if (!isDeep)
-        image.convertTo(isGrey ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
-    writeAtomically(path, [&](QIODevice& file) {
-        QImageWriter writer(&file, QByteArray::fromStdString(endingOfResult(path)));
-        if (endingOfResult(path) != "png")
-            writer.setQuality(95);
-        if (!writer.write(image))
-            throw Error(ErrorCode::Output,
-                        fmt::format("\"{}\" cannot be written: {}.", path, writer.errorString().toStdString()),
-                        "Save it as .png or .npy.");
-    });
-}
-
-std::vector<std::string> saveAsPicture(const std::string& path, const Array& source, const Dataset& result) {
-    const auto pixelsOf = [&](const Array& values) {
-        const Array all =
-            withChannelsLast(values, axesToSave(result.values.shape(), result.channelAxis), result.channelAxis);
-        return all.shape()[2] > 3 ? all.sliced({{}, {}, {0, 3}}).copy(DType::Float64) : all;
-    };
-    const Array pixels = pixelsOf(result.values);
-    const std::span values(pixels.data<double>(), pixels.size());
-    std::vector<std::string> warnings;
-    if (pixels.size() < result.values.size())
-        warnings.emplace_back("The picture has no alpha channel.");
-
-    // A filter that keeps a picture's mean level leaves a picture; any other leaves values of quite another size.
-    const bool isEightBit = source.dtype() == DType::UInt8;
-    const Array before = pixelsOf(source);
-    const auto [darkest, brightest] = std::ranges::minmax(std::span(before.data<double>(), before.size()));
-    const bool fitsEightBits = darkest >= 0 && brightest > 2 && brightest <= 255.001;
-    const bool keepsLevels = (isEightBit || fitsEightBits || source.dtype() == DType::UInt16) &&
-                             std::abs(meanOf(pixels) - meanOf(before)) <= meanOf(before) / 4;
-    const bool isDeep =
-        endingOfResult(path) == "png" && !isEightBit && (source.dtype() == DType::UInt16 || !keepsLevels);
-    double black = 0;
-    double white = source.dtype() == DType::UInt16 ? 65535 : 255;
-    if (!keepsLevels) {
-        black = std::reduce(values.begin(), values.end(), HUGE_VAL, [](double a, double b) { return std::fmin(a, b); });
-        white =
-            std::reduce(values.begin(), values.end(), -HUGE_VAL, [](double a, double b) { return std::fmax(a, b); });
-        if (black < white)
-            warnings.push_back(
-                fmt::format("The picture's levels are stretched: black is {:g} and white {:g}.", black, white));
-    } else if (const auto clipped =
-                   std::ranges::count_if(values, [&](double v) { return v < -0.5 || v > white + 0.5; })) {
-        warnings.push_back(fmt::format("{} values beyond 0 to {} are clipped in the picture.", clipped, white));
-    }
-    savePixels(path, pixels, black, white, isDeep);
-    return warnings;
+/// `values` is packed float64.
+void requireFitInFloats(const Array& values, const Dataset& result) {
+    const auto [least, most] = std::ranges::minmax(std::span(values.data<double>(), values.size()));
+    const double peak = std::max(-least, most);
+    // Fewer than 256 steps of a float from the least to the most, unless that is all round-off.
+    const bool isSwamped =
+        result.values.dtype() == DType::Float64 && most - least > 1e-12 * peak && most - least < 0x1p-15 * peak;
+    if (std::isfinite(peak) && (peak > std::numeric_limits<float>::max() || isSwamped))
+        throw Error(
+            ErrorCode::Output,
+            fmt::format("The result runs from {:.12g} to {:.12g}, which 32-bit floats cannot hold.", least, most),
+            "Save it as .npy or .csv.");
 }
 
 std::vector<std::string> saveAsSound(const std::string& path, const Dataset& result) {
-    const std::vector<int> axes = timeAxesOf(result.values.shape(), result.channelAxis);
-    const Array frames = withChannelsLast(result.values, axes, result.channelAxis);
+    const std::vector<int> axes = longAxesOf(result.values.shape(), result.channelAxis);
+    const Array frames = withChannelsLast(result.values, axes, result.channelAxis).copy(DType::Float64);
+    const std::span samples(frames.data<double>(), frames.size());
+    const double peak = std::abs(std::ranges::max(samples, {}, [](double value) { return std::abs(value); }));
     const bool isFlac = endingOfResult(path) == "flac";
-    saveSound(path, frames, static_cast<int>(sampleRateOf(result.axes[axes.front()])), isFlac);
-    const double peak = std::abs(std::ranges::max(std::span(frames.data<double>(), frames.size()), {},
-                                                  [](double value) { return std::abs(value); }));
-    if (peak <= 1.0001)
-        return {};
-    return {fmt::format("The result reaches {:.3g} times full scale, {}.", peak,
-                        isFlac ? "and FLAC clips it; WAV would not" : "which the file keeps but players clip")};
+    const bool isLoud = peak > 1.0001;
+    std::vector<std::string> warnings;
+    if (!isFlac) {
+        requireFitInFloats(frames, result);
+        if (isLoud)
+            warnings.push_back(fmt::format(
+                "The result reaches {:.3g} times full scale, which the file keeps but players clip.", peak));
+    } else if (isLoud || (result.unit != "FS" && peak > 0 && peak < 0x1p-8)) {
+        for (double& sample : samples)
+            sample /= peak;
+        warnings.push_back(fmt::format("The sound is scaled to fit FLAC: full scale is {:g}{}. WAV keeps the values.",
+                                       peak, result.unit.empty() ? "" : " " + result.unit));
+    }
+    saveSound(path, frames, sampleRateOf(result.axes[axes.front()], isFlac), isFlac);
+    return warnings;
+}
+
+void saveAsFloatPicture(const std::string& path, const Dataset& result) {
+    const std::vector<int> axes = axesToSave(result.values.shape(), result.channelAxis);
+    const Array pixels = withChannelsLast(result.values, {axes[0]}, axes[1]).copy(DType::Float64);
+    requireFitInFloats(pixels, result);
+    saveFloatTiff(path, pixels, result.axes[axes[0]], result.axes[axes[1]]);
+}
+
+/// Signals side by side, or one real plane.
+bool fitsTable(const FilterGeometry& geometry) {
+    const Shape& shape = geometry.resolved.spec.shape;
+    return longAxesOf(shape, -1).size() <= 2 && (geometry.grid.isLine() || geometry.grid.isReal);
 }
 
 Array loadLender(const Job& job, const FilterSettings& settings, const Progress& progress) {
@@ -172,6 +111,31 @@ Array loadLender(const Job& job, const FilterSettings& settings, const Progress&
 
 } // namespace
 
+std::vector<int> axesToSave(const Shape& shape, int channelAxis) {
+    std::vector<int> axes;
+    for (int axis = 0; axis < std::ssize(shape); ++axis) {
+        if (axis != channelAxis && (shape[axis] > 1 || std::ssize(shape) == (channelAxis < 0 ? 2 : 3)))
+            axes.push_back(axis);
+    }
+    return axes;
+}
+
+std::vector<int> longAxesOf(const Shape& shape, int channelAxis) {
+    std::vector<int> axes = axesToSave(shape, channelAxis);
+    std::erase_if(axes, [&](int axis) { return shape[axis] == 1; });
+    return axes;
+}
+
+Array withChannelsLast(const Array& values, std::vector<int> axes, int channelAxis) {
+    Layout layout{{}, {}, values.layout().offset};
+    axes.push_back(channelAxis);
+    for (const int axis : axes) {
+        layout.shape.push_back(axis < 0 ? 1 : values.shape()[axis]);
+        layout.strides.push_back(axis < 0 ? 1 : values.layout().strides[axis]);
+    }
+    return values.viewed(layout);
+}
+
 FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress) {
     FilterJob filtering{job, settings};
     const FilterSettings used = settingsInUse(settings);
@@ -183,6 +147,28 @@ FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Pr
         filtering.operand = loadLender(job, used, progress);
     }
     return filtering;
+}
+
+void keepMaskOnItsBins(Settings& settings, const SourceSettings& before, const SourceInfo& info, const Job& job) {
+    FilterSettings& filter = settings.filter;
+    const MaskShapes none{
+        .edge = filter.shapes.edge, .butterworthOrder = filter.shapes.butterworthOrder, .invert = filter.shapes.invert};
+    // A generator's frequencies are in Hz too, so its spots stay with the mask under a new rate.
+    const bool isRegenerated = before.path.empty() && before.rateHz != settings.source.rateHz;
+    if ((filter.shapes == none && filter.strokes.empty()) || isRegenerated)
+        return;
+    const auto gridUnder = [&](const SourceSettings& source) {
+        SourceInfo calibrated = info;
+        calibrated.axes = info.fileAxes;
+        calibrate(calibrated, source, settings.transform.axes);
+        if (info.channelAxis >= 0 && job.data.channelAxis < 0)
+            calibrated.axes.erase(calibrated.axes.begin() + info.channelAxis);
+        Job same = job;
+        same.data.axes = calibrated.axes;
+        return filterGeometry({same}).grid;
+    };
+    if (const FrequencyGrid from = gridUnder(before), to = gridUnder(settings.source); from != to)
+        moveMask(filter, from, to);
 }
 
 Dataset filteredDataset(const FilterJob& job, const Array& result) {
@@ -204,39 +190,43 @@ ResultFormat resultFormatFor(const std::string& path, const FilterJob& job) {
         return ResultFormat::Array;
     const bool isSound = ending == "wav" || ending == "flac";
     const bool isTiff = ending == "tif" || ending == "tiff";
-    if (!isSound && !isTiff && ending != "png" && ending != "jpg" && ending != "jpeg")
+    const bool isTable = ending == "csv";
+    if (!isSound && !isTiff && !isTable && ending != "png" && ending != "jpg" && ending != "jpeg")
         throw Error(ErrorCode::Usage, fmt::format("'{}' does not name a kind of result.", path),
-                    "End it in .npy, .png, .jpg, .tif, .wav or .flac.");
+                    "End it in .npy, .csv, .png, .jpg, .tif, .wav or .flac.");
 
     const FilterGeometry geometry = filterGeometry(job);
+    if (isTable && fitsTable(geometry))
+        return ResultFormat::Table;
     const Shape& shape = geometry.resolved.spec.shape;
     const Dataset data = filteredDataset(job, {});
     const bool hasOneChannel = data.channelAxis < 0 || shape[data.channelAxis] == 1;
-    const bool fits = isSound ? timeAxesOf(shape, data.channelAxis).size() == 1
+    const bool fits = isSound ? longAxesOf(shape, data.channelAxis).size() == 1 &&
+                                    (ending == "wav" || hasOneChannel || shape[data.channelAxis] <= 8)
                               : axesToSave(shape, data.channelAxis).size() == 2 &&
                                     (hasOneChannel || (hasColourChannels(data) && !isTiff));
-    if (!fits || !geometry.grid.isReal)
+    if (isTable || !fits || !geometry.grid.isReal)
         throw Error(ErrorCode::Usage,
                     fmt::format("A {} result of shape {} cannot be saved as .{}.",
                                 geometry.grid.isReal ? "real" : "complex", formatShape(shape), ending),
                     isTiff && hasColourChannels(data) ? "Save it as .png or .npy, or choose one channel."
                                                       : "Save it as .npy.");
     if (isSound)
-        sampleRateOf(data.axes[timeAxesOf(shape, data.channelAxis).front()]);
+        sampleRateOf(data.axes[longAxesOf(shape, data.channelAxis).front()], ending == "flac");
     return isSound ? ResultFormat::Sound : isTiff ? ResultFormat::FloatPicture : ResultFormat::Picture;
 }
 
-std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const Array& result) {
+std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
+                                      const Array& result) {
     const Dataset data = filteredDataset(job, result);
     switch (resultFormatFor(path, job)) {
-    case ResultFormat::Picture: return saveAsPicture(path, filterGeometry(job).resolved.source, data);
+    case ResultFormat::Picture: return saveResultPicture(path, endingOfResult(path), job, origin, data);
     case ResultFormat::Sound: return saveAsSound(path, data);
     case ResultFormat::Array:
         saveNpy(path, result.layout().isPacked(Order::C) ? result : result.copy(result.dtype()));
         break;
-    case ResultFormat::FloatPicture:
-        const Array pixels = withChannelsLast(result, axesToSave(result.shape(), data.channelAxis), data.channelAxis);
-        saveFloatTiff(path, pixels.viewed(Layout::packed({pixels.shape()[0], pixels.shape()[1]})));
+    case ResultFormat::FloatPicture: saveAsFloatPicture(path, data); break;
+    case ResultFormat::Table: saveResultTable(path, job, origin, data); break;
     }
     return {};
 }

@@ -8,17 +8,28 @@ namespace fftx {
 /// Reads the kernel's file or the second data set, if the operation has one.
 FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress = {});
 
+/// Keeps the mask on its bins, where `settings` differ from `before` in the rate, the steps or the unit. `info` and
+/// `job` are of that data under any calibration. Throws if the new one does not suit it.
+void keepMaskOnItsBins(Settings& settings, const SourceSettings& before, const SourceInfo& info, const Job& job);
+
 /// A filter's result with the axes of its data.
 Dataset filteredDataset(const FilterJob& job, const Array& result);
 
-enum class ResultFormat { Array, Picture, FloatPicture, Sound };
+enum class ResultFormat { Array, Picture, FloatPicture, Sound, Table };
 
 /// By the path's ending. Throws ErrorCode::Usage if there is no such format or it cannot hold the job's result, so
 /// that a caller can refuse before long work.
 ResultFormat resultFormatFor(const std::string& path, const FilterJob& job);
 
-/// Writes atomically. Returns warnings about what the format could not keep.
-std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const Array& result);
+/// What a job was read from. A saved result takes names, dates, levels and transparency from it.
+struct ResultOrigin {
+    SourceSettings source;
+    SourceInfo info;
+};
+
+/// Writes atomically. Returns warnings about what was scaled or left out, and throws where values would be lost.
+std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
+                                      const Array& result);
 
 /// Whether the channels start with red, green and blue.
 bool hasColourChannels(const Dataset& data);

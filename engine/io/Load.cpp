@@ -128,6 +128,7 @@ struct Loader::Cache {
     std::optional<OpeningStage> opening;
     std::optional<ReadingStage> reading;
     std::optional<ChannelStage> channels;
+    SourceInfo latestInfo;
     std::string userDataPath;
     std::vector<double> userData;
 
@@ -181,6 +182,7 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
         if (data.axes[axis].name.empty())
             data.axes[axis].name = numbered[axis].name;
     }
+    m_cache->latestInfo = info;
     return {std::move(info), std::move(data)};
 }
 
@@ -202,6 +204,10 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
     if (job.prepare.detrend != Detrend::None)
         job.data.values = countsFromFirst(job);
     return job;
+}
+
+const SourceInfo& Loader::latestInfo() const {
+    return m_cache->latestInfo;
 }
 
 void Loader::forget() {

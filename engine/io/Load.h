@@ -23,6 +23,8 @@ public:
     LoadedSource load(const Settings& settings, const Progress& progress = {});
     /// load(), with the rest of the job filled in.
     Job job(const Settings& settings, const Progress& progress = {});
+    /// Of the latest load() or job().
+    const SourceInfo& latestInfo() const;
     /// Makes the next load() read the file again.
     void forget();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fftexplorer/Array.h>
+#include "core/Dataset.h"
 
 #include <functional>
 #include <string>
@@ -18,8 +18,8 @@ void saveNpy(const std::string& path, const Array& array);
 /// One pixel per element of a real 2D array, as 16-bit grey: `black` becomes 0 and `white` 65535. NaN is black.
 void savePng16(const std::string& path, const Array& image, double black, double white);
 
-/// One 32-bit float pixel per element of a real 2D array.
-void saveFloatTiff(const std::string& path, const Array& image);
+/// One 32-bit float pixel per element of a real 2D array. The pixel size is recorded as ImageJ does it.
+void saveFloatTiff(const std::string& path, const Array& image, const Axis& y = {}, const Axis& x = {});
 
 /// `frames` is packed float64 of shape (samples, channels). WAV holds 32-bit floats; FLAC clips them to 24 bits.
 void saveSound(const std::string& path, const Array& frames, int rateHz, bool asFlac);

@@ -1,6 +1,8 @@
 #include "core/Text.h"
+#include "io/Calibration.h"
 #include "io/Save.h"
 #include "io/TiffFile.h"
+#include "io/Units.h"
 
 #include <QImage>
 #include <QImageWriter>
@@ -26,6 +28,21 @@ Error pictureNotWritten(const std::string& path, const std::string& reason) {
             "Check that the folder has room, or save it as .npy."};
 }
 
+/// Returns the unit as ImageJ spells it.
+std::string setTiffResolution(const TiffFile& tiff, std::uint32_t tag, const Axis& axis) {
+    double step = std::abs(axis.step);
+    std::string unit = isUncalibrated(axis) ? "pixel" : axis.unit;
+    // The tag is a ratio of 32-bit integers, which cannot count the atoms in a metre.
+    for (const char* small : {"nm", "ns"}) {
+        if (const auto factor = unitFactor(unit, small); factor && step < 1e-6) {
+            step *= *factor;
+            unit = small;
+        }
+    }
+    TIFFSetField(tiff.get(), tag, 1 / step);
+    return unit == "µm" ? "micron" : QString::fromStdString(unit).simplified().toStdString();
+}
+
 } // namespace
 
 void savePng16(const std::string& path, const Array& image, double black, double white) {
@@ -48,7 +65,7 @@ void savePng16(const std::string& path, const Array& image, double black, double
     });
 }
 
-void saveFloatTiff(const std::string& path, const Array& image) {
+void saveFloatTiff(const std::string& path, const Array& image, const Axis& y, const Axis& x) {
     requirePictureShape(image);
     writeAtomically(path, [&](QIODevice& file) {
         const TiffFile tiff(file, double(image.size()) * sizeof(float) > 4e9 ? "w8" : "w");
@@ -62,6 +79,13 @@ void saveFloatTiff(const std::string& path, const Array& image) {
         TIFFSetField(tiff.get(), TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
         TIFFSetField(tiff.get(), TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         TIFFSetField(tiff.get(), TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff.get(), 0));
+        if (!isUncalibrated(y) || !isUncalibrated(x)) {
+            const std::string description =
+                fmt::format("ImageJ=1.11a\nunit={}\nyunit={}\n", setTiffResolution(tiff, TIFFTAG_XRESOLUTION, x),
+                            setTiffResolution(tiff, TIFFTAG_YRESOLUTION, y));
+            TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+            TIFFSetField(tiff.get(), TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+        }
         for (Index row = 0; row < image.shape()[0]; ++row) {
             const Array line = image.sliced({Slice{row, row + 1}}).copy(DType::Float32);
             if (TIFFWriteScanline(tiff.get(), line.base(), std::uint32_t(row), 0) < 0)

@@ -69,6 +69,10 @@ struct SourceInfo {
     /// With the settings' calibration applied. The channel axis has a label for each channel, and the time axis of a
     /// radio capture its centre frequency.
     std::vector<Axis> axes;
+    /// The same before that calibration.
+    std::vector<Axis> fileAxes;
+    /// For a table of dates: when the first axis is zero, in seconds since 1970.
+    std::optional<double> startDate;
     int channelAxis = -1;
     /// The first three channels are red, green and blue, so "luma" is offered and is the default.
     bool isColour = false;

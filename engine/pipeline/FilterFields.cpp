@@ -108,6 +108,8 @@ template <>
 struct FieldText<Stroke> {
     static std::string format(const Stroke& stroke) {
         std::string text = fmt::format("{},{},{}", stroke.passes ? "pass" : "block", stroke.radius, stroke.softness);
+        if (stroke.aspect != 1)
+            text += fmt::format(",{}", stroke.aspect);
         for (const FrequencyPoint point : stroke.points)
             text += ':' + formatFrequencyPoint(point);
         return text;
@@ -115,13 +117,15 @@ struct FieldText<Stroke> {
     static Stroke parse(std::string_view text) {
         const std::vector<std::string_view> parts = split(text, ':');
         const std::vector<std::string_view> brush = split(parts.empty() ? "" : parts.front(), ',');
-        if (parts.size() < 2 || brush.size() != 3)
+        if (parts.size() < 2 || brush.size() < 3 || brush.size() > 4)
             throw Error(ErrorCode::Usage, "A stroke needs a brush and a point.",
                         "Write block or pass, the radius and the softness, then the points: block,0.02,0.5:0.1,0.2");
         Stroke stroke{indexOfName(nameList("block", "pass"), brush[0]) == 1,
                       positiveFilterNumber(parseNumber(brush[1]), "The radius"), parseNumber(brush[2])};
         if (stroke.softness < 0 || stroke.softness > 1)
             throw Error(ErrorCode::Usage, fmt::format("The softness is {}.", stroke.softness), "Use 0 to 1.");
+        if (brush.size() == 4)
+            stroke.aspect = positiveFilterNumber(parseNumber(brush[3]), "The aspect");
         for (std::size_t i = 1; i < parts.size(); ++i)
             stroke.points.push_back(frequencyPointOf(filterNumbers(parts[i], 1, 2, "F or FY,FX")));
         return stroke;
@@ -195,8 +199,10 @@ void addFilterFields(std::vector<SettingField>& fields) {
                parsePhaseGenerator, formatGenerator);
     filter.add("kernel", &F::kernel, "FILE|NAME[:SIZE]",
                "Convolve with a file, gaussian:SIGMA, box:WIDTH, disc:WIDTH, sobel-x, sobel-y or laplacian");
-    filter.add("boundary", &F::boundary, choicesOf<Boundary>(), "What lies beyond the data. Default: zero");
+    filter.add("boundary", &F::boundary, choicesOf<Boundary>(),
+               "What lies beyond the data. For a file, a mask extends and a named kernel clamps; else wrap and zero");
     filter.add("method", &F::method, choicesOf<ConvolutionMethod>(), "How to convolve. Default: fft");
+    filter.add("prepared", &F::isPrepared, "", "Filter with the detrending, window, roll and padding of the view");
 }
 
 } // namespace fftx

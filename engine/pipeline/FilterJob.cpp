@@ -9,6 +9,34 @@
 
 namespace fftx {
 
+Settings settingsForFilter(Settings settings) {
+    FilterSettings& filter = settings.filter;
+    PrepareSettings& prepare = settings.prepare;
+    filter = settingsInUse(filter);
+    if (!filter.isPrepared)
+        prepare = {.slice = prepare.slice};
+    prepare.segment = 0;
+    prepare.overlap.reset();
+    if (filter.boundary || settings.source.path.empty())
+        return settings;
+    // A window, a roll and padding each say how the ends are to meet.
+    const bool hasOwnEnds = prepare.window.kind == WindowKind::None && prepare.roll.empty() && !prepare.unshift &&
+                            prepare.pad.mode == PadMode::None;
+    if (filter.operation == FilterOperation::Mask && hasOwnEnds)
+        filter.boundary = Boundary::Extend;
+    // A kernel from a file may be a template or an impulse response, for which nothing lies beyond the data.
+    if (usesKernel(operationOf(filter)) && filter.kernel.value_or(KernelSpec{}).kind != KernelKind::File)
+        filter.boundary = Boundary::Clamp;
+    return settings;
+}
+
+FilterJob filterJobOf(Job job, const Settings& settings) {
+    Settings used = settingsForFilter(settings);
+    used.prepare.slice = job.prepare.slice; // It counts from the start of what was read.
+    job.prepare = used.prepare;
+    return {std::move(job), std::move(used.filter)};
+}
+
 Job jobForFilter(const FilterJob& whole) {
     Job job = whole.job;
     const TransformSettings& chosen = whole.job.transform;

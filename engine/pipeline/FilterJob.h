@@ -5,6 +5,7 @@
 #include "filter/KeptShare.h"
 #include "filter/Stack.h"
 #include "pipeline/Job.h"
+#include "pipeline/Settings.h"
 #include "plan/Measures.h"
 
 namespace fftx {
@@ -17,6 +18,12 @@ struct FilterJob {
     /// The values of the kernel's file, or the data that lends its phase; null if the operation needs neither.
     Array operand;
 };
+
+/// What a filter takes from the settings. How the spectrum is viewed stays out of it, unless the filter asks for that.
+/// The boundary is settled: a file keeps its ends, and generated data is as periodic as the lessons say.
+Settings settingsForFilter(Settings settings);
+/// The same for a job that was loaded with these settings.
+FilterJob filterJobOf(Job job, const Settings& settings);
 
 /// A job's data as the filter sees it.
 struct FilterGeometry {

@@ -69,7 +69,7 @@ Array kernelOf(const FilterJob& job, const FilterGeometry& geometry) {
             throw Error(ErrorCode::Usage, fmt::format("The kernel reaches along axis {}, which is not filtered.", axis),
                         "Add that axis to --axes, or use a kernel without it.");
         // Where the data is one sample thick, only the middle weights meet it, or else all meet that same sample.
-        if (job.settings.boundary == Boundary::Zero)
+        if (boundaryOf(job.settings) == Boundary::Zero)
             centres[axis] = {length / 2, length / 2 + 1};
     }
     weights = weights.sliced(centres);

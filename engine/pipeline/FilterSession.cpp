@@ -1,5 +1,6 @@
 #include "pipeline/FilterSession.h"
 
+#include "analysis/Accuracy.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/DTypes.h"
 #include "pipeline/Assignment.h"
@@ -16,9 +17,25 @@ struct FilterSession::State {
 FilterSession::FilterSession(Hardware& hardware) : m_hardware(hardware) {}
 FilterSession::~FilterSession() = default;
 
-FilterAnswer FilterSession::answer(const FilterJob& job, const FilterQuery& query, const Progress& progress) {
+FilterJob FilterSession::withRoomForSums(FilterJob job) {
+    const FilterGeometry geometry = filterGeometry(job);
+    const Array& source = geometry.resolved.source;
+    if (job.job.transform.precision || geometry.resolved.spec.precision != Precision::Single ||
+        !isFloating(source.dtype()))
+        return job;
+    if (!m_surveyed.isSameView(source)) {
+        m_peak = surveyValues(source).peak;
+        m_surveyed = source;
+    }
+    const double largestSum = operationOf(job.settings) == FilterOperation::Autocorrelate ? 1e18 : 1e36;
+    if (m_peak * static_cast<double>(geometry.grid.stack.points()) > largestSum)
+        job.job.transform.precision = Precision::Double;
+    return job;
+}
+
+FilterAnswer FilterSession::answer(const FilterJob& asked, const FilterQuery& query, const Progress& progress) {
     progress.throwIfCancelled();
-    filterGeometry(job); // Wrong usage is reported before any driver is loaded.
+    const FilterJob job = withRoomForSums(asked); // Wrong usage is reported before any driver is loaded.
     const Assignment assignment = assign(jobForFilter(job), m_hardware, [](const Assignment& partial) {
         return rememberedCandidate(partial.request, partial.placing.device->info());
     });

@@ -17,9 +17,15 @@ public:
     FilterAnswer answer(const FilterJob& job, const FilterQuery& query, const Progress& progress);
 
 private:
+    /// Single precision overflows in the sums of a transform long before it does in the values.
+    FilterJob withRoomForSums(FilterJob job);
+
     struct State;
     Hardware& m_hardware;
     std::unique_ptr<State> m_state;
+    /// The latest data, and its largest value.
+    Array m_surveyed;
+    double m_peak = 0;
 };
 
 } // namespace fftx

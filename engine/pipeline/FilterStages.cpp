@@ -127,17 +127,26 @@ void FilterStages::filterSpectrum(const Progress& progress) {
     m_bench.fft(m_input.stack, Direction::Inverse, progress)(m_product, m_result);
 }
 
+void FilterStages::maskExtendedSpectrum(const Progress& progress) {
+    ExtendedSpectrum& extended = m_extended ? *m_extended : m_extended.emplace(m_bench, m_input, progress);
+    const FrequencyGrid grid = extended.gridFor(m_chosen.grid);
+    Mask& mask = grid == m_chosen.grid ? m_mask : m_finerMask;
+    extended.filter(mask.paint(grid, m_chosen.settings.shapes, m_chosen.settings.strokes), m_result, progress);
+}
+
 const Tensor& FilterStages::result(const Progress& progress) {
     if (m_chosen.hasResult)
         return m_result;
     if (!m_result.buffer)
         m_result = m_bench.allocateSamples(m_input.stack);
     const FilterSettings& settings = m_chosen.settings;
+    const Boundary boundary = boundaryOf(settings);
     if (usesKernel(operation()))
-        planConvolution(m_bench, m_input, m_result, m_chosen.taps, settings.boundary, settings.method,
-                        progress)(progress);
+        planConvolution(m_bench, m_input, m_result, m_chosen.taps, boundary, settings.method, progress)(progress);
     else if (operation() == FilterOperation::Autocorrelate)
-        planAutocorrelation(m_bench, m_input, m_result, settings.boundary, progress)(progress);
+        planAutocorrelation(m_bench, m_input, m_result, boundary, progress)(progress);
+    else if (boundary == Boundary::Extend && m_input.stack.points() > 1 && !m_hasNonFiniteInput)
+        maskExtendedSpectrum(progress);
     else
         filterSpectrum(progress);
     m_chosen.hasResult = true;
@@ -189,7 +198,13 @@ std::vector<Frame> FilterStages::frames(const std::vector<FilterView>& views, co
 }
 
 Array FilterStages::fetchResult(const Progress& progress) {
-    return m_bench.download(result(progress), m_bench.sampleType()).viewed(m_geometry.dataLayout());
+    const Array values = m_bench.download(result(progress), m_bench.sampleType());
+    if (const ValueSurvey survey = surveyValues(values);
+        survey.nanCount + survey.infiniteCount > 0 && !m_hasNonFiniteInput)
+        throw Error(ErrorCode::BadData, "The values are so large that the filter overflows.",
+                    precisionOf(values.dtype()) == Precision::Single ? "Use double precision (--precision double)."
+                                                                     : "Store them in a larger unit.");
+    return values.viewed(m_geometry.dataLayout());
 }
 
 std::vector<MethodTime> FilterStages::time(const FilterQuery& query, const Progress& progress) {
@@ -209,7 +224,7 @@ std::vector<MethodTime> FilterStages::time(const FilterQuery& query, const Progr
         if (!entry.obstacle.empty())
             continue;
         const Convolution run =
-            planConvolution(m_bench, m_input, out, m_chosen.taps, m_chosen.settings.boundary, method, progress);
+            planConvolution(m_bench, m_input, out, m_chosen.taps, boundaryOf(m_chosen.settings), method, progress);
         progress.report("Timing");
         entry.time = measure({[&] { run(progress); }, [&] { m_bench.home().finish(); }}, progress);
         if (!query.comparesMethods)

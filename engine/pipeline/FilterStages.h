@@ -1,6 +1,7 @@
 #pragma once
 
 #include "filter/Convolution.h"
+#include "filter/ExtendedSpectrum.h"
 #include "filter/Mask.h"
 #include "filter/Strongest.h"
 #include "pipeline/FilterJob.h"
@@ -45,6 +46,7 @@ private:
     const Tensor& result(const Progress& progress);
     const Tensor& difference(const Progress& progress);
     void filterSpectrum(const Progress& progress);
+    void maskExtendedSpectrum(const Progress& progress);
 
     Workbench& m_bench;
     FilterGeometry m_geometry;
@@ -54,6 +56,9 @@ private:
     Chosen m_chosen;
 
     Mask m_mask;
+    std::optional<ExtendedSpectrum> m_extended;
+    /// For the extended spectrum, where that has a grid of its own.
+    Mask m_finerMask;
     std::optional<Ranking> m_ranking;
     Tensor m_input;
     Tensor m_spectrum;

@@ -10,4 +10,4 @@ target_sources(app-tests PRIVATE
   OutputsTest.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)
-target_sources(app-tests PRIVATE FilterCommandTest.cpp)
+target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp)

@@ -1,4 +1,5 @@
 target_sources(engine-tests PRIVATE
   ConvolutionTest.cpp
+  EndsTest.cpp
   FilterFieldsTest.cpp
   SpectrumFilterTest.cpp)

@@ -15,13 +15,14 @@ TEST(FilterFieldsTest, EverySettingSurvivesAsText) {
                              {"edge", "butterworth"},
                              {"edge-order", "4"},
                              {"invert", "true"},
-                             {"strokes", "block,0.02,0.5:0.1,0.2:0.3;pass,1e-05,0:-1,2"},
+                             {"strokes", "block,0.02,0.5:0.1,0.2:0.3;pass,1e-05,0,2:-1,2"},
                              {"keep", "12"},
                              {"phase-from", "brick wall.png"},
                              {"phase-generate", "noise"},
                              {"kernel", "gaussian:1.5"},
                              {"boundary", "clamp"},
-                             {"method", "separable"}};
+                             {"method", "separable"},
+                             {"prepared", "true"}};
     EXPECT_EQ(settingsToTexts(settingsFromTexts(texts)), texts);
 }
 

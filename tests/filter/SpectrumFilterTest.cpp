@@ -1,5 +1,6 @@
 #include "FilterCases.h"
 #include "analysis/SectionLine.h"
+#include "filter/Mask.h"
 
 #include <numbers>
 
@@ -124,6 +125,46 @@ TEST_P(SpectrumFilterTest, AnyMaskIsHermitianEvenAtNyquist) {
     const Array expected =
         throughSpectrum(data, [&](std::complex<double> bin, const Shape& at) { return bin * gain.value(at); });
     EXPECT_LT(relativeError(run(job).result, expected), 2e-6);
+}
+
+TEST_P(SpectrumFilterTest, NothingBeyondNyquistTouchesItsAlias) {
+    const Array data = planeWaves({{1, 0, 4}, {1, 7, 0}, {1, 0, 9}});
+    for (const auto& beyond : SettingTexts{{"notch", "0,0.8,0.05"},
+                                           {"notch", "0,1.2,0.05"},
+                                           {"notch", "0.5625,0,0.05"},
+                                           {"notch", "0.6,0.55,0.05;0,0.55,0.02"},
+                                           {"bandstop", "0.75,0.85"},
+                                           {"strokes", "block,0.03,0:0.8:0.55"}}) {
+        for (const DType dtype : {DType::Float32, DType::Complex128}) {
+            const FilterAnswer answer = run(jobFor(data.copy(dtype), {beyond}));
+            EXPECT_LT(relativeError(answer.result, data), 2e-6) << beyond.second;
+            EXPECT_EQ(answer.report.warnings.size(), beyond.first == "strokes" ? 0U : 1U) << beyond.second;
+        }
+    }
+    for (const std::string notch : {"0.5,0.01", "-0.5,0.01"})
+        EXPECT_LT(
+            relativeError(filtered(planeWaves({{1, 0, 4}, {1, 0, 10}}).copy(DType::Complex128), {{"notch", notch}}),
+                          planeWaves({{1, 0, 4}})),
+            2e-6);
+}
+
+TEST_P(SpectrumFilterTest, AMovedMaskHasTheSameGains) {
+    const Array data = seededNoise(DType::Float32, {16, 20});
+    const auto expectKept = [&](const SettingTexts& texts, double stepY, double stepX) {
+        const FilterJob before = jobFor(data, texts);
+        FilterJob after = before;
+        after.job.data.axes = {{.step = stepY, .unit = "µm"}, {.step = stepX, .unit = "µm"}};
+        moveMask(after.settings, filterGeometry(before).grid, filterGeometry(after).grid);
+        EXPECT_LT(relativeError(gainOf(after), gainOf(before)), 2e-6) << testing::PrintToString(texts);
+    };
+    expectKept({{"lowpass", "0.4"}, {"bandstop", "0.1,0.2"}, {"notch", "0.3,0.1,0.1"}, {"edge", "gaussian"}}, 0.3, 0.3);
+    expectKept({{"strokes", "block,0.1,0.7:0.1,0.2:-0.3,0.3"}, {"wedge", "70,63"}}, 0.3, 2);
+}
+
+TEST_P(SpectrumFilterTest, SumsBeyondSinglePrecisionAreDoneInDouble) {
+    const Array data = planeWaves({{1e37, 1, 1}, {1e37, 0, 8}});
+    EXPECT_LT(relativeError(filtered(data, {{"lowpass", "0.2"}}), planeWaves({{1e37, 1, 1}})), 2e-6);
+    EXPECT_EQ(errorCodeOf([&] { filtered(data, {{"lowpass", "0.2"}, {"precision", "single"}}); }), ErrorCode::BadData);
 }
 
 TEST_P(SpectrumFilterTest, ComplexDataIsPaintedOnOneSideOnly) {

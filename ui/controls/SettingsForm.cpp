@@ -1,5 +1,7 @@
 #include "controls/SettingsForm.h"
 
+#include "io/FilterFiles.h"
+
 namespace fftx {
 namespace {
 
@@ -145,6 +147,16 @@ QString SettingsForm::summary() const {
         parts.append(part());
     parts.removeAll(QString());
     return parts.join(", ");
+}
+
+Binding SettingsForm::recalibrating(const Binding& binding) const {
+    return {binding.name, binding.get, [this, binding](Settings& settings, std::string_view text) {
+                const SourceSettings before = settings.source;
+                binding.set(settings, text);
+                if (const Draft& known = draft();
+                    known.info && known.job && known.resolved && known.path == before.path)
+                    keepMaskOnItsBins(settings, before, *known.info, *known.job);
+            }};
 }
 
 void SettingsForm::enrol(QWidget* control, const Binding& binding, const QString& label, const QString& tip,

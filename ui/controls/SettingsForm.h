@@ -54,6 +54,8 @@ protected:
     Workspace& workspace() const { return m_workspace; }
     const Settings& settings() const { return m_workspace.settings(); }
     const Draft& draft() const { return m_workspace.draft(); }
+    /// For a setting that calibrates the data: the same edit keeps the mask on its bins.
+    Binding recalibrating(const Binding& binding) const;
     QFormLayout& rows() const { return *m_layout; }
 
 private:

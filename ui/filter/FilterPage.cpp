@@ -35,11 +35,15 @@ FilterPage::FilterPage(Workspace& workspace)
         refresh();
     });
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
-        // A change of data drops the mask, which is no reason to come forward.
+        // Other data drops the mask and a new calibration moves it, which are no reasons to come forward.
         const Settings& now = m_workspace.settings();
         Settings moved = before;
         changeSource(moved, now.source);
-        if (now.filter != before.filter && now.filter != moved.filter && now.filter != FilterSettings{})
+        const bool isRecalibrated = now.source != before.source && now.source.path == before.source.path &&
+                                    now.source.generator == before.source.generator &&
+                                    before.filter != FilterSettings{};
+        if (now.filter != before.filter && now.filter != moved.filter && now.filter != FilterSettings{} &&
+            !isRecalibrated)
             emit wantsToBeSeen();
         // Other changes bring a new draft, and the old data would only flash up with the new filter.
         if (now.source == before.source || now.filter == before.filter)
@@ -100,15 +104,15 @@ void FilterPage::refresh() {
         if (!m_loaded || m_loaded->operandChoice != choice)
             return;
 
-        FilterJob job = m_loaded->job;
-        job.settings = settingsInUse(settings.filter);
+        FilterJob job = filterJobOf(m_loaded->job.job, settings);
+        job.operand = m_loaded->job.operand;
         const auto& inventory = m_workspace.runner().inventory();
         if (DeviceSettings& device = job.job.device;
             inventory && device == DeviceSettings{} && !chosenDevice(inventory, device))
             device.backend = Backend::Fftw;
         const FilterOperation operation = operationOf(job.settings);
         const bool showsChart = usesKernel(operation) && m_chartButton->isChecked();
-        if (const SceneKey key(operation, settings.view, showsChart); key != m_sceneKey) {
+        if (const SceneKey key(operation, settings.view, job.job.prepare, showsChart); key != m_sceneKey) {
             m_board->setScene(m_scene.emplace(job, settings.view), operation == FilterOperation::Mask, showsChart);
             m_sceneKey = key;
         }

@@ -62,7 +62,7 @@ private:
         FilterSettings operandChoice;
     };
     /// What the scene was made for, besides the data.
-    using SceneKey = std::tuple<FilterOperation, ViewSettings, bool>;
+    using SceneKey = std::tuple<FilterOperation, ViewSettings, PrepareSettings, bool>;
 
     Workspace& m_workspace;
     Brush m_brush;

@@ -13,6 +13,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHBoxLayout>
+#include <fmt/format.h>
 
 namespace fftx {
 namespace {
@@ -97,7 +98,7 @@ QLayout* FilterPage::makeStrip() {
 
     auto* save = new QPushButton(tr("Save result…"));
     save->setObjectName("filter-save");
-    describeControl(save, tr("Save result"), tr("As a picture, a sound or a NumPy array."));
+    describeControl(save, tr("Save result"), tr("As a picture, a sound, a table or a NumPy array."));
     connect(save, &QPushButton::clicked, this, [this] { m_workspace.attempt([this] { askToSaveResult(); }); });
 
     auto* strip = new QHBoxLayout;
@@ -161,35 +162,41 @@ const FilterScene& FilterPage::shownScene() const {
 
 void FilterPage::askToSaveResult() {
     const FilterJob job = shownJob();
+    const ResultOrigin origin{m_workspace.settings().source, m_workspace.draft().info.value_or(SourceInfo{})};
     QStringList filters;
     QString suggestion;
-    const std::pair<QString, QString> formats[] = {{tr("PNG image"), "png"},   {tr("JPEG image"), "jpg"},
-                                                   {tr("Float TIFF"), "tif"},  {tr("WAV sound"), "wav"},
-                                                   {tr("FLAC sound"), "flac"}, {tr("NumPy array"), "npy"}};
+    const std::pair<QString, QString> formats[] = {
+        {tr("PNG image"), "png"},   {tr("JPEG image"), "jpg"},  {tr("Float TIFF"), "tif"}, {tr("WAV sound"), "wav"},
+        {tr("FLAC sound"), "flac"}, {tr("NumPy array"), "npy"}, {tr("CSV table"), "csv"}};
     for (const auto& [title, ending] : formats) {
         try {
             resultFormatFor("result." + ending.toStdString(), job);
         } catch (const Error&) {
             continue;
         }
-        if (filters.isEmpty())
+        // The kind of file that the data came in is the likeliest to hold all of it.
+        const bool isOwnKind =
+            ending == (origin.info.formatName == "table" ? "csv" : toQt(origin.info.formatName).left(3));
+        if (filters.isEmpty() || isOwnKind)
             suggestion = fileStem(m_workspace.settings()) + "-filtered." + ending;
-        filters << QString("%1 (*.%2)").arg(title, ending);
+        filters.insert(isOwnKind ? 0 : filters.size(), QString("%1 (*.%2)").arg(title, ending));
     }
     askForFile(
-        this, m_workspace.preferences(), {tr("Save result"), filters, suggestion}, [this, job](const QString& path) {
+        this, m_workspace.preferences(), {tr("Save result"), filters, suggestion},
+        [this, job, origin](const QString& path) {
             const auto warnings = std::make_shared<std::vector<std::string>>();
             const auto save = [=](Pipeline& pipeline, const Progress& progress) {
                 resultFormatFor(path.toStdString(), job);
-                *warnings = saveFiltered(path.toStdString(), job,
+                *warnings = saveFiltered(path.toStdString(), job, origin,
                                          pipeline.filter(job, {.fetchesResult = true}, progress).result);
             };
             m_workspace.notices().announce(tr("Saving %1…").arg(path));
             m_runner.ask(job.job.device.backend != Backend::Fftw, save, [=, this](const std::optional<Error>& failure) {
                 if (failure)
                     m_workspace.report(*failure);
-                for (const std::string& warning : *warnings)
-                    m_workspace.notices().post(Topic::Action, {Severity::Note, toQt(warning)});
+                if (!warnings->empty())
+                    m_workspace.notices().post(Topic::Action,
+                                               {Severity::Note, toQt(fmt::format("{}", fmt::join(*warnings, "\n")))});
                 m_workspace.notices().announce(failure ? QString() : tr("Saved %1").arg(path));
             });
         });

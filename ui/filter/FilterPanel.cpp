@@ -31,7 +31,7 @@ FilterPanel::FilterPanel(Workspace& workspace, Brush& brush, const std::function
     // First, so that the rows find the new grid.
     onRefresh([this] {
         try {
-            const FilterGeometry geometry = filterGeometry({draft().job.value_or(Job{})});
+            const FilterGeometry geometry = filterGeometry(filterJobOf(draft().job.value_or(Job{}), settings()));
             m_grid = geometry.grid;
             m_unit = toQt(geometry.frequencyUnit);
         } catch (const Error&) {
@@ -46,6 +46,7 @@ FilterPanel::FilterPanel(Workspace& workspace, Brush& brush, const std::function
     addStrongestRows();
     addSwapRows();
     addKernelRows(isSeparable);
+    addEndRows();
 
     const Binding colour(
         "in-colour", [](const Settings& settings) { return settings.source.channel == "all" ? "true" : "false"; },
@@ -159,6 +160,34 @@ void FilterPanel::addSwapRows() {
     showWhen(box, [](const FilterSettings& filter) { return filter.operation == FilterOperation::Swap; });
 }
 
+void FilterPanel::addEndRows() {
+    const Binding boundary(
+        "boundary",
+        [](Settings settings) {
+            settings.filter.operation = shownOperation(settings);
+            return nameOf(boundaryOf(settingsForFilter(std::move(settings)).filter));
+        },
+        settingField("boundary").set);
+    const auto choices = [this]() -> std::vector<Choice> {
+        const Choice wrap{tr("Wrap"), "wrap", tr("The data repeats, as a plain FFT takes it to.")};
+        if (shownOperation(settings()) == FilterOperation::Mask)
+            return {{tr("Extend"), "extend", tr("The data goes on as it was going, and so keeps its ends.")}, wrap};
+        return {{tr("Zero"), "zero", tr("A picture's border darkens.")},
+                {tr("Clamp"), "clamp", tr("The nearest sample repeats.")},
+                wrap};
+    };
+    showWhen(addLiveChoice(boundary, tr("Boundary"), tr("What the filter meets beyond the data."), choices),
+             [](const FilterSettings& filter) { return hasBoundary(operationOf(filter)); });
+
+    auto* prepared = addSwitch("prepared", tr("Apply Prepare to the result"),
+                               tr("Detrends, windows, rolls and pads the data before it is filtered, as the Prepare "
+                                  "section says. Otherwise those serve only the Explore page."));
+    showWhen(prepared, [this](const FilterSettings& filter) {
+        const PrepareSettings& prepare = settings().prepare;
+        return filter.isPrepared || prepare != PrepareSettings{prepare.slice, prepare.segment, prepare.overlap};
+    });
+}
+
 void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
     const auto hasKernel = [](const FilterSettings& filter) { return usesKernel(operationOf(filter)); };
     const Binding kind(
@@ -205,11 +234,6 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
             filter.kernel = {filter.kernel.value_or(KernelSpec{}).kind, size};
         });
 
-    showWhen(addChoice("boundary", tr("Boundary"), tr("What the kernel meets beyond the data."),
-                       {{tr("Zero"), "zero", tr("A picture's border darkens.")},
-                        {tr("Clamp"), "clamp", tr("The nearest sample repeats.")},
-                        {tr("Wrap"), "wrap", tr("The data repeats, as a plain FFT takes it to.")}}),
-             [](const FilterSettings& filter) { return hasBoundary(operationOf(filter)); });
     showWhen(addLiveChoice(
                  "method", tr("Method"), tr("All give the same result, to rounding, in different times."),
                  [isSeparable]() -> std::vector<Choice> {

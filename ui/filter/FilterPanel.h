@@ -25,6 +25,7 @@ private:
     void addOperationRows();
     void addStrongestRows();
     void addSwapRows();
+    void addEndRows();
     void addKernelRows(const std::function<bool()>& isSeparable);
     void showWhen(QWidget* row, const Condition& condition);
     /// A slider that shows while `read` gives it something to show.

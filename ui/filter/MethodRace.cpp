@@ -45,7 +45,7 @@ void MethodRace::setJob(const std::optional<FilterJob>& job, bool wantsChart) {
         return;
     }
     const FilterGeometry geometry = filterGeometry(*job);
-    const Course course{geometry.grid, geometry.resolved.spec.precision, job->job.device, job->settings.boundary,
+    const Course course{geometry.grid, geometry.resolved.spec.precision, job->job.device, boundaryOf(job->settings),
                         static_cast<int>(geometry.filteredAxes.size())};
     const bool isNewCourse = std::exchange(m_course, course) != course;
     const bool isNewKernel =

@@ -4,6 +4,8 @@
 #include "plots/Colouring.h"
 #include "plots/ValueRange.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace fftx {
@@ -141,7 +143,7 @@ private:
         return picture;
     }
 
-    /// The spectrum in grey, what is left of it in colour, and the gain itself over the height of the plot.
+    /// The spectrum in grey, what is left of it in colour, and the gain itself.
     Picture withGainCurve(const Shot& shot) const {
         Picture picture = *shot.bare;
         const Picture gains = tracesOf(shot.plot.gainPlan, picture.viewport);
@@ -164,14 +166,21 @@ private:
         }
         if (channels == 1)
             plan.layers.front().label = "kept";
-        const auto height = [range = picture.range](double, double gain) {
-            return range.low + range.size() * (0.03 + 0.94 * gain);
+        // The gain reads off the plot's own axis, from a round value near its top that stands for a gain of one.
+        const Interval range = picture.range;
+        const double grain = std::pow(10.0, std::floor(std::log10(range.size() / 4)));
+        const double unity = std::floor((range.high - 0.02 * range.size()) / grain) * grain;
+        const auto height = [&](double, double gain) {
+            return std::max(weighted(unity, gain), range.low - range.size());
         };
         if (shot.plot.drawsGain) {
             picture.curves.push_back(change(gains.curves.front(), height, gains.curves.front()));
             picture.curves.back().colour = static_cast<int>(channels);
             picture.curves.back().isExact = false;
-            plan.layers.push_back({.label = "gain, 0 to 1", .colour = static_cast<int>(channels)});
+            plan.layers.push_back({.label = plan.rangeRule == RangeRule::Decibels
+                                                ? fmt::format("gain, 1 at {:g} dB", unity)
+                                                : fmt::format("gain, 1 at {:g}", unity),
+                                   .colour = static_cast<int>(channels)});
         }
         picture.plan = std::make_shared<const PlotPlan>(std::move(plan));
         return picture;

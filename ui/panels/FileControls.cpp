@@ -37,7 +37,7 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
     auto* gaps =
         addLiveChoice("gaps", tr("Gaps"), tr("An FFT needs every value, at even steps. Choose how to get there."),
                       [this] { return gapChoices(); });
-    auto* timeUnit = addChoice({"time-unit", Binding("unit").get, Binding("unit").set}, tr("Time in"),
+    auto* timeUnit = addChoice(recalibrating({"time-unit", Binding("unit").get, Binding("unit").set}), tr("Time in"),
                                tr("The unit of the time axis. Frequencies are then in cycles per that unit."),
                                {{tr("The file's unit"), ""},
                                 {tr("Minutes"), "min"},

@@ -63,11 +63,11 @@ void ReadingPanel::addCalibrationRows() {
                 other.set(settings, "");
         });
     };
-    auto* rate =
-        addText(replacing("rate", "step"), tr("Rate, Hz"), tr("Samples a second, such as 48000 or 2.4e6."), {});
-    auto* steps = addText(replacing("step", "rate"), tr("Steps"),
+    auto* rate = addText(recalibrating(replacing("rate", "step")), tr("Rate, Hz"),
+                         tr("Samples a second, such as 48000 or 2.4e6."), {});
+    auto* steps = addText(recalibrating(replacing("step", "rate")), tr("Steps"),
                           tr("The spacing of each axis, separated by commas, with decimal points: 0.5,0.1,0.1."), {});
-    auto* unit = addText("unit", tr("Unit"),
+    auto* unit = addText(recalibrating("unit"), tr("Unit"),
                          tr("The unit of the steps, such as µm. With no steps given, the file's are converted to it, "
                             "as from s to year."),
                          {});

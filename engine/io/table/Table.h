@@ -87,6 +87,7 @@ struct TableTime {
     /// The columns that it used up: the time first, then any that count rows or repeat it.
     std::vector<std::size_t> columns;
     Axis axis;
+    std::optional<double> startDate;
     /// The rows, in order of time; empty if they are so already.
     std::vector<Index> order;
     /// In that order. Empty unless `gaps` has something to report.

@@ -210,6 +210,7 @@ OpenedFile openTable(const OpenRequest& request) {
                       std::make_shared<ArraySource>(gatherColumns(table, chosen, time.order, isPair)));
     SourceInfo& info = opened.info;
     info.axes[0] = time.axis;
+    info.startDate = time.startDate;
     if (!isMatrix)
         describeColumns(opened, table, chosen, time);
     opened.times = std::move(time.times);

@@ -42,10 +42,12 @@ public:
         fillMissingTimes();
         sortRows();
         const double span = m_times.back() - m_times.front();
-        if (m_isDated)
+        if (m_isDated) {
+            m_result.startDate = m_times.front();
             m_result.facts.push_back({"Starts", formatDate(m_times.front())});
-        else
+        } else {
             m_result.axis.origin = m_times.front();
+        }
         const double stated = m_result.axis.unit == "s" ? m_table.metadata.step.value_or(0) : 0;
         if (m_times.size() == 1 || (span == 0 && stated > 0)) {
             m_result.axis.step = stated > 0 ? stated : 1;

@@ -10,6 +10,7 @@
 #include <QProcess>
 
 #include <numbers>
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -53,6 +54,15 @@ protected:
         answerFileDialog(path("result.npy"));
         EXPECT_TRUE(eventually([this] { return QFile::exists(path("result.npy")); }));
         return readArray(path("result.npy"));
+    }
+
+    Array resultOfCopiedCommand() {
+        trigger("copy-command");
+        QProcess shell;
+        shell.setWorkingDirectory(m_folder.path());
+        shell.start("sh", {"-c", QApplication::clipboard()->text()});
+        EXPECT_TRUE(shell.waitForFinished(120000));
+        return readArray(path("filtered.npy"));
     }
 
     QPoint pixelOf(FrequencyPoint frequency) {
@@ -136,18 +146,75 @@ TEST_F(FilterPageTest, ATraceIsPaintedToo) {
     EXPECT_LT(relativeGap(savedResult(), slow), 1e-12);
 }
 
+TEST_F(FilterPageTest, TheViewOfTheSpectrumStaysOutOfTheResultUnlessAskedFor) {
+    Array ramp = Array::uninitialized(DType::Float64, {100});
+    std::iota(ramp.data<double>(), ramp.data<double>() + 100, 20.0);
+    open(ramp, {{"lowpass", "0.05"}, {"window", "hann"}, {"detrend", "mean"}, {"roll", "9"}, {"pad", "pow2"}});
+    EXPECT_LT(relativeGap(savedResult(), ramp), 1e-9);
+    EXPECT_LT(relativeGap(resultOfCopiedCommand(), ramp), 1e-9);
+
+    choose("boundary", "wrap");
+    settle();
+    EXPECT_NEAR(savedResult().value({0}).real(), 69.5, 6);
+
+    click("prepared");
+    settle();
+    const Array prepared = savedResult();
+    EXPECT_EQ(prepared.shape(), Shape{128});
+    EXPECT_EQ(relativeGap(resultOfCopiedCommand(), prepared), 0);
+}
+
+TEST_F(FilterPageTest, TheGainIsDrawnInDecibelsOnAnAxisOfDecibels) {
+    open(readArray(writeCosine("tone.npy", 64, 3)), {{"lowpass", "0.125"}, {"edge", "butterworth"}});
+    const Picture& picture = *spectrum().shot()->picture;
+    const std::vector<CurvePoint>& gain = picture.curves.back().points;
+    EXPECT_NEAR(gain.at(8).high - gain.at(0).high, -10 * std::log10(2.0), 1e-4);
+    EXPECT_NEAR(gain.at(24).high - gain.at(0).high, -10 * std::log10(82.0), 1e-4);
+    EXPECT_EQ(picture.plan->layers.back().label, "gain, 1 at " + std::to_string(qRound(gain.at(0).high)) + " dB");
+}
+
+TEST_F(FilterPageTest, AMaskStaysOnItsSpotsWhenTheCalibrationIsCorrected) {
+    open(twoWaves(1, 1));
+    type("brush-softness", "0");
+    drag(pixelOf({-0.3, 0.3125}), pixelOf({-0.2, 0.3125}));
+    const Settings painted = settings();
+    const std::pair<QString, QString> corrections[] = {
+        {"step", "0.2,0.5"}, {"unit", "µm"}, {"step", ""}, {"rate", "50"}};
+    for (const auto& [field, text] : corrections) {
+        if (field == "rate")
+            type("unit", "");
+        type(field, text);
+        EXPECT_LT(relativeGap(shownResult(), twoWaves(1, 0)), 1e-5) << text.toStdString();
+    }
+    EXPECT_NEAR(settings().filter.strokes.at(0).points.at(0).x, 50 * painted.filter.strokes[0].points[0].x, 1e-9);
+    for (int step = 0; step < 5; ++step)
+        press(QKeySequence::Undo);
+    EXPECT_EQ(settings(), painted);
+
+    m_window->showPage("explore");
+    type("step", "3");
+    EXPECT_EQ(m_window->pageName(), "explore");
+}
+
+TEST_F(FilterPageTest, ATableIsSavedAsATable) {
+    launch({{"file", writeFile("log.csv", "day,T (C)\n3,20\n4,22\n5,24\n6,26\n").toStdString()},
+            {"kernel", "box:1"},
+            {"method", "direct"}});
+    settle();
+    click("filter-save");
+    answerFileDialog(path("out.csv"));
+    QFile saved(path("out.csv"));
+    ASSERT_TRUE(eventually([&] { return saved.open(QIODevice::ReadOnly); }));
+    EXPECT_EQ(saved.readAll().toStdString(), "day,T (C)\n3,20\n4,22\n5,24\n6,26\n");
+}
+
 TEST_F(FilterPageTest, StrokesReturnFromAProjectAndFromACopiedCommand) {
     open(twoWaves(1, 1));
     drag(pixelOf({-0.3, 0.3125}), pixelOf({-0.2, 0.3125}));
     const Array painted = savedResult();
     EXPECT_LT(relativeGap(painted, twoWaves(1, 0)), 0.05);
 
-    trigger("copy-command");
-    QProcess shell;
-    shell.setWorkingDirectory(m_folder.path());
-    shell.start("sh", {"-c", QApplication::clipboard()->text()});
-    ASSERT_TRUE(shell.waitForFinished(120000));
-    EXPECT_EQ(relativeGap(readArray(path("filtered.npy")), painted), 0);
+    EXPECT_EQ(relativeGap(resultOfCopiedCommand(), painted), 0);
 
     trigger("save-project");
     answerFileDialog(path("painted.fftx"));

@@ -17,7 +17,8 @@ Array lessonPicture(Settings settings, const std::optional<GeneratorSpec>& gener
 }
 
 Array lessonFiltered(const Settings& settings) {
-    const FilterJob job = loadFilterJob(lessonJob(settings), settings.filter);
+    const FilterJob chosen = filterJobOf(lessonJob(settings), settings);
+    const FilterJob job = loadFilterJob(chosen.job, chosen.settings);
     return makeLocalPipeline()->filter(job, {.fetchesResult = true}).result;
 }
 
