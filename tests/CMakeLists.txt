@@ -11,9 +11,9 @@ function(fftx_add_tests target)
   # Tests spend their time in the code under test; optimising them only slows the build.
   target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "-Large*"
-    PROPERTIES TIMEOUT 600)
+    PROPERTIES TIMEOUT 600 ENVIRONMENT FFT_EXPLORER_CACHE=${PROJECT_BINARY_DIR}/test-cache)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "Large*"
-    PROPERTIES LABELS large)
+    PROPERTIES LABELS large ENVIRONMENT FFT_EXPLORER_CACHE=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
 
 fftx_add_tests(engine-tests)

@@ -125,10 +125,13 @@ std::optional<Project> indexedProject(const std::string& key, const std::string&
     return project;
 }
 
+/// A long number may be a name too, such as that of a sensor.
 bool isNameOfColumn(const std::string& text) {
     const std::string word = lowercase(text);
-    return word.find_first_not_of("0123456789,") != std::string::npos && word != "all" && word != "luma" &&
-           word != "none";
+    const auto isPosition = [](std::string_view part) {
+        return part.size() <= 2 && part.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    return !std::ranges::all_of(split(word, ','), isPosition) && word != "all" && word != "luma" && word != "none";
 }
 
 /// Gives columns, channels and variables by their positions, which choose the same data. Returns the names of the
@@ -149,7 +152,9 @@ std::vector<std::string> numberNamedChoices(Settings& settings) {
         std::vector<std::string> columns;
         std::ranges::transform(info.columns, std::back_inserter(columns), &ColumnInfo::name);
         const auto number = [&](std::string& text) {
-            if (isNameOfColumn(text))
+            // A matrix lists no columns, so a number stands as it is.
+            const bool isOfMatrix = columns.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+            if (isNameOfColumn(text) && !isOfMatrix)
                 text = info.formatName != "table" ? "" : std::to_string(indexOfLabel(columns, text, "column"));
         };
         std::ranges::for_each(source.table.columns, number);

@@ -1,3 +1,4 @@
+#include "io/FigureProject.h"
 #include "io/FileTest.h"
 #include "io/Save.h"
 
@@ -95,6 +96,16 @@ TEST_F(NumpyFiles, ArchivesOfferTheirArraysAndTakeARate) {
     EXPECT_THAT(numbersOf(loadFile(path, {{"variable", "small"}})), ElementsAre(7, 8));
     EXPECT_THAT(refusalOf(path, {{"variable", "other"}}), HasSubstr("small, signal, fs"));
     EXPECT_THAT(refusalOf(npz({{"xl/workbook.xml", "<a/>"}})), HasSubstr("save the sheet as CSV"));
+}
+
+TEST_F(NumpyFiles, AFigureChoosesAnArrayWithoutNamingIt) {
+    const std::string path =
+        npz({{"signal.npy", npy("'|u1'", "4,", "\0\1\2\3"s)}, {"secret.npy", npy("'|u1'", "2,", "\7\10")}});
+    const Project project{{{.path = path, .variable = "secret"}}};
+    const std::string text = figureProjectText(project, pathOf("a.png"), 0).text;
+    EXPECT_THAT(text, testing::Not(HasSubstr("secret")));
+    EXPECT_THAT(numbersOf(loadFile(path, {{"variable", parseProject(text, {}).settings.source.variable}})),
+                ElementsAre(7, 8));
 }
 
 TEST_F(NumpyFiles, NoticesCuts) {

@@ -1,6 +1,7 @@
 #include "io/Project.h"
 
 #include "core/Sampling.h"
+#include "io/Load.h"
 #include "io/PinnedResult.h"
 #include "io/Save.h"
 #include "pipeline/Results.h"
@@ -160,6 +161,24 @@ TEST(Project, KeepsTheTrueTimesOfItsPin) {
     EXPECT_TRUE(std::isnan(kept.measured.value({12, 1}).real()));
     EXPECT_EQ(kept.filled.value({12, 1}).real(), 0);
     EXPECT_EQ(kept.rowPositions, sampling.rowPositions);
+}
+
+TEST(Project, KeepsAPinOfSegmentsOfATableWithGaps) {
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath("gaps.csv").toStdString();
+    writeAtomically(path, [](QIODevice& file) {
+        file.write("time (s),a (V),b (mA)\n");
+        for (int n = 0; n < 256; n += n == 63 ? 65 : 1)
+            file.write(QString("%1,%2,%3\n").arg(n).arg(std::sin(n)).arg(n % 7).toUtf8());
+    });
+    const Settings settings =
+        settingsFromTexts({{"file", path}, {"segment", "16"}, {"slice", "8:"}, {"backend", "fftw"}});
+    const Result result = computeResult(*makeLocalPipeline(), Loader().job(settings), {}).result;
+    const std::string text =
+        formatProject({settings, {}, settings, std::make_shared<PinnedResult>(PinnedResult{result})}, {});
+    const Project opened = parseProject(text, {});
+    EXPECT_EQ(opened.pinnedResult->result.resolved.outputAxes, result.resolved.outputAxes);
+    EXPECT_EQ(formatProject(opened, {}), text);
 }
 
 TEST(Project, RefusesADamagedPinBeforeAllocatingForIt) {

@@ -82,12 +82,17 @@ void Sittings::keepNow() {
 
 void Sittings::keep(Sitting now) {
     if (m_beforeLesson) {
-        if (m_lessonEntry.written || goesBeyondLesson(now.project.settings))
-            write(m_lessonEntry, {now.project, now.page});
+        // The entry has room for one unapplied text of each editor, and the older one has first claim.
+        const QStringList& older = m_beforeLesson->unappliedCode;
+        const bool hasRivalCode = !older.isEmpty() && std::ranges::any_of(now.unappliedCode, [&](const QString& code) {
+            return !code.isEmpty() && !older.contains(code);
+        });
+        if (m_lessonEntry.written || hasRivalCode || goesBeyondLesson(now.project.settings))
+            write(m_lessonEntry, {now.project, now.page, hasRivalCode ? now.unappliedCode : QStringList()});
         now.project = m_beforeLesson->project;
         now.page = m_beforeLesson->page;
-        if (now.unappliedCode.isEmpty())
-            now.unappliedCode = m_beforeLesson->unappliedCode;
+        if (!older.isEmpty())
+            now.unappliedCode = older;
     } else if (m_workspace.store().history().count() == 0) {
         // The window makes edits of its own as it starts, such as taking up the device of last time.
         m_untouched.project.settings = now.project.settings;
@@ -157,8 +162,7 @@ void Sittings::returnFromLesson() {
     m_parts.documents.showProject(before.project, tr("Close lesson"));
     m_beforeLesson.reset();
     m_parts.window.showPage(before.page);
-    if (m_parts.code.unappliedCode().isEmpty())
-        m_parts.code.showUnappliedCode(before.unappliedCode);
+    m_parts.code.showUnappliedCode(before.unappliedCode);
 }
 
 void Sittings::adoptVersionOneWork() {

@@ -182,7 +182,8 @@ void JobRunner::startLoad() {
                        draft](const Lane::Context& context) {
         if (mustReread)
             tools->loader->forget();
-        if (std::exchange(tools->path, settings.source.path) != settings.source.path || mustReread)
+        if (std::exchange(tools->path, settings.source.path) != settings.source.path || mustReread ||
+            tools->modifiedMs == 0)
             tools->modifiedMs = modificationTimeMs(settings.source.path);
         draft->modifiedMs = tools->modifiedMs;
         try {

@@ -94,12 +94,13 @@ TEST_F(FigurePrivacy, FollowsDataThatMovedWithIt) {
 }
 
 TEST_F(FigurePrivacy, ElsewhereACommandAsksForTheDataAndTakesTheSameColumns) {
-    QByteArray table = "secret-other,secret-time,secret-flat,secret-probe\n";
+    QByteArray table = "secret-other,secret-time,77123987,secret-probe\n";
     for (int n = 0; n < 64; ++n)
         table += QString("7,%1,1,%2\n").arg(n / 64.0).arg(std::cos(2 * std::numbers::pi * 9 * n / 64)).toUtf8();
     const std::string data = writeFile("secret-folder/secret.csv", table).toStdString();
-    plot({data, "--time-column", "secret-time", "--columns", "secret-probe,secret-flat", "--channel", "secret-probe"});
+    plot({data, "--time-column", "secret-time", "--columns", "secret-probe,77123987", "--channel", "secret-probe"});
     expectNoSecret("figure.png");
+    EXPECT_THAT(textsOf(QImage(path("figure.png"))), HasSubstr(R"("columns":"3,2")"));
     EXPECT_EQ(readProject(file("figure.png")).value().settings.source.channel, "secret-probe");
 
     const ProgramResult asked = run({"spectrum", "--project", file("figure.png")}, file("elsewhere"));

@@ -147,10 +147,14 @@ TEST_F(RecentWork, ClosingALessonReturnsToIt) {
     click("lesson-next");
     click("lesson-next");
     openLesson(8);
+    find<QPlainTextEdit>("pre").setPlainText("v = another thou");
     click("lesson-close");
     expectWorkOnScope(work);
     closeWindow();
-    EXPECT_EQ(listSittings().size(), 1U);
+    const std::vector<SittingSummary> list = listSittings();
+    ASSERT_EQ(list.size(), 2U);
+    EXPECT_EQ(readSitting(list[0].id).unappliedCode.at(0), "v = another thou");
+    EXPECT_EQ(readSitting(list[1].id).unappliedCode.at(0), "v *= half a thou");
 }
 
 TEST_F(RecentWork, QuittingInALessonKeepsWhatWasThereAndWhatWasPainted) {
