@@ -65,6 +65,16 @@ public:
         return best;
     }
 
+    /// A comb of tones imitates a pulse or a step, but only while the background cancels its repeats.
+    bool leansOnBackground(const Solution& solution) const {
+        Column background(m_data.size());
+        for (std::size_t i = 0; i < m_background.size(); ++i) {
+            for (std::size_t bin = 0; bin < background.size(); ++bin)
+                background[bin] += solution.coefficients[i] * m_background[i][bin];
+        }
+        return solution.places.size() > 2 && product(background, background) > 0.1 * product(m_data, m_data);
+    }
+
     double levelOf(const Solution& solution, std::size_t tone) const { return std::abs(amplitudeOf(solution, tone)); }
 
 private:
@@ -153,21 +163,9 @@ bool areTonesDistinct(std::vector<double> places) {
     return std::ranges::adjacent_find(places, [](double a, double b) { return b - a < 1.05; }) == places.end();
 }
 
-/// A pulse fills all bins evenly, which a comb of tones can imitate.
-bool isFlatAround(const Spectra& plain, Index member, double place) {
-    const auto levelAt = [&](Index step) {
-        const Index bin = std::llround(place) + step;
-        return plain.levelAt(member, {bin == 0 ? 1 : bin});
-    };
-    const auto [lowest, highest] = std::minmax({levelAt(-2), levelAt(-1), levelAt(0), levelAt(1), levelAt(2)});
-    return highest < 1.3 * lowest;
-}
-
 } // namespace
 
 std::vector<FittedTone> resolveCloseTones(const Spectra& plain, Index member, double place) {
-    if (isFlatAround(plain, member, place))
-        return {};
     const NeighbourhoodFit fit(plain, member, place);
     NeighbourhoodFit::Solution latest = fit.solve({});
     NeighbourhoodFit::Solution chosen = latest;
@@ -180,6 +178,8 @@ std::vector<FittedTone> resolveCloseTones(const Spectra& plain, Index member, do
             chosen = latest;
     }
 
+    if (fit.leansOnBackground(chosen))
+        return {};
     std::vector<FittedTone> tones;
     const auto length = static_cast<double>(plain.lengths[0]);
     for (std::size_t tone = 0; tone < chosen.places.size(); ++tone) {

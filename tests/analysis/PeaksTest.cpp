@@ -123,6 +123,13 @@ TEST(Peaks, ByDefaultATrendIsNoPeakAndAWanderingToneIsOne) {
     EXPECT_TRUE(wandering.size() == 1 || wandering[1].value < 0.01);
 }
 
+TEST(Peaks, ByDefaultAnEdgeIsNoCombOfTones) {
+    for (const double place : {0.3, 0.42, 0.51, 0.6}) {
+        for (const MeasuredPeak& peak : peaksOf(fmt::format("formula(t > {})+noise:gain=0.01", place), 2500))
+            EXPECT_TRUE(peakFrequency(peak) < 2 || peakFrequency(peak) > 15) << place << ": " << peakFrequency(peak);
+    }
+}
+
 TEST(Peaks, UnderANamedWindowAreTheTopsOfTheContinuousSpectrum) {
     for (const char* generator : {"formula(sin(2*pi*(31*t + 1.9*t^2)))", "formula(exp(-6*t)*sin(2*pi*33.4*t))"}) {
         const Dataset data = signalOf(generator, {700}, 700);
