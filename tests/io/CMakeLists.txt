@@ -9,6 +9,7 @@ target_sources(io-tests PRIVATE
   ../support/CoreMain.cpp
   ../support/Program.cpp
   ContainerTest.cpp
+  CountsTest.cpp
   FileTest.cpp
   GapsTest.cpp
   LoaderTest.cpp

@@ -3,4 +3,5 @@ target_sources(ui-tests PRIVATE
   FigureTest.cpp
   PlotCommandsTest.cpp
   PlotGridTest.cpp
+  ShownLevelsTest.cpp
   SignalToolsTest.cpp)

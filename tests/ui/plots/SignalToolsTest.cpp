@@ -99,7 +99,9 @@ TEST_F(SignalTools, AnApertureIsPaintedAndErased) {
 }
 
 TEST_F(SignalTools, TheBinUnderTheCursorShowsItsWaveOnTheInput) {
-    const PlotDriver input = open({{"generate", "formula(2*cos(2*pi*t) + sin(2*pi*3*t))"}, {"shape", "64"}}, "input");
+    // The wave has the tone's own amplitude, whatever the window leaves of it.
+    const PlotDriver input =
+        open({{"generate", "formula(2*cos(2*pi*9*t) + sin(2*pi*3*t))"}, {"shape", "64"}, {"window", "hann"}}, "input");
     const PlotDriver magnitude(*m_window, "magnitude");
     const auto showsWaveAt = [&](double sample) {
         const QPoint point = input.at(sample, std::sin(2 * std::numbers::pi * 3 * sample / 64)).toPoint();

@@ -1,6 +1,8 @@
 #include "WindowTest.h"
 
+#include "../plots/PlotDriver.h"
 #include "io/Save.h"
+#include "plots/BareSpectrum.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -39,6 +41,7 @@ protected:
     }
 };
 
+class CopyingLevels : public Copying, public testing::WithParamInterface<SettingTexts> {};
 class CopyingSettings : public Copying, public testing::WithParamInterface<SettingTexts> {};
 
 } // namespace
@@ -82,6 +85,67 @@ INSTANTIATE_TEST_SUITE_P(, CopyingSettings,
                                                       {"detrend", "mean"},
                                                       {"window", "hann"},
                                                       {"rate", "8000"}}));
+
+TEST_P(CopyingLevels, TheScriptEndsWithTheLevelsOnScreen) {
+    QByteArray table = "Time (s),A (mV),B (V)\n";
+    for (int row = 0; row < 90; ++row)
+        table += QString("%1,%2,%3\n").arg(row / 8.0).arg(row * row % 17).arg(row * 7 % 13).toUtf8();
+    SettingTexts texts = GetParam();
+    texts.emplace_back("file", writeFile("table.csv", table).toStdString());
+    launch(texts);
+    awaitPicture();
+    saveBareSpectrum(path("shown.tif").toStdString(), find<PlotGrid>().figure(PlotKind::Magnitude));
+    const char* const shown = settings().view.linear ? "levels" : "decibels";
+    execute("/usr/bin/python3", copied("copy-script") + QString("np.save('script.npy', %1.T)\n").arg(shown));
+    EXPECT_LT(relativeGap(readArray(path("script.npy")), readArray(path("shown.tif"))), 1e-7);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , CopyingLevels,
+    testing::Values(SettingTexts{{"scale", "psd"}, {"segment", "16"}, {"window", "hann"}, {"slice", "::-2"}},
+                    SettingTexts{{"scale", "amplitude"}, {"pad", "101"}, {"norm", "ortho"}, {"linear", "true"}},
+                    SettingTexts{{"scale", "rms"}, {"type", "c2c"}, {"shift", "true"}, {"norm", "forward"}},
+                    SettingTexts{{"scale", "power"}, {"window", "kaiser:4"}, {"linear", "true"}},
+                    SettingTexts{{"segment", "15"}, {"norm", "ortho"}}));
+
+TEST_F(Copying, CountsBeyondDoubleSurviveTheScript) {
+    std::vector<std::int64_t> counts(32);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        counts[i] = (std::int64_t{1} << 62) + static_cast<std::int64_t>(i * i % 11);
+    saveNpy(path("counts.npy").toStdString(), Array::wrap(counts.data(), {32}));
+    launch({{"file", path("counts.npy").toStdString()}, {"detrend", "mean"}, {"slice", "3:"}});
+    expectCopiesRepeatTheResult();
+}
+
+TEST_F(Copying, CopiesReadTheSamePartOfAHugeFile) {
+    // Zeros that take no room on the disk, but for some samples at the start and some far beyond the first excerpt.
+    QFile file(writeFile("huge.u8", "near"));
+    ASSERT_TRUE(file.open(QIODevice::ReadWrite) && file.seek(140'000'000) && file.write("far away") > 0);
+    file.close();
+    for (const char* slice : {"139999990:140000006", "::65536"}) {
+        launch({{"file", file.fileName().toStdString()}, {"slice", slice}, {"precision", "double"}});
+        expectCopiesRepeatTheResult();
+        closeWindow();
+    }
+}
+
+TEST_F(Copying, ThePlotCommandNamesThePinAndTheZoom) {
+    launch(
+        {{"file", writeCosine("before.npy", 64, 5).toStdString()}, {"compare", "difference"}, {"view", "magnitude"}});
+    awaitPicture();
+    workspace().pin().set(true);
+    EXPECT_TRUE(copied("copy-plot-command").isEmpty()) << "No command can subtract a result from itself.";
+    workspace().edit("Open",
+                     [&](Settings& edited) { edited.source.path = writeCosine("after.npy", 64, 9).toStdString(); });
+    awaitPicture();
+    const PlotDriver plot(*m_window, "magnitude");
+    plot.drag(plot.at(8, 100), plot.at(16, -100));
+    const QString command = copied("copy-plot-command");
+    EXPECT_THAT(command.toStdString(), testing::ContainsRegex("--band=0.12[0-9]*,0.2[45][0-9]* .*--pin=.*before.npy"));
+    execute("/bin/sh", command);
+    awaitState(RunState::Done);
+    EXPECT_THAT(copied("copy-methods").toStdString(), testing::HasSubstr("were subtracted, in decibels"));
+}
 
 TEST_F(Copying, AwkwardFileNamesStayFileNames) {
     launch({{"file", writeCosine("it's \"µ\" $(touch run) `touch run`;\\\n*.npy", 24, 5).toStdString()}});
