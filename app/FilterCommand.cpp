@@ -104,12 +104,12 @@ int filterSource(const Invocation& invocation) {
     if (settings.source.channel.empty())
         settings.source.channel = "all";
     const Progress progress = consoleProgress();
-    Loader loader;
+    Loader loader(WorkingCopies::Filter);
     const Job loaded = loader.job(settings, progress);
     const ResultOrigin origin{settings.source, loader.latestInfo()};
     loader.forget();
     const FilterJob chosen = filterJobOf(loaded, withProjectFitted(settings, invocation, origin.info, loaded));
-    const FilterJob job = loadFilterJob(chosen.job, chosen.settings, progress);
+    const FilterJob job = loadFilterJob(chosen.job, chosen.settings, progress, origin.info.excerpt);
     const std::string output = invocation.option("output");
     if (invocation.has("output"))
         resultFormatFor(output, job);

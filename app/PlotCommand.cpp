@@ -1,9 +1,11 @@
+#include "CommandFiles.h"
 #include "Commands.h"
 #include "EachSource.h"
 #include "ProjectOptions.h"
 #include "core/Text.h"
 #include "io/FigureProject.h"
 #include "io/Fingerprint.h"
+#include "io/FrameFiles.h"
 #include "io/PinnedResult.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
@@ -45,16 +47,33 @@ FigureStyle styleFromOptions(const Invocation& invocation) {
     return style;
 }
 
+Animation animationFromOptions(const Invocation& invocation) {
+    return parseAnimation(invocation.option("animate"), parseIndex(invocation.option("frames", "50")));
+}
+
+void checkFrameFiles(const Invocation& invocation) {
+    const Index count = animationFromOptions(invocation).frames;
+    for (const SourceAndOutput& source : sourcesOf(invocation)) {
+        if (const FrameFiles files(source.output, count); !files.surplus().empty())
+            throw Error(ErrorCode::Output,
+                        fmt::format("A longer animation is already there, and '{}' to '{}' would be left on the end "
+                                    "of this one.",
+                                    files.surplus().front(), files.surplus().back()),
+                        "Delete them, or choose another name.");
+    }
+}
+
 void saveAnimation(const Invocation& invocation, const Settings& settings, const Figure& layout,
                    const FigureStyle& style, Pipeline& pipeline, const std::string& path, Json& summary) {
-    const Animation animation =
-        parseAnimation(invocation.option("animate"), parseIndex(invocation.option("frames", "50")));
+    const Animation animation = animationFromOptions(invocation);
+    const FrameFiles files(path, animation.frames);
     AnimationPages pages(settings, animation, layout, style);
     const Progress progress = consoleProgress();
     for (Index frame = 0; frame < animation.frames; ++frame) {
-        saveDrawing(numberedPath(path, frame), pages.page(frame, pipeline, progress).drawing(), style);
+        saveDrawing(files.pathOf(frame), pages.page(frame, pipeline, progress).drawing(), style);
         summary["frames"].push_back(numberedPath(path, frame));
     }
+    files.finish();
 }
 
 std::optional<Settings> settingsToPin(const Invocation& invocation) {
@@ -107,6 +126,8 @@ int runPlot(const Invocation& invocation) {
     if (invocation.has("animate") ? isBare : invocation.has("frames"))
         throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra.");
     colourTable(invocation.settings.view.colourMap);
+    if (invocation.has("animate"))
+        checkFrameFiles(invocation);
 
     const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
     const bool isPinStored = !invocation.has("pin") && invocation.project.pinnedResult;
@@ -139,8 +160,12 @@ int runPlot(const Invocation& invocation) {
             saveAnimation(invocation, settings, figure, style, maker.pipeline(), path, summary);
         } else {
             if (canHoldProject(path) && !invocation.has("no-project")) {
+                // Otherwise the window might open the figure's data on an excerpt.
+                Settings drawn = settings;
+                if (!drawn.source.path.empty() && figure.result.job.data.values.size() > 1 << 20)
+                    drawn.source.excerptLength = drawn.source.excerptLength.value_or(0);
                 const FigureProjectText project =
-                    figureProjectText(projectOf(settings, figure.zoom, pinnedSettings, pin), path, modifiedMs);
+                    figureProjectText(projectOf(drawn, figure.zoom, pinnedSettings, pin), path, modifiedMs);
                 style.pngText[std::string(projectPngKeyword)] = project.text;
                 addPlotWarnings(project.warnings, summary);
             }

@@ -39,11 +39,42 @@ Index queryHostMemory() {
     return bytes;
 }
 
+/// The sum of these entries, in a file of names and numbers. Zero if it has none.
+Index sumOfEntries(const char* path, std::initializer_list<std::string_view> names) {
+    std::ifstream file(path);
+    Index sum = 0;
+    for (std::string word; file >> word;) {
+        if (Index value = 0; std::ranges::count(names, word) > 0 && file >> value)
+            sum += value;
+    }
+    return sum;
+}
+
+Error noMemoryFor(Index bytes) {
+    return {ErrorCode::TooLarge,
+            fmt::format("There is no memory left for another {}.", formatBytes(static_cast<double>(bytes))),
+            smallerJobAdvice};
+}
+
 } // namespace
 
 Index hostMemoryBytes() {
     static const Index bytes = queryHostMemory();
     return bytes;
+}
+
+Index freeHostMemoryBytes() {
+    Index bytes = hostMemoryBytes();
+    if (const Index kibibytes = sumOfEntries("/proc/meminfo", {"MemAvailable:", "SwapFree:"}); kibibytes > 0)
+        bytes = std::min(bytes, kibibytes * 1024);
+    if (Index containerLimit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit)
+        bytes = std::min(bytes, containerLimit - sumOfEntries("/sys/fs/cgroup/memory.stat", {"anon", "shmem"}));
+    return std::max<Index>(bytes, 0);
+}
+
+void requireFreeHostMemory(Index bytes) {
+    if (bytes >= Index{64} << 20 && bytes > freeHostMemoryBytes())
+        throw noMemoryFor(bytes);
 }
 
 void requireHostMemory(double bytes, const std::string& subject) {
@@ -56,15 +87,14 @@ void requireHostMemory(double bytes, const std::string& subject) {
 }
 
 std::shared_ptr<void> allocateHostMemory(Index bytes) {
+    requireFreeHostMemory(bytes);
     // Huge pages spare most of the page faults, which otherwise cost as much as the transform.
     constexpr Index hugePageBytes = Index{2} << 20;
     const bool isLarge = bytes >= 2 * hugePageBytes;
     const auto alignment = static_cast<std::align_val_t>(isLarge ? hugePageBytes : 128);
     void* memory = ::operator new(static_cast<std::size_t>(std::max<Index>(bytes, 1)), alignment, std::nothrow);
     if (memory == nullptr)
-        throw Error(ErrorCode::TooLarge,
-                    fmt::format("There is no memory left for another {}.", formatBytes(static_cast<double>(bytes))),
-                    smallerJobAdvice);
+        throw noMemoryFor(bytes);
 #ifdef __linux__
     if (isLarge)
         madvise(memory, static_cast<std::size_t>(bytes), MADV_HUGEPAGE);

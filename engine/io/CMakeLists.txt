@@ -28,6 +28,7 @@ add_library(fftx_io STATIC
   JpegFormat.cpp
   Lesson.cpp
   Load.cpp
+  LoadingRoom.cpp
   Mat73Format.cpp
   MatFormat.cpp
   MrcFormat.cpp

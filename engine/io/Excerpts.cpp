@@ -21,10 +21,6 @@ bool isOneSignal(const Shape& shape, int channelAxis) {
     return longAxes <= 1;
 }
 
-Index firstExcerptValues(const Shape& shape, int channelAxis) {
-    return Index(1) << (isOneSignal(shape, channelAxis) ? 20 : 22);
-}
-
 /// The slowest axis of which one step is of a modest size; failing that, the longest.
 int excerptAxis(const Source& source, int channelAxis) {
     const Shape& shape = source.shape();
@@ -59,19 +55,9 @@ std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, cons
             fmt::format("The excerpt, from {}, lies outside the data's {} samples.", excerpt.start, excerpt.total),
             "Choose an earlier start (--excerpt-start).");
 
-    const Index valuesPerStep = elementCount(shape) / excerpt.total;
     excerpt.length = excerpt.total - excerpt.start;
-    if (settings.excerptLength.value_or(0) > 0) {
+    if (settings.excerptLength.value_or(0) > 0)
         excerpt.length = std::min(excerpt.length, settings.excerptLength.value_or(0));
-    } else if (!settings.excerptLength && isHuge(source)) {
-        const Index steps = std::max<Index>(1, firstExcerptValues(shape, channelAxis) / valuesPerStep);
-        excerpt.length = std::min(excerpt.length, Index(std::bit_floor(std::uint64_t(steps))));
-    }
-    // The values, and at least one complex spectrum of them.
-    if (double(excerpt.length * valuesPerStep) * double(elementBytes(source.dtype()) + 8) > double(hostMemoryBytes()))
-        throw Error(ErrorCode::TooLarge,
-                    fmt::format("{} values are too many for this computer's memory.", excerpt.length * valuesPerStep),
-                    "Take a part of the file (--slice, or --excerpt-start and --excerpt-length).");
     if (excerpt.length == excerpt.total)
         return std::nullopt;
 
@@ -81,27 +67,28 @@ std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, cons
     return excerpt;
 }
 
-void moveExcerptToSlice(const Source& source, int channelAxis, int droppedAxis, SourceSettings& settings,
-                        std::vector<Slice>& slices) {
-    if (!isHuge(source) || settings.excerptStart != 0 || settings.excerptLength.value_or(0) != 0)
-        return;
+Index firstExcerptLength(const Source& source, int channelAxis) {
+    const Shape& shape = source.shape();
+    const Index values = Index(1) << (isOneSignal(shape, channelAxis) ? 20 : 22);
+    const Index valuesPerStep = elementCount(shape) / shape[excerptAxis(source, channelAxis)];
+    return Index(std::bit_floor(std::uint64_t(std::max<Index>(1, values / valuesPerStep))));
+}
+
+Slice* rangeOnExcerptAxis(const Source& source, int channelAxis, int droppedAxis, std::vector<Slice>& slices) {
     const int axis = excerptAxis(source, channelAxis);
     const auto slot = std::size_t(droppedAxis >= 0 && droppedAxis < axis ? axis - 1 : axis);
-    if (slot >= slices.size() || (!slices[slot].start && !slices[slot].stop))
-        return;
+    return slot < slices.size() && (slices[slot].start || slices[slot].stop) ? &slices[slot] : nullptr;
+}
 
-    const Layout picked = Layout::packed({source.shape()[axis]}).sliced({slices[slot]});
-    const Index last = picked.offset + (picked.shape[0] - 1) * slices[slot].step;
-    const Index low = std::min(picked.offset, last);
-    const Index high = std::max(picked.offset, last);
-    // A range dragged inside the first excerpt must not read the file again.
-    if (!settings.excerptLength && slices[slot].start >= 0 && slices[slot].stop >= 0) {
-        if (const auto first = chooseExcerpt(source, channelAxis, settings); first && high < first->length)
-            return;
-    }
-    settings.excerptStart = low;
-    settings.excerptLength = high - low + 1;
-    slices[slot] = {.step = slices[slot].step};
+void moveExcerptToSlice(const Source& source, int channelAxis, SourceSettings& settings, Slice& slice) {
+    const Block block = blockOf(source.shape(), chooseExcerpt(source, channelAxis, settings));
+    const Layout picked = Layout::packed({block.count[excerptAxis(source, channelAxis)]}).sliced({slice});
+    if (picked.shape[0] == 0)
+        throw Error(ErrorCode::Usage, "The slice leaves no data.", "Check its start and its stop.");
+    const Index last = picked.offset + (picked.shape[0] - 1) * slice.step;
+    settings.excerptStart += std::min(picked.offset, last);
+    settings.excerptLength = std::abs(last - picked.offset) + 1;
+    slice = {.step = slice.step};
 }
 
 Block blockOf(const Shape& shape, const std::optional<Excerpt>& excerpt) {

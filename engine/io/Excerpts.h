@@ -5,16 +5,21 @@
 
 namespace fftx {
 
-/// Too many values to transform at once unless the user asks for it.
+/// Too many values for the window to open at once, unless the user asks for it.
 bool isHuge(const Source& source);
 
 /// The part of the source that the settings ask for; unset if that is all of it.
 std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, const SourceSettings& settings);
 
-/// For a huge source with no excerpt chosen, a slice counts in the whole file. This finds the excerpt that holds it,
-/// and rewrites both arguments to match. `droppedAxis` is the channel axis if the slices do not count it, else -1.
-void moveExcerptToSlice(const Source& source, int channelAxis, int droppedAxis, SourceSettings& settings,
-                        std::vector<Slice>& slices);
+/// The length of the excerpt on which the window opens a huge source.
+Index firstExcerptLength(const Source& source, int channelAxis);
+
+/// The slice along the excerpt's axis, if it has a start or a stop. `droppedAxis` is the channel axis if the slices do
+/// not count it, else -1.
+Slice* rangeOnExcerptAxis(const Source& source, int channelAxis, int droppedAxis, std::vector<Slice>& slices);
+
+/// Narrows the excerpt to that slice, so that no more is read, and rewrites the slice to match.
+void moveExcerptToSlice(const Source& source, int channelAxis, SourceSettings& settings, Slice& slice);
 
 Block blockOf(const Shape& shape, const std::optional<Excerpt>& excerpt);
 

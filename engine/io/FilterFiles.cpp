@@ -85,7 +85,8 @@ bool fitsTable(const FilterGeometry& geometry) {
     return longAxesOf(shape, -1).size() <= 2 && (geometry.grid.isLine() || geometry.grid.isReal);
 }
 
-Array loadLender(const Job& job, const FilterSettings& settings, const Progress& progress) {
+Array loadLender(const Job& job, const FilterSettings& settings, const Progress& progress,
+                 const std::optional<Excerpt>& excerpt) {
     const FilterGeometry geometry = filterGeometry({job});
     Loader loader;
     Settings second{.transform = {.precision = geometry.resolved.spec.precision}};
@@ -97,6 +98,13 @@ Array loadLender(const Job& job, const FilterSettings& settings, const Progress&
     }
     second.source.path = settings.phasePath;
     second.source.channel = "all";
+    if (excerpt) {
+        const Shape shape = inspectSource(second).shape;
+        if (excerpt->axis < std::ssize(shape) && shape[excerpt->axis] == excerpt->total) {
+            second.source.excerptStart = excerpt->start;
+            second.source.excerptLength = excerpt->length;
+        }
+    }
     const Dataset& data = job.data;
     LoadedSource loaded = loader.load(second, progress);
     if (const int axis = loaded.data.channelAxis;
@@ -136,15 +144,15 @@ Array withChannelsLast(const Array& values, std::vector<int> axes, int channelAx
     return values.viewed(layout);
 }
 
-FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress) {
+FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress,
+                        const std::optional<Excerpt>& excerpt) {
     FilterJob filtering{job, settings};
     const FilterSettings used = settingsInUse(settings);
     if (used.kernel && used.kernel->kind == KernelKind::File) {
-        const SourceSettings source{
-            .path = used.kernel->path, .table = {.layout = TableLayout::Matrix}, .excerptLength = 0};
+        const SourceSettings source{.path = used.kernel->path, .table = {.layout = TableLayout::Matrix}};
         filtering.operand = Loader().load({.source = source}, progress).data.values;
     } else if (!used.phasePath.empty() || !used.phaseGenerator.name.empty()) {
-        filtering.operand = loadLender(job, used, progress);
+        filtering.operand = loadLender(job, used, progress, excerpt);
     }
     return filtering;
 }

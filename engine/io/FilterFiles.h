@@ -5,8 +5,10 @@
 
 namespace fftx {
 
-/// Reads the kernel's file or the second data set, if the operation has one.
-FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress = {});
+/// Reads the kernel's file or the second data set, if the operation has one. `excerpt` is the part of its file that
+/// the data is, which a second file of the same length follows.
+FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress = {},
+                        const std::optional<Excerpt>& excerpt = {});
 
 /// Keeps the mask on its bins, where `settings` differ from `before` in the rate, the steps or the unit. `info` and
 /// `job` are of that data under any calibration. Throws if the new one does not suit it.

@@ -99,12 +99,13 @@ ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceS
     return stage;
 }
 
-void noteExcerpt(SourceInfo& info, const std::optional<Excerpt>& excerpt, const SourceSettings& settings) {
-    info.excerpt = excerpt;
-    if (excerpt && !settings.excerptLength && excerpt->start + excerpt->length < excerpt->total)
-        info.warnings.push_back(fmt::format("The file is too large to transform at once, so this is an excerpt: {}. "
-                                            "Move or resize it (--excerpt-start, --excerpt-length).",
-                                            excerpt->label));
+/// Of a huge file, the slice that limits what must be read; otherwise null.
+Slice* rangeToRead(const OpenedFile& file, Settings& settings) {
+    if (settings.source.path.empty() || !isHuge(*file.source))
+        return nullptr;
+    const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, false);
+    const int droppedAxis = choice.isLuma || choice.channels.size() == 1 ? file.info.channelAxis : -1;
+    return rangeOnExcerptAxis(*file.source, file.info.channelAxis, droppedAxis, settings.prepare.slice);
 }
 
 std::vector<double> readUserData(const std::string& path, const Progress& progress) {
@@ -125,6 +126,7 @@ std::vector<double> readUserData(const std::string& path, const Progress& progre
 
 /// A stage is replaced only once its successor exists, so a failure leaves the earlier data in place.
 struct Loader::Cache {
+    WorkingCopies copies = WorkingCopies::None;
     std::optional<OpeningStage> opening;
     std::optional<ReadingStage> reading;
     std::optional<ChannelStage> channels;
@@ -158,7 +160,7 @@ struct Loader::Cache {
     }
 };
 
-Loader::Loader() : m_cache(std::make_unique<Cache>()) {}
+Loader::Loader(WorkingCopies copies) : m_cache(std::make_unique<Cache>(Cache{copies})) {}
 Loader::~Loader() = default;
 
 LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
@@ -166,10 +168,14 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
     const OpenedFile& file = opening.file;
     const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, asksForDouble(settings));
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
-    const ReadingStage& reading = m_cache->read(file, blockOf(file.info.shape, excerpt), settings.source, progress);
+    const Block block = blockOf(file.info.shape, excerpt);
+    if (!settings.source.path.empty() && (!m_cache->reading || m_cache->reading->block != block))
+        requireRoomToLoad({file.source->dtype(), block.count, file.info.channelAxis, choice}, settings,
+                          m_cache->copies);
+    const ReadingStage& reading = m_cache->read(file, block, settings.source, progress);
 
     SourceInfo info = reading.info;
-    noteExcerpt(info, excerpt, settings.source);
+    info.excerpt = excerpt;
     calibrate(info, settings.source, settings.transform.axes);
     Dataset data{m_cache->choose(reading, choice), info.axes, info.channelAxis, opening.name, info.unit, info.warnings};
     if (excerpt) {
@@ -188,12 +194,9 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
 
 Job Loader::job(const Settings& settings, const Progress& progress) {
     Settings narrowed = settings;
-    if (!settings.source.path.empty()) {
-        const OpenedFile& file = m_cache->open(settings, progress).file;
-        const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, false);
-        const int droppedAxis = choice.isLuma || choice.channels.size() == 1 ? file.info.channelAxis : -1;
-        moveExcerptToSlice(*file.source, file.info.channelAxis, droppedAxis, narrowed.source, narrowed.prepare.slice);
-    }
+    const OpenedFile& file = m_cache->open(settings, progress).file;
+    if (Slice* range = settings.source.excerptLength.value_or(0) == 0 ? rangeToRead(file, narrowed) : nullptr)
+        moveExcerptToSlice(*file.source, file.info.channelAxis, narrowed.source, *range);
     Dataset data = load(narrowed, progress).data;
     if (m_cache->userDataPath != settings.userDataPath) {
         m_cache->userData =
@@ -210,8 +213,30 @@ const SourceInfo& Loader::latestInfo() const {
     return m_cache->latestInfo;
 }
 
+ViewedSource Loader::forViewing(const Settings& settings, const Progress& progress) {
+    ViewedSource viewed{settings};
+    SourceSettings& source = viewed.settings.source;
+    const OpenedFile& file = m_cache->open(settings, progress).file;
+    if (source.path.empty() || !isHuge(*file.source))
+        return viewed;
+    const Index first = firstExcerptLength(*file.source, file.info.channelAxis);
+    Slice* const range = rangeToRead(file, viewed.settings);
+    // A range dragged inside the first excerpt must not read the file again.
+    const bool isInsideFirst =
+        range && range->start >= 0 && range->stop >= 0 && range->start < first && range->stop <= first;
+    if (range && (source.excerptLength == 0 || (!source.excerptLength && source.excerptStart == 0 && !isInsideFirst))) {
+        moveExcerptToSlice(*file.source, file.info.channelAxis, source, *range);
+        return viewed;
+    }
+    source.excerptLength = source.excerptLength.value_or(first);
+    // A project names the length, but the choice is still not the user's.
+    if (source.excerptLength == first && !isInsideFirst)
+        viewed.automaticExcerpt = excerptFor(file, source);
+    return viewed;
+}
+
 void Loader::forget() {
-    *m_cache = {};
+    *m_cache = {m_cache->copies};
 }
 
 SourceInfo inspectSource(const Settings& settings) {
@@ -226,7 +251,7 @@ SourceInfo inspectSource(const Settings& settings) {
         info = readBlock(file, block, settings.source, {}).info;
     else if (isFloating(file.source->dtype()))
         info.facts.push_back({"Missing values", "not counted, as the file is large"});
-    noteExcerpt(info, excerpt, settings.source);
+    info.excerpt = excerpt;
     calibrate(info, settings.source, settings.transform.axes);
     return info;
 }

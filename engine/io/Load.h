@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Progress.h"
+#include "io/LoadingRoom.h"
 #include "io/SourceInfo.h"
 #include "pipeline/Job.h"
 #include "pipeline/Settings.h"
@@ -12,10 +13,18 @@ struct LoadedSource {
     Dataset data;
 };
 
+/// Settings under which a huge file is quick to look at.
+struct ViewedSource {
+    Settings settings;
+    /// Set if the result covers an excerpt that the user did not choose.
+    std::optional<Excerpt> automaticExcerpt;
+};
+
 /// Reads files and runs generators, and keeps the latest result. Blocks; one thread at a time uses it.
 class Loader {
 public:
-    Loader();
+    /// It reads all that the settings name, or refuses if there is no room for that and for `copies` of it.
+    explicit Loader(WorkingCopies copies = WorkingCopies::None);
     ~Loader();
 
     /// The data with channel and calibration applied. Settings that leave the values as they were give the same
@@ -25,6 +34,8 @@ public:
     Job job(const Settings& settings, const Progress& progress = {});
     /// Of the latest load() or job().
     const SourceInfo& latestInfo() const;
+    /// For the window alone: the settings with an excerpt named, if the file is huge and they leave its length open.
+    ViewedSource forViewing(const Settings& settings, const Progress& progress = {});
     /// Makes the next load() read the file again.
     void forget();
 

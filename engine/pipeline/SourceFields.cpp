@@ -55,7 +55,8 @@ void addSourceFields(std::vector<SettingField>& fields) {
     source.add("unit", &S::unit, "UNIT", "The unit of --step, or one to convert the file's steps to, such as year");
     source.add("gaps", &S::gaps, choicesOf<GapRemedy>(), "Mend missing values and uneven time steps");
     source.add("excerpt-start", &S::excerptStart, "N", "The first sample, row or page to read");
-    source.add("excerpt-length", &S::excerptLength, "N", "How many to read; 0 is all. Default: all unless huge");
+    source.add("excerpt-length", &S::excerptLength, "N",
+               "How many to read. Default: all, but the window opens a huge file on a part");
     source.add("format", &S::format, "table|raw|npy|...", "The reader to use. Default: by the file's content");
     addTableFields(fields);
     addRawFields(fields);

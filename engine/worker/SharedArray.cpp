@@ -1,5 +1,7 @@
 #include "worker/SharedArray.h"
 
+#include "core/Memory.h"
+
 #include <QCoreApplication>
 #include <QTemporaryFile>
 #include <QThreadPool>
@@ -37,6 +39,7 @@ SharedBytes::SharedBytes() {
 }
 
 std::optional<SharedBytes> SharedBytes::copyOf(const std::byte* bytes, Index count) {
+    requireFreeHostMemory(count);
     SharedBytes shared;
     // Written rather than mapped: running out of room is then an error, not a signal.
     if (!shared.m_file->isOpen() || shared.m_file->write(reinterpret_cast<const char*>(bytes), count) != count)

@@ -51,13 +51,21 @@ TEST_F(Loading, ReadsAgainOnlyWhenItMust) {
     EXPECT_THAT(numbersOf(loader.load(settingsFor(path))), ElementsAre(7, 1, 2));
 }
 
-TEST_F(Loading, AHugeCaptureOpensOnALabelledExcerptThatMoves) {
+TEST_F(Loading, OnlyAViewOfAHugeCaptureIsAnExcerptUnasked) {
     const std::string path = sparseCapture();
-    const LoadedSource first = loadFile(path);
+    const ViewedSource viewed = Loader().forViewing(settingsFor(path));
+    const LoadedSource first = Loader().load(viewed.settings);
     EXPECT_THAT(first.info.shape, ElementsAre(5'000'000'000));
     EXPECT_THAT(first.data.values.shape(), ElementsAre(1 << 20));
     EXPECT_THAT(first.data.name, HasSubstr("samples 0 to 1048575 of 5000000000"));
-    EXPECT_THAT(first.data.warnings, ElementsAre(HasSubstr("excerpt")));
+    EXPECT_TRUE(viewed.automaticExcerpt);
+    EXPECT_TRUE(Loader().forViewing(viewed.settings).automaticExcerpt);
+    EXPECT_FALSE(inspectSource(settingsFor(path)).excerpt);
+    for (const auto& [slice, count] : std::map<std::string, Index>{{"5:9", 4}, {"-7::2", 4}, {"::2", 1 << 19}}) {
+        const ViewedSource sliced = Loader().forViewing(settingsFor(path, {{"slice", slice}}));
+        EXPECT_EQ(resolveJob(Loader().job(sliced.settings)).source.size(), count) << slice;
+        EXPECT_EQ(sliced.automaticExcerpt.has_value(), slice == "::2");
+    }
 
     const LoadedSource last = loadFile(path, {{"excerpt-start", "4999999998"}});
     EXPECT_THAT(numbersOf(last), ElementsAre(0, 0, 0.5, 0.25));

@@ -86,6 +86,16 @@ TEST(Layers, NoFoldersUseEachOther) {
     EXPECT_TRUE(uses.empty()) << testing::PrintToString(uses);
 }
 
+TEST(Layers, CommandsPrintOnlyThroughTheConsole) {
+    for (const auto& entry : fs::directory_iterator(fs::path(FFTX_SOURCE_DIR) / "app")) {
+        std::ifstream text(entry.path().extension() == ".cpp" && entry.path().stem() != "Console" ? entry.path() : "");
+        for (std::string line; std::getline(text, line);) {
+            for (const char* call : {"fmt::print", "printf(", "std::cout", "std::cerr"})
+                EXPECT_EQ(line.find(call), std::string::npos) << entry.path() << line;
+        }
+    }
+}
+
 TEST(Layers, LibrariesStayInTheirFolders) {
     for (const IncludeLine& include : projectIncludes()) {
         const auto isAnyOf = [&](std::initializer_list<const char*> starts) {

@@ -137,9 +137,9 @@ void ResultsTable::copyRows() {
             const QVariant cell =
                 row < 0 ? m_sorted->headerData(column, Qt::Horizontal) : m_sorted->index(row, column).data();
             if (!isColumnHidden(column))
-                cells.append(cell.toString().simplified());
+                cells.append(cell.toString());
         }
-        lines.append(cells.join('\t') + '\n');
+        lines.append(spreadsheetRow(cells));
     }
     QApplication::clipboard()->setText(lines.join(QString()));
     m_workspace.notices().announce(tr("Copied the rows"));

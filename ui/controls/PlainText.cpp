@@ -1,9 +1,11 @@
 #include "controls/PlainText.h"
 
+#include "io/CsvText.h"
 #include "theme/Theme.h"
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QTextDocument>
 #include <QToolTip>
 
@@ -29,6 +31,19 @@ QString plainTip(const QString& text) {
 
 QString withoutMnemonic(QString text) {
     return text.replace('&', "&&");
+}
+
+QString spreadsheetRow(QStringList cells) {
+    // "-3.5 dB" starts like a formula, but has nothing that could call or refer to anything.
+    static const QRegularExpression quantity(R"(^[-+][\d.]+(e[-+]\d+)?[^=+(|!&@"]*$)");
+    static const QRegularExpression controls("\\p{Cc}");
+    for (QString& cell : cells) {
+        cell = cell.replace(controls, " ").simplified();
+        // A quote at the start would join the cells that follow.
+        if (!quantity.match(cell).hasMatch())
+            cell = cell.startsWith('"') ? "'" + cell : toQt(withoutFormula(cell.toStdString()));
+    }
+    return cells.join('\t') + '\n';
 }
 
 void describeControl(QWidget* control, const QString& name, const QString& tip) {

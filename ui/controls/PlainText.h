@@ -9,6 +9,8 @@ namespace fftx {
 QString plainTip(const QString& text);
 /// For the text of a button or a menu entry.
 QString withoutMnemonic(QString text);
+/// One line of cells for the clipboard, none of which a spreadsheet would split or run.
+QString spreadsheetRow(QStringList cells);
 /// Gives a control its name for screen readers and its tooltip.
 void describeControl(QWidget* control, const QString& name, const QString& tip);
 

@@ -3,6 +3,7 @@
 #include "controls/Dialogs.h"
 #include "export/ExportDialog.h"
 #include "export/ProjectInFigure.h"
+#include "io/FrameFiles.h"
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
 #include "plots/ShownLevels.h"
@@ -12,6 +13,8 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QMessageBox>
+#include <QPushButton>
 
 namespace fftx {
 namespace {
@@ -57,12 +60,13 @@ void saveChosenFigure(Workspace& workspace, Settings settings, const ExportChoic
 struct FrameSaving {
     FrameSaving(const Settings& settings, const Animation& animation, const ExportChoice& choice, std::string target)
         : pages(settings, animation, choice.figure, choice.style), style(choice.style), path(std::move(target)),
-          frames(animation.frames) {}
+          frames(animation.frames), files(path, frames) {}
 
     AnimationPages pages;
     FigureStyle style;
     std::string path;
     Index frames = 0;
+    FrameFiles files;
     std::unique_ptr<FigurePage> page;
 };
 
@@ -73,6 +77,8 @@ void saveFramesFrom(Index frame, Workspace& workspace, const std::shared_ptr<Fra
     };
     const auto next = [=, &workspace] {
         const bool isLast = frame + 1 == saving->frames;
+        if (isLast)
+            saving->files.finish();
         announceSaved(workspace, isLast ? numberedPath(saving->path, 0) + " to " + numberedPath(saving->path, frame)
                                         : fmt::format("frame {} of {}", frame + 1, saving->frames));
         if (!isLast)
@@ -81,15 +87,35 @@ void saveFramesFrom(Index frame, Workspace& workspace, const std::shared_ptr<Fra
     workspace.runner().ask(make, [=, &workspace](const std::optional<Error>& failure) {
         if (failure) {
             workspace.report(Error(ErrorCode::Output,
-                                   fmt::format("Only {} of {} frames were saved.", frame, saving->frames),
+                                   saving->files.earlier().empty()
+                                       ? fmt::format("Only {} of {} frames were saved.", frame, saving->frames)
+                                       : "The earlier frames were kept.",
                                    failure->what()));
             return;
         }
         workspace.attempt([&] {
-            workspace.doFileWork(
-                drawingWriter(numberedPath(saving->path, frame), saving->page->drawing(), saving->style), next);
+            workspace.doFileWork(drawingWriter(saving->files.pathOf(frame), saving->page->drawing(), saving->style),
+                                 next);
         });
     });
+}
+
+/// The file dialog asked about the name without its numbers, which is never written.
+void saveFramesWithConsent(Workspace& workspace, QWidget* window, const std::shared_ptr<FrameSaving>& saving) {
+    const std::vector<std::string>& earlier = saving->files.earlier();
+    if (earlier.empty()) {
+        saveFramesFrom(0, workspace, saving);
+        return;
+    }
+    auto* question = new QMessageBox(QMessageBox::Warning, QObject::tr("Save frames"), {}, QMessageBox::Cancel, window);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(QObject::tr("An animation of this name is already there, from %1 to %2. Replace all of it?")
+                          .arg(toQt(earlier.front()), toQt(earlier.back())));
+    QObject::connect(question->addButton(QObject::tr("Replace"), QMessageBox::DestructiveRole), &QPushButton::clicked,
+                     window, [&workspace, saving] { saveFramesFrom(0, workspace, saving); });
+    question->setDefaultButton(QMessageBox::Cancel);
+    question->open();
 }
 
 using ChoiceSaver = std::function<void(const ExportChoice&, const std::string& path)>;
@@ -136,9 +162,10 @@ void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* win
     const Settings settings = shownSettings(workspace);
     auto* dialog = new ExportDialog(grid.figure(), grid.availablePlots(), true, workspace.preferences(), window);
     saveFromDialog(workspace, dialog, fileStem(settings) + '-' + toQt(animation.key),
-                   [&workspace, settings, animation](const ExportChoice& choice, const std::string& path) {
+                   [&workspace, window, settings, animation](const ExportChoice& choice, const std::string& path) {
                        checkFigureRequest(path, choice.style);
-                       saveFramesFrom(0, workspace, std::make_shared<FrameSaving>(settings, animation, choice, path));
+                       saveFramesWithConsent(workspace, window,
+                                             std::make_shared<FrameSaving>(settings, animation, choice, path));
                    });
 }
 

@@ -138,8 +138,9 @@ void FilterPage::load(const Job& job, const FilterSettings& operandChoice) {
         return take();
     if (std::exchange(m_isLoading, true))
         return;
-    const auto read = [loaded](const Lane::Context& context) {
-        loaded->job = loadFilterJob(loaded->job.job, loaded->operandChoice, context.progress);
+    const std::optional<SourceInfo>& info = m_workspace.draft().info;
+    const auto read = [loaded, excerpt = info ? info->excerpt : std::nullopt](const Lane::Context& context) {
+        loaded->job = loadFilterJob(loaded->job.job, loaded->operandChoice, context.progress, excerpt);
     };
     m_loader.start(read, [=, this](const std::optional<Error>& failure) {
         m_isLoading = false;

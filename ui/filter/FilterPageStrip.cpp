@@ -7,6 +7,7 @@
 #include "io/CopyAs.h"
 #include "io/FilterFiles.h"
 #include "plots/ChartView.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 
 #include <QAction>
@@ -99,7 +100,8 @@ QLayout* FilterPage::makeStrip() {
     auto* save = new QPushButton(tr("Save result…"));
     save->setObjectName("filter-save");
     describeControl(save, tr("Save result"), tr("As a picture, a sound, a table or a NumPy array."));
-    connect(save, &QPushButton::clicked, this, [this] { m_workspace.attempt([this] { askToSaveResult(); }); });
+    connect(save, &QPushButton::clicked, this,
+            [this] { saveIfDataIsChosen(m_workspace, [this] { askToSaveResult(); }); });
 
     auto* strip = new QHBoxLayout;
     strip->setContentsMargins(10, 6, 10, 4);
@@ -229,7 +231,8 @@ bool FilterPage::askToSaveFigure() {
         this, m_workspace.preferences(), {tr("Save figure"), filterFigureFormats(), name}, [this](const QString& path) {
             m_workspace.attempt([&] {
                 const Pin& pin = m_workspace.pin();
-                makeFigure([this, path, project = projectOf(m_workspace.settings(), {}, pin.settings(), pin.result())](
+                makeFigure([this, path,
+                            project = projectOf(settingsWithExcerpt(m_workspace), {}, pin.settings(), pin.result())](
                                const Drawing& drawing, const FigureStyle& plain) {
                     const auto save = [this, path, drawing](const FigureStyle& style) {
                         m_workspace.doFileWork(drawingWriter(path.toStdString(), drawing, style), [this, path] {
@@ -256,7 +259,7 @@ bool FilterPage::copyFigure() {
 
 std::optional<std::string> FilterPage::commandLine(const std::string& program) const {
     // The command filters a colour picture in colour unless it is told otherwise.
-    Settings settings = m_workspace.settings();
+    Settings settings = settingsWithExcerpt(m_workspace);
     if (const auto& info = m_workspace.draft().info; info && info->isColour && settings.source.channel.empty())
         settings.source.channel = "luma";
     return filterCommandLine(settings, program);

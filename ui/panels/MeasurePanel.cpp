@@ -106,6 +106,8 @@ void MeasurePanel::addPeakRows(const PlotGrid& grid) {
     addRow(table);
     const auto show = [this, table, &grid] {
         table->setPeaks(grid.peaks());
+        const std::optional<Excerpt>& excerpt = draft().automaticExcerpt;
+        table->setRemark(excerpt ? tr("Only %1.").arg(toQt(excerpt->label)) : QString());
         showRow(table, table->rowCount() > 0);
     };
     connect(&grid, &PlotGrid::peaksChanged, this, show);

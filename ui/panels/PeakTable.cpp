@@ -71,8 +71,10 @@ void PeakTable::copyRows() const {
             if (!isColumnHidden(column))
                 cells << (row < 0 ? horizontalHeaderItem(column) : item(row, column))->text();
         }
-        text += cells.join('\t') + '\n';
+        text += spreadsheetRow(cells);
     }
+    if (!m_remark.isEmpty())
+        text += spreadsheetRow({m_remark});
     QApplication::clipboard()->setText(text);
 }
 

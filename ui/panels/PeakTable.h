@@ -14,12 +14,16 @@ public:
     PeakTable();
 
     void setPeaks(const std::vector<PeakRow>& peaks);
+    /// A last line for what is copied.
+    void setRemark(const QString& remark) { m_remark = remark; }
 
 protected:
     bool event(QEvent* event) override;
 
 private:
     void copyRows() const;
+
+    QString m_remark;
 };
 
 } // namespace fftx

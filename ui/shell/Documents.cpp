@@ -9,6 +9,7 @@
 #include "io/Save.h"
 #include "pipeline/SettingFields.h"
 #include "shell/CodeConsent.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 
 #include <QDateTime>
@@ -277,7 +278,7 @@ void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)
 
 Project Documents::currentProject() const {
     const Pin& pin = m_workspace.pin();
-    return projectOf(m_workspace.settings(), m_pendingZoom.value_or(m_grid.figure().zoom), pin.settings(),
+    return projectOf(settingsWithExcerpt(m_workspace), m_pendingZoom.value_or(m_grid.figure().zoom), pin.settings(),
                      pin.result());
 }
 

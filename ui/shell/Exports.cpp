@@ -6,6 +6,7 @@
 #include "io/CopyAs.h"
 #include "io/Save.h"
 #include "plots/FigurePage.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 #include "theme/Theme.h"
 
@@ -98,11 +99,11 @@ void Exports::copyFigure(std::optional<PlotKind> only) {
 }
 
 void Exports::askToSaveLevels() {
-    m_workspace.attempt([&] { fftx::askToSaveLevels(m_workspace, m_grid, m_window); });
+    saveIfDataIsChosen(m_workspace, [this] { fftx::askToSaveLevels(m_workspace, m_grid, m_window); });
 }
 
 void Exports::askToSaveSpectrum() {
-    m_workspace.attempt([&] {
+    saveIfDataIsChosen(m_workspace, [this] {
         const FileQuestion question{
             tr("Save spectrum"), {tr("NumPy array (*.npy)")}, fileStem(shownSettings(m_workspace)) + "-spectrum.npy"};
         askForFile(m_window, m_workspace.preferences(), question, [this](const QString& path) {
@@ -150,15 +151,8 @@ void Exports::copyPlotCommand() {
 }
 
 void Exports::copyScript() {
-    copyText(tr("the NumPy script"), [this] {
-        Settings settings = shownSettings(m_workspace);
-        // NumPy would not know that only the first part of a huge file was read.
-        if (const Draft& draft = m_workspace.draft(); draft.path == settings.source.path && draft.info &&
-                                                      draft.info->excerpt &&
-                                                      settings.prepare.slice == shown().result.job.prepare.slice)
-            settings.source.excerptLength = draft.info->excerpt->length;
-        return numpyScript(settings, shown().result, programForCopies());
-    });
+    copyText(tr("the NumPy script"),
+             [this] { return numpyScript(shownSettings(m_workspace), shown().result, programForCopies()); });
 }
 
 void Exports::copyMethods() {

@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
+  AutomaticExcerpt.cpp
   Edits.cpp
   HeapTrimmer.cpp
   JobRunner.cpp

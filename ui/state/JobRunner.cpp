@@ -25,7 +25,7 @@ std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
 
 /// Only the local lane's thread uses these.
 struct JobRunner::Local {
-    std::unique_ptr<Loader> loader = std::make_unique<Loader>();
+    std::unique_ptr<Loader> loader = std::make_unique<Loader>(WorkingCopies::Window);
     std::unique_ptr<Pipeline> pipeline = makeLocalPipeline();
     /// The file that the loader holds, and its time when it was first read.
     std::string path;
@@ -178,26 +178,33 @@ void JobRunner::addWarnings(const std::vector<std::string>& warnings) {
 void JobRunner::startLoad() {
     m_lastLoadStarted = m_newest;
     const auto draft = std::make_shared<Draft>(Draft{m_settings.source.path});
-    const auto load = [tools = m_localTools, settings = m_settings, mustReread = std::exchange(m_mustReread, false),
+    const auto settings = std::make_shared<Settings>(m_settings);
+    const auto load = [tools = m_localTools, settings, mustReread = std::exchange(m_mustReread, false),
                        draft](const Lane::Context& context) {
         if (mustReread)
             tools->loader->forget();
-        if (std::exchange(tools->path, settings.source.path) != settings.source.path || mustReread ||
+        if (std::exchange(tools->path, settings->source.path) != settings->source.path || mustReread ||
             tools->modifiedMs == 0)
-            tools->modifiedMs = modificationTimeMs(settings.source.path);
+            tools->modifiedMs = modificationTimeMs(settings->source.path);
         draft->modifiedMs = tools->modifiedMs;
         try {
-            draft->info = tools->loader->load(settings, context.progress).info;
+            const ViewedSource viewed = tools->loader->forViewing(*settings, context.progress);
+            *settings = viewed.settings;
+            draft->automaticExcerpt = viewed.automaticExcerpt;
+            draft->info = tools->loader->load(*settings, context.progress).info;
         } catch (const Error& error) {
             // With the file's variables and channels listed, the user can put a wrong choice right.
             if (error.code() != ErrorCode::Cancelled)
-                draft->info = infoIfReadable(settings);
+                draft->info = infoIfReadable(*settings);
             throw;
         }
-        draft->job = tools->loader->job(settings, context.progress);
+        draft->job = tools->loader->job(*settings, context.progress);
+        if (draft->automaticExcerpt)
+            draft->job->data.warnings.push_back("The file is large, so this is an excerpt: " +
+                                                draft->automaticExcerpt->label + ". Move or resize it under Data.");
         draft->resolved = resolveJob(*draft->job);
     };
-    m_local.start(load, [this, id = m_newest, settings = m_settings, draft](const std::optional<Error>& failure) {
+    m_local.start(load, [this, id = m_newest, settings, draft](const std::optional<Error>& failure) {
         if (id <= m_lastAbandoned || (failure && id != m_newest))
             return;
         m_draft = *draft;
@@ -205,7 +212,7 @@ void JobRunner::startLoad() {
         if (failure)
             fail(id, *failure);
         else if (draft->job && draft->resolved)
-            onLoaded({id, settings, {*draft->job, *draft->resolved}});
+            onLoaded({id, *settings, {*draft->job, *draft->resolved}});
     });
 }
 

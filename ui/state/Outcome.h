@@ -11,6 +11,8 @@ struct Draft {
     /// The file that it is about; empty for generated data.
     std::string path;
     std::optional<SourceInfo> info;
+    /// As in ViewedSource.
+    std::optional<Excerpt> automaticExcerpt;
     std::optional<Job> job;
     std::optional<ResolvedJob> resolved;
     std::optional<RouteReport> route;
@@ -22,6 +24,7 @@ struct Draft {
 struct Outcome {
     /// Counts requests from 1; zero before the first picture.
     std::uint64_t request = 0;
+    /// With any automatic excerpt named, so that a command gives the same result.
     Settings settings;
     Result result;
     /// FFTW stands in for the chosen library.

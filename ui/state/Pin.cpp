@@ -76,7 +76,9 @@ void Pin::continueRestoring() {
 void Pin::askForResult() {
     const auto made = std::make_shared<Outcome>(Outcome{.settings = m_restoring->settings});
     const auto compute = [made](Pipeline& worker, const Lane::Context& context) {
-        const Job job = Loader().job(made->settings, context.progress);
+        Loader loader(WorkingCopies::Spectrum);
+        made->settings = loader.forViewing(made->settings, context.progress).settings;
+        const Job job = loader.job(made->settings, context.progress);
         const auto [result, route] = computeResult(worker, job, {PlotKind::Input}, context.progress);
         made->result = result;
         made->route = route;

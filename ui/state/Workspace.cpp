@@ -9,6 +9,7 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_store, &SettingsStore::changed, this, [this] {
         m_notices.clear(Topic::Action);
         m_trimmer.trimSoon();
+        protectOpenFiles();
         start();
         emit refreshed();
     });
@@ -16,6 +17,9 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
+    connect(&m_runner, &JobRunner::resultChanged, this, &Workspace::protectOpenFiles);
+    connect(&m_pin, &Pin::changed, this, &Workspace::protectOpenFiles);
+    protectOpenFiles();
     connect(&m_pin, &Pin::restoreFailed, this, &Workspace::postPinFailure);
     connect(&m_pin, &Pin::changed, this, [this] {
         const std::string warning = recomputedPinWarning(m_pin.settings().value_or(Settings()));
@@ -97,6 +101,13 @@ void Workspace::doFileWork(std::function<void()> work, std::function<void()> the
                       else if (then)
                           attempt(then);
                   });
+}
+
+void Workspace::protectOpenFiles() {
+    std::vector<std::string> files = filesIn(settings());
+    for (const Settings& other : {withoutView(outcome().settings), m_pin.settings().value_or(Settings())})
+        std::ranges::copy(filesIn(other), std::back_inserter(files));
+    m_openFiles.set(std::move(files));
 }
 
 void Workspace::followRunner() {

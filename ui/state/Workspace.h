@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/OutputChecks.h"
 #include "state/HeapTrimmer.h"
 #include "state/JobRunner.h"
 #include "state/Notices.h"
@@ -52,11 +53,14 @@ signals:
 
 private:
     void giveUpMissingDevice();
+    void protectOpenFiles();
     void followRunner();
     void postFailure(const Error& error);
     void postPinFailure(const Settings& pinned, const Error& error);
     void postWarnings();
 
+    /// First, so that it outlasts the file work.
+    ProtectedInputs m_openFiles;
     SettingsStore m_store;
     Notices m_notices;
     Preferences m_preferences;

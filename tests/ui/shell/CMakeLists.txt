@@ -10,6 +10,7 @@ target_sources(ui-tests PRIVATE
   PinnedProjectTest.cpp
   RecentWorkTest.cpp
   ReleasedFilesTest.cpp
+  SafeSavingTest.cpp
   SettingsStoreTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)

@@ -12,8 +12,10 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSaveFile>
 #include <QSettings>
 
+#include <filesystem>
 #include <numbers>
 
 namespace fftx {
@@ -192,7 +194,9 @@ void WindowTest::dropFile(const QString& path) {
 }
 
 QString WindowTest::writeFile(const QString& name, const QByteArray& bytes) {
-    writeAtomically(path(name).toStdString(), [&](QIODevice& file) { file.write(bytes); });
+    // As another program would: this one refuses to replace what the window has open.
+    QSaveFile file(path(name));
+    demand(file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit(), "Not written.");
     return path(name);
 }
 
@@ -200,7 +204,8 @@ QString WindowTest::writeCosine(const QString& name, Index length, int bin) {
     const Array values = Array::uninitialized(DType::Float64, {length});
     for (Index n = 0; n < length; ++n)
         values.at<double>({n}) = std::cos(2 * std::numbers::pi * double(bin * n) / double(length));
-    saveNpy(path(name).toStdString(), values);
+    saveNpy(path("unfinished").toStdString(), values);
+    std::filesystem::rename(path("unfinished").toStdString(), path(name).toStdString());
     return path(name);
 }
 
