@@ -31,6 +31,14 @@ struct Invocation {
     /// The project that the settings started from.
     Project project;
 
+    /// For commands that hand on the rows themselves: gaps stay, unless a remedy was named.
+    Settings settingsForRows() const {
+        Settings rows = settings;
+        if (rows.source.gaps == GapRemedy::Auto &&
+            std::ranges::count(given, "gaps", &SettingTexts::value_type::first) == 0)
+            rows.source.gaps = GapRemedy::Keep;
+        return rows;
+    }
     bool has(const std::string& name) const { return options.contains(name); }
     std::string option(const std::string& name, const std::string& fallback = {}) const {
         return has(name) ? options.at(name) : fallback;

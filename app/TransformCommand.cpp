@@ -105,7 +105,7 @@ int transformSource(const Invocation& invocation) {
     if (invocation.has("output") && !lowercase(output).ends_with(".npy"))
         throw Error(ErrorCode::Usage, "The output is a NumPy array.", "Give it a name that ends in .npy.");
     const Progress progress = consoleProgress();
-    const Job job = Loader(WorkingCopies::Transform).job(invocation.settings, progress);
+    const Job job = Loader(WorkingCopies::Transform).job(invocation.settingsForRows(), progress);
     resolveJob(job); // Reports wrong usage before a worker starts.
     const auto pipeline = makeWorkerPipeline();
     if (job.device.backend == Backend::Auto)

@@ -20,7 +20,13 @@ add_library(fftx_io STATIC
   FitsFormat.cpp
   FilterFiles.cpp
   FrameFiles.cpp
-  Gaps.cpp
+  gaps/Filling.cpp
+  gaps/Gaps.cpp
+  gaps/GridSignal.cpp
+  gaps/NoiseWeight.cpp
+  gaps/Resampling.cpp
+  gaps/TimeGrid.cpp
+  gaps/ToneFit.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
   Hdf5Source.cpp

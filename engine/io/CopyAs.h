@@ -16,7 +16,7 @@ std::string quotedCommandLine(const std::string& program, const std::string& com
                               const std::vector<std::string>& arguments, const std::string& output);
 
 /// Shell commands that write spectrum.npy and figure.png.
-std::string transformCommandLine(const Settings& settings, const std::string& program);
+std::string transformCommandLine(const Settings& settings, const std::string& program, bool mendsGaps = false);
 std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath = {});
 /// One that writes filtered.npy.
 std::string filterCommandLine(Settings settings, const std::string& program);

@@ -46,11 +46,12 @@ std::vector<std::string> commandArguments(const Settings& settings, const std::v
     return arguments;
 }
 
-std::string transformCommandLine(const Settings& settings, const std::string& program) {
-    return quotedCommandLine(program, "transform",
-                             commandArguments(settings, {SettingGroup::Source, SettingGroup::Prepare,
-                                                         SettingGroup::Transform, SettingGroup::Device}),
-                             "spectrum.npy");
+std::string transformCommandLine(const Settings& settings, const std::string& program, bool mendsGaps) {
+    using enum SettingGroup;
+    std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform, Device});
+    if (mendsGaps && settings.source.gaps == GapRemedy::Auto)
+        arguments.emplace_back("--gaps=auto");
+    return quotedCommandLine(program, "transform", arguments, "spectrum.npy");
 }
 
 std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath) {

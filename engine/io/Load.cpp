@@ -5,7 +5,7 @@
 #include "io/Channels.h"
 #include "io/Excerpts.h"
 #include "io/FileFormat.h"
-#include "io/Gaps.h"
+#include "io/gaps/NoiseWeight.h"
 #include "pipeline/Counts.h"
 #include "signal/Generators.h"
 
@@ -52,7 +52,6 @@ struct OpeningStage {
 
 struct ReadingStage {
     Block block;
-    GapRemedy remedy = GapRemedy::Keep;
     SourceInfo info;
     Array values;
 };
@@ -60,6 +59,19 @@ struct ReadingStage {
 struct ChannelStage {
     ChannelChoice choice;
     Array values;
+};
+
+struct MendingStage {
+    /// What it was made from and with.
+    Array values;
+    std::tuple<GapRemedy, int, bool> key;
+    MendedData mended;
+};
+
+struct WeightingStage {
+    Array steady;
+    std::tuple<std::vector<Slice>, Index, std::optional<Index>, WindowSpec, std::vector<int>> key;
+    Dataset data;
 };
 
 OpeningStage openSource(const Settings& settings, const Progress& progress) {
@@ -89,14 +101,33 @@ std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& 
 
 ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
                        const Progress& progress) {
-    ReadingStage stage{block, settings.gaps, file.info, file.source->read(block, progress)};
-    if (settings.path.empty())
-        return stage;
-    std::span<const double> times = file.times;
-    if (!times.empty())
-        times = times.subspan(block.start[0], block.count[0]);
-    stage.values = handleGaps(stage.values, times, settings.gaps, stage.info);
+    ReadingStage stage{block, file.info, file.source->read(block, progress)};
+    if (!settings.path.empty())
+        reportGaps(stage.values, stage.info);
     return stage;
+}
+
+/// Whoever names a remedy knows of the gaps already.
+void noteGaps(SourceInfo& info, GapRemedy remedy, const Sampling* sampling) {
+    if (sampling)
+        info.facts.push_back({"Gaps", sampling->method});
+    if (remedy == GapRemedy::Auto && sampling)
+        info.warnings.push_back(fmt::format("{} The data were {}.", info.gaps.summary, sampling->method));
+    if (remedy == GapRemedy::Keep && !info.gaps.summary.empty())
+        info.warnings.push_back(info.gaps.summary + " The rows are taken as they stand. To use their true times and "
+                                                    "bridge the gaps, choose a remedy (--gaps auto).");
+}
+
+/// The one axis along which the data is a signal, or -1.
+int signalAxisOf(const Dataset& data, const std::vector<int>& transformed) {
+    const int rank = data.values.rank();
+    std::vector<int> axes;
+    for (int axis = 0; axis < rank; ++axis) {
+        const bool isListed = std::ranges::count(transformed, axis) + std::ranges::count(transformed, axis - rank) > 0;
+        if (axis != data.channelAxis && data.values.shape()[axis] > 1 && (transformed.empty() || isListed))
+            axes.push_back(axis);
+    }
+    return axes.size() == 1 ? axes.front() : -1;
 }
 
 /// Of a huge file, the slice that limits what must be read; otherwise null.
@@ -131,6 +162,8 @@ struct Loader::Cache {
     std::optional<ReadingStage> reading;
     std::optional<ChannelStage> channels;
     SourceInfo latestInfo;
+    std::optional<MendingStage> mending;
+    std::optional<WeightingStage> weighting;
     std::string userDataPath;
     std::vector<double> userData;
 
@@ -145,8 +178,7 @@ struct Loader::Cache {
 
     const ReadingStage& read(const OpenedFile& file, const Block& block, const SourceSettings& settings,
                              const Progress& progress) {
-        if (!reading || reading->block != block ||
-            (reading->remedy != settings.gaps && !reading->info.gaps.summary.empty())) {
+        if (!reading || reading->block != block) {
             reading = readBlock(file, block, settings, progress);
             channels.reset();
         }
@@ -157,6 +189,46 @@ struct Loader::Cache {
         if (!channels || channels->choice != choice)
             channels = ChannelStage{choice, channelValues(stage.values, stage.info.channelAxis, choice)};
         return channels->values;
+    }
+
+    /// Puts data with gaps or uneven times on an even grid.
+    void mend(Dataset& data, const OpenedFile& file, const ReadingStage& stage, const Settings& settings,
+              const Progress& progress) {
+        const SourceSettings& source = settings.source;
+        if (source.gaps == GapRemedy::Keep || stage.info.gaps.summary.empty())
+            return mending.reset();
+        // Whoever gives a rate for unevenly stamped rows says that they were evenly taken.
+        const bool isRetimed = source.gaps <= GapRemedy::Fit && (source.rateHz || !source.steps.empty());
+        const bool hasTimes = !file.times.empty() && !(isRetimed && stage.info.gaps.uneven);
+        const std::span<const double> times =
+            hasTimes ? std::span(file.times).subspan(stage.block.start[0], stage.block.count[0]) : std::span<double>();
+        const int axis = hasTimes ? 0 : signalAxisOf(data, settings.transform.axes);
+        const std::tuple key(source.gaps, axis, hasTimes);
+        const double step = stage.info.axes[0].step;
+        if (!mending || !mending->values.isSameView(data.values) || mending->key != key) {
+            const GappyData gappy{data.values, data.channelAxis, axis, times, step, hasTimes && stage.info.gaps.uneven};
+            mending = MendingStage{data.values, key, mendGaps(gappy, source.gaps, progress)};
+        }
+        data.sampling = mending->mended.sampling;
+        if (data.sampling)
+            data.values = data.sampling->filled;
+        if (hasTimes) {
+            const double skipped = (times.front() - file.times.front()) / step - double(stage.block.start[0]);
+            data.axes[0].origin += skipped * data.axes[0].step;
+            data.axes[0].step *= mending->mended.stepRatio;
+        }
+    }
+
+    void weigh(Job& job) {
+        if (!mending || mending->mended.steady.isNull())
+            return weighting.reset();
+        const PrepareSettings& prepare = job.prepare;
+        const Array& steady = mending->mended.steady;
+        const std::tuple key(prepare.slice, prepare.segment, prepare.overlap, prepare.window, job.transform.axes);
+        if (!weighting || !weighting->steady.isSameView(steady) || weighting->key != key)
+            weighting = WeightingStage{steady, key, weightedForSpectrum(job, mending->mended)};
+        job.data.values = weighting->data.values;
+        job.data.sampling = weighting->data.sampling;
     }
 };
 
@@ -183,6 +255,9 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
         data.name += ", " + excerpt->label;
     }
     describeChannels(data, info, choice);
+    m_cache->mend(data, file, reading, settings, progress);
+    noteGaps(info, settings.source.gaps, data.sampling.get());
+    data.warnings = info.warnings;
     const std::vector<Axis> numbered = plainDataset(data.values).axes;
     for (std::size_t axis = 0; axis < numbered.size(); ++axis) {
         if (data.axes[axis].name.empty())
@@ -204,6 +279,7 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
         m_cache->userDataPath = settings.userDataPath;
     }
     Job job{std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    m_cache->weigh(job);
     if (job.prepare.detrend != Detrend::None)
         job.data.values = countsFromFirst(job);
     return job;
@@ -253,6 +329,8 @@ SourceInfo inspectSource(const Settings& settings) {
         info.facts.push_back({"Missing values", "not counted, as the file is large"});
     info.excerpt = excerpt;
     calibrate(info, settings.source, settings.transform.axes);
+    if (!info.gaps.summary.empty())
+        info.warnings.push_back(info.gaps.summary);
     return info;
 }
 

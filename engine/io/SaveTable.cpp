@@ -63,7 +63,9 @@ void saveTable(const std::string& path, const TimedRows& rows) {
             if (timeText)
                 line += timeText(rows.times[row]) + ',';
             for (Index column = 0; column < values.shape()[1]; ++column, ++value)
-                line += isSingle ? fmt::format("{},", static_cast<float>(*value)) : fmt::format("{},", *value);
+                line += std::isnan(*value) && timeText ? ","
+                        : isSingle                     ? fmt::format("{},", static_cast<float>(*value))
+                                                       : fmt::format("{},", *value);
             endLine();
         }
     });

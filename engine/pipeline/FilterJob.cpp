@@ -1,6 +1,7 @@
 #include "pipeline/FilterJob.h"
 
 #include "core/Layouts.h"
+#include "core/Sampling.h"
 #include "core/Spec.h"
 
 #include <fmt/format.h>
@@ -34,6 +35,8 @@ FilterJob filterJobOf(Job job, const Settings& settings) {
     Settings used = settingsForFilter(settings);
     used.prepare.slice = job.prepare.slice; // It counts from the start of what was read.
     job.prepare = used.prepare;
+    if (job.data.sampling)
+        job.data.values = job.data.sampling->filled;
     return {std::move(job), std::move(used.filter)};
 }
 

@@ -5,7 +5,7 @@
 namespace fftx {
 
 /// What to do about missing values, missing rows and uneven time steps. Fit uses the true times, and Keep takes the
-/// rows as they stand. Auto is Hold for a log of changes and otherwise Fit, but Keep for `transform` and `convert`.
+/// rows as they stand. Auto is Hold for a log of changes and otherwise Fit.
 enum class GapRemedy { Auto, Fit, Keep, Hold, Interpolate, Resample, Zero };
 constexpr auto enumNames(GapRemedy) {
     return nameList("auto", "fit", "keep", "hold", "interpolate", "resample", "zero");

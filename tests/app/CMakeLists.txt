@@ -8,6 +8,7 @@ target_sources(app-tests PRIVATE
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
   HugeFilesTest.cpp
+  GapsCommandTest.cpp
   OutputsTest.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)

@@ -4,9 +4,9 @@
 #include "core/Text.h"
 #include "io/FigureProject.h"
 #include "io/FileFormat.h"
-#include "io/Gaps.h"
 #include "io/NpyHeader.h"
 #include "io/Project.h"
+#include "io/gaps/Gaps.h"
 #include "pipeline/SettingFields.h"
 
 #include <QByteArray>
@@ -30,12 +30,17 @@ void readEverything(const FileFormat& format, std::string_view bytes, const Sour
     ensure(opened.info.axes.size() == opened.info.shape.size(), "each axis is described");
     for (const Axis& axis : opened.info.axes)
         ensure(axis.step > 0 && std::isfinite(axis.step), "steps are positive and finite");
-    handleGaps(values, opened.times, settings.gaps, opened.info);
+    SourceInfo& info = opened.info;
+    reportGaps(values, info);
+    const int signalAxis = values.rank() == 1 || !opened.times.empty() ? 0 : -1;
+    if (settings.gaps != GapRemedy::Keep)
+        mendGaps({values, info.channelAxis, signalAxis, opened.times, info.axes[0].step, info.gaps.uneven},
+                 settings.gaps);
 }
 
 /// The length chooses the settings, so that any text file is a seed.
 void fuzzTable(std::string_view bytes) {
-    SourceSettings settings{.gaps = GapRemedy(bytes.size() % 4)};
+    SourceSettings settings{.gaps = GapRemedy(bytes.size() % enumNames(GapRemedy{}).size())};
     if (bytes.size() % 7 == 6)
         settings.table.timeColumn = "1";
     if (bytes.size() % 11 == 10)

@@ -20,7 +20,8 @@ target_sources(io-tests PRIVATE
   RecordingTest.cpp
   SamplesTest.cpp
   TableTest.cpp
-  TiffTest.cpp)
+  TiffTest.cpp
+  TrueTimesTest.cpp)
 if(UNIX)
   target_sources(io-tests PRIVATE FileFaultTest.cpp)
 endif()

@@ -13,7 +13,7 @@ using Gaps = FileTest;
 
 TEST_F(Gaps, EmptyCellsAreCountedAndMended) {
     const std::string path = write("a.csv", "time,a,b\n0,,1\n1,2,NaN\n2,n/a,inf\n3,6,7\n");
-    const LoadedSource kept = loadFile(path);
+    const LoadedSource kept = loadFile(path, {{"gaps", "keep"}});
     EXPECT_EQ(kept.info.gaps.missingValues, 4);
     EXPECT_THAT(kept.data.warnings, ElementsAre(AllOf(HasSubstr("4 of 8"), HasSubstr("--gaps"))));
     const LoadedSource mended = loadFile(path, {{"gaps", "interpolate"}});
@@ -28,6 +28,7 @@ TEST_F(Gaps, MissingRowsArePutBack) {
     EXPECT_EQ(loadFile(path).data.axes[0].step, 0.1);
     EXPECT_THAT(numbersOf(loadFile(path, {{"gaps", "interpolate"}})), Pointwise(DoubleNear(1e-12), countingTo(7)));
     EXPECT_THAT(numbersOf(loadFile(path, {{"gaps", "zero"}})), ElementsAre(0, 1, 2, 0, 0, 5, 6));
+    EXPECT_THAT(numbersOf(loadFile(path, {{"gaps", "hold"}})), ElementsAre(0, 1, 2, 2, 2, 5, 6));
 }
 
 TEST_F(Gaps, UnevenStepsAreResampled) {
@@ -39,7 +40,7 @@ TEST_F(Gaps, UnevenStepsAreResampled) {
     }
     const std::string path = write("a.csv", text);
     EXPECT_TRUE(loadFile(path).info.gaps.uneven);
-    EXPECT_THAT(loadFile(path).info.gaps.remedies, ElementsAre(GapRemedy::Resample));
+    EXPECT_THAT(loadFile(path).info.gaps.remedies, ElementsAre(GapRemedy::Fit, GapRemedy::Resample, GapRemedy::Hold));
     const LoadedSource even = loadFile(path, {{"gaps", "resample"}});
     EXPECT_THAT(numbersOf(even), Pointwise(DoubleNear(1e-9), countingTo(50)));
     EXPECT_DOUBLE_EQ(even.data.axes[0].step, 0.01);

@@ -1,3 +1,4 @@
+#include "core/Sampling.h"
 #include "io/FileTest.h"
 
 #include <QtEndian>
@@ -69,7 +70,7 @@ TEST_F(Maps, FitsAppliesScalingAndBlanks) {
     EXPECT_THAT(numbersOf(isUnsigned), ElementsAre(33024, 0));
     EXPECT_EQ(isUnsigned.info.storedType, "uint16");
     const LoadedSource scaled = loadFile(fitsRow({{"BSCALE", "0.5"}, {"BZERO", "1"}, {"BLANK", "-32768"}}, data));
-    EXPECT_THAT(numbersOf(scaled), ElementsAre(129, testing::IsNan()));
+    EXPECT_THAT(numbersOf(scaled.data.sampling->measured), ElementsAre(129, testing::IsNan()));
     EXPECT_EQ(scaled.info.gaps.missingValues, 1);
 }
 

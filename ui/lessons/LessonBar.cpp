@@ -1,6 +1,7 @@
 #include "lessons/LessonBar.h"
 
 #include "controls/SettingsForm.h"
+#include "signal/Windows.h"
 #include "theme/Theme.h"
 
 #include <QHBoxLayout>
@@ -30,8 +31,13 @@ QWidget* addLessonChoice(SettingsForm& form, const LessonControl& control) {
     choices.reserve(control.choices.size());
     for (const auto& [title, value] : control.choices)
         choices.push_back({toQt(title), value});
-    return form.addChoice(control.setting.c_str(), toQt(control.label),
-                          LessonBar::tr("Choose another, and watch the plots."), choices);
+    Binding binding(control.setting.c_str());
+    // The plots have no window until one is named.
+    if (control.setting == "window" && std::ranges::count(choices, unnamedWindow, &Choice::value) == 0)
+        binding.get = [](const Settings& settings) {
+            return settings.prepare.window == WindowSpec() ? "none" : formatWindow(settings.prepare.window);
+        };
+    return form.addChoice(binding, toQt(control.label), LessonBar::tr("Choose another, and watch the plots."), choices);
 }
 
 } // namespace

@@ -54,7 +54,7 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
         // Microhertz mean little to someone with a weather log.
         const bool isSlow = info && !info->axes.empty() && info->axes[0].unit == "s" && info->axes[0].step >= 1;
         showRow(timeUnit, source.steps.empty() && (isSlow || timeUnit->currentIndex() > 0));
-        showRow(gaps, (info && !info->gaps.remedies.empty()) || source.gaps != GapRemedy::Keep);
+        showRow(gaps, (info && !info->gaps.remedies.empty()) || source.gaps != GapRemedy::Auto);
     });
 }
 
@@ -87,8 +87,11 @@ std::vector<Choice> FileControls::channelChoices() const {
 }
 
 std::vector<Choice> FileControls::gapChoices() const {
-    std::vector<Choice> choices{{gapRemedyTitle(GapRemedy::Keep), "keep"}};
-    for (const GapRemedy remedy : {GapRemedy::Interpolate, GapRemedy::Resample, GapRemedy::Zero}) {
+    std::vector<Choice> choices{
+        {gapRemedyTitle(GapRemedy::Auto), "auto", tr("Fits at the true times, but holds a log of two levels.")},
+        {gapRemedyTitle(GapRemedy::Keep), "keep", tr("Takes the rows as evenly spaced, as NumPy would.")}};
+    using enum GapRemedy;
+    for (const GapRemedy remedy : {Fit, Hold, Interpolate, Resample, Zero}) {
         const auto& info = draft().info;
         const bool helps = !info || std::ranges::count(info->gaps.remedies, remedy) > 0;
         choices.push_back({gapRemedyTitle(remedy),

@@ -132,7 +132,9 @@ void Exports::copyText(const QString& what, const std::function<std::string()>& 
 void Exports::copyTransformCommand() {
     copyText(tr("the command"), [this] {
         const std::optional<std::string> own = m_frontPage()->commandLine(programForCopies());
-        return own ? *own : transformCommandLine(shownSettings(m_workspace), programForCopies());
+        return own ? *own
+                   : transformCommandLine(shownSettings(m_workspace), programForCopies(),
+                                          m_workspace.outcome().result.job.data.sampling != nullptr);
     });
 }
 

@@ -100,6 +100,9 @@ DeviceSettings availableHardware(DeviceSettings settings, const std::optional<In
 
 QString gapRemedyTitle(GapRemedy remedy) {
     switch (remedy) {
+    case GapRemedy::Auto: return QObject::tr("Automatic");
+    case GapRemedy::Fit: return QObject::tr("Fit at the true times");
+    case GapRemedy::Hold: return QObject::tr("Hold the last value");
     case GapRemedy::Interpolate: return QObject::tr("Interpolate");
     case GapRemedy::Resample: return QObject::tr("Resample evenly");
     case GapRemedy::Zero: return QObject::tr("Fill with zeros");

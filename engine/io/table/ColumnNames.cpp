@@ -106,13 +106,19 @@ void applyUnitsRow(TableHeader& header, const Record& row) {
 
 } // namespace
 
+bool isJulianDayName(std::string_view name) {
+    static const QRegularExpression pattern(R"(^(?:[bhr]?m?jd|julian\W?_?da(?:y|te))(?![\p{L}\d]))",
+                                            QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(headingText(name)).hasMatch();
+}
+
 bool isTimeName(std::string_view name) {
     static const QRegularExpression pattern(
         R"(^(?:t|x-axis|(?:(?:elapsed|relative|rel|unix|epoch|utc|local|sample|system|run|test|experiment)\W?_?)?)"
         R"((?:time(?:stamp)?s?|date(?:time)?|elapsed|epoch|years?|seconds?|millis|micros|(?:uhr)?zeit(?:stempel)?|datum|jahr|temps|)"
         R"(tiempo|tempo|tijd|fecha|czas|время|时间|時間))(?![\p{L}\d]))",
         QRegularExpression::CaseInsensitiveOption);
-    return pattern.match(headingText(name)).hasMatch();
+    return pattern.match(headingText(name)).hasMatch() || isJulianDayName(name);
 }
 
 void nameColumns(TableHeader& header, const std::vector<Record>& sample, const TableDialect& dialect) {

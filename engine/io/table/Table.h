@@ -66,6 +66,8 @@ void readInstrumentSettings(TableHeader& header, const std::vector<Record>& samp
 bool isSettingName(std::string_view cell);
 /// True for "Time (s)", "timestamp", "Datum" and the like.
 bool isTimeName(std::string_view name);
+/// JD, MJD, BJD and the like, which count days.
+bool isJulianDayName(std::string_view name);
 
 struct Table {
     std::vector<TableColumn> columns;

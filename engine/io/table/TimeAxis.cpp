@@ -1,6 +1,6 @@
 #include "core/Text.h"
-#include "io/Gaps.h"
 #include "io/Units.h"
+#include "io/gaps/Filling.h"
 #include "io/table/Dates.h"
 #include "io/table/Table.h"
 #include "io/table/TimeSteps.h"
@@ -57,6 +57,12 @@ public:
             throw refusal(span == 0 ? "has the same time in every row" : "spans an impossible range");
 
         const TimeSteps steps = measureTimeSteps(m_times);
+        if (const auto clock = stepBehindBursts(m_times, stated); clock && steps.isUneven) {
+            m_result.axis.step = *clock;
+            m_result.facts.push_back({"Time step", fmt::format("{}, as the times only say when bursts of rows arrived",
+                                                               stated > 0 ? "from the header" : "the mean")});
+            return;
+        }
         // A stated step has more digits than a printed time. It is ignored if the export kept only some samples.
         const bool agrees = std::abs(stated - steps.step) <= 1e-3 * steps.step;
         m_result.axis.step = agrees ? stated : steps.step;
@@ -167,6 +173,8 @@ private:
     void applyUnit() {
         std::string unit = m_column.unit.empty() ? m_table.metadata.timeUnit : m_column.unit;
         const std::string name = lowercase(m_column.name);
+        if (isJulianDayName(name) && !unitFactor(unit, "s"))
+            unit = "day";
         if (unit.empty() && !name.starts_with("dat") && scaleToStatedStep())
             return;
         if (unit.empty() && name.starts_with("dat") && m_times.front() >= 1000 && m_times.front() < 3000)
@@ -204,6 +212,8 @@ private:
                 time = time * factor + (factor == *metadata.step ? metadata.start : 0);
             return true;
         }
+        if (std::ranges::is_sorted(m_times) && stepBehindBursts(m_times, *metadata.step))
+            return false;
         m_result.warnings.push_back(fmt::format("The header states a step of {:.6g} s, but the times are {:.6g} apart. "
                                                 "They were taken as seconds; if they are not, set the rate (--rate).",
                                                 *metadata.step, std::abs(*middle)));

@@ -101,4 +101,22 @@ TimeSteps measureTimeSteps(std::span<const double> times) {
     return found;
 }
 
+std::optional<double> stepBehindBursts(std::span<const double> times, double stated) {
+    const auto count = double(times.size() - 1);
+    const double mean = (times.back() - times.front()) / count;
+    double crowded = 0;
+    for (std::size_t i = 1; i < times.size(); ++i)
+        crowded += times[i] - times[i - 1] <= stated / 2 ? 1 : 0;
+    if (stated > 0)
+        return 4 * crowded >= count && mean > 0.7 * stated ? std::optional(stated) : std::nullopt;
+    // With no header, only rows that share a stamp show it, and a pause would spoil the mean.
+    const double step = fittedStep(times);
+    const double burst = step * count / (count - crowded);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        if (std::abs(times[i] - times[0] - double(i) * step) > std::max(3 * burst, 1e-3 * count * step))
+            return std::nullopt;
+    }
+    return 3 * crowded >= count ? std::optional(step) : std::nullopt;
+}
+
 } // namespace fftx

@@ -19,4 +19,8 @@ struct TimeSteps {
 /// `times` never fall, and the last exceeds the first. Rounding, and months of unequal length, count as even.
 TimeSteps measureTimeSteps(std::span<const double> times);
 
+/// Times that come in bursts say when rows arrived, and not when they were measured. Gives the step of the clock behind
+/// such times: the one that a header has `stated`, or their mean if that is zero. Unset for other times.
+std::optional<double> stepBehindBursts(std::span<const double> times, double stated);
+
 } // namespace fftx

@@ -153,6 +153,27 @@ TEST_F(Copying, AwkwardFileNamesStayFileNames) {
     EXPECT_FALSE(QFile::exists(path("run")));
 }
 
+TEST_F(Copying, GapsAreBridgedInCopiesAsInTheWindow) {
+    QString text = "time (s),U (V)\n";
+    for (int row = 0; row < 400; ++row) {
+        const double time = row + (row < 200 ? 0 : 300.4) + 0.2 * std::sin(row * row);
+        text += QString("%1,%2\n").arg(time, 0, 'g', 12).arg(std::sin(time) + 0.1 * std::cos(row * row));
+    }
+    launch({{"file", writeFile("pause.csv", text.toUtf8()).toStdString()},
+            {"window", "hann"},
+            {"segment", "64"},
+            {"slice", "5:"},
+            {"roll", "3"},
+            {"pad", "80"},
+            {"scale", "psd"}});
+    expectCopiesRepeatTheResult();
+    execute("/usr/bin/python3", copied("copy-script") + "np.save('levels.npy', levels[None])\n");
+    EXPECT_LT(relativeGap(readArray(path("levels.npy")), measuredLevels(outcome().result, {Scale::Psd})), 1e-12);
+    awaitState(RunState::Done);
+    EXPECT_THAT(copied("copy-methods").toStdString(),
+                testing::AllOf(testing::HasSubstr("at the true times"), testing::HasSubstr("gap were left out")));
+}
+
 TEST_F(Copying, ThePlotCommandDrawsAFigure) {
     launch({{"generate", "disc"}, {"shape", "32x32"}, {"linear", "true"}, {"range-low", "-1"}});
     awaitPicture();

@@ -1,6 +1,7 @@
 #include "WindowTest.h"
 
 #include "io/Project.h"
+#include "ui/plots/PlotDriver.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -117,10 +118,18 @@ TEST_F(Documenting, PastesAnImageAndATable) {
     EXPECT_EQ(outcome().result.job.data.axes.at(0).step, 0.5);
 }
 
-TEST_F(Documenting, OffersARemedyForGaps) {
+TEST_F(Documenting, BridgesGapsShowsThemAndOffersOtherRemedies) {
     launch({{"file", writeFile("gaps.csv", "t,v\n0,1\n1,2\n2,\n3,4\n4,5\n").toStdString()}});
     awaitPicture();
-    EXPECT_THAT(banner(), HasSubstr("missing"));
+    EXPECT_THAT(banner(), testing::AllOf(HasSubstr("missing"), HasSubstr("true times")));
+    EXPECT_NEAR(outcome().result.output.value({0}).real(), 15, 1e-12);
+    const Picture& input = PlotDriver(*m_window, "input").picture();
+    EXPECT_TRUE(std::isnan(input.curves.at(0).points.at(2).high));
+    EXPECT_EQ(input.curves.at(0).points.at(3).high, 4);
+    EXPECT_FALSE(input.hasNan);
+    EXPECT_THAT(PlotDriver(*m_window, "magnitude").picture().plan->notes, testing::Contains(HasSubstr("gaps bridged")));
+    choose("gaps", "keep");
+    awaitPicture();
     clickButton(find("banner"), "Interpolate");
     awaitPicture();
     EXPECT_NEAR(outcome().result.output.value({0}).real(), 15, 1e-12);

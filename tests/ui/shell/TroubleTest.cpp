@@ -70,7 +70,7 @@ TEST_F(Trouble, BadSettingsAreExplained) {
 TEST_F(Trouble, NanIsReportedAndFailsTheCheck) {
     std::vector<double> values{1, NAN, 3, INFINITY};
     saveNpy(path("nan.npy").toStdString(), Array::wrap(values.data(), {4}));
-    launch({{"file", path("nan.npy").toStdString()}});
+    launch({{"file", path("nan.npy").toStdString()}, {"gaps", "keep"}});
     awaitState(RunState::Done);
     EXPECT_THAT(banner(), HasSubstr("NaN"));
     EXPECT_THAT(label("result-error"), HasSubstr("FAIL"));

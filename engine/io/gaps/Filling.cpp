@@ -1,10 +1,8 @@
-#include "io/Gaps.h"
+#include "io/gaps/Filling.h"
 
 #include "core/DTypes.h"
 #include "core/Layouts.h"
 #include "core/Parallel.h"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -36,7 +34,7 @@ T valueBetween(const T& from, const T& to, double share) {
 }
 
 template <class T>
-void interpolateLine(T* line, Index length, Index stride, std::span<const double> times) {
+void interpolateLine(T* line, Index length, Index stride, std::span<const double> times, bool holds) {
     const auto position = [&](Index i) { return times.empty() ? double(i) : times[i]; };
     Index before = -1;
     for (Index after = 0; after <= length; ++after) {
@@ -44,19 +42,13 @@ void interpolateLine(T* line, Index length, Index stride, std::span<const double
             continue;
         for (Index i = before + 1; i < after; ++i) {
             const Index from = before < 0 ? after : before;
-            const Index to = after == length ? before : after;
+            const Index to = after == length || holds ? from : after;
             const double span = position(to) - position(from);
             line[i * stride] = valueBetween(line[from * stride], line[to * stride],
                                             span > 0 ? (position(i) - position(from)) / span : 0);
         }
         before = after;
     }
-}
-
-std::string gapAdvice(const GapReport& report) {
-    if (report.uneven)
-        return "The spectrum assumes even steps: resample the data (--gaps resample).";
-    return "Interpolate them or set them to zero (--gaps interpolate, --gaps zero).";
 }
 
 } // namespace
@@ -75,6 +67,10 @@ Index countMissingValues(const Array& values) {
     return missing;
 }
 
+Array lineOf(const Array& array, int axis, const Shape& start) {
+    return array.viewed({{array.shape()[axis]}, {array.layout().strides[axis]}, array.layout().offsetOf(start)});
+}
+
 Array withMissingValuesFilled(const Array& values, int channelAxis, GapRemedy remedy, std::span<const double> times) {
     Array filled = values.copy(values.dtype(), nearestOrder(values.layout()));
     visitFloatingType(filled.dtype(), [&]<class T>(T) {
@@ -88,7 +84,8 @@ Array withMissingValuesFilled(const Array& values, int channelAxis, GapRemedy re
             Shape position(lines.size(), 0);
             do {
                 interpolateLine(first + filled.layout().offsetOf(position), filled.shape()[axis],
-                                filled.layout().strides[axis], axis == 0 ? times : std::span<const double>());
+                                filled.layout().strides[axis], axis == 0 ? times : std::span<const double>(),
+                                remedy == GapRemedy::Hold);
             } while (advance(position, lines));
         }
         std::replace_if(
@@ -97,70 +94,34 @@ Array withMissingValuesFilled(const Array& values, int channelAxis, GapRemedy re
     return filled;
 }
 
-Array onEvenGrid(const Array& rows, std::span<const double> times, double step, Index count, GapRemedy remedy) {
+Array onEvenGrid(const Array& rows, const TimeGrid& grid, GapRemedy remedy) {
+    const std::vector<double>& positions = grid.positions;
     const Array source = rows.copy(rows.dtype());
     Shape shape = rows.shape();
-    shape[0] = count;
-    Array grid = Array::zeros(rows.dtype(), shape);
-    const Index width = grid.size() / count;
-    const Index last = std::ssize(times) - 1;
+    shape[0] = grid.length;
+    Array even = Array::zeros(rows.dtype(), shape);
+    const Index width = even.size() / grid.length;
+    const Index last = std::ssize(positions) - 1;
     visitFloatingType(rows.dtype(), [&]<class T>(T) {
         const T* from = source.data<T>();
-        T* to = grid.data<T>();
-        if (remedy == GapRemedy::Zero) {
-            for (Index row = 0; row <= last; ++row) {
-                const Index point = std::clamp<Index>(std::llround((times[row] - times[0]) / step), 0, count - 1);
-                std::copy_n(from + row * width, width, to + point * width);
-            }
-            return;
-        }
-        for (Index point = 0, row = 0; point < count; ++point) {
-            const double time = double(point) * step;
-            while (row + 1 < last && times[row + 1] - times[0] <= time)
+        T* to = even.data<T>();
+        for (Index row = 0; row <= last && remedy == GapRemedy::Zero; ++row)
+            std::copy_n(from + row * width, width, to + std::llround(positions[row]) * width);
+        for (Index point = 0, row = 0; point < grid.length && remedy != GapRemedy::Zero; ++point) {
+            const auto place = static_cast<double>(point);
+            while (row < last && positions[row + 1] <= place)
                 ++row;
             const Index next = std::min(row + 1, last);
-            const double span = times[next] - times[row];
-            const double share = span > 0 ? std::clamp((time - (times[row] - times[0])) / span, 0.0, 1.0) : 0;
+            const double span = positions[next] - positions[row];
+            // A change of a held value between two points counts by its share of the step, so it keeps its time.
+            const double share = remedy == GapRemedy::Hold ? std::max(0.0, place + 1 - positions[next])
+                                 : span > 0                ? (place - positions[row]) / span
+                                                           : 0;
             for (Index i = 0; i < width; ++i)
                 to[point * width + i] = valueBetween(from[row * width + i], from[next * width + i], share);
         }
     });
-    return grid;
-}
-
-Array handleGaps(Array values, std::span<const double> times, GapRemedy remedy, SourceInfo& info) {
-    GapReport& report = info.gaps;
-    const std::string timeProblem = report.summary;
-    report.missingValues = countMissingValues(values);
-    if (report.missingValues > 0)
-        report.summary =
-            fmt::format("{} of {} values {} missing (empty, NaN or Inf).{}{}", report.missingValues, values.size(),
-                        report.missingValues == 1 ? "is" : "are", timeProblem.empty() ? "" : " ", timeProblem);
-    if (report.summary.empty())
-        return values;
-    report.remedies =
-        report.uneven ? std::vector{GapRemedy::Resample} : std::vector{GapRemedy::Interpolate, GapRemedy::Zero};
-    if (remedy == GapRemedy::Keep || remedy == GapRemedy::Auto) {
-        info.warnings.push_back(report.summary + " " + gapAdvice(report));
-        return values;
-    }
-
-    const char* action = remedy == GapRemedy::Zero ? "set to zero" : "interpolated linearly";
-    if (report.missingValues > 0) {
-        values = withMissingValuesFilled(values, info.channelAxis, remedy, times);
-        info.facts.push_back({"Missing values", fmt::format("{} {}", report.missingValues, action)});
-    }
-    if (report.uneven && remedy == GapRemedy::Zero) {
-        info.warnings.push_back(timeProblem + " " + gapAdvice(report));
-    } else if (!times.empty()) {
-        const double step = info.axes[0].step;
-        const Index count = std::llround((times.back() - times.front()) / step) + 1;
-        info.facts.push_back(report.uneven
-                                 ? SourceFact{"Time steps", "resampled linearly to their mean"}
-                                 : SourceFact{"Missing rows", fmt::format("{} {}", count - values.shape()[0], action)});
-        values = onEvenGrid(values, times, step, count, remedy);
-    }
-    return values;
+    return even;
 }
 
 } // namespace fftx
