@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <random>
 
 namespace fftx {
 
@@ -27,14 +28,18 @@ public:
     Predictor(const std::vector<End>& ends, Index mostWeights)
         : m_doubted(std::min<Index>(8, std::ssize(ends.front()) / 16)) {
         std::vector<End> forward;
+        std::minstd_rand random; // Unseeded, so that the same data gives the same result.
         for (const End& end : ends) {
             const Value mean = meanOf(end);
+            double spread = 0;
+            for (const Value value : end)
+                spread = std::max(spread, std::abs(value - mean));
+            // Without a trace of noise, very smooth data earns weights so large that their round-off explodes.
             for (Value& value : forward.emplace_back(end.begin() + m_doubted, end.end() - m_doubted))
-                value -= mean;
+                value += 1e-7 * spread * (static_cast<double>(random()) * 0x1p-30 - 1) - mean;
         }
         std::vector<End> backward = forward;
         const Index length = std::ssize(forward.front());
-        double floor = 0;
         for (Index order = 1; order <= std::min(mostWeights, std::ssize(ends.front()) / 3); ++order) {
             Value product{};
             double power = 0;
@@ -45,9 +50,8 @@ public:
                     power += std::norm(*f) + std::norm(*b);
                 }
             }
-            floor = order == 1 ? 1e-24 * power : floor;
             m_usualError = std::sqrt(power / static_cast<double>(2 * std::ssize(ends) * (length - order)));
-            if (!(power > floor))
+            if (!std::isnormal(power))
                 break;
             const Value reflection = -2.0 * product / power;
             for (std::size_t i = 0; i < ends.size(); ++i) {

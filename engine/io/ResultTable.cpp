@@ -11,7 +11,7 @@ namespace {
 
 std::string headingWithUnit(const std::string& name, const std::string& unit) {
     const std::string suffix = " (" + unit + ")";
-    return unit.empty() || name == unit || name.ends_with(suffix) ? name : name + suffix;
+    return unit.empty() || unit == "unit" || name == unit || name.ends_with(suffix) ? name : name + suffix;
 }
 
 const ColumnInfo* columnWithRole(const SourceInfo& info, ColumnRole role) {
@@ -22,7 +22,8 @@ const ColumnInfo* columnWithRole(const SourceInfo& info, ColumnRole role) {
 std::string timeHeadingOf(const SourceInfo& info, const Axis& axis) {
     const ColumnInfo* column = columnWithRole(info, ColumnRole::Time);
     // A name such as "Millis" would belie times that have been converted.
-    const bool isApt = column && !column->name.starts_with("Column ") && column->unit == axis.unit;
+    const bool isApt =
+        column && !column->name.starts_with("Column ") && (column->unit.empty() || column->unit == axis.unit);
     return axis.unit.empty() ? "sample" : headingWithUnit(isApt ? column->name : axis.name, axis.unit);
 }
 

@@ -1,6 +1,7 @@
 #include "FilterCases.h"
 
 #include <numbers>
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -78,6 +79,16 @@ TEST_P(EndsTest, NoiseAndSpikesAtTheEndsAreSmoothedLikeAnyOther) {
     // Such a filter leaves 4% of a spike.
     const SignalAt spikes = [](double n) { return n == 0 ? -1 : n == 499 ? 1 : 0; };
     EXPECT_LT(largestMiss(extended(lineOfParts({risingRamp, spikes}), lowpass), lineOfParts({risingRamp})), 0.05);
+}
+
+TEST_P(EndsTest, VerySmoothDataDoesNotExplode) {
+    const Array noise = seededNoise(DType::Float64, {900});
+    std::vector<double> smooth(noise.data<double>(), noise.data<double>() + noise.size());
+    for (int pass = 0; pass < 12; ++pass)
+        std::partial_sum(smooth.begin(), smooth.end(), smooth.begin(),
+                         [](double a, double b) { return 0.8 * a + 0.2 * b; });
+    const Array data = lineOfParts({[&](double n) { return smooth[400 + std::size_t(n)]; }});
+    EXPECT_LT(relativeError(extended(data, {{"lowpass", "0.1"}}), data), 1e-3);
 }
 
 TEST_P(EndsTest, ComplexTonesGoOnToo) {
