@@ -187,7 +187,7 @@ std::string scriptScaling(const Result& result, Scale scale) {
 std::string scriptLevels(const ViewSettings& view, const Result& result) {
     const ResolvedJob& job = result.resolved;
     const Scale scale = view.scale.value_or(Scale::Raw);
-    std::string script = "\n# The levels that the plots show.\npower = np.abs(spectrum) ** 2\n";
+    std::string script = "\n# The level of each bin, as the plots show it.\npower = np.abs(spectrum) ** 2\n";
     if (scale != Scale::Raw)
         script += scriptScaling(result, scale);
 

@@ -67,14 +67,16 @@ void FilterCanvas::readAt(QPointF point) {
     std::vector<std::string> parts{coordinateUnder(plan.x, place.x())};
     if (plan.isImage)
         parts.front() = fmt::format("({}, {})", coordinateUnder(plan.y, place.y()), parts.front());
-    const auto addValue = [&](double value) { parts.push_back(formatQuantity(value, plan.value.unit, 4)); };
     for (const Frame& frame : m_shot->frames)
-        addValue(cellUnder(frame, place));
-    for (const Curve& curve : m_shot->bare->curves) {
+        parts.push_back(formatQuantity(cellUnder(frame, place), plan.value.unit, 4));
+    for (std::size_t i = 0; i < m_shot->bare->curves.size(); ++i) {
+        const Curve& curve = m_shot->bare->curves[i];
         const auto nearest = std::ranges::min_element(
             curve.points, {}, [&](const CurvePoint& candidate) { return std::abs(candidate.place - place.x()); });
         if (curve.colour >= 0 && nearest != curve.points.end())
-            addValue(plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low);
+            parts.push_back(
+                formatQuantity(plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low,
+                               plan.layers[i].shownUnit.value_or(plan.value.unit), 4));
     }
     if (!m_shot->gain.values.isNull())
         parts.push_back(fmt::format("gain {:.3f}", cellUnder(m_shot->gain, place)));

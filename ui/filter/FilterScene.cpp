@@ -2,6 +2,7 @@
 
 #include "core/Spec.h"
 #include "io/FilterFiles.h"
+#include "pipeline/ChannelUnits.h"
 #include "plots/Planner.h"
 
 #include <algorithm>
@@ -20,7 +21,10 @@ public:
                .positions = view.positions,
                .frequencyAxis = view.frequencyAxis == FrequencyAxis::Period ? FrequencyAxis::Log : view.frequencyAxis,
                .centreFrequency = view.centreFrequency}),
-          m_isLinear(view.linear) {
+          m_isLinear(view.linear), m_units(commonUnits(channelUnitsOf(m_scene.result))) {
+        if (m_scene.channelAxis < 0 && m_units.size() > 1) // One channel is shown at a time.
+            m_units = {{1, channelUnitsOf(
+                               m_scene.result)[m_scene.input.section.axes[channelAxisOf(m_scene.result)].position]}};
         const Dataset data = filteredDataset(job, {});
         if (m_scene.isImage() && hasColourChannels(data) && !isTransformed(geometry.resolved.spec, data.channelAxis))
             m_colourAxis = data.channelAxis;
@@ -37,11 +41,19 @@ public:
         plots.back().trimsRange = m_operation == Magnitude || m_operation == Phase || m_operation == Swap;
         if (hasGain())
             plots.push_back(signalPlot(FilterStage::Difference, "Input − result"));
+        for (FilterPlot& plot : plots) {
+            if (keepsUnit(plot.stage))
+                plot.units = m_units;
+        }
         return plots;
     }
 
 private:
     bool hasGain() const { return m_operation <= FilterOperation::Strongest || usesKernel(m_operation); }
+
+    bool keepsUnit(FilterStage stage) const {
+        return stage != FilterStage::Lender && (stage != FilterStage::Result || hasGain());
+    }
 
     /// `channel` replaces the position on `channelAxis`, if that is not -1.
     PlotSource sourceOf(FilterStage stage, const Side& side, int channelAxis, Index channel) const {
@@ -66,8 +78,11 @@ private:
         const Layer first = layer;
         for (Index channel = 0; channel < count; ++channel) {
             layer.source = sourceOf(stage, side, axis, channel);
+            layer.channel = m_units.size() > 1 ? channel : -1;
             if (axis >= 0 && !plan.isImage && first.colour >= 0) {
-                layer.label = positionLabel(side.axes[axis], channel) + (first.label.empty() ? "" : " " + first.label);
+                layer.label = withUnit(channelName(m_scene.result, channel),
+                                       m_units.size() > 1 && keepsUnit(stage) ? m_units[channel].unit : "") +
+                              (first.label.empty() ? "" : " " + first.label);
                 layer.colour = static_cast<int>(first.colour * count + channel);
             }
             plan.layers.push_back(layer);
@@ -110,14 +125,20 @@ private:
         return side;
     }
 
+    /// Where channels measure different things, only the legend and the cursor can name their units.
+    void nameUnits(PlotPlan& plan) const {
+        for (Layer& layer : plan.layers)
+            layer.shownUnit = m_units[std::max<Index>(layer.channel, 0)].unit;
+        if (std::ranges::count(m_units, m_units.front().unit, &ScaledUnit::unit) == std::ssize(m_units))
+            plan.value.unit = m_units.front().unit;
+    }
+
     FilterPlot signalPlot(FilterStage stage, std::string_view title) const {
         const bool isResult = stage == FilterStage::Result;
         const bool isCentred =
             isResult && (m_operation == FilterOperation::Magnitude || m_operation == FilterOperation::Autocorrelate);
         const Side side = isCentred ? centredSide() : m_scene.input;
         PlotPlan plan = framed(stage, side, title);
-        if (!isResult || hasGain())
-            plan.value.unit = m_scene.result.job.data.unit;
         if (stage == FilterStage::Difference)
             plan.rangeRule = RangeRule::Signed;
         if (stage != FilterStage::Input && m_operation == FilterOperation::Swap && !m_hasOperand)
@@ -132,6 +153,8 @@ private:
             addLayers(plan, stage, side, {.quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
         else if (!m_geometry.grid.isReal)
             plan.notes.emplace_back("real part");
+        if (keepsUnit(stage))
+            nameUnits(plan);
         return {stage, std::make_shared<const PlotPlan>(std::move(plan))};
     }
 
@@ -166,6 +189,7 @@ private:
     bool m_hasOperand;
     Scene m_scene;
     bool m_isLinear;
+    std::vector<ScaledUnit> m_units;
     int m_colourAxis = -1;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Units.h"
 #include "pipeline/FilterJob.h"
 #include "plots/PlotPlan.h"
 
@@ -16,6 +17,8 @@ struct FilterPlot {
     bool drawsGain = false;
     /// Whether its range should leave out the extreme values.
     bool trimsRange = false;
+    /// Of each channel, or one for all: the unit that its trace is drawn in.
+    std::vector<ScaledUnit> units;
 };
 
 /// The plots of one data set and one operation. Painting and dragging leave it as it is.

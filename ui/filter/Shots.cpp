@@ -36,6 +36,15 @@ QRgb dimmedBy(QRgb colour, int gain) {
     return qRgb(mix(qRed(colour)), mix(qGreen(colour)), mix(qBlue(colour)));
 }
 
+Frame dividedTrace(Frame frame, Quantity quantity, double divisor) {
+    for (Array* cells : {&frame.values, &frame.companion}) {
+        *cells = cells->copy(DType::Float64);
+        for (double& cell : std::span(cells->data<double>(), cells->size()))
+            cell = quantity == Quantity::Decibels ? cell - 20 * std::log10(divisor) : cell / divisor;
+    }
+    return frame;
+}
+
 class Photographer {
 public:
     /// Notes the frames that an order needs.
@@ -71,9 +80,12 @@ private:
         return frames.at(view - query.views.begin());
     }
 
-    Picture tracesOf(const PlanPointer& plan, const Viewport& viewport) const {
-        return makePicture(plan, viewport, [this](const PlotSource& source, const FrameRequest& request) {
-            return frameOf(source, request);
+    Picture tracesOf(const PlanPointer& plan, const Viewport& viewport,
+                     const std::vector<ScaledUnit>& units = {}) const {
+        return makePicture(plan, viewport, [&](const PlotSource& source, const FrameRequest& request) {
+            const auto layer = std::ranges::find(plan->layers, &source, [](const Layer& one) { return &one.source; });
+            const Frame& frame = frameOf(source, request);
+            return units.size() > 1 ? dividedTrace(frame, request.quantity, units[layer->channel].factor) : frame;
         });
     }
 
@@ -98,7 +110,7 @@ private:
         const PlotPlan& plan = *order.plot.plan;
         Shot shot{order.plot};
         if (!plan.isImage || !plan.message.empty()) {
-            Picture picture = tracesOf(order.plot.plan, order.viewport);
+            Picture picture = tracesOf(order.plot.plan, order.viewport, order.plot.units);
             picture.range = order.viewport.values.value_or(suitedRange(order.plot, {picture.range}).interval);
             shot.bare = std::make_shared<const Picture>(std::move(picture));
             return shot;

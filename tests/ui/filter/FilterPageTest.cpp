@@ -83,6 +83,20 @@ protected:
     }
 };
 
+TEST_F(FilterPageTest, ChannelsAreDrawnInOneUnit) {
+    QByteArray table = "Time (s),A (mV),B (V)\n";
+    for (int row = 0; row < 8; ++row)
+        table += QByteArray::number(row) + ",20,2\n";
+    launch({{"file", writeFile("table.csv", table).toStdString()}});
+    m_window->showPage("filter");
+    settle();
+    const Picture& input = *dynamic_cast<FilterCanvas&>(find("filter-input")).shot()->bare;
+    EXPECT_EQ(input.plan->value.unit, "V");
+    EXPECT_DOUBLE_EQ(input.curves.at(0).points.at(0).high, 0.02);
+    const std::vector<Curve>& spectra = spectrum().shot()->bare->curves;
+    EXPECT_NEAR(spectra.at(1).points.at(0).high - spectra.at(0).points.at(0).high, 40, 1e-9);
+}
+
 TEST_F(FilterPageTest, TheResultFollowsAStrokeWhichIsOneUndoStep) {
     open(twoWaves(1, 1));
     type("brush-softness", "0");
