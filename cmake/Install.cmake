@@ -19,6 +19,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/fft-explorer)
 install(TARGETS fft-explorer fft-explorer-sound)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(UNIX AND NOT APPLE)

@@ -1,4 +1,5 @@
 #include "analysis/Units.h"
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/CopyAs.h"
@@ -41,22 +42,32 @@ std::vector<int> wholeAxes(const TransformSpec& spec, bool isHalved) {
 /// The weights along `axis`.
 std::string pythonWindow(const WindowSpec& window) {
     if (window.kind == WindowKind::None)
-        return "np.ones(x.shape[axis])";
+        return "np.ones(shape[axis])";
     std::string name = pythonString(nameOf(window.kind));
     if (const auto parameter = windowParameter(window.kind))
         name = fmt::format("({}, {})", name, window.parameter.value_or(parameter->defaultValue));
-    return fmt::format("signal.get_window({}, x.shape[axis])", name);
+    return fmt::format("signal.get_window({}, shape[axis])", name);
 }
 
-bool numpyReadsAlike(const Settings& settings) {
+bool numpyReadsAlike(const Settings& settings, const Result& result) {
     SourceSettings plain{settings.source.path};
     plain.rateHz = settings.source.rateHz;
     plain.steps = settings.source.steps;
-    return lowercase(plain.path).ends_with(".npy") && settings.source == plain;
+    return lowercase(plain.path).ends_with(".npy") && settings.source == plain && !result.job.data.sampling;
 }
 
-std::string scriptLoading(const Settings& settings, const std::string& program) {
-    if (numpyReadsAlike(settings))
+std::string scriptConversion(const std::string& program, const std::vector<std::string>& arguments) {
+    std::vector<std::string> words{pythonString(program), "\"convert\""};
+    std::ranges::transform(arguments, std::back_inserter(words), pythonString);
+    return fmt::format("with tempfile.TemporaryDirectory() as folder:\n"
+                       "    command = [{}]\n"
+                       "    subprocess.run(command + [\"-o\", folder + \"/data.npy\"], check=True)\n"
+                       "    x = np.load(folder + \"/data.npy\")\n",
+                       fmt::join(words, ", "));
+}
+
+std::string scriptLoading(const Settings& settings, const Result& result, const std::string& program) {
+    if (numpyReadsAlike(settings, result))
         return fmt::format("x = np.load({})\n", pythonString(settings.source.path));
 
     // A generator draws its signal over the transformed axes. It and luma follow the working precision.
@@ -64,15 +75,22 @@ std::string scriptLoading(const Settings& settings, const std::string& program) 
     reading.transform.precision = settings.transform.precision;
     if (settings.source.path.empty())
         reading.transform.axes = settings.transform.axes;
-    std::vector<std::string> words{pythonString(program), "\"convert\""};
-    for (const std::string& argument : commandArguments(reading, {SettingGroup::Source, SettingGroup::Transform}))
-        words.push_back(pythonString(argument));
-    return fmt::format("# FFT Explorer only supplies the samples, exactly as it read or generated them.\n"
-                       "with tempfile.TemporaryDirectory() as folder:\n"
-                       "    command = [{}]\n"
-                       "    subprocess.run(command + [\"-o\", folder + \"/data.npy\"], check=True)\n"
-                       "    x = np.load(folder + \"/data.npy\")\n",
-                       fmt::join(words, ", "));
+    return "# FFT Explorer only supplies the samples, exactly as it read or generated them.\n" +
+           scriptConversion(program, commandArguments(reading, {SettingGroup::Source, SettingGroup::Transform}));
+}
+
+/// How gaps are bridged depends on the segments and the window, so the program prepares such data itself.
+std::string scriptBridgedInput(const Settings& settings, const Result& result, const std::string& program) {
+    using enum SettingGroup;
+    std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform});
+    if (settings.source.gaps == GapRemedy::Auto)
+        arguments.emplace_back("--gaps=auto");
+    arguments.emplace_back("--prepared");
+    return fmt::format("# FFT Explorer supplies the input of the transform: {}, then prepared.\n"
+                       "{}x = x.astype(np.{})\naxes = {}\nshape = {}  # Before any padding.\n",
+                       result.job.data.sampling->note, scriptConversion(program, arguments),
+                       result.resolved.spec.kind == Kind::R2C ? "float64" : "complex128",
+                       pythonTuple(result.resolved.spec.axes), pythonTuple(result.resolved.source.shape()));
 }
 
 /// Repeats countsFromFirst(), whose work shows as a first count of zero.
@@ -114,7 +132,7 @@ std::string scriptSelection(const PrepareSettings& prepare, const Result& result
 std::string scriptPreparation(const Result& result) {
     const PrepareSettings& prepare = result.job.prepare;
     const TransformSpec& spec = result.resolved.spec;
-    std::string script = fmt::format("axes = {}\n", pythonTuple(spec.axes));
+    std::string script = fmt::format("axes = {}\nshape = x.shape\n", pythonTuple(spec.axes));
     if (prepare.detrend != Detrend::None)
         script += "x = x - x.mean(axis=axes, keepdims=True)\n";
     if (prepare.detrend == Detrend::Linear)
@@ -204,9 +222,20 @@ std::string scriptLevels(const ViewSettings& view, const Result& result) {
                               pythonTuple(factors), pythonTuple(along));
     }
     const char* level = isPowerScale(scale) ? "power" : "np.sqrt(power)";
+    if (hasEmptySegments(result)) {
+        const Array& marks = result.job.data.sampling->emptySegments;
+        std::vector<Index> empty;
+        for (Index i = 0; i < marks.size(); ++i) {
+            if (marks.data<std::uint8_t>()[i] != 0)
+                empty.push_back(i);
+        }
+        script += fmt::format("in_gap = np.isin(np.arange({}), {}).reshape({})\n"
+                              "power = np.where(in_gap, np.nan, power)\n",
+                              marks.size(), pythonTuple(empty), pythonTuple(marks.shape()));
+    }
     if (job.segmentAxis >= 0)
-        script +=
-            fmt::format("spectrogram = {}\npower = power.mean(axis={})  # Welch's method.\n", level, job.segmentAxis);
+        script += fmt::format("spectrogram = {}\npower = np.{}mean(power, axis={})  # Welch's method.\n", level,
+                              hasEmptySegments(result) ? "nan" : "", job.segmentAxis);
     script += fmt::format("levels = {}\nlevel_units = {}\n", level, pythonTuple(units));
     if (!view.linear)
         script += "with np.errstate(divide=\"ignore\"):\n    decibels = 10 * np.log10(power)\n";
@@ -222,11 +251,14 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
     const PrepareSettings& prepare = result.job.prepare;
     const bool needsScipy = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
     const bool isForward = result.resolved.spec.direction == Direction::Forward;
+    const std::string input = result.job.data.sampling
+                                  ? scriptBridgedInput(settings, result, program)
+                                  : scriptLoading(settings, result, program) +
+                                        scriptSelection(settings.prepare, result) + '\n' + scriptPreparation(result);
     return fmt::format("# The transform as FFT Explorer {} computed it, but always in double precision.\n"
-                       "{}import numpy as np\n{}\n{}{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
-                       FFTX_VERSION, numpyReadsAlike(settings) ? "" : "import subprocess\nimport tempfile\n\n",
-                       needsScipy ? "from scipy import signal\n" : "", scriptLoading(settings, program),
-                       scriptSelection(settings.prepare, result), scriptPreparation(result),
+                       "{}import numpy as np\n{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
+                       FFTX_VERSION, numpyReadsAlike(settings, result) ? "" : "import subprocess\nimport tempfile\n\n",
+                       needsScipy ? "from scipy import signal\n" : "", input,
                        scriptTransform(settings, withCentreFrequency(result, settings.view.centreFrequency)),
                        isForward ? scriptLevels(settings.view, result) : "");
 }

@@ -85,7 +85,7 @@ Array opacityOf(const FilterJob& job, const ResultOrigin& origin, const Array& c
 QImage imageOfPixels(const Array& pixels, const Array& opacity, const PictureLevels& levels) {
     const Shape& shape = pixels.shape();
     const bool isGrey = shape[2] == 1 && opacity.isNull();
-    QImage image(int(shape[1]), int(shape[0]),
+    QImage image(static_cast<int>(shape[1]), static_cast<int>(shape[0]),
                  isGrey             ? QImage::Format_Grayscale16
                  : opacity.isNull() ? QImage::Format_RGBX64
                                     : QImage::Format_RGBA64);

@@ -1,10 +1,14 @@
 #include "core/DTypes.h"
+#include "core/Sampling.h"
 #include "io/Channels.h"
 #include "io/ResultWriters.h"
 #include "io/SaveTable.h"
 #include "io/Units.h"
+#include "io/gaps/Resampling.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -45,6 +49,41 @@ Array realColumnsOf(const Array& values) {
     return Array(part, Layout::packed({values.shape()[0], 2 * values.shape()[1]}), packed.base()).copy(part);
 }
 
+/// Data with gaps was filtered on a grid. This takes the result back to the rows that were read, with NaN where those
+/// had no value. The times of `rows` count steps of that grid.
+void returnToMeasuredRows(TimedRows& rows, const Job& job, int timeAxis, int columnAxis) {
+    std::vector<double>& positions = rows.times;
+    std::vector<Slice> slices = job.prepare.slice;
+    slices.resize(job.data.values.rank());
+    const Slice along = std::exchange(slices[timeAxis], {});
+    const Sampling* sampling = job.data.sampling.get();
+    if (!sampling || sampling->rows.isNull() || along.step != 1)
+        return;
+
+    const auto first = static_cast<double>(Layout::packed({job.data.values.shape()[timeAxis]}).sliced({along}).offset);
+    Index firstRow = std::llround(first);
+    if (const std::vector<double>& all = sampling->rowPositions; !all.empty()) {
+        const auto begin = std::ranges::lower_bound(all, first - 0.5);
+        const auto end = std::ranges::upper_bound(all, first + positions.back() + 0.5);
+        if (begin >= end)
+            throw Error(ErrorCode::Usage, "The selection lies in a gap, where nothing was measured.",
+                        "Select a part that holds samples.");
+        firstRow = begin - all.begin();
+        positions.resize(end - begin);
+        std::transform(begin, end, positions.begin(), [=](double position) { return position - first; });
+    }
+    slices[timeAxis] = {firstRow, firstRow + std::ssize(positions)};
+    const Array measured =
+        realColumnsOf(withChannelsLast(sampling->rows.sliced(slices), {timeAxis}, columnAxis)).copy(DType::Float64);
+    const Array values = valuesAtPositions(rows.values, positions);
+    if (measured.shape() == values.shape()) {
+        auto* const value = values.data<double>();
+        std::transform(value, value + values.size(), measured.data<double>(), value,
+                       [](double filtered, double read) { return std::isfinite(read) ? filtered : NAN; });
+    }
+    rows.values = values.copy(rows.values.dtype());
+}
+
 } // namespace
 
 void saveResultTable(const std::string& path, const FilterJob& job, const ResultOrigin& origin, const Dataset& result) {
@@ -64,7 +103,8 @@ void saveResultTable(const std::string& path, const FilterJob& job, const Result
     Axis axis = result.axes[timeAxis];
     const FilterOperation operation = operationOf(job.settings);
     const std::optional<double> seconds = unitFactor(axis.unit, "s");
-    if (operation == FilterOperation::Autocorrelate || operation == FilterOperation::Magnitude) {
+    const bool hasLags = operation == FilterOperation::Autocorrelate || operation == FilterOperation::Magnitude;
+    if (hasLags) {
         const Index zeroLag = operation == FilterOperation::Autocorrelate ? count / 2 : 0;
         axis.origin = -static_cast<double>(zeroLag) * axis.step;
         rows.headings = {headingWithUnit("lag", axis.unit)};
@@ -76,8 +116,12 @@ void saveResultTable(const std::string& path, const FilterJob& job, const Result
     } else {
         rows.headings = {timeHeadingOf(origin.info, axis)};
     }
-    for (Index row = 0; row < count; ++row)
-        rows.times.push_back(axis.origin + static_cast<double>(row) * axis.step);
+    rows.times.resize(count);
+    std::iota(rows.times.begin(), rows.times.end(), 0.0);
+    if (!hasLags)
+        returnToMeasuredRows(rows, job.job, timeAxis, columnAxis);
+    for (double& time : rows.times)
+        time = axis.origin + time * axis.step;
 
     const bool keepsUnit = operation != FilterOperation::Phase && operation != FilterOperation::Autocorrelate;
     for (Index column = 0; column < values.shape()[1]; ++column) {

@@ -153,7 +153,7 @@ TEST(Project, KeepsThePartOfItsPinThatWasUsedWithItsMeaning) {
 TEST(Project, KeepsTheTrueTimesOfItsPin) {
     const Array measured = Array::zeros(DType::Float64, {50, 2});
     measured.at<double>({12, 1}) = NAN;
-    const Sampling sampling{"true times", "fitted", measured, Array::zeros(DType::Float64, {50, 2}), {0, 1.5, 49}};
+    const Sampling sampling{"true times", "fitted", measured, Array::zeros(DType::Float64, {50, 2}), {}, {0, 1.5, 49}};
     const Project opened =
         parseProject(formatProject(projectPinningARamp(std::make_shared<Sampling>(sampling)), {}), {});
     const Sampling& kept = *opened.pinnedResult->result.job.data.sampling;

@@ -1,5 +1,6 @@
 #include "filter/FilterScene.h"
 
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "io/FilterFiles.h"
 #include "pipeline/ChannelUnits.h"
@@ -108,6 +109,8 @@ private:
             if (!isSpanned && side.section.axes[axis].length > 1)
                 plan.notes.push_back(m_scene.describePosition(side, axis));
         }
+        if (const auto& sampling = m_scene.result.job.data.sampling; sampling && stage == FilterStage::Input)
+            plan.notes.push_back(sampling->note);
         return plan;
     }
 
