@@ -144,7 +144,7 @@ TEST(Samples, MatchTheirManifest) {
         };
         SCOPED_TRACE(cell("file"));
         const std::string path = folder + "/" + std::string(cell("file"));
-        const LoadedSource sample = loadFile(path, {{"channel", "all"}});
+        const LoadedSource sample = loadFile(path, {{"channel", "all"}, {"gaps", "keep"}});
         checkSampleShape(sample, cell("shape_dtype"));
         checkSampleSteps(sample, cell("sample_rate_or_spacing"));
         understood += checkSampleValues(path, sample, cell("reader_and_check_values")) > 0;

@@ -104,6 +104,24 @@ TEST_F(TrueTimes, UnevenTimesSeeBeyondHalfTheirRate) {
         expectTones(transformed(table(samplings()[name], [](double t) { return sine(83 * t); })), {{83, 1}}, 0.01);
 }
 
+TEST_F(TrueTimes, TimesOnTheTicksOfAFasterClockGiveSlowMotionNoFastAliases) {
+    for (int record = 0; record < 4; ++record) {
+        Times times{0};
+        while (times.size() < 2000)
+            times.push_back(times.back() + (uniform(1) > 0.9 ? 3 : 4) * 0.0025197);
+        double speed = 0;
+        double place = 0;
+        const Result result = transformed(table(times, [&](double t) {
+            speed = 0.99 * speed + (t > 8 ? noise() : 0);
+            place = 0.99 * place + speed;
+            return place + 300 * sine(0.31 * t) + 0.1 * noise();
+        }));
+        EXPECT_NEAR(result.resolved.inputAxes[0].step, 0.01, 0.0003);
+        for (const MeasuredPeak& peak : measuredPeaks(result, {Scale::Amplitude}, 3))
+            EXPECT_LT(peakFrequency(peak), 3);
+    }
+}
+
 TEST_F(TrueTimes, ResamplingKeepsTheRateOfTheSamplesDespiteAPause) {
     const std::string path = table(samplings()["pause and jitter"], [](double t) { return sine(10 * t); });
     const Result result = transformed(path, {{"gaps", "resample"}, {"slice", ":400"}});

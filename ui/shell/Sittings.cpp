@@ -120,7 +120,8 @@ void Sittings::write(Entry& entry, const Sitting& sitting) {
 
 void Sittings::setAside(const Sitting& now) {
     keep(now);
-    (m_beforeLesson ? m_lessonEntry : m_entry) = {};
+    Entry& entry = m_beforeLesson ? m_lessonEntry : m_entry;
+    entry = Entry();
     m_lastSetAside = now.project.settings;
 }
 

@@ -45,12 +45,11 @@ void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling,
     shape[axis] = 1;
     parallelFor(elementCount(shape), 256 * length, [&](Index begin, Index end) {
         for (Index line = begin; line < end; ++line) {
-            progress.throwIfCancelled();
             const Shape start = positionAt(shape, line);
             const Samples samples = samplesOfLine(lineOf(data.values, axis, start), grid);
             // Nothing can be said of a signal with no value at all.
             const std::vector<std::complex<double>> unknown(samples.size() == 0 ? length : 0, {NAN, NAN});
-            const GridSignal signal = samples.size() > 0 ? putOnGrid(samples, length)
+            const GridSignal signal = samples.size() > 0 ? putOnGrid(samples, length, progress)
                                                          : GridSignal{unknown, unknown, unknown, unknown,
                                                                       std::vector(length, Coverage::Complete)};
             const auto store = [&](const auto* values, const Array& array) {

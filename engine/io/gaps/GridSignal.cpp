@@ -166,7 +166,7 @@ private:
 
 } // namespace
 
-GridSignal putOnGrid(const Samples& samples, Index length) {
+GridSignal putOnGrid(const Samples& samples, Index length, const Progress& progress) {
     const std::vector<double>& positions = samples.positions;
     const double typical = typicalInterval(positions);
     double longest = std::max(positions.front(), static_cast<double>(length) - positions.back());
@@ -180,6 +180,7 @@ GridSignal putOnGrid(const Samples& samples, Index length) {
                       SignalValues(length, {NAN, NAN}), std::vector(length, Coverage::Complete)};
     parallelFor(pieces, 64 * samplesInAPiece, [&](Index firstPiece, Index endPiece) {
         for (Index piece = firstPiece; piece < endPiece; ++piece) {
+            progress.throwIfCancelled();
             // Each piece ends on the first sample of the next, so that they meet.
             const Index first = piece * samples.size() / pieces;
             const Index next = (piece + 1) * samples.size() / pieces;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Progress.h"
 #include "io/gaps/ToneFit.h"
 
 namespace fftx {
@@ -20,6 +21,6 @@ struct GridSignal {
 };
 
 /// There must be at least one sample, and all must lie within the grid's `length` points.
-GridSignal putOnGrid(const Samples& samples, Index length);
+GridSignal putOnGrid(const Samples& samples, Index length, const Progress& progress = {});
 
 } // namespace fftx

@@ -44,6 +44,27 @@ bool strayFromGrid(std::span<const double> times, double step) {
     return straying > 2e-3 * step && farthestFromMultiples(digit) > 0.05 * digit;
 }
 
+/// The energy of the steps between successive values, in which slow misfit does not count.
+double roughnessOf(const std::vector<std::complex<double>>& values) {
+    return std::transform_reduce(values.begin() + 1, values.end(), values.begin(), 0.0, std::plus(),
+                                 [](std::complex<double> a, std::complex<double> b) { return std::norm(a - b); });
+}
+
+/// Whether no tone below half the rate could stand in for `tone`, which `fit` found on a grid `reach` times finer.
+bool beatsItsSlowAliases(Samples samples, double reach, const ToneFit& fit, const ToneModel::Tone& tone) {
+    double energy = 0;
+    for (Index i = 0; i < samples.size(); ++i) {
+        const std::complex<double> value = fit.model.valueOf(tone, samples.positions[i]);
+        energy += std::norm(value);
+        samples.values[i] = fit.residual[i] + value;
+        samples.positions[i] /= reach;
+    }
+    const ToneFit slow = fitTones(samples, 1 / (samples.positions.back() - samples.positions.front()), 1);
+    const double margin = std::exp(40 / static_cast<double>(samples.size()));
+    return slow.misfit > std::max(margin * fit.misfit, 1e-8 * energy) &&
+           roughnessOf(slow.residual) > margin * roughnessOf(fit.residual);
+}
+
 /// Jitter tells a tone above half the rate from its alias. How much finer the grid must be for any that the data holds.
 double refinementForFastTones(const Array& rows, std::span<const double> times, double step) {
     constexpr double reach = 8;
@@ -57,21 +78,15 @@ double refinementForFastTones(const Array& rows, std::span<const double> times, 
             const std::complex<double> value = columns.data<std::complex<double>>()[column * count + row];
             if (!std::isfinite(std::abs(value)))
                 continue;
-            samples.positions.push_back((times[row] - times[0]) / step);
+            samples.positions.push_back(reach * (times[row] - times[0]) / step);
             samples.values.push_back(value);
         }
         if (samples.size() < 16)
             continue;
-        const ToneFit below = fitTones(samples, 1 / span, 4);
-        const double variation = fitTones(samples, 1 / span, 0).misfit;
-        for (double& position : samples.positions)
-            position *= reach;
-        const ToneFit all = fitTones(samples, 1 / (reach * span), 4);
-        if (below.misfit < 1e-8 * variation ||
-            std::log(below.misfit / all.misfit) * static_cast<double>(samples.size()) < 30)
-            continue;
-        for (const ToneModel::Tone& tone : all.model.tones) {
-            if (const double cycles = reach * std::abs(tone.frequency); cycles > 0.5)
+        const ToneFit fit = fitTones(samples, 1 / (reach * span), 4);
+        for (const ToneModel::Tone& tone : fit.model.tones) {
+            const double cycles = reach * std::abs(tone.frequency);
+            if (cycles > 0.5 && beatsItsSlowAliases(samples, reach, fit, tone))
                 refinement = std::max(refinement, std::ceil(2.2 * cycles));
         }
     }

@@ -21,6 +21,40 @@ struct ToneCandidate {
     double power = 0;
 };
 
+constexpr int tabledTurnCount = 256;
+const auto tabledTurns = [] {
+    std::array<std::complex<double>, tabledTurnCount> turns;
+    for (int i = 0; i < tabledTurnCount; ++i)
+        turns[i] = std::polar(1.0, 2 * std::numbers::pi * i / tabledTurnCount);
+    return turns;
+}();
+
+/// exp(2 pi i cycles). The fit spends most of its time here, and std::polar takes several times as long.
+inline std::complex<double> turnOf(double cycles) {
+    const double parts = cycles * tabledTurnCount;
+    const auto nearest = static_cast<std::int64_t>(parts + std::copysign(0.5, parts));
+    const double x = (parts - static_cast<double>(nearest)) * (2 * std::numbers::pi / tabledTurnCount);
+    const double cosine = 1 - x * x * (1.0 / 2 - x * x * (1.0 / 24));
+    const double sine = x - x * x * x * (1.0 / 6 - x * x * (1.0 / 120));
+    const std::complex<double> tabled = tabledTurns[nearest & (tabledTurnCount - 1)];
+    return {tabled.real() * cosine - tabled.imag() * sine, tabled.real() * sine + tabled.imag() * cosine};
+}
+
+/// Normal equations of a size that the compiler can unroll.
+template <std::size_t Size>
+struct ToneEquations {
+    std::array<double, Size * Size> products{};
+    std::array<double, Size> sums{};
+
+    void add(const std::array<double, 7>& row, double value) {
+        for (std::size_t i = 0; i < Size; ++i) {
+            for (std::size_t j = 0; j <= i; ++j)
+                products[i * Size + j] += row[i] * row[j];
+            sums[i] += row[i] * value;
+        }
+    }
+};
+
 class ToneFitter {
 public:
     ToneFitter(const Samples& samples, double resolution)
@@ -38,54 +72,58 @@ public:
 
     ToneFit run(std::size_t mostTones) {
         const double roundOff = 1e-22 * m_fit.misfit;
+        double settled = m_fit.misfit;
         while (m_fit.model.tones.size() < mostTones && m_refused.size() < 8 && m_fit.misfit > roundOff) {
             const std::vector<double> powers = powersOf(m_fit.residual);
             // A drift has aliases too, which would pass for tones.
             if (isMostlyDrift(powers) && 32 * m_driftPieces < m_samples.size()) {
                 m_driftPieces = std::max<Index>(1, 2 * m_driftPieces);
+                removeDrift();
             } else if (const std::vector<ToneCandidate> found = candidates(powers); !found.empty()) {
                 addTones(found, mostTones);
             } else {
                 break;
             }
-            settleTones();
+            // What takes little of the misfit has hardly disturbed the earlier tones.
+            if (m_fit.misfit < 0.7 * settled)
+                settled = settleTones();
         }
+        if (m_fit.misfit < settled)
+            settleTones();
         return std::move(m_fit);
     }
 
 private:
-    /// One step of Gauss and Newton for the line and, unless it is null, one tone.
-    void improve(ToneFit& fit, Tone* tone) const {
-        ToneModel& model = fit.model;
-        const std::size_t size = model.isReal ? 5 : 7;
-        std::vector<double> products(size * size);
-        std::vector<double> sums(size);
-        const auto addRow = [&](const std::array<double, 7>& row, double value) {
-            const double* const entries = row.data();
-            for (std::size_t i = 0; i < size; ++i) {
-                double* const line = &products[i * size];
-                for (std::size_t j = 0; j <= i; ++j)
-                    line[j] += entries[i] * entries[j];
-                sums[i] += entries[i] * value;
-            }
-        };
+    /// Puts the tone back into the residual, and returns the step of Gauss and Newton for its terms and the line's.
+    template <std::size_t Size>
+    std::vector<double> stepFor(ToneFit& fit, const Tone* tone) const {
+        constexpr bool isReal = Size == 5;
+        ToneEquations<Size> equations;
         const Tone before = tone ? *tone : Tone();
+        const double centre = fit.model.centre;
+        const double perSpan = 1 / m_span;
         for (Index i = 0; i < m_samples.size(); ++i) {
-            const double time = m_samples.positions[i] - model.centre;
-            const double x = time / m_span;
-            const std::complex<double> turn =
-                tone ? std::polar(1.0, 2 * std::numbers::pi * before.frequency * time) : 0;
+            const double time = m_samples.positions[i] - centre;
+            const double x = time * perSpan;
+            const std::complex<double> turn = tone ? turnOf(before.frequency * time) : 0;
             const std::complex<double> value = before.amplitude * turn;
             std::complex<double>& left = fit.residual[i];
-            addRow({1, x, turn.real(), -turn.imag(), -x * value.imag()}, left.real());
-            if (!model.isReal)
-                addRow({0, 0, turn.imag(), turn.real(), x * value.real(), 1, x}, left.imag());
-            left += model.isReal ? value.real() : value;
+            equations.add({1, x, turn.real(), -turn.imag(), -x * value.imag()}, left.real());
+            if (!isReal)
+                equations.add({0, 0, turn.imag(), turn.real(), x * value.real(), 1, x}, left.imag());
+            left += isReal ? value.real() : value;
         }
         // A real tone at Nyquist's frequency has one phase only; rounding must not pass for the other.
         for (const std::size_t part : {2, 3})
-            products[part * size + part] += 1e-12 * static_cast<double>(m_samples.size());
-        std::vector<double> step = solveNormalEquations(products, sums);
+            equations.products[part * Size + part] += 1e-12 * static_cast<double>(m_samples.size());
+        return solveNormalEquations({equations.products.begin(), equations.products.end()},
+                                    {equations.sums.begin(), equations.sums.end()});
+    }
+
+    /// Moves the line and, unless it is null, one tone closer to the samples.
+    void improve(ToneFit& fit, Tone* tone) const {
+        ToneModel& model = fit.model;
+        std::vector<double> step = model.isReal ? stepFor<5>(fit, tone) : stepFor<7>(fit, tone);
         step.resize(7);
         const std::complex<double> offset(step[0], step[5]);
         const std::complex<double> slope = std::complex(step[1], step[6]) / m_span;
@@ -95,12 +133,15 @@ private:
             tone->amplitude += std::complex(step[2], step[3]);
             tone->frequency += std::clamp(step[4], -1.0, 1.0) / (2 * std::numbers::pi * m_span);
         }
-        fit.misfit = 0;
+        const ToneModel change{model.isReal, model.centre, offset, slope};
+        const Tone after = tone ? *tone : Tone();
+        double misfit = 0;
         for (Index i = 0; i < m_samples.size(); ++i) {
             const double position = m_samples.positions[i];
-            fit.residual[i] -= offset + slope * (position - model.centre) + (tone ? model.valueOf(*tone, position) : 0);
-            fit.misfit += std::norm(fit.residual[i]);
+            fit.residual[i] -= offset + slope * (position - change.centre) + change.valueOf(after, position);
+            misfit += std::norm(fit.residual[i]);
         }
+        fit.misfit = misfit;
     }
 
     /// A parabola through each piece of the record.
@@ -171,8 +212,8 @@ private:
         }
     }
 
-    /// Each tone was fitted beside the leakage of the later ones.
-    void settleTones() {
+    /// Each tone was fitted beside the leakage of the later ones. Returns the misfit.
+    double settleTones() {
         for (int sweep = 0; sweep < 8; ++sweep) {
             const double before = m_fit.misfit;
             removeDrift();
@@ -183,6 +224,7 @@ private:
             if (m_fit.misfit > 0.98 * before)
                 break;
         }
+        return m_fit.misfit;
     }
 
     bool isFree(double frequency) const {
@@ -249,6 +291,14 @@ private:
         return fit;
     }
 
+    /// Of two fits that differ in their last tone. Where the samples cannot tell distant aliases apart, the slower
+    /// wins.
+    bool isLikelier(const ToneFit& rival, const ToneFit& best) const {
+        const double rise = std::abs(rival.model.tones.back().frequency) - std::abs(best.model.tones.back().frequency);
+        const double doubt = 8 * best.misfit / static_cast<double>(m_samples.size()) + 1e-9 * m_fit.misfit;
+        return rival.misfit + (std::abs(rise) > 0.02 ? std::copysign(doubt, rise) : 0) < best.misfit;
+    }
+
     /// Gaps give each tone aliases of almost its own height, so the fit decides among those.
     void addTones(std::vector<ToneCandidate> found, std::size_t mostTones) {
         const double sampleShare = static_cast<double>(m_samples.size()) / (m_samples.isReal ? 2 : 1);
@@ -259,7 +309,7 @@ private:
             for (std::size_t i = 1; i < std::min<std::size_t>(found.size(), 8); ++i) {
                 if (found[i].power < 0.9 * leader.power)
                     break;
-                if (ToneFit rival = withTone(found[i].frequency); rival.misfit < best.misfit)
+                if (ToneFit rival = withTone(found[i].frequency); isLikelier(rival, best))
                     best = std::move(rival);
             }
             const Tone& tone = best.model.tones.back();
@@ -307,8 +357,7 @@ void spreadOnGrid(std::span<std::complex<double>> grid, double position, std::co
 }
 
 std::complex<double> ToneModel::valueOf(const Tone& tone, double position) const {
-    const std::complex<double> value =
-        tone.amplitude * std::polar(1.0, 2 * std::numbers::pi * tone.frequency * (position - centre));
+    const std::complex<double> value = tone.amplitude * turnOf(tone.frequency * (position - centre));
     return isReal ? value.real() : value;
 }
 

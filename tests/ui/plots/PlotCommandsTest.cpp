@@ -141,7 +141,7 @@ TEST_F(PlotCommands, WrongRequestsAreRefusedAndLoseNothing) {
     for (const auto& arguments : wrong)
         EXPECT_EQ(run(arguments).status, 2) << arguments[2] << ' ' << arguments[3];
     EXPECT_EQ(QDir(m_folder.path()).entryList(QDir::Files), QStringList{"a.npy"});
-    EXPECT_EQ(run({"spectrum", saved("b.npy", "formula(1/n)", {8})}).status, 3);
+    EXPECT_EQ(run({"spectrum", saved("b.npy", "formula(1/n)", {8}), "--gaps", "keep"}).status, 3);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QFileDialog>
 #include <QProcess>
 
 namespace fftx {
@@ -31,7 +32,10 @@ protected:
     /// Runs the copied command and script, and compares both with what the window saves.
     void expectCopiesRepeatTheResult() {
         awaitPicture();
+        QFile::remove(path("window.npy"));
         trigger("save-spectrum");
+        if (!m_window->findChild<QFileDialog*>())
+            clickButton(find("banner"), "Save only this excerpt");
         answerFileDialog(path("window.npy"));
         const Array shown = readArray(path("window.npy"));
         execute("/bin/sh", copied("copy-command"));
