@@ -68,6 +68,8 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
                    {"period", 1 / std::abs(peakFrequency(peak))},
                    {"bin", peak.bin},
                    {"bin_value", peak.binValue}};
+        if (peak.isTransient)
+            entry["peak_window"] = "none";
         if (axes.size() > 1)
             entry["components"] = peak.frequency;
         if (const std::string label = batchLabelOfPeak(result, peak); !label.empty())
@@ -95,10 +97,11 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
         const PeakText text = describePeak(result, peak);
         const std::string label = batchLabelOfPeak(result, peak);
         const std::string unit = dataUnitAt(result, peak.bin);
-        printLine("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}", text.frequency,
+        printLine("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}{}", text.frequency,
                   text.period.empty() ? "" : "period " + text.period,
                   formatQuantity(peak.value, levelUnit(result, scale, unit)), levelInDecibels(peak.value, scale),
-                  decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label);
+                  decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label,
+                  peak.isTransient ? "  (at an end: no window)" : "");
     }
 }
 

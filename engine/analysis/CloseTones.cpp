@@ -72,7 +72,7 @@ public:
             for (std::size_t bin = 0; bin < background.size(); ++bin)
                 background[bin] += solution.coefficients[i] * m_background[i][bin];
         }
-        return solution.places.size() > 2 && product(background, background) > 0.1 * product(m_data, m_data);
+        return product(background, background) > 0.1 * product(m_data, m_data);
     }
 
     double levelOf(const Solution& solution, std::size_t tone) const { return std::abs(amplitudeOf(solution, tone)); }
@@ -178,8 +178,6 @@ std::vector<FittedTone> resolveCloseTones(const Spectra& plain, Index member, do
             chosen = latest;
     }
 
-    if (fit.leansOnBackground(chosen))
-        return {};
     std::vector<FittedTone> tones;
     const auto length = static_cast<double>(plain.lengths[0]);
     for (std::size_t tone = 0; tone < chosen.places.size(); ++tone) {
@@ -190,7 +188,11 @@ std::vector<FittedTone> resolveCloseTones(const Spectra& plain, Index member, do
         if (isInside && std::abs(found - place) < closeToneReach && fit.solve(others).misfit > 12 * chosen.misfit)
             tones.push_back({found, fit.levelOf(chosen, tone)});
     }
-    return tones;
+    // Tones that fit only noise make no comb.
+    int teeth = 0;
+    for (std::size_t tone = 0; tone < chosen.places.size() && !tones.empty(); ++tone)
+        teeth += fit.levelOf(chosen, tone) > 0.1 * tones.front().level ? 1 : 0;
+    return teeth > 2 && fit.leansOnBackground(chosen) ? std::vector<FittedTone>() : tones;
 }
 
 } // namespace fftx

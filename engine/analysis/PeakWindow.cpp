@@ -9,25 +9,35 @@
 namespace fftx {
 namespace {
 
-/// A sum of cosines leaks into as many bins. Other windows are followed this far, beyond which the search for peaks
-/// would take what is left of an offset for a slope.
-constexpr Index followedLeakBins = 256;
-
-/// The bins -reach to reach of a window's own spectrum, with a top of 1. They are real, as the window is symmetric.
-std::vector<double> windowBins(const WindowSpec& window, Index length) {
-    const Index reach = std::min(windowParameter(window.kind) ? followedLeakBins : 4, (length - 1) / 2);
-    const std::vector<double> weights = windowWeights(window, std::min(length, 16 * followedLeakBins));
-    std::vector<double> bins(2 * reach + 1);
-    for (Index bin = 0; bin <= reach; ++bin) {
-        const std::complex<double> turn =
-            std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(bin) / static_cast<double>(weights.size()));
-        std::complex<double> sum;
-        for (const double weight : weights)
-            sum = (sum + weight) * turn;
-        bins[reach + bin] = bins[reach - bin] = sum.real();
+/// The bins -3 to 3 of peakWindow's spectrum, which are all that it has: its cosines' weights over the constant's.
+std::vector<double> peakWindowTaps() {
+    constexpr Index length = 16;
+    const std::vector<double> weights = windowWeights(peakWindow, length);
+    std::vector<double> taps(7);
+    for (Index tap = 0; tap < std::ssize(taps); ++tap) {
+        for (Index n = 0; n < length; ++n)
+            taps[tap] += weights[n] * std::cos(2 * std::numbers::pi * static_cast<double>((tap - 3) * n) / length);
     }
-    std::ranges::transform(bins, bins.begin(), [top = bins[reach]](double bin) { return bin / top; });
-    return bins;
+    std::ranges::transform(taps, taps.begin(), [top = taps[3]](double tap) { return tap / top; });
+    return taps;
+}
+
+/// What an offset of 1 puts into each stored bin.
+std::vector<double> binsOfAnOffset(const Spectra& spectra) {
+    std::vector<double> shares{1};
+    const Shape shape = spectra.storedShape();
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const std::vector<double>& bins = spectra.windowBins[axis];
+        std::vector<double> grown(shares.size() * shape[axis]);
+        for (Index row = 0; row < std::ssize(shares); ++row) {
+            for (Index bin = 0; bin < shape[axis] && shares[row] != 0; ++bin) {
+                if (const Index distance = std::min(bin, spectra.lengths[axis] - bin); distance < std::ssize(bins))
+                    grown[row * shape[axis] + bin] = shares[row] * bins[distance];
+            }
+        }
+        shares = std::move(grown);
+    }
+    return shares;
 }
 
 /// A product with the window is a short convolution of the bins.
@@ -37,7 +47,7 @@ Array convolvedAlong(const Spectra& spectra, std::size_t axis, const std::vector
     const Index length = shape[axis];
     const Index reach = std::ssize(taps) / 2;
     const Index binCount = spectra.binCount();
-    const Array result = Array::uninitialized(DType::Complex128, spectra.bins.shape());
+    Array result = Array::uninitialized(DType::Complex128, spectra.bins.shape());
     const std::complex<double>* const from = spectra.binsOf(0, 0);
     auto* const to = result.data<std::complex<double>>();
     parallelFor(result.size() / stride, stride * 8, [&](Index begin, Index end) {
@@ -64,25 +74,7 @@ Array convolvedAlong(const Spectra& spectra, std::size_t axis, const std::vector
 } // namespace
 
 void removeOffset(Spectra& spectra, double leastShare) {
-    std::vector<std::vector<double>> leaks;
-    Shape extent;
-    for (std::size_t axis = 0; axis < spectra.lengths.size(); ++axis) {
-        leaks.push_back(windowBins(spectra.windows[axis], spectra.lengths[axis]));
-        extent.push_back(std::ssize(leaks.back()));
-    }
-    std::vector<std::pair<Index, double>> shares;
-    Shape tap(extent.size());
-    Shape bin = tap;
-    do {
-        double share = 1;
-        for (std::size_t axis = 0; axis < tap.size(); ++axis) {
-            bin[axis] = tap[axis] - extent[axis] / 2;
-            share *= leaks[axis][tap[axis]];
-        }
-        if (const Spectra::Cell cell = spectra.cellOf(bin); !cell.isConjugate && std::abs(share) > 1e-13)
-            shares.emplace_back(cell.offset, share);
-    } while (advance(tap, extent));
-
+    const std::vector<double> shares = binsOfAnOffset(spectra);
     for (Index transform = 0; transform < spectra.members() * spectra.segments(); ++transform) {
         std::complex<double>* const bins = spectra.binsOf(0, transform);
         const std::complex<double> offset = bins[0];
@@ -91,17 +83,19 @@ void removeOffset(Spectra& spectra, double leastShare) {
             rest += std::norm(bins[i]) * (spectra.isReal ? 2 : 1);
         if (std::norm(offset) < leastShare * leastShare * rest)
             continue;
-        for (const auto& [at, share] : shares)
-            bins[at] -= share * offset;
+        for (Index i = 0; i < spectra.binCount(); ++i)
+            bins[i] -= shares[i] * offset;
     }
 }
 
 Spectra throughPeakWindow(const Spectra& plain) {
     Spectra windowed = plain;
+    const std::vector<double> taps = peakWindowTaps();
     for (std::size_t axis = 0; axis < plain.lengths.size(); ++axis) {
         if (plain.lengths[axis] < 16)
             continue;
-        windowed.bins = convolvedAlong(windowed, axis, windowBins(peakWindow, plain.lengths[axis]));
+        windowed.bins = convolvedAlong(windowed, axis, taps);
+        windowed.windowBins[axis].assign(taps.begin() + 3, taps.end());
         windowed.windows[axis] = peakWindow;
     }
     if (windowed.bins.isSameView(plain.bins))

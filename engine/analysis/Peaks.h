@@ -20,6 +20,8 @@ struct Peak {
     double level = 0;
     /// In the spectrum of real data, the same peak stands again at the negated frequency.
     bool hasTwin = false;
+    /// Measured without peakWindow, which would hide it.
+    bool isTransient = false;
 };
 
 /// The highest tops of the continuous spectrum, strongest first. DC and the skirts of stronger peaks are left out, and

@@ -17,6 +17,9 @@ struct Spectra {
     bool isReal = false;
     /// What the samples were multiplied by, along each axis.
     std::vector<WindowSpec> windows;
+    /// For each axis, the bins 0 to length / 2 of its window's own spectrum, with a top of 1, as far as they hold
+    /// anything. They are real, as the window is symmetric.
+    std::vector<std::vector<double>> windowBins;
 
     Index members() const { return bins.shape()[0]; }
     Index segments() const { return bins.shape()[1]; }

@@ -20,13 +20,18 @@ add_library(fftx_io STATIC
   FitsFormat.cpp
   FilterFiles.cpp
   FrameFiles.cpp
+  gaps/Bands.cpp
   gaps/Filling.cpp
   gaps/Gaps.cpp
   gaps/GridSignal.cpp
   gaps/NoiseWeight.cpp
+  gaps/Periodogram.cpp
   gaps/Resampling.cpp
+  gaps/Samples.cpp
   gaps/TimeGrid.cpp
-  gaps/ToneFit.cpp
+  gaps/ToneModel.cpp
+  gaps/ToneSearch.cpp
+  gaps/ToneTrials.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
   Hdf5Source.cpp

@@ -1,5 +1,6 @@
 #include "io/Load.h"
 
+#include "analysis/Accuracy.h"
 #include "core/DTypes.h"
 #include "io/Calibration.h"
 #include "io/Channels.h"
@@ -54,6 +55,8 @@ struct ReadingStage {
     Block block;
     SourceInfo info;
     Array values;
+    /// Single precision overflows in the sums of a transform long before it does in the values.
+    bool needsRoomForSums = false;
 };
 
 struct ChannelStage {
@@ -64,7 +67,7 @@ struct ChannelStage {
 struct MendingStage {
     /// What it was made from and with.
     Array values;
-    std::tuple<GapRemedy, int, bool> key;
+    std::tuple<GapRemedy, std::vector<int>, bool> key;
     MendedData mended;
 };
 
@@ -102,8 +105,12 @@ std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& 
 ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
                        const Progress& progress) {
     ReadingStage stage{block, file.info, file.source->read(block, progress)};
-    if (!settings.path.empty())
-        reportGaps(stage.values, stage.info);
+    if (settings.path.empty())
+        return stage;
+    reportGaps(stage.values, stage.info);
+    const DType type = stage.values.dtype();
+    stage.needsRoomForSums = isFloating(type) && precisionOf(type) == Precision::Single &&
+                             surveyValues(stage.values).peak * static_cast<double>(stage.values.size()) > 1e36;
     return stage;
 }
 
@@ -118,8 +125,8 @@ void noteGaps(SourceInfo& info, GapRemedy remedy, const Sampling* sampling) {
                                                     "bridge the gaps, choose a remedy (--gaps auto).");
 }
 
-/// The one axis along which the data is a signal, or -1.
-int signalAxisOf(const Dataset& data, const std::vector<int>& transformed) {
+/// The axes of each signal or image in the data.
+std::vector<int> signalAxesOf(const Dataset& data, const std::vector<int>& transformed) {
     const int rank = data.values.rank();
     std::vector<int> axes;
     for (int axis = 0; axis < rank; ++axis) {
@@ -127,7 +134,7 @@ int signalAxisOf(const Dataset& data, const std::vector<int>& transformed) {
         if (axis != data.channelAxis && data.values.shape()[axis] > 1 && (transformed.empty() || isListed))
             axes.push_back(axis);
     }
-    return axes.size() == 1 ? axes.front() : -1;
+    return axes;
 }
 
 /// Of a huge file, the slice that limits what must be read; otherwise null.
@@ -202,11 +209,11 @@ struct Loader::Cache {
         const bool hasTimes = !file.times.empty() && !(isRetimed && stage.info.gaps.uneven);
         const std::span<const double> times =
             hasTimes ? std::span(file.times).subspan(stage.block.start[0], stage.block.count[0]) : std::span<double>();
-        const int axis = hasTimes ? 0 : signalAxisOf(data, settings.transform.axes);
-        const std::tuple key(source.gaps, axis, hasTimes);
+        const std::vector<int> axes = hasTimes ? std::vector{0} : signalAxesOf(data, settings.transform.axes);
+        const std::tuple key(source.gaps, axes, hasTimes);
         const double step = stage.info.axes[0].step;
         if (!mending || !mending->values.isSameView(data.values) || mending->key != key) {
-            const GappyData gappy{data.values, data.channelAxis, axis, times, step, hasTimes && stage.info.gaps.uneven};
+            const GappyData gappy{data.values, data.channelAxis, axes, times, step, hasTimes && stage.info.gaps.uneven};
             mending = MendingStage{data.values, key, mendGaps(gappy, source.gaps, progress)};
         }
         data.sampling = mending->mended.sampling;
@@ -279,6 +286,8 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
         m_cache->userDataPath = settings.userDataPath;
     }
     Job job{std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    if (m_cache->reading && m_cache->reading->needsRoomForSums && !job.transform.precision)
+        job.transform.precision = Precision::Double;
     m_cache->weigh(job);
     if (job.prepare.detrend != Detrend::None)
         job.data.values = countsFromFirst(job);

@@ -68,7 +68,8 @@ void refuseOverwrites(const std::vector<std::string>& outputs) {
         if (!destinations.insert(destinationOf(output)).second)
             throw Error(ErrorCode::Usage, fmt::format("Two files would both be saved as '{}'.", output),
                         "Give them different names, or handle inputs of the same name in separate commands.");
-        if (std::error_code ignored; !all.cleared.contains(output) && std::filesystem::exists(output, ignored))
+        if (std::error_code ignored;
+            !all.cleared.contains(output) && std::filesystem::exists(destinationOf(output), ignored))
             existing.push_back(output);
     }
     if (existing.empty())
@@ -79,7 +80,7 @@ void refuseOverwrites(const std::vector<std::string>& outputs) {
 
     const FilesByIdentity files = protectedFiles(inputs);
     for (const std::string& output : existing) {
-        if (const std::string input = files.find(output); !input.empty())
+        if (const std::string input = files.find(destinationOf(output).string()); !input.empty())
             throw Error(ErrorCode::Usage,
                         fmt::format("The output '{}' would replace an input{}.", output,
                                     input == output ? "" : ", '" + input + "'"),
@@ -96,7 +97,9 @@ void requireWritable(const std::string& output) {
     // Renaming over a pipe or a device would replace it, not write to it.
     if (const QFileInfo named(QString::fromStdString(output)); named.exists() && !named.isFile())
         throw notWritten(output, named.isDir() ? "it is a folder" : "it is not an ordinary file");
-    if (!folder.isDir())
+    // The system follows "missing/../a" nowhere, and so must this.
+    if (std::error_code ignored;
+        !folder.isDir() || !is_directory(std::filesystem::absolute(output, ignored).parent_path(), ignored))
         throw notWritten(output, "its folder does not exist");
     if (!folder.isWritable() || (file.exists() && !file.isWritable()))
         throw notWritten(output, "it or its folder is read-only");

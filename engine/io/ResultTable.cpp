@@ -72,16 +72,13 @@ void returnToMeasuredRows(TimedRows& rows, const Job& job, int timeAxis, int col
         positions.resize(end - begin);
         std::transform(begin, end, positions.begin(), [=](double position) { return position - first; });
     }
-    slices[timeAxis] = {firstRow, firstRow + std::ssize(positions)};
-    const Array measured =
-        realColumnsOf(withChannelsLast(sampling->rows.sliced(slices), {timeAxis}, columnAxis)).copy(DType::Float64);
-    const Array values = valuesAtPositions(rows.values, positions);
-    if (measured.shape() == values.shape()) {
-        auto* const value = values.data<double>();
-        std::transform(value, value + values.size(), measured.data<double>(), value,
-                       [](double filtered, double read) { return std::isfinite(read) ? filtered : NAN; });
-    }
-    rows.values = values.copy(rows.values.dtype());
+    const auto columnsOf = [&](const Array& values, Slice part) {
+        slices[timeAxis] = part;
+        return realColumnsOf(withChannelsLast(values.sliced(slices), {timeAxis}, columnAxis));
+    };
+    const Array measured = columnsOf(sampling->rows, {firstRow, firstRow + std::ssize(positions)});
+    rows.values =
+        filteredRows(measured, positions, columnsOf(job.data.values, along), rows.values).copy(rows.values.dtype());
 }
 
 } // namespace

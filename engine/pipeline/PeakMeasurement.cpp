@@ -7,6 +7,7 @@
 #include "core/Spec.h"
 #include "pipeline/Counts.h"
 #include "pipeline/Results.h"
+#include "signal/Windows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -51,6 +52,23 @@ Array unpaddedOutput(const ResolvedJob& job, const Array& output) {
     return Transform(spec, {.backend = Backend::Fftw}).run(input);
 }
 
+std::vector<double> binsOfWindow(const WindowSpec& window, Index length) {
+    if (window.kind == WindowKind::None || length < 2)
+        return {1};
+    // A sum of cosines has the same few bins at any length.
+    const std::vector<double> weights =
+        windowWeights(window, windowParameter(window.kind) ? length : std::min<Index>(length, 32));
+    const Array values = Array::wrap(weights.data(), {std::ssize(weights)});
+    const Array spectrum = Transform({.shape = values.shape(), .kind = Kind::R2C, .precision = Precision::Double},
+                                     {.backend = Backend::Fftw})
+                               .run(values);
+    const std::span complexBins(spectrum.data<std::complex<double>>(), spectrum.size());
+    std::vector<double> bins(complexBins.size());
+    std::ranges::transform(complexBins, bins.begin(),
+                           [&](std::complex<double> bin) { return bin.real() / complexBins[0].real(); });
+    return bins;
+}
+
 Spectra spectraForPeaks(const Result& result, const Array& output) {
     const ResolvedJob& job = result.resolved;
     const WindowSpec& window = result.job.prepare.window;
@@ -58,6 +76,7 @@ Spectra spectraForPeaks(const Result& result, const Array& output) {
     for (const int axis : job.spec.axes) {
         spectra.lengths.push_back(job.source.shape()[axis]);
         spectra.windows.push_back(window);
+        spectra.windowBins.push_back(binsOfWindow(window, spectra.lengths.back()));
     }
     const Array unpadded = unpaddedOutput(job, output);
     const Array bins = unpadded.viewed(permuted(unpadded.layout(), axesForPeaks(job))).copy(DType::Complex128);
@@ -81,9 +100,9 @@ double roundOffFloor(const Result& result, const Spectra& spectra) {
 
 /// A bin's own level, as measuredLevels() has it.
 double levelOfBin(const Result& result, const Array& output, const Shape& bin, double gain) {
-    std::vector<Slice> part;
+    std::vector<Slice> part(output.rank());
     for (int axis = 0; axis < output.rank(); ++axis)
-        part.push_back(axis == result.resolved.segmentAxis ? Slice{} : Slice{bin[axis], bin[axis] + 1});
+        part[axis] = axis == result.resolved.segmentAxis ? Slice{} : Slice{bin[axis], bin[axis] + 1};
     return *computeLevels(output.sliced(part), {.gain = gain, .averagedAxis = result.resolved.segmentAxis})
                 .data<double>();
 }
@@ -129,7 +148,7 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
 
     std::vector<MeasuredPeak> peaks;
     for (const Peak& found : findPeaks(spectra, search)) {
-        MeasuredPeak peak{.bin = positionAt(members, found.member)};
+        MeasuredPeak peak{.bin = positionAt(members, found.member), .isTransient = found.isTransient};
         for (int axis = 0; axis < output.rank(); ++axis)
             peak.bin[axis] += part[axis].start.value_or(0);
         for (const int axis : frequencyAxes(result)) {

@@ -13,6 +13,8 @@ struct MeasuredPeak {
     /// In levelUnit(): at the top of the peak, and the bin's own.
     double value = 0;
     double binValue = 0;
+    /// It lies at an end of the record, which the default window would hide, and was measured without one.
+    bool isTransient = false;
 };
 
 /// With no window named, peaks are measured through a Blackman-Harris window that the levels do not have.

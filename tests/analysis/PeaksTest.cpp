@@ -202,5 +202,50 @@ TEST(Peaks, ALatticeBetweenBinsGivesItsSpotsAlone) {
     EXPECT_NEAR(peaks[1].value, 0.01, 1e-4);
 }
 
+Dataset noisyTrace(const std::string& formula, double noise, unsigned seed) {
+    Dataset data = signalOf("formula(" + formula + ")", {1000}, 1000);
+    data.values = data.values.copy(DType::Float64);
+    std::mt19937 random(seed);
+    for (double& value : std::span(data.values.data<double>(), 1000))
+        value += noise * std::normal_distribution()(random);
+    return data;
+}
+
+TEST(Peaks, ASlowToneStandsClearOfARamp) {
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        const double frequency = std::array{1.7, 2.3, 3.3}[seed % 3];
+        const Dataset data = noisyTrace(fmt::format("10*t + sin(2*pi*{}*t + {})", frequency, seed), 0.01, seed);
+        expectTones(measuredPeaks(resultOf(data), {Scale::Amplitude}, 1), {{frequency, 1}}, 0.02, 0.02);
+    }
+}
+
+TEST(Peaks, NoWindowLeavesAPeakOfAnOffset) {
+    const Dataset data = noisyTrace("101325 + 0.05*sin(2*pi*30.3*t)", 0.001, 1);
+    for (const std::string_view window : enumNames(WindowKind{})) {
+        SCOPED_TRACE(window);
+        const auto peaks = measuredPeaks(resultOf(data, {{"window", std::string(window)}}), {Scale::Amplitude}, 2);
+        expectTones(peaks, {{30.3, 0.05}}, 0.05, 0.02);
+        EXPECT_LT(peaks.back().value, peaks.size() > 1 ? 0.001 : 1);
+    }
+}
+
+TEST(Peaks, ARingDownAtTheStartIsMeasuredWithoutTheWindow) {
+    const Dataset data = noisyTrace("exp(-t/0.05)*sin(2*pi*200.3*t) + 0.004*sin(2*pi*50.4*t)", 1e-4, 1);
+    const auto peaks = measuredPeaks(resultOf(data), {Scale::Amplitude}, 3);
+    ASSERT_EQ(peaks.size(), 3U);
+    EXPECT_NEAR(peakFrequency(peaks[0]), 200.3, 0.2);
+    EXPECT_NEAR(peaks[0].value, summedAmplitude(data, "none", 200.3), 2e-4);
+    EXPECT_TRUE(peaks[0].isTransient);
+    expectTones({peaks[1]}, {{50.4, 0.004}}, 0.02, 0.02);
+    EXPECT_LT(peaks[2].value, 2e-4);
+}
+
+TEST(Peaks, ASettlingDriftIsNoTransient) {
+    const Dataset data = noisyTrace("5*exp(-t/0.03) + 0.01*sin(2*pi*50.4*t)", 0.01, 1);
+    const auto peaks = measuredPeaks(resultOf(data), {Scale::Amplitude}, 5);
+    expectTones(peaks, {{50.4, 0.01}}, 0.3, 0.2);
+    EXPECT_EQ(std::ranges::count(peaks, true, &MeasuredPeak::isTransient), 0);
+}
+
 } // namespace
 } // namespace fftx

@@ -74,5 +74,18 @@ TEST_F(GapsCommand, AFilteredTableHasItsOwnRowsAndItsEmptyCell) {
     }
 }
 
+TEST_F(GapsCommand, AFilterThatPassesEverythingKeepsEveryJitteredRow) {
+    const auto roughAt = [](int row) { return std::sin(row * row * 0.37); };
+    std::string text = "time (s),U (V)\n";
+    for (int row = 0; row < rows; ++row)
+        text += fmt::format("{},{}\n", timeOf(row), roughAt(row));
+    writeAtomically(path("a.csv"), [&](QIODevice& file) { file.write(text.c_str()); });
+    ASSERT_EQ(run("filter", {"--lowpass", "1e5", "-o", path("same.csv")}).status, 0);
+    const Array same = Loader().load({{.path = path("same.csv"), .gaps = GapRemedy::Keep}}).data.values;
+    ASSERT_EQ(same.size(), rows);
+    for (int row = 0; row < rows; ++row)
+        EXPECT_NEAR(same.value({row}).real(), roughAt(row), 1e-9) << row;
+}
+
 } // namespace
 } // namespace fftx

@@ -32,8 +32,9 @@ protected:
 TEST_F(Outputs, NoCommandReplacesItsDataByAnySpelling) {
     ASSERT_EQ(shell("mkdir sub && ln -s a.npy soft.npy && ln a.npy hard.npy && ln -s .. sub/up").status, 0);
     for (const std::string command : {"convert", "transform", "spectrum", "filter --lowpass 0.1"}) {
-        for (const char* files : {" a.npy -o a.npy", " --file a.npy -o sub/../a.npy", " a.npy -o soft.npy",
-                                  " soft.npy -o sub/up/a.npy", " a.npy -o hard.npy"})
+        for (const char* files :
+             {" a.npy -o a.npy", " --file a.npy -o sub/../a.npy", " a.npy -o soft.npy", " soft.npy -o sub/up/a.npy",
+              " a.npy -o hard.npy", " a.npy -o missing/../a.npy", " a.npy -o a.npy/../a.npy"})
             expectKept("a.npy", command + files);
     }
     expectKept("b.npy", "spectrum a.npy b.npy -o {name}.npy");

@@ -142,5 +142,11 @@ TEST(DevicesCommand, DescribesAUsableDevice) {
     EXPECT_EQ(device["usable"], true);
 }
 
+TEST_F(TransformCommand, ValuesWhoseSumsOverflowSinglePrecisionGetDouble) {
+    const std::vector<float> values(1024, 0x1p125F);
+    ASSERT_EQ(transform(Array::wrap(values.data(), {1024}), {"--backend", "fftw"}).status, 0);
+    EXPECT_EQ(Loader().load({{.path = pathOf("out.npy")}}).data.values.value({0}), 0x1p135);
+}
+
 } // namespace
 } // namespace fftx

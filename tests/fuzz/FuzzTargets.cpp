@@ -32,10 +32,9 @@ void readEverything(const FileFormat& format, std::string_view bytes, const Sour
         ensure(axis.step > 0 && std::isfinite(axis.step), "steps are positive and finite");
     SourceInfo& info = opened.info;
     reportGaps(values, info);
-    const int signalAxis = values.rank() == 1 || !opened.times.empty() ? 0 : -1;
+    const auto axes = values.rank() == 1 || !opened.times.empty() ? std::vector{0} : std::vector{0, 1};
     if (settings.gaps != GapRemedy::Keep)
-        mendGaps({values, info.channelAxis, signalAxis, opened.times, info.axes[0].step, info.gaps.uneven},
-                 settings.gaps);
+        mendGaps({values, info.channelAxis, axes, opened.times, info.axes[0].step, info.gaps.uneven}, settings.gaps);
 }
 
 /// The length chooses the settings, so that any text file is a seed.

@@ -40,6 +40,16 @@ protected:
         return all;
     }
 
+    /// 100 samples a second, of which the first `kept` in each `period` are there.
+    static Times dutyCycle(int period, int kept, int rows) {
+        Times times;
+        for (int row = 0; row < rows; ++row) {
+            if (row % period < kept)
+                times.push_back(row / 100.0);
+        }
+        return times;
+    }
+
     std::string table(const Times& times, const std::function<double(double)>& valueAt) {
         std::string text = "time (s),U (V)\n";
         for (const double time : times)
@@ -120,6 +130,108 @@ TEST_F(TrueTimes, TimesOnTheTicksOfAFasterClockGiveSlowMotionNoFastAliases) {
         for (const MeasuredPeak& peak : measuredPeaks(result, {Scale::Amplitude}, 3))
             EXPECT_LT(peakFrequency(peak), 3);
     }
+}
+
+TEST_F(TrueTimes, RegularPausesAreNotTakenForRounding) {
+    for (const auto& [period, kept] : {std::pair(100, 90), {60, 50}, {1000, 900}, {10, 9}, {7, 6}}) {
+        SCOPED_TRACE(period);
+        const Times times = dutyCycle(period, kept, 4000);
+        expectTones(transformed(table(times, [&](double t) { return sine(7.3 * t) + 0.02 * noise(); })), {{7.3, 1}},
+                    0.01);
+    }
+}
+
+TEST_F(TrueTimes, RoundedStampsAreNotTakenForMissingRows) {
+    std::string text = "time (s),U (V)\n";
+    for (int row = 0; row < 2000; ++row)
+        text += fmt::format("{:.2f},{}\n", row / 90.0, sine(7.3 * row / 90) + 0.02 * noise());
+    const Result result = transformed(write("a.csv", text));
+    EXPECT_EQ(result.job.data.sampling, nullptr);
+    expectTones(result, {{7.3, 1}}, 0.01);
+}
+
+TEST_F(TrueTimes, APauseMayEndJustOffTheGrid) {
+    Times times = dutyCycle(1, 1, 3000);
+    std::for_each(times.begin() + 1200, times.end(), [](double& time) { time += 40.0004; });
+    expectTones(transformed(table(times, [](double t) { return sine(45.69 * t); })), {{45.69, 1}}, 1e-4);
+}
+
+TEST_F(TrueTimes, ACycleThatKeepsTimeWithTheGapsKeepsItsHarmonics) {
+    for (const int kept : {35, 50, 65}) {
+        for (const double phase : {-0.16, 0.1, 0.3}) {
+            SCOPED_TRACE(fmt::format("{} {}", kept, phase));
+            const Times times = dutyCycle(100, kept, 6000);
+            const auto daily = [&](double t) { return 15 + 5 * sine(t + phase) + 0.1 * noise(); };
+            expectTones(transformed(table(times, daily)), {{1, 5}}, 0.05);
+            expectTones(transformed(table(times, [&](double t) { return daily(t) + 1.5 * sine(2 * t); })),
+                        {{1, 5}, {2, 1.5}}, 0.05);
+        }
+    }
+}
+
+TEST_F(TrueTimes, TonesMayBeEachOthersAliases) {
+    const auto tones = [&](double t) { return sine(7.3 * t) + 0.6 * sine(8.3 * t + 0.2) + 0.02 * noise(); };
+    expectTones(transformed(table(dutyCycle(100, 40, 4000), tones)), {{7.3, 1}, {8.3, 0.6}}, 0.01);
+}
+
+TEST_F(TrueTimes, SignalsThatChangeHaveTheSpectrumOfTheCompleteRecord) {
+    const std::map<std::string, std::function<double(double)>> changing{
+        {"ring-down", [](double t) { return std::exp(-t / 10) * sine(5 * t); }},
+        {"sweep", [](double t) { return sine(5 * t + 0.003 * t * t); }},
+        {"burst", [](double t) { return std::exp(-(t - 30) * (t - 30) / 20) * sine(5 * t); }},
+        {"vibrato", [](double t) { return sine(20 * t + 0.4 * sine(0.05 * t)); }}};
+    for (const auto& [name, signal] : changing) {
+        const auto levelsWith = [&, &signal = signal](int kept) {
+            const std::string path = table(dutyCycle(100, kept, 6060), signal);
+            return numbersOf(measuredLevels(transformed(path, {{"window", "hann"}}), {Scale::Amplitude}));
+        };
+        const std::vector<double> complete = levelsWith(100);
+        EXPECT_THAT(levelsWith(60),
+                    testing::Pointwise(testing::DoubleNear(0.03 * std::ranges::max(complete)), complete))
+            << name;
+    }
+}
+
+TEST_F(TrueTimes, OneRowOnSomeNightsShowsManyCyclesADay) {
+    Times times;
+    for (int night = 0; night < 1000; ++night) {
+        if (uniform(1) > 0.4 && night % 365 < 220)
+            times.push_back(night + uniform(0.15));
+    }
+    for (const double frequency : {0.37, 4.6, 18.2})
+        expectTones(
+            transformed(table(times, [&](double t) { return 12 + 0.3 * sine(frequency * t) + 0.02 * noise(); })),
+            {{frequency, 0.3}}, 0.02);
+}
+
+TEST_F(TrueTimes, APauseIsBridgedAtTheLevelAroundItAndNotAtThatOfTwoSamples) {
+    const Times times = samplings()["pause"];
+    const std::string path =
+        table(times, [&](double t) { return t == times[499] || t == times[500] ? 22 : 20 + noise(); });
+    EXPECT_NEAR(transformed(path).job.data.sampling->filled.value({3000}).real(), 20, 0.4);
+}
+
+TEST_F(TrueTimes, AGratingKeepsItsLevelDespiteMissingPixels) {
+    for (const bool isOneHole : {false, true}) {
+        const Array image = Array::zeros(DType::Float32, {96, 128});
+        for (Index y = 0; y < 96; ++y) {
+            for (Index x = 0; x < 128; ++x) {
+                const bool isMissing = isOneHole ? std::abs(y - 48) < 12 && std::abs(x - 64) < 14 : uniform(1) > 0.6;
+                image.at<float>({y, x}) = isMissing ? NAN : float(100 + 20 * sine(0.21 * double(y) + 0.28 * double(x)));
+            }
+        }
+        saveNpy(pathOf("a.npy"), image);
+        expectTones(transformed(pathOf("a.npy")), {{0.35, 20}}, 1);
+    }
+}
+
+TEST_F(TrueTimes, AMissingImageOfABatchIsNotMadeUpFromItsNeighbours) {
+    const Array stack = countingArray(DType::Float32, {3, 4, 4});
+    std::fill_n(stack.data<float>() + 16, 16, NAN);
+    saveNpy(pathOf("a.npy"), stack);
+    const Array values = loadFile(pathOf("a.npy"), {{"axes", "1,2"}}).data.values;
+    EXPECT_TRUE(std::isnan(values.value({1, 2, 2}).real()));
+    EXPECT_EQ(values.value({2, 0, 0}), stack.value({2, 0, 0}));
 }
 
 TEST_F(TrueTimes, ResamplingKeepsTheRateOfTheSamplesDespiteAPause) {

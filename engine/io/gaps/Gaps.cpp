@@ -4,6 +4,7 @@
 #include "core/Layouts.h"
 #include "core/Memory.h"
 #include "core/Parallel.h"
+#include "io/gaps/Bands.h"
 #include "io/gaps/Filling.h"
 #include "io/gaps/GridSignal.h"
 
@@ -30,7 +31,7 @@ Samples samplesOfLine(const Array& line, const TimeGrid& grid) {
 
 void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling, MendedData& mended,
                 const Progress& progress) {
-    const int axis = mended.signalAxis = data.signalAxis;
+    const int axis = mended.signalAxis = data.axes.front();
     Shape shape = data.values.shape();
     const Index length = shape[axis] = grid.positions.empty() ? shape[axis] : grid.length;
     constexpr double workingBytesPerPoint = 200;
@@ -67,10 +68,9 @@ void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling,
 /// "3 missing values and uneven times"
 std::string gapsInWords(const GappyData& data, Index missingValues, const TimeGrid& grid) {
     const Index missingRows = grid.length - std::ssize(data.times);
-    const std::string times = data.times.empty() ? ""
-                              : data.isUneven
-                                  ? "uneven times"
-                                  : fmt::format("{} missing row{}", missingRows, missingRows == 1 ? "" : "s");
+    std::string times = data.times.empty() ? ""
+                        : data.isUneven    ? "uneven times"
+                                           : fmt::format("{} missing row{}", missingRows, missingRows == 1 ? "" : "s");
     if (missingValues == 0)
         return times;
     return fmt::format("{} missing value{}{}{}", missingValues, missingValues == 1 ? "" : "s",
@@ -97,8 +97,7 @@ MendedData mendGaps(const GappyData& data, GapRemedy remedy, const Progress& pro
         return {};
     if (remedy == GapRemedy::Auto)
         remedy = !data.times.empty() && isLogOfChanges(data.values) ? GapRemedy::Hold : GapRemedy::Fit;
-    if (remedy == GapRemedy::Fit && data.signalAxis < 0)
-        remedy = GapRemedy::Interpolate;
+    const bool isImage = data.axes.size() != 1;
     if (remedy == GapRemedy::Zero && data.isUneven)
         throw Error(ErrorCode::Usage, "The times are uneven, so there are no places to put zeros in.",
                     "Use the true times (--gaps fit), or the rows as they stand (--gaps keep).");
@@ -111,13 +110,22 @@ MendedData mendGaps(const GappyData& data, GapRemedy remedy, const Progress& pro
         grid = gridForTimes(data.values, data.times, data.step, data.isUneven, remedy);
     mended.stepRatio = grid.step / data.step;
     const std::string gaps = gapsInWords(data, missingValues, grid);
+    if (remedy == GapRemedy::Fit && isImage) {
+        progress.report("Bridging the gaps");
+        sampling->filled = withPatternsContinued(data.values, data.axes, progress);
+        sampling->measured = data.values;
+        sampling->note = "gaps bridged by a fit";
+        sampling->method = fmt::format(
+            "completed across {} (any strong patterns by least squares; the rest by linear interpolation)", gaps);
+        return mended;
+    }
     if (remedy == GapRemedy::Fit) {
         fitSignals(data, grid, *sampling, mended, progress);
         sampling->rows = data.values;
         sampling->rowPositions = grid.positions;
         sampling->note = data.isUneven ? "fitted at true times" : "gaps bridged by a fit";
-        sampling->method = fmt::format("put on an even grid despite {} (trend and significant sinusoids by least "
-                                       "squares at the true times, the rest weighted to keep its power)",
+        sampling->method = fmt::format("put on an even grid by a fit at the true times, to bridge {} (trend, tones and "
+                                       "narrow bands by least squares; the rest weighted to keep its power)",
                                        gaps);
         return mended;
     }
@@ -127,7 +135,7 @@ MendedData mendGaps(const GappyData& data, GapRemedy remedy, const Progress& pro
         values = withMissingValuesFilled(values, data.channelAxis, remedy, data.times);
     if (!data.times.empty())
         values = onEvenGrid(values, grid, remedy);
-    if (data.signalAxis < 0)
+    if (isImage)
         sampling->measured = data.times.empty() ? data.values : Array();
     const bool isZero = remedy == GapRemedy::Zero;
     sampling->note = remedy == GapRemedy::Hold ? "values held" : isZero ? "zeros in gaps" : "gaps interpolated";

@@ -15,8 +15,8 @@ void reportGaps(const Array& values, SourceInfo& info);
 struct GappyData {
     Array values;
     int channelAxis = -1;
-    /// The axis that they are signals along, or -1 for images.
-    int signalAxis = -1;
+    /// The one axis that they are signals along, or those of each image.
+    std::vector<int> axes;
     /// Of the rows; empty where those are evenly spaced.
     std::span<const double> times;
     /// The reader's step.

@@ -1,14 +1,15 @@
 #include "io/gaps/GridSignal.h"
 
+#include "core/Lengths.h"
 #include "core/Parallel.h"
+#include "io/gaps/Bands.h"
+#include "io/gaps/ToneSearch.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace fftx {
 namespace {
-
-using SignalValues = std::vector<std::complex<double>>;
 
 /// Short gaps are bridged from the samples around them, which keeps the work in proportion to the record.
 constexpr Index samplesInAPiece = 1 << 14;
@@ -72,12 +73,14 @@ std::complex<double> cubicThrough(std::span<const double> positions, std::span<c
 /// Fills the grid points [begin, end) from the samples around them.
 class PieceFitter {
 public:
-    PieceFitter(Samples samples, double typical, Index begin, Index end)
+    PieceFitter(Samples samples, double typical, Index begin, Index end, const Progress& progress)
         : m_samples(std::move(samples)), m_positions(m_samples.positions), m_typical(typical), m_begin(begin),
           m_end(end), m_last(m_samples.size() - 1) {
         double covered = 0;
+        double longest = 0;
         m_corners.push_back(0);
         for (Index i = 0; i < m_last; ++i) {
+            longest = std::max(longest, intervalAfter(i));
             if (isLong(intervalAfter(i)))
                 m_corners.insert(m_corners.end(), {i, i + 1});
             else
@@ -86,7 +89,12 @@ public:
         m_corners.push_back(m_last);
         // Two or three stretches cannot tell close tones from one that changed in between.
         const double record = m_corners.size() < 8 ? covered : m_positions.back() - m_positions.front();
-        m_fit = fitTones(m_samples, 0.9 / std::max(record, 1.0), mostTonesInAPiece);
+        // Only steady tones can be carried across a gap that is much of the record.
+        const bool carriesBands = 8 * longest < m_samples.span() && m_samples.size() >= 64;
+        m_fit = findTones(m_samples, {0.9 / std::max(record, 1.0), mostTonesInAPiece, carriesBands});
+        m_bands.resize(end - begin);
+        if (carriesBands)
+            takeOutBands(progress);
         m_wander = wanderingPart(m_positions, m_fit.residual);
         for (SignalValues* values : {&m_wander, &m_fit.residual})
             std::ranges::transform(*values, m_fit.drift, values->begin(), std::plus());
@@ -112,12 +120,12 @@ public:
                 return isLong(gap) ? between(values, before, after, position)
                                    : cubicThrough(m_positions, values, before, position);
             };
-            const std::complex<double> model = m_fit.model.valueAt(exact);
+            const std::complex<double> model = m_fit.model.valueAt(exact) + m_bands[point - m_begin];
             // Through this line, the noise comes to rest at the edges of long gaps.
             const std::complex<double> base = between(m_wander, m_corners[corner], m_corners[corner + 1], position);
             signal.steady[point] = model + base;
             signal.noise[point] = curve(m_wander) - base;
-            signal.filled[point] = model + curve(m_fit.residual);
+            signal.filled[point] = model + curve(isLong(gap) && !isAtSample ? m_wander : m_fit.residual);
             signal.coverage[point] = isLong(gap) && !isAtSample ? Coverage::LongGap : Coverage::Sampled;
             if (m_typical < 1.5 && (isAtSample || gap < 1.9 * m_typical))
                 signal.measured[point] = signal.filled[point];
@@ -129,6 +137,22 @@ private:
     bool isLong(double interval) const { return interval > 8 * m_typical; }
     double intervalAfter(Index i) const { return m_positions[i + 1] - m_positions[i]; }
 
+    void takeOutBands(const Progress& progress) {
+        // The room after the samples leaves their ends free.
+        const Index origin = m_begin - GridTaps::reach;
+        const Index length = nextFastLength(2 * (m_end - origin + GridTaps::reach));
+        const GridTaps taps(m_positions, static_cast<double>(origin));
+        const auto spread = [&](const SignalValues& values) {
+            Array grid = Array::zeros(m_samples.isReal ? DType::Float64 : DType::Complex128, {length});
+            taps.spread(values, grid);
+            return grid;
+        };
+        const auto sample = [&](const Array& grid) { return spread(taps.read(grid)); };
+        const Array bands = pursueBands(spread(m_fit.residual), sample, m_fit.aliasShare, progress);
+        std::ranges::transform(m_fit.residual, taps.read(bands), m_fit.residual.begin(), std::minus());
+        bands.sliced({{m_begin - origin, m_end - origin}}).copyTo(Array::wrap(m_bands.data(), {m_end - m_begin}));
+    }
+
     std::complex<double> between(const SignalValues& values, Index from, Index to, double position) const {
         const double span = m_positions[to] - m_positions[from];
         return values[from] + (values[to] - values[from]) * (span > 0 ? (position - m_positions[from]) / span : 0);
@@ -137,19 +161,20 @@ private:
     /// White noise cannot be interpolated without losing its upper frequencies. Each sample's is put where it was
     /// measured instead, with the energy of the whole time that the sample stands for.
     void writeSamplesTo(GridSignal& signal) const {
-        const std::span noise = std::span(signal.noise).subspan(m_begin, m_end - m_begin);
+        SignalValues noise(m_samples.size());
         const auto halfAfter = [&](Index i) {
             return (i < 0 || i == m_last || isLong(intervalAfter(i)) ? m_typical : intervalAfter(i)) / 2;
         };
         for (Index i = 0; i <= m_last && std::llround(m_positions[i]) < m_end; ++i) {
-            spreadOnGrid(noise, m_positions[i] - static_cast<double>(m_begin),
-                         (m_fit.residual[i] - m_wander[i]) * std::sqrt(halfAfter(i - 1) + halfAfter(i)));
+            noise[i] = (m_fit.residual[i] - m_wander[i]) * std::sqrt(halfAfter(i - 1) + halfAfter(i));
             const Index nearest = std::llround(m_positions[i]);
             if (m_positions[i] == static_cast<double>(nearest))
                 signal.filled[nearest] = signal.measured[nearest] = m_samples.values[i];
             else if (m_typical >= 1.5)
                 signal.measured[nearest] = m_samples.values[i];
         }
+        GridTaps(m_positions, static_cast<double>(m_begin))
+            .spread(noise, Array::wrap(signal.noise.data() + m_begin, {m_end - m_begin}));
     }
 
     Samples m_samples;
@@ -160,7 +185,8 @@ private:
     Index m_last;
     /// The first and last sample of each stretch between long gaps.
     std::vector<Index> m_corners;
-    ToneFit m_fit;
+    FoundTones m_fit;
+    SignalValues m_bands;
     SignalValues m_wander;
 };
 
@@ -198,7 +224,7 @@ GridSignal putOnGrid(const Samples& samples, Index length, const Progress& progr
             PieceFitter({{positions.begin() + first, positions.begin() + stop},
                          {samples.values.begin() + first, samples.values.begin() + stop},
                          samples.isReal},
-                        typical, begin, end)
+                        typical, begin, end, progress)
                 .writeTo(signal);
         }
     });

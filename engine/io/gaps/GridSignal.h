@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "io/gaps/ToneFit.h"
+#include "io/gaps/Samples.h"
 
 namespace fftx {
 

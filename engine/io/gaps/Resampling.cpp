@@ -1,9 +1,13 @@
 #include "io/gaps/Resampling.h"
 
+#include "io/gaps/Filling.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace fftx {
+namespace {
 
 // Lagrange's polynomial through up to 64 points, in barycentric form. Unlike a sinc it is exact for a trend, and can
 // shrink towards the ends.
@@ -32,6 +36,44 @@ Array valuesAtPositions(const Array& columns, std::span<const double> positions)
         row = std::transform(row, row + width, row, [=](double sum) { return sum / total; });
     }
     return rows;
+}
+
+/// The filter's gain at the top of the band, which is all that repeated differences leave.
+double gainAtNyquist(const Array& before, const Array& after) {
+    const auto topOfBand = [](const Array& line) {
+        std::vector<double> values(line.size());
+        line.copyTo(Array::wrap(values.data(), line.shape()));
+        for (int pass = 0; pass < 32 && values.size() > 8; ++pass) {
+            std::transform(values.begin() + 1, values.end(), values.begin(), values.begin(),
+                           [](double next, double value) { return (next - value) / 2; });
+            values.pop_back();
+        }
+        return values;
+    };
+    const std::vector<double> input = topOfBand(before);
+    const double gain = std::transform_reduce(input.begin(), input.end(), topOfBand(after).begin(), 0.0) /
+                        std::transform_reduce(input.begin(), input.end(), input.begin(), 0.0);
+    return std::isfinite(gain) ? gain : 0;
+}
+
+} // namespace
+
+Array filteredRows(const Array& rows, std::span<const double> positions, const Array& before, const Array& after) {
+    Array result = valuesAtPositions(after, positions);
+    if (rows.shape() != result.shape() || before.shape() != after.shape())
+        return result;
+    // Close rows hold detail that is too fine for the grid. It passes as the grid's finest does.
+    const Array onGrid = valuesAtPositions(before, positions);
+    const Array measured = rows.copy(DType::Float64);
+    const Index width = rows.shape()[1];
+    for (Index column = 0; column < width; ++column) {
+        const double gain = gainAtNyquist(lineOf(before, 0, {0, column}), lineOf(after, 0, {0, column}));
+        for (Index at = column; at < result.size(); at += width) {
+            const double value = measured.data<double>()[at];
+            result.data<double>()[at] += std::isfinite(value) ? gain * (value - onGrid.data<double>()[at]) : NAN;
+        }
+    }
+    return result;
 }
 
 } // namespace fftx

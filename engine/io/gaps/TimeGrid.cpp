@@ -1,6 +1,6 @@
 #include "io/gaps/TimeGrid.h"
 
-#include "io/gaps/ToneFit.h"
+#include "io/gaps/ToneSearch.h"
 
 #include <fmt/format.h>
 
@@ -41,17 +41,11 @@ bool strayFromGrid(std::span<const double> times, double step) {
     };
     const double straying = farthestFromMultiples(step);
     const double digit = std::pow(10.0, std::ceil(std::log10(straying) - 1e-3));
-    return straying > 2e-3 * step && farthestFromMultiples(digit) > 0.05 * digit;
-}
-
-/// The energy of the steps between successive values, in which slow misfit does not count.
-double roughnessOf(const std::vector<std::complex<double>>& values) {
-    return std::transform_reduce(values.begin() + 1, values.end(), values.begin(), 0.0, std::plus(),
-                                 [](std::complex<double> a, std::complex<double> b) { return std::norm(a - b); });
+    return straying > 2e-3 * step && farthestFromMultiples(digit) > 1e-3 * digit;
 }
 
 /// Whether no tone below half the rate could stand in for `tone`, which `fit` found on a grid `reach` times finer.
-bool beatsItsSlowAliases(Samples samples, double reach, const ToneFit& fit, const ToneModel::Tone& tone) {
+bool beatsItsSlowAliases(Samples samples, double reach, const ToneFit& fit, const SteadyTone& tone) {
     double energy = 0;
     for (Index i = 0; i < samples.size(); ++i) {
         const std::complex<double> value = fit.model.valueOf(tone, samples.positions[i]);
@@ -59,17 +53,24 @@ bool beatsItsSlowAliases(Samples samples, double reach, const ToneFit& fit, cons
         samples.values[i] = fit.residual[i] + value;
         samples.positions[i] /= reach;
     }
-    const ToneFit slow = fitTones(samples, 1 / (samples.positions.back() - samples.positions.front()), 1);
+    const FoundTones slow = findTones(samples, {1 / samples.span(), 1});
     const double margin = std::exp(40 / static_cast<double>(samples.size()));
-    return slow.misfit > std::max(margin * fit.misfit, 1e-8 * energy) &&
-           roughnessOf(slow.residual) > margin * roughnessOf(fit.residual);
+    return slow.misfit > std::max(margin * fit.misfit, 1e-8 * energy) && slow.roughness() > margin * fit.roughness();
 }
 
 /// Jitter tells a tone above half the rate from its alias. How much finer the grid must be for any that the data holds.
 double refinementForFastTones(const Array& rows, std::span<const double> times, double step) {
-    constexpr double reach = 8;
     const Index count = std::min<Index>(std::ssize(times), 2048);
     const double span = (times[count - 1] - times[0]) / step;
+    // The odd lengths of a few pauses are no such evidence.
+    Index oddSteps = 0;
+    for (Index row = 1; row < count; ++row)
+        oddSteps += std::abs(std::remainder((times[row] - times[row - 1]) / step, 1)) > 0.01 ? 1 : 0;
+    if (oddSteps < 16)
+        return 1;
+    // A few scattered rows, such as one on some nights, are often of something far faster than they are.
+    const bool isSparse = span > 1.5 * static_cast<double>(count);
+    const double reach = isSparse ? std::clamp(std::floor(0x1p17 / span), 8.0, 64.0) : 8;
     const Array columns = rows.sliced({{0, count}}).copy(DType::Complex128, Order::F);
     double refinement = 1;
     for (Index column = 0; column < std::min<Index>(columns.size() / count, 8) && span < 0x1p15; ++column) {
@@ -83,8 +84,8 @@ double refinementForFastTones(const Array& rows, std::span<const double> times, 
         }
         if (samples.size() < 16)
             continue;
-        const ToneFit fit = fitTones(samples, 1 / (reach * span), 4);
-        for (const ToneModel::Tone& tone : fit.model.tones) {
+        const FoundTones fit = findTones(samples, {1 / (reach * span), 4});
+        for (const SteadyTone& tone : fit.model.tones) {
             const double cycles = reach * std::abs(tone.frequency);
             if (cycles > 0.5 && beatsItsSlowAliases(samples, reach, fit, tone))
                 refinement = std::max(refinement, std::ceil(2.2 * cycles));
@@ -119,6 +120,28 @@ bool isLogOfChanges(const Array& rows) {
     return true;
 }
 
+bool tonesFollowTimes(std::span<const double> times, std::span<const double> values, double step) {
+    const std::size_t count = std::min<std::size_t>(times.size(), 2048);
+    const double meanStep = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
+    Samples stamped;
+    Samples even;
+    for (std::size_t row = 0; row < count; ++row) {
+        if (!std::isfinite(values[row]))
+            continue;
+        stamped.positions.push_back((times[row] - times[0]) / step);
+        even.positions.push_back(static_cast<double>(row) * meanStep / step);
+        stamped.values.emplace_back(values[row]);
+    }
+    if (stamped.size() < 32)
+        return false;
+    even.values = stamped.values;
+    // With more tones, the wrong times could make up for their error with side bands.
+    const auto roughness = [](const Samples& samples) {
+        return findTones(samples, {1 / samples.span(), 1}).roughness();
+    };
+    return roughness(even) > std::exp(40 / static_cast<double>(stamped.size())) * roughness(stamped);
+}
+
 TimeGrid gridForTimes(const Array& rows, std::span<const double> times, double step, bool areUneven, GapRemedy remedy) {
     const std::vector<double> steps = sortedTimeSteps(times);
     const double span = times.back() - times.front();
@@ -131,12 +154,12 @@ TimeGrid gridForTimes(const Array& rows, std::span<const double> times, double s
         grid.step = stepForUnevenTimes(steps);
         if (holdsEdges)
             grid.step = steps[steps.size() / 10] / 16;
-        else if (remedy == GapRemedy::Fit)
-            grid.step /= refinementForFastTones(rows, times, grid.step);
-        else if (grid.step > 0.9 * step)
+        else if (remedy != GapRemedy::Fit && grid.step > 0.9 * step)
             grid.step = step;
         // A few close rows must not make the grid endless.
         grid.step = std::max(grid.step, std::min(steps[steps.size() / 2], span / std::min(mostPoints / 2, 64 * count)));
+        if (remedy == GapRemedy::Fit && span / grid.step < mostPoints)
+            grid.step = std::max(grid.step / refinementForFastTones(rows, times, grid.step), 1.001 * span / mostPoints);
     }
     if (span / grid.step > mostPoints)
         throw Error(ErrorCode::TooLarge,

@@ -1,6 +1,7 @@
 #include "core/Text.h"
 #include "io/Units.h"
 #include "io/gaps/Filling.h"
+#include "io/gaps/TimeGrid.h"
 #include "io/table/Dates.h"
 #include "io/table/Table.h"
 #include "io/table/TimeSteps.h"
@@ -56,7 +57,9 @@ public:
         if (!(span > 1e-200 && span < 1e200))
             throw refusal(span == 0 ? "has the same time in every row" : "spans an impossible range");
 
-        const TimeSteps steps = measureTimeSteps(m_times);
+        const TimeSteps steps = measureTimeSteps(m_times, [&](double step) {
+            return stated > 0 ? std::abs(stated - step) < 0.01 * step : signalsFollowTimes(step);
+        });
         if (const auto clock = stepBehindBursts(m_times, stated); clock && steps.isUneven) {
             m_result.axis.step = *clock;
             m_result.facts.push_back({"Time step", fmt::format("{}, as the times only say when bursts of rows arrived",
@@ -73,6 +76,20 @@ private:
     Error refusal(std::string_view problem) const {
         return m_request.file.error(fmt::format("has a time column, {}, that {}", quotedExcerpt(m_label), problem),
                                     "Choose another, or none and give the rate (--time-column none --rate HZ).");
+    }
+
+    bool signalsFollowTimes(double step) const {
+        for (std::size_t other = 0; other < std::min<std::size_t>(m_table.columns.size(), 8); ++other) {
+            const TableColumn& column = m_table.columns[other];
+            if (column.kind != CellKind::Number || std::ranges::count(m_result.columns, other) > 0 ||
+                isTimeName(column.name))
+                continue;
+            std::vector<double> values = column.values;
+            std::ranges::transform(m_result.order, values.begin(), [&](Index row) { return column.values[row]; });
+            if (tonesFollowTimes(m_times, values, step))
+                return true;
+        }
+        return false;
     }
 
     void chooseDateOrder() {

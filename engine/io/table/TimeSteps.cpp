@@ -41,6 +41,10 @@ bool differsByRounding(const std::vector<double>& steps, const TimeSteps& found,
     const double units = spread / digit;
     if ((std::abs(units - 1) > 0.02 && std::abs(units - 2) > 0.02) || straying > 1.02 * digit)
         return false;
+    // Rounded times have whole digits between them. These have a regular pause that happens to be one digit long.
+    if (found.shortest > 0 && found.shortest < 1.5 * spread && std::abs(found.shortest / digit - 1) > 0.02 &&
+        std::abs(found.shortest / digit - 2) > 0.02)
+        return false;
     const auto longOnes =
         std::count_if(steps.begin(), steps.end(), [&](double step) { return step > found.longest - digit / 2; });
     return found.shortest > 1.5 * spread ||
@@ -73,7 +77,7 @@ Index stepsOnGrid(std::span<const double> times, std::vector<double> steps) {
 
 } // namespace
 
-TimeSteps measureTimeSteps(std::span<const double> times) {
+TimeSteps measureTimeSteps(std::span<const double> times, const std::function<bool(double)>& areExact) {
     std::vector<double> steps(times.size() - 1);
     std::transform(times.begin() + 1, times.end(), times.begin(), steps.begin(), std::minus());
     const auto [shortest, longest] = std::minmax_element(steps.begin(), steps.end());
@@ -87,10 +91,11 @@ TimeSteps measureTimeSteps(std::span<const double> times) {
     const double noise =
         2 * std::numeric_limits<double>::epsilon() * std::max(std::abs(times.front()), std::abs(times.back()));
     const bool isMonthly = found.shortest >= 28 * 86400 && found.longest <= 31 * 86400;
+    const bool hasDoubleSteps = std::abs(found.longest - 2 * found.shortest) < 0.01 * found.shortest;
 
     if (straying <= 0.05 * found.step || isMonthly) {
         found.step = roundestStep(found.step, (straying + noise) / count);
-    } else if (differsByRounding(steps, found, straying)) {
+    } else if (differsByRounding(steps, found, straying) && !(hasDoubleSteps && areExact(found.shortest))) {
         found.step = roundestStep(fittedStep(times), straying / (4 * count));
     } else if (const Index onGrid = stepsOnGrid(times, steps); onGrid > std::ssize(steps)) {
         found.step = roundestStep(span / double(onGrid), noise / double(onGrid));

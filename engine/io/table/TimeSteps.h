@@ -2,6 +2,7 @@
 
 #include <fftexplorer/Array.h>
 
+#include <functional>
 #include <span>
 
 namespace fftx {
@@ -17,7 +18,9 @@ struct TimeSteps {
 };
 
 /// `times` never fall, and the last exceeds the first. Rounding, and months of unequal length, count as even.
-TimeSteps measureTimeSteps(std::span<const double> times);
+/// Single and double steps in turn may be either rounded times or missing rows; `areExact` is then asked, with the
+/// step.
+TimeSteps measureTimeSteps(std::span<const double> times, const std::function<bool(double)>& areExact);
 
 /// Times that come in bursts say when rows arrived, and not when they were measured. Gives the step of the clock behind
 /// such times: the one that a header has `stated`, or their mean if that is zero. Unset for other times.
