@@ -5,7 +5,6 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/Project.h"
-#include "panels/CodeExamples.h"
 
 #include <QMenu>
 #include <QPushButton>
@@ -84,10 +83,9 @@ QLayout* CodePanel::makeButtons() {
         buttons->addWidget(button);
         return button;
     };
-    auto* examples = new QMenu(this);
-    addButton("code-examples", tr("Examples"), tr("Code to start from, written for the current axes."))
-        ->setMenu(examples);
-    connect(examples, &QMenu::aboutToShow, this, [this, examples] { fillExamples(*examples); });
+    auto* menu = new QMenu(this);
+    addButton("code-examples", tr("Examples"), tr("Code to start from, written for the current axes."))->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillExamples(*menu); });
 
     m_compare =
         addButton("code-compare", tr("Compare timings"),
@@ -116,22 +114,31 @@ QWidget* CodePanel::makeOptions() {
     return form;
 }
 
+std::vector<CodeExample> CodePanel::examples() const {
+    const auto& resolved = m_workspace.draft().resolved;
+    return resolved ? codeExamples(resolved->spec) : std::vector<CodeExample>();
+}
+
 void CodePanel::fillExamples(QMenu& menu) {
     menu.clear();
-    const auto& resolved = m_workspace.draft().resolved;
-    for (const CodeExample& example : resolved ? codeExamples(resolved->spec) : std::vector<CodeExample>()) {
-        menu.addAction(example.title, this, [this, example] {
-            // What the user typed becomes an undo step of its own before the example replaces it.
-            apply();
-            (example.isPost ? m_post : m_pre)->replaceText(toQt(example.code));
-            apply();
-        });
-    }
+    for (const CodeExample& example : examples())
+        menu.addAction(example.title, this,
+                       [this, example] { replaceCode({example.isPost ? m_post : m_pre}, example.code); });
     menu.addSeparator();
-    menu.addAction(tr("No code"), this, [this] {
-        m_pre->replaceText({});
-        m_post->replaceText({});
-        apply();
+    menu.addAction(tr("No code"), this, [this] { replaceCode({m_pre, m_post}, {}); });
+}
+
+void CodePanel::replaceCode(const std::vector<CodeEditor*>& editors, const std::string& code) {
+    for (const CodeEditor* editor : editors) {
+        if (const std::string old = codeIn(*editor);
+            !old.empty() && std::ranges::count(examples(), old, &CodeExample::code) == 0)
+            emit displacing(editor->toPlainText());
+    }
+    for (CodeEditor* editor : editors)
+        editor->replaceText(toQt(code));
+    m_workspace.edit(tr("Custom code"), [&](Settings& settings) {
+        for (const CodeEditor* editor : editors)
+            (editor == m_pre ? settings.transform.pre : settings.transform.post).assign(code);
     });
 }
 
@@ -160,10 +167,15 @@ void CodePanel::showUnappliedCode(const QStringList& texts) {
 void CodePanel::followSettings(const Settings& before) {
     // Other changes leave code that is typed but not yet applied alone.
     const TransformSettings& now = m_workspace.settings().transform;
-    if (now.pre != before.transform.pre)
-        m_pre->replaceText(toQt(now.pre));
-    if (now.post != before.transform.post)
-        m_post->replaceText(toQt(now.post));
+    const auto follow = [this](CodeEditor& editor, const std::string& old, const std::string& code) {
+        if (code == old)
+            return;
+        if (const std::string typed = codeIn(editor); !typed.empty() && typed != old && typed != code)
+            emit displacing(editor.toPlainText());
+        editor.replaceText(toQt(code));
+    };
+    follow(*m_pre, before.transform.pre, now.pre);
+    follow(*m_post, before.transform.post, now.post);
     if (!m_workspace.runner().isCurrent())
         m_comparison.clear();
     showState();

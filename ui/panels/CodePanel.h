@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controls/SettingsForm.h"
+#include "panels/CodeExamples.h"
 
 class QMenu;
 class QPushButton;
@@ -24,12 +25,17 @@ public:
 
 signals:
     void wantsToBeSeen();
+    /// Something other than typing is about to replace this text, which the user wrote.
+    void displacing(const QString& text);
 
 private:
     CodeEditor* addEditor(const QString& name, const QString& title);
     QWidget* makeOptions();
     QLayout* makeButtons();
     void fillExamples(QMenu& menu);
+    /// Puts `code` in these editors and applies it. What is typed in another stays unapplied.
+    void replaceCode(const std::vector<CodeEditor*>& editors, const std::string& code);
+    std::vector<CodeExample> examples() const;
     void apply();
     void followSettings(const Settings& before);
     void showState();

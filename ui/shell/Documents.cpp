@@ -221,7 +221,7 @@ void Documents::showProject(const Project& project, const QString& label) {
 
 void Documents::applyProject(const Project& project, const QString& path) {
     const bool isFirst = !m_workspace.isStarted();
-    emit aboutToOpenProject();
+    emit aboutToOpenProject(project);
     showProject(project, tr("Open project"));
     if (isFirst)
         m_workspace.store().history().clear();
@@ -299,6 +299,7 @@ void Documents::askToSaveProject() {
                            m_projectPath = path;
                            remember(path);
                            m_workspace.notices().announce(tr("Saved %1").arg(path));
+                           emit projectSaved();
                        });
                });
 }

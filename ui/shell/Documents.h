@@ -41,8 +41,9 @@ public:
     void setReloadsOnChange(bool isOn);
 
 signals:
-    void aboutToOpenProject();
+    void aboutToOpenProject(const fftx::Project& project);
     void projectOpened();
+    void projectSaved();
 
 private:
     void showExampleInstead();

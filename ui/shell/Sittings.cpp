@@ -26,6 +26,18 @@ bool isSameWork(Sitting first, Sitting second) {
     return first == second;
 }
 
+bool hasMaskShape(const MaskShapes& shapes) {
+    return shapes !=
+           MaskShapes{.edge = shapes.edge, .butterworthOrder = shapes.butterworthOrder, .invert = shapes.invert};
+}
+
+/// Moving a shape, or trying another in its place, is only work on the mask.
+bool clearsMask(const FilterSettings& before, const FilterSettings& now) {
+    return (!before.strokes.empty() && now.strokes.empty()) ||
+           (hasMaskShape(before.shapes) && !hasMaskShape(now.shapes)) ||
+           (before.shapes.notches.size() > 1 && now.shapes.notches.empty());
+}
+
 QString timeOfSitting(const SittingSummary& summary) {
     return summary.savedMs == 0
                ? Sittings::tr("Earlier")
@@ -47,10 +59,13 @@ Sittings::Sittings(const Parts& parts) : m_parts(parts), m_workspace(parts.windo
     connect(&m_workspace.store(), &SettingsStore::changed, this, &Sittings::followSettings);
     connect(&lessons, &LessonPlayer::aboutToChangeStep, this, &Sittings::leaveForLessonStep);
     connect(&lessons, &LessonPlayer::closed, this, &Sittings::returnFromLesson);
-    connect(&parts.documents, &Documents::aboutToOpenProject, this, [this, &lessons] {
+    connect(&parts.documents, &Documents::aboutToOpenProject, this, [this, &lessons](const Project& next) {
         lessons.close();
-        setAside(capture());
+        setAside(capture(), next.pinned && hasUnlistedPin() ? Keeping::Always : Keeping::IfChanged);
     });
+    connect(&m_workspace.pin(), &Pin::dropping, this, &Sittings::keepDroppedPin);
+    connect(&parts.code, &CodePanel::displacing, this, &Sittings::keepDisplacedCode);
+    connect(&parts.documents, &Documents::projectSaved, this, &Sittings::keepCodeLeftOutOfProject);
     connect(&parts.documents, &Documents::projectOpened, this, [this] { m_untouched = capture(); });
     connect(&parts.benchmarks, &BenchSession::dropping, this, [this](const std::vector<BenchResults>& runs) {
         Entry entry;
@@ -80,15 +95,16 @@ void Sittings::keepNow() {
     keep(capture());
 }
 
-void Sittings::keep(Sitting now) {
+void Sittings::keep(Sitting now, Keeping keeping) {
+    const bool isWanted = keeping == Keeping::Always;
     if (m_beforeLesson) {
         // The entry has room for one unapplied text of each editor, and the older one has first claim.
         const QStringList& older = m_beforeLesson->unappliedCode;
         const bool hasRivalCode = !older.isEmpty() && std::ranges::any_of(now.unappliedCode, [&](const QString& code) {
             return !code.isEmpty() && !older.contains(code);
         });
-        if (m_lessonEntry.written || hasRivalCode || goesBeyondLesson(now.project.settings))
-            write(m_lessonEntry, {now.project, now.page, hasRivalCode ? now.unappliedCode : QStringList()});
+        if (m_lessonEntry.written || isWanted || hasRivalCode || goesBeyondLesson(now.project.settings))
+            write(m_lessonEntry, {now.project, now.page, isWanted || hasRivalCode ? now.unappliedCode : QStringList()});
         now.project = m_beforeLesson->project;
         now.page = m_beforeLesson->page;
         if (!older.isEmpty())
@@ -97,7 +113,7 @@ void Sittings::keep(Sitting now) {
         // The window makes edits of its own as it starts, such as taking up the device of last time.
         m_untouched.project.settings = now.project.settings;
     }
-    if (m_entry.written || !isSameWork(now, m_untouched))
+    if (m_entry.written || (isWanted && !m_beforeLesson) || !isSameWork(now, m_untouched))
         write(m_entry, now);
 }
 
@@ -118,11 +134,20 @@ void Sittings::write(Entry& entry, const Sitting& sitting) {
                  });
 }
 
-void Sittings::setAside(const Sitting& now) {
-    keep(now);
-    Entry& entry = m_beforeLesson ? m_lessonEntry : m_entry;
-    entry = Entry();
+bool Sittings::setAside(const Sitting& now, Keeping keeping) {
+    keep(now, keeping);
+    const Entry finished = std::exchange(m_beforeLesson ? m_lessonEntry : m_entry, Entry());
+    if (finished.written)
+        noteAsListed(*finished.written);
     m_lastSetAside = now.project.settings;
+    return finished.written.has_value();
+}
+
+void Sittings::noteAsListed(const Sitting& sitting) {
+    const TransformSettings& applied = sitting.project.settings.transform;
+    m_lastSetAside = sitting.project.settings;
+    m_listedPin = sitting.project.pinnedResult;
+    m_listedCode = sitting.unappliedCode + QStringList{toQt(applied.pre), toQt(applied.post)};
 }
 
 bool Sittings::goesBeyondLesson(const Settings& settings) const {
@@ -135,14 +160,59 @@ bool Sittings::goesBeyondLesson(const Settings& settings) const {
 }
 
 void Sittings::followSettings(const Settings& before) {
-    const SourceSettings& source = m_workspace.settings().source;
+    const Settings& now = m_workspace.settings();
     const bool hasOtherData =
-        source.path != before.source.path || source.generator.name != before.source.generator.name;
-    if (!hasOtherData || !(hasMask(before) || hasOwnSignal(before)) || before == m_lastSetAside)
+        now.source.path != before.source.path || now.source.generator.name != before.source.generator.name;
+    const bool isDisplaced = hasOtherData && ((hasMask(before) && now.filter != before.filter) || hasOwnSignal(before));
+    // Each stroke that is tried and taken back would otherwise push an older mask off the list.
+    const bool isEdit = !hasOtherData && !m_workspace.store().isUndoing();
+    const bool losesMask = isEdit && clearsMask(before.filter, now.filter);
+    const bool losesSignal = isEdit && hasOwnSignal(before) && !hasOwnSignal(now);
+    if (!(isDisplaced || losesMask || losesSignal) || before == m_lastSetAside)
         return;
     Sitting displaced = capture();
     displaced.project.settings = before;
-    setAside(displaced);
+    if (setAside(displaced, isDisplaced || m_beforeLesson ? Keeping::IfChanged : Keeping::Always) && losesMask)
+        m_workspace.notices().announce(tr("The mask is kept under File > Recent Work"));
+}
+
+bool Sittings::hasUnlistedPin() const {
+    const auto& pin = m_workspace.pin().result();
+    return pin && pin != m_listedPin.lock();
+}
+
+void Sittings::keepDroppedPin() {
+    const Pin& pin = m_workspace.pin();
+    // A lesson makes its own pins again, and gives back the one that it found.
+    if (m_beforeLesson && (pin.result() == m_beforeLesson->project.pinnedResult ||
+                           !goesBeyondLesson(pin.settings().value_or(Settings()))))
+        return;
+    if (hasUnlistedPin())
+        setAside(capture(), Keeping::Always);
+    m_workspace.notices().announce(tr("The previous pin is kept under File > Recent Work"));
+}
+
+void Sittings::keepDisplacedCode(const QString& text) {
+    if (m_beforeLesson && m_beforeLesson->unappliedCode.contains(text))
+        return;
+    if (!m_listedCode.contains(text))
+        setAside(capture(), Keeping::Always);
+    m_workspace.notices().announce(tr("The previous code is kept under File > Recent Work"));
+}
+
+void Sittings::keepCodeLeftOutOfProject() {
+    const Sitting now = capture();
+    if (now.unappliedCode.isEmpty())
+        return;
+    // The entry that is being written would join the list only when the window closes.
+    if (!std::ranges::all_of(now.unappliedCode, [this](const QString& text) { return m_listedCode.contains(text); })) {
+        setAside(now, Keeping::Always);
+        if (!m_beforeLesson)
+            m_untouched = now;
+    }
+    m_workspace.notices().post(Topic::Action,
+                               {Severity::Note, tr("The project was saved without the code that is not applied yet. "
+                                                   "That is kept under File > Recent Work.")});
 }
 
 void Sittings::leaveForLessonStep() {
@@ -222,6 +292,7 @@ void Sittings::restore(const QString& id) {
                                    m_parts.documents.openProject(sitting->project, {}, [this, sitting] {
                                        showRest(*sitting);
                                        m_untouched = capture();
+                                       noteAsListed(*sitting);
                                    });
                            });
 }

@@ -45,13 +45,23 @@ private:
         std::optional<Sitting> written;
     };
 
+    /// What was opened and left as it was needs no entry, until a part of it is thrown away: the next save could take
+    /// that from its file too.
+    enum class Keeping { IfChanged, Always };
+
     Sitting capture() const;
-    void keep(Sitting now);
+    void keep(Sitting now, Keeping keeping = Keeping::IfChanged);
     void write(Entry& entry, const Sitting& sitting);
-    void setAside(const Sitting& now);
+    /// Returns whether an entry holds it.
+    bool setAside(const Sitting& now, Keeping keeping = Keeping::IfChanged);
+    void noteAsListed(const Sitting& sitting);
     bool goesBeyondLesson(const Settings& settings) const;
 
     void followSettings(const Settings& before);
+    bool hasUnlistedPin() const;
+    void keepDroppedPin();
+    void keepDisplacedCode(const QString& text);
+    void keepCodeLeftOutOfProject();
     void leaveForLessonStep();
     void returnFromLesson();
 
@@ -67,6 +77,9 @@ private:
     Sitting m_untouched;
     Entry m_entry;
     std::optional<Settings> m_lastSetAside;
+    /// Of the entry that was last finished or restored. One copy of each is enough.
+    std::weak_ptr<const PinnedResult> m_listedPin;
+    QStringList m_listedCode;
     std::optional<Sitting> m_beforeLesson;
     /// For what the user makes in the middle of a step.
     Entry m_lessonEntry;

@@ -12,6 +12,8 @@ Pin::Pin(JobRunner& runner) : m_runner(runner) {
 }
 
 void Pin::set(bool isOn) {
+    if (m_result)
+        emit dropping();
     m_isOn = isOn;
     m_outcome.reset();
     m_result.reset();
@@ -21,6 +23,8 @@ void Pin::set(bool isOn) {
 }
 
 void Pin::restore(const Settings& settings, const std::shared_ptr<const PinnedResult>& result) {
+    if (m_result && m_result != result)
+        emit dropping();
     m_isOn = true;
     m_outcome.reset();
     m_restoring.reset();

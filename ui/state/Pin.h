@@ -28,6 +28,8 @@ public:
 
 signals:
     void changed();
+    /// result() is about to be let go of or replaced.
+    void dropping();
     /// The pin is off again.
     void restoreFailed(const fftx::Settings& settings, const fftx::Error& error);
 

@@ -2,6 +2,8 @@
 
 #include "pipeline/SettingFields.h"
 
+#include <QScopedValueRollback>
+
 namespace fftx {
 namespace {
 
@@ -25,6 +27,7 @@ public:
     void redo() override { m_store.apply(m_after); }
     void undo() override {
         m_store.endAdjustment();
+        const QScopedValueRollback undoing(m_store.m_isUndoing, true);
         m_store.apply(m_before);
     }
 

@@ -27,6 +27,8 @@ public:
     /// Part of a drag: adjustments with one label make one undo step, until endAdjustment() or another edit.
     void adjust(const QString& label, const Edit& change);
     void endAdjustment() { ++m_gesture; }
+    /// Whether the change that is being signalled takes a step back.
+    bool isUndoing() const { return m_isUndoing; }
 
 signals:
     void changed(const fftx::Settings& before);
@@ -38,6 +40,7 @@ private:
     Settings m_settings;
     QUndoStack m_history;
     int m_gesture = 0;
+    bool m_isUndoing = false;
 };
 
 } // namespace fftx

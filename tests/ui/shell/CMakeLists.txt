@@ -1,6 +1,7 @@
 target_sources(ui-tests PRIVATE
   CopyAsTest.cpp
   DeviceWorkTest.cpp
+  DisplacedWorkTest.cpp
   DocumentsTest.cpp
   ExploringTest.cpp
   FigurePrivacyTest.cpp
