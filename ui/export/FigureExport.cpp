@@ -7,6 +7,7 @@
 #include "plots/AnimationPages.h"
 #include "plots/BareSpectrum.h"
 #include "plots/ShownLevels.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 
 #include <fmt/format.h>
@@ -47,8 +48,9 @@ void saveChosenFigure(Workspace& workspace, Settings settings, const ExportChoic
         });
     };
     settings.view.plots = choice.figure.view.plots;
-    // A new mask gives no new outcome, whose own may therefore be old.
-    settings.filter = workspace.settings().filter;
+    // A new mask gives no new outcome, whose own may therefore be old. That of other data is not this figure's.
+    if (settings.source == settingsWithExcerpt(workspace).source || workspace.runner().isCurrent())
+        settings.filter = workspace.settings().filter;
     const Project project =
         projectOf(settings, choice.figure.zoom, workspace.pin().settings(), workspace.pin().result());
     if (choice.holdsProject)

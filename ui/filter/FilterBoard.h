@@ -16,6 +16,8 @@ public:
 
     /// Old pictures stay until shots of the new scene arrive. The chart takes the place of the difference.
     void setScene(const FilterScene& scene, bool hasMask, bool showsChart);
+    /// Until the next scene, the mask is neither outlined on the spectrum nor edited there.
+    void lockMask() { m_spectrum->setGrid(std::nullopt); }
     /// What would bring the plots up to date.
     std::vector<ShotOrder> orders() const;
     void showShots(const Shots& shots);

@@ -45,10 +45,9 @@ FilterPage::FilterPage(Workspace& workspace)
         if (now.filter != before.filter && now.filter != moved.filter && now.filter != FilterSettings{} &&
             !isRecalibrated)
             emit wantsToBeSeen();
-        // Other changes bring a new draft, and the old data would only flash up with the new filter.
-        if (now.source == before.source || now.filter == before.filter)
-            refresh();
+        refresh();
     });
+    connect(&workspace.runner(), &JobRunner::statusChanged, this, &FilterPage::showStatus);
     connect(m_board, &FilterBoard::ordersChanged, this, &FilterPage::order);
     connect(m_board, &FilterBoard::readoutChanged, this, &FilterPage::readoutChanged);
     connect(&m_runner, &FilterRunner::shot, this, &FilterPage::showShots);
@@ -92,17 +91,41 @@ void FilterPage::hideEvent(QHideEvent*) {
     m_absence.start();
 }
 
+bool FilterPage::lacksData() const {
+    const JobRunner& explorer = m_workspace.runner();
+    if (!m_workspace.isStarted())
+        return false;
+    return explorer.hasCurrentDraft() ? !explorer.draft().resolved : explorer.state() == RunState::Cancelled;
+}
+
+void FilterPage::holdPlots() {
+    // A file that is only being read again must not break off a stroke.
+    if (lacksData() || (m_applied && m_applied->source != m_workspace.settings().source)) {
+        m_board->lockMask();
+        m_sceneKey.reset();
+    }
+    showStatus();
+}
+
 void FilterPage::refresh() {
-    const std::optional<Job>& data = m_workspace.draft().job;
-    if (!isVisible() || !data || !m_workspace.draft().resolved)
+    if (!isVisible())
         return;
+    const std::optional<Job>& data = m_workspace.draft().job;
     const Settings& settings = m_workspace.settings();
+    // Data that lags behind a slider keeps the drag live, but it never gets a new filter.
+    const bool mayLag =
+        m_applied && m_applied->filter == settings.filter && m_applied->source.path == settings.source.path;
+    const bool isCurrent = m_workspace.runner().hasCurrentDraft();
+    if (!data || !m_workspace.draft().resolved || !(isCurrent || mayLag))
+        return holdPlots();
     try {
         const FilterSettings choice = operandChoiceOf(settings.filter);
         if (!m_loaded || m_loaded->draft != m_draft || m_loaded->operandChoice != choice)
             load(*data, choice);
-        if (!m_loaded || m_loaded->operandChoice != choice)
-            return;
+        if (!m_loaded || m_loaded->operandChoice != choice || (m_loaded->draft != m_draft && !mayLag))
+            return holdPlots();
+        if (isCurrent && m_loaded->draft == m_draft)
+            m_applied = settings;
 
         FilterJob job = filterJobOf(m_loaded->job.job, settings);
         job.operand = m_loaded->job.operand;
@@ -176,6 +199,8 @@ void FilterPage::showShots(const Shots& shots, bool isPreview) {
     const bool changesMethods = shots.report.kernelIsSeparable != m_report.kernelIsSeparable ||
                                 shots.report.kernelShape.empty() != m_report.kernelShape.empty();
     m_report = shots.report;
+    if (m_job)
+        m_dataName = toQt(m_job->job.data.name);
     m_milliseconds = shots.milliseconds;
     m_isPreview = isPreview;
     m_hasFailed = false;

@@ -40,6 +40,10 @@ protected:
 private:
     // FilterPage.cpp: from the settings to the plots.
     void refresh();
+    /// Whether the newest settings have failed, or were cancelled, before their data came.
+    bool lacksData() const;
+    /// Keeps the plots as they are, because the data at hand is not that of the settings.
+    void holdPlots();
     void load(const Job& job, const FilterSettings& operandChoice);
     void order();
     void showShots(const Shots& shots, bool isPreview);
@@ -50,7 +54,9 @@ private:
     void showStatus();
     void askToSaveResult();
     void askToSaveChart();
-    /// Throws while there is nothing to show.
+    void showLackOfData();
+    /// Each throws while the plots have nothing of the newest settings to show.
+    void requireData() const;
     const FilterJob& shownJob() const;
     const FilterScene& shownScene() const;
     void makeFigure(const std::function<void(const Drawing&, FigureStyle)>& use);
@@ -75,9 +81,12 @@ private:
     /// The latest request; the job is unset after a failure to make one.
     std::optional<FilterJob> m_job;
     std::vector<std::pair<PlanPointer, Viewport>> m_ordered;
+    /// The latest settings that were applied to their own data.
+    std::optional<Settings> m_applied;
 
     /// Of the shots on screen.
     FilterReport m_report;
+    QString m_dataName;
     double m_milliseconds = 0;
     bool m_isPreview = false;
     bool m_hasFailed = false;
@@ -90,6 +99,7 @@ private:
     QPushButton* m_chartButton = nullptr;
     QWidget* m_soundButtons = nullptr;
     QPushButton* m_cancelButton = nullptr;
+    QPushButton* m_saveButton = nullptr;
     QTimer m_longWait;
     QTimer m_absence;
     Lane m_loader;

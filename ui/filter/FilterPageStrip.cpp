@@ -97,10 +97,9 @@ QLayout* FilterPage::makeStrip() {
     m_longWait.setInterval(1000);
     connect(&m_longWait, &QTimer::timeout, m_cancelButton, &QWidget::show);
 
-    auto* save = new QPushButton(tr("Save result…"));
-    save->setObjectName("filter-save");
-    describeControl(save, tr("Save result"), tr("As a picture, a sound, a table or a NumPy array."));
-    connect(save, &QPushButton::clicked, this,
+    m_saveButton = new QPushButton(tr("Save result…"));
+    m_saveButton->setObjectName("filter-save");
+    connect(m_saveButton, &QPushButton::clicked, this,
             [this] { saveIfDataIsChosen(m_workspace, [this] { askToSaveResult(); }); });
 
     auto* strip = new QHBoxLayout;
@@ -110,7 +109,7 @@ QLayout* FilterPage::makeStrip() {
     strip->addWidget(m_cancelButton);
     strip->addWidget(m_soundButtons);
     strip->addWidget(m_chartButton);
-    strip->addWidget(save);
+    strip->addWidget(m_saveButton);
     return strip;
 }
 
@@ -119,6 +118,14 @@ void FilterPage::showStatus() {
         m_longWait.stop();
         m_cancelButton->hide();
     }
+    const bool isPrevious = lacksData();
+    m_saveButton->setEnabled(!isPrevious);
+    describeControl(m_saveButton, tr("Save result"),
+                    isPrevious ? tr("The data of these settings is not loaded, so there is no result to save.")
+                               : tr("As a picture, a sound, a table or a NumPy array."));
+    m_headline->setTone(isPrevious ? Tone::Warning : Tone::Normal);
+    if (isPrevious)
+        return showLackOfData();
     if (m_hasFailed || !m_job || !m_scene || m_report.device.empty()) {
         m_headline->setText(m_hasFailed ? tr("The filter could not run") : QString());
         m_origin->setText(m_hasFailed ? tr("The plots show an earlier result.") : QString());
@@ -151,8 +158,27 @@ void FilterPage::showStatus() {
     m_origin->setText(origin);
 }
 
+void FilterPage::showLackOfData() {
+    const QString previous = m_workspace.runner().state() == RunState::Cancelled
+                                 ? tr("Previous result (%1); the new run was cancelled")
+                                 : tr("Previous result (%1); the new settings failed");
+    m_headline->setText(m_report.device.empty() ? tr("No result") : previous.arg(m_dataName));
+    m_headline->setToolTip(plainTip(m_headline->text()));
+    m_origin->setText(tr("The filter waits for its data."));
+    m_soundButtons->hide();
+}
+
+void FilterPage::requireData() const {
+    if (lacksData())
+        throw Error(ErrorCode::Usage, "The data of these settings is not loaded, so there is no filtered result.",
+                    "Load it, or go back to the previous settings.");
+}
+
 const FilterJob& FilterPage::shownJob() const {
-    if (!m_job || m_hasFailed)
+    requireData();
+    const Settings& settings = m_workspace.settings();
+    if (!m_job || m_hasFailed || !m_applied || m_applied->source != settings.source ||
+        m_applied->filter != settings.filter)
         throw Error(ErrorCode::Usage, "There is no filtered result.", "Wait for it, or change the filter.");
     return *m_job;
 }
@@ -258,6 +284,7 @@ bool FilterPage::copyFigure() {
 }
 
 std::optional<std::string> FilterPage::commandLine(const std::string& program) const {
+    requireData();
     // The command filters a colour picture in colour unless it is told otherwise.
     Settings settings = settingsWithExcerpt(m_workspace);
     if (const auto& info = m_workspace.draft().info; info && info->isColour && settings.source.channel.empty())

@@ -177,7 +177,7 @@ void JobRunner::addWarnings(const std::vector<std::string>& warnings) {
 
 void JobRunner::startLoad() {
     m_lastLoadStarted = m_newest;
-    const auto draft = std::make_shared<Draft>(Draft{m_settings.source.path});
+    const auto draft = std::make_shared<Draft>(Draft{.path = m_settings.source.path, .request = m_newest});
     const auto settings = std::make_shared<Settings>(m_settings);
     const auto load = [tools = m_localTools, settings, mustReread = std::exchange(m_mustReread, false),
                        draft](const Lane::Context& context) {

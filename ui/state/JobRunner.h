@@ -38,6 +38,8 @@ public:
     bool isBusy() const { return m_local.isBusy() || m_device.isBusy(); }
     /// Whether the outcome belongs to the newest settings.
     bool isCurrent() const { return m_outcome.request == m_newest; }
+    /// The same for the draft.
+    bool hasCurrentDraft() const { return m_draft.request == m_newest; }
     const Draft& draft() const { return m_draft; }
     const Outcome& outcome() const { return m_outcome; }
     const std::optional<Inventory>& inventory() const { return m_inventory; }

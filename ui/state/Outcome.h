@@ -18,6 +18,8 @@ struct Draft {
     std::optional<RouteReport> route;
     /// modificationTimeMs() of the file when it was read.
     Index modifiedMs = 0;
+    /// As in Outcome.
+    std::uint64_t request = 0;
 };
 
 /// The result on screen, and the measurements of it that have arrived.
