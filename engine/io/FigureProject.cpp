@@ -92,7 +92,7 @@ void findIndexedFiles(Project& project, const DocumentJson& entry, const std::st
             *path = moved;
         else
             project.missing.push_back(
-                {name, true, print.publicHalf(), QFile::exists(QString::fromStdString(*path)) ? *path : ""});
+                {name, true, print.publicHalf(), QFile::exists(QString::fromStdString(*path)) ? *path : "", *path});
     }
 }
 
@@ -268,6 +268,8 @@ std::string describeMissing(const MissingSetting& missing) {
     if (!missing.changedPath.empty())
         return fmt::format("'{}' is not the {} that the figure was drawn from, or has changed since.",
                            missing.changedPath, what);
+    if (!missing.formerPath.empty())
+        return fmt::format("The figure's {} is no longer at '{}'.", what, missing.formerPath);
     return fmt::format("The figure holds its settings but not its {}, and this computer does not know where that is.",
                        what);
 }

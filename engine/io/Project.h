@@ -19,6 +19,8 @@ struct MissingSetting {
     std::string fingerprint;
     /// A file that is where this one was, but differs from it.
     std::string changedPath;
+    /// Where it was, if the figure was made on this computer.
+    std::string formerPath;
 
     bool operator==(const MissingSetting&) const = default;
 };

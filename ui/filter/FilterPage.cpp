@@ -228,6 +228,8 @@ void FilterPage::showFailure(const Error& error) {
         return;
     Notice notice{error.code() == ErrorCode::Cancelled ? Severity::Note : Severity::Error,
                   QString::fromUtf8(error.what())};
+    m_workspace.offerToLocate(
+        notice, {shownOperation(m_workspace.settings()) == FilterOperation::Swap ? "phase-from" : "kernel"});
     if (error.code() != ErrorCode::Usage && error.code() != ErrorCode::Unsupported)
         notice.remedies.push_back({tr("Try again"), [this] {
                                        m_ordered.clear();

@@ -65,6 +65,7 @@ Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
         if (now.source.path != before.source.path || now.userDataPath != before.userDataPath)
             watchFiles();
     });
+    connect(&workspace, &Workspace::locateRequested, this, &Documents::askToLocate);
     connect(&workspace.runner(), &JobRunner::statusChanged, this, [this] {
         if (m_pendingZoom && m_workspace.runner().isCurrent())
             m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
@@ -207,6 +208,20 @@ void Documents::locateMissing(const Project& project, const QString& path, const
                                }
                                openProject(settled, path);
                            });
+}
+
+void Documents::askToLocate(const std::string& settingName) {
+    askForFile(m_window, m_workspace.preferences(), {tr("Locate"), openingFilters()}, [=, this](const QString& file) {
+        const std::optional<Zoom> zoom = m_pendingZoom;
+        m_workspace.edit(tr("Locate"), [&](Settings& settings) {
+            if (const auto paths = pathsBySetting(settings); paths.contains(settingName))
+                *paths.at(settingName) = file.toStdString();
+        });
+        m_pendingZoom = zoom;
+        // It may have been put back under its old name, which is no edit.
+        if (m_workspace.runner().failure())
+            m_workspace.runner().retry();
+    });
 }
 
 void Documents::showProject(const Project& project, const QString& label) {

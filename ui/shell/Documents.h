@@ -50,6 +50,8 @@ private:
     void openData(const QString& path);
     void askForMissing(const Project& project, const QString& path);
     void locateMissing(const Project& project, const QString& path, const QString& located);
+    /// Points a setting at the file that the user finds, and changes nothing else.
+    void askToLocate(const std::string& settingName);
     Remedy transformingPicture(const QString& path);
     void applyProject(const Project& project, const QString& path);
     void openPasted(const QString& ending, std::function<void(QIODevice&)> write);

@@ -3,6 +3,8 @@
 #include "io/PinnedResult.h"
 #include "state/Edits.h"
 
+#include <QFileInfo>
+
 namespace fftx {
 
 Workspace::Workspace(const Settings& initial) : m_store(initial) {
@@ -93,6 +95,16 @@ void Workspace::report(const Error& error) {
         m_notices.post(Topic::Action, {Severity::Error, QString::fromUtf8(error.what())});
 }
 
+void Workspace::offerToLocate(Notice& notice, const std::vector<std::string>& settingNames) {
+    Settings named = settings();
+    for (const auto& [name, path] : pathsBySetting(named)) {
+        if (std::ranges::count(settingNames, name) > 0 && !QFileInfo::exists(QString::fromStdString(*path))) {
+            notice.remedies.push_back({tr("Locate…"), [this, setting = name] { emit locateRequested(setting); }});
+            return;
+        }
+    }
+}
+
 void Workspace::doFileWork(std::function<void()> work, std::function<void()> then) {
     m_files.start([work = std::move(work)](const Lane::Context&) { work(); },
                   [this, then = std::move(then)](const std::optional<Error>& failure) {
@@ -124,6 +136,8 @@ void Workspace::followRunner() {
 
 void Workspace::postFailure(const Error& error) {
     Notice notice{Severity::Error, QString::fromUtf8(error.what())};
+    if (!draft().job)
+        offerToLocate(notice, {"file", "user-data"});
     const ErrorCode code = error.code();
     if (code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData)
         notice.remedies.push_back({tr("Try again"), [this] { m_runner.retry(); }});

@@ -42,6 +42,9 @@ public:
     bool attempt(const std::function<void()>& action);
     void report(const Error& error);
 
+    /// Adds "Locate…" to the notice if the file of one of these settings is gone.
+    void offerToLocate(Notice& notice, const std::vector<std::string>& settingNames);
+
     /// Reads or writes files off the GUI thread, in order, and to the end even if the window closes. `then` runs on
     /// the GUI thread after a success; a failure goes to the banner.
     void doFileWork(std::function<void()> work, std::function<void()> then);
@@ -50,6 +53,7 @@ public:
 signals:
     /// The settings, the draft or the inventory changed: time for controls to redraw.
     void refreshed();
+    void locateRequested(const std::string& settingName);
 
 private:
     void giveUpMissingDevice();

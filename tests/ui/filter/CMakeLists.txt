@@ -1,1 +1,1 @@
-target_sources(ui-tests PRIVATE FilterPageTest.cpp)
+target_sources(ui-tests PRIVATE FilterPageTest.cpp MissingDataTest.cpp)
