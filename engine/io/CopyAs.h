@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/FilterJob.h"
 #include "pipeline/Reports.h"
 #include "pipeline/Result.h"
 #include "pipeline/SettingFields.h"
@@ -24,10 +25,16 @@ std::string filterCommandLine(Settings settings, const std::string& program);
 /// Python that leaves the transform in `spectrum`, and what the magnitude plot shows of it in `levels`. Throws
 /// ErrorCode::Unsupported for custom device code.
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program);
+/// What the plots show and that script does not compute: "the radial average". Empty if there is nothing. Both take a
+/// view as methodsSentence() does.
+std::string leftOutOfScript(const ViewSettings& view);
 
 /// For the methods section of a paper. The view must list the plots on screen, and ask for a sum or a difference only
 /// if they show one.
 std::string methodsSentence(const Settings& settings, const Result& result, const RouteReport& route,
                             const std::optional<ErrorReport>& error, const Inventory& inventory);
+/// The same for a filter that has run.
+std::string filterMethodsSentence(const Settings& settings, const FilterJob& job, const FilterReport& report,
+                                  const Inventory& inventory);
 
 } // namespace fftx

@@ -205,7 +205,8 @@ std::string scriptScaling(const Result& result, Scale scale) {
 std::string scriptLevels(const ViewSettings& view, const Result& result) {
     const ResolvedJob& job = result.resolved;
     const Scale scale = view.scale.value_or(Scale::Raw);
-    std::string script = "\n# The level of each bin, as the plots show it.\npower = np.abs(spectrum) ** 2\n";
+    std::string script = fmt::format("\n# The level of each bin{}.\npower = np.abs(spectrum) ** 2\n",
+                                     leftOutOfScript(view).empty() ? ", as the plots show it" : "");
     if (scale != Scale::Raw)
         script += scriptScaling(result, scale);
 
@@ -244,6 +245,19 @@ std::string scriptLevels(const ViewSettings& view, const Result& result) {
 
 } // namespace
 
+std::string leftOutOfScript(const ViewSettings& view) {
+    std::vector<std::string> parts;
+    if (view.comparison == Comparison::Difference)
+        parts.emplace_back("the difference from the pinned result");
+    if (std::ranges::count(view.plots, PlotKind::Radial) > 0)
+        parts.emplace_back("the radial average");
+    if (std::ranges::count(view.plots, PlotKind::Profile) > 0)
+        parts.emplace_back("the line profile");
+    if (view.sumAxis)
+        parts.push_back(fmt::format("the sum along axis {}", *view.sumAxis));
+    return fmt::format("{}", fmt::join(parts, " and "));
+}
+
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program) {
     if (!result.resolved.spec.code.empty())
         throw Error(ErrorCode::Unsupported, "Custom device code is OpenCL C, which a NumPy script cannot run.",
@@ -255,9 +269,12 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
                                   ? scriptBridgedInput(settings, result, program)
                                   : scriptLoading(settings, result, program) +
                                         scriptSelection(settings.prepare, result) + '\n' + scriptPreparation(result);
+    const std::string leftOut = leftOutOfScript(settings.view);
     return fmt::format("# The transform as FFT Explorer {} computed it, but always in double precision.\n"
-                       "{}import numpy as np\n{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
-                       FFTX_VERSION, numpyReadsAlike(settings, result) ? "" : "import subprocess\nimport tempfile\n\n",
+                       "{}{}import numpy as np\n{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
+                       FFTX_VERSION,
+                       leftOut.empty() ? "" : "# It leaves out " + leftOut + ", which the window shows.\n",
+                       numpyReadsAlike(settings, result) ? "" : "import subprocess\nimport tempfile\n\n",
                        needsScipy ? "from scipy import signal\n" : "", input,
                        scriptTransform(settings, withCentreFrequency(result, settings.view.centreFrequency)),
                        isForward ? scriptLevels(settings.view, result) : "");

@@ -174,6 +174,10 @@ bool BenchPage::copyFigure() {
     return true;
 }
 
+std::optional<std::string> BenchPage::commandLine(const std::string& /*program*/) const {
+    return benchCommandLine(m_options->request());
+}
+
 void BenchPage::copyCommand() {
     m_workspace.attempt([this] {
         QApplication::clipboard()->setText(toQt(benchCommandLine(m_options->request())));

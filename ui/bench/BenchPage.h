@@ -25,8 +25,10 @@ public:
     SettingsForm* makeSidePanel() override;
     /// A preset's name.
     void showTopic(const QString& topic) override;
+    bool offers(ExportKind kind) const override { return kind == ExportKind::Figure || kind == ExportKind::Command; }
     bool askToSaveFigure() override;
     bool copyFigure() override;
+    std::optional<std::string> commandLine(const std::string& program) const override;
     bool takeFile(const QString& path) override;
 
 private:

@@ -19,9 +19,11 @@ public:
     explicit FilterPage(Workspace& workspace);
 
     SettingsForm* makeSidePanel() override;
+    bool offers(ExportKind kind) const override { return kind != ExportKind::Spectrum; }
     bool askToSaveFigure() override;
     bool copyFigure() override;
     std::optional<std::string> commandLine(const std::string& program) const override;
+    std::optional<std::string> methods() const override;
 
     /// Whether the plots show the latest settings, from the chosen library.
     bool isSettled() const;

@@ -292,4 +292,12 @@ std::optional<std::string> FilterPage::commandLine(const std::string& program) c
     return filterCommandLine(settings, program);
 }
 
+std::optional<std::string> FilterPage::methods() const {
+    const FilterJob& job = shownJob();
+    if (m_isPreview || !m_runner.isSettled())
+        throw Error(ErrorCode::Usage, "The filter is still running.", "Wait for the device's result.");
+    return filterMethodsSentence(settingsWithExcerpt(m_workspace), job, m_report,
+                                 m_workspace.runner().inventory().value_or(Inventory()));
+}
+
 } // namespace fftx

@@ -12,6 +12,8 @@ class ExplorePage : public Page {
 public:
     explicit ExplorePage(Workspace& workspace);
 
+    bool offers(ExportKind /*kind*/) const override { return true; }
+
     PlotGrid& grid() const { return *m_grid; }
     QWidget& resultStrip() const { return *m_strip; }
 

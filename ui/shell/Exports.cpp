@@ -73,6 +73,19 @@ const Outcome& Exports::shown() const {
     return m_workspace.outcome();
 }
 
+Settings Exports::plottedSettings() const {
+    Settings settings = shownSettings(m_workspace);
+    settings.view.plots = m_grid.figure().view.plots;
+    const std::vector<PlanPointer> plans = plansOfFigure(m_grid.figure());
+    if (std::ranges::none_of(plans, &PlotPlan::isDifference))
+        settings.view.comparison = Comparison::Overlay;
+    else
+        settings.view.peaks = 0;
+    if (std::ranges::none_of(plans, &PlotPlan::isSum))
+        settings.view.sumAxis.reset();
+    return settings;
+}
+
 FigureStyle Exports::screenStyle(std::optional<PlotKind> only) const {
     FigureStyle style;
     style.dark = currentTheme().isDark;
@@ -153,23 +166,22 @@ void Exports::copyPlotCommand() {
 }
 
 void Exports::copyScript() {
-    copyText(tr("the NumPy script"),
-             [this] { return numpyScript(shownSettings(m_workspace), shown().result, programForCopies()); });
+    m_workspace.attempt([this] {
+        const Settings settings = plottedSettings();
+        const std::string leftOut = leftOutOfScript(settings.view);
+        copyText(leftOut.empty() ? tr("the NumPy script") : tr("the NumPy script, without %1").arg(toQt(leftOut)),
+                 [&] { return numpyScript(settings, shown().result, programForCopies()); });
+    });
 }
 
 void Exports::copyMethods() {
     copyText(tr("the methods sentence"), [this] {
+        if (const std::optional<std::string> own = m_frontPage()->methods())
+            return *own;
         const Outcome& outcome = shown();
         if (!outcome.route)
             throw Error(ErrorCode::Usage, "Only the FFTW preview has run so far.", "Wait for the device's result.");
-        Settings settings = shownSettings(m_workspace);
-        settings.view.plots = m_grid.figure().view.plots;
-        const std::vector<PlanPointer> plans = plansOfFigure(m_grid.figure());
-        if (std::ranges::none_of(plans, &PlotPlan::isDifference))
-            settings.view.comparison = Comparison::Overlay;
-        if (std::ranges::none_of(plans, &PlotPlan::isSum))
-            settings.view.sumAxis.reset();
-        return methodsSentence(settings, outcome.result, *outcome.route, outcome.error,
+        return methodsSentence(plottedSettings(), outcome.result, *outcome.route, outcome.error,
                                m_workspace.runner().inventory().value_or(Inventory()));
     });
 }

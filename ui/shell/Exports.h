@@ -29,6 +29,8 @@ public:
 private:
     /// Throws while there is no result.
     const Outcome& shown() const;
+    /// The same for the settings, whose view asks for nothing that the plots do not show.
+    Settings plottedSettings() const;
     FigureStyle screenStyle(std::optional<PlotKind> only) const;
     void copyText(const QString& what, const std::function<std::string()>& make);
 

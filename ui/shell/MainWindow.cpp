@@ -55,6 +55,8 @@ MainWindow::MainWindow(const Settings& settings)
     m_menus = std::make_unique<Menus>(
         Menus::Targets{*this, m_workspace, grid(), *m_documents, *m_exports, m_appearance, *codeDock, m_lessons});
     setCentralWidget(makeBody(codeDock));
+    connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(),
+            [this](int index) { m_menus->followPage(*page(index)); });
     addPages();
     m_documents->setFileTaker([this](const QString& path) { return takeFile(path); });
     m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });

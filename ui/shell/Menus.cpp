@@ -61,21 +61,39 @@ void Menus::addFileMenu() {
 void Menus::addExportMenu(QMenu* file) {
     Exports& exports = m_targets.exports;
     m_export = file->addMenu(tr("&Export"));
-    add(m_export, "save-figure", tr("Save &Figure…"), Qt::CTRL | Qt::Key_E, [&] { exports.askToSaveFigure(); });
-    add(m_export, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
-        [&] { exports.askToSaveSpectrum(); });
-    add(m_export, "save-levels", tr("Save &Levels as .csv…"), {}, [&] { exports.askToSaveLevels(); });
+    m_export->setToolTipsVisible(true);
+    const auto addExport = [this](ExportKind kind, const char* name, const QString& text, const QKeySequence& keys,
+                                  const std::function<void()>& action) {
+        m_exportKinds.emplace_back(add(m_export, name, text, keys, action), kind);
+    };
+    addExport(ExportKind::Figure, "save-figure", tr("Save &Figure…"), Qt::CTRL | Qt::Key_E,
+              [&] { exports.askToSaveFigure(); });
+    addExport(ExportKind::Spectrum, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
+              [&] { exports.askToSaveSpectrum(); });
+    addExport(ExportKind::Spectrum, "save-levels", tr("Save &Levels as .csv…"), {}, [&] { exports.askToSaveLevels(); });
     m_export->addSeparator();
-    add(m_export, "copy-figure", tr("&Copy Figure"), QKeySequence::Copy, [&] { exports.copyFigure(); });
-    add(m_export, "copy-command", tr("Copy as C&ommand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
-        [&] { exports.copyTransformCommand(); });
-    add(m_export, "copy-plot-command", tr("Copy as &Plot Command"), {}, [&] { exports.copyPlotCommand(); });
-    add(m_export, "copy-script", tr("Copy as &NumPy Script"), {}, [&] { exports.copyScript(); });
-    add(m_export, "copy-methods", tr("Copy &Methods Sentence"), {}, [&] { exports.copyMethods(); });
+    addExport(ExportKind::Figure, "copy-figure", tr("&Copy Figure"), QKeySequence::Copy, [&] { exports.copyFigure(); });
+    addExport(ExportKind::Command, "copy-command", tr("Copy as C&ommand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,
+              [&] { exports.copyTransformCommand(); });
+    addExport(ExportKind::Spectrum, "copy-plot-command", tr("Copy as &Plot Command"), {},
+              [&] { exports.copyPlotCommand(); });
+    addExport(ExportKind::Spectrum, "copy-script", tr("Copy as &NumPy Script"), {}, [&] { exports.copyScript(); });
+    addExport(ExportKind::Methods, "copy-methods", tr("Copy &Methods Sentence"), {}, [&] { exports.copyMethods(); });
+}
+
+void Menus::followPage(const Page& page) {
+    for (const auto& [action, kind] : m_exportKinds) {
+        action->setEnabled(page.offers(kind));
+        action->setToolTip(page.offers(kind)
+                               ? QString()
+                               : plainTip(tr("This would describe the Explore page, and not what is on screen. "
+                                             "Go there first (Ctrl+1).")));
+    }
 }
 
 void Menus::addEditMenu() {
     QMenu* edit = m_targets.window.menuBar()->addMenu(tr("&Edit"));
+    edit->setToolTipsVisible(true);
     const QUndoStack& history = m_targets.workspace.store().history();
     QAction* undo = history.createUndoAction(edit, tr("&Undo"));
     undo->setShortcut(QKeySequence::Undo);

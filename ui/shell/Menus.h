@@ -35,6 +35,8 @@ public:
     QMenu* exportMenu() const { return m_export; }
     QMenu* recentWorkMenu() const { return m_recentWork; }
     void addPage(const QString& title, const std::function<void()>& show);
+    /// Leaves enabled only the exports that describe the page in front.
+    void followPage(const Page& page);
 
 private:
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
@@ -57,6 +59,7 @@ private:
     QAction* m_present = nullptr;
     QAction* m_sideBar = nullptr;
     QMenu* m_export = nullptr;
+    std::vector<std::pair<QAction*, ExportKind>> m_exportKinds;
     QMenu* m_recentWork = nullptr;
     QMenu* m_view = nullptr;
     QAction* m_afterPages = nullptr;

@@ -318,6 +318,33 @@ TEST_F(FilterPageTest, ASavedFigureHoldsItsFilter) {
     EXPECT_EQ(readProject(path("figure.png").toStdString()).value_or(Project{}).settings.filter, settings().filter);
 }
 
+TEST_F(FilterPageTest, TheMethodsSentenceDescribesTheFilter) {
+    open(readArray(writeCosine("tone.npy", 64, 3)),
+         {{"rate", "200"}, {"window", "hann"}, {"lowpass", "20"}, {"notch", "50,4"}, {"edge", "butterworth"}});
+    const auto sentence = [this] {
+        settle();
+        trigger("copy-methods");
+        return QApplication::clipboard()->text().toStdString();
+    };
+    EXPECT_THAT(sentence(), testing::AllOf(testing::StartsWith(
+                                               "The data (data.npy, 64 samples at 200 Hz) were filtered without phase "
+                                               "shift, by multiplying their spectrum by a low-pass at 20 Hz times a "
+                                               "notch 4 Hz wide at 50 Hz (Butterworth edges of order 2, −3 dB at the "
+                                               "cut-off), using FFTW"),
+                                           testing::EndsWith("continued by linear prediction.")));
+    click("prepared");
+    drag(pixelOf({0, 70}), pixelOf({0, 80}));
+    EXPECT_THAT(sentence(), testing::ContainsRegex("Hann window and filtered.* in 1 brush stroke,.*taken to repeat"));
+    for (const auto& [operation, words] :
+         {std::pair("convolve", "convolved with a Gaussian kernel (sigma = 2 samples)"),
+          {"strongest", "of 64 coefficients"},
+          {"phase", "every Fourier magnitude set to one"},
+          {"autocorrelate", "autocorrelated"}}) {
+        choose("operation", operation);
+        EXPECT_THAT(sentence(), testing::HasSubstr(words));
+    }
+}
+
 TEST(FilterCrossoverTest, ItLiesWhereTheLinesLastCross) {
     using enum ConvolutionMethod;
     const auto lap = [](Index width, double direct) { return RaceLap{width, {{Fft, {1}}, {Direct, {direct}}}}; };

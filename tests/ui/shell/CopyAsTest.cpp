@@ -196,4 +196,50 @@ TEST_F(Copying, TheMethodsSentenceNamesEveryStep) {
                                testing::HasSubstr("against FFTW in extended precision")));
 }
 
+TEST_F(Copying, TheMethodsSentenceNamesNoWindowOrAxisThatIsNotThere) {
+    launch({{"file", writeCosine("tone.npy", 64, 5).toStdString()}, {"segment", "16"}, {"scale", "psd"}});
+    awaitState(RunState::Done);
+    EXPECT_THAT(copied("copy-methods").toStdString(),
+                testing::AllOf(testing::HasSubstr("transformed by a 1D"),
+                               testing::HasSubstr("Levels are one-sided power spectral densities, averaged")));
+    choose("segment", "0");
+    awaitState(RunState::Done);
+    EXPECT_THAT(copied("copy-methods").toStdString(), testing::HasSubstr("power spectral densities."));
+}
+
+TEST_F(Copying, TheScriptSaysWhatItLeavesOut) {
+    launch({{"generate", "noise"}, {"shape", "16x16"}, {"compare", "difference"}, {"view", "magnitude,radial"}});
+    awaitPicture();
+    EXPECT_THAT(copied("copy-script").toStdString(), testing::HasSubstr("# It leaves out the radial average,"));
+    trigger("pin");
+    awaitPicture();
+    const QString script = copied("copy-script");
+    const std::string leftOut = "the difference from the pinned result and the radial average";
+    EXPECT_THAT(script.toStdString(), testing::HasSubstr("# It leaves out " + leftOut));
+    EXPECT_FALSE(script.contains("as the plots show"));
+    EXPECT_EQ(label("readout"), "Copied the NumPy script, without " + leftOut);
+    execute("/usr/bin/python3", script);
+}
+
+TEST_F(Copying, NoEntryDescribesAHiddenPage) {
+    launch();
+    const auto enabledOn = [this](const QString& page) {
+        m_window->showPage(page);
+        QStringList names;
+        for (const char* name : {"save-figure", "save-spectrum", "save-levels", "copy-figure", "copy-command",
+                                 "copy-plot-command", "copy-script", "copy-methods"}) {
+            const auto& action = find<QAction>(name);
+            EXPECT_NE(action.isEnabled(), action.toolTip().contains("Explore page")) << name;
+            if (action.isEnabled())
+                names.append(name);
+        }
+        return names;
+    };
+    EXPECT_EQ(enabledOn("filter"), (QStringList{"save-figure", "copy-figure", "copy-command", "copy-methods"}));
+    EXPECT_EQ(enabledOn("benchmark"), (QStringList{"save-figure", "copy-figure", "copy-command"}));
+    EXPECT_THAT(copied("copy-command").toStdString(), testing::HasSubstr(" bench "));
+    EXPECT_EQ(enabledOn("devices"), QStringList());
+    EXPECT_EQ(enabledOn("explore").size(), 8);
+}
+
 } // namespace fftx
