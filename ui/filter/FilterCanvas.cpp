@@ -73,7 +73,11 @@ void FilterCanvas::readAt(QPointF point) {
         const Curve& curve = m_shot->bare->curves[i];
         const auto nearest = std::ranges::min_element(
             curve.points, {}, [&](const CurvePoint& candidate) { return std::abs(candidate.place - place.x()); });
-        if (curve.colour >= 0 && nearest != curve.points.end())
+        if (curve.colour < 0 || nearest == curve.points.end())
+            continue;
+        if (plan.showsGaps && std::isnan(nearest->high))
+            parts.emplace_back("not measured");
+        else
             parts.push_back(
                 formatQuantity(plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low,
                                plan.layers[i].shownUnit.value_or(plan.value.unit), 4));

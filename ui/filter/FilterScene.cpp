@@ -1,5 +1,7 @@
 #include "filter/FilterScene.h"
 
+#include "compute/host/HostCompute.h"
+#include "core/DTypes.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
 #include "io/FilterFiles.h"
@@ -10,6 +12,19 @@
 
 namespace fftx {
 namespace {
+
+/// The measured samples, sliced, rolled and padded as the filter's input is. Null for data with no gaps.
+LazyPointer<Array> measuredStackOf(const FilterJob& job, const FilterGeometry& geometry) {
+    const auto& sampling = job.job.data.sampling;
+    if (!sampling || sampling->measured.isNull())
+        return nullptr;
+    return std::make_shared<Lazy<Array>>([measured = sampling->measured, slice = job.job.prepare.slice, geometry] {
+        Remap remap{.roll = geometry.resolved.roll};
+        remap.to = {isComplex(measured.dtype()) ? DType::Complex64 : DType::Float32, geometry.dataLayout()};
+        return remapped(*hostCompute(), measured.sliced(slice), remap)
+            .viewed(Layout::packed(geometry.grid.stack.shape()));
+    });
+}
 
 /// Borrows the axes and the cut through the data from the Explore page's scene, and recasts them for a Stack.
 class FilterPlanner {
@@ -29,6 +44,8 @@ public:
         const Dataset data = filteredDataset(job, {});
         if (m_scene.isImage() && hasColourChannels(data) && !isTransformed(geometry.resolved.spec, data.channelAxis))
             m_colourAxis = data.channelAxis;
+        if (!m_scene.isImage())
+            m_measured = measuredStackOf(job, geometry);
     }
 
     std::vector<FilterPlot> plots() const {
@@ -45,6 +62,8 @@ public:
         for (FilterPlot& plot : plots) {
             if (keepsUnit(plot.stage))
                 plot.units = m_units;
+            if (plot.plan->showsGaps)
+                plot.measured = m_measured;
         }
         return plots;
     }
@@ -158,6 +177,8 @@ private:
             plan.notes.emplace_back("real part");
         if (keepsUnit(stage))
             nameUnits(plan);
+        // The other results do not lie at the input's times.
+        plan.showsGaps = m_measured && keepsUnit(stage);
         return {stage, std::make_shared<const PlotPlan>(std::move(plan))};
     }
 
@@ -194,6 +215,7 @@ private:
     bool m_isLinear;
     std::vector<ScaledUnit> m_units;
     int m_colourAxis = -1;
+    LazyPointer<Array> m_measured;
 };
 
 } // namespace

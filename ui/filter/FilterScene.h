@@ -19,6 +19,8 @@ struct FilterPlot {
     bool trimsRange = false;
     /// Of each channel, or one for all: the unit that its trace is drawn in.
     std::vector<ScaledUnit> units;
+    /// Set if the plan shows gaps: a Stack like the input's, with NaN where nothing was measured.
+    LazyPointer<Array> measured;
 };
 
 /// The plots of one data set and one operation. Painting and dragging leave it as it is.

@@ -45,6 +45,19 @@ Frame dividedTrace(Frame frame, Quantity quantity, double divisor) {
     return frame;
 }
 
+/// The filter bridges the gaps, but what it makes of them was never measured.
+Frame traceWithGaps(Frame frame, const Array& measured, FrameRequest request) {
+    request.x = frame.x;
+    request.width = static_cast<int>(frame.values.size());
+    const Array marks = renderFrame(measured, request).values.copy(DType::Float64);
+    for (Array* cells : {&frame.values, &frame.companion}) {
+        *cells = cells->copy(DType::Float64);
+        std::transform(cells->data<double>(), cells->data<double>() + cells->size(), marks.data<double>(),
+                       cells->data<double>(), [](double cell, double mark) { return std::isnan(mark) ? mark : cell; });
+    }
+    return frame;
+}
+
 class Photographer {
 public:
     /// Notes the frames that an order needs.
@@ -80,11 +93,13 @@ private:
         return frames.at(view - query.views.begin());
     }
 
-    Picture tracesOf(const PlanPointer& plan, const Viewport& viewport,
-                     const std::vector<ScaledUnit>& units = {}) const {
+    Picture tracesOf(const PlanPointer& plan, const Viewport& viewport, const std::vector<ScaledUnit>& units = {},
+                     const LazyPointer<Array>& measured = {}) const {
         return makePicture(plan, viewport, [&](const PlotSource& source, const FrameRequest& request) {
             const auto layer = std::ranges::find(plan->layers, &source, [](const Layer& one) { return &one.source; });
-            const Frame& frame = frameOf(source, request);
+            Frame frame = frameOf(source, request);
+            if (measured)
+                frame = traceWithGaps(frame, measured->get(), request);
             return units.size() > 1 ? dividedTrace(frame, request.quantity, units[layer->channel].factor) : frame;
         });
     }
@@ -110,7 +125,7 @@ private:
         const PlotPlan& plan = *order.plot.plan;
         Shot shot{order.plot};
         if (!plan.isImage || !plan.message.empty()) {
-            Picture picture = tracesOf(order.plot.plan, order.viewport, order.plot.units);
+            Picture picture = tracesOf(order.plot.plan, order.viewport, order.plot.units, order.plot.measured);
             picture.range = order.viewport.values.value_or(suitedRange(order.plot, {picture.range}).interval);
             shot.bare = std::make_shared<const Picture>(std::move(picture));
             return shot;
