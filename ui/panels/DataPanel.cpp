@@ -86,12 +86,15 @@ QString DataPanel::sourceDetails() const {
     if (!info)
         return tr("Could not be read.");
     QStringList spacings;
-    for (const Axis& axis : info->axes) {
+    const auto& job = draft().job;
+    const bool isOnGrid = job && job->data.sampling && info->gaps.uneven;
+    for (const Axis& axis : sampledAxes(draft())) {
         if (axis.unit.empty() || axis.unit == "px")
             continue;
-        spacings.append(axis.unit == "s" && axis.step <= 1
-                            ? tr("sampled at %1").arg(toQt(formatQuantity(1 / axis.step, "Hz")))
-                            : tr("every %1").arg(toQt(formatQuantity(axis.step, axis.unit))));
+        const bool isRate = axis.unit == "s" && axis.step <= 1;
+        const QString words = isOnGrid ? tr("on a grid of %1") : isRate ? tr("sampled at %1") : tr("every %1");
+        spacings.append(
+            words.arg(toQt(isRate ? formatQuantity(1 / axis.step, "Hz") : formatQuantity(axis.step, axis.unit))));
     }
     spacings.removeDuplicates();
     return QString("%1\n%2, %3")

@@ -2,6 +2,7 @@
 
 #include "controls/TickButton.h"
 #include "core/Text.h"
+#include "state/Edits.h"
 
 #include <fmt/ranges.h>
 
@@ -72,15 +73,10 @@ void ReadingPanel::addCalibrationRows() {
                             "as from s to year."),
                          {});
     onRefresh([this, rate, steps, unit] {
-        std::vector<double> spacings;
-        const Axis* first = nullptr;
-        const auto& info = draft().info;
-        for (int axis = 0; info && axis < std::ssize(info->axes); ++axis) {
-            if (axis == info->channelAxis)
-                continue;
-            spacings.push_back(info->axes[axis].step);
-            first = first ? first : &info->axes[axis];
-        }
+        const std::vector<Axis> axes = sampledAxes(draft());
+        std::vector<double> spacings(axes.size());
+        std::ranges::transform(axes, spacings.begin(), &Axis::step);
+        const Axis* first = axes.empty() ? nullptr : &axes.front();
         rate->setPlaceholderText(first && first->unit == "s" ? QString::number(1 / first->step, 'g', 9) : tr("none"));
         steps->setPlaceholderText(toQt(fmt::format("{:.6g}", fmt::join(spacings, ","))));
         unit->setPlaceholderText(first && !first->unit.empty() ? toQt(first->unit) : tr("none"));

@@ -76,6 +76,15 @@ void setAxisTransformed(Settings& settings, const Dataset& data, int axis, bool 
     forgetAxisChoices(settings);
 }
 
+std::vector<Axis> sampledAxes(const Draft& draft) {
+    if (!draft.info)
+        return {};
+    std::vector<Axis> axes = draft.job ? draft.job->data.axes : draft.info->axes;
+    if (const int channels = draft.job ? draft.job->data.channelAxis : draft.info->channelAxis; channels >= 0)
+        axes.erase(axes.begin() + channels);
+    return axes;
+}
+
 std::optional<DeviceInfo> chosenDevice(const std::optional<Inventory>& inventory, const DeviceSettings& settings) {
     try {
         return inventory ? std::optional(chooseDevice(inventory->devices, settings.device)) : std::nullopt;

@@ -3,6 +3,7 @@
 #include "io/Project.h"
 #include "pipeline/Reports.h"
 #include "plots/Figure.h"
+#include "state/Outcome.h"
 
 // Changes that touch several settings at once, and questions that several panels ask.
 namespace fftx {
@@ -18,6 +19,10 @@ void forgetShapeChoices(Settings& settings);
 /// The data's axes that the settings transform, in their order. Empty if the settings name an axis that it lacks.
 std::vector<int> transformedAxes(const Settings& settings, const Dataset& data);
 void setAxisTransformed(Settings& settings, const Dataset& data, int axis, bool isTransformed);
+
+/// The axes that the transform works with, without that of the channels: those of the grid, where uneven times were put
+/// on one. They are the file's own if there is no job.
+std::vector<Axis> sampledAxes(const Draft& draft);
 
 /// Unset before the inventory, and where no device matches.
 std::optional<DeviceInfo> chosenDevice(const std::optional<Inventory>& inventory, const DeviceSettings& settings);
