@@ -118,6 +118,26 @@ public:
         m_painter.drawPath(path);
     }
 
+    /// Where a cycle takes between one and two columns, some hold only its crest or its trough, and the beat between
+    /// the two looks like modulation. A true line would cover those columns from both sides. A column that is short at
+    /// both ends, or spans much less than its neighbours, is a real dropout and stays.
+    void closeBeats() {
+        const std::vector<CurveStroke> original = m_strokes;
+        for (std::size_t i = 1; i + 1 < original.size(); ++i) {
+            const CurveStroke& here = original[i];
+            const CurveStroke& before = original[i - 1];
+            const CurveStroke& after = original[i + 1];
+            if (here.isGap() || before.isGap() || after.isGap())
+                continue;
+            const double height =
+                std::max({before.bottom, here.bottom, after.bottom}) - std::min({before.top, here.top, after.top});
+            const double top = std::min(here.top, std::max(before.top, after.top));
+            const double bottom = std::max(here.bottom, std::min(before.bottom, after.bottom));
+            if (here.bottom - here.top > 0.4 * height && std::min(here.top - top, bottom - here.bottom) < 0.05 * height)
+                m_strokes[i] = {here.x, top, bottom};
+        }
+    }
+
     /// Qt takes seconds to stroke a noisy path with a pen wider than a pixel. Filled columns, joined by separate
     /// lines where they do not touch, look the same and take a millisecond at any width.
     void drawAsColumns(double opacity) {
@@ -253,6 +273,8 @@ void paintCurves(QPainter& painter, const Picture& picture, const PlotGeometry& 
         // Later traces let the earlier ones show through.
         const double opacity = curve.colour >= 0 && coloured++ > 0 ? 0.7 : 1;
         CurveArtist artist(painter, plot, curve, curveColour(theme, curve.colour));
+        if (!plan.isSpectrum && !isVector && !curve.isExact)
+            artist.closeBeats();
         const bool isWrappedPhase = plan.rangeRule == RangeRule::Turn;
         if (artist.isSparse() && plan.isSpectrum && picture.curves.size() == 1 && plan.rangeRule != RangeRule::Signal)
             artist.drawStems(plan.rangeRule == RangeRule::Decibels ? plot.values.low : 0);
