@@ -134,6 +134,16 @@ void FilterPanel::addShapeNumbers() {
     });
     add("notch-width", tr("Width"), Range::Positive,
         [](MaskShapes& shapes) { return shapes.notches.empty() ? nullptr : &shapes.notches.back().width; });
+
+    // A unit such as cycles/sample would leave no room for a slider beside it.
+    auto* unit = new TextLabel(Tone::Muted);
+    unit->setObjectName("mask-unit");
+    addRow({}, unit);
+    showWhen(unit, [this, unit](const FilterSettings& filter) {
+        const std::string shape = shapeName(filter.shapes);
+        unit->setText(shape == "wedge" ? tr("in degrees") : tr("in %1").arg(m_unit));
+        return isMasking(filter) && shape != "none";
+    });
 }
 
 void FilterPanel::addEdgeRows() {

@@ -9,6 +9,13 @@
 #include <QScrollBar>
 
 namespace fftx {
+namespace {
+
+constexpr int frequencyColumn = 0;
+constexpr int periodColumn = 1;
+constexpr int channelColumn = 3;
+
+} // namespace
 
 PeakTable::PeakTable() : QTableWidget(0, 4) {
     setObjectName("peak-table");
@@ -45,11 +52,31 @@ void PeakTable::setPeaks(const std::vector<PeakRow>& peaks) {
         }
     }
     setHorizontalHeaderLabels({tr("Frequency"), tr("Period"), tr("Level"), tr("Channel")});
-    setColumnHidden(3, peaks.empty() || peaks.front().channel.isEmpty());
+    setColumnHidden(channelColumn, peaks.empty() || peaks.front().channel.isEmpty());
+    fitColumns();
     const int rowHeight = fontMetrics().height() + 4;
     verticalHeader()->setDefaultSectionSize(rowHeight);
     setFixedHeight(horizontalHeader()->sizeHint().height() + std::min(rowCount(), mostRowsShown) * rowHeight +
                    horizontalScrollBar()->sizeHint().height() + 2 * frameWidth());
+}
+
+void PeakTable::fitColumns() {
+    setColumnHidden(frequencyColumn, false);
+    setColumnHidden(periodColumn, false);
+    if (isColumnHidden(channelColumn) || rowCount() == 0)
+        return;
+    resizeColumnsToContents();
+    // Each of the two follows from the other. People quote tones by frequency, and other cycles by period.
+    const bool keepsFrequency =
+        item(0, frequencyColumn)->text().endsWith("Hz") || item(0, periodColumn)->text().isEmpty();
+    if (horizontalHeader()->length() > viewport()->width())
+        setColumnHidden(keepsFrequency ? periodColumn : frequencyColumn, true);
+}
+
+void PeakTable::resizeEvent(QResizeEvent* event) {
+    QTableWidget::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width())
+        fitColumns();
 }
 
 bool PeakTable::event(QEvent* event) {
@@ -68,7 +95,7 @@ void PeakTable::copyRows() const {
     for (int row = -1; row < rowCount(); ++row) {
         QStringList cells;
         for (int column = 0; column < columnCount(); ++column) {
-            if (!isColumnHidden(column))
+            if (column != channelColumn || !isColumnHidden(column))
                 cells << (row < 0 ? horizontalHeaderItem(column) : item(row, column))->text();
         }
         text += spreadsheetRow(cells);

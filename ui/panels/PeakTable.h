@@ -19,8 +19,11 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// Makes room for the channel where the side bar is narrow. The tooltip and Copy still have every column.
+    void fitColumns();
     void copyRows() const;
 
     QString m_remark;
