@@ -24,6 +24,11 @@ std::vector<int> cellsOfPixels(Interval view, int pixels, Span span, Index cells
     return result;
 }
 
+/// A pause can fill much of a spectrogram, and is no fault to draw the eye to.
+bool leavesGapsBlank(const PlotPlan& plan) {
+    return plan.showsGaps && plan.isSpectrum;
+}
+
 /// What colouring found among the cells.
 struct CellTally {
     std::array<int, histogramBarCount> counts{};
@@ -78,6 +83,8 @@ public:
                 m_row[cell] = level < 0 ? m_table.front() : m_table.back();
                 tally.exceedsLow |= level < -0.5;
                 tally.exceedsHigh |= level > 256.5;
+            } else if (std::isnan(value) && leavesGapsBlank(*m_picture.plan)) {
+                m_row[cell] = 0;
             } else {
                 m_row[cell] = nanColour;
                 tally.hasNan = true;
@@ -104,8 +111,8 @@ bool colourImageAs(Picture& picture, const Frame& frame, double phaseFloor) {
     const std::vector<int> columns = cellsOfPixels(view.x, view.pixels.width(), frame.x, cells[1], false);
     const std::vector<int> rows =
         cellsOfPixels(view.y, view.pixels.height(), frame.y, cells[0], !picture.plan->y.runsDown);
-    picture.image =
-        QImage(view.pixels, frame.companion.isNull() ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
+    const bool isOpaque = frame.companion.isNull() && !leavesGapsBlank(*picture.plan);
+    picture.image = QImage(view.pixels, isOpaque ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
     if (picture.image.isNull())
         throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Choose a smaller size.");
 

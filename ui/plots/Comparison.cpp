@@ -78,10 +78,10 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
     plan.value = {.name = "Difference", .unit = isInDecibels ? "dB" : plan.value.unit};
     plan.rangeRule = RangeRule::Signed;
     plan.isDifference = true;
+    plan.showsGaps |= pinned.showsGaps;
     plan.hasLevelRange = false;
     plan.rangeLow = plan.rangeHigh = std::nullopt;
     plan.strongest = plan.topLevel = nullptr;
-    plan.peaks = nullptr;
 }
 
 void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {

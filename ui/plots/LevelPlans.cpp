@@ -4,6 +4,7 @@
 #include "analysis/Units.h"
 #include "core/Sampling.h"
 #include "pipeline/ChannelUnits.h"
+#include "plots/Readout.h"
 #include "signal/Windows.h"
 
 #include <fmt/format.h>
@@ -56,7 +57,7 @@ PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const ScaledUnit& com
     const double value = peak.value / std::pow(common.factor, isPowerScale(scene.scale) ? 2 : 1);
     const double level = scene.view.linear ? value : levelInDecibels(value, scene.scale);
     const std::string unit = (scene.view.linear ? levelUnit : decibelUnit)(scene.result, scene.scale, common.unit);
-    mark.level = scene.view.linear ? formatQuantity(level, unit, 4) : fmt::format("{:.1f} {}", level, unit);
+    mark.level = scene.view.linear ? formatQuantity(level, unit, 4) : withDecimals(level, 1) + ' ' + unit;
     if (const int channels = channelAxisOf(scene.result); channels >= 0 && !std::ranges::count(axes, channels))
         mark.channel = positionLabel(scene.output.axes[channels], peak.bin[channels]);
 
@@ -67,7 +68,7 @@ PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const ScaledUnit& com
         return mark;
     if (!isTone)
         mark.caption.push_back(mark.frequency);
-    mark.caption.push_back(scene.view.linear || unit == "dBFS" ? mark.level : fmt::format("{:.1f} dB", level));
+    mark.caption.push_back(scene.view.linear || unit == "dBFS" ? mark.level : withDecimals(level, 1) + " dB");
     if (mark.place)
         mark.place = QPointF(x.placeOf(mark.place->x()), level);
     return mark;
@@ -180,6 +181,8 @@ PlotPlan Planner::spectrogramPlan() const {
     layer.source.section.xAxis = segmentAxis;
     layer.source.section.yAxis = segmentAxis + 1;
     plan.showsGaps = hasEmptySegments(m_scene.result);
+    if (plan.showsGaps)
+        plan.notes.emplace_back("blank where not measured");
     layer.bins.reset();
     return plan;
 }

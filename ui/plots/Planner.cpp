@@ -85,6 +85,8 @@ PlanPointer Planner::plan(PlotKind kind, const Scene* pinned) const {
         std::ranges::transform(m_units, units.begin(), &ScaledUnit::unit);
         compareWithPinned(plan, Planner(alike, m_pool, units).planAlone(kind), m_scene.view.comparison, m_pool);
     }
+    if (kind == PlotKind::Magnitude && !plan.isDifference)
+        addPeaks(plan);
     plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
     return std::make_shared<const PlotPlan>(std::move(plan));
 }
@@ -111,10 +113,8 @@ PlotPlan Planner::planAlone(PlotKind kind) const {
     nameUnits(plan);
     if (m_scene.isForward && plan.layers.front().bins)
         plan.binScale = binScale();
-    if (kind == PlotKind::Magnitude) {
-        addPeaks(plan);
+    if (kind == PlotKind::Magnitude)
         addProfileLine(plan);
-    }
     // A saved figure has no sliders, so each plot says where it cuts the array.
     for (int axis : plan.fixedAxes) {
         const Side& side = kind == PlotKind::Input ? m_scene.input : m_scene.output;

@@ -379,7 +379,8 @@ void PlotCanvas::dragColourRange(const Drag& drag) {
 
 void PlotCanvas::updateReadout() {
     const Readout readout = m_cursor && hasData() ? readPlot(*m_picture->plan, shownGeometry(), *m_cursor) : Readout{};
-    m_readPlace = readout.text.isEmpty() ? std::nullopt : std::optional(readout.place);
+    const bool isOnCurve = !readout.text.isEmpty() && std::isfinite(readout.place.y());
+    m_readPlace = isOnCurve ? std::optional(readout.place) : std::nullopt;
     emit readoutChanged(readout.text);
     for (const auto& overlay : m_overlays) {
         if (m_picture && overlay->read(*m_picture->plan, m_drag ? Readout{} : readout))

@@ -52,7 +52,9 @@ std::pair<Index, Index> binAtPoint(const PlotPlan& plan, const Layer& layer, con
     request.height = static_cast<int>(request.y.size());
     const Array cells = renderFrame(*readyArray(source), request).values.copy(DType::Float64);
     const std::span values(cells.data<double>(), cells.size());
-    const auto size = [](double value) { return std::isnan(value) ? INFINITY : std::abs(value); };
+    // A fault hides its neighbours, but a trace draws what was measured beside a gap.
+    const double sizeOfNan = plan.showsGaps && !plan.isImage ? -1 : HUGE_VAL;
+    const auto size = [&](double value) { return std::isnan(value) ? sizeOfNan : std::abs(value); };
     const Index strongest = std::ranges::max_element(values, {}, size) - values.begin();
     return {request.x.begin + strongest % request.width, request.y.begin + strongest / request.width};
 }
@@ -96,7 +98,7 @@ std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
         const std::complex<double> wave(plan.x.bins->frequencyAt(x), plan.y.bins->frequencyAt(y));
         if (std::abs(wave) > 0) {
             parts.push_back("period " + formatPeriod(std::abs(wave), plan.x.bins->calibration.unit));
-            parts.push_back(fmt::format("angle {:.1f}°", std::arg(wave) * 180 / std::numbers::pi));
+            parts.push_back(fmt::format("angle {}°", withDecimals(std::arg(wave) * 180 / std::numbers::pi, 1)));
         }
     } else if (const auto& bins = plan.x.bins ? plan.x.bins : plan.y.bins; bins && !isPlane) {
         if (const double frequency = bins->frequencyAt(plan.x.bins ? x : y); frequency != 0)
@@ -107,7 +109,9 @@ std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
 
 std::string describeValue(const PlotPlan& plan, const Layer& layer, double value, Index x, Index y) {
     const std::string unit = layer.shownUnit.value_or(plan.value.unit);
-    std::string text = unit.starts_with("dB") ? fmt::format("{:.2f} {}", value, unit) : formatQuantity(value, unit, 7);
+    std::string text = unit.starts_with("dB") ? withDecimals(value, 2) + ' ' + unit : formatQuantity(value, unit, 7);
+    if (plan.showsGaps && std::isnan(value))
+        text = "not measured";
     const Array* bins = layer.bins ? readyArray(*layer.bins) : nullptr;
     if (bins) {
         const std::complex<double> bin = sectionValue(*bins, layer.bins->section, x, y);
@@ -115,13 +119,18 @@ std::string describeValue(const PlotPlan& plan, const Layer& layer, double value
         const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(bin) * 180 / std::numbers::pi;
         const std::string phase = std::abs(bin) <= (strongest ? plan.roundOff * *strongest : 0)
                                       ? "no phase (round-off)"
-                                      : fmt::format("phase {:.1f}°", std::round(10 * degrees) / 10 + 0.0);
+                                      : fmt::format("phase {}°", withDecimals(degrees, 1));
         text = (plan.kind == PlotKind::Phase ? describeBinLevel(plan, layer, x, bin, 7) : text) + "   " + phase;
     }
     return layer.label.empty() ? text : layer.label + ": " + text;
 }
 
 } // namespace
+
+std::string withDecimals(double value, int decimals) {
+    const std::string text = fmt::format("{:.{}f}", value, decimals);
+    return text.find_first_not_of("-0.") == std::string::npos ? fmt::format("{:.{}f}", 0.0, decimals) : text;
+}
 
 std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits) {
     const BinScale* scale = plan.binScale ? plan.binScale->peek() : nullptr;
@@ -156,7 +165,7 @@ Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point) 
     // Of several traces, the one nearest to the cursor is read.
     const Reading nearest = std::ranges::min(readings, {}, [&](const Reading& reading) {
         const double distance = QLineF(plot.pointOf(reading.place), point).length();
-        return std::isnan(distance) ? 0 : distance;
+        return !std::isnan(distance) ? distance : plan.showsGaps ? HUGE_VAL : 0;
     });
     const Layer& layer = *nearest.layer;
     std::vector<std::string> parts;

@@ -15,6 +15,9 @@ struct Readout {
     Index y = 0;
 };
 
+/// What rounds to zero has no sign.
+std::string withDecimals(double value, int decimals);
+
 /// A bin's linear level on the plots' scale, as "amplitude 1 V".
 std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits);
 
