@@ -118,7 +118,7 @@ public:
         m_painter.drawPath(path);
     }
 
-    /// Where a cycle takes between one and two columns, some hold only its crest or its trough, and the beat between
+    /// Where a cycle takes only about two columns, some hold only its crest or its trough, and the beat between
     /// the two looks like modulation. A true line would cover those columns from both sides. A column that is short at
     /// both ends, or spans much less than its neighbours, is a real dropout and stays.
     void closeBeats() {
@@ -133,7 +133,7 @@ public:
                 std::max({before.bottom, here.bottom, after.bottom}) - std::min({before.top, here.top, after.top});
             const double top = std::min(here.top, std::max(before.top, after.top));
             const double bottom = std::max(here.bottom, std::min(before.bottom, after.bottom));
-            if (here.bottom - here.top > 0.4 * height && std::min(here.top - top, bottom - here.bottom) < 0.05 * height)
+            if (here.bottom - here.top > 0.2 * height && std::min(here.top - top, bottom - here.bottom) < 0.05 * height)
                 m_strokes[i] = {here.x, top, bottom};
         }
     }
