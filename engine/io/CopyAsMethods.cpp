@@ -217,6 +217,9 @@ std::string filterMethodsSentence(const Settings& settings, const FilterJob& job
                     dataInWords(settings, job.job.data), fmt::join(steps, ", "), steps.empty() ? "" : " and ",
                     filterInWords(job, geometry, report), libraryInWords(report.backend, inventory),
                     nameOf(report.precision), report.device, FFTX_VERSION);
+    // How the gaps were bridged may speak of weights, which serve only the levels of a spectrum.
+    if (job.job.data.sampling)
+        text += " The filter took the bridged signal without any weights.";
     constexpr auto boundaries =
         nameList("taken as zero", "held at the nearest sample", "taken to repeat", "continued by linear prediction");
     if (hasBoundary(operationOf(job.settings)))

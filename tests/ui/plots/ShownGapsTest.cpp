@@ -2,6 +2,7 @@
 #include "filter/FilterPage.h"
 #include "ui/shell/WindowTest.h"
 
+#include <QClipboard>
 #include <QLineEdit>
 #include <QScopeGuard>
 
@@ -49,6 +50,8 @@ TEST_F(ShownGaps, TheFilterPageBreaksOffInThePause) {
     QTest::mouseMove(&result, (result.shownLayout().pointOf({400, 0}) * result.unitSize()).toPoint());
     EXPECT_THAT(label("readout"), HasSubstr("not measured"));
     EXPECT_EQ(label("mask-unit"), "in Hz");
+    trigger("copy-methods");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("bridged signal without any weights"));
     click("prepared");
     expectFilterGap(350, 550);
 }
