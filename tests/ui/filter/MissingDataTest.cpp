@@ -1,5 +1,6 @@
 #include "filter/FilterPage.h"
 
+#include "io/Project.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>
