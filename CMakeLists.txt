@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(FFTExplorer VERSION 0.1.0 DESCRIPTION "Explore Fourier transforms on OpenCL devices" LANGUAGES C CXX)
+project(FFTExplorer VERSION 0.2.0 DESCRIPTION "Explore Fourier transforms on OpenCL devices" LANGUAGES C CXX)
 
 option(FFTX_BUILD_APP "Build the program; without it, only the engine library, which needs no Qt" ON)
 option(FFTX_BUILD_TESTS "Build tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

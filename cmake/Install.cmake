@@ -7,7 +7,7 @@ install(TARGETS fftx_engine EXPORT FFTExplorerTargets
   ARCHIVE COMPONENT library
   FILE_SET HEADERS COMPONENT library)
 install(EXPORT FFTExplorerTargets NAMESPACE FFTExplorer:: DESTINATION ${packageDir} COMPONENT library)
-write_basic_package_version_file(FFTExplorerConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(FFTExplorerConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/FFTExplorerConfig.cmake ${PROJECT_BINARY_DIR}/FFTExplorerConfigVersion.cmake
   DESTINATION ${packageDir} COMPONENT library)
 

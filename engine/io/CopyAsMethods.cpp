@@ -248,9 +248,9 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
     if (hasEmptySegments(result))
         text += " Segments that lay in a gap were left out.";
     if (settings.view.peaks > 0 && spec.direction == Direction::Forward)
-        text += usesOwnPeakWindow(result)
-                    ? " Peaks were measured through a Blackman-Harris window, and close ones by least squares."
-                    : " Peaks are the maxima of the continuous spectrum.";
+        text += usesOwnPeakWindow(result) ? " Peaks were measured through a Blackman-Harris window, close ones by "
+                                            "least squares, and transients at an end of the record without a window."
+                                          : " Peaks are the maxima of the continuous spectrum.";
     if (error) {
         const std::string part =
             error->checkedTransforms < error->totalTransforms

@@ -69,6 +69,8 @@ PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const ScaledUnit& com
     if (!isTone)
         mark.caption.push_back(mark.frequency);
     mark.caption.push_back(scene.view.linear || unit == "dBFS" ? mark.level : withDecimals(level, 1) + " dB");
+    if (peak.isTransient)
+        mark.caption.emplace_back("no window");
     if (mark.place)
         mark.place = QPointF(x.placeOf(mark.place->x()), level);
     return mark;
