@@ -25,6 +25,7 @@ std::string outputPathFor(std::string pattern, const Settings& settings, bool is
 std::vector<std::string> inputsOf(const Command& command, const Invocation& invocation) {
     std::vector<std::string> inputs = filesIn(invocation.settings);
     std::ranges::copy(filesIn(invocation.project.pinned.value_or(Settings())), std::back_inserter(inputs));
+    std::ranges::copy(filesIn(invocation.project.settings), std::back_inserter(inputs));
     std::ranges::copy(invocation.operands, std::back_inserter(inputs));
     inputs.push_back(invocation.option("project"));
     for (const CommandOption& option : command.options) {

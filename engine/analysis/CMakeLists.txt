@@ -12,4 +12,5 @@ target_sources(fftx_engine PRIVATE
   Peaks.cpp
   Profiles.cpp
   SectionLine.cpp
+  Transients.cpp
   Units.cpp)

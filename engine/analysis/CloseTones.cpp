@@ -72,7 +72,7 @@ public:
             for (std::size_t bin = 0; bin < background.size(); ++bin)
                 background[bin] += solution.coefficients[i] * m_background[i][bin];
         }
-        return product(background, background) > 0.1 * product(m_data, m_data);
+        return product(background, background) > 0.01 * product(m_data, m_data);
     }
 
     double levelOf(const Solution& solution, std::size_t tone) const { return std::abs(amplitudeOf(solution, tone)); }

@@ -4,8 +4,10 @@
 #include "analysis/ContinuousSpectrum.h"
 #include "analysis/PeakBins.h"
 #include "analysis/PeakWindow.h"
+#include "analysis/Transients.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace fftx {
@@ -194,53 +196,17 @@ std::vector<Peak> peaksThroughNamedWindow(const Spectra& spectra, const PeakSear
     return TopFinder(centred, spectra, search).find();
 }
 
-/// The half width in bins of a plain peak that the window all but erases; zero for any other place in a trace.
-Index widthOfTransient(const Spectra& plain, const Spectra& windowed, Index member, Index bin) {
-    double plainPower = 0;
-    double windowedPower = 0;
-    for (Index near = bin - 4; near <= bin + 4; ++near) {
-        plainPower += std::pow(plain.levelAt(member, {near}), 2);
-        windowedPower += std::pow(windowed.levelAt(member, {near}), 2);
-    }
-    if (std::abs(bin) < 6 || windowedPower > 0.15 * plainPower)
-        return 0;
-    // The window erases leakage too, but that is a slope, which rises on one side.
-    const double top = plain.levelAt(member, {bin});
-    Index width = 0;
-    for (const Index direction : {-1, 1}) {
-        Index distance = 1;
-        for (double level = top; level > top / 2; ++distance) {
-            level = plain.levelAt(member, {bin + direction * distance});
-            if (level > 1.2 * top || bin + direction * distance == 0 || 4 * distance > plain.lengths[0])
-                return 0;
+/// Whether a trace rises above this top on one side before it has fallen by 2 dB, as where noise ripples a broad peak.
+bool isRipple(const Spectra& spectra, const Peak& peak) {
+    const Index bin = std::llround(peak.place[0]);
+    return std::ranges::any_of(std::array<Index, 2>{-1, 1}, [&](Index direction) {
+        for (Index distance = 1; distance < std::min<Index>(64, spectra.lengths[0] / 4); ++distance) {
+            const double level = spectra.levelAt(peak.member, {bin + direction * distance});
+            if (level < 0.8 * peak.level || level > 1.01 * peak.level)
+                return level > peak.level;
         }
-        width = std::max(width, distance);
-    }
-    return width;
-}
-
-/// A ring-down lies where the window is nearly zero, so it is measured without.
-void addTransients(const Spectra& plain, const Spectra& windowed, const PeakSearch& search, std::vector<Peak>& peaks) {
-    const Index length = plain.lengths[0];
-    const auto isSuspect = [&](const PeakBin& bin) {
-        const Index signedBin = 2 * bin.bin[0] > length ? bin.bin[0] - length : bin.bin[0];
-        return widthOfTransient(plain, windowed, bin.member, signedBin) > 0;
-    };
-    if (std::ranges::none_of(strongestPeakBins(plain, search.count, search.floor), isSuspect))
-        return;
-    for (Peak& peak : peaksThroughNamedWindow(plain, search)) {
-        const auto width =
-            static_cast<double>(widthOfTransient(plain, windowed, peak.member, std::llround(peak.place[0])));
-        const auto isNear = [&](const Peak& other) {
-            return other.member == peak.member && std::abs(other.place[0] - peak.place[0]) < 2 * width;
-        };
-        if (width == 0 ||
-            std::ranges::any_of(peaks, [&](const Peak& other) { return isNear(other) && other.level > peak.level; }))
-            continue;
-        std::erase_if(peaks, isNear);
-        peak.isTransient = true;
-        peaks.push_back(peak);
-    }
+        return false;
+    });
 }
 
 std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& search) {
@@ -250,10 +216,14 @@ std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& 
     removeOffset(windowed, 0);
     std::vector<Peak> peaks = TopFinder(windowed, plain, search).find();
     if (plain.lengths.size() == 1 && plain.lengths[0] >= 16 && plain.segments() == 1) {
+        std::erase_if(peaks, [&](const Peak& peak) { return isRipple(windowed, peak); });
         separateCloseTones(plain, peaks);
         addTransients(plain, windowed, search, peaks);
     }
-    std::erase_if(peaks, [&](const Peak& peak) { return !(peak.level > search.floor); });
+    // Less than a cycle in the record is a trend.
+    std::erase_if(peaks, [&](const Peak& peak) {
+        return !(peak.level > search.floor) || (peak.place.size() == 1 && std::abs(peak.place[0]) < 0.9);
+    });
     return peaks;
 }
 

@@ -62,6 +62,7 @@ add_library(fftx_io STATIC
   SpectrumTable.cpp
   table/Body.cpp
   table/Cells.cpp
+  table/Clock.cpp
   table/ColumnNames.cpp
   table/Dates.cpp
   table/Dialect.cpp

@@ -240,6 +240,33 @@ TEST(Peaks, ARingDownAtTheStartIsMeasuredWithoutTheWindow) {
     EXPECT_LT(peaks[2].value, 2e-4);
 }
 
+TEST(Peaks, ARingDownInTheMiddleIsOnePeak) {
+    for (const double decay : {0.03, 0.06, 0.1}) {
+        const Dataset data =
+            noisyTrace(fmt::format("(t > 0.5) * exp(-abs(t - 0.5)/{}) * sin(2*pi*81.5*t)", decay), 0.01, 1);
+        const auto peaks = measuredPeaks(resultOf(data), {Scale::Amplitude}, 2);
+        EXPECT_NEAR(peakFrequency(peaks.at(0)), 81.5, 0.1) << decay;
+        EXPECT_LT(peaks.size() > 1 ? peaks[1].value : 0, 0.1 * peaks[0].value) << decay;
+    }
+}
+
+TEST(Peaks, EqualNotesInTurnReadAlike) {
+    const Dataset data =
+        noisyTrace("t < 0.2 ? sin(2*pi*100*t) : t < 0.4 ? sin(2*pi*200*t) : t < 0.6 ? sin(2*pi*300*t) : 0", 0.001, 1);
+    const auto peaks = measuredPeaks(resultOf(data), {Scale::Amplitude}, 3);
+    double sum = 0;
+    for (const MeasuredPeak& peak : peaks) {
+        EXPECT_NEAR(peak.value, 0.2, 0.005);
+        sum += peakFrequency(peak);
+    }
+    EXPECT_NEAR(sum, 600, 1);
+}
+
+TEST(Peaks, LessThanACycleIsATrend) {
+    const Dataset data = noisyTrace("40*t*t + 0.5*sin(2*pi*44.3*t)", 0.05, 1);
+    expectTones(measuredPeaks(resultOf(data), {Scale::Amplitude}, 1), {{44.3, 0.5}}, 0.02, 0.02);
+}
+
 TEST(Peaks, ASettlingDriftIsNoTransient) {
     const Dataset data = noisyTrace("5*exp(-t/0.03) + 0.01*sin(2*pi*50.4*t)", 0.01, 1);
     const auto peaks = measuredPeaks(resultOf(data), {Scale::Amplitude}, 5);

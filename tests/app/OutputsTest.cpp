@@ -59,6 +59,11 @@ TEST_F(Outputs, NoOtherInputIsReplaced) {
     expectKept("old.json", "bench --beside old.json -o old.json");
 }
 
+TEST_F(Outputs, AProjectsDataIsKeptWhenOtherDataIsNamed) {
+    ASSERT_EQ(shell("fx plot a.npy -o figure.png").status, 0);
+    expectKept("a.npy", "spectrum b.npy --project figure.png -o a.npy");
+}
+
 TEST_F(Outputs, FilesThatAnInputDrawsOnAreKept) {
     write("r.sigmf-meta", R"({"global": {"core:datatype": "ru8"}})");
     write("r.sigmf-data", "12345678");

@@ -11,6 +11,7 @@ target_sources(io-tests PRIVATE
   ContainerTest.cpp
   CountsTest.cpp
   FileTest.cpp
+  ClockTest.cpp
   GapsTest.cpp
   LoaderTest.cpp
   MapTest.cpp

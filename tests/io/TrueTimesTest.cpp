@@ -211,6 +211,14 @@ TEST_F(TrueTimes, APauseIsBridgedAtTheLevelAroundItAndNotAtThatOfTwoSamples) {
     EXPECT_NEAR(transformed(path).job.data.sampling->filled.value({3000}).real(), 20, 0.4);
 }
 
+TEST_F(TrueTimes, AHumThatDriftsLeavesNoOffsetInAPause) {
+    const Times times = dutyCycle(6000, 2000, 8000);
+    const std::string path = table(times, [](double t) { return sine(4 * t + 3 * sine(0.05 * t)); });
+    const Result result = transformed(path, {{"window", "hann"}});
+    const std::vector<double> levels = numbersOf(measuredLevels(result, {Scale::Amplitude}));
+    EXPECT_LT(*std::max_element(levels.begin(), levels.begin() + 40), 0.01);
+}
+
 TEST_F(TrueTimes, AGratingKeepsItsLevelDespiteMissingPixels) {
     for (const bool isOneHole : {false, true}) {
         const Array image = Array::zeros(DType::Float32, {96, 128});

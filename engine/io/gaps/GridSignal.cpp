@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -52,6 +53,33 @@ SignalValues wanderingPart(const std::vector<double>& positions, const SignalVal
     return level;
 }
 
+/// The level at the first and last sample of each stretch, between which a long gap is bridged: the mean of as many
+/// samples as best foretells the mean of the next `gapLength`. That is one for a random walk, and many for a hum.
+SignalValues anchorsAt(const std::vector<Index>& corners, const SignalValues& values, Index gapLength) {
+    const Index count = std::ssize(values);
+    SignalValues sums(count + 1);
+    std::partial_sum(values.begin(), values.end(), sums.begin() + 1);
+    const auto mean = [&](Index begin, Index end) {
+        return (sums[end] - sums[begin]) / static_cast<double>(end - begin);
+    };
+    const Index ahead = std::max<Index>(1, std::min(gapLength, count / 4));
+    std::pair<double, Index> best(HUGE_VAL, 1);
+    for (Index width = 1; width <= ahead; width *= 2) {
+        double error = 0;
+        for (Index i = ahead; i + ahead <= count; ++i)
+            error += std::norm(mean(i - width, i) - mean(i, i + ahead));
+        best = std::min(best, {error, width});
+    }
+    SignalValues anchors;
+    for (std::size_t corner = 0; corner < corners.size(); corner += 2) {
+        const Index begin = corners[corner];
+        const Index end = corners[corner + 1] + 1;
+        const Index width = std::min(best.second, end - begin);
+        anchors.insert(anchors.end(), {mean(begin, begin + width), mean(end - width, end)});
+    }
+    return anchors;
+}
+
 /// Hermite's cubic, with slopes that cannot make it overshoot far.
 std::complex<double> cubicThrough(std::span<const double> positions, std::span<const std::complex<double>> values,
                                   Index before, double position) {
@@ -89,15 +117,22 @@ public:
         m_corners.push_back(m_last);
         // Two or three stretches cannot tell close tones from one that changed in between.
         const double record = m_corners.size() < 8 ? covered : m_positions.back() - m_positions.front();
-        // Only steady tones can be carried across a gap that is much of the record.
-        const bool carriesBands = 8 * longest < m_samples.span() && m_samples.size() >= 64;
-        m_fit = findTones(m_samples, {0.9 / std::max(record, 1.0), mostTonesInAPiece, carriesBands});
+        const double resolution = 0.9 / std::max(record, 1.0);
         m_bands.resize(end - begin);
-        if (carriesBands)
+        const bool triesBands = 3 * longest < m_samples.span() && m_samples.size() >= 64;
+        if (triesBands) {
+            m_fit = findTones(m_samples, {resolution, mostTonesInAPiece, true});
             takeOutBands(progress);
+        }
+        // Bands that die away in a gap that is much of the record would take their power with them.
+        if (!triesBands || (8 * longest > m_samples.span() && !bandsLastThroughGaps())) {
+            m_fit = findTones(m_samples, {resolution, mostTonesInAPiece});
+            std::ranges::fill(m_bands, 0);
+        }
         m_wander = wanderingPart(m_positions, m_fit.residual);
         for (SignalValues* values : {&m_wander, &m_fit.residual})
             std::ranges::transform(*values, m_fit.drift, values->begin(), std::plus());
+        m_anchors = anchorsAt(m_corners, m_fit.residual, std::llround(longest / typical));
     }
 
     void writeTo(GridSignal& signal) const {
@@ -116,17 +151,17 @@ public:
                                                   : m_positions[after] - m_positions[before];
             const bool isAtSample =
                 std::min(std::abs(exact - m_positions[before]), std::abs(exact - m_positions[after])) <= 0.5;
+            const bool isInLongGap = isLong(gap) && !isAtSample;
             const auto curve = [&](const SignalValues& values) {
-                return isLong(gap) ? between(values, before, after, position)
+                return isLong(gap) ? values[position - m_positions[before] <= 0.5 ? before : after]
                                    : cubicThrough(m_positions, values, before, position);
             };
             const std::complex<double> model = m_fit.model.valueAt(exact) + m_bands[point - m_begin];
-            // Through this line, the noise comes to rest at the edges of long gaps.
-            const std::complex<double> base = between(m_wander, m_corners[corner], m_corners[corner + 1], position);
+            const std::complex<double> base = baseAt(corner, position);
             signal.steady[point] = model + base;
-            signal.noise[point] = curve(m_wander) - base;
-            signal.filled[point] = model + curve(isLong(gap) && !isAtSample ? m_wander : m_fit.residual);
-            signal.coverage[point] = isLong(gap) && !isAtSample ? Coverage::LongGap : Coverage::Sampled;
+            signal.noise[point] = isInLongGap ? 0 : curve(m_wander) - base;
+            signal.filled[point] = model + (isInLongGap ? base : curve(m_fit.residual));
+            signal.coverage[point] = isInLongGap ? Coverage::LongGap : Coverage::Sampled;
             if (m_typical < 1.5 && (isAtSample || gap < 1.9 * m_typical))
                 signal.measured[point] = signal.filled[point];
         }
@@ -153,9 +188,26 @@ private:
         bands.sliced({{m_begin - origin, m_end - origin}}).copyTo(Array::wrap(m_bands.data(), {m_end - m_begin}));
     }
 
-    std::complex<double> between(const SignalValues& values, Index from, Index to, double position) const {
-        const double span = m_positions[to] - m_positions[from];
-        return values[from] + (values[to] - values[from]) * (span > 0 ? (position - m_positions[from]) / span : 0);
+    bool bandsLastThroughGaps() const {
+        double inGaps = 0;
+        double gapPoints = 0;
+        const auto power = [](std::complex<double> value) { return std::norm(value); };
+        for (std::size_t corner = 1; corner + 2 < m_corners.size(); corner += 2) {
+            const auto first = m_bands.begin() + (std::llround(m_positions[m_corners[corner]]) - m_begin);
+            const auto last = m_bands.begin() + (std::llround(m_positions[m_corners[corner + 1]]) - m_begin);
+            inGaps += std::transform_reduce(first, last, 0.0, std::plus(), power);
+            gapPoints += static_cast<double>(last - first);
+        }
+        const double all = std::transform_reduce(m_bands.begin(), m_bands.end(), 0.0, std::plus(), power);
+        return inGaps * static_cast<double>(m_bands.size()) >= 0.3 * all * gapPoints;
+    }
+
+    /// The line through the anchors, about which the rest counts as noise.
+    std::complex<double> baseAt(std::size_t corner, double position) const {
+        const double from = m_positions[m_corners[corner]];
+        const double span = m_positions[m_corners[corner + 1]] - from;
+        return m_anchors[corner] +
+               (m_anchors[corner + 1] - m_anchors[corner]) * (span > 0 ? (position - from) / span : 0);
     }
 
     /// White noise cannot be interpolated without losing its upper frequencies. Each sample's is put where it was
@@ -188,6 +240,7 @@ private:
     FoundTones m_fit;
     SignalValues m_bands;
     SignalValues m_wander;
+    SignalValues m_anchors;
 };
 
 } // namespace

@@ -120,28 +120,6 @@ bool isLogOfChanges(const Array& rows) {
     return true;
 }
 
-bool tonesFollowTimes(std::span<const double> times, std::span<const double> values, double step) {
-    const std::size_t count = std::min<std::size_t>(times.size(), 2048);
-    const double meanStep = (times.back() - times.front()) / static_cast<double>(times.size() - 1);
-    Samples stamped;
-    Samples even;
-    for (std::size_t row = 0; row < count; ++row) {
-        if (!std::isfinite(values[row]))
-            continue;
-        stamped.positions.push_back((times[row] - times[0]) / step);
-        even.positions.push_back(static_cast<double>(row) * meanStep / step);
-        stamped.values.emplace_back(values[row]);
-    }
-    if (stamped.size() < 32)
-        return false;
-    even.values = stamped.values;
-    // With more tones, the wrong times could make up for their error with side bands.
-    const auto roughness = [](const Samples& samples) {
-        return findTones(samples, {1 / samples.span(), 1}).roughness();
-    };
-    return roughness(even) > std::exp(40 / static_cast<double>(stamped.size())) * roughness(stamped);
-}
-
 TimeGrid gridForTimes(const Array& rows, std::span<const double> times, double step, bool areUneven, GapRemedy remedy) {
     const std::vector<double> steps = sortedTimeSteps(times);
     const double span = times.back() - times.front();

@@ -21,8 +21,4 @@ bool isLogOfChanges(const Array& rows);
 /// Throws ErrorCode::TooLarge if the gaps dwarf the data.
 TimeGrid gridForTimes(const Array& rows, std::span<const double> times, double step, bool areUneven, GapRemedy remedy);
 
-/// Whether a column's strongest tone fits clearly better at these times, which are whole steps apart, than at even
-/// ones.
-bool tonesFollowTimes(std::span<const double> times, std::span<const double> values, double step);
-
 } // namespace fftx

@@ -1,7 +1,7 @@
 #include "core/Text.h"
 #include "io/Units.h"
 #include "io/gaps/Filling.h"
-#include "io/gaps/TimeGrid.h"
+#include "io/table/Clock.h"
 #include "io/table/Dates.h"
 #include "io/table/Table.h"
 #include "io/table/TimeSteps.h"
@@ -57,11 +57,17 @@ public:
         if (!(span > 1e-200 && span < 1e200))
             throw refusal(span == 0 ? "has the same time in every row" : "spans an impossible range");
 
-        const TimeSteps steps = measureTimeSteps(m_times, [&](double step) {
-            return stated > 0 ? std::abs(stated - step) < 0.01 * step : signalsFollowTimes(step);
+        TimeSteps steps = measureTimeSteps(m_times, [&](double step) {
+            return stated > 0 ? std::abs(stated - step) < 0.01 * step : stampsBeatEvenTimes(stampedRows(), step);
         });
-        if (const auto clock = stepBehindBursts(m_times, stated); clock && steps.isUneven) {
-            m_result.axis.step = *clock;
+        const std::optional<double> burstStep = steps.isUneven ? stepBehindBursts(m_times, stated) : std::nullopt;
+        const bool seeksClock = (steps.isUneven || steps.missingRows > 0) && !(burstStep && stated > 0);
+        if (auto clock = seeksClock ? clockBehind(stampedRows(), !burstStep) : std::nullopt) {
+            m_times = std::move(*clock);
+            steps = measureTimeSteps(m_times, [](double) { return true; });
+            m_result.facts.push_back({"Time step", "that of an even clock, which the stamps only approximate"});
+        } else if (burstStep) {
+            m_result.axis.step = *burstStep;
             m_result.facts.push_back({"Time step", fmt::format("{}, as the times only say when bursts of rows arrived",
                                                                stated > 0 ? "from the header" : "the mean")});
             return;
@@ -78,18 +84,18 @@ private:
                                     "Choose another, or none and give the rate (--time-column none --rate HZ).");
     }
 
-    bool signalsFollowTimes(double step) const {
-        for (std::size_t other = 0; other < std::min<std::size_t>(m_table.columns.size(), 8); ++other) {
+    StampedRows stampedRows() const {
+        StampedRows rows{m_times};
+        for (std::size_t other = 0; other < m_table.columns.size() && rows.columns.size() < 4; ++other) {
             const TableColumn& column = m_table.columns[other];
             if (column.kind != CellKind::Number || std::ranges::count(m_result.columns, other) > 0 ||
                 isTimeName(column.name))
                 continue;
-            std::vector<double> values = column.values;
-            std::ranges::transform(m_result.order, values.begin(), [&](Index row) { return column.values[row]; });
-            if (tonesFollowTimes(m_times, values, step))
-                return true;
+            std::vector<double>& signal = rows.columns.emplace_back(std::min(m_times.size(), StampedRows::mostRows));
+            for (Index row = 0; row < std::ssize(signal); ++row)
+                signal[row] = column.values[m_result.order.empty() ? row : m_result.order[row]];
         }
-        return false;
+        return rows;
     }
 
     void chooseDateOrder() {
