@@ -97,9 +97,10 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
         const PeakText text = describePeak(result, peak);
         const std::string label = batchLabelOfPeak(result, peak);
         const std::string unit = dataUnitAt(result, peak.bin);
+        const double decibels = std::round(100 * levelInDecibels(peak.value, scale)) / 100 + 0.0; // Never "-0.00".
         printLine("  {:>22}  {:>22}  {:>16}  {:7.2f} {}{}{}", text.frequency,
                   text.period.empty() ? "" : "period " + text.period,
-                  formatQuantity(peak.value, levelUnit(result, scale, unit)), levelInDecibels(peak.value, scale),
+                  formatQuantity(peak.value, levelUnit(result, scale, unit)), decibels,
                   decibelUnit(result, scale, unit), label.empty() ? "" : "  in " + label,
                   peak.isTransient ? "  (at an end: no window)" : "");
     }
