@@ -31,11 +31,13 @@ struct Invocation {
     /// The project that the settings started from.
     Project project;
 
+    bool isGiven(const std::string& setting) const {
+        return std::ranges::count(given, setting, &SettingTexts::value_type::first) > 0;
+    }
     /// For commands that hand on the rows themselves: gaps stay, unless a remedy was named.
     Settings settingsForRows() const {
         Settings rows = settings;
-        if (rows.source.gaps == GapRemedy::Auto &&
-            std::ranges::count(given, "gaps", &SettingTexts::value_type::first) == 0)
+        if (rows.source.gaps == GapRemedy::Auto && !isGiven("gaps"))
             rows.source.gaps = GapRemedy::Keep;
         return rows;
     }

@@ -102,11 +102,9 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     } catch (const CLI::ParseError& error) {
         throw Error(ErrorCode::Usage, error.what() + std::string("."), "See --help.");
     }
-    const SettingTexts& given = invocation.given = SettingTexts(settingTexts.begin(), settingTexts.end());
-    if (takesProject && invocation.operands.size() == 1 && hasProjectEnding(invocation.operands.front()) &&
-        !invocation.has("project"))
-        invocation.options["project"] = std::exchange(invocation.operands, {}).front();
-    invocation.settings = takesProject ? settingsWithProject(*command, given, invocation) : settingsFromTexts(given);
+    invocation.given.assign(settingTexts.begin(), settingTexts.end());
+    invocation.settings =
+        takesProject ? settingsWithProject(*command, invocation) : settingsFromTexts(invocation.given);
     applyOperands(*command, invocation);
     parsed.command = &*command;
     return parsed;

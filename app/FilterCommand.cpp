@@ -11,11 +11,10 @@ namespace fftx {
 namespace {
 
 /// A project may hold settings for other operations; the command line may not.
-void refuseUnusedSettings(const FilterSettings& settings, const SettingTexts& given) {
+void refuseUnusedSettings(const FilterSettings& settings, const Invocation& invocation) {
     const SettingTexts used = settingsToTexts({.filter = settingsInUse(settings)});
     for (const auto& set : settingsToTexts({.filter = settings})) {
-        if (std::ranges::count(used, set) > 0 ||
-            std::ranges::count(given, set.first, &SettingTexts::value_type::first) == 0)
+        if (std::ranges::count(used, set) > 0 || !invocation.isGiven(set.first))
             continue;
         const bool isBoundary = set.first == "boundary";
         throw Error(ErrorCode::Usage,
@@ -100,7 +99,7 @@ void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
 
 int filterSource(const Invocation& invocation) {
     Settings settings = invocation.settings;
-    refuseUnusedSettings(settings.filter, invocation.given);
+    refuseUnusedSettings(settings.filter, invocation);
     if (settings.source.channel.empty())
         settings.source.channel = "all";
     const Progress progress = consoleProgress();

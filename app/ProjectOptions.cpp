@@ -17,10 +17,9 @@ std::string codeForReview(const std::string& title, const std::string& code) {
     return text;
 }
 
-void requireTrust(const TransformSettings& transform, const SettingTexts& given) {
+void requireTrust(const TransformSettings& transform, const Invocation& invocation) {
     const auto fromFile = [&](const std::string& name, const std::string& code) {
-        const bool isReplaced = std::ranges::count(given, name, &SettingTexts::value_type::first) > 0;
-        return isReplaced ? "" : codeForReview(name, code);
+        return invocation.isGiven(name) ? "" : codeForReview(name, code);
     };
     const std::string code = fromFile("pre", transform.pre) + fromFile("post", transform.post);
     if (!code.empty())
@@ -45,11 +44,12 @@ std::vector<CommandOption> projectOptions() {
             {"trust-code", "", "Run the custom device code in the project"}};
 }
 
-Settings settingsWithProject(const Command& command, const SettingTexts& given, Invocation& invocation) {
+Settings settingsWithProject(const Command& command, Invocation& invocation) {
+    const SettingTexts& given = invocation.given;
     std::vector<std::string>& operands = invocation.operands;
     std::string path = invocation.option("project");
     if (path.empty() && operands.size() == 1 && hasProjectEnding(operands.front()))
-        path = std::exchange(operands, {}).front();
+        path = invocation.options["project"] = std::exchange(operands, {}).front();
     if (path.empty())
         return settingsFromTexts(given);
 
@@ -60,16 +60,14 @@ Settings settingsWithProject(const Command& command, const SettingTexts& given, 
     invocation.project = *project;
     Settings settings = project->settings;
     if (!invocation.has("trust-code"))
-        requireTrust(settings.transform, given);
+        requireTrust(settings.transform, invocation);
 
     // Other data takes the place of the project's own.
     const Settings own = settingsFromTexts(given);
     const bool hasOwnData = !operands.empty() || !own.source.path.empty() || !own.source.generator.name.empty();
     for (const MissingSetting& missing : project->missing) {
         const SettingField& field = settingField(missing.name);
-        const bool isGiven = missing.name == "file"
-                                 ? hasOwnData
-                                 : std::ranges::count(given, missing.name, &SettingTexts::value_type::first) > 0;
+        const bool isGiven = missing.name == "file" ? hasOwnData : invocation.isGiven(missing.name);
         if (std::ranges::count(command.settingGroups, field.group) == 0)
             field.set(settings, "");
         else if (!isGiven)

@@ -10,7 +10,7 @@ std::vector<CommandOption> projectOptions();
 /// The given settings, on top of those of a project that is named by --project or as the only operand. A project
 /// operand is replaced by its data file. Throws if the project holds custom code that is not trusted, or if it is a
 /// figure's and lacks something that the command needs.
-Settings settingsWithProject(const Command& command, const SettingTexts& given, Invocation& invocation);
+Settings settingsWithProject(const Command& command, Invocation& invocation);
 /// Throws likewise for a pin that has to be computed.
 void requireTrustInPin(const Invocation& invocation);
 

@@ -152,9 +152,9 @@ private:
 };
 
 /// The peaks of data that repeats exactly, which need no window; empty for other data.
-std::vector<Peak> wholeCyclePeaks(const Spectra& plain, const PeakSearch& search) {
+std::vector<Peak> wholeCyclePeaks(const Spectra& plain, const std::vector<PeakBin>& strongest) {
     std::vector<Peak> peaks;
-    for (const PeakBin& bin : strongestPeakBins(plain, search.count, search.floor)) {
+    for (const PeakBin& bin : strongest) {
         if (bin.neighbourShare > wholeCycleShare)
             return {};
         peaks.push_back(peakOnBin(plain, bin));
@@ -210,7 +210,8 @@ bool isRipple(const Spectra& spectra, const Peak& peak) {
 }
 
 std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& search) {
-    if (std::vector<Peak> exact = wholeCyclePeaks(plain, search); !exact.empty())
+    const std::vector<PeakBin> strongest = strongestPeakBins(plain, search.count, search.floor);
+    if (std::vector<Peak> exact = wholeCyclePeaks(plain, strongest); !exact.empty())
         return exact;
     Spectra windowed = throughPeakWindow(plain);
     removeOffset(windowed, 0);
@@ -218,7 +219,7 @@ std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& 
     if (plain.lengths.size() == 1 && plain.lengths[0] >= 16 && plain.segments() == 1) {
         std::erase_if(peaks, [&](const Peak& peak) { return isRipple(windowed, peak); });
         separateCloseTones(plain, peaks);
-        addTransients(plain, windowed, search, peaks);
+        addTransients(plain, windowed, strongest, search, peaks);
     }
     // Less than a cycle in the record is a trend.
     std::erase_if(peaks, [&](const Peak& peak) {

@@ -1,7 +1,5 @@
 #include "analysis/Transients.h"
 
-#include "analysis/PeakBins.h"
-
 #include <algorithm>
 #include <set>
 
@@ -39,10 +37,11 @@ Index halfWidthAt(const Spectra& plain, Index member, Index bin) {
 
 } // namespace
 
-void addTransients(const Spectra& plain, const Spectra& windowed, const PeakSearch& search, std::vector<Peak>& peaks) {
+void addTransients(const Spectra& plain, const Spectra& windowed, const std::vector<PeakBin>& strongest,
+                   const PeakSearch& search, std::vector<Peak>& peaks) {
     const Index length = plain.lengths[0];
     std::set<Index> members;
-    for (const PeakBin& bin : strongestPeakBins(plain, search.count, search.floor)) {
+    for (const PeakBin& bin : strongest) {
         const Index at = 2 * bin.bin[0] > length ? bin.bin[0] - length : bin.bin[0];
         const Index width =
             gainOfWindowAt(plain, windowed, bin.member, at) < 0.15 ? halfWidthAt(plain, bin.member, at) : 0;

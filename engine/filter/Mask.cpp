@@ -195,6 +195,11 @@ Gains& Mask::paint(const FrequencyGrid& grid, const MaskShapes& shapes, const st
     return m_gains;
 }
 
+bool hasMaskShape(const MaskShapes& shapes) {
+    return shapes !=
+           MaskShapes{.edge = shapes.edge, .butterworthOrder = shapes.butterworthOrder, .invert = shapes.invert};
+}
+
 std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit) {
     const MaskShapes& shapes = settings.shapes;
     const auto hasY = [](FrequencyPoint point) { return point.y != 0; };

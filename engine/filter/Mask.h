@@ -20,6 +20,9 @@ private:
     Gains m_gains;
 };
 
+/// The edge and the inversion alone are no shape.
+bool hasMaskShape(const MaskShapes& shapes);
+
 /// Throws ErrorCode::Usage for what does not suit the grid. Returns warnings about shapes that miss the spectrum.
 std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit);
 

@@ -24,9 +24,11 @@ std::string windowInWords(const WindowSpec& window) {
     return words;
 }
 
-std::vector<std::string> preparationInWords(const Settings& settings, const TransformSpec& spec) {
+std::vector<std::string> preparationInWords(const Settings& settings, const Dataset& data, const TransformSpec& spec) {
     const PrepareSettings& prepare = settings.prepare;
     std::vector<std::string> steps;
+    if (data.sampling)
+        steps.push_back(data.sampling->method);
     if (!prepare.slice.empty())
         steps.push_back(fmt::format("restricted to [{}]", formatSlices(prepare.slice)));
     if (prepare.segment > 0)
@@ -210,9 +212,8 @@ std::string filterInWords(const FilterJob& job, const FilterGeometry& geometry, 
 std::string filterMethodsSentence(const Settings& settings, const FilterJob& job, const FilterReport& report,
                                   const Inventory& inventory) {
     const FilterGeometry geometry = filterGeometry(job);
-    std::vector<std::string> steps = preparationInWords(settingsForFilter(settings), geometry.resolved.spec);
-    if (const auto& sampling = job.job.data.sampling)
-        steps.insert(steps.begin(), sampling->method);
+    std::vector<std::string> steps =
+        preparationInWords(settingsForFilter(settings), job.job.data, geometry.resolved.spec);
     std::string text =
         fmt::format("The data ({}) were {}{}{}, using {} in {} precision on {} in FFT Explorer {}.",
                     dataInWords(settings, job.job.data), fmt::join(steps, ", "), steps.empty() ? "" : " and ",
@@ -234,9 +235,7 @@ std::string filterMethodsSentence(const Settings& settings, const FilterJob& job
 std::string methodsSentence(const Settings& settings, const Result& result, const RouteReport& route,
                             const std::optional<ErrorReport>& error, const Inventory& inventory) {
     const TransformSpec& spec = result.resolved.spec;
-    std::vector<std::string> steps = preparationInWords(settings, spec);
-    if (const auto& sampling = result.job.data.sampling)
-        steps.insert(steps.begin(), sampling->method);
+    std::vector<std::string> steps = preparationInWords(settings, result.job.data, spec);
 
     std::string text =
         fmt::format("The data ({}) were {}{}{}, using {} on {} in FFT Explorer {}.",

@@ -159,11 +159,9 @@ FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Pr
 
 void keepMaskOnItsBins(Settings& settings, const SourceSettings& before, const SourceInfo& info, const Job& job) {
     FilterSettings& filter = settings.filter;
-    const MaskShapes none{
-        .edge = filter.shapes.edge, .butterworthOrder = filter.shapes.butterworthOrder, .invert = filter.shapes.invert};
     // A generator's frequencies are in Hz too, so its spots stay with the mask under a new rate.
     const bool isRegenerated = before.path.empty() && before.rateHz != settings.source.rateHz;
-    if ((filter.shapes == none && filter.strokes.empty()) || isRegenerated)
+    if ((!hasMaskShape(filter.shapes) && filter.strokes.empty()) || isRegenerated)
         return;
     const auto gridUnder = [&](const SourceSettings& source) {
         SourceInfo calibrated = info;

@@ -48,26 +48,29 @@ void saveTable(const std::string& path, const TimedRows& rows) {
     const Array values = rows.values.copy(DType::Float64);
     const bool isSingle = rows.values.dtype() == DType::Float32;
     writeAtomically(path, [&](QIODevice& file) {
-        std::string line;
+        std::string text;
         const auto endLine = [&] {
-            line.back() = '\n';
-            file.write(line.data(), std::ssize(line));
-            line.clear();
+            text.back() = '\n';
+            if (text.size() > 1 << 20) {
+                file.write(text.data(), std::ssize(text));
+                text.clear();
+            }
         };
         for (const std::string& heading : rows.headings)
-            line += csvText(heading) + ',';
-        if (!line.empty())
+            text += csvText(heading) + ',';
+        if (!text.empty())
             endLine();
         const double* value = values.data<double>();
         for (Index row = 0; row < values.shape()[0]; ++row) {
             if (timeText)
-                line += timeText(rows.times[row]) + ',';
+                text += timeText(rows.times[row]) + ',';
             for (Index column = 0; column < values.shape()[1]; ++column, ++value)
-                line += std::isnan(*value) && timeText ? ","
+                text += std::isnan(*value) && timeText ? ","
                         : isSingle                     ? fmt::format("{},", static_cast<float>(*value))
                                                        : fmt::format("{},", *value);
             endLine();
         }
+        file.write(text.data(), std::ssize(text));
     });
 }
 

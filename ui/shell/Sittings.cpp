@@ -2,6 +2,7 @@
 
 #include "bench/BenchSession.h"
 #include "controls/PlainText.h"
+#include "filter/Mask.h"
 #include "io/PinnedResult.h"
 #include "panels/CodePanel.h"
 #include "shell/Documents.h"
@@ -24,11 +25,6 @@ bool isSameWork(Sitting first, Sitting second) {
             pin.reset();
     }
     return first == second;
-}
-
-bool hasMaskShape(const MaskShapes& shapes) {
-    return shapes !=
-           MaskShapes{.edge = shapes.edge, .butterworthOrder = shapes.butterworthOrder, .invert = shapes.invert};
 }
 
 /// Moving a shape, or trying another in its place, is only work on the mask.
