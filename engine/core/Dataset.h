@@ -19,6 +19,8 @@ struct Axis {
     double centreFrequency = 0;
     /// One name per element of a channel axis.
     std::vector<std::string> labels;
+    /// As the rows of a picture, element 0 is at the bottom: FITS, or a map whose latitude rises.
+    bool runsUpward = false;
 
     bool operator==(const Axis&) const = default;
 };

@@ -23,6 +23,11 @@ OpenedFile::OpenedFile(std::string format, std::shared_ptr<Source> values) : sou
     info.axes.resize(info.shape.size());
 }
 
+void OpenedFile::setSource(std::shared_ptr<Source> view) {
+    source = std::move(view);
+    info.shape = source->shape();
+}
+
 void OpenedFile::setChannels(int axis, std::vector<std::string> labels) {
     for (auto channel = Index(labels.size()); channel < info.shape[axis]; ++channel)
         labels.push_back(fmt::format("Channel {}", channel));
@@ -73,7 +78,7 @@ std::size_t chooseVariable(const OpenRequest& request, const std::vector<Variabl
     const std::string& wanted = request.settings.variable;
     if (wanted.empty()) {
         const auto smaller = [](const VariableInfo& a, const VariableInfo& b) {
-            return valueCountOf(a.shape) < valueCountOf(b.shape);
+            return std::pair(a.role, valueCountOf(a.shape)) < std::pair(b.role, valueCountOf(b.shape));
         };
         return std::max_element(variables.begin(), variables.end(), smaller) - variables.begin();
     }

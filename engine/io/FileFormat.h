@@ -4,7 +4,7 @@
 #include "io/InputFile.h"
 #include "io/SourceInfo.h"
 
-// What a reader is made of. To add a format, define it in a file of its own and list it in FileFormats.cpp.
+// What a reader is made of. To add a format, define it in a file of its own and list it in its folder's header.
 namespace fftx {
 
 struct OpenRequest {
@@ -20,6 +20,8 @@ struct OpenedFile {
     /// Fills in the shape, the stored type and uncalibrated axes.
     OpenedFile(std::string format, std::shared_ptr<Source> values);
 
+    /// Puts a view of the values in their place. The axes stay as they are, so the rank must too.
+    void setSource(std::shared_ptr<Source> view);
     /// Makes `axis` the channel axis. Without labels, the channels are numbered.
     void setChannels(int axis, std::vector<std::string> labels = {});
     void setVariables(std::vector<VariableInfo> variables, std::size_t chosen);
@@ -75,21 +77,5 @@ Shape checkedShape(const InputFile& file, Shape shape);
 
 /// Bytes with no control characters but white space, or UTF-16 with a byte-order mark.
 bool looksLikeText(std::string_view head);
-
-FileFormat npyFormat();
-FileFormat npzFormat();
-FileFormat audioFormat();
-FileFormat pngFormat();
-FileFormat jpegFormat();
-FileFormat bmpFormat();
-FileFormat tiffFormat();
-FileFormat matFormat();
-FileFormat mat73Format();
-FileFormat hdf5Format();
-FileFormat fitsFormat();
-FileFormat mrcFormat();
-FileFormat sigmfFormat();
-FileFormat rawFormat();
-FileFormat tableFormat();
 
 } // namespace fftx

@@ -1,6 +1,10 @@
 #include "core/Text.h"
-#include "io/FileFormat.h"
 #include "io/Load.h"
+#include "io/containers/ContainerFormats.h"
+#include "io/images/ImageFormats.h"
+#include "io/instruments/InstrumentFormats.h"
+#include "io/recordings/RecordingFormats.h"
+#include "io/table/TableFormats.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,24 +14,13 @@
 namespace fftx {
 
 const std::vector<FileFormat>& fileFormats() {
-    // The first to recognise a file wins: a MATLAB 7.3 file is also HDF5.
-    static const std::vector<FileFormat> formats{
-        npyFormat(),   //
-        npzFormat(),   //
-        audioFormat(), //
-        pngFormat(),   //
-        jpegFormat(),  //
-        bmpFormat(),   //
-        tiffFormat(),  //
-        matFormat(),   //
-        mat73Format(), //
-        hdf5Format(),  //
-        fitsFormat(),  //
-        mrcFormat(),   //
-        sigmfFormat(), //
-        rawFormat(),   //
-        tableFormat(), //
-    };
+    // The first to recognise a file wins: DICOM may start like a TIFF, and a workbook is also a zip archive.
+    static const std::vector<FileFormat> formats = [] {
+        std::vector<FileFormat> all;
+        for (const auto family : {instrumentFormats, tableFormats, containerFormats, imageFormats, recordingFormats})
+            std::ranges::move(family(), std::back_inserter(all));
+        return all;
+    }();
     return formats;
 }
 

@@ -39,6 +39,7 @@ struct OpeningKey {
             source.format = all.format;
             source.table = all.table;
             source.raw = all.raw;
+            source.iq = all.iq;
         }
     }
     bool operator==(const OpeningKey&) const = default;

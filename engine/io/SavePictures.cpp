@@ -1,8 +1,8 @@
 #include "core/Text.h"
 #include "io/Calibration.h"
 #include "io/Save.h"
-#include "io/TiffFile.h"
 #include "io/Units.h"
+#include "io/images/TiffFile.h"
 
 #include <QImage>
 #include <QImageWriter>

@@ -11,11 +11,16 @@ struct SourceFact {
     std::string value;
 };
 
+/// What a file says of an array, in rising order of its claim to be the default. Auxiliary arrays are coordinates,
+/// flags, thumbnails and renderings.
+enum class VariableRole { Auxiliary, Unstated, Measurement };
+
 /// A numeric array in a container. Its name is a value for SourceSettings::variable.
 struct VariableInfo {
     std::string name;
     Shape shape;
     std::string storedType;
+    VariableRole role = VariableRole::Unstated;
 };
 
 /// Unused columns hold numbers, and could be chosen; Text ones cannot.
@@ -91,6 +96,8 @@ struct SourceInfo {
     /// The choices that were made for a table or a raw file, with nothing left on Auto.
     TableSettings table;
     RawSettings raw;
+    /// On or Off for sound with two channels; otherwise Auto.
+    IqChoice iq = IqChoice::Auto;
     GapReport gaps;
     /// Set if only a part was read.
     std::optional<Excerpt> excerpt;

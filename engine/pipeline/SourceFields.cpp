@@ -24,6 +24,9 @@ void addTableFields(std::vector<SettingField>& fields) {
     const auto table = &SourceSettings::table;
     addReadingField(fields, "columns", table, &T::columns, "NAME|INDEX,...", "A table's values. Default: all numbers");
     addReadingField(fields, "time-column", table, &T::timeColumn, "NAME|INDEX|none", "A table's time or position");
+    addReadingField(fields, "time-unit", table, &T::timeUnit, "s|ms|day|...", "Of the numbers in that column");
+    addReadingField(fields, "repeated-times", table, &T::repeatedTimes, choicesOf<RepeatedTimes>(),
+                    "Rows that share a time are several signals, or one");
     addReadingField(fields, "separator", table, &T::separator, choicesOf<Separator>(), "Between a table's cells");
     addReadingField(fields, "decimal", table, &T::decimal, choicesOf<DecimalMark>(), "A table's decimal mark");
     addReadingField(fields, "date-order", table, &T::dateOrder, choicesOf<DateOrder>(), "How to read 01/02/2024");
@@ -49,7 +52,8 @@ void addSourceFields(std::vector<SettingField>& fields) {
                formatGenerator);
     source.add("shape", &S::shape, "4x1024x1024", "The shape of generated or raw data", parseShape, formatShape);
     source.add("channel", &S::channel, "INDEX|NAME|all|luma", "Default: luma for colour images, else all");
-    source.add("variable", &S::variable, "NAME", "An array in a container. Default: the largest");
+    source.add("variable", &S::variable, "NAME", "An array in a container, or a sheet. Default: the measurement");
+    source.add("iq", &S::iq, choicesOf<IqChoice>(), "Two audio channels as one complex signal. Default: by the file");
     source.add("rate", &S::rateHz, "HZ", "The sample rate. Default: the file's");
     source.add("step", &S::steps, "STEP,...", "The spacing of each axis. Default: the file's");
     source.add("unit", &S::unit, "UNIT", "The unit of --step, or one to convert the file's steps to, such as year");

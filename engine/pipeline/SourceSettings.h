@@ -37,6 +37,18 @@ constexpr auto enumNames(ByteOrder) {
     return nameList("little", "big");
 }
 
+/// Whether two audio channels are the I and Q of one complex signal. Auto goes by the file's chunks and name.
+enum class IqChoice { Auto, On, Off };
+constexpr auto enumNames(IqChoice) {
+    return nameList("auto", "on", "off");
+}
+
+/// What rows with the same time are: several sensors or runs, each a channel, or more samples of one signal.
+enum class RepeatedTimes { Auto, Channels, Merge };
+constexpr auto enumNames(RepeatedTimes) {
+    return nameList("auto", "channels", "merge");
+}
+
 /// Corrections to how a text table is read. A column is given by its name or its index from 0.
 struct TableSettings {
     Separator separator = Separator::Auto;
@@ -47,6 +59,9 @@ struct TableSettings {
     Index skipLines = 0;
     /// Empty finds it; "none" makes every column a signal.
     std::string timeColumn;
+    /// The unit of that column's numbers; empty takes it from the file.
+    std::string timeUnit;
+    RepeatedTimes repeatedTimes = RepeatedTimes::Auto;
     /// The columns of values; empty takes all that hold numbers.
     std::vector<std::string> columns;
 
@@ -72,7 +87,7 @@ struct SourceSettings {
     Shape shape;
     /// An index, a name, several of those with commas, "all" or "luma"; empty takes luma for colour images, else all.
     std::string channel;
-    /// An array inside a container; empty takes the largest.
+    /// An array inside a container; empty takes the one that looks like the measurement.
     std::string variable;
     /// These replace the file's calibration: samples a second, or the spacing of each axis.
     std::optional<double> rateHz;
@@ -84,6 +99,7 @@ struct SourceSettings {
     std::string format;
     TableSettings table;
     RawSettings raw;
+    IqChoice iq = IqChoice::Auto;
     GapRemedy gaps = GapRemedy::Auto;
     /// The part to read, along Excerpt::axis. An unset length reads all of an ordinary file and a first excerpt of a
     /// huge one; 0 reads to the end.

@@ -99,7 +99,7 @@ struct WireFilterAnswer {
         archive(__VA_ARGS__);                                                                                          \
     }
 FFTX_SERIALIZE(Layout, a, b, c)
-FFTX_SERIALIZE(Axis, a, b, c, d, e, f)
+FFTX_SERIALIZE(Axis, a, b, c, d, e, f, g)
 FFTX_SERIALIZE(Probe, a, b, c)
 FFTX_SERIALIZE(Span, a, b)
 FFTX_SERIALIZE(ShownAxis, a, b, c, d)

@@ -10,6 +10,7 @@ add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-re
 add_subdirectory(../.. explorer EXCLUDE_FROM_ALL)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Gui)
-add_executable(fuzzer FuzzMain.cpp FuzzTargets.cpp)
+file(GLOB targets CONFIGURE_DEPENDS *Targets.cpp)
+add_executable(fuzzer FuzzMain.cpp ${targets})
 target_link_libraries(fuzzer PRIVATE fftx_io)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)

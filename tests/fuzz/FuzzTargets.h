@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/FileFormat.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,5 +18,15 @@ struct FuzzTarget {
 };
 
 const std::vector<FuzzTarget>& fuzzTargets();
+
+std::vector<FuzzTarget> containerTargets();
+std::vector<FuzzTarget> imageTargets();
+std::vector<FuzzTarget> instrumentTargets();
+std::vector<FuzzTarget> recordingTargets();
+std::vector<FuzzTarget> tableTargets();
+
+void ensure(bool condition, const char* promise);
+/// Opens the bytes as a file, reads all its values and checks what is said of them.
+void readEverything(const FileFormat& format, std::string_view bytes, const SourceSettings& settings = {});
 
 } // namespace fftx

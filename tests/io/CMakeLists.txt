@@ -1,28 +1,24 @@
 # The tests make their own files, with the formats' libraries or byte by byte.
 find_package(TIFF REQUIRED)
 
+file(GLOB fuzzTargets CONFIGURE_DEPENDS ../fuzz/*Targets.cpp)
 fftx_add_tests(io-tests <QtCore/QtCore>)
 add_dependencies(io-tests fft-explorer)
 target_link_libraries(io-tests PRIVATE fftx_io PkgConfig::FormatLibraries TIFF::TIFF)
 target_sources(io-tests PRIVATE
-  ../fuzz/FuzzTargets.cpp
+  ${fuzzTargets}
   ../support/CoreMain.cpp
   ../support/Program.cpp
-  ContainerTest.cpp
   CountsTest.cpp
   FileTest.cpp
-  ClockTest.cpp
   GapsTest.cpp
   LoaderTest.cpp
-  MapTest.cpp
-  NumpyTest.cpp
-  PictureTest.cpp
   ProjectTest.cpp
-  RecordingTest.cpp
   SamplesTest.cpp
-  TableTest.cpp
-  TiffTest.cpp
   TrueTimesTest.cpp)
+foreach(family containers images instruments recordings table)
+  add_subdirectory(${family})
+endforeach()
 if(UNIX)
   target_sources(io-tests PRIVATE FileFaultTest.cpp)
 endif()

@@ -2,6 +2,7 @@
 #include "core/Text.h"
 #include "io/Channels.h"
 #include "io/table/Table.h"
+#include "io/table/TableFormats.h"
 
 #include <QIODevice>
 #include <QTextStream>

@@ -1,0 +1,113 @@
+#include "io/containers/Hdf5Source.h"
+
+#include "core/DTypes.h"
+#include "core/Text.h"
+#include "io/FileFormat.h"
+#include "io/RawSource.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+hid_t hdf5NativeType(DType dtype) {
+    const std::array types{H5T_NATIVE_UINT8,  H5T_NATIVE_INT8,   H5T_NATIVE_UINT16, H5T_NATIVE_INT16,
+                           H5T_NATIVE_UINT32, H5T_NATIVE_INT32,  H5T_NATIVE_UINT64, H5T_NATIVE_INT64,
+                           H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE, H5T_NATIVE_LDOUBLE};
+    return types.at(std::size_t(isComplex(dtype) ? realType(precisionOf(dtype)) : dtype));
+}
+
+std::string hdf5MemberName(hid_t type, unsigned member) {
+    const std::unique_ptr<char, decltype(&H5free_memory)> name(H5Tget_member_name(type, member), H5free_memory);
+    return name ? name.get() : "";
+}
+
+Hdf5Id hdf5MemoryType(const Hdf5Element& element) {
+    const hid_t part = hdf5NativeType(element.dtype);
+    if (!isComplex(element.dtype))
+        return Hdf5Id(H5Tcopy(part));
+    const hid_t pair = H5Tcreate(H5T_COMPOUND, elementBytes(element.dtype));
+    H5Tinsert(pair, element.real.c_str(), 0, part);
+    H5Tinsert(pair, element.imaginary.c_str(), H5Tget_size(part), part);
+    return Hdf5Id(pair);
+}
+
+Shape reversedFor(Order order, const Shape& lengths) {
+    return order == Order::C ? lengths : Shape(lengths.rbegin(), lengths.rend());
+}
+
+/// Opens the file for each read: the library gives zeros for whatever is cut off after it was opened.
+class Hdf5Source final : public Source {
+public:
+    Hdf5Source(InputFile file, std::string path, const Hdf5Element& element, const Shape& shape, Order order)
+        : Source(element.dtype, shape, order), m_file(std::move(file)), m_path(std::move(path)), m_element(element) {}
+
+    Array read(const Block& block, const Progress& progress) override {
+        progress.report("Reading " + m_file.name());
+        m_file.requireUnchanged();
+        const Hdf5Id root = openHdf5File(m_file);
+        const Hdf5Id dataset(H5Dopen2(root, m_path.c_str(), H5P_DEFAULT));
+        if (checkedShape(m_file, hdf5Shape(dataset)) != reversedFor(order(), shape()))
+            throw m_file.changed();
+        const Block stored{reversedFor(order(), block.start), reversedFor(order(), block.count)};
+        return readHdf5Block(m_file, dataset, m_element, stored).viewed(Layout::packed(block.count, order()));
+    }
+
+private:
+    InputFile m_file;
+    std::string m_path;
+    Hdf5Element m_element;
+};
+
+} // namespace
+
+std::optional<Hdf5Element> hdf5Element(hid_t dataset) {
+    const Hdf5Id type(H5Dget_type(dataset));
+    const H5T_class_t kind = H5Tget_class(type);
+    const auto bytes = Index(H5Tget_size(type));
+    if (kind == H5T_COMPOUND && H5Tget_nmembers(type) == 2) {
+        const Index mostSingleBytes = H5Tget_member_class(type, 0) == H5T_INTEGER ? 4 : 8;
+        Hdf5Element pair{bytes > mostSingleBytes ? DType::Complex128 : DType::Complex64, hdf5MemberName(type, 0),
+                         hdf5MemberName(type, 1)};
+        constexpr auto known = nameList("r,i", "re,im", "real,imag", "real,imaginary", "i,q");
+        const bool isKnown = std::count(known.begin(), known.end(), lowercase(pair.real + "," + pair.imaginary)) > 0;
+        return isKnown ? std::optional(pair) : std::nullopt;
+    }
+    // h5py stores booleans as an enumeration.
+    const auto dtype = kind == H5T_FLOAT     ? numberType('f', std::max<Index>(bytes, 4))
+                       : kind == H5T_INTEGER ? numberType(H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i', bytes)
+                       : kind == H5T_ENUM    ? numberType('i', bytes)
+                                             : std::nullopt;
+    return dtype ? std::optional(Hdf5Element{*dtype}) : std::nullopt;
+}
+
+Array readHdf5Block(const InputFile& file, hid_t dataset, const Hdf5Element& element, const Block& block) {
+    const std::vector<hsize_t> start(block.start.begin(), block.start.end());
+    const std::vector<hsize_t> count(block.count.begin(), block.count.end());
+    const Hdf5Id selection(H5Dget_space(dataset));
+    if (H5Sget_simple_extent_ndims(selection) > 0)
+        H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+    const Hdf5Id memory(H5Screate_simple(int(count.size()), count.data(), nullptr));
+    const Hdf5Id type = hdf5MemoryType(element);
+    Array values = Array::uninitialized(element.dtype, block.count);
+    if (H5Dread(dataset, type, memory, selection, H5P_DEFAULT, values.base()) < 0)
+        throw file.error(fmt::format("has an array that cannot be read ({})", hdf5Problem()),
+                         "It may be damaged, or need a compression plug-in. Save it with gzip or no compression.");
+    return values;
+}
+
+std::shared_ptr<Source> hdf5Source(const InputFile& file, hid_t dataset, const std::string& path, Order order) {
+    const std::optional<Hdf5Element> element = hdf5Element(dataset);
+    if (!element)
+        throw file.damaged(fmt::format("the array \"{}\" cannot be opened", path));
+    const Shape shape = checkedShape(file, reversedFor(order, hdf5Shape(dataset)));
+    const Hdf5Id creation(H5Dget_create_plist(dataset));
+    if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Dget_storage_size(dataset) == 0)
+        throw file.error(fmt::format("declares the array \"{}\", but holds none of its values", path),
+                         "Choose another (--variable), or check the program that wrote it.");
+    return std::make_shared<Hdf5Source>(file, path, *element, shape, order);
+}
+
+} // namespace fftx

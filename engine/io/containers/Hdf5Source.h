@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/Source.h"
+#include "io/containers/Hdf5File.h"
+
+namespace fftx {
+
+/// How a dataset's elements are held in memory.
+struct Hdf5Element {
+    DType dtype;
+    /// The members of a complex number.
+    std::string real;
+    std::string imaginary;
+};
+
+/// Unset unless the dataset holds numbers.
+std::optional<Hdf5Element> hdf5Element(hid_t dataset);
+
+Array readHdf5Block(const InputFile& file, hid_t dataset, const Hdf5Element& element, const Block& block);
+
+/// The numeric dataset at `path`. Order::F reverses its axes, as MATLAB does.
+std::shared_ptr<Source> hdf5Source(const InputFile& file, hid_t dataset, const std::string& path, Order order);
+
+} // namespace fftx

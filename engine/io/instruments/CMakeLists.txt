@@ -1,0 +1,1 @@
+target_sources(fftx_io PRIVATE)

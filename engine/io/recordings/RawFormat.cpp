@@ -1,0 +1,146 @@
+#include "io/recordings/RawFormat.h"
+
+#include "core/DTypes.h"
+#include "core/Text.h"
+#include "io/Load.h"
+#include "io/recordings/RecordingFormats.h"
+
+#include <QRegularExpression>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <map>
+
+namespace fftx {
+namespace {
+
+std::string rawTypeOfExtension(const InputFile& file) {
+    static const std::map<std::string, std::string> others{
+        {"cfile", "cf32"}, {"complex", "cf32"}, {"fc32", "cf32"}, {"fc64", "cf64"}, {"sc8", "cs8"},
+        {"sc16", "cs16"},  {"sc32", "cs32"},    {"uc8", "cu8"},   {"c8", "cs8"},    {"c16", "cs16"}};
+    std::string extension = file.extension();
+    if (others.contains(extension))
+        return others.at(extension);
+    if (file.name().starts_with("gqrx_") && file.name().ends_with("_fc.raw"))
+        return "cf32";
+    if (parseRawType(extension))
+        return extension;
+    throw file.error(
+        "holds bare samples whose type is not known",
+        "Give the type (--raw-type cu8, cs16, cf32, u16, f32, ...), and the shape if it has one (--shape).");
+}
+
+/// The number in the first match of `pattern`, times its prefix; 0 if there is none.
+double frequencyInName(const QString& name, const QString& pattern) {
+    const auto match = QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption).match(name);
+    const QString prefix = match.captured(2).toLower();
+    return match.captured(1).toDouble() * (prefix == u"g" ? 1e9 : prefix == u"m" ? 1e6 : prefix == u"k" ? 1e3 : 1);
+}
+
+/// Radio programs have nowhere but the name to put these: "a_1090MHz_2Msps", rtl_433's "g1_433.92M_250k", or Gqrx's.
+void calibrateFromName(OpenedFile& opened, const InputFile& file) {
+    const QString name = QString::fromStdString(file.name());
+    const QString number = QStringLiteral(R"((?:^|[_ -])(\d+(?:\.\d+)?))");
+    const auto firstOf = [&](std::initializer_list<QString> patterns) {
+        for (const QString& pattern : patterns) {
+            if (const double value = frequencyInName(name, pattern); std::isnormal(value))
+                return value;
+        }
+        return 0.0;
+    };
+    const double rate = firstOf({number + "([kMG]?)sps", R"(\dM_(\d+(?:\.\d+)?)(k)\.)", R"(^gqrx_.*_(\d+)_fc\.)"});
+    const double centre = firstOf({number + "([kMG]?)Hz", number + R"((M)_[\d.]+k\.)", R"(^gqrx_.*_(\d+)_\d+_fc\.)"});
+
+    Axis& axis = opened.info.axes[0];
+    if (rate > 0) {
+        axis = {.name = "time", .step = 1 / rate, .unit = "s"};
+        opened.addFact("Sample rate", fmt::format("{:.12g} Hz, from the file's name", rate));
+    }
+    if (centre > 0 && isComplex(opened.source->dtype())) {
+        axis.centreFrequency = centre;
+        opened.addFact("Centre", fmt::format("{:.12g} Hz, from the file's name", centre));
+    }
+}
+
+OpenedFile openRaw(const OpenRequest& request) {
+    RawSettings raw = request.settings.raw;
+    if (raw.type.empty())
+        raw.type = rawTypeOfExtension(request.file);
+    std::optional<StoredType> type = parseRawType(raw.type);
+    if (!type)
+        throw Error(ErrorCode::Usage, fmt::format("There is no raw type \"{}\".", raw.type),
+                    fmt::format("Choose from {}.", fmt::join(rawTypeNames(), ", ")));
+    type->byteOrder = raw.byteOrder;
+
+    OpenedFile opened = openSamples("Raw samples", request.file, *type, raw.offsetBytes, request.settings.shape);
+    opened.info.raw = raw;
+    if (opened.info.shape.size() == 1)
+        calibrateFromName(opened, request.file);
+    return opened;
+}
+
+} // namespace
+
+std::vector<std::string> rawTypeNames() {
+    return {"cu8", "cs8", "cu16", "cs16", "cs32", "cf32", "cf64", "u8",  "s8",
+            "u16", "s16", "u32",  "s32",  "u64",  "s64",  "f16",  "f32", "f64"};
+}
+
+std::optional<StoredType> parseRawType(std::string_view name) {
+    static const QRegularExpression pattern("^([cr]?)(u|s|i|f|uint|int|float|complex)(8|16|32|64|128)$");
+    const auto match = pattern.match(QString::fromStdString(lowercase(trimmed(name))));
+    if (!match.hasMatch())
+        return std::nullopt;
+    const char letter = match.captured(2).front().toLatin1();
+    const char kind = letter == 's' ? 'i' : letter == 'c' ? 'f' : letter;
+    const int bits = match.captured(3).toInt() / (letter == 'c' ? 2 : 1);
+
+    StoredType type{.isComplex = match.captured(1) == u"c" || letter == 'c', .isHalf = kind == 'f' && bits == 16};
+    const auto part = type.isHalf ? DType::UInt16 : numberType(kind, bits / 8);
+    if (!part)
+        return std::nullopt;
+    type.part = *part;
+    if (type.isComplex && kind != 'f') {
+        // An unsigned converter's zero lies between its two middle codes.
+        type.zero = kind == 'u' ? std::ldexp(1, bits - 1) - 0.5 : 0;
+        type.fullScale = kind == 'u' ? type.zero : std::ldexp(1, bits - 1);
+    }
+    return type;
+}
+
+OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape,
+                       Index trailingBytes) {
+    if (offset < 0 || offset > file.size() - type.bytes())
+        throw file.error(fmt::format("has no whole sample at offset {}: it has {} bytes", offset, file.size()),
+                         "Check the type and the offset (--raw-type, --offset).");
+    const Index available = (file.size() - offset) / type.bytes();
+    if (shape.empty())
+        shape = {available};
+    if (elementCount(shape) > available)
+        throw file.error(
+            fmt::format("holds {} {} values, too few for the shape {}", available, type.name(), formatShape(shape)),
+            "Check the shape, the type and the offset (--shape, --raw-type, --offset).");
+
+    OpenedFile opened(std::move(format), rawSource(file, offset, type, shape));
+    opened.info.storedType = type.name();
+    if (elementBytes(type.part) > 1)
+        opened.addFact("Byte order", nameOf(type.byteOrder) + "-endian");
+    if (type.fullScale != 1) {
+        opened.info.unit = "FS";
+        opened.addFact("Scaling", fmt::format("(stored - {}) / {}", type.zero, type.fullScale));
+    }
+    if (const Index rest = file.size() - offset - trailingBytes - elementCount(shape) * type.bytes(); rest > 0)
+        opened.info.warnings.push_back(fmt::format(
+            "{} bytes at the end are left over. The file may be cut off, or of another type, shape or offset.", rest));
+    return opened;
+}
+
+FileFormat rawFormat() {
+    std::vector<std::string> extensions = rawTypeNames();
+    extensions.insert(extensions.end(), {"ci8", "ci16", "cfile", "complex", "fc32", "fc64", "sc8", "sc16", "sc32",
+                                         "uc8", "c8", "c16", "iq", "raw", "bin"});
+    return {"raw", "Raw and IQ samples", extensions, nullptr, openRaw};
+}
+
+} // namespace fftx

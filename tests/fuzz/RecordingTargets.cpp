@@ -1,0 +1,9 @@
+#include "FuzzTargets.h"
+
+namespace fftx {
+
+std::vector<FuzzTarget> recordingTargets() {
+    return {};
+}
+
+} // namespace fftx

@@ -1,0 +1,3 @@
+target_sources(io-tests PRIVATE
+  ContainerTest.cpp
+  NumpyTest.cpp)

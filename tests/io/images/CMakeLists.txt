@@ -1,0 +1,4 @@
+target_sources(io-tests PRIVATE
+  MapTest.cpp
+  PictureTest.cpp
+  TiffTest.cpp)

@@ -1,0 +1,1 @@
+target_sources(io-tests PRIVATE)

@@ -1,0 +1,2 @@
+target_sources(io-tests PRIVATE
+  RecordingTest.cpp)

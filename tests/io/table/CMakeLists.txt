@@ -1,0 +1,3 @@
+target_sources(io-tests PRIVATE
+  ClockTest.cpp
+  TableTest.cpp)
