@@ -46,7 +46,8 @@ add_library(fftx_io STATIC
   SaveTable.cpp
   SourceViews.cpp
   SpectrumTable.cpp
-  Units.cpp)
+  Units.cpp
+  ZipArchive.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
 target_link_libraries(fftx_io PUBLIC fftx_internal Qt6::Gui
   PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::FormatLibraries)
