@@ -1,4 +1,5 @@
 target_sources(fftx_io PRIVATE
   AudioFormat.cpp
+  ForeignFormats.cpp
   RawFormat.cpp
   SigmfFormat.cpp)

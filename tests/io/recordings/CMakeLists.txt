@@ -1,2 +1,3 @@
 target_sources(io-tests PRIVATE
+  ForeignFormatsTest.cpp
   RecordingTest.cpp)
