@@ -3,6 +3,7 @@
 #include "core/DTypes.h"
 #include "core/Text.h"
 #include "io/Load.h"
+#include "io/recordings/RadioName.h"
 #include "io/recordings/RecordingFormats.h"
 
 #include <QRegularExpression>
@@ -15,13 +16,19 @@
 namespace fftx {
 namespace {
 
+/// Endings that are not the name of their type. URH's count the bits of I and Q together.
+const std::map<std::string, std::string>& rawTypesOfEndings() {
+    static const std::map<std::string, std::string> types{
+        {"cfile", "cf32"},     {"complex", "cf32"},   {"fc32", "cf32"},       {"fc64", "cf64"},      {"sc8", "cs8"},
+        {"sc16", "cs16"},      {"sc32", "cs32"},      {"uc8", "cu8"},         {"c8", "cs8"},         {"c16", "cs16"},
+        {"complex16u", "cu8"}, {"complex16s", "cs8"}, {"complex32u", "cu16"}, {"complex32s", "cs16"}};
+    return types;
+}
+
 std::string rawTypeOfExtension(const InputFile& file) {
-    static const std::map<std::string, std::string> others{
-        {"cfile", "cf32"}, {"complex", "cf32"}, {"fc32", "cf32"}, {"fc64", "cf64"}, {"sc8", "cs8"},
-        {"sc16", "cs16"},  {"sc32", "cs32"},    {"uc8", "cu8"},   {"c8", "cs8"},    {"c16", "cs16"}};
     std::string extension = file.extension();
-    if (others.contains(extension))
-        return others.at(extension);
+    if (rawTypesOfEndings().contains(extension))
+        return rawTypesOfEndings().at(extension);
     if (file.name().starts_with("gqrx_") && file.name().ends_with("_fc.raw"))
         return "cf32";
     if (parseRawType(extension))
@@ -31,35 +38,16 @@ std::string rawTypeOfExtension(const InputFile& file) {
         "Give the type (--raw-type cu8, cs16, cf32, u16, f32, ...), and the shape if it has one (--shape).");
 }
 
-/// The number in the first match of `pattern`, times its prefix; 0 if there is none.
-double frequencyInName(const QString& name, const QString& pattern) {
-    const auto match = QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption).match(name);
-    const QString prefix = match.captured(2).toLower();
-    return match.captured(1).toDouble() * (prefix == u"g" ? 1e9 : prefix == u"m" ? 1e6 : prefix == u"k" ? 1e3 : 1);
-}
-
-/// Radio programs have nowhere but the name to put these: "a_1090MHz_2Msps", rtl_433's "g1_433.92M_250k", or Gqrx's.
 void calibrateFromName(OpenedFile& opened, const InputFile& file) {
-    const QString name = QString::fromStdString(file.name());
-    const QString number = QStringLiteral(R"((?:^|[_ -])(\d+(?:\.\d+)?))");
-    const auto firstOf = [&](std::initializer_list<QString> patterns) {
-        for (const QString& pattern : patterns) {
-            if (const double value = frequencyInName(name, pattern); std::isnormal(value))
-                return value;
-        }
-        return 0.0;
-    };
-    const double rate = firstOf({number + "([kMG]?)sps", R"(\dM_(\d+(?:\.\d+)?)(k)\.)", R"(^gqrx_.*_(\d+)_fc\.)"});
-    const double centre = firstOf({number + "([kMG]?)Hz", number + R"((M)_[\d.]+k\.)", R"(^gqrx_.*_(\d+)_\d+_fc\.)"});
-
+    const RadioName name = parseRadioName(file.name());
     Axis& axis = opened.info.axes[0];
-    if (rate > 0) {
-        axis = {.name = "time", .step = 1 / rate, .unit = "s"};
-        opened.addFact("Sample rate", fmt::format("{:.12g} Hz, from the file's name", rate));
+    if (name.rate > 0) {
+        axis = {.name = "time", .step = 1 / name.rate, .unit = "s"};
+        opened.addFact("Sample rate", fmt::format("{:.12g} Hz, from the file's name", name.rate));
     }
-    if (centre > 0 && isComplex(opened.source->dtype())) {
-        axis.centreFrequency = centre;
-        opened.addFact("Centre", fmt::format("{:.12g} Hz, from the file's name", centre));
+    if (name.centre > 0 && isComplex(opened.source->dtype())) {
+        axis.centreFrequency = name.centre;
+        opened.addFact("Centre", fmt::format("{:.12g} Hz, from the file's name", name.centre));
     }
 }
 
@@ -72,6 +60,10 @@ OpenedFile openRaw(const OpenRequest& request) {
         throw Error(ErrorCode::Usage, fmt::format("There is no raw type \"{}\".", raw.type),
                     fmt::format("Choose from {}.", fmt::join(rawTypeNames(), ", ")));
     type->byteOrder = raw.byteOrder;
+    if (request.settings.iq == IqChoice::On && !type->isComplex)
+        throw request.file.error(
+            fmt::format("is read as real samples ({}), but --iq on is for two-channel sound", raw.type),
+            "For I and Q, give a complex type instead, such as --raw-type cs16.", ErrorCode::Usage);
 
     OpenedFile opened = openSamples("Raw samples", request.file, *type, raw.offsetBytes, request.settings.shape);
     opened.info.raw = raw;
@@ -138,8 +130,9 @@ OpenedFile openSamples(std::string format, const InputFile& file, const StoredTy
 
 FileFormat rawFormat() {
     std::vector<std::string> extensions = rawTypeNames();
-    extensions.insert(extensions.end(), {"ci8", "ci16", "cfile", "complex", "fc32", "fc64", "sc8", "sc16", "sc32",
-                                         "uc8", "c8", "c16", "iq", "raw", "bin"});
+    for (const auto& [ending, type] : rawTypesOfEndings())
+        extensions.push_back(ending);
+    extensions.insert(extensions.end(), {"ci8", "ci16", "complex64", "complex128", "iq", "raw", "bin"});
     return {"raw", "Raw and IQ samples", extensions, nullptr, openRaw};
 }
 

@@ -1,31 +1,48 @@
+#include "io/recordings/SigmfFormat.h"
+
 #include "core/Text.h"
+#include "io/SourceViews.h"
 #include "io/recordings/RawFormat.h"
 #include "io/recordings/RecordingFormats.h"
 
-#include <QDir>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 namespace fftx {
 namespace {
 
 constexpr Index sigmfMetaLimit = Index(64) << 20;
+constexpr std::size_t sigmfListedTunings = 1000;
 
-/// The other file of the pair, or one that the metadata names in the same folder.
-QFileInfo sigmfSiblingEntry(const InputFile& file, const QString& ending, const std::string& name = {}) {
-    const QFileInfo given(QString::fromStdString(file.path()));
-    return QFileInfo(given.dir(), name.empty() ? given.completeBaseName() + ending
-                                               : QFileInfo(QString::fromStdString(name)).fileName());
-}
+/// Samples that were taken at one centre frequency.
+struct SigmfTuning {
+    Index start = 0;
+    Index length = 0;
+    double centre = 0;
+};
 
-InputFile sigmfSibling(const InputFile& file, const QString& ending, const std::string& name = {}) {
-    const QFileInfo sibling = sigmfSiblingEntry(file, ending, name);
-    if (!sibling.exists())
-        throw file.error(fmt::format("needs \"{}\" beside it", sibling.fileName().toStdString()),
-                         "Copy both files of the recording, or read the samples with their type given (--raw-type).");
-    return InputFile(sibling.filePath().toStdString());
+/// The other file of a recording: the one of the same name, or one that the metadata names in the same folder.
+std::vector<std::string> sigmfCompanions(const InputFile& file) {
+    const bool isData = file.extension() == "sigmf-data";
+    if (!isData && file.extension() != "sigmf-meta" && file.bytes(0, 1) != "{")
+        return {};
+    std::filesystem::path name(file.name());
+    name.replace_extension(isData ? "sigmf-meta" : "sigmf-data");
+    if (!isData) {
+        const auto json = nlohmann::json::parse(file.bytes(0, sigmfMetaLimit), nullptr, false);
+        const nlohmann::json::json_pointer key("/global/core:dataset");
+        if (json.contains(key) && json[key].is_string() && json[key] != "")
+            name = std::filesystem::path(json[key].get<std::string>()).filename();
+    }
+    const std::string path = std::filesystem::path(file.path()).replace_filename(name).string();
+    std::error_code unreadable;
+    const bool isPacked =
+        !std::filesystem::exists(path, unreadable) && std::filesystem::exists(path + ".gz", unreadable);
+    return {isPacked ? path + ".gz" : path};
 }
 
 StoredType sigmfType(const InputFile& meta, const std::string& datatype) {
@@ -37,32 +54,64 @@ StoredType sigmfType(const InputFile& meta, const std::string& datatype) {
     return *type;
 }
 
-void describeSigmfCaptures(OpenedFile& opened, const nlohmann::json& captures) {
-    if (captures.empty())
-        return;
-    const double centre = captures[0].value("core:frequency", 0.0);
-    if (centre != 0)
-        opened.addFact("Centre", fmt::format("{:.12g} Hz", centre));
-    if (isComplex(opened.source->dtype()))
-        opened.info.axes[0].centreFrequency = centre;
+/// At least one, and none empty. Captures that keep the frequency, or state none, go on with the tuning before them.
+std::vector<SigmfTuning> sigmfTunings(const nlohmann::json& global, const nlohmann::json& captures, Index samples) {
+    // A part of a split recording may count from the start of the whole.
+    const double offset = global.value("core:offset", 0.0);
+    const double first = !captures.empty() && captures[0].value("core:sample_start", 0.0) >= offset ? offset : 0;
+    std::vector<SigmfTuning> tunings{{0, samples, captures.empty() ? 0 : captures[0].value("core:frequency", 0.0)}};
     for (const nlohmann::json& capture : captures) {
-        if (capture.value("core:frequency", centre) != centre) {
-            opened.info.warnings.push_back(
-                fmt::format("The receiver was retuned at sample {}; frequencies are labelled for the first capture.",
-                            capture.value("core:sample_start", Index(0))));
-            return;
-        }
+        SigmfTuning& last = tunings.back();
+        const double centre = capture.value("core:frequency", last.centre);
+        const auto start = Index(std::clamp(capture.value("core:sample_start", 0.0) - first, 0.0, double(samples)));
+        if (centre == last.centre || start == samples)
+            continue;
+        if (start < last.start)
+            throw Error(ErrorCode::BadData, "The SigMF captures are out of order.", "Sort them by core:sample_start.");
+        last.length = start - last.start;
+        if (last.length == 0)
+            tunings.pop_back();
+        tunings.push_back({start, samples - start, centre});
     }
+    return tunings;
 }
 
-OpenedFile openSigmfRecording(const InputFile& file, const InputFile& meta, const nlohmann::json& json) {
+/// One frequency axis cannot serve several tunings, so each is a variable. "all" has every sample, and no centre.
+SigmfTuning chooseSigmfTuning(OpenedFile& opened, const OpenRequest& request, std::vector<SigmfTuning> tunings) {
+    const std::size_t count = tunings.size();
+    tunings.resize(std::min(count, sigmfListedTunings));
+    std::vector<VariableInfo> variables;
+    for (const SigmfTuning& tuning : tunings) {
+        variables.push_back({fmt::format("tuning{}", variables.size()), opened.info.shape, opened.info.storedType});
+        variables.back().shape[0] = tuning.length;
+    }
+    variables.push_back({"all", opened.info.shape, opened.info.storedType, VariableRole::Auxiliary});
+    tunings.push_back({0, opened.info.shape[0], 0});
+
+    const std::size_t chosen = chooseVariable(request, variables);
+    const SigmfTuning tuning = tunings[chosen];
+    Block part = Block::whole(variables[chosen].shape);
+    part.start[0] = tuning.start;
+    opened.setSource(croppedSource(opened.source, part));
+    opened.setVariables(std::move(variables), chosen);
+    opened.info.axes[0].origin = double(tuning.start) * opened.info.axes[0].step;
+    if (request.settings.variable.empty())
+        opened.info.warnings.push_back(fmt::format("The receiver was retuned, so only samples {} to {} were read: one "
+                                                   "of {} tunings. --variable chooses another.",
+                                                   tuning.start, tuning.start + tuning.length - 1, count));
+    return tuning;
+}
+
+OpenedFile openDescribedSamples(const OpenRequest& request, const InputFile& meta, const nlohmann::json& json,
+                                const InputFile& data) {
     const nlohmann::json& global = json.at("global");
     const nlohmann::json none = nlohmann::json::array();
     const nlohmann::json& captures = json.contains("captures") ? json["captures"] : none;
     const std::string datatype = global.at("core:datatype");
     const StoredType type = sigmfType(meta, datatype);
-    const InputFile data =
-        file.extension() == "sigmf-data" ? file : sigmfSibling(file, ".sigmf-data", global.value("core:dataset", ""));
+    if (request.settings.iq == IqChoice::On && !type.isComplex)
+        throw meta.error(fmt::format("describes real samples ({}), but --iq on is for two-channel sound", datatype),
+                         "Leave out --iq on, or give a complex type (--raw-type).", ErrorCode::Usage);
 
     for (std::size_t i = 1; i < captures.size(); ++i) {
         if (captures[i].value("core:header_bytes", 0.0) != 0)
@@ -89,42 +138,44 @@ OpenedFile openSigmfRecording(const InputFile& file, const InputFile& meta, cons
         opened.info.axes[0] = {.name = "time", .step = 1 / rate, .unit = "s"};
         opened.addFact("Sample rate", fmt::format("{:.12g} Hz", rate));
     }
-    describeSigmfCaptures(opened, captures);
+    const std::vector<SigmfTuning> tunings = sigmfTunings(global, captures, samples);
+    const double centre = (tunings.size() == 1 ? tunings[0] : chooseSigmfTuning(opened, request, tunings)).centre;
+    if (centre != 0)
+        opened.addFact("Centre", fmt::format("{:.12g} Hz", centre));
+    if (type.isComplex)
+        opened.info.axes[0].centreFrequency = centre;
     return opened;
 }
 
 OpenedFile openSigmf(const OpenRequest& request) {
     const InputFile& file = request.file;
-    if (file.extension() == "sigmf")
-        throw file.error("is a SigMF archive", "Unpack it with tar, and open the .sigmf-meta file inside.",
-                         ErrorCode::Unsupported);
-    const InputFile meta = file.extension() == "sigmf-data" ? sigmfSibling(file, ".sigmf-meta") : file;
+    const std::vector<std::string> others = sigmfCompanions(file);
+    if (others.empty())
+        throw file.error("is not SigMF metadata",
+                         "Open the .sigmf-meta file. If this is an archive, unpack it with tar.");
+    if (std::error_code unreadable; !std::filesystem::exists(others[0], unreadable))
+        throw file.error(fmt::format("needs \"{}\" beside it", std::filesystem::path(others[0]).filename().string()),
+                         "Copy both files of the recording, or read the samples with their type given (--raw-type).");
+    const InputFile other(others[0]);
+    return file.extension() == "sigmf-data" ? openSigmfPair(request, other, file) : openSigmfPair(request, file, other);
+}
+
+} // namespace
+
+OpenedFile openSigmfPair(const OpenRequest& request, const InputFile& meta, const InputFile& data) {
     if (meta.size() > sigmfMetaLimit)
         throw meta.error("is larger than the limit of " + formatBytes(sigmfMetaLimit), "Remove its annotations.",
                          ErrorCode::TooLarge);
     try {
-        return openSigmfRecording(file, meta, nlohmann::json::parse(meta.bytes(0, meta.size())));
+        return openDescribedSamples(request, meta, nlohmann::json::parse(meta.bytes(0, meta.size())), data);
     } catch (const nlohmann::json::exception& error) {
         const std::string_view reason = error.what();
         throw meta.damaged(std::string(reason.substr(reason.find(' ') + 1, 160)));
     }
 }
 
-std::vector<std::string> sigmfCompanions(const InputFile& file) {
-    if (file.extension() == "sigmf-data")
-        return {sigmfSiblingEntry(file, ".sigmf-meta").filePath().toStdString()};
-    if (file.extension() != "sigmf-meta" && file.bytes(0, 1) != "{")
-        return {};
-    const auto json = nlohmann::json::parse(file.bytes(0, sigmfMetaLimit), nullptr, false);
-    const nlohmann::json::json_pointer key("/global/core:dataset");
-    const std::string name = json.contains(key) && json[key].is_string() ? json[key].get<std::string>() : "";
-    return {sigmfSiblingEntry(file, ".sigmf-data", name).filePath().toStdString()};
-}
-
-} // namespace
-
 FileFormat sigmfFormat() {
-    return {"sigmf", "SigMF recordings", {"sigmf-meta", "sigmf-data", "sigmf"}, nullptr, openSigmf, sigmfCompanions};
+    return {"sigmf", "SigMF recordings", {"sigmf-meta", "sigmf-data"}, nullptr, openSigmf, sigmfCompanions};
 }
 
 } // namespace fftx

@@ -1,3 +1,5 @@
 target_sources(io-tests PRIVATE
   ForeignFormatsTest.cpp
-  RecordingTest.cpp)
+  IqSoundTest.cpp
+  RecordingTest.cpp
+  SoundLengthTest.cpp)

@@ -64,12 +64,40 @@ TEST_F(Recordings, IqSamplesAreScaledAboutTheirZero) {
     EXPECT_THAT(loadFile(write("b.cu8", "\xFF\xD8\xFF\xE0")).info.shape, ElementsAre(2));
 }
 
+TEST_F(Recordings, UrhEndingsCountTheBitsOfBothParts) {
+    EXPECT_THAT(numbersOf(loadFile(write("a.complex16u", "\xFF\0"s))), ElementsAre(1, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.complex16s", "\x40\x80"))), ElementsAre(0.5, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.complex32u", "\xFF\xFF\0\0"s))), ElementsAre(1, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.complex32s", "\0\x40\0\x80"s))), ElementsAre(0.5, -1));
+    EXPECT_THAT(numbersOf(loadFile(write("a.complex", bytesOf<float>({3, 4})))), ElementsAre(3, 4));
+}
+
 TEST_F(Recordings, TheNameGivesRateAndCentre) {
-    for (const char* name :
-         {"a_433.92MHz_250ksps.cu8", "g001_433.92M_250k.cu8", "gqrx_20240101_120000_433920000_250000_fc.raw"}) {
+    const std::vector<std::tuple<std::string, double, double>> names{
+        {"a_433.92MHz_250ksps.cu8", 433.92e6, 250e3},
+        {"g001_433.92M_250k.cu8", 433.92e6, 250e3},
+        {"gqrx_20240101_120000_433920000_250000_fc.raw", 433.92e6, 250e3},
+        {"RTL-SDR-20240102_030405-433_920MHz-1MSps.complex16u", 433.92e6, 1e6},
+        {"HackRF-20240102_030405-2_45GHz-2_4MSps-1_75MHz.complex16s", 2.45e9, 2.4e6},
+        {"USRP-27_145MHz-250KSps-200KHz.complex", 27.145e6, 250e3},
+        {"AirSpy-20240102_130405-315MHz-2_500MSps.complex", 315e6, 2.5e6},
+        {"door_433_920MHz_2_4MSps.cu8", 433.92e6, 2.4e6},
+        {"868_3MHz_2_048MSps.cs8", 868.3e6, 2.048e6},
+        {"door_2_4MSps_868MHz.cs8", 868e6, 2.4e6},
+        {"20240102_030405_433MHz_2Msps.cu8", 433e6, 2e6},
+        {"2024-01-12_433MHz-1MSps.complex", 433e6, 1e6},
+        {"run_12_433MHz_2Msps.cu8", 433e6, 2e6},
+        {"sensor-1_433MHz_2Msps.cu8", 433e6, 2e6},
+        {"run_001_915MHz_2Msps.cu8", 915e6, 2e6},
+        {"run_100_1090MHz_2Msps.cu8", 1090e6, 2e6},
+        {"run_120_433.92MHz_2Msps.cu8", 433.92e6, 2e6},
+        {"take_3_1MSps_5GHz.cs8", 5e9, 1e6},
+        {"433MHz_1_250ksps.cu8", 433e6, 250e3},
+        {"bw_200kHz_96,5MHz_1Msps.cu8", 96.5e6, 1e6}};
+    for (const auto& [name, centre, rate] : names) {
         const Axis axis = loadFile(write(name, std::string(16, '\0'))).data.axes[0];
-        EXPECT_DOUBLE_EQ(axis.step, 4e-6) << name;
-        EXPECT_DOUBLE_EQ(axis.centreFrequency, 433.92e6) << name;
+        EXPECT_DOUBLE_EQ(axis.step, 1 / rate) << name;
+        EXPECT_DOUBLE_EQ(axis.centreFrequency, centre) << name;
     }
 }
 
@@ -85,6 +113,7 @@ TEST_F(Recordings, RawFilesTakeTypeShapeByteOrderAndOffset) {
     EXPECT_THAT(refusalOf(path, {{"raw-type", "u16"}, {"shape", "4x4"}}), HasSubstr("too few"));
     EXPECT_THAT(refusalOf(path, {{"raw-type", "u16"}, {"offset", "99"}}), HasSubstr("offset 99"));
     EXPECT_THAT(refusalOf(path, {{"raw-type", "u12"}}), HasSubstr("cs16"));
+    EXPECT_THAT(refusalOf(path, {{"raw-type", "u16"}, {"iq", "on"}}), HasSubstr("--raw-type cs16"));
 }
 
 TEST_F(Recordings, SigmfOpensByEitherFile) {
@@ -101,10 +130,32 @@ TEST_F(Recordings, SigmfOpensByEitherFile) {
     }
 }
 
+TEST_F(Recordings, EachSigmfTuningIsAVariable) {
+    const std::string meta = sigmf(R"("core:datatype": "cf32_le", "core:sample_rate": 2, "core:offset": 100)",
+                                   R"({"core:sample_start": 100, "core:frequency": 1e6},
+                                      {"core:sample_start": 101, "core:frequency": 2e6}, {"core:sample_start": 102},
+                                      {"core:sample_start": 103, "core:frequency": 1e6},
+                                      {"core:sample_start": 104, "core:frequency": 9e6})",
+                                   bytesOf<float>({0, 1, 2, 3, 4, 5, 6, 7}));
+    const LoadedSource longest = loadFile(meta);
+    EXPECT_THAT(numbersOf(longest), ElementsAre(2, 3, 4, 5));
+    EXPECT_EQ(longest.data.axes[0].centreFrequency, 2e6);
+    EXPECT_EQ(longest.data.axes[0].origin, 0.5);
+    EXPECT_THAT(longest.data.warnings, ElementsAre(HasSubstr("one of 3 tunings")));
+
+    const LoadedSource last = loadFile(meta, {{"variable", "tuning2"}});
+    EXPECT_THAT(numbersOf(last), ElementsAre(6, 7));
+    EXPECT_EQ(last.data.axes[0].centreFrequency, 1e6);
+    EXPECT_THAT(last.data.warnings, IsEmpty());
+
+    const LoadedSource all = loadFile(meta, {{"variable", "all"}});
+    EXPECT_EQ(numbersOf(all), countingTo(8));
+    EXPECT_EQ(all.data.axes[0].centreFrequency, 0);
+}
+
 TEST_F(Recordings, SigmfFaultsAreNamed) {
     const std::string type = R"("core:datatype": "cu8", "core:sample_rate": 1)";
-    const std::string retuned = R"({"core:frequency": 1}, {"core:sample_start": 1, "core:frequency": 2})";
-    EXPECT_THAT(loadFile(sigmf(type, retuned, "abcd")).data.warnings, ElementsAre(HasSubstr("retuned at sample 1")));
+    EXPECT_THAT(refusalOf(sigmf(R"("core:datatype": "ru8")", "", "abcd"), {{"iq", "on"}}), HasSubstr("real samples"));
     EXPECT_THAT(refusalOf(sigmf("", "", "abcd")), HasSubstr("core:datatype"));
     EXPECT_THAT(refusalOf(sigmf(R"("core:datatype": "cq7")", "", "abcd")), HasSubstr("cq7"));
     EXPECT_THAT(refusalOf(sigmf(type + R"(, "core:num_channels": 1e30)", "", "abcd")), HasSubstr("num_channels"));
