@@ -139,6 +139,45 @@ private:
     FitsImage m_image;
 };
 
+bool isAmongFitsWords(std::string_view words, const std::string& word) {
+    return words.find(" " + word + " ") != std::string_view::npos;
+}
+
+/// A time axis may be named after its time scale.
+bool isFitsTime(const std::string& type) {
+    return isAmongFitsWords(" time utc tai iat tt tdt et tdb tcg tcb gps ut ut1 gmt local ",
+                            type.substr(0, type.find('(')));
+}
+
+/// What the standard prescribes for an axis without CUNIT. Empty if nothing.
+std::string defaultFitsUnit(const FitsFile& fits, const std::string& type) {
+    if (isFitsTime(type))
+        return fits.text("TIMEUNIT").empty() ? "s" : fits.text("TIMEUNIT");
+    if (type == "ra" || type == "dec" || type.ends_with("lon") || type.ends_with("lat") ||
+        (type.size() == 4 && (type.ends_with("ln") || type.ends_with("lt"))))
+        return "deg";
+    constexpr auto spectral = std::to_array<std::pair<std::string_view, const char*>>(
+        {{" freq ", "Hz"}, {" wave awav ", "m"}, {" wavn ", "1/m"}, {" ener ", "J"}, {" vrad vopt velo felo ", "m/s"}});
+    for (const auto& [types, unit] : spectral) {
+        if (isAmongFitsWords(types, type))
+            return unit;
+    }
+    return {};
+}
+
+/// Pipelines save errors, weights and flags beside the measurement, often in the same shape.
+VariableRole fitsRole(const std::string& extensionName) {
+    const std::string name = lowercase(extensionName);
+    constexpr std::string_view auxiliary =
+        " err error errors sigma uncert uncertainty var variance ivar stat dq qual quality flag flags mask bpm wht "
+        "weight weights con ctx context thumbnail preview ";
+    const auto words = split(name, '_');
+    if (std::ranges::any_of(words,
+                            [&](std::string_view word) { return isAmongFitsWords(auxiliary, std::string(word)); }))
+        return VariableRole::Auxiliary;
+    return isAmongFitsWords(" sci science flux ", name) ? VariableRole::Measurement : VariableRole::Unstated;
+}
+
 /// The distance between pixels along axis `number`, which counts from 1 with the fastest.
 Axis fitsAxis(const FitsFile& fits, int number, int rank) {
     const auto key = [number](std::string_view name) { return fmt::format("{}{}", name, number); };
@@ -155,11 +194,16 @@ Axis fitsAxis(const FitsFile& fits, int number, int rank) {
 
     std::string unit = fits.text(key("CUNIT"));
     if (unit.empty())
-        unit = name == "ra" || name == "dec" || name.ends_with("lon") || name.ends_with("lat") ? "deg"
-               : name == "freq"                                                                ? "Hz"
-               : step != 1                                                                     ? "unit"
-                                                                                               : "";
-    return spacedAxis(!name.empty() || number > 3 ? name : std::string(1, "xyz"[number - 1]), step, unit);
+        unit = defaultFitsUnit(fits, name);
+    if (unit.empty() && step != 1)
+        unit = "unit";
+    if (unit == "a")
+        unit = "year";
+    // The coordinates of such an axis are in a table, and CDELT only steps through it.
+    if (type.ends_with("-TAB"))
+        unit.clear();
+    const std::string fallback = number > 3 ? "" : std::string(1, "xyz"[number - 1]);
+    return spacedAxis(isFitsTime(name) ? "time" : name.empty() ? fallback : name, step, unit);
 }
 
 OpenedFile openFits(const OpenRequest& request) {
@@ -175,7 +219,7 @@ OpenedFile openFits(const OpenRequest& request) {
         std::string name = fits.text("EXTNAME");
         if (name.empty() || std::ranges::count(variables, name, &VariableInfo::name) > 0)
             name = name.empty() ? fmt::format("HDU{}", unit - 1) : fmt::format("{}.{}", name, unit - 1);
-        variables.push_back({name, image.shape, nameOf(image.dtype)});
+        variables.push_back({name, image.shape, nameOf(image.dtype), fitsRole(fits.text("EXTNAME"))});
         images.push_back(image);
     }
     if (images.empty())
@@ -197,6 +241,9 @@ OpenedFile openFits(const OpenRequest& request) {
     const int rank = int(image.shape.size());
     for (int axis = 0; axis < rank; ++axis)
         opened.info.axes[axis] = fitsAxis(fits, rank - axis, rank);
+    // Amateurs' cameras mark the files in which they keep the sensor's order.
+    if (rank >= 2)
+        opened.info.axes[rank - 2].runsUpward = fits.text("ROWORDER") != "TOP-DOWN";
     return opened;
 }
 

@@ -1,5 +1,6 @@
 #include "core/Memory.h"
 #include "io/images/ImageFormats.h"
+#include "io/images/Orientation.h"
 #include "io/images/Pictures.h"
 
 #include <fmt/format.h>
@@ -63,6 +64,16 @@ private:
     std::array<char, JMSG_LENGTH_MAX> m_message{};
 };
 
+int jpegOrientation(const jpeg_decompress_struct& jpeg) {
+    constexpr std::string_view prefix("Exif\0", 5);
+    for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker; marker = marker->next) {
+        const std::string_view segment(reinterpret_cast<const char*>(marker->data), marker->data_length);
+        if (segment.starts_with(prefix) && segment.size() > 6)
+            return exifOrientation(segment.substr(6));
+    }
+    return 1;
+}
+
 OpenedFile openJpeg(const OpenRequest& request) {
     requireHostMemory(double(request.file.size()), "This image");
     const std::string bytes = request.file.bytes(0, request.file.size());
@@ -70,8 +81,10 @@ OpenedFile openJpeg(const OpenRequest& request) {
     jpeg_decompress_struct& jpeg = decoder.jpeg;
     decoder.guarded([&] {
         jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+        jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
         jpeg_read_header(&jpeg, TRUE);
     });
+    const int orientation = jpegOrientation(jpeg);
     if (jpeg.out_color_space != JCS_GRAYSCALE && jpeg.out_color_space != JCS_RGB)
         throw request.file.error("is a CMYK JPEG", "Save it as RGB or greyscale.", ErrorCode::Unsupported);
 
@@ -89,6 +102,7 @@ OpenedFile openJpeg(const OpenRequest& request) {
     decoder.guarded([&] { jpeg_finish_decompress(&jpeg); });
 
     OpenedFile opened = openedPicture("JPEG image", pixels);
+    orientPicture(opened, 0, orientation);
     if (!decoder.flaw().empty())
         opened.info.warnings.push_back("The image may be damaged: " + decoder.flaw() + ".");
     return opened;

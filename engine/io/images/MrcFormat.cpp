@@ -1,3 +1,5 @@
+#include "core/Text.h"
+#include "io/AmbiguousFile.h"
 #include "io/RawSource.h"
 #include "io/images/ImageFormats.h"
 
@@ -30,6 +32,9 @@ public:
         return byteOrder == ByteOrder::Big ? qFromBigEndian<qint32>(at) : qFromLittleEndian<qint32>(at);
     }
     float real(int word) const { return std::bit_cast<float>(qint32(integer(word))); }
+
+    /// In lower case. Programs that worked on the file sign it here.
+    std::string labels() const { return lowercase(std::string_view(m_bytes).substr(224)); }
 
     ByteOrder byteOrder = ByteOrder::Little;
 
@@ -79,6 +84,60 @@ std::vector<Axis> mrcAxes(const MrcHeader& header) {
     return axes;
 }
 
+bool hasMrcStackEnding(const InputFile& file) {
+    const std::string ending = file.extension();
+    return ending == "mrcs" || ending == "st" || ending == "ali" || ending == "preali";
+}
+
+/// Space group 0 means images, but programs older than MRC2014 give it to volumes too. Unset if nothing tells which.
+std::optional<bool> holdsMrcImages(const InputFile& file, const MrcHeader& header, const Shape& shape) {
+    const Index sectionsInCell = header.integer(10);
+    if (hasMrcStackEnding(file) || sectionsInCell == 1)
+        return true;
+    const std::string ending = file.extension();
+    const bool isCube = shape[0] == shape[1] && shape[1] == shape[2];
+    const bool hasTurnedSections = header.integer(19) == 1 || header.integer(19) == 2;
+    if (ending == "map" || ending == "ccp4" || ending == "rec" || isCube || hasTurnedSections ||
+        header.labels().find("reconstruction") != std::string::npos)
+        return false;
+    // Cameras add a record for each frame, and take far fewer frames than they have rows.
+    const bool followsMrc2014 = header.integer(28) / 10 == 2014;
+    if (followsMrc2014 || header.integer(24) > 0 || shape[0] * 8 <= std::min(shape[1], shape[2]))
+        return true;
+    // Boxed particles are square.
+    return shape[1] == shape[2] ? std::nullopt : std::optional(false);
+}
+
+/// For sections that can be read either way: 0 for images, or 1 for a volume.
+std::size_t chooseMrcReading(const OpenRequest& request, const MrcHeader& header, std::vector<VariableInfo>& readings) {
+    const std::optional<bool> holdsImages = holdsMrcImages(request.file, header, readings[0].shape);
+    if (holdsImages)
+        readings[*holdsImages ? 0 : 1].role = VariableRole::Measurement;
+    else if (request.settings.variable.empty())
+        throw AmbiguousFile(
+            request.file.error("has an old MRC header, which does not say whether its sections are separate images or "
+                               "one volume",
+                               "Choose with --variable images or --variable volume."),
+            {{"Separate images", {{"variable", "images"}}}, {"One volume", {{"variable", "volume"}}}});
+    return chooseVariable(request, readings);
+}
+
+/// Space groups from 401 mark volumes of MZ sections each. 1 for any other file.
+Index mrcVolumeCount(const MrcHeader& header) {
+    const Index sections = header.integer(10);
+    const bool isStack = header.integer(23) >= 401 && header.integer(23) <= 630;
+    return isStack && sections > 0 && header.integer(3) % sections == 0 ? header.integer(3) / sections : 1;
+}
+
+/// The first axis counts things that are transformed one by one.
+void makeMrcBatch(OpenedFile& opened, const std::string& noun) {
+    std::vector<std::string> labels(opened.info.shape[0]);
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        labels[i] = fmt::format("{} {}", noun, i);
+    opened.setChannels(0, std::move(labels));
+    opened.info.axes[0].name = lowercase(noun);
+}
+
 OpenedFile openMrc(const OpenRequest& request) {
     const InputFile& file = request.file;
     const MrcHeader header(file);
@@ -89,19 +148,30 @@ OpenedFile openMrc(const OpenRequest& request) {
         throw file.damaged("its extended header has a negative size");
 
     std::vector<Axis> axes = mrcAxes(header);
-    // Space group 0 with one section to the cell is an image, or a stack of them.
-    const bool holdsImages = header.integer(23) == 0;
-    if (holdsImages && shape[0] == 1) {
+    const Index volumes = mrcVolumeCount(header);
+    const bool mayHoldImages = volumes == 1 && (header.integer(23) == 0 || hasMrcStackEnding(file));
+    if (volumes > 1) {
+        shape[0] /= volumes;
+        shape.insert(shape.begin(), volumes);
+        axes.emplace(axes.begin());
+    } else if (mayHoldImages && shape[0] == 1) {
         shape.erase(shape.begin());
         axes.erase(axes.begin());
-    } else if (holdsImages && header.integer(10) == 1) {
-        axes[0].name = "image";
     }
 
     OpenedFile opened(fmt::format("MRC, mode {}", header.integer(4)),
                       rawSource(file, mrcHeaderBytes + header.integer(24), type, shape));
     opened.info.storedType = type.name();
     opened.info.axes = axes;
+    if (volumes > 1) {
+        makeMrcBatch(opened, "Volume");
+    } else if (mayHoldImages && shape.size() == 3) {
+        std::vector<VariableInfo> readings{{"images", shape, type.name()}, {"volume", shape, type.name()}};
+        const std::size_t chosen = chooseMrcReading(request, header, readings);
+        opened.setVariables(std::move(readings), chosen);
+        if (chosen == 0)
+            makeMrcBatch(opened, "Image");
+    }
     for (const int word : {14, 15, 16}) {
         if (const float angle = header.real(word); angle > 0 && std::abs(angle - 90) > 0.01F) {
             opened.info.warnings.push_back(fmt::format(
@@ -118,7 +188,7 @@ OpenedFile openMrc(const OpenRequest& request) {
 FileFormat mrcFormat() {
     return {"mrc",
             "MRC and CCP4 maps",
-            {"mrc", "map", "mrcs", "ccp4", "rec", "st"},
+            {"mrc", "map", "mrcs", "ccp4", "rec", "st", "ali"},
             [](std::string_view head) {
                 return head.size() >= 212 && head.substr(208, 3) == "MAP" && !looksLikeText(head.substr(0, 96));
             },

@@ -1,3 +1,4 @@
+#include "io/images/Orientation.h"
 #include "io/images/Pictures.h"
 
 #include <QIODevice>
@@ -91,11 +92,17 @@ OpenedFile openPng(const OpenRequest& request) {
         auto* target = reinterpret_cast<png_bytep>(pixels.base() + row % rows * rowBytes);
         decoder.guarded([&] { png_read_row(png, target, nullptr); });
     }
-    decoder.guarded([&] { png_read_end(png, nullptr); });
+    decoder.guarded([&] { png_read_end(png, decoder.info); });
 
-    if (png_get_color_type(png, decoder.info) == PNG_COLOR_TYPE_PALETTE)
-        return openedPicture("PNG image with a palette", paletteColours(pixels, pngPalette(decoder)));
-    return openedPicture(fmt::format("PNG image, {} bit{} per channel", depth, depth == 1 ? "" : "s"), pixels);
+    OpenedFile opened =
+        png_get_color_type(png, decoder.info) == PNG_COLOR_TYPE_PALETTE
+            ? openedPicture("PNG image with a palette", paletteColours(pixels, pngPalette(decoder)))
+            : openedPicture(fmt::format("PNG image, {} bit{} per channel", depth, depth == 1 ? "" : "s"), pixels);
+    png_uint_32 exifBytes = 0;
+    png_bytep exif = nullptr;
+    if (png_get_eXIf_1(png, decoder.info, &exifBytes, &exif))
+        orientPicture(opened, 0, exifOrientation({reinterpret_cast<const char*>(exif), exifBytes}));
+    return opened;
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 class QIODevice;
 
@@ -26,6 +27,11 @@ public:
         TIFFGetField(get(), number, &fallback);
         return fallback;
     }
+
+    /// A tag of the current page that holds text or bytes, known to libtiff or not. Empty if it holds anything else.
+    std::string bytes(std::uint32_t number) const;
+    /// A maker's tag of the current page that holds numbers wider than a byte. Empty if it holds anything else.
+    std::vector<double> numbers(std::uint32_t number) const;
 
 private:
     std::string m_problem;

@@ -1,134 +1,148 @@
-#include "core/Layouts.h"
+#include "io/images/DataBar.h"
 #include "io/images/ImageFormats.h"
-#include "io/images/TiffPage.h"
-#include "io/images/TiffStack.h"
+#include "io/images/OmeTiff.h"
+#include "io/images/Orientation.h"
+#include "io/images/TiffSource.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace fftx {
 namespace {
 
-constexpr std::size_t tiffSeriesLimit = 1000;
+/// Larger pictures are not searched for a data bar, as opening them would have to decode too much.
+constexpr double drawnBarSearchLimit = 1 << 28;
 
-/// Pages that make one array.
-struct TiffSeries {
-    TiffPageKind kind;
-    std::vector<toff_t> pages;
-    TiffStack stack;
-};
+void goToTiffPage(const TiffFile& tiff, const InputFile& file, const TiffPlace& page) {
+    if (!TIFFSetSubDirectory(tiff.get(), page.offset))
+        throw file.damaged("a page cannot be found (" + tiff.problem() + ")");
+}
 
-/// Groups like pages, without thumbnails and masks.
-std::vector<TiffSeries> surveyTiffPages(const TiffFile& tiff, const OpenRequest& request) {
-    const std::vector<TiffStack> stacks = readTiffStacks(tiff);
-    std::vector<TiffSeries> series;
-    const auto isFull = [&](std::size_t i) {
-        return i + 1 < stacks.size() && double(series[i].pages.size()) >= valueCountOf(stacks[i].shape);
+/// Completes what the description said. `first` is the first page of the file. Ends on the series' own page.
+void calibrateTiffSeries(const TiffFile& tiff, const InputFile& file, const TiffPlace& first, TiffSeries& series) {
+    TiffCalibration& calibration = series.stack.calibration;
+    const TiffPlace& own = series.ownPage();
+    const auto readPage = [&](const TiffPlace& page) {
+        goToTiffPage(tiff, file, page);
+        if (!calibration.hasPixelSize() && calibration.maker.empty() &&
+            (own.isPreview || !readMicroscopeTags(tiff, file, calibration)) && !readGeoTiffKeys(tiff, calibration))
+            readTiffResolution(tiff, calibration);
     };
-    while (true) {
-        request.progress.throwIfCancelled();
-        requireWholeTiffPage(tiff, request.file);
-        const TiffPageKind kind(tiff);
-        // Several OME images follow each other; otherwise pages join any that they resemble.
-        std::size_t i = stacks.size() > 1 && !series.empty() ? series.size() - 1 : 0;
-        while (i < series.size() && (series[i].kind != kind || isFull(i)))
-            ++i;
-        const bool isPreview = tiff.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK);
-        if (i == series.size() && (!isPreview || series.empty()) && i < tiffSeriesLimit)
-            series.push_back({kind, {}, i < stacks.size() ? stacks[i] : TiffStack()});
-        if (i < series.size() && (!isPreview || series[i].pages.empty()))
-            series[i].pages.push_back(TIFFCurrentDirOffset(tiff.get()));
-        if (TIFFLastDirectory(tiff.get()))
-            return series;
-        if (!TIFFReadDirectory(tiff.get()))
-            throw request.file.damaged("a page cannot be found (" + tiff.problem() + ")");
+    readPage(own);
+    // A rendering that comes first may carry the tags for both, though what they say of its values is its own.
+    if (first.offset != own.offset && first.kind.rows == own.kind.rows && first.kind.columns == own.kind.columns) {
+        const ValueScale values = calibration.values;
+        readPage(first);
+        calibration.values = values;
+        goToTiffPage(tiff, file, own);
     }
+    if (ValueScale values = gdalValueScale(tiff); !values.packings.empty())
+        calibration.values = std::move(values);
+    if (series.stack.axes.size() == 1 && series.stack.axes[0] == Axis{"page"})
+        series.stack.axes[0] = calibration.page;
 }
 
-class TiffSource final : public Source {
-public:
-    TiffSource(InputFile file, TiffSeries series, Palette palette, DType dtype, const Shape& shape)
-        : Source(dtype, shape), m_file(std::move(file)), m_series(std::move(series)), m_palette(std::move(palette)) {}
+/// Of the current page. Where the numbers are a measurement, a palette of colours is only a way to show them.
+Palette paletteToApply(const TiffFile& tiff, const TiffSeries& series) {
+    const TiffCalibration& calibration = series.stack.calibration;
+    if (!series.stack.writer.empty() || series.isBare || calibration.values.changesValues())
+        return {};
+    Palette palette = tiffPalette(tiff);
+    const bool isMicrograph = !calibration.maker.empty() && calibration.maker != "GeoTIFF";
+    return isMicrograph && !isGreyPalette(palette) ? Palette() : palette;
+}
 
-    Array read(const Block& block, const Progress& progress) override {
-        const TiffFile tiff(m_file.device(), "r");
-        const auto rowAxis = std::ssize(m_series.stack.shape);
-        const Shape pageCounts(block.count.begin(), block.count.begin() + rowAxis);
-        const Layout pages = Layout::packed(m_series.stack.shape);
-        const Index firstPage = pages.offsetOf({block.start.begin(), block.start.begin() + rowAxis});
-        Block part{{block.start.begin() + rowAxis, block.start.end()},
-                   {block.count.begin() + rowAxis, block.count.end()}};
-        const Index firstRow = std::exchange(part.start[0], 0);
-        Shape rowsShape(shape().begin() + rowAxis, shape().end());
-        rowsShape[0] = part.count[0];
+/// An array that the file offers.
+struct TiffVariable {
+    const TiffSeries* series;
+    Palette palette;
+    /// The last rows, which are left out.
+    Index barRows = 0;
 
-        Array values = Array::uninitialized(dtype(), block.count);
-        Layout target = Layout::packed(part.count);
-        Shape position(rowAxis, 0);
-        do {
-            if (target.offset > 0)
-                progress.report("Reading " + m_file.name(), double(target.offset) / double(values.size()));
-            const toff_t page = m_series.pages[firstPage + pages.offsetOf(position)];
-            if (!tiff.get() || !TIFFSetSubDirectory(tiff.get(), page) || TiffPageKind(tiff) != m_series.kind)
-                throw m_file.changed();
-            Array rows = readTiffRows(tiff, m_file, firstRow, part.count[0], progress);
-            if (!m_palette.empty())
-                rows = paletteColours(rows, m_palette);
-            ArraySource(rows.viewed(Layout::packed(rowsShape))).read(part, progress).copyTo(values.viewed(target));
-            target.offset += elementCount(part.count);
-        } while (advance(position, pageCounts));
-        return values;
+    int rowAxis() const { return int(series->stack.shape.size()); }
+
+    Shape croppedShape() const {
+        Shape shape = tiffSeriesShape(*series, palette);
+        shape[rowAxis()] -= barRows;
+        return shape;
     }
 
-private:
-    InputFile m_file;
-    TiffSeries m_series;
-    Palette m_palette;
+    VariableInfo info(std::string name, VariableRole role) const {
+        Shape shape = croppedShape();
+        const auto rows = shape.begin() + rowAxis();
+        if (series->ownPage().orientation >= ORIENTATION_LEFTTOP)
+            std::iter_swap(rows, rows + 1);
+        if (series->stack.hasSamplesFirst)
+            std::rotate(rows, shape.end() - 1, shape.end());
+        const auto type = series->kind().storedType();
+        return {std::move(name), shape, type ? type->name() : "unknown", role};
+    }
 };
 
-Shape tiffShape(Shape shape, const TiffPageKind& kind, Index channels) {
-    shape.push_back(kind.rows);
-    shape.push_back(kind.columns);
-    if (channels > 1)
-        shape.push_back(channels);
-    return shape;
+Index dataBarRows(const TiffFile& tiff, const OpenRequest& request, const TiffVariable& variable) {
+    const TiffCalibration& calibration = variable.series->stack.calibration;
+    const TiffPageKind& kind = variable.series->kind();
+    if (calibration.mayHaveDrawnBar && kind.bits <= 16 && kind.sampleFormat == SAMPLEFORMAT_UINT && kind.storedType() &&
+        valueCountOf({kind.rows, kind.columns, kind.samples}) <= drawnBarSearchLimit)
+        return kind.rows - rowsAboveDrawnBar(*tiffSource(tiff, request.file, *variable.series, variable.palette),
+                                             variable.rowAxis(), request.progress);
+    return calibration.barRows > 0 && calibration.barRows < kind.rows ? calibration.barRows : 0;
 }
 
-/// Past 4 GB, ImageJ writes one page and then the bare pixels of all the others.
-bool holdsBareImageJStack(const TiffFile& tiff, const TiffSeries& series) {
-    return series.stack.writer == "ImageJ" && series.pages.size() == 1 && !series.stack.shape.empty() &&
-           series.kind.bits % 8 == 0 && tiff.tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-           tiff.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) != PLANARCONFIG_SEPARATE;
-}
-
-/// Falls back on a plain run of pages where the description does not fit them. Returns a warning, or nothing.
-std::string fitStackToPages(TiffSeries& series) {
-    TiffStack& stack = series.stack;
-    const double described = valueCountOf(stack.shape);
-    const Index count = std::ssize(series.pages);
-    if (described == double(count))
-        return {};
-    stack.shape.assign(count > 1 ? 1 : 0, count);
-    stack.axes.assign(stack.shape.size(), {"page"});
-    return described == 1 ? ""
-                          : fmt::format("The {} metadata describes {} pages, but the file has {}. They were read as a "
-                                        "plain stack; the rest may be in other files.",
-                                        stack.writer, described, count);
-}
-
-void describeTiff(OpenedFile& opened, const TiffStack& stack, bool isColour) {
-    const int rowAxis = int(stack.shape.size());
-    describePicture(opened, rowAxis, isColour);
-    opened.info.axes[rowAxis] = stack.y;
-    opened.info.axes[rowAxis + 1] = stack.x;
+void describeTiff(OpenedFile& opened, const TiffVariable& variable) {
+    const TiffStack& stack = variable.series->stack;
+    const TiffPageKind& kind = variable.series->kind();
+    const int rowAxis = variable.rowAxis();
+    // tifffile marks any three or four planes as colours, whatever they hold.
+    const bool arePlanes = stack.hasSamplesFirst && (kind.bits > 16 || kind.sampleFormat != SAMPLEFORMAT_UINT);
+    describePicture(opened, rowAxis,
+                    !isGreyPalette(variable.palette) || (kind.photometric == PHOTOMETRIC_RGB && !arePlanes));
+    opened.info.axes[rowAxis] = stack.calibration.y;
+    opened.info.axes[rowAxis + 1] = stack.calibration.x;
     for (int axis = 0; axis < rowAxis; ++axis) {
         if (stack.axes[axis].name == "channel" && opened.info.channelAxis < 0)
             opened.setChannels(axis, stack.axes[axis].labels);
         else
             opened.info.axes[axis] = stack.axes[axis];
     }
+    opened.info.warnings = stack.calibration.warnings;
+    if (!stack.calibration.maker.empty())
+        opened.addFact("Pixel size",
+                       fmt::format("{} the {} metadata", stack.calibration.hasPixelSize() ? "from" : "not given by",
+                                   stack.calibration.maker));
+    if (kind.photometric == PHOTOMETRIC_MINISWHITE)
+        opened.addFact("Values", "as stored, in which 0 is white");
+}
+
+void moveSamplesBeforeRows(OpenedFile& opened, int rowAxis) {
+    std::vector<AxisSource> from(opened.info.shape.size());
+    for (std::size_t axis = 0; axis < from.size(); ++axis)
+        from[axis].axis = int(axis);
+    std::rotate(from.begin() + rowAxis, from.end() - 1, from.end());
+    std::rotate(opened.info.axes.begin() + rowAxis, opened.info.axes.end() - 1, opened.info.axes.end());
+    opened.setSource(rearrangedSource(opened.source, std::move(from)));
+    opened.info.channelAxis = rowAxis;
+}
+
+OpenedFile openTiffVariable(const TiffFile& tiff, const InputFile& file, const TiffVariable& variable) {
+    const TiffSeries& series = *variable.series;
+    const TiffStack& stack = series.stack;
+    const int bits = series.kind().bits;
+    goToTiffPage(tiff, file, series.ownPage());
+    OpenedFile opened(fmt::format("{}{}TIFF, {} bit{} per sample", stack.writer, stack.writer.empty() ? "" : " ", bits,
+                                  bits == 1 ? "" : "s"),
+                      tiffSource(tiff, file, series, variable.palette));
+    describeTiff(opened, variable);
+    // The microscope counts the bar in stored rows, so it goes before the picture is turned.
+    if (variable.barRows > 0)
+        opened.setSource(croppedSource(opened.source, Block::whole(variable.croppedShape())));
+    applyValueScale(opened, stack.calibration.values);
+    orientPicture(opened, variable.rowAxis(), series.ownPage().orientation);
+    if (stack.hasSamplesFirst)
+        moveSamplesBeforeRows(opened, variable.rowAxis());
+    nameShapedAxes(opened, stack);
+    return opened;
 }
 
 OpenedFile openTiff(const OpenRequest& request) {
@@ -136,44 +150,32 @@ OpenedFile openTiff(const OpenRequest& request) {
     const TiffFile tiff(file.device(), "r");
     if (!tiff.get())
         throw file.damaged(tiff.problem());
-    const std::vector<TiffSeries> all = surveyTiffPages(tiff, request);
-    std::vector<VariableInfo> variables;
-    for (const TiffSeries& series : all) {
-        const auto type = series.kind.storedType();
-        Shape shape = tiffShape({}, series.kind, series.kind.samples);
-        if (series.pages.size() > 1)
-            shape.insert(shape.begin(), std::ssize(series.pages));
-        variables.push_back({fmt::format("image{}", variables.size()), shape, type ? type->name() : "unknown"});
+    const TiffPlace first(tiff, file);
+    std::vector<TiffSeries> all = surveyTiff(tiff, request);
+
+    std::vector<TiffVariable> variables;
+    std::vector<VariableInfo> infos;
+    for (TiffSeries& series : all) {
+        calibrateTiffSeries(tiff, file, first, series);
+        TiffVariable& variable = variables.emplace_back(TiffVariable{&series, paletteToApply(tiff, series)});
+        variable.barRows = dataBarRows(tiff, request, variable);
+        infos.push_back(variable.info(fmt::format("image{}", infos.size()), series.role));
     }
-    const std::size_t chosen = all.size() > 1 ? chooseVariable(request, variables) : 0;
-    TiffSeries series = all[chosen];
-    const TiffPageKind& kind = series.kind;
-    std::optional<StoredType> type = kind.storedType();
-    if (!type)
-        throw file.error(fmt::format("has {}-bit samples of a type or colour space that cannot be read", kind.bits),
-                         "Save it as grey or RGB, with 8, 16, 32 or 64 bits a sample.", ErrorCode::Unsupported);
-    TIFFSetSubDirectory(tiff.get(), series.pages.front());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (variables[i].barRows == 0)
+            continue;
+        variables.push_back({&all[i], variables[i].palette});
+        infos.push_back(variables.back().info(infos[i].name + "_with_bar", VariableRole::Auxiliary));
+    }
 
-    // In microscopy a palette is only a way to show the measured values.
-    const Palette palette = series.stack.writer.empty() ? tiffPalette(tiff) : Palette();
-    const bool hasColourPalette = !isGreyPalette(palette);
-    const bool isBare = holdsBareImageJStack(tiff, series);
-    const std::string mismatch = isBare ? "" : fitStackToPages(series);
-    const Shape shape = checkedShape(file, tiffShape(series.stack.shape, kind, hasColourPalette ? 3 : kind.samples));
-    type->byteOrder = TIFFIsBigEndian(tiff.get()) ? ByteOrder::Big : ByteOrder::Little;
-
-    OpenedFile opened(fmt::format("{}{}TIFF, {} bit{} per sample", series.stack.writer,
-                                  series.stack.writer.empty() ? "" : " ", kind.bits, kind.bits == 1 ? "" : "s"),
-                      isBare ? rawSource(file, Index(TIFFGetStrileOffset(tiff.get(), 0)), *type, shape)
-                             : std::make_shared<TiffSource>(file, series, palette, type->dtype(), shape));
-    opened.info.storedType = type->name();
-    describeTiff(opened, series.stack, hasColourPalette || kind.photometric == PHOTOMETRIC_RGB);
-    if (all.size() > 1)
-        opened.setVariables(std::move(variables), chosen);
-    if (kind.photometric == PHOTOMETRIC_MINISWHITE)
-        opened.addFact("Values", "as stored, in which 0 is white");
-    if (!mismatch.empty())
-        opened.info.warnings.push_back(mismatch);
+    const std::size_t chosen = infos.size() > 1 ? chooseVariable(request, infos) : 0;
+    OpenedFile opened = openTiffVariable(tiff, file, variables[chosen]);
+    opened.info.storedType = infos[chosen].storedType;
+    if (variables[chosen].barRows > 0)
+        opened.addFact("Data bar", fmt::format("{} rows left out; --variable {}_with_bar keeps them",
+                                               variables[chosen].barRows, infos[chosen].name));
+    if (infos.size() > 1)
+        opened.setVariables(std::move(infos), chosen);
     return opened;
 }
 
@@ -183,10 +185,20 @@ bool recognisesTiff(std::string_view head) {
     return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
 }
 
+std::vector<std::string> tiffCompanions(const InputFile& file) {
+    if (!recognisesTiff(file.bytes(0, 4)))
+        return {};
+    const TiffFile tiff(file.device(), "r");
+    std::vector<std::string> paths = tiff.get() ? OmeTiff(tiff, file).otherFiles() : std::vector<std::string>();
+    if (const auto notes = microscopeNotesBeside(file))
+        paths.push_back(notes->path());
+    return paths;
+}
+
 } // namespace
 
 FileFormat tiffFormat() {
-    return {"tiff", "TIFF images and stacks", {"tif", "tiff", "btf"}, recognisesTiff, openTiff};
+    return {"tiff", "TIFF images and stacks", {"tif", "tiff", "btf"}, recognisesTiff, openTiff, tiffCompanions};
 }
 
 } // namespace fftx

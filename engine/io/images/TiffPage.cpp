@@ -87,6 +87,9 @@ Array readTiffRows(const TiffFile& tiff, const InputFile& file, Index firstRow, 
     const std::optional<StoredType> type = kind.storedType();
     if (!type || pieces.rows <= 0 || pieces.columns <= 0)
         throw file.damaged("a page has no valid layout");
+    const double pageBytes = valueCountOf({kind.rows, kind.columns, kind.samples, kind.bits}) / 8;
+    if (double(pieces.rows) * double(pieces.rowBytes) > 1.5 * pageBytes + (1 << 26))
+        throw file.damaged("its tiles are far larger than its pages");
     // Each element is handled as its bytes, whatever its type.
     const Index width = type->bytes();
     const Array stored = Array::uninitialized(DType::UInt8, {rowCount, kind.columns, kind.samples, width});
@@ -141,8 +144,15 @@ Palette tiffPalette(const TiffFile& tiff) {
     Palette palette;
     if (kind.photometric == PHOTOMETRIC_PALETTE && kind.bits <= 8 && kind.samples == 1 &&
         kind.sampleFormat == SAMPLEFORMAT_UINT && TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &red, &green, &blue)) {
-        for (int i = 0; i < 1 << kind.bits; ++i)
-            palette.push_back({std::uint8_t(red[i] >> 8), std::uint8_t(green[i] >> 8), std::uint8_t(blue[i] >> 8)});
+        // The colours should have 16 bits, but some programs write 8.
+        const int count = 1 << kind.bits;
+        const auto isNarrow = [&](const std::uint16_t* levels) {
+            return *std::max_element(levels, levels + count) < 256;
+        };
+        const int shift = isNarrow(red) && isNarrow(green) && isNarrow(blue) ? 0 : 8;
+        for (int i = 0; i < count; ++i)
+            palette.push_back(
+                {std::uint8_t(red[i] >> shift), std::uint8_t(green[i] >> shift), std::uint8_t(blue[i] >> shift)});
     }
     return palette;
 }

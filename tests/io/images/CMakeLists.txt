@@ -1,4 +1,5 @@
 target_sources(io-tests PRIVATE
   MapTest.cpp
   PictureTest.cpp
+  TiffMetadataTest.cpp
   TiffTest.cpp)

@@ -1,4 +1,5 @@
 #include "core/Sampling.h"
+#include "io/AmbiguousFile.h"
 #include "io/FileTest.h"
 
 #include <QtEndian>
@@ -34,7 +35,7 @@ protected:
     }
 
     /// 2 x 3 x 4 counting 16-bit values; `words` count from 1, and replace those of a plain volume.
-    std::string mrc(std::map<int, qint32> words, bool isBigEndian = false) const {
+    std::string mrc(std::map<int, qint32> words, bool isBigEndian = false, const std::string& name = "a.mrc") const {
         const auto real = [](float value) { return std::bit_cast<qint32>(value); };
         words.insert({{1, 4},
                       {2, 3},
@@ -59,7 +60,7 @@ protected:
             put(value, std::size_t(word - 1) * 4);
         for (std::size_t i = 0; i < 24; ++i)
             put(qint16(i), 1032 + 2 * i);
-        return write("a.mrc", bytes);
+        return write(name, bytes);
     }
 };
 
@@ -76,10 +77,45 @@ TEST_F(Maps, FitsAppliesScalingAndBlanks) {
 
 TEST_F(Maps, FitsStepsComeFromCdeltOrTheMatrix) {
     const auto axes = [&](const SettingTexts& cards) { return loadFile(fitsRow(cards, "abcd")).data.axes; };
-    EXPECT_THAT(axes({}), ElementsAre(Axis{"y", 1, 0, "px"}, Axis{"x", 1, 0, "px"}));
-    EXPECT_THAT(axes({{"CTYPE1", "'RA---TAN'"}, {"CDELT1", "-0.25"}, {"CDELT2", "3"}, {"CUNIT2", "'arcsec'"}}),
-                ElementsAre(Axis{"y", 3, 0, "arcsec"}, Axis{"ra", 0.25, 0, "deg"}));
+    EXPECT_THAT(axes({}), ElementsAre(Axis{.name = "y", .unit = "px", .runsUpward = true}, Axis{"x", 1, 0, "px"}));
+    EXPECT_THAT(
+        axes({{"CTYPE1", "'RA---TAN'"}, {"CDELT1", "-0.25"}, {"CDELT2", "3"}, {"CUNIT2", "'arcsec'"}}),
+        ElementsAre(Axis{.name = "y", .step = 3, .unit = "arcsec", .runsUpward = true}, Axis{"ra", 0.25, 0, "deg"}));
     EXPECT_EQ(axes({{"CTYPE1", "'GLON-TAN'"}, {"CD1_1", "-3"}, {"CD2_1", "4"}})[1], (Axis{"glon", 5, 0, "deg"}));
+}
+
+TEST_F(Maps, FitsAxesHaveTheStandardsDefaultUnits) {
+    const auto axis = [&](const std::string& type, SettingTexts cards = {}) {
+        cards.insert(cards.end(), {{"CTYPE1", "'" + type + "'"}, {"CDELT1", "0.5"}});
+        return loadFile(fitsRow(cards, "abcd")).data.axes[1];
+    };
+    EXPECT_EQ(axis("TIME"), (Axis{"time", 0.5, 0, "s"}));
+    EXPECT_EQ(axis("TDB", {{"TIMEUNIT", "'d'"}}), (Axis{"time", 0.5, 0, "day"}));
+    EXPECT_EQ(axis("TIME", {{"TIMEUNIT", "'d'"}, {"CUNIT1", "'ms'"}}).unit, "ms");
+    for (const auto& [type, unit] : {std::pair("HPLN-TAN", "deg"),
+                                     {"FREQ", "Hz"},
+                                     {"WAVE-F2W", "m"},
+                                     {"WAVN", "1/m"},
+                                     {"VRAD", "m/s"},
+                                     {"LINEAR", "unit"}})
+        EXPECT_EQ(axis(type).unit, unit) << type;
+    EXPECT_FALSE(loadFile(fitsRow({{"ROWORDER", "'TOP-DOWN'"}}, "abcd")).data.axes[0].runsUpward);
+}
+
+TEST_F(Maps, FitsFlagsNeverWin) {
+    const auto extension = [](const std::string& name, const std::string& length) {
+        return fitsUnit({{"XTENSION", "'IMAGE   '"},
+                         {"BITPIX", "8"},
+                         {"NAXIS", "1"},
+                         {"NAXIS1", length},
+                         {"PCOUNT", "0"},
+                         {"GCOUNT", "1"},
+                         {"EXTNAME", name}},
+                        "abcd");
+    };
+    const std::string primary = fitsUnit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}});
+    EXPECT_EQ(loadFile(write("a.fits", primary + extension("'DQ'", "4") + extension("'CCD1'", "3"))).info.variable,
+              "CCD1");
 }
 
 TEST_F(Maps, FitsFindsImagesInExtensions) {
@@ -117,6 +153,32 @@ TEST_F(Maps, MrcFollowsPermutedAxesAndWarnsOfASlantedCell) {
     const LoadedSource read = loadFile(mrc({{17, 3}, {18, 1}, {19, 2}, {15, std::bit_cast<qint32>(94.3F)}}));
     EXPECT_THAT(read.data.axes, ElementsAre(Axis{"y", 2.5, 0, "Å"}, Axis{"x", 1.5, 0, "Å"}, Axis{"z", 3.5, 0, "Å"}));
     EXPECT_THAT(read.data.warnings, ElementsAre(HasSubstr("not rectangular")));
+}
+
+TEST_F(Maps, MrcStacksAreBatches) {
+    for (const std::string& path :
+         {mrc({{23, 0}, {10, 1}}), mrc({}, false, "a.mrcs"), mrc({{23, 0}, {28, 20140}}, false, "b.mrc")}) {
+        const LoadedSource read = loadFile(path);
+        EXPECT_EQ(read.data.channelAxis, 0) << path;
+        EXPECT_EQ(read.data.axes[2], (Axis{"x", 1.5, 0, "Å"}));
+        EXPECT_EQ(numbersOf(loadFile(path, {{"channel", "1"}})).front(), 12);
+        EXPECT_EQ(loadFile(path, {{"variable", "volume"}}).data.channelAxis, -1);
+    }
+    const LoadedSource volumes = loadFile(mrc({{23, 401}, {1, 2}, {2, 2}, {3, 6}, {10, 2}}));
+    EXPECT_THAT(volumes.info.shape, ElementsAre(3, 2, 2, 2));
+    EXPECT_EQ(numbersOf(volumes), countingTo(24));
+    EXPECT_EQ(volumes.data.channelAxis, 0);
+    EXPECT_EQ(volumes.data.axes[1], (Axis{"z", 3.5, 0, "Å"}));
+}
+
+TEST_F(Maps, OldMrcVolumesHaveNoSpaceGroup) {
+    const Axis depth{"z", 3.5, 0, "Å"};
+    EXPECT_EQ(loadFile(mrc({{23, 0}, {24, 0}})).data.axes[0], depth);
+    EXPECT_EQ(loadFile(mrc({{23, 0}, {1, 2}, {2, 2}})).data.axes[0], depth);
+    EXPECT_EQ(loadFile(mrc({{23, 0}, {1, 3}, {24, 0}}, false, "a.rec")).data.axes[0], depth);
+    const std::string doubtful = mrc({{23, 0}, {1, 3}, {24, 0}});
+    EXPECT_THROW(loadFile(doubtful), AmbiguousFile);
+    EXPECT_EQ(loadFile(doubtful, {{"variable", "volume"}}).data.axes[0], depth);
 }
 
 TEST_F(Maps, RefuseAbsurdSizes) {

@@ -1,8 +1,10 @@
 #include "io/FileTest.h"
 #include "io/Save.h"
+#include "io/images/TiffBytes.h"
 
 #include <QColor>
 #include <QImage>
+#include <QtEndian>
 
 namespace fftx {
 namespace {
@@ -38,6 +40,30 @@ TEST_F(Pictures, ColourDefaultsToRec709Luma) {
     EXPECT_THAT(read.info.shape, ElementsAre(17, 31, 3));
     ASSERT_THAT(read.data.values.shape(), ElementsAre(17, 31));
     EXPECT_FLOAT_EQ(read.data.values.value({5, 20}).real(), 0.2126 * 20 + 0.7152 * 5 + 0.0722 * 200);
+}
+
+TEST_F(Pictures, ExifTurnsThePictureUpright) {
+    const auto bigEndian = [](auto value) { return bytesOf(std::vector{qToBigEndian(value)}); };
+    const auto checksum = [](const std::string& bytes) {
+        std::uint32_t sum = ~0U;
+        for (const char byte : bytes) {
+            sum ^= std::uint8_t(byte);
+            for (int bit = 0; bit < 8; ++bit)
+                sum = sum >> 1 ^ (sum & 1 ? 0xEDB88320 : 0);
+        }
+        return ~sum;
+    };
+    const std::string exif = tiffbytes::exif(6);
+    const std::string segment = "\xFF\xE1" + bigEndian(quint16(exif.size() + 8)) + std::string("Exif\0\0", 6) + exif;
+    const std::string chunk = bigEndian(quint32(exif.size())) + "eXIf" + exif + bigEndian(checksum("eXIf" + exif));
+    const std::string jpeg = contentsOf(saved(ramps(31, 17), "a.jpg")).insert(2, segment);
+    const std::string png = contentsOf(saved(ramps(31, 17), "a.png")).insert(33, chunk);
+    for (const std::string& bytes : {jpeg, png}) {
+        const LoadedSource read = loadFile(write("turned", bytes), {{"channel", "all"}});
+        ASSERT_THAT(read.data.values.shape(), ElementsAre(31, 17, 3));
+        EXPECT_THAT(numbersOf(read.data.values.sliced({{20, 21}, {11, 12}})),
+                    Pointwise(DoubleNear(2), std::vector<double>{20, 5, 200}));
+    }
 }
 
 TEST_F(Pictures, KeepsSixteenBits) {
