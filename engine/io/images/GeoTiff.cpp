@@ -1,6 +1,7 @@
+#include "io/images/GeoTiff.h"
+
 #include "io/Units.h"
 #include "io/images/TextFields.h"
-#include "io/images/TiffCalibration.h"
 
 #include <QXmlStreamReader>
 
@@ -42,18 +43,6 @@ std::pair<double, const char*> geoTiffUnit(const std::vector<double>& directory)
     return {1, linearUnit == 9036 ? "km" : ""};
 }
 
-std::vector<double> gdalMissingValues(const TiffFile& tiff) {
-    bool isNumber = false;
-    const double value = instrumentText(tiff.bytes(GdalNoData)).toDouble(&isNumber);
-    if (!isNumber || std::isnan(value))
-        return {};
-    // The end of single precision's range is a common mark, and is often written with too few digits.
-    constexpr double largest = std::numeric_limits<float>::max();
-    if (std::abs(std::abs(value) / largest - 1) < 1e-5)
-        return {value, std::copysign(largest, value)};
-    return {value};
-}
-
 } // namespace
 
 bool readGeoTiffKeys(const TiffFile& tiff, TiffCalibration& calibration) {
@@ -69,9 +58,26 @@ bool readGeoTiffKeys(const TiffFile& tiff, TiffCalibration& calibration) {
     return true;
 }
 
+std::vector<double> gdalMissingValues(const TiffFile& tiff) {
+    bool isNumber = false;
+    const double value = instrumentText(tiff.bytes(GdalNoData)).toDouble(&isNumber);
+    if (!isNumber)
+        return {};
+    // The end of single precision's range is a common mark, and is often written with too few digits.
+    constexpr double largest = std::numeric_limits<float>::max();
+    if (std::abs(std::abs(value) / largest - 1) < 1e-5)
+        return {value, std::copysign(largest, value)};
+    return {value};
+}
+
+bool isGeoTiffPage(const TiffFile& tiff) {
+    return !tiff.numbers(GeoKeyDirectory).empty() || !tiff.bytes(GdalNoData).empty();
+}
+
 ValueScale gdalValueScale(const TiffFile& tiff) {
     const std::string metadata = tiff.bytes(GdalMetadata);
-    const std::vector<double> missing = gdalMissingValues(tiff);
+    std::vector<double> missing = gdalMissingValues(tiff);
+    std::erase_if(missing, [](double value) { return std::isnan(value); });
     if (metadata.empty() && missing.empty())
         return {};
     const auto bands = std::size_t(TiffPageKind(tiff).samples);

@@ -36,11 +36,8 @@ double tiffPixelSize(const TiffFile& tiff, std::uint32_t tag, double length = 1)
 
 /// False, with nothing changed, if no electron microscope that it knows wrote the page.
 bool readMicroscopeTags(const TiffFile& tiff, const InputFile& file, TiffCalibration& calibration);
-/// False, with nothing changed, if the page is not a map.
-bool readGeoTiffKeys(const TiffFile& tiff, TiffCalibration& calibration);
 /// Takes the resolution where it is a microscope's. A printer's or a scanner's says nothing of the subject.
 void readTiffResolution(const TiffFile& tiff, TiffCalibration& calibration);
-ValueScale gdalValueScale(const TiffFile& tiff);
 
 /// The text file that a JEOL, Hitachi or Tescan microscope saved beside the picture.
 std::optional<InputFile> microscopeNotesBeside(const InputFile& file);

@@ -1,4 +1,5 @@
 #include "io/images/DataBar.h"
+#include "io/images/GeoTiff.h"
 #include "io/images/ImageFormats.h"
 #include "io/images/OmeTiff.h"
 #include "io/images/Orientation.h"
@@ -49,7 +50,7 @@ Palette paletteToApply(const TiffFile& tiff, const TiffSeries& series) {
     if (!series.stack.writer.empty() || series.isBare || calibration.values.changesValues())
         return {};
     Palette palette = tiffPalette(tiff);
-    const bool isMicrograph = !calibration.maker.empty() && calibration.maker != "GeoTIFF";
+    const bool isMicrograph = !calibration.maker.empty() && !isGeoTiffPage(tiff);
     return isMicrograph && !isGreyPalette(palette) ? Palette() : palette;
 }
 

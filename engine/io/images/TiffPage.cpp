@@ -1,5 +1,7 @@
 #include "io/images/TiffPage.h"
 
+#include "io/images/GeoTiff.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -43,6 +45,30 @@ void unpackTiffBits(const std::byte* packed, int bits, Index count, std::byte* t
     }
 }
 
+/// GDAL may leave out the pieces of a map that hold no data.
+bool isOmittedTiffPiece(const TiffFile& tiff, std::uint32_t number) {
+    return TIFFGetStrileByteCount(tiff.get(), number) == 0 && TIFFGetStrileOffset(tiff.get(), number) == 0 &&
+           isGeoTiffPage(tiff);
+}
+
+/// Fills it with the no-data value, or with zeros if the type has none.
+void fillOmittedTiffPiece(const TiffFile& tiff, const StoredType& type, const Array& piece) {
+    std::memset(piece.base(), 0, piece.size());
+    const std::vector<double> missing = gdalMissingValues(tiff);
+    const auto fill = [&]<class T>(T) {
+        if (type.part != dtypeOf<T>() || type.needsDecoding() || missing.empty())
+            return;
+        const double value = missing.back();
+        if (std::isfinite(value)
+                ? value >= double(std::numeric_limits<T>::lowest()) && value <= double(std::numeric_limits<T>::max())
+                : std::is_floating_point_v<T>)
+            std::fill_n(reinterpret_cast<T*>(piece.base()), piece.size() / Index(sizeof(T)), T(value));
+    };
+    std::apply([&](auto... types) { (fill(types), ...); },
+               std::tuple<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t, float,
+                          double>());
+}
+
 } // namespace
 
 TiffPageKind::TiffPageKind(const TiffFile& tiff)
@@ -73,10 +99,17 @@ std::optional<StoredType> TiffPageKind::storedType() const {
 
 void requireWholeTiffPage(const TiffFile& tiff, const InputFile& file) {
     const TiffPageKind kind(tiff);
-    if (tiff.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE && kind.storedType())
-        file.requireSize(std::floor(double(kind.rows) * double(kind.columns) * double(kind.samples * kind.bits) / 8));
+    if (tiff.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1)
+        throw file.error("holds a volume in one page (SGI's ImageDepth)", "Save it with a page for each plane.",
+                         ErrorCode::Unsupported);
     const std::uint32_t last =
         (TIFFIsTiled(tiff.get()) ? TIFFNumberOfTiles(tiff.get()) : TIFFNumberOfStrips(tiff.get())) - 1;
+    std::uint32_t firstEmpty = 0;
+    while (firstEmpty < last && TIFFGetStrileByteCount(tiff.get(), firstEmpty) > 0)
+        ++firstEmpty;
+    if (tiff.tag<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE && kind.storedType() &&
+        !isOmittedTiffPiece(tiff, firstEmpty))
+        file.requireSize(std::floor(double(kind.rows) * double(kind.columns) * double(kind.samples * kind.bits) / 8));
     file.requireSize(double(TIFFGetStrileOffset(tiff.get(), last)) + double(TIFFGetStrileByteCount(tiff.get(), last)));
 }
 
@@ -100,12 +133,14 @@ Array readTiffRows(const TiffFile& tiff, const InputFile& file, Index firstRow, 
         const Index end = std::min(top + pieces.rows, firstRow + rowCount);
         const auto x = std::uint32_t(left);
         const auto y = std::uint32_t(top);
-        const tmsize_t got =
-            pieces.areTiles
-                ? TIFFReadEncodedTile(tiff.get(), TIFFComputeTile(tiff.get(), x, y, 0, plane), piece.base(),
-                                      piece.size())
-                : TIFFReadEncodedStrip(tiff.get(), TIFFComputeStrip(tiff.get(), y, plane), piece.base(), piece.size());
-        if (got < (end - top) * pieces.rowBytes)
+        const std::uint32_t number =
+            pieces.areTiles ? TIFFComputeTile(tiff.get(), x, y, 0, plane) : TIFFComputeStrip(tiff.get(), y, plane);
+        const auto decode = pieces.areTiles ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+        if (isOmittedTiffPiece(tiff, number))
+            fillOmittedTiffPiece(tiff, *type, piece);
+        else if (TIFFGetStrileOffset(tiff.get(), number) == 0)
+            throw file.damaged(fmt::format("row {} was never written", top));
+        else if (decode(tiff.get(), number, piece.base(), piece.size()) < (end - top) * pieces.rowBytes)
             throw file.damaged(fmt::format("row {} cannot be decoded ({})", top, tiff.problem()));
         const Index columns = std::min(pieces.columns, kind.columns - left);
         for (Index row = std::max(top, firstRow); row < end; ++row) {

@@ -14,7 +14,8 @@ public:
     using Conversion = std::function<void(const Block&, const Array& stored, const Array& values)>;
 
     ConvertedSource(std::shared_ptr<Source> stored, Conversion convert)
-        : Source(DType::Float64, stored->shape()), m_stored(std::move(stored)), m_convert(std::move(convert)) {}
+        : Source(isComplex(stored->dtype()) ? DType::Complex128 : DType::Float64, stored->shape()),
+          m_stored(std::move(stored)), m_convert(std::move(convert)) {}
 
     Array read(const Block& block, const Progress& progress) override {
         Array values = Array::uninitialized(dtype(), block.count);

@@ -191,6 +191,18 @@ TEST_F(TiffMetadata, GdalGivesMissingValuesAndEachBandsScale) {
     EXPECT_THAT(two.data.channelUnits, ElementsAre("K", ""));
 }
 
+TEST_F(TiffMetadata, PiecesThatGdalLeftOutAreMissing) {
+    tb::Page page{.tags = {{273, tb::longs({8, 0})}, {278, tb::longs({1})}, {279, tb::longs({3, 0})}}};
+    EXPECT_THAT(refusalOf(tiff({page})), HasSubstr("damaged"));
+    page.tags[42113] = tb::text("255");
+    const auto isNan = testing::IsNan();
+    EXPECT_THAT(numbersOf(loadFile(tiff({page}), {{"gaps", "keep"}})), ElementsAre(0, 1, 2, isNan, isNan, isNan));
+}
+
+TEST_F(TiffMetadata, RefusesAVolumeInOnePage) {
+    EXPECT_THAT(refusalOf(tiff({{.tags = {{32997, tb::longs({2})}}}})), HasSubstr("ImageDepth"));
+}
+
 TEST_F(TiffMetadata, AMapsScaleNeedsItsUnit) {
     const auto axes = [&](std::uint16_t model, std::uint16_t key, std::uint16_t code) {
         const tb::Tag keys = tb::shorts({1, 1, 0, 2, 1024, 0, 1, model, key, 0, 1, code});
