@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(fft-explorer
   BenchCommand.cpp
   BenchReport.cpp
+  ChosenArray.cpp
   CommandFiles.cpp
   CommandLine.cpp
   Commands.cpp

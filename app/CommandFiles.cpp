@@ -2,6 +2,8 @@
 
 #include "io/OutputChecks.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -11,8 +13,11 @@ namespace {
 std::string outputPathFor(std::string pattern, const Settings& settings, bool isOneOfMany) {
     constexpr std::string_view placeholder = "{name}";
     const std::string& source = settings.source.path;
+    const std::filesystem::path stem = std::filesystem::path(source).stem();
+    // "a.csv.gz" is "a". An output's name must be UTF-8.
     const std::string name =
-        source.empty() ? settings.source.generator.name : std::filesystem::path(source).stem().string();
+        source.empty() ? settings.source.generator.name
+                       : QString::fromStdString((source.ends_with(".gz") ? stem.stem() : stem).string()).toStdString();
     if (const std::size_t at = pattern.find(placeholder); at != std::string::npos)
         return pattern.replace(at, placeholder.size(), name);
     if (!isOneOfMany || pattern.empty())

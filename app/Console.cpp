@@ -60,7 +60,9 @@ void printLine(std::string_view line) {
     writeToConsole(stdout, inertText(line, {}) + '\n');
 }
 
-void printJson(const Json& object) {
+void printJson(Json object, const Json& more) {
+    if (!more.empty())
+        object.update(more);
     printText(object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
@@ -74,6 +76,10 @@ void requireAllPrinted() {
 
 void printMessage(std::string_view text) {
     writeToConsole(stderr, inertText(text, u"\n\t") + '\n');
+}
+
+void printNote(std::string_view line) {
+    writeToConsole(stderr, inertText(line, {}) + '\n');
 }
 
 void printWarnings(const std::vector<std::string>& warnings) {

@@ -19,12 +19,14 @@ template <class First, class... Rest>
 void printLine(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
     printLine(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
 }
-void printJson(const Json& object);
+/// With the keys of `more` after its own.
+void printJson(Json object, const Json& more = Json::object());
 /// Throws ErrorCode::Output if stdout lost any of it.
 void requireAllPrinted();
 
 /// On stderr, with its line breaks and tabs.
 void printMessage(std::string_view text);
+void printNote(std::string_view line);
 void printWarnings(const std::vector<std::string>& warnings);
 /// On stderr. A terminal shows it until the next one, or an empty one, takes its place.
 void printStatus(std::string_view line);

@@ -1,5 +1,6 @@
 #include "EachSource.h"
 
+#include "ChosenArray.h"
 #include "CommandFiles.h"
 #include "worker/WorkerPipeline.h"
 
@@ -23,7 +24,7 @@ ResultMaker::ResultMaker(const Settings& settings, const std::optional<Settings>
       m_progress(consoleProgress()) {}
 
 Result ResultMaker::make(const Settings& settings, Json& summary) {
-    const Job job = Loader(WorkingCopies::Spectrum).job(settings, m_progress);
+    const Job job = loadJob(settings, WorkingCopies::Spectrum, summary);
     if (job.device.backend == Backend::Auto)
         m_pipeline->tune(job, m_progress);
     const auto [result, route] = computeResult(*m_pipeline, job, settings.view.plots, m_progress);

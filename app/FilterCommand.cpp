@@ -1,3 +1,4 @@
+#include "ChosenArray.h"
 #include "Commands.h"
 #include "core/Text.h"
 #include "io/FilterFiles.h"
@@ -107,6 +108,7 @@ int filterSource(const Invocation& invocation) {
     const Job loaded = loader.job(settings, progress);
     const ResultOrigin origin{settings.source, loader.latestInfo()};
     loader.forget();
+    const Json array = nameChosenArray(origin.info, settings.source);
     const FilterJob chosen = filterJobOf(loaded, withProjectFitted(settings, invocation, origin.info, loaded));
     const FilterJob job = loadFilterJob(chosen.job, chosen.settings, progress, origin.info.excerpt);
     const std::string output = invocation.option("output");
@@ -127,7 +129,7 @@ int filterSource(const Invocation& invocation) {
 
     printWarnings(warnings);
     if (invocation.json)
-        printJson(filterJson(job, answer));
+        printJson(filterJson(job, answer), array);
     else
         printFilterAnswer(job, answer);
     return answer.report.hasNonFiniteInput ? ExitInaccurate : ExitDone;

@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "analysis/Units.h"
 #include "core/Text.h"
 #include "io/Load.h"
 
@@ -13,6 +14,8 @@ Json sourceAxisJson(const Axis& axis, Index length) {
         {"name", axis.name}, {"length", length}, {"step", axis.step}, {"origin", axis.origin}, {"unit", axis.unit}};
     if (axis.centreFrequency != 0)
         json["centre_frequency"] = axis.centreFrequency;
+    if (axis.runsUpward)
+        json["runs_upward"] = true;
     if (!axis.labels.empty())
         json["labels"] = axis.labels;
     return json;
@@ -50,8 +53,9 @@ std::string sourceAxisText(const Axis& axis, Index length) {
                            fmt::join(std::span(axis.labels).first(std::min<Index>(length, 16)), ", "),
                            length > 16 ? ", ..." : "");
     std::string text = fmt::format("{}{}{} long", axis.name, axis.name.empty() ? "" : ", ", length);
+    const ScaledUnit shown = lengthUnit(axis.unit, axis.step).value_or(ScaledUnit{1, axis.unit});
     if (axis.step != 1 || !axis.unit.empty())
-        text += trimmed(fmt::format(", step {:.10g} {}", axis.step, axis.unit));
+        text += trimmed(fmt::format(", step {:.10g} {}", axis.step / shown.factor, shown.unit));
     if (axis.unit == "s")
         text += fmt::format(" ({:.10g} Hz)", 1 / axis.step);
     if (axis.centreFrequency != 0)

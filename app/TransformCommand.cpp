@@ -1,3 +1,4 @@
+#include "ChosenArray.h"
 #include "Commands.h"
 #include "core/Spec.h"
 #include "core/Text.h"
@@ -105,7 +106,8 @@ int transformSource(const Invocation& invocation) {
     if (invocation.has("output") && !lowercase(output).ends_with(".npy"))
         throw Error(ErrorCode::Usage, "The output is a NumPy array.", "Give it a name that ends in .npy.");
     const Progress progress = consoleProgress();
-    const Job job = Loader(WorkingCopies::Transform).job(invocation.settingsForRows(), progress);
+    Json chosen = Json::object();
+    const Job job = loadJob(invocation.settingsForRows(), WorkingCopies::Transform, chosen);
     resolveJob(job); // Reports wrong usage before a worker starts.
     const auto pipeline = makeWorkerPipeline();
     if (job.device.backend == Backend::Auto)
@@ -133,7 +135,7 @@ int transformSource(const Invocation& invocation) {
 
     printWarnings(outcome.route.warnings);
     if (invocation.json)
-        printJson(outcomeJson(outcome));
+        printJson(outcomeJson(outcome), chosen);
     else
         printOutcome(outcome);
     return outcome.route.hasNonFiniteInput || (outcome.error && !outcome.error->pass) ? ExitInaccurate : ExitDone;

@@ -17,7 +17,9 @@ constexpr std::array<std::string_view, 10> siPrefixes{"f", "p", "n", "µ", "m", 
 constexpr int unprefixedIndex = 5;
 
 std::optional<ScaledUnit> prefixedUnit(const std::string& unit, double size) {
-    for (const std::string_view base : {"s", "Hz", "m", "V", "A", "W", "Pa"}) {
+    if (auto length = lengthUnit(unit, size))
+        return length;
+    for (const std::string_view base : {"s", "Hz", "V", "A", "W", "Pa"}) {
         if (!unit.ends_with(base))
             continue;
         const auto given = std::ranges::find(siPrefixes, std::string_view(unit).substr(0, unit.size() - base.size()));
@@ -81,6 +83,33 @@ std::string superscriptNumber(int number) {
 
 } // namespace
 
+std::optional<ScaledUnit> lengthUnit(const std::string& unit, double size) {
+    // The first seven are a thousand apart.
+    constexpr auto lengths = std::to_array<std::pair<std::string_view, double>>({{"fm", 1e-15},
+                                                                                 {"pm", 1e-12},
+                                                                                 {"nm", 1e-9},
+                                                                                 {"µm", 1e-6},
+                                                                                 {"mm", 1e-3},
+                                                                                 {"m", 1},
+                                                                                 {"km", 1e3},
+                                                                                 {"Å", 1e-10},
+                                                                                 {"cm", 1e-2},
+                                                                                 {"inch", 0.0254}});
+    const bool isReciprocal = unit.starts_with("1/");
+    const auto* given = std::ranges::find(lengths, std::string_view(unit).substr(isReciprocal ? 2 : 0),
+                                          [](const auto& length) { return length.first; });
+    if (given == lengths.end() || !std::isnormal(size))
+        return {};
+    size = std::abs(size) * (1 + 1e-6);
+    // Spatial frequencies are read as "0.25 /nm", and a field that uses Å or cm keeps it where it can.
+    if ((isReciprocal || given - lengths.begin() >= 7) && size >= 1e-2 && size < 1e3)
+        return ScaledUnit{1, unit};
+    const double metres = isReciprocal ? 100 * given->second / size : size * given->second;
+    const auto& [name, length] = lengths[std::size_t(std::clamp(std::floor(std::log10(metres) / 3) + 5, 0.0, 6.0))];
+    return isReciprocal ? ScaledUnit{given->second / length, fmt::format("1/{}", name)}
+                        : ScaledUnit{length / given->second, std::string(name)};
+}
+
 ScaledUnit scaledUnit(const std::string& unit, double size) {
     if (!std::isnormal(size))
         return {1, unit};
@@ -137,9 +166,11 @@ std::string formatQuantity(double value, const std::string& unit, int digits) {
         return "NaN";
     if (const auto calendar = calendarUnit(unit, value))
         return formatQuantity(value / calendar->factor, calendar->unit, digits);
-    ScaledUnit scaled{1, unit.starts_with("1/") ? unit.substr(1) : unit};
+    ScaledUnit scaled{1, unit};
     if (std::isnormal(value))
         scaled = prefixedUnit(unit, std::abs(value)).value_or(scaled);
+    if (scaled.unit.starts_with("1/"))
+        scaled.unit.erase(0, 1);
     // Adding zero turns -0 into 0.
     const std::string number = fmt::format("{:.{}g}", value / scaled.factor + 0.0, digits);
     const bool isPlural = (unit == "year" || unit == "day") && number != "1";

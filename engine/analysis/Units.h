@@ -16,6 +16,9 @@ struct ScaledUnit {
 /// ("×10⁶ px") for very large or small values.
 ScaledUnit scaledUnit(const std::string& unit, double size);
 
+/// For a length or its reciprocal, the unit that suits values of this size: "1/µm" for 2e6 "1/m". Otherwise unset.
+std::optional<ScaledUnit> lengthUnit(const std::string& unit, double size);
+
 /// For each unit, the one in which it is compared with the others: the first of `preferred` that differs from it only
 /// in prefix, or else the largest of `units` that does.
 std::vector<ScaledUnit> commonUnits(const std::vector<std::string>& units,

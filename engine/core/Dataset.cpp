@@ -22,6 +22,7 @@ Axis reciprocalAxis(const Axis& axis, Index length) {
     // Reversed samples are a signal like any other, whose bins rise in frequency.
     result.step = 1 / (std::abs(axis.step) * static_cast<double>(length));
     result.origin = axis.centreFrequency;
+    result.runsUpward = axis.runsUpward;
     const std::string suffix = " frequency";
     if (axis.name == "frequency")
         result.name = result.unit.empty() ? "sample" : "time";

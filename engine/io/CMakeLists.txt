@@ -1,7 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
-pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET GLOBAL cfitsio hdf5 libzip matio sndfile)
+pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET GLOBAL cfitsio hdf5 libzip matio sndfile zlib)
 
 add_library(fftx_io STATIC
   Calibration.cpp
@@ -29,12 +29,15 @@ add_library(fftx_io STATIC
   gaps/ToneModel.cpp
   gaps/ToneSearch.cpp
   gaps/ToneTrials.cpp
+  Gzip.cpp
   InputFile.cpp
   Lesson.cpp
   Load.cpp
   LoadingRoom.cpp
+  MemoryFile.cpp
   NpyHeader.cpp
   OutputChecks.cpp
+  Paths.cpp
   PinnedResult.cpp
   Project.cpp
   RawSource.cpp

@@ -1,6 +1,7 @@
 #include "io/Calibration.h"
 
 #include "core/Text.h"
+#include "io/Channels.h"
 #include "io/Units.h"
 
 #include <fmt/format.h>
@@ -83,6 +84,36 @@ void applyUnit(SourceInfo& info, const std::string& unit) {
 }
 
 } // namespace
+
+std::vector<int> longAxesOf(const Shape& shape) {
+    std::vector<int> axes;
+    for (int axis = 0; axis < std::ssize(shape); ++axis) {
+        if (shape[axis] > 1)
+            axes.push_back(axis);
+    }
+    return axes;
+}
+
+int sampledAxisOf(const Shape& shape) {
+    std::vector<int> axes = longAxesOf(shape);
+    std::ranges::sort(axes, std::greater(), [&](int axis) { return shape[axis]; });
+    return axes.size() == 1 || (axes.size() == 2 && shape[axes[0]] >= 4 * shape[axes[1]]) ? axes[0] : -1;
+}
+
+int channelAxisByRate(const SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
+    const std::vector<int> axes = longAxesOf(info.shape);
+    const int sampled = sampledAxisOf(info.shape);
+    const bool hasRate = settings.rateHz || (settings.steps.size() == 1 && unitFactor(settings.unit, "s"));
+    if (!hasRate || settings.path.empty() || axes.size() != 2 || sampled < 0 || info.channelAxis >= 0 ||
+        settings.table.layout == TableLayout::Matrix)
+        return -1;
+    const int across = axes[axes[0] == sampled ? 1 : 0];
+    const int rank = int(info.shape.size());
+    const bool isTransformed =
+        std::ranges::count(transformedAxes, across) + std::ranges::count(transformedAxes, across - rank) > 0;
+    // With a channel named, the axes count in what is left.
+    return info.axes[across].unit.empty() && (!isTransformed || namesChannels(settings.channel)) ? across : -1;
+}
 
 void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
     info.fileAxes = info.axes;

@@ -8,6 +8,18 @@ inline bool isUncalibrated(const Axis& axis) {
     return axis.unit.empty() || axis.unit == "px";
 }
 
+/// The axes that have more than one element.
+std::vector<int> longAxesOf(const Shape& shape);
+
+/// Up to this many columns beside a longer axis are channels rather than a second dimension.
+inline constexpr Index fewChannels = 16;
+
+/// The axis that a sample rate belongs to: the only long one, or the far longer of two. Otherwise -1.
+int sampledAxisOf(const Shape& shape);
+
+/// Of a bare matrix, the axis that holds channels because the settings give a rate for the other; otherwise -1.
+int channelAxisByRate(const SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes);
+
 /// Replaces the file's calibration with the settings'. `transformedAxes`, as the user gave them, count in the data
 /// after the choice of channel; they say which axes of a plain array a sample rate belongs to.
 void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes);

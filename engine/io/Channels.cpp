@@ -67,6 +67,10 @@ std::size_t indexOfLabel(const std::vector<std::string>& names, std::string_view
                             choices.size() < names.size() ? fmt::format(" and so on to {}", names.size() - 1) : ""));
 }
 
+bool namesChannels(std::string_view text) {
+    return !trimmed(text).empty() && lowercase(trimmed(text)) != "all";
+}
+
 ChannelChoice chooseChannels(const SourceInfo& info, std::string_view text, bool wantsDouble) {
     const std::string word = lowercase(trimmed(text));
     if (info.isColour && (word.empty() || word == "luma"))

@@ -15,6 +15,9 @@ struct ChannelChoice {
     bool operator==(const ChannelChoice&) const = default;
 };
 
+/// Neither empty nor "all".
+bool namesChannels(std::string_view text);
+
 ChannelChoice chooseChannels(const SourceInfo& info, std::string_view text, bool wantsDouble);
 
 /// One channel, or luma, has no channel axis.

@@ -1,5 +1,8 @@
 #include "io/CopyAs.h"
+#include "io/Paths.h"
 #include "pipeline/FilterJob.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,10 +25,13 @@ std::string shellQuoted(std::string_view text) {
     if (!text.empty() && text[0] != '=' && text.find_first_not_of(plain) == std::string_view::npos)
         return std::string(text);
     std::string quoted = "'";
+    const bool isText = isUtf8(std::string(text));
     for (const char character : text) {
         // The fish shell reads backslashes even inside single quotes, so they go outside, like quotes.
         if (character == '\'' || character == '\\')
             quoted += {'\'', '\\', character, '\''};
+        else if (!isText && static_cast<unsigned char>(character) >= 0x80) // A clipboard holds only text.
+            quoted += fmt::format(R"sh('"$(printf '\{:o}')"')sh", static_cast<unsigned char>(character));
         else
             quoted += character;
     }

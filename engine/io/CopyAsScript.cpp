@@ -3,6 +3,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "io/CopyAs.h"
+#include "io/Paths.h"
 #include "pipeline/ChannelUnits.h"
 #include "signal/Windows.h"
 
@@ -15,7 +16,10 @@ namespace {
 /// In ASCII, so that no encoding or line break can end the literal.
 std::string pythonString(const std::string& text) {
     std::string literal = "\"";
-    for (const uint code : QString::fromStdString(text).toUcs4()) {
+    for (uint code : pathToText(text).toUcs4()) {
+        // Python spells a stray byte of a file's name as a lone surrogate.
+        code =
+            code >= escapedByteBase + 0x80 && code <= escapedByteBase + 0xFF ? code - escapedByteBase + 0xDC00 : code;
         if (code == '"' || code == '\\')
             literal += {'\\', static_cast<char>(code)};
         else if (code >= ' ' && code <= '~')

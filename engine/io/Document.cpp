@@ -1,8 +1,9 @@
 #include "io/Document.h"
 
 #include "core/Memory.h"
+#include "io/InputFile.h"
 
-#include <QFileInfo>
+#include <QIODevice>
 #include <QStandardPaths>
 #include <QTextStream>
 #include <fmt/format.h>
@@ -21,10 +22,14 @@ void DocumentKind::requireReadableSize(Index bytes) const {
 }
 
 std::string DocumentKind::readText(const std::string& path) const {
-    QFile file(QString::fromStdString(path));
-    if (!QFileInfo(file).isFile() || !file.open(QIODevice::ReadOnly))
-        throw Error(ErrorCode::BadData, fmt::format("The {} '{}' cannot be read.", noun, path),
-                    "Check its name and its permissions.");
+    const InputFile input = [&] {
+        try {
+            return InputFile(path);
+        } catch (const Error& error) {
+            throw Error(error.code(), fmt::format("The {} cannot be read: {}", noun, error.problem()), error.advice());
+        }
+    }();
+    QIODevice& file = input.device();
     requireReadableSize(file.size());
     // Anything else may be the byte order mark of a text editor.
     if (file.peek(1) == "{")

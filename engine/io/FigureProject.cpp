@@ -5,6 +5,7 @@
 #include "io/Document.h"
 #include "io/Fingerprint.h"
 #include "io/Load.h"
+#include "io/Paths.h"
 #include "io/Save.h"
 
 #include <QCryptographicHash>
@@ -35,7 +36,7 @@ std::string figureIndexKey(const Project& project, const std::string& more = {})
 }
 
 QDir folderOfFigure(const std::string& path) {
-    return QFileInfo(QString::fromStdString(path)).absoluteDir();
+    return QFileInfo(pathToText(absolutePathOf(path))).dir();
 }
 
 /// The figures of a batch share one copy. Those that were used longest ago make room.
@@ -64,7 +65,7 @@ std::string indexFigure(Project project, const std::map<std::string, Fingerprint
                         const std::string& figurePath) {
     DocumentJson entry = projectJson(project, {});
     for (const auto& [name, path] : pathsBySetting(project.settings)) {
-        const QString absolute = QFileInfo(QString::fromStdString(*path)).absoluteFilePath();
+        const QString absolute = pathToText(absolutePathOf(*path));
         entry["files"][name] = {{"digest", prints.at(name).digest},
                                 {"modified_ms", prints.at(name).modifiedMs},
                                 {"relative", folderOfFigure(figurePath).relativeFilePath(absolute).toStdString()}};
@@ -85,14 +86,14 @@ void findIndexedFiles(Project& project, const DocumentJson& entry, const std::st
         const DocumentJson& file = entry.at("files").at(name);
         const Fingerprint print{file.at("digest").get<std::string>(), file.at("modified_ms").get<Index>()};
         const QString relative = QString::fromStdString(file.at("relative").get<std::string>());
-        const std::string moved = QDir::cleanPath(folderOfFigure(figurePath).filePath(relative)).toStdString();
+        const std::string moved = pathFromText(QDir::cleanPath(folderOfFigure(figurePath).filePath(relative)));
         if (print.matches(fingerprintOf(*path)))
             continue;
         if (moved != *path && print.matches(fingerprintOf(moved)))
             *path = moved;
         else
             project.missing.push_back(
-                {name, true, print.publicHalf(), QFile::exists(QString::fromStdString(*path)) ? *path : "", *path});
+                {name, true, print.publicHalf(), modificationTimeMs(*path) != 0 ? *path : "", *path});
     }
 }
 

@@ -41,31 +41,6 @@ void OpenedFile::setVariables(std::vector<VariableInfo> variables, std::size_t c
     info.variables = std::move(variables);
 }
 
-bool OpenedFile::takeSampling(const std::string& name, double value) {
-    const bool isStep = name == "Tinterval" || name == "Xspacing";
-    const auto longest = std::max_element(info.shape.begin(), info.shape.end());
-    // Beside a matrix, a rate could belong to either axis, unless one of them is plainly a few channels.
-    if (!(value > 0) || !std::isnormal(1 / value) || info.shape.size() > 2 || *longest < 2 ||
-        valueCountOf(info.shape) / double(*longest) > std::max(1.0, std::min(16.0, double(*longest) / 16)))
-        return false;
-    info.axes[longest - info.shape.begin()] = {.name = "time", .step = isStep ? value : 1 / value, .unit = "s"};
-    addFact("Sample rate", fmt::format("{:.12g} Hz, from \"{}\"", isStep ? 1 / value : value, name));
-    return true;
-}
-
-void OpenedFile::takeSamplingVariable(const std::function<std::shared_ptr<Source>(std::size_t)>& open) {
-    for (std::size_t i = 0; i < info.variables.size(); ++i) {
-        const VariableInfo& variable = info.variables[i];
-        if (valueCountOf(variable.shape) != 1 ||
-            std::count(samplingNames.begin(), samplingNames.end(), variable.name) == 0)
-            continue;
-        const std::shared_ptr<Source> scalar = open(i);
-        const Block all = Block::whole(scalar->shape());
-        if (takeSampling(variable.name, scalar->read(all, {}).value(all.start).real()))
-            return;
-    }
-}
-
 Axis spacedAxis(std::string name, double step, std::string_view unit) {
     if (!(step > 0) || !std::isnormal(step) || unit.empty())
         return {.name = std::move(name), .unit = "px"};

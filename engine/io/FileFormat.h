@@ -25,10 +25,6 @@ struct OpenedFile {
     /// Makes `axis` the channel axis. Without labels, the channels are numbered.
     void setChannels(int axis, std::vector<std::string> labels = {});
     void setVariables(std::vector<VariableInfo> variables, std::size_t chosen);
-    /// Gives a lone signal the rate or step that its file keeps under one of samplingNames. False if it cannot.
-    bool takeSampling(const std::string& name, double value);
-    /// The same, from the first such scalar in `info.variables`.
-    void takeSamplingVariable(const std::function<std::shared_ptr<Source>(std::size_t variable)>& open);
     void addFact(std::string name, std::string value) { info.facts.push_back({std::move(name), std::move(value)}); }
 
     SourceInfo info;
@@ -59,12 +55,8 @@ OpenedFile openFile(const OpenRequest& request);
 /// What the formats' `companions` say of it. None if it cannot be read.
 std::vector<std::string> companionFiles(const std::string& path);
 
-/// The index of the array that the settings name, or of the largest. Throws if there is none.
+/// The index of the array that the settings name, or of the largest of the highest role. Throws if there is none.
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);
-
-/// What people and instruments call a sample rate in hertz, or a step in seconds, that they save beside a signal.
-inline constexpr std::array samplingNames{"fs",         "Fs",         "FS",         "sample_rate", "sampling_rate",
-                                          "samplerate", "sampleRate", "SampleRate", "Tinterval",   "Xspacing"};
 
 /// An axis of pixels if the step is not a positive number or there is no unit.
 Axis spacedAxis(std::string name, double step, std::string_view unit);

@@ -1,8 +1,10 @@
 #include "core/Text.h"
+#include "io/Gzip.h"
 #include "io/Load.h"
 #include "io/containers/ContainerFormats.h"
 #include "io/images/ImageFormats.h"
 #include "io/instruments/InstrumentFormats.h"
+#include "io/recordings/ForeignFormats.h"
 #include "io/recordings/RecordingFormats.h"
 #include "io/table/TableFormats.h"
 
@@ -28,6 +30,7 @@ std::vector<FileFilter> readableFormats() {
     std::vector<FileFilter> filters;
     for (const FileFormat& format : fileFormats())
         filters.push_back({format.description, fmt::format("*.{}", fmt::join(format.extensions, " *.")), format.name});
+    filters.push_back({"Any of these, compressed with gzip", "*.gz"});
     return filters;
 }
 
@@ -40,31 +43,51 @@ const FileFormat& formatNamed(std::string_view name) {
     return fileFormats()[indexOfName(names, name)];
 }
 
+const FileFormat* formatOfEnding(const InputFile& file) {
+    const std::string extension = file.extension();
+    for (const FileFormat& format : fileFormats()) {
+        if (std::ranges::count(format.extensions, extension) > 0)
+            return &format;
+    }
+    return nullptr;
+}
+
+/// Headerless samples may start like anything, so their ending outranks a signature.
+bool endingMeansBareSamples(const InputFile& file) {
+    const std::string extension = file.extension();
+    const FileFormat* named = formatOfEnding(file);
+    return extension == "sigmf-data" || (named && named->name == "raw" && extension != "raw" && extension != "bin");
+}
+
+bool isGzip(const OpenRequest& request) {
+    const InputFile& file = request.file;
+    return file.bytes(0, 3) == gzipMagic &&
+           (file.extension() == "gz" || (request.settings.raw.type.empty() && !endingMeansBareSamples(file)));
+}
+
 const FileFormat& formatOf(const OpenRequest& request) {
     if (!request.settings.format.empty())
         return formatNamed(request.settings.format);
     if (!request.settings.raw.type.empty())
         return formatNamed("raw");
-
-    const std::string extension = request.file.extension();
-    const auto& formats = fileFormats();
-    const auto named = std::find_if(formats.begin(), formats.end(), [&](const FileFormat& format) {
-        return std::count(format.extensions.begin(), format.extensions.end(), extension) > 0;
-    });
-    // Headerless samples may start like anything, so their extension outranks a signature.
-    if (extension == "sigmf-data" ||
-        (named != formats.end() && named->name == "raw" && extension != "raw" && extension != "bin"))
+    const FileFormat* named = formatOfEnding(request.file);
+    if (endingMeansBareSamples(request.file))
         return *named;
 
     const std::string head = request.file.bytes(0, 4096);
-    for (const FileFormat& format : formats) {
+    for (const FileFormat& format : fileFormats()) {
         if (format.recognises && format.recognises(head))
             return format;
     }
-    if (head.starts_with("\x1F\x8B"))
-        throw request.file.error("is compressed with gzip", "Unpack it first.");
+    // What a zip archive holds need not show in its first bytes.
+    if (named && head.starts_with("PK\3\4") && (named->name == "npz" || named->name == "xlsx"))
+        return *named;
+    if (const std::optional<Error> refusal = foreignFormatRefusal(request.file, head))
+        throw Error(*refusal);
+    if (head.starts_with(gzipMagic))
+        throw request.file.error("is compressed with gzip twice", "Unpack it once, with gunzip.");
     const bool isText = looksLikeText(head);
-    if (named != formats.end() && (named->name != "table" || isText))
+    if (named && (named->name != "table" || isText))
         return *named;
     if (isText)
         return formatNamed("table");
@@ -90,8 +113,12 @@ std::vector<std::string> companionFiles(const std::string& path) {
 }
 
 OpenedFile openFile(const OpenRequest& request) {
-    const FileFormat& format = formatOf(request);
-    OpenedFile opened = format.open(request);
+    const InputFile file = isGzip(request) ? unpackGzip(request.file, request.progress) : request.file;
+    const OpenRequest unpacked{file, request.settings, request.progress, request.wantsDouble};
+    const FileFormat& format = formatOf(unpacked);
+    OpenedFile opened = format.open(unpacked);
+    if (file.isUnpacked())
+        opened.addFact("Compression", "gzip");
     opened.info.formatName = format.name;
     if (!request.settings.variable.empty() && opened.info.variables.empty())
         opened.info.warnings.push_back(

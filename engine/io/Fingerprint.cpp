@@ -1,47 +1,47 @@
 #include "io/Fingerprint.h"
 
+#include "io/FileFormat.h"
+
 #include <QCryptographicHash>
-#include <QDateTime>
-#include <QDir>
+#include <QIODevice>
+
+#include <filesystem>
 
 namespace fftx {
 
 Fingerprint fingerprintOf(const std::string& path) {
     constexpr Index blockBytes = 1 << 16;
     constexpr Index mostBlocks = 256;
-    const QFileInfo given(QString::fromStdString(path));
-    QStringList parts{given.filePath()};
-    // A SigMF recording is a pair of files, and either names it.
-    if (const QString stem = given.dir().filePath(given.completeBaseName()); given.suffix().startsWith("sigmf-") &&
-                                                                             QFile::exists(stem + ".sigmf-meta") &&
-                                                                             QFile::exists(stem + ".sigmf-data"))
-        parts = {stem + ".sigmf-meta", stem + ".sigmf-data"};
+    // A recording in several files has one print, whichever of them names it.
+    std::vector<std::string> parts = companionFiles(path);
+    std::erase_if(parts, [&](const std::string& part) {
+        std::error_code ignored;
+        return !std::filesystem::is_regular_file(part, ignored) || std::filesystem::equivalent(part, path, ignored);
+    });
+    parts.push_back(path);
+    std::ranges::stable_sort(parts, std::greater(),
+                             [](const auto& part) { return std::filesystem::path(part).extension(); });
 
     Fingerprint print;
     QCryptographicHash hash(QCryptographicHash::Blake2b_256);
-    for (const QString& part : parts) {
-        QFile file(part);
-        if (!QFileInfo(part).isFile() || !file.open(QIODevice::ReadOnly))
-            return {};
-        const Index size = file.size();
-        hash.addData(QByteArray::number(size) + ':');
-        if (size <= mostBlocks * blockBytes) {
-            hash.addData(&file);
-            continue;
+    try {
+        for (const std::string& part : parts) {
+            const InputFile file(part);
+            const Index size = file.size();
+            hash.addData(QByteArray::number(size) + ':');
+            if (size <= mostBlocks * blockBytes) {
+                hash.addData(&file.device());
+                continue;
+            }
+            print.modifiedMs = modificationTimeMs(part);
+            for (Index block = 0; block < mostBlocks; ++block)
+                hash.addData(file.bytes((size - blockBytes) * block / (mostBlocks - 1), blockBytes));
         }
-        print.modifiedMs = modificationTimeMs(part.toStdString());
-        for (Index block = 0; block < mostBlocks; ++block) {
-            file.seek((size - blockBytes) * block / (mostBlocks - 1));
-            hash.addData(file.read(blockBytes));
-        }
+    } catch (const Error&) {
+        return {};
     }
     print.digest = hash.result().toHex().toStdString();
     return print;
-}
-
-Index modificationTimeMs(const std::string& path) {
-    const QFileInfo file(QString::fromStdString(path));
-    return file.exists() ? file.lastModified().toMSecsSinceEpoch() : 0;
 }
 
 } // namespace fftx

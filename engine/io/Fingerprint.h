@@ -1,12 +1,12 @@
 #pragma once
 
-#include <fftexplorer/Array.h>
+#include "io/InputFile.h"
 
 #include <string>
 
 namespace fftx {
 
-/// Tells the content of one file from another's, whatever their names. It reads 16 MiB at most.
+/// Tells the content of one file from another's, whatever their names. It reads 16 MiB of each at most.
 struct Fingerprint {
     /// In hexadecimal; empty if the file cannot be read.
     std::string digest;
@@ -21,7 +21,5 @@ struct Fingerprint {
 };
 
 Fingerprint fingerprintOf(const std::string& path);
-/// Zero if there is no such file.
-Index modificationTimeMs(const std::string& path);
 
 } // namespace fftx

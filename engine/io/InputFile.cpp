@@ -2,33 +2,48 @@
 
 #include "core/Text.h"
 
+#include "io/MemoryFile.h"
+
 #include <QBuffer>
-#include <QDateTime>
-#include <QFile>
-#include <QFileInfo>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <filesystem>
+
+#include <fcntl.h>
 
 namespace fftx {
 
+Index modificationTimeMs(const std::string& path) {
+    using namespace std::chrono;
+    std::error_code missing;
+    const auto time = std::filesystem::last_write_time(path, missing);
+    return missing ? 0 : floor<milliseconds>(file_clock::to_sys(time).time_since_epoch()).count();
+}
+
 InputFile::InputFile(const std::string& path) : m_path(path) {
-    const QFileInfo entry(QString::fromStdString(path));
+    std::error_code ignored;
+    const std::filesystem::file_status entry = std::filesystem::status(path, ignored);
     const auto refusal = [&](const std::string& problem, const std::string& advice) {
         return Error(ErrorCode::BadData, fmt::format("\"{}\" {}.", path, problem), advice);
     };
-    if (!entry.exists())
+    if (!exists(entry))
         throw refusal("does not exist", "Check the name and the folder.");
-    if (entry.isDir())
+    if (is_directory(entry))
         throw refusal("is a folder", "Choose a file inside it.");
-    if (!entry.isFile())
+    if (!is_regular_file(entry))
         throw refusal("is not an ordinary file", "Save the data to a file first.");
 
-    m_device = std::make_shared<QFile>(entry.filePath());
-    if (!m_device->open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        throw refusal("cannot be opened: " + m_device->errorString().toStdString(), "Check its permissions.");
+    // Qt would take the name for UTF-8.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        throw refusal("cannot be opened: " + std::generic_category().message(errno), "Check its permissions.");
+    auto file = std::make_shared<QFile>();
+    file->open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered, QFile::AutoCloseHandle);
+    m_device = std::move(file);
     m_size = m_device->size();
-    m_modifiedMs = entry.lastModified().toMSecsSinceEpoch();
+    m_modifiedMs = modificationTimeMs(path);
     if (m_size == 0)
         throw refusal("is empty", "Save or copy it again.");
 }
@@ -40,16 +55,30 @@ InputFile::InputFile(std::string name, const QByteArray& bytes) : m_path(std::mo
     m_device = std::move(buffer);
 }
 
+InputFile InputFile::withContents(MemoryFile unpacked) const {
+    InputFile copy = *this;
+    copy.m_unpackedPath = std::move(unpacked.path);
+    copy.m_device = std::move(unpacked.file);
+    copy.m_size = copy.m_device->size();
+    copy.m_device->seek(0);
+    return copy;
+}
+
 std::string InputFile::nativePath() const {
-    return QFile::encodeName(QFileInfo(QString::fromStdString(m_path)).absoluteFilePath()).toStdString();
+    std::error_code ignored;
+    return isUnpacked() ? m_unpackedPath : std::filesystem::absolute(m_path, ignored).string();
 }
 
 std::string InputFile::name() const {
-    return QFileInfo(QString::fromStdString(m_path)).fileName().toStdString();
+    return std::filesystem::path(m_path).filename().string();
 }
 
 std::string InputFile::extension() const {
-    return lowercase(QFileInfo(QString::fromStdString(m_path)).suffix().toStdString());
+    std::string rest = lowercase(name());
+    if (isUnpacked() && rest.ends_with(".gz"))
+        rest.resize(rest.size() - 3);
+    const std::size_t dot = rest.rfind('.');
+    return dot == std::string::npos ? "" : rest.substr(dot + 1);
 }
 
 void InputFile::read(Index offset, Index count, void* target) const {
@@ -72,8 +101,9 @@ void InputFile::requireSize(double bytes) const {
 }
 
 void InputFile::requireUnchanged() const {
-    const QFileInfo entry(QString::fromStdString(m_path));
-    if (!entry.isFile() || entry.size() != m_size || entry.lastModified().toMSecsSinceEpoch() != m_modifiedMs)
+    std::error_code ignored;
+    if (!isUnpacked() &&
+        (Index(std::filesystem::file_size(m_path, ignored)) != m_size || modificationTimeMs(m_path) != m_modifiedMs))
         throw changed();
 }
 

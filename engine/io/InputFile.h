@@ -10,6 +10,8 @@ class QIODevice;
 
 namespace fftx {
 
+struct MemoryFile;
+
 /// Bytes to read, in a file or in memory. Copies share one handle.
 /// Files are read and never mapped: a mapped file that another program cuts short would kill this one.
 class InputFile {
@@ -18,12 +20,16 @@ public:
     explicit InputFile(const std::string& path);
     InputFile(std::string name, const QByteArray& bytes);
 
+    /// The same file, read from a copy that was unpacked.
+    InputFile withContents(MemoryFile unpacked) const;
+    bool isUnpacked() const { return !m_unpackedPath.empty(); }
+
     const std::string& path() const { return m_path; }
-    /// The path in the system's encoding, for libraries that open the file themselves.
+    /// Where libraries that open a file themselves find these bytes. Its ending means nothing.
     std::string nativePath() const;
     /// Without the folder.
     std::string name() const;
-    /// In lower case, without the dot.
+    /// In lower case, without the dot. Once unpacked, that of "a.csv.gz" is "csv".
     std::string extension() const;
     Index size() const { return m_size; }
     QIODevice& device() const { return *m_device; }
@@ -45,9 +51,13 @@ public:
 
 private:
     std::string m_path;
+    std::string m_unpackedPath;
     std::shared_ptr<QIODevice> m_device;
     Index m_size = 0;
     Index m_modifiedMs = 0;
 };
+
+/// Of a file, in milliseconds since 1970; 0 if there is none.
+Index modificationTimeMs(const std::string& path);
 
 } // namespace fftx

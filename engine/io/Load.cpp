@@ -39,7 +39,8 @@ struct OpeningKey {
             source.format = all.format;
             source.table = all.table;
             source.raw = all.raw;
-            source.iq = all.iq;
+            // Whoever names a channel means I or Q alone.
+            source.iq = all.iq == IqChoice::Auto && namesChannels(all.channel) ? IqChoice::Off : all.iq;
         }
     }
     bool operator==(const OpeningKey&) const = default;
@@ -50,6 +51,20 @@ struct OpeningStage {
     bool isDouble = false;
     std::string name;
     OpenedFile file;
+    /// As the reader gave it, before a rate made channels of an axis.
+    SourceInfo bareInfo;
+    int channelAxisByRate = -1;
+
+    /// False if that changes nothing.
+    bool followRate(const Settings& settings) {
+        const int axis = fftx::channelAxisByRate(bareInfo, settings.source, settings.transform.axes);
+        if (std::exchange(channelAxisByRate, axis) == axis)
+            return false;
+        file.info = bareInfo;
+        if (axis >= 0)
+            file.setChannels(axis);
+        return true;
+    }
 };
 
 struct ReadingStage {
@@ -84,7 +99,9 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
     if (!source.path.empty()) {
         const InputFile file(source.path);
         stage.name = file.name();
-        stage.file = openFile({file, source, progress, stage.isDouble});
+        stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
+        stage.bareInfo = stage.file.info;
+        stage.followRate(settings);
         return stage;
     }
     if (source.generator.name.empty())
@@ -176,11 +193,16 @@ struct Loader::Cache {
     std::vector<double> userData;
 
     const OpeningStage& open(const Settings& settings, const Progress& progress) {
-        if (!opening || opening->key != OpeningKey(settings) ||
+        OpeningKey key(settings);
+        if (opening && opening->file.info.iq == IqChoice::Auto && settings.source.iq != IqChoice::On)
+            key.source.iq = opening->key.source.iq;
+        if (!opening || opening->key != key ||
             (opening->file.followsPrecision && opening->isDouble != asksForDouble(settings))) {
             opening = openSource(settings, progress);
             reading.reset();
         }
+        if (opening->followRate(settings))
+            reading.reset();
         return *opening;
     }
 

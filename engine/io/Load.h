@@ -51,7 +51,7 @@ SourceInfo inspectSource(const Settings& settings);
 struct FileFilter {
     std::string description;
     std::string patterns;
-    /// The value for SourceSettings::format.
+    /// The value for SourceSettings::format; empty for gzip, which is none.
     std::string name;
 };
 std::vector<FileFilter> readableFormats();

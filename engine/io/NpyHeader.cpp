@@ -58,6 +58,12 @@ void readNpyType(const InputFile& file, std::string_view field, NpyHeader& heade
     if (code.find_first_of("<>|=") == 0)
         code.remove_prefix(1);
 
+    if (code.starts_with("M8[") || code.starts_with("m8[")) {
+        header.type.part = DType::Int64;
+        header.typeName = fmt::format("{}64{}", code[0] == 'M' ? "datetime" : "timedelta", code.substr(2, 8));
+        header.isTime = true;
+        return;
+    }
     const char kind = code.empty() ? '?' : code.front();
     const Index bytes = code.empty() ? 0 : npyInteger(code.substr(1)).value_or(0);
     header.type.isComplex = kind == 'c';

@@ -8,6 +8,8 @@ struct NpyHeader {
     StoredType type;
     /// NumPy's name for the type.
     std::string typeName;
+    /// datetime64 or timedelta64, whose counts are read as integers.
+    bool isTime = false;
     Shape shape;
     Order order = Order::C;
     Index dataOffset = 0;

@@ -1,6 +1,7 @@
 #include "io/OutputChecks.h"
 
 #include "io/FileFormat.h"
+#include "io/Paths.h"
 #include "io/Project.h"
 
 #include <QFileInfo>
@@ -92,6 +93,10 @@ void refuseOverwrites(const std::vector<std::string>& outputs) {
 }
 
 void requireWritable(const std::string& output) {
+    if (!isUtf8(destinationOf(output).string()))
+        throw Error(ErrorCode::Output,
+                    fmt::format("\"{}\" cannot be written: its name or folder is not UTF-8.", output),
+                    "Save it under another name or in another folder.");
     const QFileInfo file(QString::fromStdString(destinationOf(output).string()));
     const QFileInfo folder(file.absolutePath());
     // Renaming over a pipe or a device would replace it, not write to it.

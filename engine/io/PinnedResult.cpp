@@ -58,6 +58,7 @@ void carryPinAxis(JsonFields fields, Axis& axis) {
     fields("unit", axis.unit);
     fields("centre_frequency", axis.centreFrequency);
     fields("labels", axis.labels);
+    fields("runs_upward", axis.runsUpward);
 }
 
 void carryPin(JsonFields fields, PinnedResult& pin) {

@@ -3,6 +3,8 @@
 #include "core/Text.h"
 #include "io/Document.h"
 #include "io/FigureProject.h"
+#include "io/InputFile.h"
+#include "io/Paths.h"
 #include "io/PinnedResult.h"
 #include "io/Save.h"
 
@@ -14,20 +16,15 @@ namespace {
 
 constexpr DocumentKind projectKind{"project", projectVersion, "Open its data file instead."};
 
-QString folderOf(const std::string& filePath) {
-    return QFileInfo(QString::fromStdString(filePath)).absolutePath();
-}
-
-void mapProjectPaths(Settings& settings, const std::function<QString(const QString&)>& map) {
-    for (std::string* path : pathsIn(settings))
-        *path = map(QString::fromStdString(*path)).toStdString();
+QDir folderOf(const std::string& filePath) {
+    return QFileInfo(pathToText(absolutePathOf(filePath))).dir();
 }
 
 DocumentJson settingsJson(Settings settings, const std::string& filePath) {
-    mapProjectPaths(settings, [&](const QString& path) {
-        const QString absolute = QFileInfo(path).absoluteFilePath();
-        return filePath.empty() ? absolute : QDir(folderOf(filePath)).relativeFilePath(absolute);
-    });
+    for (std::string* path : pathsIn(settings)) {
+        const QString absolute = pathToText(absolutePathOf(*path));
+        *path = (filePath.empty() ? absolute : folderOf(filePath).relativeFilePath(absolute)).toStdString();
+    }
     DocumentJson json = DocumentJson::object();
     for (const auto& [name, text] : settingsToTexts(settings))
         json[name] = text;
@@ -66,9 +63,9 @@ std::string formatProject(const Project& project, const std::string& filePath) {
 }
 
 void resolvePaths(Settings& settings, const std::string& filePath) {
-    mapProjectPaths(settings, [&](const QString& path) {
-        return QDir::cleanPath(QDir(folderOf(filePath)).absoluteFilePath(path));
-    });
+    const QDir folder = filePath.empty() ? QDir(pathToText(absolutePathOf("."))) : folderOf(filePath);
+    for (std::string* path : pathsIn(settings))
+        *path = pathFromText(QDir::cleanPath(folder.absoluteFilePath(QString::fromStdString(*path))));
 }
 
 DocumentJson parseProjectJson(std::string_view text) {
@@ -119,11 +116,15 @@ void saveProject(const std::string& path, const Project& project) {
 std::optional<Project> readProject(const std::string& path) {
     if (hasProjectEnding(path))
         return parseProject(projectKind.readText(path), path);
-    QFile file(QString::fromStdString(path));
-    const bool isReadable = QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly);
-    if (!isReadable || !file.peek(4).startsWith("\x89PNG"))
+    std::optional<InputFile> file;
+    try {
+        file.emplace(path);
+    } catch (const Error&) {
+        return std::nullopt; // Whoever reads it as data reports why it cannot be read.
+    }
+    if (!file->device().peek(4).startsWith("\x89PNG"))
         return std::nullopt;
-    QImageReader reader(&file, "png");
+    QImageReader reader(&file->device(), "png");
     const QString keyword = QString::fromUtf8(projectPngKeyword.data());
     // The reader's own text() would collapse runs of spaces, in a path or in code.
     const QString text = reader.textKeys().contains(keyword) ? reader.read().text(keyword) : QString();

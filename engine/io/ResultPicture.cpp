@@ -134,7 +134,7 @@ std::vector<std::string> saveResultPicture(const std::string& path, const std::s
     if (!isUncalibrated(result.axes[axes.back()]))
         warnings.emplace_back("The picture does not record the pixel size; .tif keeps it.");
 
-    const QImage image = imageOfPixels(pixels, opacity, levels);
+    const QImage image = imageOfPixels(pixels, opacity, levels).mirrored(false, result.axes[axes.front()].runsUpward);
     writeAtomically(path, [&](QIODevice& file) {
         QImageWriter writer(&file, QByteArray::fromStdString(ending));
         if (!isPng)

@@ -1,15 +1,9 @@
 #include "worker/SharedArray.h"
 
 #include "core/Memory.h"
+#include "io/MemoryFile.h"
 
-#include <QCoreApplication>
-#include <QTemporaryFile>
 #include <QThreadPool>
-#include <fmt/format.h>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace fftx {
 namespace {
@@ -25,17 +19,9 @@ void releaseMapping(QFile* file) {
 } // namespace
 
 SharedBytes::SharedBytes() {
-#ifdef __linux__
-    m_file = std::make_unique<QFile>();
-    const int descriptor = memfd_create("fft-explorer", MFD_CLOEXEC);
-    if (descriptor >= 0)
-        m_file->open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle);
-    m_path = fmt::format("/proc/{}/fd/{}", QCoreApplication::applicationPid(), descriptor);
-#else
-    m_file = std::make_unique<QTemporaryFile>();
-    m_file->open(QIODevice::ReadWrite | QIODevice::Unbuffered);
-    m_path = m_file->fileName().toStdString();
-#endif
+    MemoryFile made = makeMemoryFile();
+    m_file = std::move(made.file);
+    m_path = std::move(made.path);
 }
 
 std::optional<SharedBytes> SharedBytes::copyOf(const std::byte* bytes, Index count) {

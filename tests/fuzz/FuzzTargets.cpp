@@ -41,7 +41,7 @@ std::vector<std::string> projectSeeds() {
         project(
             R"("file": "withheld"}, "figure": {"lacks_pin": true, "left_out": ["strokes"], "files": {"file": "0f"})"),
         project(R"("file": "a.npy"}, "pinned": {"file": "a.npy"}, "pinned_result": {"name": "a", "axes": [{"name": "t",
-            "step": 1, "origin": 0, "unit": "s", "centre_frequency": 0, "labels": []}], "channel_axis": -1, "unit": "V",
+            "step": 1, "origin": 0, "unit": "s", "centre_frequency": 0, "labels": [], "runs_upward": true}], "channel_axis": -1, "unit": "V",
             "channel_units": [], "slice": "::-1", "precision": "single", "recomputed": false, "library": null,
             "time_ms": null, "sampling": {"note": "", "method": ""},
             "data": {"type": "int8", "shape": "3", "base64": "AQID"},

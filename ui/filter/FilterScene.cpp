@@ -118,7 +118,7 @@ private:
                       .x = m_scene.plotAxis(side, m_scene.xAxis, m_scene.isImage())};
         if (plan.isImage) {
             plan.y = m_scene.plotAxis(side, m_scene.yAxis, true);
-            plan.y.runsDown = true;
+            plan.y.runsDown = !side.axes[m_scene.yAxis].runsUpward;
             plan.cellAspect = trueCellAspect(plan.x, plan.y);
         }
         plan.value = {.name = "Value", .zoomKey = "value " + nameOf(stage) + " " + nameOf(m_operation)};

@@ -16,7 +16,11 @@ Binding reshaping(const char* name) {
                 if (text == field.get(settings))
                     return;
                 field.set(settings, text);
-                if (field.name == "variable") {
+                if (field.name == "iq") {
+                    SourceSettings source = settings.source;
+                    source.channel.clear();
+                    changeSource(settings, std::move(source));
+                } else if (field.name == "variable") {
                     changeSource(settings, {.path = settings.source.path,
                                             .variable = settings.source.variable,
                                             .format = settings.source.format});
@@ -31,13 +35,16 @@ Binding reshaping(const char* name) {
 FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
     auto* variable = addLiveChoice(reshaping("variable"), tr("Variable"), tr("The array in this file to transform."),
                                    [this] { return variableChoices(); });
+    auto* iq = addLiveChoice(reshaping("iq"), tr("Signal"),
+                             tr("A radio keeps I and Q, the two parts of one complex signal, as stereo sound."),
+                             [this] { return iqChoices(); });
     auto* channel = addLiveChoice(reshaping("channel"), tr("Channel"),
                                   tr("One channel, or all of them as a batch of separate transforms."),
                                   [this] { return channelChoices(); });
     auto* gaps =
         addLiveChoice("gaps", tr("Gaps"), tr("An FFT needs every value, at even steps. Choose how to get there."),
                       [this] { return gapChoices(); });
-    auto* timeUnit = addChoice(recalibrating({"time-unit", Binding("unit").get, Binding("unit").set}), tr("Time in"),
+    auto* timeUnit = addChoice(recalibrating({"time-in", Binding("unit").get, Binding("unit").set}), tr("Time in"),
                                tr("The unit of the time axis. Frequencies are then in cycles per that unit."),
                                {{tr("The file's unit"), ""},
                                 {tr("Minutes"), "min"},
@@ -46,10 +53,11 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
                                 {tr("Years"), "year"}});
     addExcerptRows();
 
-    onRefresh([this, variable, channel, gaps, timeUnit] {
+    onRefresh([this, variable, iq, channel, gaps, timeUnit] {
         const auto& info = draft().info;
         const SourceSettings& source = settings().source;
         showRow(variable, (info && info->variables.size() > 1) || !source.variable.empty());
+        showRow(iq, (info && info->iq != IqChoice::Auto) || source.iq != IqChoice::Auto);
         showRow(channel, (info && info->channelAxis >= 0) || !source.channel.empty());
         // Microhertz mean little to someone with a weather log.
         const bool isSlow = info && !info->axes.empty() && info->axes[0].unit == "s" && info->axes[0].step >= 1;
@@ -68,6 +76,13 @@ std::vector<Choice> FileControls::variableChoices() const {
         choices.push_back({text, isDefault ? "" : variable.name, text + ", " + toQt(variable.storedType)});
     }
     return choices;
+}
+
+std::vector<Choice> FileControls::iqChoices() const {
+    const auto& info = draft().info;
+    const IqChoice found = info && settings().source.iq == IqChoice::Auto ? info->iq : IqChoice::Auto;
+    return {{tr("Two channels"), found == IqChoice::Off ? "auto" : "off"},
+            {tr("Complex (I and Q)"), found == IqChoice::On ? "auto" : "on"}};
 }
 
 std::vector<Choice> FileControls::channelChoices() const {

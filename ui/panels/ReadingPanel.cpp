@@ -20,8 +20,10 @@ ReadingPanel::ReadingPanel(Workspace& workspace) : SettingsForm(workspace) {
     addCalibrationRows();
 
     std::vector<Choice> formats{{tr("As recognised"), ""}};
-    for (const FileFilter& format : readableFormats())
-        formats.push_back({toQt(format.description), format.name});
+    for (const FileFilter& format : readableFormats()) {
+        if (!format.name.empty())
+            formats.push_back({toQt(format.description), format.name});
+    }
     auto* format = addChoice("format", tr("Read as"), tr("Overrides the kind of file that was recognised."), formats);
     addTableRows();
     addRawRows();
@@ -110,6 +112,11 @@ void ReadingPanel::addTableRows() {
     addGuess("decimal", tr("Decimal mark"), tr("1.5 or 1,5."), {{tr("Point"), "point"}, {tr("Comma"), "comma"}});
     addGuess("date-order", tr("Dates"), tr("Whether 01/02/2024 is in February or in January."),
              {{tr("Day first"), "day-first"}, {tr("Month first"), "month-first"}});
+    addGuess("repeated-times", tr("Shared times"), tr("What rows with the same time are."),
+             {{tr("Separate signals"), "channels"}, {tr("One signal"), "merge"}});
+    showForFormat(addText("time-unit", tr("Times count"), tr("The unit of the time column's numbers: s, ms, day, ..."),
+                          tr("as in the file")),
+                  "table");
     showForFormat(addText("skip-lines", tr("Skip lines"), tr("Lines at the top to pass over unread."), "0"), "table");
 }
 

@@ -195,7 +195,7 @@ bool Planner::showSource(PlotPlan& plan) const {
         calibration.step *= static_cast<double>(range.step);
         PlotAxis& axis = i == 0 ? plan.x : plan.y;
         axis = sampleAxis(calibration, range.count, plan.isImage);
-        axis.runsDown = i == 1;
+        axis.runsDown = i == 1 && !calibration.runsUpward;
         axis.zoomKey = fmt::format("samples {} {} 0", range.axis, range.count);
     }
     plan.cellAspect = plan.isImage ? trueCellAspect(plan.x, plan.y) : 0;

@@ -218,7 +218,7 @@ PlotPlan Planner::framed(const Side& side, int xAxis, int yAxis) const {
         plan.notes.emplace_back("positive frequencies only");
     if (plan.isImage) {
         plan.y = m_scene.plotAxis(side, yAxis, true);
-        plan.y.runsDown = true;
+        plan.y.runsDown = !side.axes[yAxis].runsUpward;
         if (plan.y.bins)
             m_scene.applyBand(plan.y, 1);
         plan.cellAspect = trueCellAspect(plan.x, plan.y);

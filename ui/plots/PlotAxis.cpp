@@ -163,12 +163,15 @@ Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixels
     if (!std::isnormal(high - low))
         return {.title = plainLine(withUnit(axis.name, unit))};
     const double typical = axis.mode == FrequencyAxis::Linear ? std::max(-low, high) : std::sqrt(low * high);
-    if (const auto calendar = calendarUnit(unit, typical)) {
+    std::optional<ScaledUnit> other = calendarUnit(unit, typical);
+    if (!other && axis.mode != FrequencyAxis::Linear)
+        other = lengthUnit(unit, typical);
+    if (other && other->unit != unit) {
         const bool isPeriod = axis.mode == FrequencyAxis::Period;
         PlotAxis converted = axis;
-        converted.unit = isPeriod ? reciprocalUnit(calendar->unit) : calendar->unit;
-        converted.first /= calendar->factor;
-        converted.step *= isPeriod ? calendar->factor : 1 / calendar->factor;
+        converted.unit = isPeriod ? reciprocalUnit(other->unit) : other->unit;
+        converted.first /= other->factor;
+        converted.step *= isPeriod ? other->factor : 1 / other->factor;
         return ticksFor(converted, view, pixels, pixelsPerCharacter);
     }
     if (axis.mode == FrequencyAxis::Linear)

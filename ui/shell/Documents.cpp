@@ -6,6 +6,7 @@
 #include "io/FigureProject.h"
 #include "io/Fingerprint.h"
 #include "io/Lesson.h"
+#include "io/Paths.h"
 #include "io/Save.h"
 #include "pipeline/SettingFields.h"
 #include "shell/CodeConsent.h"
@@ -42,7 +43,7 @@ QStringList openingFilters() {
 QString firstLocalFile(const QMimeData& data) {
     for (const QUrl& url : data.urls()) {
         if (url.isLocalFile())
-            return url.toLocalFile();
+            return pathToText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
     }
     return {};
 }
@@ -82,7 +83,7 @@ void Documents::openInitial() {
     const auto project = std::make_shared<std::optional<Project>>();
     m_workspace.doFileWork([project, path = given.source.path] { *project = readProject(path); },
                            [this, project, given] {
-                               const QString path = toQt(given.source.path);
+                               const QString path = pathToText(given.source.path);
                                remember(path);
                                if (!*project) {
                                    if (m_taker(path))
@@ -117,7 +118,7 @@ void Documents::askToOpen() {
 
 void Documents::open(const QString& path) {
     const auto project = std::make_shared<std::optional<Project>>();
-    m_workspace.doFileWork([project, path] { *project = readProject(path.toStdString()); },
+    m_workspace.doFileWork([project, path] { *project = readProject(pathFromText(path)); },
                            [this, project, path] {
                                remember(path);
                                if (*project)
@@ -128,7 +129,7 @@ void Documents::open(const QString& path) {
 }
 
 void Documents::openData(const QString& path) {
-    const std::string absolute = QFileInfo(path).absoluteFilePath().toStdString();
+    const std::string absolute = absolutePathOf(pathFromText(path));
     const bool isOpenAlready = absolute == m_workspace.settings().source.path;
     m_projectPath.clear();
     m_workspace.edit(tr("Open %1").arg(withoutMnemonic(QFileInfo(path).fileName())),
@@ -196,15 +197,15 @@ void Documents::askForMissing(const Project& project, const QString& path) {
 
 void Documents::locateMissing(const Project& project, const QString& path, const QString& located) {
     const auto print = std::make_shared<Fingerprint>();
-    m_workspace.doFileWork([=] { *print = fingerprintOf(located.toStdString()); },
+    m_workspace.doFileWork([=] { *print = fingerprintOf(pathFromText(located)); },
                            [=, this] {
                                Project settled = project;
                                MissingSetting& missing = settled.missing.front();
                                if (missing.fingerprint == print->publicHalf()) {
-                                   settingField(missing.name).set(settled.settings, located.toStdString());
+                                   settingField(missing.name).set(settled.settings, pathFromText(located));
                                    settled.missing.erase(settled.missing.begin());
                                } else {
-                                   missing.changedPath = located.toStdString();
+                                   missing.changedPath = pathFromText(located);
                                }
                                openProject(settled, path);
                            });
@@ -215,7 +216,7 @@ void Documents::askToLocate(const std::string& settingName) {
         const std::optional<Zoom> zoom = m_pendingZoom;
         m_workspace.edit(tr("Locate"), [&](Settings& settings) {
             if (const auto paths = pathsBySetting(settings); paths.contains(settingName))
-                *paths.at(settingName) = file.toStdString();
+                *paths.at(settingName) = pathFromText(file);
         });
         m_pendingZoom = zoom;
         // It may have been put back under its old name, which is no edit.

@@ -2,6 +2,7 @@
 
 #include "bench/BenchPage.h"
 #include "filter/FilterPage.h"
+#include "io/Paths.h"
 #include "panels/CodePanel.h"
 #include "panels/DevicePicker.h"
 #include "shell/Banner.h"
@@ -37,7 +38,7 @@ Settings openingSettings(Settings settings) {
     }
     // Projects and copied commands are used from other folders.
     for (std::string* path : pathsIn(settings))
-        *path = QFileInfo(toQt(*path)).absoluteFilePath().toStdString();
+        *path = absolutePathOf(*path);
     return settings;
 }
 

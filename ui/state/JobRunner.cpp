@@ -192,6 +192,9 @@ void JobRunner::startLoad() {
             *settings = viewed.settings;
             draft->automaticExcerpt = viewed.automaticExcerpt;
             draft->info = tools->loader->load(*settings, context.progress).info;
+        } catch (const AmbiguousFile& doubt) {
+            draft->readings = doubt.readings();
+            throw;
         } catch (const Error& error) {
             // With the file's variables and channels listed, the user can put a wrong choice right.
             if (error.code() != ErrorCode::Cancelled)

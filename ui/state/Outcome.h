@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/AmbiguousFile.h"
 #include "io/Load.h"
 #include "pipeline/Reports.h"
 #include "pipeline/Result.h"
@@ -11,6 +12,8 @@ struct Draft {
     /// The file that it is about; empty for generated data.
     std::string path;
     std::optional<SourceInfo> info;
+    /// What the file could mean, if that is why it was not read.
+    std::vector<Reading> readings;
     /// As in ViewedSource.
     std::optional<Excerpt> automaticExcerpt;
     std::optional<Job> job;

@@ -1,9 +1,8 @@
 #include "state/Workspace.h"
 
+#include "io/InputFile.h"
 #include "io/PinnedResult.h"
 #include "state/Edits.h"
-
-#include <QFileInfo>
 
 namespace fftx {
 
@@ -98,7 +97,7 @@ void Workspace::report(const Error& error) {
 void Workspace::offerToLocate(Notice& notice, const std::vector<std::string>& settingNames) {
     Settings named = settings();
     for (const auto& [name, path] : pathsBySetting(named)) {
-        if (std::ranges::count(settingNames, name) > 0 && !QFileInfo::exists(QString::fromStdString(*path))) {
+        if (std::ranges::count(settingNames, name) > 0 && modificationTimeMs(*path) == 0) {
             notice.remedies.push_back({tr("Locate…"), [this, setting = name] { emit locateRequested(setting); }});
             return;
         }
@@ -139,7 +138,19 @@ void Workspace::postFailure(const Error& error) {
     if (!draft().job)
         offerToLocate(notice, {"file", "user-data"});
     const ErrorCode code = error.code();
-    if (code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData)
+    const std::vector<Reading> readings =
+        draft().path == settings().source.path ? draft().readings : std::vector<Reading>();
+    for (const Reading& reading : readings) {
+        const QString label = QString::fromStdString(reading.label);
+        notice.severity = Severity::Warning;
+        notice.remedies.push_back({label, [this, label, texts = reading.settings] {
+                                       edit(label, [&](Settings& settings) {
+                                           for (const auto& [name, text] : texts)
+                                               settingField(name).set(settings, text);
+                                       });
+                                   }});
+    }
+    if (readings.empty() && (code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData))
         notice.remedies.push_back({tr("Try again"), [this] { m_runner.retry(); }});
 
     // A project from another computer may name a device that this one lacks.

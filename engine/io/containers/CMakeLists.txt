@@ -1,8 +1,20 @@
+pkg_check_modules(Netcdf REQUIRED IMPORTED_TARGET GLOBAL netcdf)
+target_link_libraries(fftx_io PRIVATE PkgConfig::Netcdf)
+
 target_sources(fftx_io PRIVATE
+  ArrayAxes.cpp
+  ArrayRoles.cpp
+  ArrayValues.cpp
+  AxisVectors.cpp
+  Container.cpp
+  Hdf5Contents.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
   Hdf5Source.cpp
   Mat73Format.cpp
   MatFormat.cpp
+  NetcdfFormat.cpp
   NpyFormat.cpp
-  NpzFormat.cpp)
+  NpzFormat.cpp
+  Positions.cpp
+  StatedRate.cpp)

@@ -9,9 +9,11 @@ FileFormat npzFormat();
 FileFormat matFormat();
 FileFormat mat73Format();
 FileFormat hdf5Format();
+FileFormat netcdfFormat();
 
 inline std::vector<FileFormat> containerFormats() {
-    return {npyFormat(), npzFormat(), matFormat(), mat73Format(), hdf5Format()};
+    // A MATLAB 7.3 file is also HDF5.
+    return {npyFormat(), npzFormat(), matFormat(), mat73Format(), hdf5Format(), netcdfFormat()};
 }
 
 } // namespace fftx

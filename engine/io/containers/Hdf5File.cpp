@@ -3,11 +3,42 @@
 #include <algorithm>
 
 namespace fftx {
+namespace {
+
+Attribute readHdf5Attribute(hid_t stored) {
+    const Hdf5Id type(H5Aget_type(stored));
+    const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(stored)));
+    const H5T_class_t kind = H5Tget_class(type);
+    const std::size_t width = H5Tget_size(type);
+    Attribute attribute{.isFloating = kind == H5T_FLOAT};
+    if (count < 1 || count > 16 || width > 4096)
+        return attribute;
+    if (kind == H5T_FLOAT || kind == H5T_INTEGER) {
+        if (std::vector<double> numbers(count); H5Aread(stored, H5T_NATIVE_DOUBLE, numbers.data()) >= 0)
+            attribute.numbers = std::move(numbers);
+    } else if (kind == H5T_STRING && H5Tis_variable_str(type) > 0) {
+        std::vector<char*> texts(count);
+        H5Aread(stored, type, static_cast<void*>(texts.data()));
+        for (char* text : texts) {
+            const std::unique_ptr<char, decltype(&H5free_memory)> owner(text, H5free_memory);
+            attribute.texts.emplace_back(text ? text : "");
+        }
+    } else if (std::string all(count * width, '\0'); kind == H5T_STRING && H5Aread(stored, type, all.data()) >= 0) {
+        for (std::size_t at = 0; at < all.size(); at += width)
+            attribute.texts.emplace_back(all.substr(at, width).c_str());
+    }
+    return attribute;
+}
+
+} // namespace
 
 Hdf5Id openHdf5File(const InputFile& file) {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
     H5Pset_file_locking(access, false, true);
+    // The usual driver asks for the file's real path, and a copy in memory has none.
+    if (file.isUnpacked())
+        H5Pset_fapl_stdio(access);
     const hid_t id = H5Fopen(file.nativePath().c_str(), H5F_ACC_RDONLY, access);
     if (id < 0)
         throw file.damaged(hdf5Problem());
@@ -25,11 +56,18 @@ std::string hdf5Problem() {
     return problem.substr(0, problem.find(':'));
 }
 
-std::vector<std::string> hdf5Links(hid_t group, bool isRecursive) {
-    std::vector<std::string> paths;
+Hdf5Id hdf5LocalAccess() {
+    const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_elink_cb(
+        access, [](const char*, const char*, const char*, const char*, unsigned*, hid_t, void*) { return -1; },
+        nullptr);
+    return Hdf5Id(access);
+}
+
+std::vector<std::pair<std::string, H5L_type_t>> hdf5Links(hid_t group, bool isRecursive) {
+    std::vector<std::pair<std::string, H5L_type_t>> paths;
     const auto collect = [](hid_t, const char* path, const H5L_info_t* link, void* list) -> herr_t {
-        if (link->type == H5L_TYPE_HARD)
-            static_cast<std::vector<std::string>*>(list)->emplace_back(path);
+        static_cast<decltype(paths)*>(list)->emplace_back(path, link->type);
         return 0;
     };
     if ((isRecursive ? H5Lvisit(group, H5_INDEX_NAME, H5_ITER_INC, collect, &paths)
@@ -48,30 +86,14 @@ Shape hdf5Shape(hid_t dataset) {
     return {lengths.begin(), lengths.end()};
 }
 
-std::vector<double> hdf5Numbers(hid_t object, const char* name) {
-    const Hdf5Id attribute(H5Aopen(object, name, H5P_DEFAULT));
-    const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
-    std::vector<double> numbers(count > 0 && count <= maxRank ? count : 0);
-    if (numbers.empty() || H5Aread(attribute, H5T_NATIVE_DOUBLE, numbers.data()) < 0)
-        return {};
-    return numbers;
-}
-
-std::string hdf5Text(hid_t object, const char* name) {
-    const Hdf5Id attribute(H5Aopen(object, name, H5P_DEFAULT));
-    const Hdf5Id type(H5Aget_type(attribute));
-    if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute))) != 1)
-        return {};
-    if (H5Tis_variable_str(type) > 0) {
-        char* text = nullptr;
-        H5Aread(attribute, type, static_cast<void*>(&text));
-        const std::unique_ptr<char, decltype(&H5free_memory)> owner(text, H5free_memory);
-        return text ? text : "";
-    }
-    std::string text(std::min<std::size_t>(H5Tget_size(type), 4096), '\0');
-    if (text.size() != H5Tget_size(type) || H5Aread(attribute, type, text.data()) < 0)
-        return {};
-    return text.substr(0, text.find('\0'));
+Attributes hdf5Attributes(hid_t object) {
+    Attributes attributes;
+    const auto collect = [](hid_t owner, const char* name, const H5A_info_t*, void* target) -> herr_t {
+        static_cast<Attributes*>(target)->byName[name] = readHdf5Attribute(Hdf5Id(H5Aopen(owner, name, H5P_DEFAULT)));
+        return 0;
+    };
+    H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &attributes);
+    return attributes;
 }
 
 } // namespace fftx

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/InputFile.h"
+#include "io/containers/Container.h"
 
 #include <hdf5.h>
 
@@ -29,14 +29,15 @@ Hdf5Id openHdf5File(const InputFile& file);
 /// The innermost reason for the failure of the last call.
 std::string hdf5Problem();
 
-/// The paths of the objects in a group, and perhaps in those below it. Links to other files are left out.
-std::vector<std::string> hdf5Links(hid_t group, bool isRecursive);
+/// For opening an object: no link is followed out of the file.
+Hdf5Id hdf5LocalAccess();
+
+/// The paths and kinds of the links in a group, and perhaps in those below it.
+std::vector<std::pair<std::string, H5L_type_t>> hdf5Links(hid_t group, bool isRecursive);
 
 Shape hdf5Shape(hid_t dataset);
 
-/// An attribute of up to 8 numbers; empty if there is none.
-std::vector<double> hdf5Numbers(hid_t object, const char* name);
-/// An attribute that is one string; empty if there is none.
-std::string hdf5Text(hid_t object, const char* name);
+/// Those that hold a few numbers or short texts.
+Attributes hdf5Attributes(hid_t object);
 
 } // namespace fftx

@@ -1,43 +1,75 @@
-#include "io/Units.h"
+#include "core/Text.h"
+#include "io/containers/ArrayValues.h"
 #include "io/containers/ContainerFormats.h"
-#include "io/containers/Hdf5Source.h"
+#include "io/containers/Hdf5Contents.h"
 
 #include <QByteArray>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-
-#include <filesystem>
+#include <cmath>
 
 namespace fftx {
 namespace {
 
-bool isVeloxPart(const std::string& name, std::string_view part) {
-    return name.starts_with("/Data/") && name.ends_with(part);
+/// NeXus names the signal and the axes of each NXdata group, and perhaps the group to show first.
+void applyNexus(Container& container) {
+    std::string preferred = "/";
+    for (int level = 0; level < 4 && !container.groups[preferred].text("default").empty(); ++level)
+        preferred += container.groups[preferred].text("default") + "/";
+    const bool hasPreferred = container.groups[preferred].text("NX_class") == "NXdata";
+    for (StoredArray& array : container.arrays) {
+        const Attributes& group = container.groups[array.group()];
+        const bool isSignal = group.text("signal") == array.leaf() || array.attributes.number("signal") == 1 ||
+                              array.attributes.text("signal") == "1" ||
+                              (group.text("signal").empty() && array.leaf().starts_with("data"));
+        if (group.text("NX_class") != "NXdata" || !isSignal)
+            continue;
+        if (!hasPreferred || array.group() == preferred)
+            array.info.role = VariableRole::Measurement;
+        const auto& owner = group.byName.contains("axes") ? group.byName : array.attributes.byName;
+        std::vector<std::string> names;
+        for (const std::string& list : owner.contains("axes") ? owner.at("axes").texts : std::vector<std::string>()) {
+            for (const std::string_view name : split(list, list.find(',') != std::string::npos ? ',' : ':'))
+                names.emplace_back(name == "." ? "" : trimmed(name));
+        }
+        if (names.size() != array.info.shape.size())
+            continue;
+        array.dimensions.clear();
+        for (const std::string& name : names)
+            array.dimensions.push_back({name, name.empty() ? "" : array.group() + name});
+    }
 }
 
-std::vector<VariableInfo> listHdf5Arrays(const OpenRequest& request, hid_t root) {
-    std::vector<VariableInfo> variables;
-    for (const std::string& link : hdf5Links(root, true)) {
-        const std::string name = "/" + link;
-        request.progress.throwIfCancelled();
-        const Hdf5Id dataset(H5Dopen2(root, name.c_str(), H5P_DEFAULT));
-        if (dataset < 0 || isVeloxPart(name, "/Metadata"))
+bool isHyperspyData(const Container& container, const StoredArray& array) {
+    return array.leaf() == "data" && container.groups.contains(array.group() + "axis-0/");
+}
+
+void calibrateFromHyperspy(SourceInfo& info, const std::map<std::string, Attributes>& groups,
+                           const std::string& group) {
+    for (std::size_t i = 0; i < info.axes.size(); ++i) {
+        const auto found = groups.find(fmt::format("{}axis-{}/", group, i));
+        if (found == groups.end())
             continue;
-        if (const auto element = hdf5Element(dataset))
-            variables.push_back({name, hdf5Shape(dataset), nameOf(element->dtype)});
+        const Attributes& stated = found->second;
+        const double scale = stated.number("scale").value_or(0);
+        const std::string unit = statedUnit(stated);
+        const std::string name = stated.text("name") == "_None_" ? "" : stated.text("name");
+        if (!std::isnormal(scale) || (unit.empty() && scale == 1))
+            continue;
+        info.axes[i] = spacedAxis(name, std::abs(scale), unit.empty() ? "unit" : unit);
+        info.axes[i].origin = scale > 0 ? stated.number("offset").value_or(0) : 0;
     }
-    return variables;
 }
 
 /// Velox keeps each frame's JSON in one column of a matrix of bytes beside the image.
-void calibrateFromVelox(SourceInfo& info, const InputFile& file, hid_t root) {
-    const std::string group = info.variable.substr(0, info.variable.rfind('/'));
-    const Hdf5Id dataset(H5Dopen2(root, (group + "/Metadata").c_str(), H5P_DEFAULT));
-    const Shape shape = hdf5Shape(dataset);
-    if (shape.size() != 2 || shape[0] < 1 || shape[0] > 1 << 22 || shape[1] < 1 || info.shape.size() != 3)
+void calibrateFromVelox(SourceInfo& info, const StoredArray& metadata) {
+    const Shape& shape = metadata.info.shape;
+    if (shape.size() != 2 || shape[0] < 1 || shape[0] > 1 << 22 || shape[1] < 1 || info.shape.size() != 3 ||
+        metadata.info.storedType != "uint8")
         return;
-    const Array bytes = readHdf5Block(file, dataset, {DType::UInt8}, {{0, 0}, {shape[0], 1}});
+    const Array bytes = metadata.open()->read({{0, 0}, {shape[0], 1}}, {});
     const std::string_view text(reinterpret_cast<const char*>(bytes.base()), shape[0]);
     const auto json = nlohmann::json::parse(text.substr(0, text.find('\0')), nullptr, false);
     const auto field = [&](const std::string& path) {
@@ -50,37 +82,59 @@ void calibrateFromVelox(SourceInfo& info, const InputFile& file, hid_t root) {
     info.axes[2].name = "frame";
 }
 
-/// HDF5 has no standard for calibration; these attributes are the common habits.
-void calibrateFromAttributes(OpenedFile& opened, hid_t root, hid_t dataset) {
-    SourceInfo& info = opened.info;
-    for (const char* name : {"units", "unit", "Yunits"}) {
-        if (info.unit.empty())
-            info.unit = unitSymbol(hdf5Text(dataset, name));
-    }
-    const std::vector<double> sizes = hdf5Numbers(dataset, "element_size_um");
+/// HDF5 has no standard for calibration; these are the habits of microscopes' programs.
+void calibrateAsMicroscopeData(SourceInfo& info, const Container& container, const std::vector<StoredArray>& velox) {
+    const StoredArray& array =
+        *std::ranges::find(container.arrays, info.variable, [](const auto& each) { return each.info.name; });
+    const std::vector<double> sizes = array.attributes.numbers("element_size_um");
     for (std::size_t i = 1; i <= std::min({sizes.size(), info.axes.size(), std::size_t(3)}); ++i)
         info.axes.end()[-Index(i)] = spacedAxis(std::string(1, "xyz"[i - 1]), sizes.end()[-Index(i)], "µm");
-    for (const hid_t owner : {dataset, root}) {
-        for (const char* name : samplingNames) {
-            const std::vector<double> numbers = hdf5Numbers(owner, name);
-            if (numbers.size() == 1 && opened.takeSampling(name, numbers[0]))
-                return;
-        }
+    if (isHyperspyData(container, array))
+        calibrateFromHyperspy(info, container.groups, array.group());
+    for (const StoredArray& metadata : velox) {
+        if (metadata.group() == array.group())
+            calibrateFromVelox(info, metadata);
+    }
+}
+
+/// What is left of a file whose data is elsewhere must not pass for the data.
+void requireLinkedData(const OpenRequest& request, Hdf5Contents& contents) {
+    const auto& arrays = contents.container.arrays;
+    const bool hasMeasurement =
+        std::ranges::count(arrays, VariableRole::Measurement, [](const auto& array) { return array.info.role; }) > 0;
+    const std::string& wanted = request.settings.variable;
+    for (const BrokenLink& link : contents.brokenLinks) {
+        if (wanted.empty() ? !hasMeasurement : wanted.starts_with(link.name))
+            throw request.file.error(
+                fmt::format("keeps \"{}\" in \"{}\", which is not beside it", link.name, link.fileName),
+                "Copy that file into the same folder, or name another array (--variable).");
     }
 }
 
 OpenedFile openHdf5(const OpenRequest& request) {
-    const InputFile& file = request.file;
-    const Hdf5Id root = openHdf5File(file);
-    std::vector<VariableInfo> variables = listHdf5Arrays(request, root);
-    const std::size_t chosen = chooseVariable(request, variables);
-    const std::string name = variables[chosen].name;
-    const Hdf5Id dataset(H5Dopen2(root, name.c_str(), H5P_DEFAULT));
-    OpenedFile opened("HDF5", hdf5Source(file, dataset, name, Order::C));
-    opened.setVariables(std::move(variables), chosen);
-    calibrateFromAttributes(opened, root, dataset);
-    if (isVeloxPart(name, "/Data"))
-        calibrateFromVelox(opened.info, file, root);
+    Hdf5Contents contents = listHdf5Contents(request.file, request.progress);
+    Container& container = contents.container;
+    container.hasNetcdfFill = container.groups["/"].byName.contains("_NCProperties") ||
+                              std::ranges::any_of(container.arrays, [](const StoredArray& array) {
+                                  return array.attributes.byName.contains("_Netcdf4Dimid");
+                              });
+    container.format = container.hasNetcdfFill ? "netCDF-4" : "HDF5";
+    const auto isSamples = [](const StoredArray& array) {
+        return !array.info.name.starts_with("/Data/") || array.leaf() != "Metadata";
+    };
+    const auto others = std::stable_partition(container.arrays.begin(), container.arrays.end(), isSamples);
+    const std::vector<StoredArray> velox(others, container.arrays.end());
+    container.arrays.erase(others, container.arrays.end());
+    applyNexus(container);
+    for (StoredArray& array : container.arrays)
+        array.info.role = isHyperspyData(container, array) ? VariableRole::Measurement : array.info.role;
+    requireLinkedData(request, contents);
+
+    OpenedFile opened = openContainer(request, container);
+    calibrateAsMicroscopeData(opened.info, container, velox);
+    if (!contents.brokenLinks.empty())
+        opened.info.warnings.push_back(fmt::format("\"{}\" is left out, as \"{}\" is not beside the file.",
+                                                   contents.brokenLinks[0].name, contents.brokenLinks[0].fileName));
     return opened;
 }
 
@@ -93,31 +147,14 @@ bool recognisesHdf5(std::string_view head) {
     return false;
 }
 
-/// The files in which virtual and external arrays keep their values.
 std::vector<std::string> hdf5Companions(const InputFile& file) {
-    if (!recognisesHdf5(file.bytes(0, 4096)))
-        return {};
-    const Hdf5Id root = openHdf5File(file);
-    std::vector<std::string> files;
-    std::array<char, 4096> name{};
-    const auto addName = [&] { // The library looks in both places.
-        files.emplace_back(name.data());
-        files.push_back((std::filesystem::path(file.path()).parent_path() / name.data()).string());
-    };
-    for (const std::string& link : hdf5Links(root, true)) {
-        const Hdf5Id creation(H5Dget_create_plist(Hdf5Id(H5Dopen2(root, link.c_str(), H5P_DEFAULT))));
-        for (std::size_t i = 0; H5Pget_virtual_filename(creation, i, name.data(), name.size() - 1) > 0; ++i)
-            addName();
-        for (unsigned i = 0; H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr) >= 0; ++i)
-            addName();
-    }
-    return files;
+    return recognisesHdf5(file.bytes(0, 4096)) ? listHdf5Contents(file, {}).otherFiles : std::vector<std::string>();
 }
 
 } // namespace
 
 FileFormat hdf5Format() {
-    return {"hdf5",         "HDF5",   {"h5", "hdf5", "hdf", "he5", "emd", "nxs", "hspy", "nc4"},
+    return {"hdf5",         "HDF5",   {"h5", "hdf5", "hdf", "he5", "emd", "nxs", "nx", "hspy"},
             recognisesHdf5, openHdf5, hdf5Companions};
 }
 

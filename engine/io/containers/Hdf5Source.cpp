@@ -38,6 +38,21 @@ Shape reversedFor(Order order, const Shape& lengths) {
     return order == Order::C ? lengths : Shape(lengths.rbegin(), lengths.rend());
 }
 
+Array readHdf5Block(const InputFile& file, hid_t dataset, const Hdf5Element& element, const Block& block) {
+    const std::vector<hsize_t> start(block.start.begin(), block.start.end());
+    const std::vector<hsize_t> count(block.count.begin(), block.count.end());
+    const Hdf5Id selection(H5Dget_space(dataset));
+    if (H5Sget_simple_extent_ndims(selection) > 0)
+        H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
+    const Hdf5Id memory(H5Screate_simple(int(count.size()), count.data(), nullptr));
+    const Hdf5Id type = hdf5MemoryType(element);
+    Array values = Array::uninitialized(element.dtype, block.count);
+    if (H5Dread(dataset, type, memory, selection, H5P_DEFAULT, values.base()) < 0)
+        throw file.error(fmt::format("has an array that cannot be read ({})", hdf5Problem()),
+                         "It may be damaged, or need a compression plug-in. Save it with gzip or no compression.");
+    return values;
+}
+
 /// Opens the file for each read: the library gives zeros for whatever is cut off after it was opened.
 class Hdf5Source final : public Source {
 public:
@@ -48,7 +63,7 @@ public:
         progress.report("Reading " + m_file.name());
         m_file.requireUnchanged();
         const Hdf5Id root = openHdf5File(m_file);
-        const Hdf5Id dataset(H5Dopen2(root, m_path.c_str(), H5P_DEFAULT));
+        const Hdf5Id dataset(H5Dopen2(root, m_path.c_str(), hdf5LocalAccess()));
         if (checkedShape(m_file, hdf5Shape(dataset)) != reversedFor(order(), shape()))
             throw m_file.changed();
         const Block stored{reversedFor(order(), block.start), reversedFor(order(), block.count)};
@@ -80,25 +95,14 @@ std::optional<Hdf5Element> hdf5Element(hid_t dataset) {
                        : kind == H5T_INTEGER ? numberType(H5Tget_sign(type) == H5T_SGN_NONE ? 'u' : 'i', bytes)
                        : kind == H5T_ENUM    ? numberType('i', bytes)
                                              : std::nullopt;
-    return dtype ? std::optional(Hdf5Element{*dtype}) : std::nullopt;
+    return dtype ? std::optional(
+                       Hdf5Element{.dtype = *dtype, .isBoolean = kind == H5T_ENUM && H5Tget_nmembers(type) == 2})
+                 : std::nullopt;
 }
 
-Array readHdf5Block(const InputFile& file, hid_t dataset, const Hdf5Element& element, const Block& block) {
-    const std::vector<hsize_t> start(block.start.begin(), block.start.end());
-    const std::vector<hsize_t> count(block.count.begin(), block.count.end());
-    const Hdf5Id selection(H5Dget_space(dataset));
-    if (H5Sget_simple_extent_ndims(selection) > 0)
-        H5Sselect_hyperslab(selection, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-    const Hdf5Id memory(H5Screate_simple(int(count.size()), count.data(), nullptr));
-    const Hdf5Id type = hdf5MemoryType(element);
-    Array values = Array::uninitialized(element.dtype, block.count);
-    if (H5Dread(dataset, type, memory, selection, H5P_DEFAULT, values.base()) < 0)
-        throw file.error(fmt::format("has an array that cannot be read ({})", hdf5Problem()),
-                         "It may be damaged, or need a compression plug-in. Save it with gzip or no compression.");
-    return values;
-}
-
-std::shared_ptr<Source> hdf5Source(const InputFile& file, hid_t dataset, const std::string& path, Order order) {
+std::shared_ptr<Source> hdf5Source(const InputFile& file, const std::string& path, Order order) {
+    const Hdf5Id root = openHdf5File(file);
+    const Hdf5Id dataset(H5Dopen2(root, path.c_str(), hdf5LocalAccess()));
     const std::optional<Hdf5Element> element = hdf5Element(dataset);
     if (!element)
         throw file.damaged(fmt::format("the array \"{}\" cannot be opened", path));

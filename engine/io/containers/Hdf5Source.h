@@ -11,14 +11,13 @@ struct Hdf5Element {
     /// The members of a complex number.
     std::string real;
     std::string imaginary;
+    bool isBoolean = false;
 };
 
 /// Unset unless the dataset holds numbers.
 std::optional<Hdf5Element> hdf5Element(hid_t dataset);
 
-Array readHdf5Block(const InputFile& file, hid_t dataset, const Hdf5Element& element, const Block& block);
-
 /// The numeric dataset at `path`. Order::F reverses its axes, as MATLAB does.
-std::shared_ptr<Source> hdf5Source(const InputFile& file, hid_t dataset, const std::string& path, Order order);
+std::shared_ptr<Source> hdf5Source(const InputFile& file, const std::string& path, Order order);
 
 } // namespace fftx

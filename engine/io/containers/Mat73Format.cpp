@@ -10,18 +10,19 @@ namespace {
 /// The full numeric arrays, named as MATLAB would: "a", "s.x" or "c{3}".
 class Mat73Contents {
 public:
-    explicit Mat73Contents(hid_t root) { visitMembers(root, "", 0); }
+    explicit Mat73Contents(const InputFile& file) : m_file(file) { visitMembers(openHdf5File(file), "", 0); }
 
-    std::vector<VariableInfo> variables;
-    std::vector<hobj_ref_t> references;
+    Container container{"MATLAB, version 7.3"};
 
 private:
     void visit(hid_t object, const std::string& name, int depth) {
         constexpr int deepest = 8;
         constexpr int mostObjects = 100'000;
-        if (depth > deepest || ++m_visited > mostObjects || H5Aexists(object, "MATLAB_sparse") > 0 ||
-            H5Aexists(object, "MATLAB_empty") > 0 || H5Aexists(object, "MATLAB_object_decode") > 0 ||
-            hdf5Text(object, "MATLAB_class") == "char")
+        if (depth > deepest || ++m_visited > mostObjects)
+            return;
+        const Attributes notes = hdf5Attributes(object);
+        if (notes.byName.contains("MATLAB_sparse") || notes.byName.contains("MATLAB_empty") ||
+            notes.byName.contains("MATLAB_object_decode") || notes.text("MATLAB_class") == "char")
             return;
         if (H5Iget_type(object) == H5I_GROUP)
             return visitMembers(object, name + ".", depth + 1);
@@ -29,14 +30,22 @@ private:
         if (!element)
             return visitCells(object, name, depth + 1);
         const Shape stored = hdf5Shape(object);
-        variables.push_back({name, {stored.rbegin(), stored.rend()}, nameOf(element->dtype)});
-        H5Rcreate(&references.emplace_back(), object, ".", H5R_OBJECT, -1);
+        hobj_ref_t reference = 0;
+        H5Rcreate(&reference, object, ".", H5R_OBJECT, -1);
+        // Finding the path of a cell takes a search, so it waits until the cell is wanted.
+        const auto open = [file = m_file, reference] {
+            std::array<char, 4096> path{};
+            H5Rget_name(openHdf5File(file), H5R_OBJECT, &reference, path.data(), path.size());
+            return hdf5Source(file, path.data(), Order::F);
+        };
+        const std::string type = notes.text("MATLAB_class") == "logical" ? "bool" : nameOf(element->dtype);
+        container.arrays.push_back({{name, {stored.rbegin(), stored.rend()}, type}, open});
     }
 
     void visitMembers(hid_t group, const std::string& prefix, int depth) {
-        for (const std::string& name : hdf5Links(group, false)) {
+        for (const auto& [name, type] : hdf5Links(group, false)) {
             // "#refs#" holds the cells' contents, and "#subsystem#" the insides of objects.
-            if (!name.starts_with('#'))
+            if (type == H5L_TYPE_HARD && !name.starts_with('#'))
                 visit(Hdf5Id(H5Oopen(group, name.c_str(), H5P_DEFAULT)), prefix + name, depth);
         }
     }
@@ -52,22 +61,13 @@ private:
                   fmt::format("{}{{{}}}", name, i + 1), depth);
     }
 
+    const InputFile& m_file;
     int m_visited = 0;
 };
 
 OpenedFile openMat73(const OpenRequest& request) {
-    const Hdf5Id root = openHdf5File(request.file);
-    const Mat73Contents contents(root);
-    const auto sourceOf = [&](std::size_t variable) {
-        std::array<char, 4096> path{};
-        H5Rget_name(root, H5R_OBJECT, &contents.references[variable], path.data(), path.size());
-        return hdf5Source(request.file, Hdf5Id(H5Dopen2(root, path.data(), H5P_DEFAULT)), path.data(), Order::F);
-    };
-    const std::size_t chosen = chooseVariable(request, contents.variables);
-    OpenedFile opened("MATLAB, version 7.3", sourceOf(chosen));
-    opened.setVariables(contents.variables, chosen);
-    opened.takeSamplingVariable(sourceOf);
-    return opened;
+    Mat73Contents contents(request.file);
+    return openContainer(request, contents.container);
 }
 
 } // namespace

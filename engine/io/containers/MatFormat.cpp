@@ -1,7 +1,10 @@
 #include "core/DTypes.h"
 #include "core/Memory.h"
+#include "core/Text.h"
+#include "io/containers/Container.h"
 #include "io/containers/ContainerFormats.h"
 
+#include <QString>
 #include <QtEndian>
 #include <fmt/format.h>
 #include <matio.h>
@@ -116,10 +119,13 @@ Array joinedMatParts(const MatArray& array, const Shape& shape, void* real, void
     return values;
 }
 
-/// matio reads a field or a cell only with all that surrounds it.
-Array readWholeMatArray(const MatFile& mat, const MatArray& array) {
+/// matio reads a field or a cell only with all that surrounds it, which stays in `owner` for the next.
+Array readWholeMatArray(const MatFile& mat, const MatArray& array, MatVariable& owner) {
     requireHostMemory(array.ownerValues * double(elementBytes(array.dtype())) * 2, "This variable");
-    const MatVariable owner(Mat_VarRead(mat.get(), array.owner.c_str()), Mat_VarFree);
+    if (!owner || !owner->name || owner->name != array.owner) {
+        owner.reset();
+        owner.reset(Mat_VarRead(mat.get(), array.owner.c_str()));
+    }
     Array values;
     visitMatArrays(owner.get(), array.owner, [&](const std::string& name, matvar_t& found) {
         if (name != array.info.name || !found.data || matShape(found) != array.info.shape ||
@@ -135,16 +141,21 @@ Array readWholeMatArray(const MatFile& mat, const MatArray& array) {
 
 class MatSource final : public Source {
 public:
-    MatSource(InputFile file, const MatArray& array)
-        : Source(array.dtype(), array.info.shape, Order::F), m_file(std::move(file)), m_array(array) {}
+    /// `lastOwner` lasts while the file is being opened, when several fields of one structure are read.
+    MatSource(InputFile file, const MatArray& array, std::weak_ptr<MatVariable> lastOwner)
+        : Source(array.dtype(), array.info.shape, Order::F), m_file(std::move(file)), m_array(array),
+          m_lastOwner(std::move(lastOwner)) {}
 
     Array read(const Block& block, const Progress& progress) override {
         progress.report("Reading " + m_file.name());
         m_file.requireUnchanged();
         const MatFile mat(m_file);
         const bool fitsMatioIndices = elementCount(shape()) <= std::numeric_limits<int>::max();
-        if (block.count == shape() || m_array.owner != m_array.info.name || !fitsMatioIndices)
-            return ArraySource(readWholeMatArray(mat, m_array)).read(block, progress);
+        if (block.count == shape() || m_array.owner != m_array.info.name || !fitsMatioIndices) {
+            const std::shared_ptr<MatVariable> kept = m_lastOwner.lock();
+            MatVariable own(nullptr, Mat_VarFree);
+            return ArraySource(readWholeMatArray(mat, m_array, kept ? *kept : own)).read(block, progress);
+        }
 
         const MatVariable variable(Mat_VarReadInfo(mat.get(), m_array.owner.c_str()), Mat_VarFree);
         mat.check(variable && matShape(*variable) == shape() && matPartType(*variable) == m_array.part &&
@@ -163,14 +174,28 @@ public:
 private:
     InputFile m_file;
     MatArray m_array;
+    std::weak_ptr<MatVariable> m_lastOwner;
 };
 
-std::vector<MatArray> listMatArrays(const MatFile& mat, const Progress& progress) {
+/// Short texts that may be units, such as "verticalUnits".
+std::string readMatUnit(const MatFile& mat, const std::string& name) {
+    const MatVariable text(Mat_VarRead(mat.get(), name.c_str()), Mat_VarFree);
+    if (!text || !text->data)
+        return {};
+    if (text->data_size == 2)
+        return QString::fromUtf16(static_cast<const char16_t*>(text->data), qsizetype(text->nbytes / 2)).toStdString();
+    return {static_cast<const char*>(text->data), text->nbytes};
+}
+
+std::vector<MatArray> listMatArrays(const MatFile& mat, Attributes& units, const Progress& progress) {
     std::vector<MatArray> arrays;
     while (const MatVariable variable{Mat_VarReadNextInfo(mat.get()), Mat_VarFree}) {
         progress.throwIfCancelled();
         // MATLAB keeps the insides of objects in a variable with no name.
         const std::string owner = variable->name ? variable->name : "";
+        if (variable->class_type == MAT_C_CHAR && valueCountOf(matShape(*variable)) <= 64 &&
+            lowercase(owner).find("unit") != std::string::npos && units.byName.size() < 16)
+            units.byName[owner] = {};
         const std::size_t first = arrays.size();
         double values = 0;
         visitMatArrays(owner.empty() ? nullptr : variable.get(), owner, [&](const std::string& name, matvar_t& found) {
@@ -182,6 +207,8 @@ std::vector<MatArray> listMatArrays(const MatFile& mat, const Progress& progress
         for (std::size_t i = first; i < arrays.size(); ++i)
             arrays[i].ownerValues = values;
     }
+    for (auto& [name, unit] : units.byName)
+        unit.texts = {readMatUnit(mat, name)};
     // Objects that matio does not know are no reason to refuse the arrays beside them.
     mat.forgetProblems();
     return arrays;
@@ -193,21 +220,26 @@ OpenedFile openMat(const OpenRequest& request) {
     const mat_ft version = Mat_GetVersion(mat.get());
     if (version == MAT_FT_MAT5)
         requireWholeMatVariables(file);
-    const std::vector<MatArray> arrays = listMatArrays(mat, request.progress);
-    std::vector<VariableInfo> variables(arrays.size());
-    std::transform(arrays.begin(), arrays.end(), variables.begin(), std::mem_fn(&MatArray::info));
-    const std::size_t chosen = chooseVariable(request, variables);
-    const MatArray& array = arrays[chosen];
-    checkedShape(file, array.info.shape);
-    // A value takes at least a byte, and deflate packs at most 1032 to 1.
-    if (array.ownerValues > double(file.size()) * (version == MAT_FT_MAT4 ? 1 : 1100))
-        throw file.damaged(fmt::format("it is too short for the {:.0f} values of {}", array.ownerValues, array.owner));
-
-    const auto sourceOf = [&](std::size_t variable) { return std::make_shared<MatSource>(file, arrays[variable]); };
-    OpenedFile opened(version == MAT_FT_MAT4 ? "MATLAB, version 4" : "MATLAB, version 5 to 7", sourceOf(chosen));
-    opened.setVariables(std::move(variables), chosen);
-    opened.takeSamplingVariable(sourceOf);
-    return opened;
+    Container container{version == MAT_FT_MAT4 ? "MATLAB, version 4" : "MATLAB, version 5 to 7"};
+    Attributes& units = container.groups[""];
+    const std::vector<MatArray> arrays = listMatArrays(mat, units, request.progress);
+    const auto lastOwner = std::make_shared<MatVariable>(nullptr, Mat_VarFree);
+    for (const MatArray& array : arrays) {
+        const auto open = [&] {
+            checkedShape(file, array.info.shape);
+            // A value takes at least a byte, and deflate packs at most 1032 to 1.
+            if (array.ownerValues > double(file.size()) * (version == MAT_FT_MAT4 ? 1 : 1100))
+                throw file.damaged(
+                    fmt::format("it is too short for the {:.0f} values of {}", array.ownerValues, array.owner));
+            return std::make_shared<MatSource>(file, array, lastOwner);
+        };
+        StoredArray& stored = container.arrays.emplace_back(StoredArray{array.info, open});
+        // Tektronix's names.
+        const std::string& name = array.info.name;
+        const std::string unit = name == "time" ? "horizontalUnits" : name == "data" ? "verticalUnits" : "";
+        stored.attributes.byName["units"].texts = {units.text(unit.empty() ? name + "_units" : unit)};
+    }
+    return openContainer(request, container);
 }
 
 } // namespace

@@ -6,6 +6,9 @@ namespace {
 
 OpenedFile openNpy(const OpenRequest& request) {
     const NpyHeader header = readNpyHeader(request.file);
+    if (header.isTime)
+        throw request.file.error("holds times, not a signal", "Save both in one file, with numpy.savez.",
+                                 ErrorCode::Unsupported);
     OpenedFile opened("NumPy array",
                       rawSource(request.file, header.dataOffset, header.type, header.shape, header.order));
     opened.info.storedType = header.typeName;

@@ -1,5 +1,7 @@
+#include "io/Calibration.h"
 #include "io/NpyHeader.h"
 #include "io/ZipArchive.h"
+#include "io/containers/Container.h"
 #include "io/containers/ContainerFormats.h"
 
 #include <fmt/format.h>
@@ -9,52 +11,83 @@
 namespace fftx {
 namespace {
 
+struct NpzArchive {
+    explicit NpzArchive(InputFile opened) : file(std::move(opened)), zip(file) {}
+
+    InputFile file;
+    ZipArchive zip;
+};
+
+/// A member can be unpacked only from its start, so what has been is kept.
+class NpzSource final : public Source {
+public:
+    NpzSource(std::shared_ptr<const NpzArchive> archive, const zip_stat_t& entry, NpyHeader header)
+        : Source(header.type.dtype(), header.shape, header.order), m_archive(std::move(archive)), m_entry(entry),
+          m_header(std::move(header)) {
+        const double size = double(m_header.dataOffset) + valueCountOf(shape()) * double(m_header.type.bytes());
+        // Deflate packs at most 1032 to 1.
+        if (double(entry.size) < size || size / 1100 > double(m_archive->file.size()))
+            throw m_archive->file.damaged(fmt::format("{} is shorter than its shape needs", entry.name));
+    }
+
+    Array read(const Block& block, const Progress& progress) override {
+        const std::vector<int> axes = longAxesOf(shape());
+        const int slowest = axes.empty() ? 0 : order() == Order::C ? axes.front() : axes.back();
+        Shape start = shape();
+        start[slowest] = block.start[slowest] + block.count[slowest];
+        if (m_start.isNull() || m_start.shape()[slowest] < start[slowest]) {
+            m_start = {};
+            const Index size = m_header.dataOffset + elementCount(start) * m_header.type.bytes();
+            m_start = rawSource(m_archive->zip.unpack(m_entry, size, progress), m_header.dataOffset, m_header.type,
+                                start, order())
+                          ->read(Block::whole(start), progress);
+        }
+        return ArraySource(m_start).read(block, progress);
+    }
+
+private:
+    std::shared_ptr<const NpzArchive> m_archive;
+    zip_stat_t m_entry;
+    NpyHeader m_header;
+    Array m_start;
+};
+
 OpenedFile openNpz(const OpenRequest& request) {
-    const ZipArchive archive(request.file);
-    std::vector<VariableInfo> variables;
-    std::vector<std::pair<zip_stat_t, NpyHeader>> members;
+    const auto archive = std::make_shared<const NpzArchive>(request.file);
+    Container container{"NumPy archive"};
     std::vector<SourceFact> skipped;
-    for (Index index = 0; index < archive.count(); ++index) {
-        const zip_stat_t entry = archive.entry(index);
+    for (Index index = 0; index < archive->zip.count(); ++index) {
+        const zip_stat_t entry = archive->zip.entry(index);
         const std::string name = entry.name;
         if (!name.ends_with(".npy"))
             continue;
-        const InputFile head = archive.unpack(entry, npyHeaderLimit, {request.progress.stop});
+        const InputFile head = archive->zip.unpack(entry, npyHeaderLimit, {request.progress.stop});
         try {
             const NpyHeader header = readNpyHeader(head);
-            variables.push_back({name.substr(0, name.size() - 4), header.shape, header.typeName});
-            members.emplace_back(entry, header);
+            container.arrays.push_back({{name.substr(0, name.size() - 4), header.shape, header.typeName},
+                                        [=] { return std::make_shared<NpzSource>(archive, entry, header); }});
+            if (header.isTime)
+                container.arrays.back().info.role = VariableRole::Auxiliary;
         } catch (const Error& error) {
             skipped.push_back({"Left out", error.problem()});
         }
     }
-    if (variables.empty() && skipped.empty())
-        throw request.file.error("is a zip archive or a workbook with no NumPy array in it",
-                                 "Unpack the archive, or save the sheet as CSV.");
-
-    const auto sourceOf = [&](std::size_t member) {
-        const auto& [entry, header] = members[member];
-        const Index size = header.dataOffset + elementCount(header.shape) * header.type.bytes();
-        // Deflate packs at most 1032 to 1.
-        if (entry.size < zip_uint64_t(size) || size / 1100 > request.file.size())
-            throw request.file.damaged(fmt::format("{} is shorter than its shape needs", entry.name));
-        const auto packed = rawSource(archive.unpack(entry, size, request.progress), header.dataOffset, header.type,
-                                      header.shape, header.order);
-        return std::make_shared<ArraySource>(packed->read(Block::whole(header.shape), request.progress), header.order);
-    };
-    const std::size_t chosen = chooseVariable(request, variables);
-    OpenedFile opened("NumPy archive", sourceOf(chosen));
-    opened.setVariables(std::move(variables), chosen);
-    opened.info.facts = std::move(skipped);
-    opened.takeSamplingVariable(sourceOf);
+    if (container.arrays.empty() && skipped.empty())
+        throw request.file.error("is a zip archive with no NumPy array in it", "Unpack it, and open a file from it.");
+    OpenedFile opened = openContainer(request, container);
+    std::ranges::move(skipped, std::back_inserter(opened.info.facts));
     return opened;
+}
+
+/// An archive with other members first goes by its ending.
+bool recognisesNpz(std::string_view head) {
+    return head.starts_with("PK\3\4") && head.find(".npy") != std::string_view::npos;
 }
 
 } // namespace
 
 FileFormat npzFormat() {
-    return {
-        "npz", "NumPy archives", {"npz"}, [](std::string_view head) { return head.starts_with("PK\3\4"); }, openNpz};
+    return {"npz", "NumPy archives", {"npz"}, recognisesNpz, openNpz};
 }
 
 } // namespace fftx

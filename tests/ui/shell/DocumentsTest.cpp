@@ -142,11 +142,11 @@ TEST_F(Documenting, ShowsTheSpacingAndOffersDaysForASlowSeries) {
     launch({{"file", writeFile("fast.csv", "time (ms),v\n0,1\n0.5,2\n1,4\n1.5,3\n").toStdString()}});
     awaitPicture();
     EXPECT_THAT(label("source-details"), HasSubstr("sampled at 2 kHz"));
-    EXPECT_FALSE(find("time-unit").isVisible());
+    EXPECT_FALSE(find("time-in").isVisible());
 
     dropFile(writeFile("weekly.csv", "date,v\n2020-01-01,1\n2020-01-08,2\n2020-01-15,4\n2020-01-22,3\n"));
     awaitPicture();
-    choose("time-unit", "day");
+    choose("time-in", "day");
     awaitPicture();
     EXPECT_DOUBLE_EQ(outcome().result.job.data.axes.at(0).step, 7);
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "Console.h"
+#include "io/Load.h"
+
+namespace fftx {
+
+/// Where a file has other arrays, says on stderr which one was taken. Returns the keys for the command's JSON.
+Json nameChosenArray(const SourceInfo& info, const SourceSettings& settings);
+
+/// Loads the job, and names its array on stderr and in `summary`.
+Job loadJob(const Settings& settings, WorkingCopies copies, Json& summary);
+
+} // namespace fftx

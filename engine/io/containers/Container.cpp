@@ -1,0 +1,77 @@
+#include "io/containers/Container.h"
+
+#include "io/containers/ArrayAxes.h"
+#include "io/containers/ArrayRoles.h"
+#include "io/containers/ArrayValues.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fftx {
+namespace {
+
+std::size_t leafStart(const std::string& name) {
+    return name.find_last_of(name.starts_with('/') ? "/" : "/.") + 1;
+}
+
+std::vector<VariableInfo> variablesOf(const Container& container) {
+    std::vector<VariableInfo> variables(container.arrays.size());
+    std::ranges::transform(container.arrays, variables.begin(), &StoredArray::info);
+    return variables;
+}
+
+} // namespace
+
+std::string Attributes::text(const std::string& name) const {
+    const auto found = byName.find(name);
+    return found == byName.end() || found->second.texts.empty() ? "" : found->second.texts.front();
+}
+
+std::vector<double> Attributes::numbers(const std::string& name) const {
+    const auto found = byName.find(name);
+    return found == byName.end() ? std::vector<double>() : found->second.numbers;
+}
+
+std::optional<double> Attributes::number(const std::string& name) const {
+    const std::vector<double> all = numbers(name);
+    return all.size() == 1 && std::isfinite(all[0]) ? std::optional(all[0]) : std::nullopt;
+}
+
+std::string StoredArray::group() const {
+    return info.name.substr(0, leafStart(info.name));
+}
+
+std::string StoredArray::leaf() const {
+    return info.name.substr(leafStart(info.name));
+}
+
+std::vector<std::string> StoredArray::words() const {
+    static const QRegularExpression breaks(R"([^\p{L}]+|(?<=\p{Ll})(?=\p{Lu}))");
+    std::vector<std::string> found;
+    for (const QString& word : QString::fromStdString(leaf()).split(breaks, Qt::SkipEmptyParts))
+        found.push_back(word.toLower().toStdString());
+    return found;
+}
+
+bool StoredArray::isVector() const {
+    return std::ranges::count_if(info.shape, [](Index length) { return length != 1; }) == 1;
+}
+
+OpenedFile openContainer(const OpenRequest& request, Container& container) {
+    markAuxiliaryArrays(container);
+    if (request.settings.variable.empty())
+        settleDefaultArray(container, request.progress);
+    std::vector<VariableInfo> variables = variablesOf(container);
+    const std::size_t chosen = chooseVariable(request, variables);
+    const StoredArray& array = container.arrays[chosen];
+
+    OpenedFile opened(container.format, array.open());
+    opened.setVariables(std::move(variables), chosen);
+    unpackValues(opened, container, array);
+    calibrateArrayAxes(opened, request, container, array);
+    return opened;
+}
+
+} // namespace fftx

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/containers/Container.h"
+
+namespace fftx {
+
+/// A sample rate or a time step that was saved as a number beside an array.
+struct StatedStep {
+    double seconds = 0;
+    /// The number's name.
+    std::string name;
+};
+
+/// The nearest one: an attribute of the array, then a scalar or an attribute of its group, then of those around it.
+std::optional<StatedStep> statedStepOf(const Container& container, const StoredArray& array);
+
+} // namespace fftx
