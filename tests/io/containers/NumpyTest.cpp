@@ -95,7 +95,7 @@ TEST_F(NumpyFiles, ArchivesOfferTheirArraysAndTakeARate) {
     EXPECT_EQ(largest.data.axes[0].step, 1 / 250.0);
     EXPECT_THAT(numbersOf(loadFile(path, {{"variable", "small"}})), ElementsAre(7, 8));
     EXPECT_THAT(refusalOf(path, {{"variable", "other"}}), HasSubstr("small, signal, fs"));
-    EXPECT_THAT(refusalOf(npz({{"xl/workbook.xml", "<a/>"}})), HasSubstr("save the sheet as CSV"));
+    EXPECT_THAT(refusalOf(npz({{"notes.txt", "a"}})), HasSubstr("no NumPy array"));
 }
 
 TEST_F(NumpyFiles, AFigureChoosesAnArrayWithoutNamingIt) {
