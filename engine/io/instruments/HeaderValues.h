@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/FileFormat.h"
+
+namespace fftx {
+
+/// A finite number in a field of text, which may be padded, have a plus sign or use a decimal comma.
+std::optional<double> numberInField(std::string_view field);
+
+/// Unset unless it is a whole number from `least` to `most`.
+std::optional<Index> wholeNumberIn(std::optional<double> number, Index least, Index most);
+
+/// A padded field in UTF-8 or Latin-1, as UTF-8 with no control characters.
+std::string textInField(std::string_view field);
+
+/// The number that was meant: 11.4f is 11.4, not 11.399999618.
+double meantNumber(float value);
+
+/// Makes `axis` one of separate pictures, called "Frame 0" and so on, unless the colours are already the channels.
+void setBatchAxis(OpenedFile& opened, int axis, const std::string& noun);
+
+} // namespace fftx
