@@ -45,14 +45,14 @@ DicomCodec dicomCodecOf(std::string_view syntax) {
 }
 
 /// Keeps `bits` bits from `lowBit` up, and extends their sign if the target has one.
-template <class Source, class Target>
+template <class Stored, class Target>
 void copyStoredBits(const Array& from, Target* target, int lowBit, int bits) {
     const Shape& shape = from.shape();
     const Shape& strides = from.layout().strides;
     using Wide = std::conditional_t<std::is_signed_v<Target>, std::int64_t, std::uint64_t>;
     for (Index y = 0; y < shape[0]; ++y) {
         for (Index sample = 0; sample < shape[2]; ++sample) {
-            const Source* row = from.data<Source>() + y * strides[0] + sample * strides[2];
+            const Stored* row = from.data<Stored>() + y * strides[0] + sample * strides[2];
             for (Index x = 0; x < shape[1]; ++x) {
                 const std::uint64_t atTop = std::uint64_t(row[x * strides[1]]) << (64 - bits - lowBit);
                 target[(y * shape[1] + x) * shape[2] + sample] = Target(Wide(atTop) >> (64 - bits));
@@ -63,11 +63,11 @@ void copyStoredBits(const Array& from, Target* target, int lowBit, int bits) {
 
 Array storedBitsOf(const Array& from, DType dtype, int lowBit, int bits) {
     Array values = Array::uninitialized(dtype, from.shape());
-    visitDType(from.dtype(), [&]<class Source>(Source) {
-        if constexpr (std::is_unsigned_v<Source> || std::is_same_v<Source, std::int32_t>) {
+    visitDType(from.dtype(), [&]<class Stored>(Stored) {
+        if constexpr (std::is_unsigned_v<Stored> || std::is_same_v<Stored, std::int32_t>) {
             visitDType(dtype, [&]<class Target>(Target) {
                 if constexpr (std::is_integral_v<Target>)
-                    copyStoredBits<Source>(from, values.data<Target>(), lowBit, bits);
+                    copyStoredBits<Stored>(from, values.data<Target>(), lowBit, bits);
             });
         }
     });

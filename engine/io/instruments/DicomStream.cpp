@@ -9,7 +9,7 @@ namespace fftx {
 namespace {
 
 constexpr Index dicomElementLimit = 4'000'000;
-/// DCMTK recurses into sequences without a limit. Sound files need a tenth of this.
+/// DCMTK recurses into sequences without a limit. This allows some 50 levels.
 constexpr Index dicomStackLimit = Index(128) << 10;
 
 Index stackPosition() {

@@ -1,4 +1,5 @@
 #include "core/Text.h"
+#include "io/Gzip.h"
 #include "io/RawSource.h"
 #include "io/SourceViews.h"
 #include "io/instruments/HeaderValues.h"
@@ -11,8 +12,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <filesystem>
+#include <span>
 
 namespace fftx {
 namespace {
@@ -118,14 +119,14 @@ bool recognisesNifti(std::string_view head) {
 
 /// The other file of a pair, which may be packed whether or not this one is. Empty if there is none.
 std::string niftiPartner(const InputFile& file) {
-    if (file.extension() != "hdr" && file.extension() != "img")
-        return {};
     std::string stem = file.path();
     if (lowercase(stem).ends_with(".gz"))
         stem.resize(stem.size() - 3);
+    const bool isHeader = lowercase(stem).ends_with(".hdr");
+    if (!isHeader && !lowercase(stem).ends_with(".img"))
+        return {};
     stem.resize(stem.size() - 3);
-    const auto endings =
-        file.extension() == "hdr" ? std::array{"img", "IMG", "img.gz"} : std::array{"hdr", "HDR", "hdr.gz"};
+    const auto endings = isHeader ? std::array{"img", "IMG", "img.gz"} : std::array{"hdr", "HDR", "hdr.gz"};
     for (const char* ending : endings) {
         if (std::error_code ignored; std::filesystem::exists(stem + ending, ignored))
             return stem + ending;
@@ -133,11 +134,11 @@ std::string niftiPartner(const InputFile& file) {
     return {};
 }
 
-InputFile openNiftiPartner(const InputFile& file, const std::string& problem, const std::string& advice) {
-    const std::string path = niftiPartner(file);
+InputFile openNiftiPartner(const OpenRequest& request, const std::string& problem, const std::string& advice) {
+    const std::string path = niftiPartner(request.file);
     if (path.empty())
-        throw file.error(problem, advice);
-    return InputFile(path);
+        throw request.file.error(problem, advice);
+    return path.ends_with(".gz") ? unpackGzip(InputFile(path), request.progress) : InputFile(path);
 }
 
 StoredType niftiType(const InputFile& file, int datatype) {
@@ -218,7 +219,7 @@ OpenedFile openNifti(const OpenRequest& request) {
     const InputFile& file = request.file;
     const bool isImageOfPair = file.extension() == "img" && !recognisesNifti(file.bytes(0, 348));
     const InputFile headerFile =
-        isImageOfPair ? openNiftiPartner(file, "has no .hdr file beside it to describe it",
+        isImageOfPair ? openNiftiPartner(request, "has no .hdr file beside it to describe it",
                                          "Put the header in the same folder. If it holds bare samples, give their type "
                                          "(--raw-type) and shape (--shape).")
                       : file;
@@ -226,7 +227,7 @@ OpenedFile openNifti(const OpenRequest& request) {
     const InputFile data = header.isSingleFile ? headerFile
                            : isImageOfPair
                                ? file
-                               : openNiftiPartner(file, "is a NIfTI or Analyze header with no .img file beside it",
+                               : openNiftiPartner(request, "is a NIfTI or Analyze header with no .img file beside it",
                                                   "Put the image in the same folder, under the same name.");
     if (header.dim[0] < 1 || header.dim[0] > 7 || !(header.dataStart >= 0 && header.dataStart < 1e15))
         throw headerFile.damaged("its number of axes, or the place of its values, is impossible");

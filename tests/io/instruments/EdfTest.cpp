@@ -18,7 +18,7 @@ protected:
 
     /// Three seconds, written by EDFlib.
     std::string recording(int type) const {
-        const std::string path = pathOf("night.rec");
+        std::string path = pathOf("night.rec");
         const std::vector<fixture::EdfChannel> channels{
             {"Fz", 64, "uV"}, {"Breath", 16, "%"}, {"ECG", 64, "mV"}, {"Status", 256, ""}};
         const int file = edfopen_file_writeonly(path.c_str(), type, int(channels.size()));

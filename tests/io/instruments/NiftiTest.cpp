@@ -2,6 +2,8 @@
 #include "io/FileFormat.h"
 #include "io/FileTest.h"
 
+#include <zlib.h>
+
 namespace fftx {
 namespace {
 
@@ -64,6 +66,19 @@ TEST_F(NiftiFiles, OfAPairOpenByEitherName) {
     EXPECT_EQ(analyze.info.format, "Analyze 7.5 image");
     EXPECT_EQ(analyze.info.axes[2], (Axis{"x", 0.8, 0, "mm"}));
     EXPECT_THAT(refusalOf(write("scan.hdr", "ENVI\nsamples = 4\n")), HasSubstr("ENVI"));
+}
+
+TEST_F(NiftiFiles, OfAPairMayBePacked) {
+    const auto pack = [&](const std::string& name, const std::string& bytes) {
+        const std::shared_ptr<gzFile_s> file(gzopen(pathOf(name).c_str(), "wb"), gzclose);
+        gzwrite(file.get(), bytes.data(), unsigned(bytes.size()));
+        return pathOf(name);
+    };
+    const std::string header = pack("scan.hdr.gz", fixture::Nifti{.isPair = true}.header());
+    const std::string image = pack("scan.img.gz", fixture::counting<std::int16_t>(24));
+    EXPECT_EQ(numbersOf(loadFile(header)), countingTo(24));
+    EXPECT_EQ(numbersOf(loadFile(image)), countingTo(24));
+    EXPECT_THAT(companionFiles(header), ElementsAre(image));
 }
 
 TEST_F(NiftiFiles, OfAbsurdSizeAreRefused) {
