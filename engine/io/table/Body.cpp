@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fftx {
 namespace {
@@ -19,10 +20,10 @@ struct FlawedLines {
         if (count++ == 0)
             first = fmt::format("Line {}, {},", record.line, quotedExcerpt(record.text));
     }
-    void report(std::vector<std::string>& warnings, std::string_view problem) const {
-        if (count > 0)
-            warnings.push_back(fmt::format("{} {}{}.", first, problem,
-                                           count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""));
+    std::string message(std::string_view problem) const {
+        return count == 0 ? ""
+                          : fmt::format("{} {}{}.", first, problem,
+                                        count > 1 ? fmt::format(" (and {} more like it)", count - 1) : "");
     }
 };
 
@@ -38,6 +39,7 @@ struct CellTally {
     Entry times;
     bool hasComplex = false;
     bool hasDates = false;
+    bool hasManyWords = false;
 };
 
 /// The first unit in a cell becomes that of a column with none. A cell that cannot be converted to it is text.
@@ -71,60 +73,86 @@ void dropRowsOutsideCapture(Table& table) {
     for (TableColumn& column : table.columns) {
         keepCapture(column.values);
         keepCapture(column.others);
+        keepCapture(column.wordOfRow);
     }
     keepCapture(table.lines);
 }
 
 class TableBuilder {
 public:
-    TableBuilder(const InputFile& file, TableHeader header, const TableDialect& dialect)
-        : m_file(file), m_dialect(dialect), m_dataColumns(std::move(header.dataColumns)),
-          m_tallies(header.columns.size()), m_table{std::move(header.columns),
-                                                    {},
-                                                    header.metadata,
-                                                    header.namesRow.has_value(),
-                                                    std::move(header.warnings)} {}
+    TableBuilder(const InputFile& file, Index textSize, TableHeader header, const TableDialect& dialect)
+        : m_file(file), m_textSize(textSize), m_dialect(dialect), m_dataColumns(std::move(header.dataColumns)),
+          m_isIndented(header.isIndented), m_tallies(header.columns.size()), m_table{std::move(header.columns),
+                                                                                     {},
+                                                                                     header.metadata,
+                                                                                     header.namesRow.has_value(),
+                                                                                     std::move(header.warnings)} {}
 
-    /// A row that starts with a word is data only if more data follows; otherwise it is a footer, such as a total.
+    void setCaption(const Record& record) { m_caption = record.text; }
+
+    /// Rows that start with a word are data only if more data follows, and none of them is all words. Otherwise they
+    /// are a footer, such as a total, or the header of another stretch.
     void add(const Record& record) {
-        const std::string_view key = record.cell(m_dataColumns.front());
-        if (!hasDigit(key) && !meansMissing(key)) {
+        if (startsWithWord(record)) {
             m_doubtful.push_back(record);
             return;
         }
+        const bool isHeader = std::ranges::any_of(m_doubtful, [&](const Record& row) { return isAllWords(row); });
         for (const Record& earlier : m_doubtful)
-            append(earlier);
+            isHeader ? passOver(earlier) : append(earlier);
         m_doubtful.clear();
         append(record);
     }
 
     Table finish() {
         for (const Record& footer : m_doubtful)
-            m_skipped.add(footer);
+            m_footers.add(footer);
         for (std::size_t column = 0; column < m_tallies.size(); ++column)
             settleKind(m_table.columns[column], m_tallies[column]);
         if (lowercase(m_table.columns.front().name) == "x-axis")
             dropRowsOutsideCapture(m_table);
-        m_skipped.report(m_table.warnings, "is not data and was passed over");
-        m_short.report(m_table.warnings, "has too few cells; the file may be cut off");
-        m_long.report(m_table.warnings, "has more cells than the table has columns");
+        m_table.passedOver = m_skipped.message("is not data and was passed over");
+        for (const std::string& warning : {m_footers.message("is not data and was passed over"),
+                                           m_short.message("has too few cells; the file may be cut off"),
+                                           m_long.message("has more cells than the table has columns")}) {
+            if (!warning.empty())
+                m_table.warnings.push_back(warning);
+        }
         return std::move(m_table);
     }
 
 private:
-    void append(const Record& record) {
+    bool startsWithWord(const Record& record) const {
+        for (std::size_t column = 0; m_isIndented && column < m_dataColumns.front(); ++column) {
+            if (!record.cell(column).empty())
+                return true;
+        }
+        const std::string_view key = record.cell(m_dataColumns.front());
+        return !hasDigit(key.substr(key.starts_with('-') ? 1 : 0, 1)) &&
+               parseCell(key, m_dialect.decimal).kind == CellKind::Text;
+    }
+
+    /// In a lone column, a word stands for a value.
+    bool isAllWords(const Record& record) {
         m_cells.clear();
         for (const std::string_view text : record.cells)
             m_cells.push_back(parseCell(text, m_dialect.decimal));
-        const auto isValue = [](const Cell& cell) { return cell.isValue(); };
-        const auto isText = [](const Cell& cell) { return cell.kind == CellKind::Text; };
-        const std::size_t width = m_table.columns.size();
-        if (width > 1 && std::none_of(m_cells.begin(), m_cells.end(), isValue) &&
-            std::any_of(m_cells.begin(), m_cells.end(), isText))
-            return m_skipped.add(record);
+        return m_table.columns.size() > 1 && std::ranges::none_of(m_cells, &Cell::isValue) &&
+               std::ranges::any_of(m_cells, [](const Cell& cell) { return cell.kind == CellKind::Text; });
+    }
 
+    void passOver(const Record& record) {
+        m_skipped.add(record);
+        setCaption(record);
+    }
+
+    void append(const Record& record) {
+        if (isAllWords(record))
+            return passOver(record);
+        const std::size_t width = m_table.columns.size();
         if (m_cells.size() > width) {
-            if (std::any_of(m_cells.begin() + Index(width), m_cells.end(), isValue))
+            // Notes and results stand apart from the table, or start with a label.
+            if (m_cells[width].isValue())
                 throw m_file.error(fmt::format("has {} cells on line {}, {}, but {} on most lines", m_cells.size(),
                                                record.line, quotedExcerpt(record.text), width),
                                    "Mend that line. If numbers have commas inside, set the decimal mark or the "
@@ -134,13 +162,24 @@ private:
             m_short.add(record);
         }
         // A cell takes at least one byte, so only a very ragged table can outgrow its file.
-        if ((m_table.rows() + 1) * Index(width) > 4 * m_file.size() + 4096)
+        if ((m_table.rows() + 1) * Index(width) > 4 * m_textSize + 4096)
             throw m_file.error(fmt::format("has {} columns, but most rows have far fewer cells", width),
                                "Set the separator or the lines to skip (--separator, --skip-lines).");
         m_cells.resize(width);
         for (std::size_t column = 0; column < width; ++column)
             store(column, record);
         m_table.lines.push_back(record.line);
+        if (!m_caption.empty())
+            m_table.captions[record.line] = std::exchange(m_caption, {}).substr(0, 200);
+    }
+
+    static void noteWord(TableColumn& column, CellTally& tally, std::string_view word) {
+        const auto position = std::size_t(std::ranges::find(column.words, word) - column.words.begin());
+        tally.hasManyWords = position == 255 || word.size() > 200;
+        if (position == column.words.size())
+            column.words.emplace_back(word);
+        column.wordOfRow.resize(column.values.size());
+        column.wordOfRow.push_back(std::uint8_t(position + 1));
     }
 
     void store(std::size_t index, const Record& record) {
@@ -155,6 +194,8 @@ private:
         CellTally::Entry& entry = isTime ? tally.times : cell.isValue() ? tally.numbers : tally.text;
         if (cell.kind != CellKind::Missing && entry.count++ == 0)
             entry = {1, record.line, record.cell(index)};
+        if (cell.kind == CellKind::Text && !tally.hasManyWords)
+            noteWord(column, tally, record.cell(index));
         // Whichever of numbers and times comes first sets the column's kind, and the other counts as text.
         const CellTally::Entry& rival = isTime ? tally.numbers : tally.times;
         const bool fits = cell.isValue() && (rival.count == 0 || rival.line > entry.line);
@@ -180,18 +221,26 @@ private:
             column.kind = tally.hasDates ? CellKind::Date : CellKind::Clock;
         else if (column.valueCount > 0)
             column.kind = tally.hasComplex ? CellKind::Complex : CellKind::Number;
+        column.firstValue = (isTime ? tally.times : tally.numbers).text;
+        if (column.kind != CellKind::Text || tally.hasManyWords)
+            column.words.clear();
+        column.wordOfRow.resize(column.words.empty() ? 0 : column.values.size());
         const bool hasOthers = column.kind == CellKind::Date || column.kind == CellKind::Complex;
         column.others.resize(hasOthers ? column.values.size() : 0, isTime ? noValue : 0);
     }
 
     const InputFile& m_file;
+    Index m_textSize;
     const TableDialect& m_dialect;
     std::vector<std::size_t> m_dataColumns;
+    bool m_isIndented;
     std::vector<CellTally> m_tallies;
     Table m_table;
     std::vector<Cell> m_cells;
     std::vector<Record> m_doubtful;
+    std::string_view m_caption;
     FlawedLines m_skipped;
+    FlawedLines m_footers;
     FlawedLines m_short;
     FlawedLines m_long;
 };
@@ -202,13 +251,22 @@ std::string Table::label(std::size_t column) const {
     return columns[column].name.empty() ? fmt::format("Column {}", column) : columns[column].name;
 }
 
-Table readTableBody(const OpenRequest& request, RecordReader& reader, TableHeader header, const TableDialect& dialect) {
-    TableBuilder builder(request.file, std::move(header), dialect);
+Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
+                    TableHeader header, const TableDialect& dialect) {
+    const std::size_t firstRow = header.firstRow;
+    const bool hasCaption = firstRow > 0 && header.namesRow != firstRow - 1;
+    TableBuilder builder(request.file, std::ssize(text), std::move(header), dialect);
+    if (hasCaption)
+        builder.setCaption(sample[firstRow - 1]);
+    RecordReader reader(text, dialect.separator);
+    reader.rewindTo(sample[firstRow]);
     Index count = 0;
     for (Record record; reader.next(record);) {
         if (++count % 16384 == 0)
             request.progress.report("Reading " + request.file.name(), reader.shareRead());
-        if (!record.isComment)
+        if (record.isComment)
+            builder.setCaption(record);
+        else
             builder.add(record);
     }
     return builder.finish();

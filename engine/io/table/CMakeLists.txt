@@ -4,11 +4,20 @@ target_sources(fftx_io PRIVATE
   Clock.cpp
   ColumnNames.cpp
   Dates.cpp
+  DecimalMark.cpp
   Dialect.cpp
   Header.cpp
+  HeaderCheck.cpp
   InstrumentSettings.cpp
   Records.cpp
+  RowGroups.cpp
+  Series.cpp
+  Sheet.cpp
   TableFormat.cpp
   TimeAxis.cpp
   TimeColumn.cpp
-  TimeSteps.cpp)
+  TimeSteps.cpp
+  TimeUnit.cpp
+  TimeValues.cpp
+  WorkbookFormat.cpp
+  XmlPart.cpp)

@@ -55,10 +55,17 @@ double zoneOffset(std::string_view zone) {
     return double(zone.front() == '-' ? -minutes : minutes) * 60;
 }
 
-/// "10:00", "10:00:05.25 pm", "10:00:05+01:00", or minutes and seconds such as "12:30.5". NaN if it is none.
+/// "10:00", "10:00:05.25 pm", "10:00:05:250", "10:00:05+01:00", or minutes and seconds such as "12:30.5". NaN if it is
+/// none.
 double clockSeconds(std::string_view text) {
     const std::size_t end = std::min(text.find_first_not_of("0123456789:.,"), text.size());
-    const std::vector<std::string_view> parts = split(text.substr(0, end), ':');
+    std::vector<std::string_view> parts = split(text.substr(0, end), ':');
+    double fraction = 0;
+    if (parts.size() == 4 && dateNumber(parts[3]) >= 0) {
+        // Milliseconds may lack their leading zeros.
+        fraction = double(dateNumber(parts[3])) / std::pow(10.0, std::max(3.0, double(parts[3].size())));
+        parts.pop_back();
+    }
     if (parts.size() < 2 || parts.size() > 3)
         return noValue;
     const bool hasFraction = parts.back().find_first_of(".,") != std::string_view::npos;
@@ -75,7 +82,7 @@ double clockSeconds(std::string_view text) {
         hours = hours % 12 + (rest.front() == 'p' ? 12 : 0);
         rest = trimmed(rest.substr(2));
     }
-    return double(hours * 3600 + minutes * 60) + seconds - zoneOffset(rest);
+    return double(hours * 3600 + minutes * 60) + seconds + fraction - zoneOffset(rest);
 }
 
 /// The date if the day comes first, and if the month does.
@@ -146,6 +153,9 @@ std::optional<Cell> parseDateCell(std::string_view text) {
             return std::nullopt;
         if (hour == 0)
             return Cell{CellKind::Clock, clock};
+        // A duration from pandas: "2 days 10:00:00".
+        if (const std::size_t word = lower.find(" day"); word < hour && dateNumber(date.substr(0, word)) >= 0)
+            return Cell{CellKind::Clock, double(dateNumber(date.substr(0, word))) * secondsPerDay + clock};
         if (std::string_view(" t_").find(lower[hour - 1]) == std::string_view::npos)
             return std::nullopt;
         date = date.substr(0, hour - 1);

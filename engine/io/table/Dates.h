@@ -5,6 +5,8 @@
 namespace fftx {
 
 inline constexpr double secondsPerDay = 86400;
+/// 1 January 1970, as spreadsheets count days.
+inline constexpr double spreadsheetEpochDay = 25569;
 
 /// Seconds since 1970 at midnight UTC, or NaN if there is no such day.
 double secondsAtDate(Index year, Index month, Index day);

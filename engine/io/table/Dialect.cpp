@@ -1,4 +1,5 @@
 #include "core/Text.h"
+#include "io/AmbiguousFile.h"
 #include "io/table/Table.h"
 
 #include <fmt/format.h>
@@ -15,17 +16,6 @@ bool isValueUnderEitherMark(std::string_view cell) {
 
 double digitCount(std::string_view text) {
     return double(std::count_if(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; }));
-}
-
-/// The last rows of a sample, which are the likeliest to be data.
-std::vector<const Record*> likelyDataRows(const std::vector<Record>& sample) {
-    std::vector<const Record*> rows;
-    for (auto record = sample.rbegin(); record != sample.rend() && rows.size() < 200; ++record) {
-        if (!record->isComment && hasDigit(record->text))
-            rows.push_back(&*record);
-    }
-    rows.resize(rows.size() > 8 && rows.size() < 200 ? rows.size() / 2 : rows.size());
-    return rows;
 }
 
 std::vector<Record> sampleOfText(std::string_view text, Separator separator, const TableSettings& settings) {
@@ -78,85 +68,57 @@ bool isAllDigits(std::string_view text) {
 }
 
 /// "12,5" on every line is two whole numbers or one with a decimal comma.
-void settleLoneComma(TableDialect& dialect, const std::vector<Record>& sample) {
+bool isLoneCommaDecimal(const InputFile& file, const std::vector<Record>& sample) {
     const Record* above = nullptr;
     std::vector<const Record*> rows;
     for (const Record& record : sample) {
         if (!record.isComment && parseTableNumber(trimmedCell(record.text), DecimalMark::Comma))
             rows.push_back(&record);
         else if (!record.isComment && record.cells.size() > 1 && isValueUnderEitherMark(record.cells[0]))
-            return;
+            return false;
         else if (rows.empty())
             above = &record;
     }
     if (rows.empty() || (above && above->cells.size() == 2 && !isSettingName(above->cells[0])))
-        return;
+        return false;
 
-    bool isDecimal = false;
     bool countsUp = true;
+    bool rises = rows.size() >= 8;
+    bool hasFixedDigits = true;
     const auto first = [&](std::size_t row) {
         return parseTableNumber(rows[row]->cell(0), DecimalMark::Point).value_or(0);
     };
     for (std::size_t row = 0; row < rows.size(); ++row) {
         const std::string_view second = rows[row]->cell(1);
-        isDecimal |= !isAllDigits(second) || (second.size() > 1 && second.front() == '0') || rows[row]->cell(0) == "-0";
+        if (!isAllDigits(second) || (second.size() > 1 && second.front() == '0') || rows[row]->cell(0) == "-0")
+            return true;
+        rises &= row == 0 || first(row) > first(row - 1);
         countsUp &= row == 0 || (first(row) > first(row - 1) && first(row) - first(row - 1) == first(1) - first(0));
+        hasFixedDigits &= second.size() == rows[0]->cell(1).size();
     }
-    if (!isDecimal && countsUp)
-        return;
-    if (isDecimal || above)
-        dialect.separator = Separator::Auto;
-    if (!isDecimal)
-        dialect.warnings.push_back(
-            fmt::format("Line {}, {}, could be one number with a decimal comma or two columns. It was read as {}.",
-                        rows[0]->line, quotedExcerpt(rows[0]->text),
-                        above ? "one number; if not, set the separator (--separator comma)"
-                              : "two columns; if not, set the decimal mark (--decimal comma)"));
-}
-
-DecimalMark bestDecimalMark(const InputFile& file, const std::vector<Record>& sample, Separator separator) {
-    Index onlyPoint = 0;
-    Index onlyComma = 0;
-    std::optional<std::pair<Index, std::string_view>> doubtful;
-    const auto weigh = [&](const Record& record) {
-        for (const std::string_view cell : record.cells) {
-            const Cell point = parseCell(cell, DecimalMark::Point);
-            const Cell comma = parseCell(cell, DecimalMark::Comma);
-            onlyPoint += point.isValue() && !comma.isValue();
-            onlyComma += comma.isValue() && !point.isValue();
-            if (point.kind == CellKind::Number && comma.kind == CellKind::Number &&
-                cell.find(',') != std::string_view::npos)
-                doubtful = {record.line, cell};
-        }
-    };
-    for (const Record* record : likelyDataRows(sample))
-        weigh(*record);
-    if (onlyPoint + onlyComma == 0)
-        std::for_each(sample.begin(), sample.end(), weigh);
-    if (onlyPoint + onlyComma > 0 || !doubtful)
-        return onlyComma > onlyPoint ? DecimalMark::Comma : DecimalMark::Point;
-    // Semicolons are used where the comma is taken.
-    if (separator == Separator::Semicolon)
-        return DecimalMark::Comma;
-    throw file.error(fmt::format("has {} on line {}, whose comma could mark decimals or thousands",
-                                 quotedExcerpt(doubtful->second), doubtful->first),
-                     "Set the decimal mark (--decimal comma, --decimal point).");
+    if (countsUp || rises)
+        return false;
+    if (above && above->cells.size() == 1 && hasFixedDigits)
+        return true;
+    throw AmbiguousFile(
+        file.error(fmt::format("has {} on line {}, which could be one number with a decimal comma or two columns",
+                               quotedExcerpt(rows[0]->text), rows[0]->line),
+                   "Set the decimal mark or the separator (--decimal comma, --separator comma)."),
+        {{"One column", {{"decimal", "comma"}}}, {"Two columns", {{"separator", "comma"}}}});
 }
 
 } // namespace
 
 TableDialect detectDialect(const OpenRequest& request, std::string_view text) {
     const TableSettings& settings = request.settings.table;
-    TableDialect dialect{settings.separator, settings.decimal};
-    if (dialect.separator == Separator::Auto) {
-        dialect.separator = bestSeparator(text, settings);
-        if (dialect.separator == Separator::Comma && settings.decimal == DecimalMark::Auto)
-            settleLoneComma(dialect, sampleOfText(text, Separator::Comma, settings));
+    Separator separator = settings.separator;
+    if (separator == Separator::Auto) {
+        separator = bestSeparator(text, settings);
+        if (separator == Separator::Comma && settings.decimal == DecimalMark::Auto &&
+            isLoneCommaDecimal(request.file, sampleOfText(text, Separator::Comma, settings)))
+            return {Separator::Auto, DecimalMark::Comma};
     }
-    if (dialect.decimal == DecimalMark::Auto)
-        dialect.decimal =
-            bestDecimalMark(request.file, sampleOfText(text, dialect.separator, settings), dialect.separator);
-    return dialect;
+    return {separator, detectDecimalMark(request, text, separator)};
 }
 
 } // namespace fftx

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 namespace fftx {
@@ -26,12 +27,32 @@ public:
     }
 
     const std::vector<std::size_t>& dataColumns() const { return m_dataColumns; }
+    bool isIndented() const { return m_isIndented; }
     bool isSettings(std::size_t column) const { return column < m_isSettings.size() && m_isSettings[column]; }
 
+    /// A heading of its own under a few rows of numbers, and over many more: those few are a table of settings.
+    std::optional<std::size_t> laterHeading(std::size_t firstRow) const {
+        for (std::size_t row = firstRow + 1; row + 1 < m_sample.size() && 8 * (row - firstRow) < m_sample.size() - row;
+             ++row) {
+            const Record& record = m_sample[row];
+            const auto isText = [&](std::size_t column) { return kindAt(row, column) == CellKind::Text; };
+            if (record.isComment || !isTimeName(record.cell(m_dataColumns.front())) ||
+                !std::ranges::all_of(m_dataColumns, isText))
+                continue;
+            const auto isSame = [&](const Record& earlier) { return earlier.cells == record.cells; };
+            const auto above = std::span(m_sample).first(row);
+            const auto below = std::span(m_sample).subspan(row + 1);
+            return std::ranges::any_of(above, isSame) || std::ranges::any_of(below, isSame) || m_typicalRow < row
+                       ? std::nullopt
+                       : std::optional(row);
+        }
+        return std::nullopt;
+    }
+
     /// The start of the first run of clean rows, and any flawed rows of data just above it.
-    std::size_t firstDataRow() const {
+    std::size_t firstDataRow(std::size_t from) const {
         std::vector<std::size_t> rows;
-        for (std::size_t row = 0; row < m_sample.size(); ++row) {
+        for (std::size_t row = from; row < m_sample.size(); ++row) {
             if (!m_sample[row].isComment)
                 rows.push_back(row);
         }
@@ -58,9 +79,13 @@ public:
         if (row + 1 == m_sample.size())
             return false;
         const std::size_t skipped = record.cell(0).empty() && m_sample[row + 1].cell(0) == "0" ? 1 : 0;
+        const auto next = [&](std::size_t column) { return m_sample[row + 1].cell(column); };
+        // Of two columns, "0,1" is also a likely first row, unless the time then fails to advance.
+        if (skipped == 0 && record.cells.size() == 2 && record.cell(0) == "0" && record.cell(1) == "1")
+            return next(0) == "0.0";
         for (std::size_t column = skipped; column < record.cells.size(); ++column) {
             if (record.cells[column] != std::to_string(column - skipped) ||
-                (skipped == 0 && m_sample[row + 1].cell(column).find_first_of(".,") == std::string_view::npos))
+                (skipped == 0 && next(column).find_first_of(".,e") == std::string_view::npos))
                 return false;
         }
         return skipped == 1 || record.cells.size() >= 3;
@@ -87,24 +112,54 @@ private:
         }
     }
 
-    /// The pattern of values that covers the most cells. Rows with no text count most, as settings come with names.
+    /// The pattern of numbers and times that covers the most cells. Rows with no text count most, as settings come
+    /// with names.
     void findDataColumns() {
-        std::map<std::vector<std::size_t>, std::size_t> weights;
+        struct Tally {
+            std::size_t weight = 0;
+            std::vector<std::size_t> rows;
+        };
+        std::map<std::vector<std::pair<std::size_t, bool>>, Tally> tallies;
         std::size_t best = 0;
+        std::span<const std::size_t> rows;
         for (std::size_t row = 0; row < m_sample.size(); ++row) {
-            std::vector<std::size_t> pattern;
+            std::vector<std::pair<std::size_t, bool>> pattern;
             bool hasText = false;
             for (std::size_t column = 0; column < m_kinds[row].size(); ++column) {
                 if (!isSettings(column) && isValueAt(row, column))
-                    pattern.push_back(column);
+                    pattern.emplace_back(column, kindAt(row, column) >= CellKind::Date);
                 hasText |= !isSettings(column) && kindAt(row, column) == CellKind::Text;
             }
-            const std::size_t weight = weights[pattern] += pattern.size() * (hasText ? 1 : 4);
-            if (weight > 0 && weight >= best) {
-                best = weight;
-                m_dataColumns = std::move(pattern);
+            Tally& tally = tallies[pattern];
+            tally.weight += pattern.size() * (hasText ? 1 : 4);
+            tally.rows.push_back(row);
+            if (tally.weight > 0 && tally.weight >= best) {
+                best = tally.weight;
+                rows = tally.rows;
             }
         }
+        if (rows.empty())
+            return;
+        m_typicalRow = rows.back();
+        for (std::size_t column = 0; column < m_kinds[m_typicalRow].size(); ++column) {
+            if (!isSettings(column) && isValueAt(m_typicalRow, column))
+                m_dataColumns.push_back(column);
+        }
+        const auto late = rows.last((rows.size() + 3) / 4);
+        const auto labelled =
+            std::ranges::count_if(late, [&](std::size_t row) { return hasLabel(row) && !isInHeader(row); });
+        m_isIndented = m_dataColumns.front() > 0 && !isSettings(0) && 10 * labelled <= std::ssize(late);
+    }
+
+    /// The rows from here have labels, down to one that is all words and has data below it.
+    bool isInHeader(std::size_t row) const {
+        bool hasWords = false;
+        for (const std::size_t end = std::min(row + 30, m_sample.size()); row < end; ++row) {
+            if (!hasLabel(row))
+                return hasWords;
+            hasWords |= std::ranges::max(m_kinds[row]) == CellKind::Text;
+        }
+        return false;
     }
 
     /// The data columns that a row reaches.
@@ -113,9 +168,22 @@ private:
                 std::lower_bound(m_dataColumns.begin(), m_dataColumns.end(), m_kinds[row].size())};
     }
 
+    bool hasLabel(std::size_t row) const {
+        const auto first = std::ranges::find_if(m_kinds[row], [](CellKind kind) { return kind != CellKind::Missing; });
+        return first != m_kinds[row].end() && *first == CellKind::Text;
+    }
+
+    /// It has values where the data has, but after a label that the data lacks, or dates in place of numbers.
+    bool isForeign(std::size_t row) const {
+        return (isIndented() && hasLabel(row)) || std::ranges::any_of(dataColumnsOf(row), [&](std::size_t column) {
+                   return isValueAt(row, column) &&
+                          (kindAt(row, column) >= CellKind::Date) != (kindAt(m_typicalRow, column) >= CellKind::Date);
+               });
+    }
+
     bool isClean(std::size_t row) const {
         const auto columns = dataColumnsOf(row);
-        return !columns.empty() && m_sample[row].cellCount > m_dataColumns.back() &&
+        return !columns.empty() && !isForeign(row) && m_sample[row].cellCount > m_dataColumns.back() &&
                std::none_of(columns.begin(), columns.end(),
                             [&](std::size_t column) { return kindAt(row, column) == CellKind::Text; });
     }
@@ -130,18 +198,26 @@ private:
             return false;
         const std::string_view key = m_sample[row].cell(columns.front());
         const bool isUnderHeading = row > 0 && isTimeName(m_sample[row - 1].cell(columns.front()));
+        if (isForeign(row))
+            return isUnderHeading && isValueAt(row, columns.front());
         if (m_dataColumns.size() == 1)
             return row > 0 && isClean(row - 1) && hasDigit(key);
         const bool hasValue =
             std::any_of(columns.begin(), columns.end(), [&](std::size_t column) { return isValueAt(row, column); });
         const bool isWhole = m_sample[row].cellCount > m_dataColumns.back();
-        return hasValue && (isUnderHeading || (hasDigit(key) && (isWhole || (row > 0 && isClean(row - 1)))));
+        const bool isNumberLike = hasDigit(key.substr(0, 2))
+                                      ? !std::isalpha(static_cast<unsigned char>(key.front()))
+                                      : hasDigit(key) && key.find_first_of(".,") != std::string_view::npos;
+        return hasValue && (isUnderHeading || (isNumberLike && (isWhole || (row > 0 && isClean(row - 1)))));
     }
 
     const std::vector<Record>& m_sample;
     std::vector<std::vector<CellKind>> m_kinds;
     std::vector<bool> m_isSettings;
     std::vector<std::size_t> m_dataColumns;
+    /// The last with their pattern.
+    std::size_t m_typicalRow = 0;
+    bool m_isIndented = false;
 };
 
 /// The width that most rows have, so that a row with more cells stands out.
@@ -172,7 +248,13 @@ TableHeader locateData(const InputFile& file, const std::vector<Record>& sample,
                          "A table needs plain numbers, with any unit in the heading. If it has them, set the "
                          "separator, the decimal mark or the lines to skip (--separator, --decimal, --skip-lines).");
 
-    TableHeader header{.firstRow = survey.firstDataRow(), .dataColumns = survey.dataColumns()};
+    TableHeader header{
+        .firstRow = survey.firstDataRow(0), .dataColumns = survey.dataColumns(), .isIndented = survey.isIndented()};
+    if (const std::optional<std::size_t> heading = survey.laterHeading(header.firstRow)) {
+        header.warnings.push_back(fmt::format("The numbers from line {} to the heading on line {} were passed over.",
+                                              sample[header.firstRow].line, sample[*heading].line));
+        header.firstRow = survey.firstDataRow(*heading + 1);
+    }
     if (header.firstRow == 0 && survey.isNumberedHeader(0)) {
         header.firstRow = 1;
         header.warnings.push_back(

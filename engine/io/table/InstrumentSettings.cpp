@@ -12,7 +12,7 @@ namespace fftx {
 namespace {
 
 constexpr auto stepSettingNames = R"(sampl(?:e|ing)[ _]?(?:interval|period)|time[ _]?(?:step|interval|increment)|)"
-                                  R"([xt][ _]?inc(?:rement)?|delta[ _]?[tx]|dt)";
+                                  R"([xt][ _]?inc(?:rement)?|delta[ _]?[tx]|dt|hresolution)";
 constexpr auto rateSettingNames = R"(sampl(?:e|ing)[ _]?(?:rate|freq(?:uency)?)|fs)";
 
 struct SettingValue {
@@ -65,7 +65,10 @@ std::string settingWord(std::string_view cell) {
 void readStep(TableMetadata& metadata, std::span<const Record> rows, DecimalMark decimal) {
     static const NumberSetting step(stepSettingNames);
     static const NumberSetting rate(rateSettingNames);
-    static const NumberSetting start("t0|x[ _]?org|x[ _]?origin");
+    static const NumberSetting start("t0|x[ _]?org|x[ _]?origin|x0|hoffset");
+    static const NumberSetting length("record[ _]?length|block[ _]?size|^\\W*(?:samples|points)");
+    if (const auto found = length.find(rows, decimal); found && found->unit.empty())
+        metadata.length = found->number;
     if (const auto found = step.find(rows, decimal))
         metadata.step = found->number * unitFactor(found->unit, "s").value_or(1);
     else if (const auto frequency = rate.find(rows, decimal); frequency && frequency->number > 0)
@@ -92,31 +95,55 @@ void readStepBelowHeading(TableHeader& header, const std::vector<Record>& sample
     }
 }
 
-/// A setting belongs to the samples beside it, or else to the column under its value or any after.
+/// The runs of columns that stand side by side, with an empty column or settings between them.
+std::vector<std::vector<std::size_t>> blocksOf(const TableHeader& header) {
+    std::vector<std::vector<std::size_t>> blocks;
+    for (const std::size_t column : header.dataColumns) {
+        if (blocks.empty() || blocks.back().back() + 1 != column)
+            blocks.emplace_back();
+        blocks.back().push_back(column);
+    }
+    return blocks;
+}
+
+/// A setting that a row has once for each block belongs to that block. Any other has a value over each column, or one
+/// for them all.
 void readNamesAndUnits(TableHeader& header, const Record& row, bool isAboveData) {
+    constexpr auto timeUnitKeys =
+        nameList("horizontalunits", "horizontalunit", "xunits", "xunit", "hunit", "xunitlabel");
+    constexpr auto unitKeys = nameList("verticalunits", "verticalunit", "yunits", "yunit", "yunitlabel", "vunit");
     std::vector<TableColumn>& columns = header.columns;
-    const std::size_t width = std::min(row.cells.size(), columns.size());
-    for (std::size_t at = 0; at < width; ++at) {
-        const bool isBeside = columns[at].isSettings;
-        if (!isBeside && (!isAboveData || at > 0))
-            continue;
-        const std::string key = settingKey(row.cells[at]);
-        if (key == "horizontalunits" || key == "horizontalunit" || key == "xunits" || key == "xunit")
-            header.metadata.timeUnit = unitSymbol(settingWord(row.cell(at + 1)));
-        const bool isUnit =
-            key == "verticalunits" || key == "verticalunit" || key == "yunits" || key == "yunit" || key == "yunitlabel";
-        if (!isUnit && key != "source")
-            continue;
-        const std::size_t first = isBeside ? at + 4 : std::min<std::size_t>(1, columns.size() - 1);
-        for (std::size_t i = first; i < columns.size() && !columns[i].isSettings; ++i) {
-            const std::string_view own =
-                isBeside ? (i == first ? row.cell(at + 1) : "") : row.cell(std::max<std::size_t>(i, 1));
-            if (isUnit && columns[i].unit.empty())
-                columns[i].unit = unitSymbol(settingWord(own.empty() ? row.cell(at + 1) : own));
-            const bool lacksName =
-                columns[i].name.empty() || isKnownUnit(columns[i].name) || settingKey(columns[i].name) == "value";
-            if (!isUnit && lacksName && !own.empty())
-                columns[i].name = settingWord(own);
+    if (!isAboveData && !columns.front().isSettings)
+        return;
+    const std::string key = settingKey(row.cell(0));
+    if (std::ranges::count(timeUnitKeys, key) > 0)
+        header.metadata.timeUnit = unitOfLabel(settingWord(row.cell(1)));
+    if (key == "xdimension" && row.cell(1) == "Time" && header.metadata.timeUnit.empty())
+        header.metadata.timeUnit = "s";
+    const bool isUnit = std::ranges::count(unitKeys, key) > 0;
+    if (!isUnit && key != "source" && key != "tracename")
+        return;
+
+    std::vector<std::string_view> ofBlocks;
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+        if (row.cells[at] == row.cells[0])
+            ofBlocks.push_back(row.cell(at + 1));
+    }
+    const std::vector<std::vector<std::size_t>> blocks = blocksOf(header);
+    const bool isByBlock = ofBlocks.size() > 1 || columns.front().isSettings;
+    for (std::size_t block = 0; block < blocks.size() && (!isByBlock || block < ofBlocks.size()); ++block) {
+        for (const std::size_t i : blocks[block]) {
+            TableColumn& column = columns[i];
+            const bool leads = blocks[block].size() > 1 && i == blocks[block].front() && (isByBlock || i == 0);
+            if (leads || (isTimeName(column.name) && column.name.size() > 1))
+                continue;
+            const std::string_view own = isByBlock ? ofBlocks[block] : row.cell(std::max<std::size_t>(i, 1));
+            const bool isOneForAll = row.cells.size() == 2;
+            if (isUnit && column.unit.empty())
+                column.unit = unitOfLabel(settingWord(isOneForAll ? row.cell(1) : own));
+            if (!isUnit && !own.empty() &&
+                (column.name.empty() || isKnownUnit(column.name) || settingKey(column.name) == "value"))
+                column.name = settingWord(own);
         }
     }
 }

@@ -57,10 +57,24 @@ void RecordReader::passLineEnd() {
     ++m_line;
 }
 
+/// Arduino's serial monitor puts "10:20:00.123 -> " before each line.
+void RecordReader::readMonitorStamp(Record& record) {
+    const std::string_view start = m_text.substr(m_position, 80);
+    if (start.size() <= 16 || start[2] != ':' || start.substr(12, 4) != " -> ")
+        return;
+    const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+    if (line.size() >= 16 &&
+        (m_separator == Separator::Comma || std::ranges::any_of(line, [&](char c) { return isSeparator(c); }))) {
+        record.cells.push_back(line.substr(0, 12));
+        m_position += 16;
+    }
+}
+
 void RecordReader::readLine(Record& record) {
     const std::size_t begin = m_position;
     record.line = m_line;
     record.cells.clear();
+    readMonitorStamp(record);
     while (true) {
         m_position = afterSpaces(m_position);
         if (m_separator == Separator::Space && isAtLineEnd(m_position))
@@ -126,6 +140,16 @@ std::vector<Record> RecordReader::sample() {
         records.push_back(record);
     }
     return records;
+}
+
+std::vector<const Record*> likelyDataRows(const std::vector<Record>& sample) {
+    std::vector<const Record*> rows;
+    for (auto record = sample.rbegin(); record != sample.rend() && rows.size() < 200; ++record) {
+        if (!record->isComment && hasDigit(record->text))
+            rows.push_back(&*record);
+    }
+    rows.resize(rows.size() > 8 && rows.size() < 200 ? rows.size() / 2 : rows.size());
+    return rows;
 }
 
 std::string quotedExcerpt(std::string_view text) {

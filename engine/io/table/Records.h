@@ -38,6 +38,7 @@ private:
     bool isSeparator(char c) const;
     std::size_t afterSpaces(std::size_t position) const;
     std::optional<std::string_view> readQuotedCell();
+    void readMonitorStamp(Record& record);
     void readLine(Record& record);
     void passLineEnd();
 
@@ -46,6 +47,9 @@ private:
     std::size_t m_position = 0;
     Index m_line = 1;
 };
+
+/// The last rows of a sample, which are the likeliest to be data.
+std::vector<const Record*> likelyDataRows(const std::vector<Record>& sample);
 
 /// A cell or a row, short and on one line, for a message.
 std::string quotedExcerpt(std::string_view text);

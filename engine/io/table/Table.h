@@ -4,6 +4,8 @@
 #include "io/table/Cells.h"
 #include "io/table/Records.h"
 
+#include <map>
+
 // The steps from text to columns of numbers, in the order that they run.
 namespace fftx {
 
@@ -11,11 +13,11 @@ struct TableDialect {
     /// Auto for a single column.
     Separator separator = Separator::Auto;
     DecimalMark decimal = DecimalMark::Point;
-    std::vector<std::string> warnings;
 };
 
-/// Throws where the numbers could be read in two ways.
+/// Both throw AmbiguousFile where the numbers could be read in two ways.
 TableDialect detectDialect(const OpenRequest& request, std::string_view text);
+DecimalMark detectDecimalMark(const OpenRequest& request, std::string_view text, Separator separator);
 
 struct TableColumn {
     /// Empty if the file gives none.
@@ -35,6 +37,11 @@ struct TableColumn {
     Index strayCount = 0;
     Index strayLine = 0;
     std::string stray;
+    /// The first value, as it is written.
+    std::string firstValue;
+    /// The texts in a column that has only a few, and for each row 0 or the position of its text from 1.
+    std::vector<std::string> words;
+    std::vector<std::uint8_t> wordOfRow;
 };
 
 /// What an instrument wrote about its samples.
@@ -42,6 +49,7 @@ struct TableMetadata {
     std::optional<double> step;
     double start = 0;
     std::string timeUnit;
+    std::optional<double> length;
 };
 
 struct TableHeader {
@@ -50,6 +58,8 @@ struct TableHeader {
     std::optional<std::size_t> namesRow;
     /// The columns that hold a value in a typical row.
     std::vector<std::size_t> dataColumns;
+    /// The data leaves the cells before those empty, so a row with text there is a setting.
+    bool isIndented = false;
     /// With names and units, and no values yet.
     std::vector<TableColumn> columns;
     TableMetadata metadata;
@@ -66,8 +76,12 @@ void readInstrumentSettings(TableHeader& header, const std::vector<Record>& samp
 bool isSettingName(std::string_view cell);
 /// True for "Time (s)", "timestamp", "Datum" and the like.
 bool isTimeName(std::string_view name);
+/// Also true for "host_time" and the like, which may as well name a measured duration.
+bool mentionsTime(std::string_view name);
 /// JD, MJD, BJD and the like, which count days.
 bool isJulianDayName(std::string_view name);
+/// The symbol for what a file gives as a unit. Empty for "None", "-" and the like.
+std::string unitOfLabel(std::string_view text);
 
 struct Table {
     std::vector<TableColumn> columns;
@@ -76,35 +90,38 @@ struct Table {
     TableMetadata metadata;
     bool hasNames = false;
     std::vector<std::string> warnings;
+    /// The text just above a row, by that row's line: "Step Information: R=1K".
+    std::map<Index, std::string> captions;
+    /// The warning about lines among the data that are not data.
+    std::string passedOver;
 
     Index rows() const { return std::ssize(lines); }
     /// Its name, or "Column 2".
     std::string label(std::size_t column) const;
 };
 
-/// Reads every row from where `reader` stands.
-Table readTableBody(const OpenRequest& request, RecordReader& reader, TableHeader header, const TableDialect& dialect);
+/// Reads every row from the first of the header's sample that is data.
+Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
+                    TableHeader header, const TableDialect& dialect);
 
+/// The axis that a table's rows lie on.
 struct TableTime {
-    /// The columns that it used up: the time first, then any that count rows or repeat it.
-    std::vector<std::size_t> columns;
     Axis axis;
     std::optional<double> startDate;
-    /// The rows, in order of time; empty if they are so already.
-    std::vector<Index> order;
-    /// In that order. Empty unless `gaps` has something to report.
+    /// Empty unless `gaps` has something to report.
     std::vector<double> times;
     GapReport gaps;
     std::vector<SourceFact> facts;
     std::vector<std::string> warnings;
 };
 
-/// The column that says when or where each row was taken.
-std::optional<std::size_t> findTimeColumn(const Table& table, const TableSettings& settings);
-/// Calibrates the rows from that column, or from the metadata.
-TableTime readTableTime(const OpenRequest& request, const Table& table, std::optional<std::size_t> column);
+/// For a table whose rows are one run, with times in `column` that never fall. The other columns are its signals.
+TableTime readTableTime(const OpenRequest& request, const Table& table, std::size_t column);
 
-/// True for "index", "Sequence", "n" or no name, over numbers that rise by 1.
-bool countsRows(const TableColumn& column);
+/// All the steps, from the text of a file or a sheet to its signals.
+OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect);
+
+/// The most that a table may have as text: 1 GiB, or an eighth of the memory.
+Index tableByteLimit();
 
 } // namespace fftx

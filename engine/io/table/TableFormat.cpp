@@ -1,7 +1,7 @@
 #include "core/Memory.h"
 #include "core/Text.h"
 #include "io/Channels.h"
-#include "io/table/Table.h"
+#include "io/table/RowTimes.h"
 #include "io/table/TableFormats.h"
 
 #include <QIODevice>
@@ -9,19 +9,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace fftx {
 namespace {
 
-constexpr Index tableByteLimit = Index(1) << 30;
-
 std::string readTableText(const OpenRequest& request) {
     const InputFile& file = request.file;
-    if (file.size() > tableByteLimit)
+    if (file.size() > tableByteLimit())
         throw file.error(fmt::format("has {}, and the limit for a text table is {}", formatBytes(double(file.size())),
-                                     formatBytes(tableByteLimit)),
+                                     formatBytes(double(tableByteLimit()))),
                          "Split it, or save it as .npy.", ErrorCode::TooLarge);
-    requireHostMemory(8 * double(file.size()), "This table");
     file.device().seek(0);
     QTextStream stream(&file.device());
     std::string text;
@@ -35,6 +34,17 @@ std::string readTableText(const OpenRequest& request) {
 
 bool holdsSignal(const TableColumn& column) {
     return column.kind == CellKind::Number || column.kind == CellKind::Complex;
+}
+
+/// Most rows have a value, or it comes regularly, as a slower sensor's does. Marks of events do neither.
+bool isSampledThroughout(const TableColumn& column) {
+    const Index rows = std::ssize(column.values);
+    Index longest = 0;
+    for (Index row = 0, gap = 0; row < rows; ++row) {
+        gap = std::isnan(column.values[row]) ? gap + 1 : 0;
+        longest = std::max(longest, gap);
+    }
+    return 4 * column.valueCount >= rows || (column.valueCount >= 16 && longest * column.valueCount <= 3 * rows);
 }
 
 /// The columns that the settings name, or else all that hold numbers and are not time.
@@ -59,12 +69,15 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
         isTime[column] = true;
     std::vector<std::size_t> sparse;
     std::vector<std::size_t> empty;
-    constexpr auto oftenEmpty = nameList("", "sequence", "comment", "comments", "note", "notes");
+    constexpr auto oftenEmpty = nameList("", "sequence", "comment", "comments", "note", "notes", "x_value");
+    const auto followsOwnTimes = [&](std::size_t index) {
+        return index > 0 && isTime[index - 1] && table.columns[index - 1].valueCount == table.columns[index].valueCount;
+    };
     std::string unreadable;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const TableColumn& column = table.columns[index];
         if (holdsSignal(column) && !isTime[index])
-            (4 * column.valueCount >= table.rows() ? chosen : sparse).push_back(index);
+            (isSampledThroughout(column) || followsOwnTimes(index) ? chosen : sparse).push_back(index);
         else if (column.kind == CellKind::Missing && !column.isSettings &&
                  std::count(oftenEmpty.begin(), oftenEmpty.end(), lowercase(column.name)) == 0)
             empty.push_back(index);
@@ -111,34 +124,56 @@ bool looksLikeMatrix(const Table& table, bool hasTime) {
            (columns >= 4 && table.rows() <= (hasTime ? 2 : 4) * columns);
 }
 
-Array gatherColumns(const Table& table, const std::vector<std::size_t>& columns, const std::vector<Index>& order,
-                    bool isPair) {
-    const bool complex = isPair || std::any_of(columns.begin(), columns.end(), [&](std::size_t column) {
-                             return table.columns[column].kind == CellKind::Complex;
-                         });
-    const Index width = isPair ? 1 : std::ssize(columns);
-    const Shape shape = width == 1          ? Shape{table.rows()}
-                        : table.rows() == 1 ? Shape{width}
-                                            : Shape{table.rows(), width};
+/// One column of one series, or two that are the parts of a complex signal.
+struct TableChannel {
+    const TableSeries* series;
+    const TableColumn* column;
+    /// Empty for real values.
+    const std::vector<double>* imaginary;
+    std::string label;
+    std::string unit;
+};
+
+std::vector<TableChannel> channelsOf(const Table& table, const std::vector<TableSeries>& all) {
+    std::vector<TableChannel> channels;
+    for (const TableSeries& series : all) {
+        const std::vector<std::size_t>& columns = series.columns;
+        const bool isPair =
+            columns.size() == 2 && areComplexParts(table.columns[columns[0]], table.columns[columns[1]]);
+        const std::size_t count = isPair ? 1 : columns.size();
+        for (std::size_t i = 0; i < count; ++i) {
+            const TableColumn& column = table.columns[columns[i]];
+            const std::string label = table.label(columns[i]);
+            channels.push_back({&series, &column, isPair ? &table.columns[columns[1]].values : &column.others,
+                                series.name.empty() ? label
+                                : count == 1        ? series.name
+                                                    : series.name + " " + label,
+                                column.unit.empty() ? series.unit : column.unit});
+        }
+    }
+    return channels;
+}
+
+Array gatherChannels(const std::vector<TableChannel>& channels, Index rows) {
+    const bool complex =
+        std::ranges::any_of(channels, [](const TableChannel& channel) { return !channel.imaginary->empty(); });
+    const Index width = std::ssize(channels);
+    const Shape shape = width == 1 ? Shape{rows} : rows == 1 ? Shape{width} : Shape{rows, width};
     Array values = Array::zeros(complex ? DType::Complex128 : DType::Float64, shape);
     auto* numbers = reinterpret_cast<double*>(values.base());
     const Index parts = complex ? 2 : 1;
     for (Index i = 0; i < width; ++i) {
-        const TableColumn& column = table.columns[columns[i]];
-        const std::vector<double>& imaginary = isPair ? table.columns[columns[1]].values : column.others;
-        for (Index row = 0; row < table.rows(); ++row) {
-            const Index from = order.empty() ? row : order[row];
-            numbers[(row * width + i) * parts] = column.values[from];
-            if (!imaginary.empty())
-                numbers[(row * width + i) * parts + 1] = imaginary[from];
+        const TableChannel& channel = channels[i];
+        for (Index row = 0; row < rows; ++row) {
+            numbers[(row * width + i) * parts] = channel.series->at(channel.column->values, row);
+            if (!channel.imaginary->empty())
+                numbers[(row * width + i) * parts + 1] = channel.series->at(*channel.imaginary, row);
         }
     }
     return values;
 }
 
-void describeColumns(OpenedFile& opened, const Table& table, const std::vector<std::size_t>& chosen,
-                     const TableTime& time) {
-    SourceInfo& info = opened.info;
+void describeColumns(SourceInfo& info, const Table& table, const std::vector<TableSeries>& all, const RowTimes& time) {
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const TableColumn& column = table.columns[index];
         info.columns.push_back({table.label(index), column.isSettings ? "" : column.unit,
@@ -146,19 +181,24 @@ void describeColumns(OpenedFile& opened, const Table& table, const std::vector<s
     }
     if (!time.columns.empty())
         info.columns[time.columns.front()].role = ColumnRole::Time;
+    for (const TableSeries& series : all) {
+        for (const std::size_t index : series.columns)
+            info.columns[index].role = ColumnRole::Values;
+    }
+}
+
+void nameChannels(OpenedFile& opened, const std::vector<TableChannel>& channels) {
+    SourceInfo& info = opened.info;
+    const bool sharesUnit =
+        std::ranges::count(channels, channels.front().unit, &TableChannel::unit) == std::ssize(channels);
     std::vector<std::string> labels;
-    for (const std::size_t index : chosen) {
-        info.columns[index].role = ColumnRole::Values;
-        info.channelUnits.push_back(info.columns[index].unit);
-        labels.push_back(info.columns[index].name);
+    for (const TableChannel& channel : channels) {
+        labels.push_back(sharesUnit || channel.unit.empty() ? channel.label
+                                                            : channel.label + " (" + channel.unit + ")");
+        if (!sharesUnit)
+            info.channelUnits.push_back(channel.unit);
     }
-    if (std::count(info.channelUnits.begin(), info.channelUnits.end(), info.channelUnits.front()) ==
-        std::ssize(chosen)) {
-        info.unit = info.channelUnits.front();
-        info.channelUnits.clear();
-    }
-    for (std::size_t i = 0; i < info.channelUnits.size(); ++i)
-        labels[i] += info.channelUnits[i].empty() ? "" : " (" + info.channelUnits[i] + ")";
+    info.unit = sharesUnit ? channels.front().unit : "";
     if (info.shape.size() == 2)
         opened.setChannels(1, std::move(labels));
 }
@@ -176,25 +216,35 @@ void warnOfStrayCells(Table& table, const std::vector<std::size_t>& chosen) {
                                              count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""));
 }
 
-Table parseTable(const OpenRequest& request, TableDialect& dialect) {
-    const std::string text = readTableText(request);
-    dialect = detectDialect(request, text);
+Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect) {
     RecordReader reader(text, dialect.separator);
     reader.skipLines(request.settings.table.skipLines);
     const std::vector<Record> sample = reader.sample();
     TableHeader header = locateData(request.file, sample, dialect);
     nameColumns(header, sample, dialect);
     readInstrumentSettings(header, sample, dialect.decimal);
-    reader.rewindTo(sample[header.firstRow]);
-    Table table = readTableBody(request, reader, std::move(header), dialect);
-    table.warnings.insert(table.warnings.begin(), dialect.warnings.begin(), dialect.warnings.end());
-    return table;
+    return readTableBody(request, text, sample, std::move(header), dialect);
 }
 
 OpenedFile openTable(const OpenRequest& request) {
+    std::string text = readTableText(request);
+    const TableDialect dialect = detectDialect(request, text);
+    OpenedFile opened = openTableText(request, std::move(text), dialect);
+    opened.info.facts.insert(opened.info.facts.begin(),
+                             {{"Separator", dialect.separator == Separator::Auto ? "none" : nameOf(dialect.separator)},
+                              {"Decimal mark", nameOf(dialect.decimal)}});
+    return opened;
+}
+
+} // namespace
+
+Index tableByteLimit() {
+    return std::min(Index(1) << 30, hostMemoryBytes() / 8);
+}
+
+OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect) {
     const TableSettings& settings = request.settings.table;
-    TableDialect dialect;
-    Table table = parseTable(request, dialect);
+    Table table = parseTable(request, std::exchange(text, {}), dialect);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
         settings.layout == TableLayout::Auto
@@ -202,39 +252,53 @@ OpenedFile openTable(const OpenRequest& request) {
             : settings.layout == TableLayout::Matrix;
     if (isMatrix && settings.timeColumn.empty() && !table.hasNames)
         timeColumn.reset();
-    TableTime time = table.rows() > 0 ? readTableTime(request, table, timeColumn) : TableTime();
-    const std::vector<std::size_t> chosen = valueColumns(request, table, time.columns);
+    RowTimes time = table.rows() > 0 ? readRowTimes(request, table, timeColumn) : RowTimes();
+    std::vector<std::size_t> timeColumns = time.columns;
+    if (!timeColumns.empty())
+        std::ranges::copy(columnsLikeTime(table, timeColumns.front()), std::back_inserter(timeColumns));
+    const std::vector<std::size_t> chosen = valueColumns(request, table, timeColumns);
     warnOfStrayCells(table, chosen);
+    checkRowsAgainstHeader(request, table, time);
+    const std::vector<TableSeries> series = arrangeSeries(request, table, time, chosen);
+    const std::vector<TableChannel> channels = channelsOf(table, series);
 
-    const bool isPair = chosen.size() == 2 && areComplexParts(table.columns[chosen[0]], table.columns[chosen[1]]);
+    const Index rows = time.times.empty() ? table.rows() : std::ssize(time.times);
     OpenedFile opened(isMatrix ? "Text matrix" : "Text table",
-                      std::make_shared<ArraySource>(gatherColumns(table, chosen, time.order, isPair)));
+                      std::make_shared<ArraySource>(gatherChannels(channels, rows)));
     SourceInfo& info = opened.info;
-    info.axes[0] = time.axis;
-    info.startDate = time.startDate;
-    if (!isMatrix)
-        describeColumns(opened, table, chosen, time);
-    opened.times = std::move(time.times);
-    info.gaps = time.gaps;
-    info.warnings = std::move(table.warnings);
-    info.warnings.insert(info.warnings.end(), time.warnings.begin(), time.warnings.end());
-
+    if (!isMatrix) {
+        describeColumns(info, table, series, time);
+        nameChannels(opened, channels);
+    }
     info.table = settings;
     info.table.separator = dialect.separator;
     info.table.decimal = dialect.decimal;
+    info.table.dateOrder = time.dateOrder;
     info.table.layout = isMatrix ? TableLayout::Matrix : TableLayout::Channels;
     info.table.timeColumn = timeColumn ? table.label(*timeColumn) : "none";
-    opened.addFact("Separator", dialect.separator == Separator::Auto ? "none" : nameOf(dialect.separator));
-    opened.addFact("Decimal mark", nameOf(dialect.decimal));
+    info.table.timeUnit = time.unitOfNumbers;
+    info.table.repeatedTimes = time.repeatedTimes;
+
+    TableTime calibrated = calibrateRows(request, table, series, std::move(time));
+    info.axes[0] = calibrated.axis;
+    info.startDate = calibrated.startDate;
+    info.gaps = calibrated.gaps;
+    opened.times = std::move(calibrated.times);
+    info.warnings = std::move(table.warnings);
+    if (!table.passedOver.empty())
+        info.warnings.push_back(table.passedOver);
+    std::ranges::move(calibrated.warnings, std::back_inserter(info.warnings));
     opened.addFact("Data", fmt::format("lines {} to {}", table.lines.front(), table.lines.back()));
-    info.facts.insert(info.facts.end(), time.facts.begin(), time.facts.end());
+    std::ranges::move(calibrated.facts, std::back_inserter(info.facts));
     return opened;
 }
 
-} // namespace
-
 FileFormat tableFormat() {
-    return {"table", "Tables and oscilloscope exports", {"csv", "tsv", "txt", "dat", "asc", "prn"}, nullptr, openTable};
+    return {"table",
+            "Tables and oscilloscope exports",
+            {"csv", "tsv", "txt", "dat", "asc", "prn", "lvm"},
+            nullptr,
+            openTable};
 }
 
 } // namespace fftx

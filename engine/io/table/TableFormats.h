@@ -5,9 +5,10 @@
 namespace fftx {
 
 FileFormat tableFormat();
+FileFormat workbookFormat();
 
 inline std::vector<FileFormat> tableFormats() {
-    return {tableFormat()};
+    return {tableFormat(), workbookFormat()};
 }
 
 } // namespace fftx

@@ -1,7 +1,7 @@
 #include "core/Text.h"
 #include "io/Channels.h"
 #include "io/Units.h"
-#include "io/table/Table.h"
+#include "io/table/RowTimes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -35,35 +35,123 @@ struct ColumnTrend {
     bool risesEvenly() const { return steps >= 2 && rises == steps && largest - smallest <= 0.02 * largest; }
 };
 
+/// "T" and "T (inside)" are as often temperatures, which may drift one way.
+bool mayNameTemperature(const std::string& name) {
+    return lowercase(name.substr(0, 1)) == "t" &&
+           (name.size() == 1 || std::string_view("_ .-([").find(name[1]) != std::string_view::npos);
+}
+
+/// Most steps forward are within `tolerance` of the usual one, as a clock's are despite lost rows or a restart.
+bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend, double tolerance) {
+    if (trend.rises < 15 || 10 * trend.rises < trend.steps || trend.falls > 1 + trend.steps / 50)
+        return false;
+    const double usual = usualRise(values);
+    Index near = 0;
+    for (std::size_t row = 1; row < values.size(); ++row)
+        near += std::abs(values[row] - values[row - 1] - usual) <= tolerance * usual;
+    // Counts that stall or wrap are a signal's, or a packet counter's.
+    return 5 * near >= 4 * trend.rises && (trend.rises == trend.steps || usual != 1);
+}
+
 /// How sure it is that a column holds the times; 0 for not at all.
 int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     const TableColumn& column = table.columns[index];
     const ColumnTrend trend(column.values);
     const bool isNamed = isTimeName(column.name);
-    if (column.kind == CellKind::Date || column.kind == CellKind::Clock)
-        return 4;
+    if (column.kind == CellKind::Date || column.kind == CellKind::Clock) {
+        const bool hasClock = index + 1 < table.columns.size() && table.columns[index + 1].kind == CellKind::Clock;
+        return trend.rises + trend.falls > 0 || hasClock ? 4 : 1;
+    }
     if (column.kind != CellKind::Number)
         return 0;
-    // "T" is as often a temperature, which may drift one way.
-    if (lowercase(column.name.substr(0, 2)) == "t" || lowercase(column.name).starts_with("t_"))
+    if (mayNameTemperature(column.name))
         return trend.goesOneWay() && (column.unit.empty() || unitFactor(column.unit, "s")) &&
                        (isFirst || trend.falls == 0)
                    ? 3
                    : 0;
+    if (isNamed && trend.goesOneWay() && unitFactor(column.unit, "s"))
+        return column.unit == "year" ? 4 : 5;
+    // Small whole numbers leave their unit in doubt, which another clock may not.
     if (isNamed && trend.goesOneWay())
-        return unitFactor(column.unit, "s") && column.unit != "year" ? 5 : 4;
-    if (isNamed && isFirst)
+        return column.values.front() < 1e7 && areWhole(column.values) ? 3 : 4;
+    if (isNamed && (isFirst || isJulianDayName(column.name)))
         return 3;
     if (unitFactor(column.unit, "s") && trend.goesOneWay())
         return 3;
+    if (mentionsTime(column.name) && trend.goesOneWay() && 2 * trend.rises > trend.steps)
+        return isFirst ? 3 : 2;
     if (countsRows(column) && (isFirst || !column.name.empty()))
         return 1;
     const bool alwaysRises = trend.rises == trend.steps && trend.steps >= 7;
     const bool mayBeTime = column.name.empty() || lowercase(column.name) == "x" || unitFactor(column.unit, "m");
-    return isFirst && (trend.risesEvenly() || (alwaysRises && mayBeTime)) ? 2 : 0;
+    if (isFirst)
+        return trend.risesEvenly() || (mayBeTime && (alwaysRises || ticksLikeClock(column.values, trend, 0.02))) ? 2
+                                                                                                                 : 0;
+    const bool leavesValues = table.columns.size() > 2 || !countsRows(table.columns.front());
+    return column.name.empty() && leavesValues && alwaysRises && !countsRows(column) &&
+                   ticksLikeClock(column.values, trend, 0.3)
+               ? 2
+               : 0;
 }
 
 } // namespace
+
+double usualRise(const std::vector<double>& values) {
+    std::vector<double> rises;
+    for (std::size_t row = 1; row < values.size(); ++row) {
+        if (values[row] > values[row - 1])
+            rises.push_back(values[row] - values[row - 1]);
+    }
+    if (rises.empty())
+        return 0;
+    const auto middle = rises.begin() + (std::ssize(rises) - 1) / 2;
+    std::ranges::nth_element(rises, middle);
+    return *middle;
+}
+
+bool areWhole(const std::vector<double>& values, double scale) {
+    return std::ranges::none_of(values, [&](double value) {
+        return std::abs(value * scale - std::round(value * scale)) > 1e-14 * std::abs(value * scale);
+    });
+}
+
+bool startsBlock(const Table& table, std::size_t column, std::size_t timeColumn) {
+    // pandas makes the second "Time" "Time.1".
+    const auto stem = [&](std::size_t index) {
+        const std::string& name = table.columns[index].name;
+        return lowercase(name.substr(0, name.find_last_not_of("0123456789 ._") + 1));
+    };
+    const TableColumn& own = table.columns[column];
+    if (column <= timeColumn + 1 || column + 1 == table.columns.size() || own.kind != table.columns[timeColumn].kind ||
+        stem(column) != stem(timeColumn))
+        return false;
+    return own.values == table.columns[timeColumn].values ||
+           ((isTimeName(stem(column)) || table.columns[column - 1].isSettings) && ColumnTrend(own.values).falls == 0 &&
+            ColumnTrend(own.values).rises > 0);
+}
+
+std::vector<std::size_t> columnsLikeTime(const Table& table, std::size_t timeColumn) {
+    constexpr auto counters = nameList("index", "record", "row", "sample", "seq", "sequence", "scan");
+    std::vector<std::size_t> columns;
+    for (std::size_t other = 0; other < table.columns.size(); ++other) {
+        const TableColumn& column = table.columns[other];
+        const std::string name = lowercase(column.name);
+        const bool isNamedSo =
+            (name.size() > 3 && isTimeName(name) && (!mayNameTemperature(name) || unitFactor(column.unit, "s"))) ||
+            isJulianDayName(name) || name.ends_with("date") || name.ends_with("timestamp") ||
+            (std::ranges::count(counters, name) > 0 && areWhole(column.values));
+        const bool restates = isNamedSo
+                                  ? ColumnTrend(column.values).falls == 0 || ColumnTrend(column.values).goesOneWay()
+                                  : column.values == table.columns[timeColumn].values && isTimeName(name);
+        // pandas keeps the old numbers of rows that were sorted or picked.
+        const bool isIndex =
+            countsRows(column) || (table.hasNames && (name.empty() || name == "unnamed: 0") && areWhole(column.values));
+        if (other != timeColumn &&
+            (restates || startsBlock(table, other, timeColumn) || (other < timeColumn && isIndex)))
+            columns.push_back(other);
+    }
+    return columns;
+}
 
 bool countsRows(const TableColumn& column) {
     constexpr auto names = nameList("", "#", "i", "id", "idx", "index", "k", "n", "no", "no.", "nr", "point", "row",

@@ -1,3 +1,5 @@
 target_sources(io-tests PRIVATE
   ClockTest.cpp
-  TableTest.cpp)
+  TableMeaningTest.cpp
+  TableTest.cpp
+  WorkbookTest.cpp)

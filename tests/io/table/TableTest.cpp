@@ -97,6 +97,20 @@ TEST_F(Tables, InstrumentsGiveRateAndUnit) {
                         rows},
          {"PicoScope",
           "Time;Channel A\n(ms);(V)\n\n-1,00000000;1,5\n-0,50000000;-2,0\n0,00000000;1250,0\n0,50000000;0,25\n"},
+         {"Yokogawa", "\"BlockNumber\",1\n\"TraceName\",\"CH1\"\n\"BlockSize\",4\n\"VUnit\",\"V\"\n"
+                      "\"HResolution\",5E-04\n\"HOffset\",-1E-03\n\"DisplayPointNo.\",1\n\"Date\",\"2024/01/02\"\n\n"
+                      ",1.5\n,-2\n,1250\n,0.25\n"},
+         {"LabVIEW",
+          "LabVIEW Measurement\t\nWriter_Version\t2\n***End_of_Header***\t\n\t\nChannels\t1\t\nSamples\t4\t\n"
+          "Y_Unit_Label\tVolts\t\nX0\t0,0E+0\t\nDelta_X\t0,000500\t\n***End_of_Header***\t\t\n"
+          "X_Value\tForce\tComment\n\t1,5\n\t-2,0\n\t1250,0\n\t0,25\n"},
+         {"LTspice", "time\tV(out)\n0\t1.5\n5e-4\t-2\n1e-3\t1250\n1.5e-3\t0.25\n"},
+         {"ngspice", "Index   time   v(m)\n--------\n0\t0\t1.5\t\n1\t5e-4\t-2\t\n2\t1e-3\t1250\t\n3\t1.5e-3\t0.25\t\n"},
+         {"sigrok", "; Sample rate: 2 kHz\n0 (Unit: V)\n" + values},
+         {"Campbell",
+          "\"TOA5\",\"Mast\",\"CR6\"\n\"TIMESTAMP\",\"RECORD\",\"U\"\n\"TS\",\"RN\",\"Volts\"\n\"\",\"\",\"Smp\"\n"
+          "\"1970-01-01 00:00:00\",70,1.5\n\"1970-01-01 00:00:00.0005\",71,-2\n"
+          "\"1970-01-01 00:00:00.001\",72,1250\n\"1970-01-01 00:00:00.0015\",73,0.25\n"},
          {"milliseconds by the rate", "# fs = 2000\ntime,U (V)\n0,1.5\n0.5,-2\n1,1250\n1.5,0.25\n"},
          {"a rate in a comment", "# Sample rate: 2 kHz\nU (V)\n" + values}},
         "V");
@@ -159,7 +173,7 @@ TEST_F(Tables, AmbiguityIsNamedAndCanBeSettled) {
     EXPECT_THAT(refusal(dates), AllOf(HasSubstr("two ways"), HasSubstr("--date-order")));
     EXPECT_EQ(read(dates, {{"date-order", "day-first"}}).data.axes[0].step, 86400);
     const std::string commas = "t\tv\n0\t1,250\n1\t2,500\n2\t1,000\n";
-    EXPECT_THAT(refusal(commas), AllOf(HasSubstr("line 4"), HasSubstr("--decimal")));
+    EXPECT_THAT(refusal(commas), AllOf(HasSubstr("\"1,250\" on line 2"), HasSubstr("--decimal")));
     EXPECT_THAT(numbersOf(read(commas, {{"decimal", "point"}})), ElementsAre(1250, 2500, 1000));
     EXPECT_THAT(numbersOf(read(commas, {{"decimal", "comma"}})), ElementsAre(1.25, 2.5, 1));
 }

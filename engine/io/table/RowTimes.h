@@ -1,0 +1,77 @@
+#pragma once
+
+#include "io/table/Table.h"
+
+// The steps from a table's columns to signals along one axis, in the order that they run.
+namespace fftx {
+
+/// The column that says when or where each row was taken.
+std::optional<std::size_t> findTimeColumn(const Table& table, const TableSettings& settings);
+/// True for "index", "Sequence", "n" or no name, over numbers that rise by 1.
+bool countsRows(const TableColumn& column);
+/// The columns that only count the rows or say the time again, or are the times of the columns after them.
+std::vector<std::size_t> columnsLikeTime(const Table& table, std::size_t timeColumn);
+/// Whether a column has the times of the columns after it, as `timeColumn` has of its own.
+bool startsBlock(const Table& table, std::size_t column, std::size_t timeColumn);
+
+/// The median of the steps by which values rise, or 0 if they never do.
+double usualRise(const std::vector<double>& values);
+/// NaN is passed over.
+bool areWhole(const std::vector<double>& values, double scale = 1);
+
+struct RowTimes {
+    /// The columns that it used up, the time first.
+    std::vector<std::size_t> columns;
+    /// In the axis's unit, and NaN where a row has none. Empty if the rows are only counted.
+    std::vector<double> times;
+    Axis axis;
+    /// The times are seconds since 1970.
+    bool isDated = false;
+    /// They come from several clocks, of which no one step is true.
+    bool isMixed = false;
+    /// The choices that were made.
+    std::string unitOfNumbers;
+    DateOrder dateOrder = DateOrder::Auto;
+    RepeatedTimes repeatedTimes = RepeatedTimes::Merge;
+    std::vector<SourceFact> facts;
+    std::vector<std::string> warnings;
+};
+
+/// Reads the times in that column, or else takes the axis from the metadata.
+RowTimes readRowTimes(const OpenRequest& request, const Table& table, std::optional<std::size_t> column);
+/// Finds what the plain numbers in `time` count. Throws AmbiguousFile if nothing shows it.
+void applyTimeUnit(const OpenRequest& request, const Table& table, RowTimes& time);
+/// A row with no time lies between its neighbours, or one step beyond an end.
+void fillMissingTimes(const OpenRequest& request, const Table& table, RowTimes& time);
+/// "NAME has a time column, "t", that `problem`."
+Error timeRefusal(const OpenRequest& request, const Table& table, std::size_t column, std::string_view problem);
+
+/// Throws AmbiguousFile if the first rows may be a header, and warns if the rows fall short of the stated length.
+void checkRowsAgainstHeader(const OpenRequest& request, Table& table, const RowTimes& time);
+
+/// One sensor, run or block of columns.
+struct TableSeries {
+    /// Empty for the only one, and for a block.
+    std::string name;
+    std::vector<std::size_t> columns;
+    /// Its row at each time, or -1. Empty for all rows as they stand.
+    std::vector<Index> rows;
+    /// From a column of units.
+    std::string unit;
+
+    double at(const std::vector<double>& values, Index position) const {
+        const Index row = rows.empty() ? position : rows[position];
+        return row < 0 ? noValue : values[row];
+    }
+};
+
+/// Parts the sensors or runs that `columns` hold, and leaves in `time` the times of them all, which never fall.
+/// Throws AmbiguousFile where times repeat or restart and nothing says why.
+std::vector<TableSeries> arrangeSeries(const OpenRequest& request, Table& table, RowTimes& time,
+                                       const std::vector<std::size_t>& columns);
+
+/// The step, the gaps and the start that the times show.
+TableTime calibrateRows(const OpenRequest& request, const Table& table, const std::vector<TableSeries>& series,
+                        RowTimes rows);
+
+} // namespace fftx
