@@ -48,10 +48,11 @@ Json sourceInfoJson(const SourceInfo& info) {
 }
 
 std::string sourceAxisText(const Axis& axis, Index length) {
+    const Index shownLabels = std::min<Index>(std::ssize(axis.labels), 16);
     if (!axis.labels.empty())
         return fmt::format("{} channel{}: {}{}", length, length == 1 ? "" : "s",
-                           fmt::join(std::span(axis.labels).first(std::min<Index>(length, 16)), ", "),
-                           length > 16 ? ", ..." : "");
+                           fmt::join(std::span(axis.labels).first(shownLabels), ", "),
+                           length > shownLabels ? ", ..." : "");
     std::string text = fmt::format("{}{}{} long", axis.name, axis.name.empty() ? "" : ", ", length);
     const ScaledUnit shown = lengthUnit(axis.unit, axis.step).value_or(ScaledUnit{1, axis.unit});
     if (axis.step != 1 || !axis.unit.empty())

@@ -16,6 +16,7 @@ add_library(fftx_io STATIC
   FileFormats.cpp
   FilterFiles.cpp
   Fingerprint.cpp
+  ForeignFormats.cpp
   FrameFiles.cpp
   gaps/Bands.cpp
   gaps/Filling.cpp
@@ -40,6 +41,7 @@ add_library(fftx_io STATIC
   Paths.cpp
   PinnedResult.cpp
   Project.cpp
+  ProjectMigration.cpp
   RawSource.cpp
   ResultPicture.cpp
   ResultTable.cpp

@@ -4,6 +4,7 @@
 #include "io/InputFile.h"
 
 #include <QIODevice>
+#include <QResource>
 #include <QStandardPaths>
 #include <QTextStream>
 #include <fmt/format.h>
@@ -24,7 +25,8 @@ void DocumentKind::requireReadableSize(Index bytes) const {
 std::string DocumentKind::readText(const std::string& path) const {
     const InputFile input = [&] {
         try {
-            return InputFile(path);
+            const QResource builtIn(QString::fromStdString(path));
+            return path.starts_with(":/") ? InputFile(path, builtIn.uncompressedData()) : InputFile(path);
         } catch (const Error& error) {
             throw Error(error.code(), fmt::format("The {} cannot be read: {}", noun, error.problem()), error.advice());
         }

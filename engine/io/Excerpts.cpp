@@ -45,6 +45,22 @@ bool isHuge(const Source& source) {
     return elementCount(source.shape()) > std::min(hugeValueCount, hostMemoryBytes() / workingBytesPerValue);
 }
 
+int wholeAxisOf(const SourceInfo& info) {
+    const bool isStack = info.channelAxis == 0 && info.shape.size() > 2 && info.axes[0].name != "channel";
+    return isStack ? -1 : info.channelAxis;
+}
+
+SourceInfo withExcerpt(SourceInfo info, const std::optional<Excerpt>& excerpt) {
+    info.excerpt = excerpt;
+    if (!excerpt || excerpt->axis != info.channelAxis)
+        return info;
+    for (std::vector<std::string>* list : {&info.axes[excerpt->axis].labels, &info.channelUnits}) {
+        if (std::ssize(*list) == excerpt->total)
+            *list = {list->begin() + excerpt->start, list->begin() + excerpt->start + excerpt->length};
+    }
+    return info;
+}
+
 std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, const SourceSettings& settings) {
     const Shape& shape = source.shape();
     Excerpt excerpt{excerptAxis(source, channelAxis), settings.excerptStart};

@@ -8,6 +8,12 @@ namespace fftx {
 /// Too many values for the window to open at once, unless the user asks for it.
 bool isHuge(const Source& source);
 
+/// The axis that an excerpt keeps whole, or -1: that of channels, but not that of a stack's separate images.
+int wholeAxisOf(const SourceInfo& info);
+
+/// With only the labels and units of the channels that the excerpt holds.
+SourceInfo withExcerpt(SourceInfo info, const std::optional<Excerpt>& excerpt);
+
 /// The part of the source that the settings ask for; unset if that is all of it.
 std::optional<Excerpt> chooseExcerpt(const Source& source, int channelAxis, const SourceSettings& settings);
 

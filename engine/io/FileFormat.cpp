@@ -35,10 +35,24 @@ void OpenedFile::setChannels(int axis, std::vector<std::string> labels) {
     info.axes[axis] = {.name = "channel", .labels = std::move(labels)};
 }
 
+void OpenedFile::setBatch(int axis, const std::string& noun) {
+    if (info.channelAxis < 0 && info.shape.size() > 1) {
+        std::vector<std::string> labels(info.shape[axis]);
+        for (std::size_t i = 0; i < labels.size(); ++i)
+            labels[i] = fmt::format("{} {}", noun, i);
+        setChannels(axis, std::move(labels));
+    }
+    info.axes[axis].name = lowercase(noun);
+}
+
 void OpenedFile::setVariables(std::vector<VariableInfo> variables, std::size_t chosen) {
     info.variable = variables[chosen].name;
     info.storedType = variables[chosen].storedType;
     info.variables = std::move(variables);
+}
+
+double meantNumber(float value) {
+    return std::isfinite(value) ? parseNumber(fmt::format("{}", value)) : double(value);
 }
 
 Axis spacedAxis(std::string name, double step, std::string_view unit) {

@@ -24,6 +24,8 @@ struct OpenedFile {
     void setSource(std::shared_ptr<Source> view);
     /// Makes `axis` the channel axis. Without labels, the channels are numbered.
     void setChannels(int axis, std::vector<std::string> labels = {});
+    /// Makes `axis` one of separate pictures, called "Frame 0" and so on, unless the colours are already the channels.
+    void setBatch(int axis, const std::string& noun);
     void setVariables(std::vector<VariableInfo> variables, std::size_t chosen);
     void addFact(std::string name, std::string value) { info.facts.push_back({std::move(name), std::move(value)}); }
 
@@ -57,6 +59,9 @@ std::vector<std::string> companionFiles(const std::string& path);
 
 /// The index of the array that the settings name, or of the largest of the highest role. Throws if there is none.
 std::size_t chooseVariable(const OpenRequest& request, const std::vector<VariableInfo>& variables);
+
+/// The decimal that a writer meant: 0.1 for the float nearest to it.
+double meantNumber(float value);
 
 /// An axis of pixels if the step is not a positive number or there is no unit.
 Axis spacedAxis(std::string name, double step, std::string_view unit);

@@ -1,10 +1,10 @@
 #include "core/Text.h"
+#include "io/ForeignFormats.h"
 #include "io/Gzip.h"
 #include "io/Load.h"
 #include "io/containers/ContainerFormats.h"
 #include "io/images/ImageFormats.h"
 #include "io/instruments/InstrumentFormats.h"
-#include "io/recordings/ForeignFormats.h"
 #include "io/recordings/RecordingFormats.h"
 #include "io/table/TableFormats.h"
 
@@ -56,7 +56,9 @@ const FileFormat* formatOfEnding(const InputFile& file) {
 bool endingMeansBareSamples(const InputFile& file) {
     const std::string extension = file.extension();
     const FileFormat* named = formatOfEnding(file);
-    return extension == "sigmf-data" || (named && named->name == "raw" && extension != "raw" && extension != "bin");
+    const bool hasHeaderFile = extension == "img" && !named->companions(file).empty();
+    return extension == "sigmf-data" || hasHeaderFile ||
+           (named && named->name == "raw" && extension != "raw" && extension != "bin");
 }
 
 bool isGzip(const OpenRequest& request) {
@@ -117,6 +119,10 @@ OpenedFile openFile(const OpenRequest& request) {
     const OpenRequest unpacked{file, request.settings, request.progress, request.wantsDouble};
     const FileFormat& format = formatOf(unpacked);
     OpenedFile opened = format.open(unpacked);
+    if (request.settings.iq == IqChoice::On && !isComplex(opened.source->dtype()))
+        throw file.error("is not sound with two channels, which --iq on is for",
+                         "In a table, head the two columns I and Q; elsewhere, save a complex array.",
+                         ErrorCode::Usage);
     if (file.isUnpacked())
         opened.addFact("Compression", "gzip");
     opened.info.formatName = format.name;

@@ -51,12 +51,19 @@ void requireFitInFloats(const Array& values, const Dataset& result) {
 
 std::vector<std::string> saveAsSound(const std::string& path, const Dataset& result) {
     const std::vector<int> axes = longAxesOf(result.values.shape(), result.channelAxis);
-    const Array frames = withChannelsLast(result.values, axes, result.channelAxis).copy(DType::Float64);
+    Array frames = withChannelsLast(result.values, axes, result.channelAxis);
+    std::vector<std::string> warnings;
+    if (isComplex(frames.dtype())) {
+        const Array pairs = frames.copy(DType::Complex128);
+        frames = Array(DType::Float64, Layout::packed({pairs.size(), 2}), pairs.base()).copy(DType::Float64);
+        warnings.emplace_back("I and Q are the two channels of the sound; --iq on reads them as one signal.");
+    } else {
+        frames = frames.copy(DType::Float64);
+    }
     const std::span samples(frames.data<double>(), frames.size());
     const double peak = std::abs(std::ranges::max(samples, {}, [](double value) { return std::abs(value); }));
     const bool isFlac = endingOfResult(path) == "flac";
     const bool isLoud = peak > 1.0001;
-    std::vector<std::string> warnings;
     if (!isFlac) {
         requireFitInFloats(frames, result);
         if (isLoud)
@@ -211,7 +218,7 @@ ResultFormat resultFormatFor(const std::string& path, const FilterJob& job) {
                                     (ending == "wav" || hasOneChannel || shape[data.channelAxis] <= 8)
                               : axesToSave(shape, data.channelAxis).size() == 2 &&
                                     (hasOneChannel || (hasColourChannels(data) && !isTiff));
-    if (isTable || !fits || !geometry.grid.isReal)
+    if (isTable || !fits || (!geometry.grid.isReal && !(isSound && hasOneChannel)))
         throw Error(ErrorCode::Usage,
                     fmt::format("A {} result of shape {} cannot be saved as .{}.",
                                 geometry.grid.isReal ? "real" : "complex", formatShape(shape), ending),

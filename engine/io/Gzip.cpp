@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "io/MemoryFile.h"
 
+#include <QtEndian>
 #include <fmt/format.h>
 #include <zlib.h>
 
@@ -11,6 +12,14 @@ namespace fftx {
 
 InputFile unpackGzip(const InputFile& file, const Progress& progress) {
     const Index limit = std::min(Index(2) << 30, hostMemoryBytes() / 8);
+    // The trailer gives the size modulo 4 GiB, which deflate can reach by packing 1032 to 1.
+    const std::string trailer = file.bytes(std::max<Index>(0, file.size() - 4), 4);
+    const Index stated = trailer.size() == 4 ? qFromLittleEndian<quint32>(trailer.data()) : 0;
+    if (stated > limit && stated / 1100 < file.size())
+        throw file.error(fmt::format("says that it unpacks to {}, more than the limit of {}",
+                                     formatBytes(double(stated)), formatBytes(double(limit))),
+                         "Unpack it to a disk first, with gunzip, which also tells if it is cut off.",
+                         ErrorCode::TooLarge);
     const std::unique_ptr<gzFile_s, decltype(&gzclose_r)> packed(gzopen(file.nativePath().c_str(), "rbe"), gzclose_r);
     if (!packed)
         throw file.changed();

@@ -39,6 +39,8 @@ struct OpeningKey {
             source.format = all.format;
             source.table = all.table;
             source.raw = all.raw;
+            // Readers ask only whether there is one: it settles a doubt about the unit of the times.
+            source.rateHz = all.rateHz || !all.steps.empty() ? std::optional(1.0) : std::nullopt;
             // Whoever names a channel means I or Q alone.
             source.iq = all.iq == IqChoice::Auto && namesChannels(all.channel) ? IqChoice::Off : all.iq;
         }
@@ -117,7 +119,7 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
 
 /// Generated data is never cut down.
 std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& settings) {
-    return settings.path.empty() ? std::nullopt : chooseExcerpt(*file.source, file.info.channelAxis, settings);
+    return settings.path.empty() ? std::nullopt : chooseExcerpt(*file.source, wholeAxisOf(file.info), settings);
 }
 
 ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
@@ -161,7 +163,10 @@ Slice* rangeToRead(const OpenedFile& file, Settings& settings) {
         return nullptr;
     const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, false);
     const int droppedAxis = choice.isLuma || choice.channels.size() == 1 ? file.info.channelAxis : -1;
-    return rangeOnExcerptAxis(*file.source, file.info.channelAxis, droppedAxis, settings.prepare.slice);
+    // Slices then count among the chosen images, and not among the file's.
+    if (!choice.channels.empty() && wholeAxisOf(file.info) < 0)
+        return nullptr;
+    return rangeOnExcerptAxis(*file.source, wholeAxisOf(file.info), droppedAxis, settings.prepare.slice);
 }
 
 std::vector<double> readUserData(const std::string& path, const Progress& progress) {
@@ -193,9 +198,12 @@ struct Loader::Cache {
     std::vector<double> userData;
 
     const OpeningStage& open(const Settings& settings, const Progress& progress) {
+        // What cannot have made a difference is no reason to open the file again.
         OpeningKey key(settings);
         if (opening && opening->file.info.iq == IqChoice::Auto && settings.source.iq != IqChoice::On)
             key.source.iq = opening->key.source.iq;
+        if (opening && !key.source.path.empty() && !opening->key.source.rateHz)
+            key.source.rateHz.reset();
         if (!opening || opening->key != key ||
             (opening->file.followsPrecision && opening->isDouble != asksForDouble(settings))) {
             opening = openSource(settings, progress);
@@ -268,16 +276,16 @@ Loader::~Loader() = default;
 LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
     const OpeningStage& opening = m_cache->open(settings, progress);
     const OpenedFile& file = opening.file;
-    const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, asksForDouble(settings));
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
+    const ChannelChoice choice =
+        chooseChannels(withExcerpt(file.info, excerpt), settings.source.channel, asksForDouble(settings));
     const Block block = blockOf(file.info.shape, excerpt);
     if (!settings.source.path.empty() && (!m_cache->reading || m_cache->reading->block != block))
         requireRoomToLoad({file.source->dtype(), block.count, file.info.channelAxis, choice}, settings,
                           m_cache->copies);
     const ReadingStage& reading = m_cache->read(file, block, settings.source, progress);
 
-    SourceInfo info = reading.info;
-    info.excerpt = excerpt;
+    SourceInfo info = withExcerpt(reading.info, excerpt);
     calibrate(info, settings.source, settings.transform.axes);
     Dataset data{m_cache->choose(reading, choice), info.axes, info.channelAxis, opening.name, info.unit, info.warnings};
     if (excerpt) {
@@ -301,7 +309,7 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
     Settings narrowed = settings;
     const OpenedFile& file = m_cache->open(settings, progress).file;
     if (Slice* range = settings.source.excerptLength.value_or(0) == 0 ? rangeToRead(file, narrowed) : nullptr)
-        moveExcerptToSlice(*file.source, file.info.channelAxis, narrowed.source, *range);
+        moveExcerptToSlice(*file.source, wholeAxisOf(file.info), narrowed.source, *range);
     Dataset data = load(narrowed, progress).data;
     if (m_cache->userDataPath != settings.userDataPath) {
         m_cache->userData =
@@ -327,13 +335,13 @@ ViewedSource Loader::forViewing(const Settings& settings, const Progress& progre
     const OpenedFile& file = m_cache->open(settings, progress).file;
     if (source.path.empty() || !isHuge(*file.source))
         return viewed;
-    const Index first = firstExcerptLength(*file.source, file.info.channelAxis);
+    const Index first = firstExcerptLength(*file.source, wholeAxisOf(file.info));
     Slice* const range = rangeToRead(file, viewed.settings);
     // A range dragged inside the first excerpt must not read the file again.
     const bool isInsideFirst =
         range && range->start >= 0 && range->stop >= 0 && range->start < first && range->stop <= first;
     if (range && (source.excerptLength == 0 || (!source.excerptLength && source.excerptStart == 0 && !isInsideFirst))) {
-        moveExcerptToSlice(*file.source, file.info.channelAxis, source, *range);
+        moveExcerptToSlice(*file.source, wholeAxisOf(file.info), source, *range);
         return viewed;
     }
     source.excerptLength = source.excerptLength.value_or(first);
@@ -349,8 +357,8 @@ void Loader::forget() {
 
 SourceInfo inspectSource(const Settings& settings) {
     const OpenedFile file = openSource(settings, {}).file;
-    chooseChannels(file.info, settings.source.channel, false);
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
+    chooseChannels(withExcerpt(file.info, excerpt), settings.source.channel, false);
     const Block block = blockOf(file.info.shape, excerpt);
 
     SourceInfo info = file.info;
@@ -359,7 +367,7 @@ SourceInfo inspectSource(const Settings& settings) {
         info = readBlock(file, block, settings.source, {}).info;
     else if (isFloating(file.source->dtype()))
         info.facts.push_back({"Missing values", "not counted, as the file is large"});
-    info.excerpt = excerpt;
+    info = withExcerpt(std::move(info), excerpt);
     calibrate(info, settings.source, settings.transform.axes);
     if (!info.gaps.summary.empty())
         info.warnings.push_back(info.gaps.summary);

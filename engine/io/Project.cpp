@@ -6,6 +6,7 @@
 #include "io/InputFile.h"
 #include "io/Paths.h"
 #include "io/PinnedResult.h"
+#include "io/ProjectMigration.h"
 #include "io/Save.h"
 
 #include <QDir>
@@ -77,6 +78,10 @@ Project projectFromJson(DocumentJson& json, const std::string& filePath) {
     resolvePaths(project.settings, filePath);
     if (json.contains("pinned"))
         resolvePaths(project.pinned.emplace(projectKind.parseSettings(json["pinned"])), filePath);
+    if (json["version"] == 1)
+        migrateFromVersion1(project.settings);
+    if (json["version"] == 1 && project.pinned)
+        migrateFromVersion1(*project.pinned);
     if (project.pinned && json.contains("pinned_result")) {
         try {
             project.pinnedResult =

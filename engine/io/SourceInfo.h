@@ -76,6 +76,8 @@ struct SourceInfo {
     std::vector<Axis> axes;
     /// The same before that calibration.
     std::vector<Axis> fileAxes;
+    /// The step that the masks in projects of version 1 count in, where it is not that of `fileAxes`.
+    std::optional<double> stepInVersion1;
     /// For a table of dates: when the first axis is zero, in seconds since 1970.
     std::optional<double> startDate;
     int channelAxis = -1;

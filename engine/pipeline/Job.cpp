@@ -30,14 +30,6 @@ void applySlice(const Job& job, ResolvedJob& resolved) {
     }
 }
 
-std::vector<int> chosenAxes(const Job& job) {
-    const int rank = job.data.values.rank();
-    std::vector<int> axes = normalizedAxes(job.transform.axes, rank);
-    if (job.transform.axes.empty() && rank > 1)
-        std::erase(axes, job.data.channelAxis);
-    return axes;
-}
-
 /// The segments are a view whose rows overlap, so they cost no memory until they are prepared.
 void cutIntoSegments(const PrepareSettings& prepare, ResolvedJob& resolved) {
     std::vector<int>& axes = resolved.spec.axes;
@@ -138,6 +130,17 @@ void requireRoom(const TransformSpec& spec) {
 
 } // namespace
 
+std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& named) {
+    std::vector<int> axes = normalizedAxes(named, data.values.rank());
+    if (!named.empty() || axes.size() < 2)
+        return axes;
+    std::erase(axes, data.channelAxis);
+    std::vector<int> along = axes;
+    std::erase_if(along, [&](int axis) { return data.values.shape()[axis] == 1; });
+    const std::string unit = along.size() == 1 && along[0] < std::ssize(data.axes) ? data.axes[along[0]].unit : "";
+    return unit.empty() || unit == "px" ? axes : along;
+}
+
 ResolvedJob resolveJob(const Job& job, bool deviceHasDouble) {
     if (job.data.values.isNull())
         throw Error(ErrorCode::Usage, "There is no data.", "Open a file or choose a generator.");
@@ -145,7 +148,7 @@ ResolvedJob resolveJob(const Job& job, bool deviceHasDouble) {
     ResolvedJob resolved;
     TransformSpec& spec = resolved.spec;
     resolved.warnings = job.data.warnings;
-    spec.axes = chosenAxes(job);
+    spec.axes = axesToTransform(job.data, job.transform.axes);
     applySlice(job, resolved);
     if (job.prepare.segment != 0)
         cutIntoSegments(job.prepare, resolved);

@@ -35,6 +35,10 @@ struct ResolvedJob {
     std::vector<std::string> warnings;
 };
 
+/// The axes to transform: those that are named, or else all but the channels'. A calibrated signal in a column is
+/// transformed along itself alone, as its other axes have no frequencies.
+std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& named);
+
 /// Checks the settings against the data. It reads no values, so any thread may call it.
 /// Throws ErrorCode::Usage, or ErrorCode::TooLarge for a job that cannot fit in the computer's memory.
 ResolvedJob resolveJob(const Job& job, bool deviceHasDouble = true);

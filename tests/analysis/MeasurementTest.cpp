@@ -155,6 +155,17 @@ TEST(Units, QuantitiesTakeTheirPrefix) {
     EXPECT_EQ(formatPeriod(250, "Hz"), "4 ms");
     EXPECT_EQ(formatPeriod(0.04, "1/µm"), "25 µm");
     EXPECT_EQ(formatQuantity(7200, "s"), "7200 s");
+    EXPECT_EQ(formatQuantity(12.5e6, "1/m"), "12.5 /µm");
+    EXPECT_EQ(formatQuantity(2.5e8, "1/m"), "0.25 /nm");
+    EXPECT_EQ(formatQuantity(0.002, "1/nm"), "2 /µm");
+    EXPECT_EQ(formatQuantity(5000, "1/cm"), "0.5 /µm");
+    EXPECT_EQ(formatQuantity(0.25, "1/Å"), "0.25 /Å");
+    EXPECT_EQ(formatQuantity(8.5, "Å"), "8.5 Å");
+    EXPECT_EQ(formatQuantity(2e-4, "cm"), "2 µm");
+    EXPECT_EQ(formatQuantity(8e-8, "m"), "80 nm");
+    EXPECT_EQ(formatQuantity(5e6, "m"), "5000 km");
+    EXPECT_EQ(scaledUnit("1/m", 5e7).unit, "1/µm");
+    EXPECT_DOUBLE_EQ(scaledUnit("1/m", 5e7).factor, 1e6);
     EXPECT_EQ(formatQuantity(7 * 86400, "s"), "7 days");
     EXPECT_EQ(formatPeriod(1, "1/year"), "1 year");
     EXPECT_EQ(formatQuantity(31.688e-9, "Hz", 4), "1 /year");

@@ -10,6 +10,7 @@ target_sources(app-tests PRIVATE
   HugeFilesTest.cpp
   GapsCommandTest.cpp
   OutputsTest.cpp
+  ReadingCommandTest.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)
 target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp)

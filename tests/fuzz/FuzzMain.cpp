@@ -20,6 +20,11 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     const std::filesystem::path last = (*argv)[*argc - 1];
     const std::filesystem::path corpus = is_regular_file(last) ? last.parent_path() : last;
     const auto& targets = fftx::fuzzTargets();
+    if (last == "--list") {
+        for (const fftx::FuzzTarget& target : targets)
+            std::cout << target.name << '\n';
+        std::exit(0);
+    }
     const auto found = std::ranges::find(targets, corpus.filename().string(), &fftx::FuzzTarget::name);
     if (found == targets.end()) {
         std::cerr << "The last argument must be a folder named after a target, or a file in one.\n";

@@ -1,6 +1,6 @@
 #include "FuzzTargets.h"
 #include "SoundFixtures.h"
-#include "io/recordings/ForeignFormats.h"
+#include "io/ForeignFormats.h"
 #include "io/recordings/IqSigns.h"
 #include "io/recordings/RadioName.h"
 #include "io/recordings/SigmfFormat.h"

@@ -11,7 +11,9 @@ target_sources(io-tests PRIVATE
   ../support/Program.cpp
   CountsTest.cpp
   FileTest.cpp
+  ForeignFormatsTest.cpp
   GapsTest.cpp
+  GzipTest.cpp
   LoaderTest.cpp
   ProjectTest.cpp
   SamplesTest.cpp

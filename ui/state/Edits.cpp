@@ -54,10 +54,7 @@ void forgetShapeChoices(Settings& settings) {
 
 std::vector<int> transformedAxes(const Settings& settings, const Dataset& data) {
     try {
-        std::vector<int> axes = normalizedAxes(settings.transform.axes, data.values.rank());
-        if (settings.transform.axes.empty() && axes.size() > 1)
-            std::erase(axes, data.channelAxis);
-        return axes;
+        return axesToTransform(data, settings.transform.axes);
     } catch (const Error&) {
         return {};
     }

@@ -37,6 +37,12 @@ public:
             markChannels(m_long[m_long[0] == m_timeAxis ? 1 : 0]);
         if (!m_opened.times.empty() && m_unevenAxis > 0)
             bringToFront(m_unevenAxis);
+        constexpr auto ratesOfVersion1 = nameList("fs", "Fs", "FS", "sample_rate", "sampling_rate", "samplerate",
+                                                  "sampleRate", "SampleRate", "Tinterval", "Xspacing");
+        const bool isNested = m_array.group().ends_with('.');
+        if (!std::ranges::all_of(m_info.axes, isUncalibrated) &&
+            (!m_stated || isNested || std::ranges::count(ratesOfVersion1, m_stated->name) == 0))
+            m_info.stepInVersion1 = 1;
         // Only the rows of a picture have a top and a bottom.
         for (int axis = 0; axis < std::ssize(m_info.axes); ++axis)
             m_info.axes[axis].runsUpward &= m_long.size() >= 2 && axis == m_long.end()[-2] && m_info.channelAxis < 0;

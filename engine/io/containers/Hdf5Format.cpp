@@ -59,6 +59,7 @@ void calibrateFromHyperspy(SourceInfo& info, const std::map<std::string, Attribu
         if (!std::isnormal(scale) || (unit.empty() && scale == 1))
             continue;
         info.axes[i] = spacedAxis(name, std::abs(scale), unit.empty() ? "unit" : unit);
+        info.stepInVersion1 = 1;
         info.axes[i].origin = scale > 0 ? stated.number("offset").value_or(0) : 0;
     }
 }

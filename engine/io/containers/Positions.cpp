@@ -88,6 +88,7 @@ VectorPart readEnough(const StoredArray& vector, const Progress& progress) {
             const double candidate = QString::number(step, 'g', digits).toDouble();
             round = std::abs(candidate - step) * double(count - 1) <= tail.rounding ? candidate : round;
         }
+        tail.first = tail.rounding > 0 ? meantNumber(float(tail.first)) : tail.first;
         tail.offsets.resize(std::min(count, part));
         std::ranges::generate(tail.offsets, [round, i = 0.0]() mutable { return round * i++; });
         return tail;
@@ -137,7 +138,7 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
         table.columns.push_back({.name = "signal", .kind = CellKind::Number, .values = signal()});
         table.columns[1].values.resize(table.lines.size(), noValue);
     }
-    SourceSettings settings;
+    SourceSettings settings{.rateHz = request.settings.rateHz};
     settings.table.timeUnit = isTime && seconds == 0 ? request.settings.table.timeUnit : "";
     TableTime time = readTableTime({request.file, settings, request.progress}, table, 0);
 

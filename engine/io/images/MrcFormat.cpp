@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 namespace fftx {
@@ -59,14 +58,6 @@ StoredType mrcType(const InputFile& file, const MrcHeader& header) {
     }
 }
 
-/// 11.4f is 11.4, not 11.399999618.
-double shortestDecimal(float value) {
-    const std::string text = fmt::format("{}", value);
-    double result = 0;
-    std::from_chars(text.data(), text.data() + text.size(), result);
-    return result;
-}
-
 /// Sections, rows and columns each run along one of the cell's X, Y and Z.
 std::vector<Axis> mrcAxes(const MrcHeader& header) {
     std::array<Index, 3> along{header.integer(19), header.integer(18), header.integer(17)};
@@ -78,8 +69,8 @@ std::vector<Axis> mrcAxes(const MrcHeader& header) {
         const Index samples = header.integer(7 + int(cellAxis));
         const float step = samples > 0 ? header.real(10 + int(cellAxis)) / float(samples) : 0;
         const bool isCalibrated = std::isnormal(step) && step > 0;
-        axes.push_back({std::string(1, "xyz"[cellAxis - 1]), isCalibrated ? shortestDecimal(step) : 1, 0,
-                        isCalibrated ? "Å" : "px"});
+        axes.push_back(
+            {std::string(1, "xyz"[cellAxis - 1]), isCalibrated ? meantNumber(step) : 1, 0, isCalibrated ? "Å" : "px"});
     }
     return axes;
 }
@@ -129,15 +120,6 @@ Index mrcVolumeCount(const MrcHeader& header) {
     return isStack && sections > 0 && header.integer(3) % sections == 0 ? header.integer(3) / sections : 1;
 }
 
-/// The first axis counts things that are transformed one by one.
-void makeMrcBatch(OpenedFile& opened, const std::string& noun) {
-    std::vector<std::string> labels(opened.info.shape[0]);
-    for (std::size_t i = 0; i < labels.size(); ++i)
-        labels[i] = fmt::format("{} {}", noun, i);
-    opened.setChannels(0, std::move(labels));
-    opened.info.axes[0].name = lowercase(noun);
-}
-
 OpenedFile openMrc(const OpenRequest& request) {
     const InputFile& file = request.file;
     const MrcHeader header(file);
@@ -164,13 +146,13 @@ OpenedFile openMrc(const OpenRequest& request) {
     opened.info.storedType = type.name();
     opened.info.axes = axes;
     if (volumes > 1) {
-        makeMrcBatch(opened, "Volume");
+        opened.setBatch(0, "Volume");
     } else if (mayHoldImages && shape.size() == 3) {
         std::vector<VariableInfo> readings{{"images", shape, type.name()}, {"volume", shape, type.name()}};
         const std::size_t chosen = chooseMrcReading(request, header, readings);
         opened.setVariables(std::move(readings), chosen);
         if (chosen == 0)
-            makeMrcBatch(opened, "Image");
+            opened.setBatch(0, "Image");
     }
     for (const int word : {14, 15, 16}) {
         if (const float angle = header.real(word); angle > 0 && std::abs(angle - 90) > 0.01F) {

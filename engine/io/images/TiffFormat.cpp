@@ -135,6 +135,13 @@ OpenedFile openTiffVariable(const TiffFile& tiff, const InputFile& file, const T
                                   bits == 1 ? "" : "s"),
                       tiffSource(tiff, file, series, variable.palette));
     describeTiff(opened, variable);
+    if (stack.writer != "ImageJ" && stack.writer != "OME") {
+        const bool isMetric = tiff.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT) == RESUNIT_CENTIMETER &&
+                              tiff.tag<float>(TIFFTAG_XRESOLUTION) >= 500;
+        if (const double step = isMetric ? tiffPixelSize(tiff, TIFFTAG_XRESOLUTION) : 1;
+            step != stack.calibration.x.step)
+            opened.info.stepInVersion1 = step;
+    }
     // The microscope counts the bar in stored rows, so it goes before the picture is turned.
     if (variable.barRows > 0)
         opened.setSource(croppedSource(opened.source, Block::whole(variable.croppedShape())));

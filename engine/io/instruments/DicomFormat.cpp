@@ -69,7 +69,7 @@ OpenedFile openDicom(const OpenRequest& request) {
     for (int axis = 0; axis < rowAxis; ++axis) {
         opened.info.axes[axis] = stack.axes[axis];
         if (stack.axes[axis].unit.empty())
-            setBatchAxis(opened, axis, axis + 1 < rowAxis ? "Volume" : "Frame");
+            opened.setBatch(axis, axis + 1 < rowAxis ? "Volume" : "Frame");
     }
     if (!region.origin.empty())
         opened.addFact("Pixel size", region.origin);

@@ -123,10 +123,10 @@ void describeDmAxes(OpenedFile& opened, const DmTags& tags, const DmImage& image
             described.origin = std::isnormal(origin) ? origin : 0;
         } else if (axis == 0 && holdsSpectra && dimension == 1) {
             described = {};
-            setBatchAxis(opened, axis, "Spectrum");
+            opened.setBatch(axis, "Spectrum");
         } else if (axis == 0 && image.shape.size() == 3 && tags.shortText(about["Format"]) != "Spectrum image") {
             described = {};
-            setBatchAxis(opened, axis, "Frame");
+            opened.setBatch(axis, "Frame");
         }
     }
 }

@@ -37,18 +37,4 @@ std::string textInField(std::string_view field) {
     return text.trimmed().toStdString();
 }
 
-double meantNumber(float value) {
-    return numberInField(fmt::format("{}", value)).value_or(value);
-}
-
-void setBatchAxis(OpenedFile& opened, int axis, const std::string& noun) {
-    if (opened.info.channelAxis < 0 && opened.info.shape.size() > 1) {
-        std::vector<std::string> labels(opened.info.shape[axis]);
-        for (std::size_t i = 0; i < labels.size(); ++i)
-            labels[i] = fmt::format("{} {}", noun, i);
-        opened.setChannels(axis, std::move(labels));
-    }
-    opened.info.axes[axis].name = lowercase(noun);
-}
-
 } // namespace fftx

@@ -13,10 +13,4 @@ std::optional<Index> wholeNumberIn(std::optional<double> number, Index least, In
 /// A padded field in UTF-8 or Latin-1, as UTF-8 with no control characters.
 std::string textInField(std::string_view field);
 
-/// The number that was meant: 11.4f is 11.4, not 11.399999618.
-double meantNumber(float value);
-
-/// Makes `axis` one of separate pictures, called "Frame 0" and so on, unless the colours are already the channels.
-void setBatchAxis(OpenedFile& opened, int axis, const std::string& noun);
-
 } // namespace fftx

@@ -211,7 +211,7 @@ void describeNiftiAxes(OpenedFile& opened, const NiftiHeader& header, const std:
             described = fourthNiftiAxis(header);
         }
         if (described.unit.empty() && dim <= 5)
-            setBatchAxis(opened, axis, dim == 4 ? "Volume" : "Component");
+            opened.setBatch(axis, dim == 4 ? "Volume" : "Component");
     }
 }
 

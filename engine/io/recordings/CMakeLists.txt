@@ -1,7 +1,6 @@
 target_sources(fftx_io PRIVATE
   AudioFormat.cpp
   FlacLayout.cpp
-  ForeignFormats.cpp
   IqSigns.cpp
   KiwiBlocks.cpp
   Mp3Layout.cpp

@@ -193,7 +193,7 @@ private:
 
     bool needsNoUnit() const {
         const SourceSettings& settings = m_request.settings;
-        return settings.rateHz || !settings.steps.empty() || settings.table.layout == TableLayout::Matrix;
+        return settings.rateHz || settings.table.layout == TableLayout::Matrix;
     }
 
     std::string assumeSeconds() {

@@ -1,3 +1,6 @@
 target_sources(io-tests PRIVATE
+  ArrayChoiceTest.cpp
   ContainerTest.cpp
+  NetcdfTest.cpp
   NumpyTest.cpp)
+target_link_libraries(io-tests PRIVATE PkgConfig::Netcdf)

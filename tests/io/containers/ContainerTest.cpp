@@ -1,7 +1,10 @@
+#include "io/FileFormat.h"
 #include "io/FileTest.h"
 
 #include <hdf5.h>
 #include <matio.h>
+
+#include <filesystem>
 
 namespace fftx {
 namespace {
@@ -73,8 +76,11 @@ TEST_F(MatlabFiles, RefusesAbsurdSizesAndOtherFiles) {
 
 class Hdf5Files : public FileTest {
 protected:
-    void SetUp() override {
-        m_file = H5Fcreate(pathOf("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    void SetUp() override { start("a.h5"); }
+
+    void start(const std::string& name) {
+        m_name = name;
+        m_file = H5Fcreate(pathOf(name).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
         m_handles.push_back(m_file);
     }
 
@@ -97,11 +103,22 @@ protected:
 
     std::string finish() {
         std::for_each(m_handles.rbegin(), m_handles.rend(), H5Idec_ref);
-        return pathOf("a.h5");
+        m_handles.clear();
+        return pathOf(m_name);
     }
 
-private:
+    void describe(hid_t owner, const char* name, const char* text) {
+        const hid_t type = kept(H5Tcopy(H5T_C_S1));
+        H5Tset_size(type, H5T_VARIABLE);
+        annotate(owner, name, type, 1, static_cast<const void*>(&text));
+    }
+
+    hid_t group(const char* name) { return kept(H5Gcreate2(m_file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)); }
+
     hid_t m_file = -1;
+
+private:
+    std::string m_name;
     std::vector<hid_t> m_handles;
 };
 
@@ -114,10 +131,7 @@ TEST_F(Hdf5Files, FindsArraysInGroupsWithTheirAttributes) {
     H5Tinsert(pair, "i", 8, H5T_NATIVE_DOUBLE);
     const hid_t signal = add("run/iq", pair, {3}, pair, counting.data());
     annotate(signal, "sample_rate", H5T_NATIVE_DOUBLE, 1, &counting[10]);
-    const hid_t text = kept(H5Tcopy(H5T_C_S1));
-    H5Tset_size(text, H5T_VARIABLE);
-    const char* unit = "Volt";
-    annotate(signal, "units", text, 1, static_cast<const void*>(&unit));
+    describe(signal, "units", "Volt");
     const std::string path = finish();
 
     const LoadedSource largest = loadFile(path);
@@ -139,6 +153,66 @@ TEST_F(Hdf5Files, VeloxImagesAreCalibrated) {
     add("Data/Image/1/Metadata", H5T_STD_U8LE, {json.size() + 1, 1}, H5T_NATIVE_UINT8, json.c_str());
     EXPECT_THAT(loadFile(finish()).data.axes,
                 ElementsAre(Axis{"y", 6e-9, 0, "m"}, Axis{"x", 5e-9, 0, "m"}, Axis{"frame"}));
+}
+
+TEST_F(Hdf5Files, FollowsLinksToFilesBesideItAndNoFurther) {
+    add("frames", H5T_NATIVE_FLOAT, {4, 6}, H5T_NATIVE_DOUBLE, countingTo(24).data());
+    const std::string linked = finish();
+    std::filesystem::create_directory(pathOf("run"));
+    start("run/master.nxs");
+    add("distance", H5T_NATIVE_FLOAT, {3}, H5T_NATIVE_DOUBLE, countingTo(3).data());
+    H5Lcreate_external(linked.c_str(), "/frames", m_file, "data", H5P_DEFAULT, H5P_DEFAULT);
+    H5Lcreate_external("master.nxs", "/", group("loop"), "back", H5P_DEFAULT, H5P_DEFAULT);
+    const std::string master = finish();
+    EXPECT_THAT(refusalOf(master), HasSubstr("a.h5\", which is not beside it"));
+    EXPECT_EQ(numbersOf(loadFile(master, {{"variable", "/distance"}})), countingTo(3));
+
+    std::filesystem::rename(linked, pathOf("run/a.h5"));
+    EXPECT_EQ(loadFile(master).info.variable, "/data");
+    EXPECT_EQ(numbersOf(loadFile(master)), countingTo(24));
+    EXPECT_THAT(companionFiles(master), Contains(pathOf("run/a.h5")));
+}
+
+TEST_F(Hdf5Files, AVirtualArrayWithoutItsFileIsNotZeros) {
+    const hsize_t length = 24;
+    const hid_t space = kept(H5Screate_simple(1, &length, nullptr));
+    const hid_t creation = kept(H5Pcreate(H5P_DATASET_CREATE));
+    H5Pset_virtual(creation, space, "part.h5", "x", space);
+    kept(H5Dcreate2(m_file, "whole", H5T_NATIVE_FLOAT, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+    const std::string path = finish();
+    EXPECT_THAT(refusalOf(path), HasSubstr("\"part.h5\", which is missing"));
+    start("part.h5");
+    add("x", H5T_NATIVE_FLOAT, {24}, H5T_NATIVE_DOUBLE, countingTo(24).data());
+    finish();
+    EXPECT_EQ(numbersOf(loadFile(path)), countingTo(24));
+}
+
+TEST_F(Hdf5Files, NexusNamesItsSignalAndAxes) {
+    const std::vector<double> counting = countingTo(100);
+    add("dark", H5T_NATIVE_FLOAT, {10, 10}, H5T_NATIVE_DOUBLE, counting.data());
+    const hid_t scan = group("scan");
+    describe(scan, "NX_class", "NXdata");
+    describe(scan, "signal", "counts");
+    describe(scan, "axes", "q:.");
+    add("scan/counts", H5T_NATIVE_INT, {5, 5}, H5T_NATIVE_DOUBLE, counting.data());
+    describe(add("scan/q", H5T_NATIVE_DOUBLE, {5}, H5T_NATIVE_DOUBLE, &counting[3]), "units", "mm");
+    const LoadedSource read = loadFile(finish());
+    EXPECT_EQ(read.info.variable, "/scan/counts");
+    EXPECT_EQ(read.data.axes[0], (Axis{"q", 1, 3, "mm", 0, {}, true}));
+    EXPECT_EQ(read.data.axes[1].unit, "");
+}
+
+TEST_F(Hdf5Files, HyperspysAxesAreCalibrated) {
+    add("Experiments/a/data", H5T_NATIVE_UINT8, {4, 6}, H5T_NATIVE_DOUBLE, countingTo(24).data());
+    add("Experiments/a/original/gain", H5T_NATIVE_FLOAT, {40}, H5T_NATIVE_DOUBLE, countingTo(40).data());
+    for (const auto& [name, scale] : {std::pair("Experiments/a/axis-0", 0.2), {"Experiments/a/axis-1", 0.5}}) {
+        const hid_t axis = group(name);
+        annotate(axis, "scale", H5T_NATIVE_DOUBLE, 1, &scale);
+        annotate(axis, "offset", H5T_NATIVE_DOUBLE, 1, &scale);
+        describe(axis, "units", "nm");
+        describe(axis, "name", scale < 0.3 ? "y" : "x");
+    }
+    EXPECT_THAT(loadFile(finish()).data.axes, ElementsAre(Axis{"y", 0.2, 0.2, "nm"}, Axis{"x", 0.5, 0.5, "nm"}));
 }
 
 TEST_F(Hdf5Files, RefusesAnAbsurdArrayThatWasNeverWritten) {

@@ -164,6 +164,11 @@ TEST_F(Maps, MrcStacksAreBatches) {
         EXPECT_EQ(numbersOf(loadFile(path, {{"channel", "1"}})).front(), 12);
         EXPECT_EQ(loadFile(path, {{"variable", "volume"}}).data.channelAxis, -1);
     }
+    const std::string padded = contentsOf(mrc({{1, 20}, {2, 20}, {3, 3}, {23, 0}})) + std::string(8000, '\0');
+    const LoadedSource last = loadFile(write("c.mrcs", padded), {{"excerpt-start", "1"}});
+    EXPECT_THAT(last.data.values.shape(), ElementsAre(2, 20, 20));
+    EXPECT_THAT(last.data.axes[0].labels, ElementsAre("Image 1", "Image 2"));
+
     const LoadedSource volumes = loadFile(mrc({{23, 401}, {1, 2}, {2, 2}, {3, 6}, {10, 2}}));
     EXPECT_THAT(volumes.info.shape, ElementsAre(3, 2, 2, 2));
     EXPECT_EQ(numbersOf(volumes), countingTo(24));

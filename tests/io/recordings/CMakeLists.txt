@@ -1,5 +1,4 @@
 target_sources(io-tests PRIVATE
-  ForeignFormatsTest.cpp
   IqSoundTest.cpp
   RecordingTest.cpp
   SoundLengthTest.cpp)

@@ -40,6 +40,21 @@ int drawablePlotCount(const Dataset& data, const SettingTexts& texts) {
     return count;
 }
 
+TEST(Figures, RowsThatRunUpwardAreDrawnFromTheBottomWithFittingUnits) {
+    Dataset data = signalOf("noise", {16, 16});
+    data.axes = {{.name = "y", .step = 5e-9, .unit = "m"}, {.name = "x", .step = 5e-9, .unit = "m"}};
+    for (const bool runsUpward : {false, true}) {
+        data.axes[0].runsUpward = runsUpward;
+        Figure figure{resultOf(data, {})};
+        figure.view.plots = {PlotKind::Input, PlotKind::Magnitude, PlotKind::Phase};
+        for (const auto& plan : plansOfFigure(figure))
+            EXPECT_EQ(plan->y.runsDown, !runsUpward);
+        const QByteArray svg = savedFigureBytes("a.svg", figure, {});
+        EXPECT_TRUE(svg.contains("(nm)") && svg.contains("(1/nm)"));
+        EXPECT_FALSE(svg.contains("1/m)"));
+    }
+}
+
 TEST(Figures, EveryKindOfPlotDrawsAwkwardData) {
     const SettingTexts busy{
         {"peaks", "3"}, {"scale", "psd"}, {"frequency-axis", "period"}, {"unwrap", "true"}, {"terms", "2"}};

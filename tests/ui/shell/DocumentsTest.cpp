@@ -1,6 +1,7 @@
 #include "WindowTest.h"
 
 #include "io/Project.h"
+#include "io/Save.h"
 #include "ui/plots/PlotDriver.h"
 
 #include <QApplication>
@@ -9,8 +10,11 @@
 #include <QDialog>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QPushButton>
+
+#include <filesystem>
 
 namespace fftx {
 
@@ -149,6 +153,45 @@ TEST_F(Documenting, ShowsTheSpacingAndOffersDaysForASlowSeries) {
     choose("time-in", "day");
     awaitPicture();
     EXPECT_DOUBLE_EQ(outcome().result.job.data.axes.at(0).step, 7);
+}
+
+TEST_F(Documenting, OffersEachReadingOfADoubtfulFile) {
+    launch({{"file", writeFile("a.csv", "date,v\n01/02/2024,1\n01/03/2024,2\n01/04/2024,4\n").toStdString()}});
+    awaitState(RunState::Failed);
+    EXPECT_THAT(banner(), HasSubstr("two ways"));
+    ASSERT_EQ(workspace().draft().readings.size(), 2U);
+    const Reading monthFirst = workspace().draft().readings[1];
+    clickButton(find("banner"), QString::fromStdString(monthFirst.label));
+    awaitPicture();
+    EXPECT_EQ(outcome().result.job.data.axes.at(0).step, 86400);
+    EXPECT_EQ(banner(), "");
+}
+
+TEST_F(Documenting, OffersToReadStereoAsIq) {
+    const Array frames = Array::zeros(DType::Float64, {64, 2});
+    frames.at<double>({0, 1}) = 0.5;
+    saveSound(path("a.wav").toStdString(), frames, 8000, false);
+    launch({{"file", path("a.wav").toStdString()}, {"channel", "1"}});
+    awaitPicture();
+    choose("iq", "on");
+    awaitPicture();
+    ASSERT_THAT(outcome().result.output.shape(), testing::ElementsAre(64));
+    EXPECT_NEAR(outcome().result.output.value({5}).imag(), 0.5, 1e-6);
+    choose("iq", "off");
+    awaitPicture();
+    EXPECT_EQ(outcome().result.job.data.channelAxis, 1);
+}
+
+TEST_F(Documenting, OpensADroppedFileWhoseNameIsNotUtf8) {
+    const std::string name = path("M").toStdString() + "\xE4rz.npy";
+    std::filesystem::rename(writeCosine("a.npy", 64, 5).toStdString(), name);
+    launch();
+    QMimeData data;
+    data.setData("text/uri-list", "file://" + QByteArray::fromStdString(name).toPercentEncoding("/"));
+    drop(data);
+    ASSERT_TRUE(eventually([&] { return outcome().settings.source.path == name; }));
+    EXPECT_NEAR(outcome().result.output.value({5}).real(), 32, 1e-3);
+    std::filesystem::remove(name); // Qt could not.
 }
 
 TEST_F(Documenting, AnExportedFigureReopensAsItsProject) {

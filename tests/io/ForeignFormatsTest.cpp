@@ -1,4 +1,4 @@
-#include "io/recordings/ForeignFormats.h"
+#include "io/ForeignFormats.h"
 
 #include "io/FileTest.h"
 

@@ -1,0 +1,241 @@
+#include "io/AmbiguousFile.h"
+#include "io/FileTest.h"
+#include "io/NpyHeader.h"
+#include "io/Project.h"
+
+#include <matio.h>
+#include <zip.h>
+
+#include <numbers>
+
+namespace fftx {
+namespace {
+
+using Formula = std::function<double(double)>;
+
+double wobbleAt(double i) {
+    return std::sin(2 * std::numbers::pi * 0.05 * i);
+}
+
+class ArrayChoice : public FileTest {
+protected:
+    /// The formula is given each element's position in C order.
+    template <class T = double>
+    void add(const std::string& name, const Shape& shape, const Formula& formula = wobbleAt) {
+        std::vector<T> values(elementCount(shape));
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = T(formula(double(i)));
+        m_members.emplace_back(name + ".npy", npyPreamble(dtypeOf<T>(), shape, Order::C) + bytesOf(values));
+    }
+    void addScalar(const std::string& name, double value) {
+        add(name, {1}, [=](double) { return value; });
+    }
+    static Formula ramp(double step, double start = 0) {
+        return [=](double i) { return start + step * i; };
+    }
+
+    /// Saves what was added, and starts afresh.
+    std::string archive() {
+        zip_t* zip = zip_open(pathOf("a.npz").c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+        for (const auto& [name, bytes] : m_members)
+            zip_set_file_compression(
+                zip, zip_file_add(zip, name.c_str(), zip_source_buffer(zip, bytes.data(), bytes.size(), 0), 0),
+                ZIP_CM_STORE, 0);
+        zip_close(zip);
+        m_members.clear();
+        return pathOf("a.npz");
+    }
+    LoadedSource load(const SettingTexts& texts = {}) { return loadFile(archive(), texts); }
+
+    std::vector<std::pair<std::string, std::string>> m_members;
+};
+
+TEST_F(ArrayChoice, ARisingVectorIsTheAxisWhateverItsNameAndPlace) {
+    for (const auto& [name, step, unit] : {std::tuple("t", 0.25, "s"),
+                                           {"tvec", 0.25, "s"},
+                                           {"time_ms", 0.25e-3, "s"},
+                                           {"position_mm", 0.25, "mm"},
+                                           {"a", 0.25, "unit"}}) {
+        SCOPED_TRACE(name);
+        add(name, {100}, ramp(0.25, 2));
+        add("v", {100});
+        const LoadedSource read = load();
+        EXPECT_EQ(read.info.variable, "v");
+        EXPECT_DOUBLE_EQ(read.data.axes[0].step, step);
+        EXPECT_DOUBLE_EQ(read.data.axes[0].origin, 8 * step);
+        EXPECT_EQ(read.data.axes[0].unit, unit);
+    }
+}
+
+TEST_F(ArrayChoice, ASignalThatRisesIsStillTheSignal) {
+    add("co2", {100}, [](double i) { return i + 0.3 * std::sin(i); });
+    add("t", {100}, ramp(0.5));
+    const LoadedSource read = load();
+    EXPECT_EQ(read.info.variable, "co2");
+    EXPECT_EQ(read.data.axes[0].step, 0.5);
+    EXPECT_THAT(read.data.warnings, IsEmpty());
+}
+
+TEST_F(ArrayChoice, WholeTimesWithNoUnitAreAskedAboutUnlessARateIsGiven) {
+    add<std::int32_t>("timestamp", {100}, ramp(20));
+    add("x", {100});
+    const std::string path = archive();
+    Loader loader;
+    EXPECT_EQ(loader.load(settingsFor(path, {{"rate", "8"}})).data.axes[0].step, 0.125);
+    EXPECT_THROW(loader.load(settingsFor(path)), AmbiguousFile);
+    EXPECT_DOUBLE_EQ(loader.load(settingsFor(path, {{"time-unit", "ms"}})).data.axes[0].step, 0.02);
+}
+
+TEST_F(ArrayChoice, TimesInSinglePrecisionAreEven) {
+    add<float>("t", {200000}, ramp(1e-3, 5000));
+    add<float>("x", {200000});
+    const LoadedSource read = load();
+    EXPECT_NEAR(read.data.axes[0].step, 1e-3, 1e-8);
+    EXPECT_EQ(read.info.gaps.summary, "");
+}
+
+TEST_F(ArrayChoice, NumpysDatesKeepTheirNanoseconds) {
+    std::vector<std::int64_t> stamps(64);
+    for (std::size_t i = 0; i < stamps.size(); ++i)
+        stamps[i] = 1'700'000'000'000'000'000 + 40 * std::int64_t(i);
+    std::string preamble = npyPreamble(DType::Int64, {64}, Order::C);
+    preamble.replace(preamble.find("i8'"), 3, "M8[ns]'").erase(preamble.size() - 5, 4);
+    m_members.emplace_back("index.npy", preamble + bytesOf(stamps));
+    add("x", {64});
+    const LoadedSource read = load();
+    EXPECT_NEAR(read.data.axes[0].step, 40e-9, 1e-18);
+    EXPECT_EQ(read.info.startDate, 1.7e9);
+}
+
+TEST_F(ArrayChoice, GapsInTheTimesCountEitherWayRound) {
+    const Formula withPause = [](double i) { return 0.01 * (i < 150 ? i : i + 40); };
+    add("t", {300}, withPause);
+    add("x", {2, 300}, [&](double i) { return std::sin(2 * std::numbers::pi * 7 * withPause(std::fmod(i, 300))); });
+    const LoadedSource read = load();
+    ASSERT_THAT(read.data.values.shape(), ElementsAre(340, 2));
+    EXPECT_EQ(read.data.channelAxis, 1);
+    EXPECT_EQ(read.info.gaps.missingRows, 40);
+    EXPECT_NEAR(read.data.values.value({170, 1}).real(), std::sin(2 * std::numbers::pi * 7 * 1.7), 1e-3);
+}
+
+TEST_F(ArrayChoice, TimesThatGoBackAreNotPassedOver) {
+    add("time", {10000}, [](double i) { return std::fmod(i, 5000); });
+    add("x", {10000});
+    const std::string path = archive();
+    EXPECT_THROW(loadFile(path), AmbiguousFile);
+    EXPECT_EQ(loadFile(path, {{"time-column", "none"}}).info.variable, "x");
+}
+
+TEST_F(ArrayChoice, FlagsAndRenderingsNeverWin) {
+    add<std::uint8_t>("view", {64, 64, 3}, ramp(0));
+    add<std::int32_t>("qualityFlags", {40, 40}, ramp(0));
+    add("thumbnail", {48, 48});
+    add<float>("height", {32, 32});
+    EXPECT_EQ(load().info.variable, "height");
+
+    add<std::int8_t>("a", {500}, ramp(0));
+    add("b", {500});
+    EXPECT_EQ(load().info.variable, "b");
+}
+
+TEST_F(ArrayChoice, EightBitMeasurementsBeatWhatDescribesThem) {
+    add<std::uint8_t>("frames", {20, 32, 48}, ramp(0));
+    add("t", {20}, ramp(0.04));
+    add("camera", {3, 3});
+    const LoadedSource read = load();
+    EXPECT_EQ(read.info.variable, "frames");
+    EXPECT_DOUBLE_EQ(read.data.axes[0].step, 0.04);
+}
+
+TEST_F(ArrayChoice, SamplesWithARateAreChannelsEitherWayRound) {
+    for (const auto& [shape, across] : {std::pair(Shape{400, 3}, 1), {Shape{3, 400}, 0}, {Shape{64, 400}, 0}}) {
+        add("x", shape);
+        addScalar("samplingFrequency_kHz", 2);
+        const LoadedSource stated = load();
+        EXPECT_EQ(stated.data.channelAxis, across);
+        EXPECT_EQ(stated.data.axes[1 - across], (Axis{"time", 1 / 2000.0, 0, "s"}));
+
+        add("x", shape);
+        const std::string bare = archive();
+        Loader loader;
+        const auto axesWith = [&](const SettingTexts& texts) {
+            return resolveJob(loader.job(settingsFor(bare, texts))).spec.axes;
+        };
+        EXPECT_THAT(axesWith({}), ElementsAre(0, 1));
+        EXPECT_THAT(axesWith({{"rate", "100"}}), ElementsAre(1 - across));
+        EXPECT_THAT(axesWith({{"rate", "100"}, {"axes", "0,1"}}), ElementsAre(0, 1));
+        EXPECT_THAT(axesWith({}), ElementsAre(0, 1));
+    }
+}
+
+TEST_F(ArrayChoice, AColumnWithARateHasOneFrequencyAxis) {
+    add("x", {400, 1});
+    addScalar("dt", 0.5);
+    const ResolvedJob job = resolveJob(Loader().job(settingsFor(archive())));
+    EXPECT_THAT(job.spec.axes, ElementsAre(0));
+    EXPECT_EQ(job.outputAxes[0].unit, "Hz");
+}
+
+TEST_F(ArrayChoice, EachRunTakesItsOwnRate) {
+    add("one/x", {400});
+    addScalar("one/fs", 100);
+    add("two/x", {500});
+    const std::string path = archive();
+    EXPECT_EQ(loadFile(path).data.axes[0].unit, "");
+    EXPECT_EQ(loadFile(path, {{"variable", "one/x"}}).data.axes[0].step, 0.01);
+}
+
+TEST_F(ArrayChoice, ASquareTakesItsAxesAsMeshgridGivesThem) {
+    add("x", {32}, ramp(0.5));
+    add("y", {32}, ramp(2));
+    add("field", {32, 32});
+    const LoadedSource read = load();
+    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"y", 2, 0, "unit", 0, {}, true}, Axis{"x", 0.5, 0, "unit"}));
+}
+
+TEST_F(ArrayChoice, AnOldProjectsMaskStaysOnItsBins) {
+    add("t", {100}, ramp(1e-3));
+    add("x", {100});
+    archive();
+    const auto lowpassOf = [&](int version) {
+        const std::string text = R"({"format": "fft-explorer project", "version": )" + std::to_string(version) +
+                                 R"(, "settings": {"file": "a.npz", "variable": "x", "lowpass": "0.1"}})";
+        return settingField("lowpass").get(parseProject(text, pathOf("a.fftx")).settings);
+    };
+    EXPECT_EQ(lowpassOf(1), "100");
+    EXPECT_EQ(lowpassOf(2), "0.1");
+}
+
+TEST_F(ArrayChoice, MatlabStructuresKeepTheirTimesAndUnits) {
+    mat_t* file = Mat_CreateVer(pathOf("a.mat").c_str(), nullptr, MAT_FT_MAT5);
+    std::vector<double> times = countingTo(50);
+    std::vector<double> values(50);
+    std::ranges::transform(times, values.begin(), wobbleAt);
+    const auto column = [](const char* name, std::vector<double>& data) {
+        std::array<std::size_t, 2> lengths{data.size(), 1};
+        return Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, lengths.data(), data.data(), 0);
+    };
+    std::array<std::size_t, 2> one{1, 1};
+    std::array<std::size_t, 2> two{1, 2};
+    std::string unit = "ms";
+    std::array fields{"tout", "level"};
+    matvar_t* run = Mat_VarCreateStruct("run", 2, one.data(), fields.data(), 2);
+    Mat_VarSetStructFieldByName(run, "tout", 0, column("", times));
+    Mat_VarSetStructFieldByName(run, "level", 0, column("", values));
+    for (matvar_t* variable :
+         {column("time", times), column("data", values), run,
+          Mat_VarCreate("horizontalUnits", MAT_C_CHAR, MAT_T_UINT8, 2, two.data(), unit.data(), 0)}) {
+        Mat_VarWrite(file, variable, MAT_COMPRESSION_ZLIB);
+        Mat_VarFree(variable);
+    }
+    Mat_Close(file);
+
+    const LoadedSource read = loadFile(pathOf("a.mat"));
+    EXPECT_EQ(numbersOf(read), values);
+    EXPECT_EQ(read.data.axes[0], (Axis{"time", 1e-3, 0, "s"}));
+    EXPECT_THAT(loadFile(pathOf("a.mat"), {{"variable", "run.level"}}).info.facts,
+                Contains(testing::Field(&SourceFact::value, "from \"run.tout\"")));
+}
+
+} // namespace
+} // namespace fftx
