@@ -16,7 +16,7 @@ namespace {
 /// In ASCII, so that no encoding or line break can end the literal.
 std::string pythonString(const std::string& text) {
     std::string literal = "\"";
-    for (uint code : pathToText(text).toUcs4()) {
+    for (uint code : pathToText(text).toStdU32String()) {
         // Python spells a stray byte of a file's name as a lone surrogate.
         code =
             code >= escapedByteBase + 0x80 && code <= escapedByteBase + 0xFF ? code - escapedByteBase + 0xDC00 : code;

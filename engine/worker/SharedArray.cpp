@@ -4,6 +4,7 @@
 #include "io/MemoryFile.h"
 
 #include <QThreadPool>
+#include <fmt/format.h>
 
 namespace fftx {
 namespace {
