@@ -52,6 +52,7 @@ std::vector<std::string> soundLayoutSeeds() {
             "caff" + hex("00010000") + "data" + hex("ffffffffffffffff 00000000") + samples,
             ".snd" + hex("00000018 ffffffff 00000003 00001f40 00000002") + samples,
             pipedFlacOfSilence(),
+            waveOfCodec(0x50, "ab" + silentMp2Frame(true) + silentMp2Frame(false) + silentMp2Frame(true)),
             "ID3" + hex("0400 00 00000002 0000") + pipedFlacOfSilence(),
             silentMp3Frame(false) + silentMp3Frame(true) + silentMp3Frame(false)};
 }

@@ -50,4 +50,14 @@ inline std::string silentMp3Frame(bool isLarge) {
     return (isLarge ? "\xFF\xFB\xE4\xC0" : "\xFF\xFB\x14\xC0") + std::string(isLarge ? 956 : 92, '\0');
 }
 
+/// A frame of 1152 silent samples of layer II at 44.1 kHz, in mono, at 64 kbit/s.
+inline std::string silentMp2Frame(bool isPadded) {
+    return (isPadded ? "\xFF\xFD\x42\xC0" : "\xFF\xFD\x40\xC0") + std::string(isPadded ? 205 : 204, '\0');
+}
+
+inline std::string waveOfCodec(int codec, const std::string& data) {
+    const std::string format = stereoFormatChunk().replace(8, 2, littleEndianBytes(codec, 2));
+    return riffChunk("RIFF", "WAVE" + format + riffChunk("data", data) + riffChunk("LIST", "INFO"));
+}
+
 } // namespace fftx

@@ -127,7 +127,7 @@ bool recognisesAudio(std::string_view head) {
     const std::string_view form = head.size() >= 12 ? head.substr(8, 4) : "";
     const std::string_view magic = head.substr(0, 4);
     return ((magic == "RIFF" || magic == "RIFX" || magic == "RF64" || magic == "BW64") && form == "WAVE") ||
-           (magic == "FORM" && form.starts_with("AIF")) ||
+           (magic == "FORM" && form.starts_with("AIF")) || startsWithMpegFrames(head) ||
            (!looksLikeText(head.substr(0, 24)) && (magic == "fLaC" || magic == "OggS" || magic == "caff" ||
                                                    magic == ".snd" || magic == "riff" || magic.starts_with("ID3")));
 }
@@ -137,7 +137,8 @@ bool recognisesAudio(std::string_view head) {
 FileFormat audioFormat() {
     return {"audio",
             "Audio",
-            {"wav", "flac", "ogg", "oga", "opus", "mp3", "aif", "aiff", "aifc", "au", "caf", "w64", "rf64"},
+            {"wav", "flac", "ogg", "oga", "opus", "mp3", "mp2", "mp1", "mpa", "aif", "aiff", "aifc", "au", "caf", "w64",
+             "rf64"},
             recognisesAudio,
             openAudio};
 }

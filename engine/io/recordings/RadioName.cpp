@@ -57,10 +57,10 @@ double quantityInName(const QString& name, const QString& unit) {
 } // namespace
 
 RadioName parseRadioName(const std::string& fileName) {
-    const QString name = QString::fromStdString(fileName);
+    QString name = QString::fromStdString(fileName);
+    if (name.endsWith(".gz", Qt::CaseInsensitive))
+        name.chop(3);
     RadioName said{quantityInName(name, "sps"), quantityInName(name, "Hz")};
-    // A tone in sound lies below half the rate.
-    const bool isBeyondSound = said.rate > 0 && said.centre > said.rate;
     const auto fill = [&](double& value, const QString& pattern, const QString& prefix) {
         if (value == 0)
             value = hertzOf(matchInName(name, pattern).captured(1), prefix);
@@ -77,8 +77,11 @@ RadioName parseRadioName(const std::string& fileName) {
     fill(said.centre, kiwiRecorder, "");
     fill(said.centre, kiwiPage, "k");
 
+    // A tone in sound lies below half the rate.
+    const bool isBeyondSound = said.rate > 0 && said.centre > said.rate;
     said.isDated = nameHas(name, R"((^|\D)(\d{8}|\d\d-\d\d-\d\d|\d\d-[a-z]{3}-\d{4})(\D|$))");
-    said.saysAudio = nameHas(name, R"([_ -]AF([_ .-]|$)|^audio_\d+Hz)") ||
+    // rtl_433 saves what it demodulates, or one part alone, as "g1_433.92M_250k.am.s16" and the like.
+    said.saysAudio = nameHas(name, R"([_ -]AF([_ .-]|$)|^audio_\d+Hz|\.(am|fm|logic|i|q)\.[usf]\d+$)") ||
                      nameHas(name, "(" + kiwiRecorder + "|" + kiwiPage +
                                        R"()(.*_)?(am[nw]?|[ul]s[bn]|cwn?|nn?b?fm|sa[lmsu]|qam|drm)\.)");
     // "_IQ" is SDR#'s, "_RF" HDSDR's and "baseband_" SDR++'s; SDRuno, SDR Console and SDR#'s plug-in go by their dates.

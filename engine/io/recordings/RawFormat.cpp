@@ -29,7 +29,7 @@ std::string rawTypeOfExtension(const InputFile& file) {
     std::string extension = file.extension();
     if (rawTypesOfEndings().contains(extension))
         return rawTypesOfEndings().at(extension);
-    if (file.name().starts_with("gqrx_") && file.name().ends_with("_fc.raw"))
+    if (file.name().starts_with("gqrx_") && extension == "raw" && file.name().find("_fc.") != std::string::npos)
         return "cf32";
     if (parseRawType(extension))
         return extension;
@@ -38,8 +38,7 @@ std::string rawTypeOfExtension(const InputFile& file) {
         "Give the type (--raw-type cu8, cs16, cf32, u16, f32, ...), and the shape if it has one (--shape).");
 }
 
-void calibrateFromName(OpenedFile& opened, const InputFile& file) {
-    const RadioName name = parseRadioName(file.name());
+void calibrateFromName(OpenedFile& opened, const RadioName& name) {
     Axis& axis = opened.info.axes[0];
     if (name.rate > 0) {
         axis = {.name = "time", .step = 1 / name.rate, .unit = "s"};
@@ -51,10 +50,27 @@ void calibrateFromName(OpenedFile& opened, const InputFile& file) {
     }
 }
 
+/// SatDump and others name the type of I and of Q in the ending. Auto if nothing suggests that this file does.
+IqChoice iqOfRealEnding(const SourceSettings& settings, const std::string& type, const RadioName& name) {
+    if (type.starts_with('c') || !parseRawType("c" + type))
+        return IqChoice::Auto;
+    if (settings.iq == IqChoice::On)
+        return IqChoice::On;
+    if (!name.saysIq || settings.shape.size() > 1)
+        return IqChoice::Auto;
+    return settings.iq == IqChoice::Off ? IqChoice::Off : IqChoice::On;
+}
+
 OpenedFile openRaw(const OpenRequest& request) {
+    const RadioName name = parseRadioName(request.file.name());
     RawSettings raw = request.settings.raw;
-    if (raw.type.empty())
+    IqChoice iq = IqChoice::Auto;
+    if (raw.type.empty()) {
         raw.type = rawTypeOfExtension(request.file);
+        iq = iqOfRealEnding(request.settings, raw.type, name);
+    }
+    if (iq == IqChoice::On)
+        raw.type = "c" + raw.type;
     std::optional<StoredType> type = parseRawType(raw.type);
     if (!type)
         throw Error(ErrorCode::Usage, fmt::format("There is no raw type \"{}\".", raw.type),
@@ -67,8 +83,15 @@ OpenedFile openRaw(const OpenRequest& request) {
 
     OpenedFile opened = openSamples("Raw samples", request.file, *type, raw.offsetBytes, request.settings.shape);
     opened.info.raw = raw;
+    opened.info.iq = iq;
+    if (iq == IqChoice::On && name.saysIq)
+        opened.addFact("Samples", "I and Q in turn, by the file's name; --iq off reads them as real");
+    // Naming a channel turns I and Q off too.
+    if (iq == IqChoice::Off)
+        opened.info.warnings.emplace_back(
+            "The name is that of an IQ recording, but with --iq off or --channel its numbers are one real signal.");
     if (opened.info.shape.size() == 1)
-        calibrateFromName(opened, request.file);
+        calibrateFromName(opened, name);
     return opened;
 }
 

@@ -1,6 +1,7 @@
 #include "io/recordings/SigmfFormat.h"
 
 #include "core/Text.h"
+#include "io/Gzip.h"
 #include "io/SourceViews.h"
 #include "io/recordings/RawFormat.h"
 #include "io/recordings/RecordingFormats.h"
@@ -27,10 +28,13 @@ struct SigmfTuning {
 
 /// The other file of a recording: the one of the same name, or one that the metadata names in the same folder.
 std::vector<std::string> sigmfCompanions(const InputFile& file) {
-    const bool isData = file.extension() == "sigmf-data";
-    if (!isData && file.extension() != "sigmf-meta" && file.bytes(0, 1) != "{")
-        return {};
     std::filesystem::path name(file.name());
+    if (lowercase(name.extension().string()) == ".gz")
+        name = name.stem();
+    const std::string ending = lowercase(name.extension().string());
+    const bool isData = ending == ".sigmf-data";
+    if (!isData && ending != ".sigmf-meta" && file.bytes(0, 1) != "{")
+        return {};
     name.replace_extension(isData ? "sigmf-meta" : "sigmf-data");
     if (!isData) {
         const auto json = nlohmann::json::parse(file.bytes(0, sigmfMetaLimit), nullptr, false);
@@ -156,7 +160,9 @@ OpenedFile openSigmf(const OpenRequest& request) {
     if (std::error_code unreadable; !std::filesystem::exists(others[0], unreadable))
         throw file.error(fmt::format("needs \"{}\" beside it", std::filesystem::path(others[0]).filename().string()),
                          "Copy both files of the recording, or read the samples with their type given (--raw-type).");
-    const InputFile other(others[0]);
+    InputFile other(others[0]);
+    if (other.extension() == "gz" && other.bytes(0, 3) == gzipMagic)
+        other = unpackGzip(other, request.progress);
     return file.extension() == "sigmf-data" ? openSigmfPair(request, other, file) : openSigmfPair(request, file, other);
 }
 

@@ -13,6 +13,25 @@ bool hasFixedSampleWidth(int encoding) {
            encoding == SF_FORMAT_ALAW;
 }
 
+/// Null for plain samples. libsndfile calls the header of any codec that it lacks malformed.
+const char* foreignWaveCodec(int codec) {
+    switch (codec) {
+    case 0:
+    case 1:
+    case 3:
+    case 0xFFFE: return nullptr;
+    case 0xFF:
+    case 0x1610: return "AAC sound";
+    case 0x160:
+    case 0x161:
+    case 0x162:
+    case 0x163: return "WMA sound";
+    case 0x2000: return "AC-3 sound";
+    case 0x2001: return "DTS sound";
+    default: return "a kind of compressed sound";
+    }
+}
+
 } // namespace
 
 SoundFile::SoundFile(InputFile file, const SoundLayout& layout)
@@ -21,6 +40,10 @@ SoundFile::SoundFile(InputFile file, const SoundLayout& layout)
         openSpliced(*layout.mended, m_info);
     else
         m_handle.reset(sf_open(m_file.nativePath().c_str(), SFM_READ, &m_info));
+    if (const char* codec = m_handle ? nullptr : foreignWaveCodec(layout.waveCodec))
+        throw m_file.error(fmt::format("is a WAV file that holds {} (codec {:#06x}), which FFT Explorer does not read",
+                                       codec, layout.waveCodec),
+                           "Convert it to plain WAV: ffmpeg -i FILE sound.wav", ErrorCode::Unsupported);
     requireOpen();
 
     // Without a header, there is no 32-bit size to limit the length.
@@ -32,6 +55,10 @@ SoundFile::SoundFile(InputFile file, const SoundLayout& layout)
         requireOpen();
         m_info.frames = bare.frames;
     }
+    if (layout.countedSamples > m_info.frames)
+        throw m_file.error("is MPEG layer I or II sound whose bit rate varies widely, which FFT Explorer does not read",
+                           "Convert it to WAV: ffmpeg -i FILE sound.wav", ErrorCode::Unsupported);
+    m_info.frames = layout.countedSamples.value_or(m_info.frames);
     if (m_info.frames == SF_COUNT_MAX)
         throw m_file.damaged("its last samples cannot be found");
     m_info.frames -= m_firstSample;

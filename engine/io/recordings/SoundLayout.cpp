@@ -102,6 +102,10 @@ public:
         const bool isKiwi = m_firstKiwiBlock > 0 && m_firstKiwiBlock + kiwiHeaderBytes == stated->start;
         const std::vector<ByteRun> runs =
             isKiwi ? kiwiSampleRuns(m_file, m_firstKiwiBlock, m_layout) : std::vector{measure(*stated)};
+        if (m_format > 0)
+            m_layout.waveCodec = int(SizeField{m_format, 2, m_style.isBigEndian}.read(m_file));
+        if (!isKiwi && (m_layout.waveCodec == mpegCodec || m_layout.waveCodec == mp3Codec))
+            return unwrapMpeg(runs[0]);
         // libsndfile does not know BW64, and reads a W64 to its last byte whatever follows the samples.
         if (runs.size() != 1 || runs[0].bytes * runs[0].count != stated->bytes || m_magic == "BW64" ||
             m_magic == "riff")
@@ -112,6 +116,8 @@ public:
 private:
     static constexpr int mostChunks = 4096;
     static constexpr int mostTrailingChunks = 32;
+    static constexpr int mpegCodec = 0x50;
+    static constexpr int mp3Codec = 0x55;
 
     SizeField sizeFieldAt(Index chunk) const {
         return {chunk + m_style.nameBytes, m_style.sizeBytes, m_style.isBigEndian};
@@ -271,6 +277,19 @@ private:
         return {start, trailerAfter(start) - start};
     }
 
+    /// Inside a WAV, libsndfile guesses the length of layer III and refuses the other layers.
+    SoundLayout unwrapMpeg(const ByteRun& run) const {
+        const std::string head = m_file.bytes(run.offset, std::min<Index>(run.bytes, 1 << 14));
+        // Some encoders begin with zeros, or with part of a frame.
+        std::string_view rest = head;
+        while (!rest.empty() && !startsWithMpegFrames(rest))
+            rest.remove_prefix(1);
+        const Index skipped = rest.empty() ? 0 : std::ssize(head) - std::ssize(rest);
+        SoundLayout layout = mp3LayoutOf(m_file, run.offset + skipped, run.offset + run.bytes);
+        layout.isCutOff = m_layout.isCutOff;
+        return layout;
+    }
+
     void mend(const StatedSamples& stated, std::vector<ByteRun> runs) {
         const Index bytes = m_layout.samples.emplace(m_file, runs).size();
         runs.insert(runs.begin(), {0, stated.start});
@@ -310,7 +329,7 @@ SoundLayout soundLayoutOf(const InputFile& file) {
     if (const std::optional<ChunkStyle> style = chunkStyleOf(file.bytes(0, 4)))
         return SoundContainer(file, *style).layout();
     const Index start = bytesOfLeadingId3(file);
-    return file.bytes(start, 4) == "fLaC" ? flacLayoutOf(file, start) : mp3LayoutOf(file, start);
+    return file.bytes(start, 4) == "fLaC" ? flacLayoutOf(file, start) : mp3LayoutOf(file, start, file.size());
 }
 
 } // namespace fftx

@@ -16,6 +16,10 @@ struct SoundLayout {
     std::optional<SplicedFile> samples;
     /// A FLAC that was cut from a longer stream numbers its samples from here.
     Index firstSample = 0;
+    /// To a channel, where the decoder can only guess; otherwise unset.
+    std::optional<Index> countedSamples;
+    /// The number by which a WAV names its codec, or 0.
+    int waveCodec = 0;
     /// The header's length was never filled in, or is too short.
     bool isLengthMeasured = false;
     /// The header states a real length, and the file ends before it.
@@ -33,7 +37,11 @@ SoundLayout soundLayoutOf(const InputFile& file);
 
 /// The parts of soundLayoutOf() for streams of frames, which begin at `start`.
 SoundLayout flacLayoutOf(const InputFile& file, Index start);
-SoundLayout mp3LayoutOf(const InputFile& file, Index start);
+/// For MPEG audio of any layer.
+SoundLayout mp3LayoutOf(const InputFile& file, Index start, Index end);
+
+/// MPEG audio has no signature, but its frames follow each other.
+bool startsWithMpegFrames(std::string_view bytes);
 
 /// A "kiwi" chunk of 10 bytes, and the header of the "data" chunk that it dates.
 inline constexpr Index kiwiHeaderBytes = 26;

@@ -1,6 +1,7 @@
 #include "io/FileTest.h"
 
 #include <sndfile.h>
+#include <zlib.h>
 
 namespace fftx {
 namespace {
@@ -161,6 +162,40 @@ TEST_F(Recordings, SigmfFaultsAreNamed) {
     EXPECT_THAT(refusalOf(sigmf(type + R"(, "core:num_channels": 1e30)", "", "abcd")), HasSubstr("num_channels"));
     EXPECT_THAT(refusalOf(write("lone.sigmf-data", "abcd")), HasSubstr("lone.sigmf-meta"));
     EXPECT_THAT(refusalOf(write("a.b.sigmf-meta", "{\"global\": ")), HasSubstr("cut off"));
+}
+
+TEST_F(Recordings, ARealEndingWithARadiosNameIsIq) {
+    const std::string stem = "2024-03-05_10-20-00_6000000SPS_1701300000Hz";
+    const std::string samples = bytesOf<std::int16_t>({8192, -16384});
+    const std::string path = write(stem + ".s16", samples);
+    for (const std::string& one : {path, write(stem + ".f32", bytesOf<float>({0.25, -0.5}))}) {
+        const LoadedSource read = loadFile(one);
+        EXPECT_THAT(read.info.shape, ElementsAre(1));
+        EXPECT_THAT(numbersOf(read), ElementsAre(0.25, -0.5));
+        EXPECT_EQ(read.data.axes[0].centreFrequency, 1701.3e6);
+    }
+    EXPECT_THAT(numbersOf(loadFile(path, {{"raw-type", "s16"}})), ElementsAre(8192, -16384));
+    EXPECT_THAT(numbersOf(loadFile(path, {{"iq", "off"}})), ElementsAre(8192, -16384));
+    EXPECT_THAT(numbersOf(loadFile(write("a.s16", samples), {{"iq", "on"}})), ElementsAre(0.25, -0.5));
+    for (const char* name : {"a.s16", "tone_440Hz_48ksps.s16", "a_1MHz.s16", "g1_433.92M_250k.am.s16"})
+        EXPECT_THAT(loadFile(write(name, samples)).info.shape, ElementsAre(2)) << name;
+}
+
+TEST_F(Recordings, EitherSigmfFileMayBeCompressed) {
+    const auto save = [&](const std::string& name, const std::string& bytes) {
+        // "T" writes the bytes as they are.
+        gzFile file = gzopen(pathOf(name).c_str(), name.ends_with(".gz") ? "wb" : "wbT");
+        gzwrite(file, bytes.data(), unsigned(bytes.size()));
+        gzclose(file);
+        return pathOf(name);
+    };
+    for (const auto& [meta, data] : {std::pair("a.sigmf-meta", "a.sigmf-data.gz"),
+                                     {"b.sigmf-meta.gz", "b.sigmf-data"},
+                                     {"c.sigmf-meta.gz", "c.sigmf-data.gz"}}) {
+        for (const std::string& path :
+             {save(meta, R"({"global": {"core:datatype": "cf32_le"}})"), save(data, bytesOf<float>({3, 4}))})
+            EXPECT_THAT(numbersOf(loadFile(path)), ElementsAre(3, 4)) << path;
+    }
 }
 
 } // namespace

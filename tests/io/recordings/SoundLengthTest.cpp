@@ -141,5 +141,36 @@ TEST_F(SoundLength, AnMp3WithoutACountIsCounted) {
     }
 }
 
+TEST_F(SoundLength, MpegLayersOneAndTwoAreCounted) {
+    for (const bool startsPadded : {false, true}) {
+        std::string frames = silentMp2Frame(startsPadded);
+        for (int i = 1; i < 400; ++i)
+            frames += silentMp2Frame(!startsPadded);
+        for (const std::string& bytes : {frames, waveOfCodec(0x50, frames)}) {
+            const LoadedSource read = loadFile(write("unnamed", bytes));
+            EXPECT_THAT(read.data.values.shape(), ElementsAre(400 * 1152));
+            EXPECT_EQ(read.data.axes[0].step, 1 / 44100.0);
+        }
+    }
+    // 128 kbit/s at 48 kHz.
+    const std::string layerOne = "\xFF\xFF\x44\xC0" + std::string(124, '\0');
+    EXPECT_THAT(loadFile(write("a.mp1", layerOne + layerOne + layerOne)).data.values.shape(), ElementsAre(3 * 384));
+}
+
+TEST_F(SoundLength, AnMp3InAWaveIsCounted) {
+    std::string frames = std::string(7, '\0') + silentMp3Frame(false);
+    for (int i = 1; i < 40; ++i)
+        frames += silentMp3Frame(true);
+    constexpr int decoderDelay = 529;
+    const LoadedSource read = loadFile(write("a.wav", waveOfCodec(0x55, frames)));
+    EXPECT_THAT(read.data.values.shape(), ElementsAre(40 * 1152 - decoderDelay));
+    EXPECT_THAT(read.data.warnings, IsEmpty());
+}
+
+TEST_F(SoundLength, AWaveInAnotherCodecIsNamed) {
+    EXPECT_THAT(refusalOf(write("a.wav", waveOfCodec(0x2000, std::string(64, 'a')))), HasSubstr("AC-3"));
+    EXPECT_THAT(refusalOf(write("a.wav", waveOfCodec(0x28F, std::string(64, 'a')))), HasSubstr("compressed sound"));
+}
+
 } // namespace
 } // namespace fftx
