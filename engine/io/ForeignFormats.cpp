@@ -50,8 +50,13 @@ constexpr ForeignFormat foreignFormats[] = {
      "Save the waveform on the oscilloscope again, as CSV or HDF5."},
     {"a Rigol binary waveform", R"(RG\d\d.{4}.\0\0\0.\0\0\0)", scopeCsvAdvice},
     {"a Rigol WFM waveform", R"([\xA1\xA5]\xA5.\0|\x01\xFF\xFF\xFF|\x02\0\0\0)", scopeCsvAdvice, R"(\.wfm)"},
-    {"a Siglent binary waveform", binaryStart, scopeCsvAdvice, R"(^(SDS\d{4}|usr_wf_data).*\.bin)"},
+    // A version and an offset in the newer ones, four channels' switches, then scales with a prefix and a unit.
+    {"a Siglent binary waveform",
+     R"((..\0\0){0,2}([\0\x01]\0\0\0){4}(.{7}[\x3E-\x41][\x05-\x09]\0\0\0((.\0\0\0){7}|.\0\0\0)){2})", scopeCsvAdvice},
+    {"a Siglent binary waveform", binaryStart, scopeCsvAdvice, R"(^(SDS\d{3}|usr_wf_data).*\.bin)"},
     {"an OWON binary waveform", R"(SPB[A-Z\d]{3}.{0,4}\0)", scopeCsvAdvice, R"(\.bin)"},
+    {"the header of a Rohde & Schwarz waveform", R"(.{0,3}<\?xml.{0,200}<Database [^>]*SaveItemType=)",
+     "Save the waveform on the oscilloscope again as CSV, and open the .Wfm.csv file."},
     {"a Rohde & Schwarz binary waveform", binaryStart, scopeCsvAdvice, R"(\.wfm\.bin)"},
     {"an oscilloscope's binary waveform", binaryStart, scopeCsvAdvice, R"(\.(wfm|isf|wdf|wvf))"},
     {"a PicoScope data file", binaryStart, "Open it in PicoScope, and save it as CSV or MATLAB.", R"(\.psdata)"},
@@ -113,7 +118,8 @@ constexpr ForeignFormat foreignFormats[] = {
     {"an AVI, Matroska or WebM recording", R"(RIFF.{4}AVI LIST|\x1A\x45\xDF\xA3.{0,40}(matroska|webm))",
      "Convert its sound to WAV (ffmpeg -i FILE sound.wav), or its frames to PNG or TIFF."},
     {"sound in a codec such as AAC, WMA or AMR", binaryStart, "Convert it to WAV: ffmpeg -i FILE sound.wav",
-     R"(\.(aac|ac3|amr|ape|wma|wv|dsf))"},
+     R"(\.(aac|e?ac3|amr|ape|dts|tta|wma|wv|dsf|dff))"},
+    {"a Creative Voice recording", "Creative Voice File\\x1A", "Convert it to WAV: ffmpeg -i FILE sound.wav"},
     {"a WebP picture", "RIFF.{4}WEBPVP8", pictureAdvice},
     {"a GIF picture", "GIF8[79]a", pictureAdvice},
     {"a JPEG 2000 picture", R"(\0\0\0\x0CjP  \r\n|\xFF\x4F\xFF\x51\0)", pictureAdvice},
@@ -142,7 +148,8 @@ std::optional<Error> foreignFormatRefusal(const InputFile& file, std::string_vie
     const QString bytes = QString::fromLatin1(head.data(), std::ssize(head));
     const QString name = QString::fromStdString(file.name());
     for (const ForeignFormat& format : foreignFormats) {
-        if (format.ending && !name.contains(Pattern(QString(format.ending) + '$', Pattern::CaseInsensitiveOption)))
+        if (format.ending &&
+            !name.contains(Pattern(QString(format.ending) + R"((\.gz)?$)", Pattern::CaseInsensitiveOption)))
             continue;
         if (bytes.contains(Pattern(QString("^(?:%1)").arg(format.start), Pattern::DotMatchesEverythingOption)))
             return file.error(std::string("is ") + format.kind + ", which FFT Explorer does not read", format.advice);

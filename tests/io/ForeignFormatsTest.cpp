@@ -31,7 +31,16 @@ TEST(ForeignFormats, AreNamed) {
     const std::string spice = "Title: rc\r\nDate: today\r\nPlotname: Transient Analysis\r\nFlags: real\r\n"
                               "No. Variables: 2\r\nNo. Points: 9\r\n";
     const std::string lecroy = "WAVEDESC\0\0\0\0\0\0\0\0LECROY_2_3\0"s;
+    const std::string switches = bytesOf<std::int32_t>({1, 0, 0, 0});
+    const std::string scale = bytesOf<double>({0.02}) + bytesOf<std::int32_t>({8, 0, 1, 1, 0, 1, 0, 1});
+    const std::string oldScale = bytesOf<double>({500}) + bytesOf<std::int32_t>({7, 0});
     const std::vector<std::array<std::string, 3>> files{
+        {"a.bin", bytesOf<std::int32_t>({4, 4096}) + switches + scale + scale, "Siglent"},
+        {"a.bin", bytesOf<std::int32_t>({2}) + switches + scale + scale, "Siglent"},
+        {"a.bin", switches + oldScale + oldScale, "Siglent"},
+        {"a.bin", "<?xml version=\"1.0\"?>\n<Database FWVersion=\"\" SaveItemType=\"Data\">", "Rohde"},
+        {"a.Wfm.bin", "\4\0\0\0"s, "Rohde"},
+        {"a.Wfm.bin.gz", "\4\0\0\0"s, "Rohde"},
         {"a.tdms", "TDSm\x0E\0\0\0\x69\x12\0\0"s, "TDMS file"},
         {"a.tdms_index", "TDSh\x0E\0\0\0\x69\x12\0\0"s, "index of"},
         {"a.XLS", ole, "97-2003"},
