@@ -1,6 +1,9 @@
 #include "io/Calibration.h"
+#include "io/Excerpts.h"
+#include "io/Gzip.h"
 #include "io/ResultWriters.h"
 #include "io/Save.h"
+#include "io/images/PngFormat.h"
 
 #include <QImage>
 #include <QImageWriter>
@@ -62,17 +65,19 @@ Array opacityOf(const FilterJob& job, const ResultOrigin& origin, const Array& c
     if (channels.shape()[2] > 3) {
         alpha = channels.sliced({{}, {}, {3, 4}}).copy(DType::Float64);
         opaque = storedWhite(origin.info) > 0 ? storedWhite(origin.info) : 1;
-    } else if (origin.info.formatName == "png" && !origin.info.excerpt) {
+    } else if (origin.info.formatName == "png") {
         // The data lacks the alpha of luma, of grey and of a palette.
-        QImage image(QString::fromStdString(origin.source.path));
-        if (!image.hasAlphaChannel() || image.height() != origin.info.shape[0] || image.width() != origin.info.shape[1])
+        const InputFile file(origin.source.path);
+        const Array whole = pngOpacity(file.bytes(0, 3) == gzipMagic ? unpackGzip(file, {}) : file);
+        if (whole.isNull())
             return {};
-        image.convertTo(QImage::Format_RGBA64);
+        if (whole.shape() != Shape{origin.info.shape[0], origin.info.shape[1], 1})
+            throw file.changed();
+        const std::optional<Excerpt>& excerpt = origin.info.excerpt;
+        const Block part = blockOf(whole.shape(), excerpt && excerpt->axis < 2 ? excerpt : std::nullopt);
         std::vector<Slice> slice = job.job.prepare.slice;
         slice.resize(2);
-        alpha = Array::wrap(reinterpret_cast<const quint16*>(image.constBits()), {image.height(), image.width(), 4})
-                    .sliced({slice[0], slice[1], {3, 4}})
-                    .copy(DType::Float64);
+        alpha = ArraySource(whole).read(part, {}).sliced(slice).copy(DType::Float64);
     }
     if (alpha.isNull() || std::ranges::min(pixelValues(alpha)) >= opaque)
         return {};

@@ -1,3 +1,5 @@
+#include "io/images/PngFormat.h"
+
 #include "io/images/Orientation.h"
 #include "io/images/Pictures.h"
 
@@ -64,19 +66,15 @@ Palette pngPalette(const PngDecoder& decoder) {
     return palette;
 }
 
-OpenedFile openPng(const OpenRequest& request) {
-    PngDecoder decoder(request.file);
+/// Follows png_read_info() and any conversions that were asked for. One channel adds no axis.
+Array readPngPixels(PngDecoder& decoder, const InputFile& file, const Progress& progress) {
     png_structp png = decoder.png;
-    decoder.guarded([&] { png_read_info(png, decoder.info); });
-    const int depth = png_get_bit_depth(png, decoder.info);
     const Index rows = png_get_image_height(png, decoder.info);
     const Index columns = png_get_image_width(png, decoder.info);
-    const Index channels = png_get_channels(png, decoder.info);
+    const int storedBits = png_get_channels(png, decoder.info) * png_get_bit_depth(png, decoder.info);
     // Deflate packs at most 1032 to 1.
-    if (double(rows) * double(columns) * double(channels * depth) / 8 > 1100 * double(request.file.size()))
-        throw request.file.damaged(fmt::format("it is too short for {} x {} pixels", columns, rows));
-    const Array pixels = Array::uninitialized(depth == 16 ? DType::UInt16 : DType::UInt8,
-                                              channels == 1 ? Shape{rows, columns} : Shape{rows, columns, channels});
+    if (double(rows) * double(columns) * storedBits / 8 > 1100 * double(file.size()))
+        throw file.damaged(fmt::format("it is too short for {} x {} pixels", columns, rows));
 
     int passes = 1;
     decoder.guarded([&] {
@@ -86,26 +84,63 @@ OpenedFile openPng(const OpenRequest& request) {
         passes = png_set_interlace_handling(png);
         png_read_update_info(png, decoder.info);
     });
+    const Index channels = png_get_channels(png, decoder.info);
+    Array pixels = Array::uninitialized(png_get_bit_depth(png, decoder.info) == 16 ? DType::UInt16 : DType::UInt8,
+                                        channels == 1 ? Shape{rows, columns} : Shape{rows, columns, channels});
     const Index rowBytes = columns * channels * elementBytes(pixels.dtype());
     for (Index row = 0; row < rows * passes; ++row) {
-        request.progress.throwIfCancelled();
+        progress.throwIfCancelled();
         auto* target = reinterpret_cast<png_bytep>(pixels.base() + row % rows * rowBytes);
         decoder.guarded([&] { png_read_row(png, target, nullptr); });
     }
     decoder.guarded([&] { png_read_end(png, decoder.info); });
+    return pixels;
+}
 
-    OpenedFile opened =
-        png_get_color_type(png, decoder.info) == PNG_COLOR_TYPE_PALETTE
-            ? openedPicture("PNG image with a palette", paletteColours(pixels, pngPalette(decoder)))
-            : openedPicture(fmt::format("PNG image, {} bit{} per channel", depth, depth == 1 ? "" : "s"), pixels);
+/// The EXIF block may follow the pixels, so they are read first.
+void orientPng(OpenedFile& opened, const PngDecoder& decoder) {
     png_uint_32 exifBytes = 0;
     png_bytep exif = nullptr;
-    if (png_get_eXIf_1(png, decoder.info, &exifBytes, &exif))
+    if (png_get_eXIf_1(decoder.png, decoder.info, &exifBytes, &exif))
         orientPicture(opened, 0, exifOrientation({reinterpret_cast<const char*>(exif), exifBytes}));
+}
+
+OpenedFile openPng(const OpenRequest& request) {
+    PngDecoder decoder(request.file);
+    decoder.guarded([&] { png_read_info(decoder.png, decoder.info); });
+    const int depth = png_get_bit_depth(decoder.png, decoder.info);
+    const Array pixels = readPngPixels(decoder, request.file, request.progress);
+    OpenedFile opened =
+        png_get_color_type(decoder.png, decoder.info) == PNG_COLOR_TYPE_PALETTE
+            ? openedPicture("PNG image with a palette", paletteColours(pixels, pngPalette(decoder)))
+            : openedPicture(fmt::format("PNG image, {} bit{} per channel", depth, depth == 1 ? "" : "s"), pixels);
+    orientPng(opened, decoder);
     return opened;
 }
 
 } // namespace
+
+Array pngOpacity(const InputFile& file) {
+    PngDecoder decoder(file);
+    decoder.guarded([&] { png_read_info(decoder.png, decoder.info); });
+    if ((png_get_color_type(decoder.png, decoder.info) & PNG_COLOR_MASK_ALPHA) == 0 &&
+        png_get_valid(decoder.png, decoder.info, PNG_INFO_tRNS) == 0)
+        return {};
+    // This also makes an alpha channel of a transparent colour, or of a palette's opacities.
+    decoder.guarded([&] { png_set_expand(decoder.png); });
+    const Array pixels = readPngPixels(decoder, file, {});
+    if (pixels.rank() < 3 || pixels.shape()[2] % 2 != 0)
+        return {};
+    const Index channels = pixels.shape()[2];
+    const Array alpha = pixels.sliced({{}, {}, {channels - 1, channels}}).copy(DType::Float64);
+    if (pixels.dtype() == DType::UInt8) {
+        for (double& value : std::span(alpha.data<double>(), alpha.size()))
+            value *= 257;
+    }
+    OpenedFile opened("PNG opacity", std::make_shared<ArraySource>(alpha));
+    orientPng(opened, decoder);
+    return opened.source->read(Block::whole(opened.info.shape), {});
+}
 
 FileFormat pngFormat() {
     return {"png", "PNG images", {"png"}, [](std::string_view head) { return head.starts_with("\x89PNG"); }, openPng};

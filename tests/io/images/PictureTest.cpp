@@ -1,10 +1,14 @@
 #include "io/FileTest.h"
 #include "io/Save.h"
+#include "io/images/PngFormat.h"
 #include "io/images/TiffBytes.h"
 
 #include <QColor>
 #include <QImage>
 #include <QtEndian>
+#include <zlib.h>
+
+#include <filesystem>
 
 namespace fftx {
 namespace {
@@ -14,6 +18,16 @@ protected:
     std::string saved(const QImage& image, const std::string& name) const {
         EXPECT_TRUE(image.save(QString::fromStdString(pathOf(name)), nullptr, name.ends_with("jpg") ? 100 : -1));
         return pathOf(name);
+    }
+
+    static std::string bigEndian(auto value) { return bytesOf(std::vector{qToBigEndian(value)}); }
+
+    /// The bytes of a PNG that asks to be turned clockwise.
+    std::string turnedPng(const QImage& image) const {
+        const std::string chunk = "eXIf" + tiffbytes::exif(6);
+        const auto checksum = quint32(crc32(0, reinterpret_cast<const Bytef*>(chunk.data()), uInt(chunk.size())));
+        return contentsOf(saved(image, "a.png"))
+            .insert(33, bigEndian(quint32(chunk.size() - 4)) + chunk + bigEndian(checksum));
     }
 
     /// Red counts columns and green rows.
@@ -43,21 +57,10 @@ TEST_F(Pictures, ColourDefaultsToRec709Luma) {
 }
 
 TEST_F(Pictures, ExifTurnsThePictureUpright) {
-    const auto bigEndian = [](auto value) { return bytesOf(std::vector{qToBigEndian(value)}); };
-    const auto checksum = [](const std::string& bytes) {
-        std::uint32_t sum = ~0U;
-        for (const char byte : bytes) {
-            sum ^= std::uint8_t(byte);
-            for (int bit = 0; bit < 8; ++bit)
-                sum = sum >> 1 ^ (sum & 1 ? 0xEDB88320 : 0);
-        }
-        return ~sum;
-    };
     const std::string exif = tiffbytes::exif(6);
     const std::string segment = "\xFF\xE1" + bigEndian(quint16(exif.size() + 8)) + std::string("Exif\0\0", 6) + exif;
-    const std::string chunk = bigEndian(quint32(exif.size())) + "eXIf" + exif + bigEndian(checksum("eXIf" + exif));
     const std::string jpeg = contentsOf(saved(ramps(31, 17), "a.jpg")).insert(2, segment);
-    const std::string png = contentsOf(saved(ramps(31, 17), "a.png")).insert(33, chunk);
+    const std::string png = turnedPng(ramps(31, 17));
     for (const std::string& bytes : {jpeg, png}) {
         const LoadedSource read = loadFile(write("turned", bytes), {{"channel", "all"}});
         ASSERT_THAT(read.data.values.shape(), ElementsAre(31, 17, 3));
@@ -98,6 +101,25 @@ TEST_F(Pictures, SavesOnePixelPerValue) {
     EXPECT_THAT(numbersOf(loadFile(pathOf("a.png"))), ElementsAre(0, 0, 21845, 43690, 65535, 65535));
     saveFloatTiff(pathOf("a.tif"), values);
     EXPECT_EQ(numbersOf(loadFile(pathOf("a.tif"))), countingTo(6));
+}
+
+TEST_F(Pictures, OpacityIsUprightLikeThePicture) {
+    QImage image(3, 2, QImage::Format_ARGB32);
+    for (int i = 0; i < 6; ++i)
+        image.setPixel(i % 3, i / 3, qRgba(9, 9, 9, i));
+    QImage indexed(3, 2, QImage::Format_Indexed8);
+    for (int i = 0; i < 6; ++i) {
+        indexed.setColor(i, qRgba(9, 9, 9, i));
+        indexed.setPixel(i % 3, i / 3, i);
+    }
+    for (const QImage& one : {image, indexed, image.convertToFormat(QImage::Format_RGBA64)}) {
+        const Array opacity = pngOpacity(InputFile(write("caf\xE9.png", turnedPng(one))));
+        EXPECT_THAT(opacity.shape(), ElementsAre(3, 2, 1));
+        EXPECT_THAT(numbersOf(opacity), ElementsAre(3 * 257, 0, 4 * 257, 257, 5 * 257, 2 * 257));
+    }
+    // Qt cannot clear away such a name.
+    std::filesystem::remove(pathOf("caf\xE9.png"));
+    EXPECT_TRUE(pngOpacity(InputFile(saved(ramps(3, 2), "a.png"))).isNull());
 }
 
 } // namespace
