@@ -71,6 +71,8 @@ std::vector<std::string> tiffTextSeeds() {
         R"(0{"shape": [2, 2, 2, 3], "axes": "TCYX", "truncated": true})",
         "0shape=(4,2,3)",
         ome,
+        R"(0<OME><Pixels DimensionOrder="XYZCT" SizeT="4"><Plane TheT="0" DeltaT="0"/><Plane TheT="1" DeltaT="1"/>
+            <Plane TheT="3" TheZ="0" TheC="0" DeltaT="3000" DeltaTUnit="ms"/></Pixels></OME>)",
         jeol("MAG"),
         jeol("DIFF"),
         "10\n0\n0\n1e-9\nAP_WIDTH\nWidth = 1 um\nImage Pixel Size = 2 nm\nPixel Size = 1 nm",

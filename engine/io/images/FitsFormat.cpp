@@ -206,6 +206,37 @@ Axis fitsAxis(const FitsFile& fits, int number, int rank) {
     return spacedAxis(isFitsTime(name) ? "time" : name.empty() ? fallback : name, step, unit);
 }
 
+/// For a file in which no unit is an image with pixels.
+Error imagelessFitsRefusal(const FitsFile& fits, const InputFile& file) {
+    bool hasGroups = false;
+    bool hasTable = false;
+    LONGLONG end = 0;
+    for (int unit = 1; fits.moveTo(unit); ++unit) {
+        int status = 0;
+        int kind = IMAGE_HDU;
+        fits_get_hdu_type(fits.get(), &kind, &status);
+        LONGLONG start = 0;
+        fits.check(fits_get_hduaddrll(fits.get(), nullptr, &start, &end, &status));
+        // cfitsio's end counts the gap before a table's heap twice.
+        const auto size = [&](const char* key) { return fits.number(key).value_or(0); };
+        if (kind != IMAGE_HDU)
+            file.requireSize(double(start) + size("NAXIS1") * size("NAXIS2") + size("PCOUNT"));
+        hasGroups = hasGroups || fits.text("GROUPS") == "T";
+        hasTable = hasTable || kind != IMAGE_HDU;
+    }
+    if (file.bytes(end, 8) == "XTENSION")
+        return file.damaged("it ends inside an extension, with no image before it");
+    if (hasGroups)
+        return file.error("holds FITS random groups, such as an interferometer's visibilities (UVFITS), and no image",
+                          "Read them with astropy.io.fits or pyuvdata, and save the array with numpy.save.",
+                          ErrorCode::Unsupported);
+    if (hasTable)
+        return file.error("holds a FITS table, and no image",
+                          "Export the table as CSV, with TOPCAT or astropy: Table.read(FILE).write(\"table.csv\").",
+                          ErrorCode::Unsupported);
+    return file.error("holds FITS headers alone, and no image", "Open the file that has the data.");
+}
+
 OpenedFile openFits(const OpenRequest& request) {
     const InputFile& file = request.file;
     const FitsFile fits(file);
@@ -214,7 +245,8 @@ OpenedFile openFits(const OpenRequest& request) {
     for (int unit = 1; fits.moveTo(unit); ++unit) {
         request.progress.throwIfCancelled();
         const FitsImage image(fits, unit);
-        if (image.shape.empty())
+        // Random groups are marked by an axis of no length.
+        if (image.shape.empty() || std::ranges::count(image.shape, 0) > 0)
             continue;
         std::string name = fits.text("EXTNAME");
         if (name.empty() || std::ranges::count(variables, name, &VariableInfo::name) > 0)
@@ -223,7 +255,7 @@ OpenedFile openFits(const OpenRequest& request) {
         images.push_back(image);
     }
     if (images.empty())
-        throw file.error("holds no image", "It may be cut off. If it holds a table, export that as CSV.");
+        throw imagelessFitsRefusal(fits, file);
     const std::size_t chosen = chooseVariable(request, variables);
     const FitsImage& image = images[chosen];
     checkedShape(file, image.shape);

@@ -98,6 +98,12 @@ std::optional<TiffStack> imageJStack(const TiffFile& tiff) {
         stack.addAxis(fields.count("channels"), "channel");
     if (stack.shape.empty())
         stack.addAxis(fields.count("images"), "z", depth, unitOf("zunit"), firstDepth);
+    // Any stack may be played at any speed, so this need not be the camera's rate.
+    if (const double rate = fields.number("fps"); rate > 0 && !stack.shape.empty())
+        stack.calibration.facts.push_back(
+            {"Playback rate", fmt::format("{:g} frames a second ({:g} s each), not taken as calibration; if it was "
+                                          "recorded at that rate, give the step with --step and --unit",
+                                          rate, 1 / rate)});
     readImageJValues(fields, page, stack.calibration);
     return stack;
 }

@@ -231,7 +231,9 @@ QString microscopeNotesIn(const InputFile& notes) {
 } // namespace
 
 std::optional<InputFile> microscopeNotesBeside(const InputFile& file) {
-    const std::string name = file.name();
+    std::string name = file.name();
+    if (name.ends_with(".gz"))
+        name.resize(name.size() - 3);
     const std::string stem = name.substr(0, name.rfind('.'));
     for (const char* ending : {".txt", ".TXT", "-tif.hdr"}) {
         std::optional<InputFile> notes = fileBeside(file, stem + ending);

@@ -1,12 +1,14 @@
 #include "io/images/OmeTiff.h"
 
 #include "core/Layouts.h"
+#include "io/Units.h"
 #include "io/images/TextFields.h"
 
 #include <QXmlStreamReader>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace fftx {
@@ -29,6 +31,8 @@ struct OmePixels {
     /// To a pixel; 0 if no channel says.
     Index samples = 0;
     std::vector<OmeTiffData> data;
+    /// In seconds, by depth and channel, and then by time point.
+    std::map<std::pair<int, int>, std::map<int, double>> planeTimes;
 };
 
 struct OmeDocument {
@@ -63,8 +67,20 @@ struct OmeDocument {
                 pixels.channels.push_back(xml.attributes().value("Name").toString().toStdString());
                 pixels.samples = std::max<Index>(pixels.samples, xml.attributes().value("SamplesPerPixel").toInt());
             }
+            if (xml.name() == u"Plane")
+                notePlaneTime(xml.attributes(), pixels);
             xml.skipCurrentElement();
         }
+    }
+
+    static void notePlaneTime(const QXmlStreamAttributes& plane, OmePixels& pixels) {
+        const std::string unit = plane.value("DeltaTUnit").toString().toStdString();
+        bool isNumber = false;
+        const double time = plane.value("DeltaT").toDouble(&isNumber);
+        const std::optional<double> seconds = unit.empty() ? 1.0 : unitFactor(unit, "s");
+        const auto index = [&](const char* name) { return plane.value(name).toInt(); };
+        if (isNumber && seconds && std::isfinite(time * *seconds))
+            pixels.planeTimes[{index("TheZ"), index("TheC")}][index("TheT")] = time * *seconds;
     }
 
     static void readTiffData(QXmlStreamReader& xml, OmeTiffData& data) {
@@ -98,6 +114,37 @@ std::function<bool(const OmeTiffData&)> ownFileTest(const OmeDocument& document,
     };
 }
 
+/// The times at which planes were taken outrank TimeIncrement, which may only be the interval that was asked for.
+void calibrateByPlaneTimes(const OmePixels& pixels, Axis& axis, TiffCalibration& calibration) {
+    const auto fullest =
+        std::ranges::max_element(pixels.planeTimes, {}, [](const auto& at) { return at.second.size(); });
+    if (fullest == pixels.planeTimes.end())
+        return;
+    const std::map<int, double>& times = fullest->second;
+    const std::pair<double, double> first = *times.begin();
+    const std::pair<double, double> last = *times.rbegin();
+    // Programs that know no times write the same one throughout.
+    if (std::ranges::all_of(times, [&](const auto& plane) { return plane.second == first.second; }))
+        return;
+    const double step = (last.second - first.second) / (last.first - first.first);
+    double stray = 0;
+    for (const auto& [index, time] : times)
+        stray = std::max(stray, std::abs(time - first.second - (index - first.first) * step));
+
+    const bool isStated = axis.unit == "s";
+    if (!std::isnormal(step) || stray > step / 10) {
+        calibration.warnings.push_back(fmt::format(
+            "The planes' times (DeltaT) are not evenly spaced: they stray by up to {:.3g} s from a mean step of {:.6g} "
+            "s. The frames are taken as even, {}.",
+            stray, step, isStated ? fmt::format("at the stated {:g} s", axis.step) : "with no unit of time"));
+    } else if (!isStated || std::abs(axis.step - step) * (last.first - first.first) > step / 10) {
+        calibration.facts.push_back(
+            {"Time step", "from the planes' times (DeltaT)" +
+                              (isStated ? fmt::format(", which differ from the stated {:g} s", axis.step) : "")});
+        calibrateTiffAxis(axis, step, "s");
+    }
+}
+
 /// Gives the letter of each axis that it adds to the stack.
 QString readOmeStack(const OmePixels& pixels, Index pageSamples, TiffStack& stack) {
     const QXmlStreamAttributes& sizes = pixels.attributes;
@@ -113,8 +160,10 @@ QString readOmeStack(const OmePixels& pixels, Index pageSamples, TiffStack& stac
     const QStringView order = sizes.value("DimensionOrder").left(5);
     QString letters;
     for (auto letter = order.rbegin(); letter != order.rend(); ++letter) {
-        if (*letter == 'T')
+        if (*letter == 'T' && length("SizeT") > 1) {
             stack.addAxis(length("SizeT"), "time", number("TimeIncrement"), unitOf("TimeIncrement", "s"));
+            calibrateByPlaneTimes(pixels, stack.axes.back(), stack.calibration);
+        }
         if (*letter == 'Z')
             stack.addAxis(length("SizeZ"), "z", number("PhysicalSizeZ"), unitOf("PhysicalSizeZ"));
         if (*letter == 'C' && channels > 1) {

@@ -20,6 +20,7 @@ struct TiffCalibration {
     /// The maker draws a data bar over the picture, and does not say where.
     bool mayHaveDrawnBar = false;
     ValueScale values;
+    decltype(SourceInfo::facts) facts;
     std::vector<std::string> warnings;
 
     bool hasPixelSize() const { return y.unit != "px" || x.unit != "px"; }

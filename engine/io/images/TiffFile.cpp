@@ -47,6 +47,11 @@ CountedTag countedTag(TIFF* tiff, const TIFFField* field) {
     return {values, values ? std::size_t(longCount) + shortCount : 0};
 }
 
+/// libtiff passes on the type of an unknown tag unchecked, so it may be no value of its enumeration.
+int tagTypeCode(const TIFFField* field) {
+    return field ? int(TIFFFieldDataType(field)) : int(TIFF_NOTYPE);
+}
+
 template <class T>
 std::vector<double> tagNumbers(const CountedTag& tag) {
     const auto* first = static_cast<const T*>(tag.values);
@@ -72,7 +77,7 @@ TiffFile::TiffFile(QIODevice& device, const char* mode) {
 
 std::string TiffFile::bytes(std::uint32_t number) const {
     const TIFFField* field = TIFFFindField(get(), number, TIFF_ANY);
-    const TIFFDataType type = field ? TIFFFieldDataType(field) : TIFF_NOTYPE;
+    const int type = tagTypeCode(field);
     if (type == TIFF_ASCII && !TIFFFieldPassCount(field)) {
         const char* text = tag<const char*>(number);
         return text ? text : "";
@@ -88,7 +93,7 @@ std::vector<double> TiffFile::numbers(std::uint32_t number) const {
     if (!field)
         return {};
     const CountedTag found = countedTag(get(), field);
-    switch (TIFFFieldDataType(field)) {
+    switch (tagTypeCode(field)) {
     case TIFF_SHORT: return tagNumbers<std::uint16_t>(found);
     case TIFF_LONG: return tagNumbers<std::uint32_t>(found);
     case TIFF_SLONG: return tagNumbers<std::int32_t>(found);

@@ -108,6 +108,7 @@ void describeTiff(OpenedFile& opened, const TiffVariable& variable) {
             opened.info.axes[axis] = stack.axes[axis];
     }
     opened.info.warnings = stack.calibration.warnings;
+    std::ranges::copy(stack.calibration.facts, std::back_inserter(opened.info.facts));
     if (!stack.calibration.maker.empty())
         opened.addFact("Pixel size",
                        fmt::format("{} the {} metadata", stack.calibration.hasPixelSize() ? "from" : "not given by",

@@ -197,5 +197,33 @@ TEST_F(Maps, MrcRefusesBadHeaders) {
     expectCutsAreNoticed(mrc({}));
 }
 
+TEST_F(Maps, FitsWithoutAnImageIsNamed) {
+    const std::string primary = fitsUnit({{"SIMPLE", "T"}, {"BITPIX", "8"}, {"NAXIS", "0"}});
+    const std::string table = fitsUnit({{"XTENSION", "'BINTABLE'"},
+                                        {"BITPIX", "8"},
+                                        {"NAXIS", "2"},
+                                        {"NAXIS1", "4"},
+                                        {"NAXIS2", "1"},
+                                        {"PCOUNT", "0"},
+                                        {"GCOUNT", "1"},
+                                        {"TFIELDS", "1"},
+                                        {"TFORM1", "'E       '"}},
+                                       "abcd");
+    const std::string groups = fitsUnit({{"SIMPLE", "T"},
+                                         {"BITPIX", "8"},
+                                         {"NAXIS", "2"},
+                                         {"NAXIS1", "0"},
+                                         {"NAXIS2", "3"},
+                                         {"GROUPS", "T"},
+                                         {"PCOUNT", "1"},
+                                         {"GCOUNT", "1"}},
+                                        "abcd");
+    EXPECT_THAT(refusalOf(write("a.fits", primary + table)), HasSubstr("FITS table"));
+    EXPECT_THAT(refusalOf(write("a.fits", groups + table)), HasSubstr("random groups"));
+    EXPECT_THAT(refusalOf(write("a.fits", primary)), HasSubstr("headers alone"));
+    for (const std::size_t length : {400, 2880})
+        EXPECT_THAT(refusalOf(write("a.fits", primary + table.substr(0, length))), HasSubstr("cut off"));
+}
+
 } // namespace
 } // namespace fftx

@@ -310,5 +310,31 @@ TEST_F(TiffMetadata, OlympusKeepsItsPixelSizeInABlock) {
     EXPECT_EQ(axes(tb::sisBlocks(0, 1, 1))[0].unit, "px");
 }
 
+TEST_F(TiffMetadata, OmePlaneTimesGiveTheStepIfEven) {
+    const auto timed = [&](const std::vector<int>& milliseconds, const std::string& stated = {}) {
+        std::string text = R"(<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeT="3" )" + stated + ">";
+        for (int page = 0; page < 6; ++page)
+            text += fmt::format(R"(<Plane TheT="{}" TheC="{}" DeltaT="{}" DeltaTUnit="ms"/>)", page / 2, page % 2,
+                                milliseconds[page / 2] + page % 2 * 7);
+        return loadFile(planes(text + "</Pixels></Image></OME>", {0, 1, 2, 3, 4, 5})).info;
+    };
+    EXPECT_THAT(timed({20, 71, 120}).axes[0], HasTiffStep(0.05, "s"));
+    EXPECT_THAT(timed({20, 71, 120}).warnings, IsEmpty());
+    EXPECT_THAT(timed({20, 70, 120}, R"(TimeIncrement="0.001")").axes[0], HasTiffStep(0.05, "s"));
+    EXPECT_THAT(timed({0, 0, 0}, R"(TimeIncrement="2")").axes[0], HasTiffStep(2, "s"));
+    EXPECT_THAT(timed({0, 50, 150}).warnings, ElementsAre(HasSubstr("not evenly spaced")));
+    EXPECT_NE(timed({0, 50, 150}).axes[0].unit, "s");
+}
+
+TEST_F(TiffMetadata, ImageJsPlaybackRateIsOnlyShown) {
+    const SourceInfo info = loadFile(planes("ImageJ=1\nimages=2\nframes=2\nfps=20", {0, 1})).info;
+    EXPECT_NE(info.axes[0].unit, "s");
+    EXPECT_THAT(info.facts, Contains(testing::FieldsAre("Playback rate", HasSubstr("20 frames a second"))));
+}
+
+TEST_F(TiffMetadata, ATagOfNoKnownTypeIsIgnored) {
+    EXPECT_EQ(numbersOf(tagged({{34118, {255, 1, "a"}}, {33550, {255, 1, "a"}}})), countingTo(6));
+}
+
 } // namespace
 } // namespace fftx
