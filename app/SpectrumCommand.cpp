@@ -48,6 +48,8 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
     summary["unit"] = levelUnit(result, scale);
     summary["db_unit"] = decibelUnit(result, scale);
     summary["frequency_unit"] = job.outputAxes[axes.back()].unit;
+    for (std::size_t i = 0; axes.size() > 1 && i < axes.size(); ++i)
+        summary["component_units"].push_back(job.outputAxes[axes[i]].unit);
     summary["one_sided"] = job.spec.kind == Kind::R2C;
     summary["segments"] = averagedSegments(result);
     summary["peak_window"] = formatWindow(usesOwnPeakWindow(result) ? peakWindow : result.job.prepare.window);
@@ -60,12 +62,13 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
     Json& list = summary["peaks"] = Json::array();
     for (const MeasuredPeak& peak : peaks) {
         const std::string unit = dataUnitAt(result, peak.bin);
-        Json entry{{"frequency", peakFrequency(peak)},
+        const double frequency = frequencyInLastUnit(result, peak).value_or(NAN); // JSON makes it null.
+        Json entry{{"frequency", frequency},
                    {"value", peak.value},
                    {"unit", levelUnit(result, scale, unit)},
                    {"db", levelInDecibels(peak.value, scale)},
                    {"db_unit", decibelUnit(result, scale, unit)},
-                   {"period", 1 / std::abs(peakFrequency(peak))},
+                   {"period", 1 / std::abs(frequency)},
                    {"bin", peak.bin},
                    {"bin_value", peak.binValue}};
         if (peak.isTransient)

@@ -83,6 +83,20 @@ void applyUnit(SourceInfo& info, const std::string& unit) {
                     "Give the step in that unit too (--step).");
 }
 
+/// Distances in a picture or its spectrum need one unit for all its axes, which is that of the last.
+void shareLengthUnit(std::vector<Axis>& axes) {
+    std::string shared;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+        if (!unitFactor(axis->unit, "m"))
+            continue;
+        shared = shared.empty() ? axis->unit : shared;
+        const double factor = unitFactor(axis->unit, shared).value_or(1);
+        axis->step *= factor;
+        axis->origin *= factor;
+        axis->unit = shared;
+    }
+}
+
 } // namespace
 
 std::vector<int> longAxesOf(const Shape& shape) {
@@ -97,7 +111,7 @@ std::vector<int> longAxesOf(const Shape& shape) {
 int sampledAxisOf(const Shape& shape) {
     std::vector<int> axes = longAxesOf(shape);
     std::ranges::sort(axes, std::greater(), [&](int axis) { return shape[axis]; });
-    return axes.size() == 1 || (axes.size() == 2 && shape[axes[0]] >= 4 * shape[axes[1]]) ? axes[0] : -1;
+    return axes.size() == 1 || (axes.size() > 1 && shape[axes[0]] >= 4 * shape[axes[1]]) ? axes[0] : -1;
 }
 
 int channelAxisByRate(const SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
@@ -132,6 +146,7 @@ void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vect
     }
     if (settings.steps.empty() && !settings.unit.empty())
         applyUnit(info, settings.unit);
+    shareLengthUnit(info.axes);
 }
 
 } // namespace fftx

@@ -14,7 +14,7 @@ std::vector<int> longAxesOf(const Shape& shape);
 /// Up to this many columns beside a longer axis are channels rather than a second dimension.
 inline constexpr Index fewChannels = 16;
 
-/// The axis that a sample rate belongs to: the only long one, or the far longer of two. Otherwise -1.
+/// The axis that a sample rate belongs to: the only long one, or one far longer than the rest. Otherwise -1.
 int sampledAxisOf(const Shape& shape);
 
 /// Of a bare matrix, the axis that holds channels because the settings give a rate for the other; otherwise -1.

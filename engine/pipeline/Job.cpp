@@ -137,8 +137,11 @@ std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& na
     std::erase(axes, data.channelAxis);
     std::vector<int> along = axes;
     std::erase_if(along, [&](int axis) { return data.values.shape()[axis] == 1; });
-    const std::string unit = along.size() == 1 && along[0] < std::ssize(data.axes) ? data.axes[along[0]].unit : "";
-    return unit.empty() || unit == "px" ? axes : along;
+    const auto unitOf = [&](int axis) { return axis < std::ssize(data.axes) ? data.axes[axis].unit : ""; };
+    if (along.size() > 2 && std::ranges::count(along, "s", unitOf) == 1)
+        std::erase_if(along, [&](int axis) { return unitOf(axis).empty(); });
+    const auto isCalibrated = [&](int axis) { return !unitOf(axis).empty() && unitOf(axis) != "px"; };
+    return std::ranges::any_of(along, isCalibrated) ? along : axes;
 }
 
 ResolvedJob resolveJob(const Job& job, bool deviceHasDouble) {

@@ -35,8 +35,8 @@ struct ResolvedJob {
     std::vector<std::string> warnings;
 };
 
-/// The axes to transform: those that are named, or else all but the channels'. A calibrated signal in a column is
-/// transformed along itself alone, as its other axes have no frequencies.
+/// The axes to transform: those that are named, or else all but the channels'. Calibrated data also leaves out
+/// axes of length 1, and a signal in channels by trials all but its time: they have no frequencies.
 std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& named);
 
 /// Checks the settings against the data. It reads no values, so any thread may call it.

@@ -184,6 +184,29 @@ double peakFrequency(const MeasuredPeak& peak) {
     return distance;
 }
 
+namespace {
+
+/// A sliver of a bin is the noise of the search, and would be given an absurd prefix.
+double componentOf(const MeasuredPeak& peak, std::size_t i, const Axis& axis) {
+    return std::abs(peak.frequency[i]) < 0.02 * axis.step ? 0 : peak.frequency[i];
+}
+
+} // namespace
+
+std::optional<double> frequencyInLastUnit(const Result& result, const MeasuredPeak& peak) {
+    const std::vector<int> axes = frequencyAxes(result);
+    const std::vector<Axis>& calibrations = result.resolved.outputAxes;
+    MeasuredPeak alike = peak;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        if (calibrations[axes[i]].unit == calibrations[axes.back()].unit)
+            continue;
+        if (componentOf(peak, i, calibrations[axes[i]]) != 0)
+            return std::nullopt;
+        alike.frequency[i] = 0;
+    }
+    return peakFrequency(alike);
+}
+
 PeakText describePeak(const Result& result, const MeasuredPeak& peak) {
     const std::vector<int> axes = frequencyAxes(result);
     const std::vector<Axis>& calibrations = result.resolved.outputAxes;
@@ -195,7 +218,8 @@ PeakText describePeak(const Result& result, const MeasuredPeak& peak) {
     }
     PeakText text;
     for (std::size_t i = 0; i < axes.size(); ++i)
-        text.frequency += (i > 0 ? ", " : "") + formatQuantity(peak.frequency[i], calibrations[axes[i]].unit, 4);
+        text.frequency += (i > 0 ? ", " : "") +
+                          formatQuantity(componentOf(peak, i, calibrations[axes[i]]), calibrations[axes[i]].unit, 4);
     return text;
 }
 

@@ -28,6 +28,9 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions
 /// The frequency of a one-dimensional peak; otherwise its distance from zero frequency.
 double peakFrequency(const MeasuredPeak& peak);
 
+/// The same in the unit of the last transformed axis. Unset if the peak also runs along an axis in another unit.
+std::optional<double> frequencyInLastUnit(const Result& result, const MeasuredPeak& peak);
+
 struct PeakText {
     std::string frequency;
     /// Empty where the axes differ in unit; the frequency then lists each axis's.

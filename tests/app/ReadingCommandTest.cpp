@@ -7,15 +7,22 @@ namespace fftx {
 namespace {
 
 using testing::HasSubstr;
-using ReadingCommands = CommandTest;
+
+class ReadingCommands : public CommandTest {
+protected:
+    /// Into "a.npz".
+    void pack(const std::vector<std::string>& names) const {
+        zip_t* zip = zip_open(path("a.npz").c_str(), ZIP_CREATE, nullptr);
+        for (const std::string& name : names)
+            zip_file_add(zip, name.c_str(), zip_source_file(zip, path(name).c_str(), 0, 0), 0);
+        zip_close(zip);
+    }
+};
 
 TEST_F(ReadingCommands, EachNamesTheArrayThatItTook) {
     writeArray("big.npy", {64});
     writeArray("small.npy", {32});
-    zip_t* zip = zip_open(path("a.npz").c_str(), ZIP_CREATE, nullptr);
-    for (const std::string name : {"small.npy", "big.npy"})
-        zip_file_add(zip, name.c_str(), zip_source_file(zip, path(name).c_str(), 0, 0), 0);
-    zip_close(zip);
+    pack({"small.npy", "big.npy"});
 
     for (const std::string command :
          {"spectrum", "transform", "plot -o a.png", "filter --lowpass 0.1", "convert -o a.npy"}) {
@@ -36,6 +43,27 @@ TEST_F(ReadingCommands, ANameThatIsNotUtf8IsReadQuotedAndProtected) {
     EXPECT_THAT(shell("fx convert " + name + " -o link.npy").err, HasSubstr("would replace an input"));
     EXPECT_EQ(shell("fx plot " + name + " --backend fftw -o {name}.png").status, 0);
     shell("rm " + name); // Qt could not.
+}
+
+TEST_F(ReadingCommands, APeakAcrossTimeAndSpaceHasNoSingleFrequency) {
+    const auto saveMember = [&](const std::string& name, const Shape& shape, const std::function<double(double)>& at) {
+        const Array values = Array::uninitialized(DType::Float64, shape);
+        for (Index i = 0; i < values.size(); ++i)
+            values.data<double>()[i] = at(double(i));
+        saveNpy(path(name), values);
+    };
+    saveMember("t.npy", {64}, [](double i) { return 0.25 * i; });
+    saveMember("x_mm.npy", {32}, [](double i) { return 0.5 * i; });
+    saveMember("u.npy", {64, 32}, [](double i) {
+        return 2 * std::cos(M_PI / 4 * std::floor(i / 32)) + std::cos(M_PI / 2 * std::fmod(i, 32));
+    });
+    pack({"t.npy", "x_mm.npy", "u.npy"});
+    const nlohmann::json said = shell("fx spectrum a.npz --backend fftw --json").json();
+    EXPECT_EQ(said["component_units"], (nlohmann::json{"Hz", "1/mm"}));
+    EXPECT_TRUE(said["peaks"][0]["frequency"].is_null());
+    EXPECT_NEAR(std::abs(said["peaks"][0]["components"][0].get<double>()), 0.5, 1e-4);
+    EXPECT_NEAR(said["peaks"][1]["frequency"], 0.5, 1e-4);
+    EXPECT_THAT(shell("fx spectrum a.npz --backend fftw").out, HasSubstr(" mHz, 0 /mm"));
 }
 
 TEST_F(ReadingCommands, ConvertDoesNotPassNumpyOffAsAnotherFormat) {

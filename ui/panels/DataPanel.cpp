@@ -84,7 +84,7 @@ QString DataPanel::sourceDetails() const {
         return tr("Reading…");
     const auto& info = draft().info;
     if (!info)
-        return tr("Could not be read.");
+        return draft().readings.empty() ? tr("Could not be read.") : tr("Choose how to read it.");
     QStringList spacings;
     const auto& job = draft().job;
     const bool isOnGrid = job && job->data.sampling && info->gaps.uneven;

@@ -28,13 +28,20 @@ public:
         for (const int axis : m_long) {
             if (!m_array.dimensions.empty())
                 m_info.axes[axis].name = m_array.dimensions[axis].name;
-            if (lowercase(m_request.settings.table.timeColumn) != "none")
+            if (heedsVectors())
                 takeVector(axis);
         }
-        if (m_stated && m_timeAxis < 0)
+        if (m_timeAxis < 0 && m_long.size() == 2 && m_sampled >= 0 && heedsVectors())
+            takeTimeColumn();
+        // A simulation saves its time step beside a field that has only axes of space.
+        const bool isField =
+            m_long.size() > 1 && m_long.size() <= 3 && statedSpacingOf(m_container, m_array, "xyz"[m_long.size() - 1]);
+        if (m_stated && m_timeAxis < 0 && !isField && (m_long.size() < 3 || lowercase(m_stated->name) != "dt"))
             takeStatedStep();
-        if (m_timeAxis >= 0 && m_long.size() == 2)
-            markChannels(m_long[m_long[0] == m_timeAxis ? 1 : 0]);
+        if (m_timeAxis < 0)
+            takeStatedSpacings();
+        if (m_long.size() == 2)
+            markChannels();
         if (!m_opened.times.empty() && m_unevenAxis > 0)
             bringToFront(m_unevenAxis);
         constexpr auto ratesOfVersion1 = nameList("fs", "Fs", "FS", "sample_rate", "sampling_rate", "samplerate",
@@ -49,12 +56,36 @@ public:
     }
 
 private:
+    bool heedsVectors() const { return lowercase(m_request.settings.table.timeColumn) != "none"; }
+
+    /// The elements of an array from its first along one axis.
+    static StoredArray lineOf(StoredArray array, int axis, Index length) {
+        Block line{Shape(array.info.shape.size(), 0), Shape(array.info.shape.size(), 1)};
+        line.count[axis] = length;
+        array.info.shape = line.count;
+        array.open = [whole = array.open, line] { return croppedSource(whole(), line); };
+        return array;
+    }
+
+    /// One element more than the axis has are the edges of its bins.
     const StoredArray* coordinateOf(int axis) const {
         const std::string name = m_array.dimensions.empty() ? "" : m_array.dimensions[axis].coordinate;
         const auto found = std::ranges::find(m_container.arrays, name, [](const auto& a) { return a.info.name; });
-        const bool fits = found != m_container.arrays.end() && &*found != &m_array && found->isVector() &&
-                          valueCountOf(found->info.shape) == double(m_info.shape[axis]);
-        return fits ? &*found : nullptr;
+        if (found == m_container.arrays.end() || &*found == &m_array || !found->isVector())
+            return nullptr;
+        const double surplus = valueCountOf(found->info.shape) - double(m_info.shape[axis]);
+        return surplus == 0 || surplus == 1 ? &*found : nullptr;
+    }
+
+    std::vector<std::string> labelsOf(int axis) const {
+        const auto found =
+            m_container.labels.find(m_array.dimensions.empty() ? "" : m_array.dimensions[axis].coordinate);
+        std::vector<std::string> labels =
+            found == m_container.labels.end() ? std::vector<std::string>() : found->second();
+        if (std::ssize(labels) != m_array.info.shape[axis])
+            return {};
+        labels.erase(labels.begin(), labels.end() - m_info.shape[axis]);
+        return labels;
     }
 
     /// Where two axes are as long, the vector must show which it means: as in meshgrid, x runs along the rows.
@@ -69,20 +100,72 @@ private:
 
     void takeVector(int axis) {
         if (const StoredArray* coordinate = coordinateOf(axis)) {
-            if (!takePositions(*coordinate, axis, true) && holdsTimes(*coordinate))
+            const Index length = m_info.shape[axis];
+            const int along = longAxesOf(coordinate->info.shape).front();
+            if (!takePositions(lineOf(*coordinate, along, length), axis, true) && holdsTimes(*coordinate))
                 refuseUnordered(*coordinate);
+            if (coordinate->info.shape[along] > length && !isUncalibrated(m_info.axes[axis]))
+                m_info.axes[axis].origin += m_info.axes[axis].step / 2;
             return;
         }
         for (const StoredArray* vector : vectorsAlong(m_container, m_array, axis)) {
             const bool isTime = holdsTimes(*vector);
-            // A count or a distance may rise too, and a stated rate is surer than those.
-            if ((!isTime && m_stated && m_sampled >= 0) || (isTime && m_timeAxis >= 0) || !suits(*vector, axis) ||
-                !startsRising(*vector, m_request.progress))
+            // A count, a temperature T or the times of events may rise too, and a stated rate is surer than those.
+            const bool isPlainlyTime =
+                isTime && vector->leaf() != "T" && !(vector->words().size() > 1 && vector->words().back() == "times");
+            if ((!isPlainlyTime && m_stated && m_sampled >= 0) || (isTime && m_timeAxis >= 0) ||
+                !suits(*vector, axis) || !startsRising(*vector, m_request.progress))
                 continue;
             if (takePositions(*vector, axis, isTime))
                 return;
             if (isTime)
                 refuseUnordered(*vector);
+        }
+        takeGrid(axis);
+    }
+
+    /// meshgrid and ndgrid give each coordinate the shape of the field.
+    void takeGrid(int axis) {
+        constexpr auto names = nameList("x", "y", "xx", "yy", "lon", "lat");
+        for (const StoredArray& grid : m_container.arrays) {
+            if (m_long.size() != 2 || &grid == &m_array || grid.info.shape != m_array.info.shape ||
+                grid.group() != m_array.group() || std::ranges::count(names, lowercase(grid.leaf())) == 0)
+                continue;
+            const StoredArray line = lineOf(grid, axis, m_info.shape[axis]);
+            const int other = m_long[m_long[0] == axis ? 1 : 0];
+            if (startsRising(line, m_request.progress) &&
+                readVectorPart(lineOf(grid, other, 2), 0, 2, m_request.progress).offsets[1] == 0 &&
+                takePositions(line, axis, false))
+                return;
+        }
+    }
+
+    /// As in a table, the first of a few columns holds the times if it alone rises.
+    void takeTimeColumn() {
+        const int across = m_long[m_long[0] == m_sampled ? 1 : 0];
+        const Index length = m_info.shape[m_sampled];
+        if (m_info.shape[across] > fewChannels || length < 32 || !m_info.axes[m_sampled].unit.empty())
+            return;
+        Block rest = Block::whole(m_info.shape);
+        rest.start[across] = 1;
+        --rest.count[across];
+        StoredArray others{m_array.info, [&] { return croppedSource(m_opened.source, rest); }};
+        StoredArray times = lineOf({m_array.info, [&] { return m_opened.source; }}, m_sampled, length);
+        if (!startsRising(times, m_request.progress) ||
+            startsRising(lineOf(others, m_sampled, length), m_request.progress))
+            return;
+        const std::vector<std::string> labels = labelsOf(across);
+        times.info.name = labels.empty() ? "time, the first column" : labels.front();
+        if (!takePositions(times, m_sampled, true))
+            refuseUnordered(times);
+        m_opened.setSource(croppedSource(m_opened.source, rest));
+    }
+
+    void takeStatedSpacings() {
+        for (std::size_t i = 0; i < std::min<std::size_t>(3, m_long.size()); ++i) {
+            Axis& axis = m_info.axes[m_long[m_long.size() - 1 - i]];
+            if (const auto stated = axis.unit.empty() ? statedSpacingOf(m_container, m_array, "xyz"[i]) : std::nullopt)
+                axis = *stated;
         }
     }
 
@@ -102,7 +185,8 @@ private:
                           [&] { return firstSamples(axis); });
         if (!found)
             return false;
-        const bool isTime = found->axis.name == "time";
+        const bool isTime = holdsTimes(vector);
+        m_info.axes[axis].runsUpward = found->axis.runsUpward;
         if (!found->times.empty()) {
             const bool isOfSignal = m_opened.times.empty() && (isTime || (m_long.size() == 1));
             if (!isOfSignal && isSure)
@@ -147,10 +231,15 @@ private:
     }
 
     /// An axis with positions of its own is a second dimension, such as the length of a string, unless it is short.
-    void markChannels(int axis) {
-        if (m_info.shape[axis] <= mostChannels &&
-            (isUncalibrated(m_info.axes[axis]) || m_info.shape[axis] <= fewChannels))
-            m_opened.setChannels(axis);
+    void markChannels() {
+        for (const int axis : m_long) {
+            std::vector<std::string> labels = labelsOf(axis);
+            const Index length = m_info.shape[axis];
+            const bool crossesTime = m_timeAxis >= 0 && axis != m_timeAxis && length <= mostChannels &&
+                                     (isUncalibrated(m_info.axes[axis]) || length <= fewChannels);
+            if (crossesTime || (!labels.empty() && m_timeAxis < 0))
+                return m_opened.setChannels(axis, std::move(labels));
+        }
     }
 
     /// Gaps are mended along the first axis.

@@ -1,25 +1,29 @@
 #include "io/containers/ArrayRoles.h"
 
+#include "core/Layouts.h"
 #include "core/Text.h"
+#include "io/Calibration.h"
 #include "io/containers/AxisVectors.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace fftx {
 namespace {
 
+/// A word in the middle of a name, as in "water_quality_index", says little.
 template <std::size_t count>
 bool hasWordAmong(const StoredArray& array, const std::array<std::string_view, count>& list) {
     const std::vector<std::string> words = array.words();
-    return std::ranges::find_first_of(words, list) != words.end();
+    return !words.empty() && std::ranges::count(list, words.front()) + std::ranges::count(list, words.back()) > 0;
 }
 
 bool describesOtherValues(const StoredArray& array) {
-    constexpr auto words =
-        nameList("flag", "flags", "mask", "masks", "quality", "qc", "qa", "dqf", "valid", "status", "thumb",
-                 "thumbnail", "preview", "rendering", "rendered", "metadata", "bounds", "bnds", "timestamp",
-                 "timestamps", "uncertainty", "flatfield", "lat", "lon", "latitude", "longitude");
+    constexpr auto words = nameList("flag", "flags", "mask", "masks", "quality", "qc", "qa", "dqf", "valid", "status",
+                                    "thumb", "thumbnail", "preview", "rendering", "rendered", "metadata", "bounds",
+                                    "bnds", "timestamp", "timestamps", "uncertainty", "flatfield", "trigger", "marker",
+                                    "markers", "id", "lat", "lon", "latitude", "longitude");
     const std::string standardName = array.attributes.text("standard_name");
     const auto& attributes = array.attributes.byName;
     return array.info.storedType == "bool" || standardName.ends_with("_flag") || attributes.contains("flag_values") ||
@@ -70,6 +74,46 @@ void markRenderings(std::vector<StoredArray>& arrays) {
     }
 }
 
+/// A constant, a count, a grid of coordinates or a switch, judged by a block at its start and one in its middle.
+bool isFeatureless(const StoredArray& array, const Progress& progress) {
+    const std::shared_ptr<Source> source = array.open();
+    const Shape& shape = source->shape();
+    const auto longAxes = double(std::max<std::size_t>(1, longAxesOf(shape).size()));
+    std::set<double> levels;
+    std::vector<double> slopes(shape.size());
+    bool isAffine = true;
+    double first = 0;
+    for (const bool isMiddle : {false, true}) {
+        Block block = Block::whole(shape);
+        for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+            block.count[axis] = std::min(shape[axis], Index(std::pow(4097, 1 / longAxes)));
+            block.start[axis] = isMiddle ? (shape[axis] - block.count[axis]) / 2 : 0;
+        }
+        const Array values = source->read(block, progress);
+        Shape position(shape.size(), 0);
+        first = isMiddle ? first : values.value(position).real();
+        for (std::size_t axis = 0; !isMiddle && axis < shape.size(); ++axis) {
+            Shape end = position;
+            end[axis] = block.count[axis] - 1;
+            slopes[axis] = (values.value(end).real() - first) / double(std::max<Index>(1, end[axis]));
+        }
+        do {
+            const double value = values.value(position).real();
+            double plane = first;
+            for (std::size_t axis = 0; axis < shape.size(); ++axis)
+                plane += slopes[axis] * double(block.start[axis] + position[axis]);
+            if (!std::isfinite(value))
+                return false;
+            isAffine =
+                isAffine && std::abs(value - plane) <= 1e-6 * (std::abs(plane - first) + std::abs(slopes.back()));
+            levels.insert(value);
+            if (!isAffine && levels.size() > 2)
+                return false;
+        } while (advance(position, block.count));
+    }
+    return true;
+}
+
 /// Only among arrays of one size does the name count.
 auto claimOf(const StoredArray& array) {
     constexpr auto words = nameList("data", "signal", "sig", "raw", "values", "samples", "waveform", "image", "img");
@@ -108,10 +152,34 @@ void settleDefaultArray(Container& container, const Progress& progress) {
             return info.role != VariableRole::Auxiliary &&
                    std::ranges::count(info.shape, Index(valueCountOf(array.info.shape))) > 0;
         };
-        const bool isAxis = i < mostTried && array.info.role == VariableRole::Unstated && array.isVector() &&
-                            std::any_of(ranked.begin() + Index(i) + 1, ranked.end(), couldBeAlongIt) &&
-                            !hasTimeVector(container, array, progress) && startsRising(array, progress);
-        if (isAxis) {
+        const auto later = ranked.begin() + Index(i) + 1;
+        const auto rivalsEnd = later + std::min<Index>(ranked.end() - later, mostTried);
+        const double size = valueCountOf(array.info.shape);
+        const auto isRival = [&](const StoredArray& other, double leastSize) {
+            return other.info.role == VariableRole::Unstated && valueCountOf(other.info.shape) >= leastSize;
+        };
+        const auto isAxis = [&] {
+            return array.isVector() && std::any_of(later, ranked.end(), couldBeAlongIt) &&
+                   !hasTimeVector(container, array, progress) && startsRising(array, progress);
+        };
+        const auto isDull = [&] {
+            return later != rivalsEnd && isRival(*later->second, size) && isFeatureless(array, progress) &&
+                   std::any_of(later, rivalsEnd, [&](const auto& other) {
+                       return isRival(*other.second, size) && !isFeatureless(*other.second, progress);
+                   });
+        };
+        // A padded transform lies beside the signal that it was made from.
+        const auto isDerived = [&] {
+            return array.isVector() &&
+                   std::any_of(later, rivalsEnd,
+                               [&](const auto& other) {
+                                   return isRival(*other.second, size / 4) &&
+                                          valueCountOf(other.second->info.shape) < size &&
+                                          hasTimeVector(container, *other.second, progress);
+                               }) &&
+                   !hasTimeVector(container, array, progress);
+        };
+        if (i < mostTried && array.info.role == VariableRole::Unstated && (isAxis() || isDull() || isDerived())) {
             array.info.role = VariableRole::Auxiliary;
             continue;
         }

@@ -6,6 +6,7 @@
 #include "io/SourceViews.h"
 #include "io/Units.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -68,8 +69,10 @@ void takeValidRange(Packing& packing, const Attributes& attributes, DType stored
 }
 
 Packing packingOf(const Attributes& attributes, DType stored, bool hasNetcdfFill) {
-    const double scale = attributes.number("scale_factor").value_or(0);
-    Packing packing{scale != 0 ? scale : 1, attributes.number("add_offset").value_or(0),
+    // The second pair of names is Neurodata Without Borders'.
+    const bool isOfNwb = attributes.number("conversion") && !attributes.text("unit").empty();
+    const double scale = attributes.number(isOfNwb ? "conversion" : "scale_factor").value_or(0);
+    Packing packing{scale != 0 ? scale : 1, attributes.number(isOfNwb ? "offset" : "add_offset").value_or(0),
                     attributes.numbers("_FillValue")};
     if (const auto fill = netcdfDefaultFill(stored);
         fill && hasNetcdfFill && packing.missing.empty() && !holdsUnsignedBits(attributes, stored))
@@ -113,9 +116,18 @@ std::string statedUnit(const Attributes& attributes) {
         const std::string word = lowercase(trimmed(spelling));
         if (word.empty() || std::ranges::count(none, word) > 0)
             continue;
-        const bool isAngle = word.starts_with("degree") && (word.ends_with("north") || word.ends_with("east") ||
-                                                            word.ends_with('n') || word.ends_with("_e"));
-        return isAngle && !word.ends_with("kelvin") ? "deg" : unitSymbol(spelling);
+        static const QRegularExpression angle("^degrees?_?(?:north|east|n|e)$");
+        static const QRegularExpression perAngstrom(R"(^1/(?:a|å|angstroms?)$|^(?:a|å|angstroms?)\^?-1$)");
+        const QString text = QString::fromStdString(word).toLower();
+        return angle.match(text).hasMatch() ? "deg" : perAngstrom.match(text).hasMatch() ? "1/Å" : unitSymbol(spelling);
+    }
+    return {};
+}
+
+std::string unitBeside(const Attributes& attributes, const std::string& name) {
+    for (const char* ending : {"_units", "_unit", "Units", "Unit"}) {
+        if (const std::string unit = attributes.text(name + ending); !unit.empty())
+            return unitSymbol(unit);
     }
     return {};
 }

@@ -14,4 +14,7 @@ std::shared_ptr<Source> unpackedValues(const StoredArray& array);
 /// The symbol of the unit in its attributes. Empty for none, or for a pure number.
 std::string statedUnit(const Attributes& attributes);
 
+/// The unit that another attribute gives for `name`: "dt_units" for "dt".
+std::string unitBeside(const Attributes& attributes, const std::string& name);
+
 } // namespace fftx

@@ -30,7 +30,8 @@ void takeOffsets(VectorPart& part, const Array& values) {
 } // namespace
 
 bool isNamedAsTime(const StoredArray& vector) {
-    static const QRegularExpression compound("^(?:t|time)(?:t|s|v|vec|vector|axis|base|out|arr|array|stamps?)?$");
+    static const QRegularExpression compound(
+        "^(?:t|time)(?:t|s|v|vec|vector|axis|base|out|arr|array|stamps?|steps?)?$");
     const std::vector<std::string> words = vector.words();
     const auto matches = [](const std::string& word) {
         return compound.match(QString::fromStdString(word)).hasMatch();

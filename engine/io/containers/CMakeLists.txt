@@ -8,12 +8,14 @@ target_sources(fftx_io PRIVATE
   AxisVectors.cpp
   Container.cpp
   Hdf5Contents.cpp
+  Hdf5Conventions.cpp
   Hdf5File.cpp
   Hdf5Format.cpp
   Hdf5Source.cpp
   Mat73Format.cpp
   MatFormat.cpp
   NetcdfFormat.cpp
+  NetcdfHeader.cpp
   NpyFormat.cpp
   NpzFormat.cpp
   Positions.cpp

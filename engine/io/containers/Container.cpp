@@ -60,6 +60,13 @@ bool StoredArray::isVector() const {
 }
 
 OpenedFile openContainer(const OpenRequest& request, Container& container) {
+    // Its values are scaled slice by slice, which reading it as plain netCDF or HDF5 would miss.
+    const auto isOfMinc = [](const StoredArray& array) {
+        return array.info.name.starts_with("/minc-2.0/") || array.attributes.text("varid").starts_with("MINC");
+    };
+    if (request.settings.variable.empty() && std::ranges::any_of(container.arrays, isOfMinc))
+        throw request.file.error("is a MINC image, which FFT Explorer does not read",
+                                 "Convert it to NIfTI with mnc2nii or nibabel.");
     markAuxiliaryArrays(container);
     if (request.settings.variable.empty())
         settleDefaultArray(container, request.progress);

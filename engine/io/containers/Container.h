@@ -27,7 +27,7 @@ struct Attributes {
 /// An axis that the file names, and perhaps shares among arrays.
 struct Dimension {
     std::string name;
-    /// The array that holds its positions; may be empty.
+    /// The array that holds its positions or its labels; may be empty.
     std::string coordinate;
 };
 
@@ -52,6 +52,8 @@ struct Container {
     std::vector<StoredArray> arrays;
     /// By StoredArray::group().
     std::map<std::string, Attributes> groups;
+    /// Lists of names, such as those of stations, by the name that a Dimension gives as its coordinate.
+    std::map<std::string, std::function<std::vector<std::string>()>> labels;
     /// Values that were never written hold netCDF's default marks.
     bool hasNetcdfFill = false;
 };

@@ -36,6 +36,36 @@ std::vector<std::string> hdf5Scales(hid_t dataset, std::size_t rank) {
     return paths;
 }
 
+/// The records are like a group, with an array for each field.
+StoredArray fieldOf(const StoredArray& records, const Hdf5Element& field) {
+    StoredArray array{{records.info.name + "/" + field.field, records.info.shape}};
+    array.info.shape.insert(array.info.shape.end(), field.fieldShape.begin(), field.fieldShape.end());
+    // pandas notes the type of its index in one, and that of a column in the other.
+    const Attributes& notes = records.attributes;
+    const std::string type = notes.text(field.field + "_dtype");
+    array.attributes.byName["kind"].texts = {type.empty() ? notes.text(field.field + "_kind") : type};
+    return array;
+}
+
+struct ExternalTarget {
+    std::string file;
+    std::string path;
+};
+
+/// Unset for any other kind of link.
+std::optional<ExternalTarget> hdf5ExternalTarget(hid_t place, const std::string& link) {
+    H5L_info_t info{};
+    std::array<char, 8192> value{};
+    const char* file = nullptr;
+    const char* path = nullptr;
+    const Hdf5Id access = hdf5LocalAccess();
+    if (H5Lget_info(place, link.c_str(), &info, access) < 0 || info.type != H5L_TYPE_EXTERNAL ||
+        H5Lget_val(place, link.c_str(), value.data(), value.size() - 2, access) < 0 ||
+        H5Lunpack_elink_val(value.data(), value.size(), nullptr, &file, &path) < 0)
+        return std::nullopt;
+    return ExternalTarget{file, *path == '/' ? path : std::string("/") + path};
+}
+
 class Hdf5Lister {
 public:
     Hdf5Lister(const InputFile& file, const Progress& progress)
@@ -64,8 +94,8 @@ private:
                 follow(file, top, link, outer, depth);
                 continue;
             }
-            // Other soft links would only list an array twice.
-            if (type != H5L_TYPE_HARD && !isInNexusData(outer))
+            // Other soft links would only list an array twice. PyTables keeps its own indices under "_i_".
+            if ((type != H5L_TYPE_HARD && !isInNexusData(outer)) || outer.find("/_i_") != std::string::npos)
                 continue;
             const Hdf5Id object(H5Oopen(top, link.c_str(), access));
             if (H5Iget_type(object) == H5I_DATASET)
@@ -95,18 +125,14 @@ private:
     void follow(const InputFile& file, hid_t group, const std::string& link, const std::string& name, int depth) {
         constexpr int deepest = 4;
         constexpr int mostLinks = 10'000;
-        std::array<char, 8192> value{};
-        const char* fileName = nullptr;
-        const char* path = nullptr;
-        if (depth >= deepest || ++m_followed > mostLinks ||
-            H5Lget_val(group, link.c_str(), value.data(), value.size() - 2, H5P_DEFAULT) < 0 ||
-            H5Lunpack_elink_val(value.data(), value.size(), nullptr, &fileName, &path) < 0)
+        const std::optional<ExternalTarget> stated = hdf5ExternalTarget(group, link);
+        if (!stated || depth >= deepest || ++m_followed > mostLinks)
             return;
-        const std::optional<std::string> target = fileBeside(file, fileName);
+        const std::optional<std::string> target = fileBeside(file, stated->file);
         if (!target)
-            return contents.brokenLinks.push_back({name, fileName});
+            return contents.brokenLinks.push_back({name, stated->file});
         contents.otherFiles.push_back(*target);
-        visitFile(InputFile(*target), *path == '/' ? path : std::string("/") + path, name, depth + 1);
+        visitFile(InputFile(*target), stated->path, name, depth + 1);
     }
 
     /// Returns the name of a file of a virtual array that is missing: the library would give fill values for its part.
@@ -127,6 +153,12 @@ private:
             H5Pget_virtual_count(creation, &mappings);
         for (std::size_t i = 0; i < mappings && H5Pget_virtual_filename(creation, i, name.data(), name.size() - 1) > 0;
              ++i) {
+            // A part of this very file may itself be a link to another.
+            if (std::array<char, 4096> part{}; std::string_view(name.data()) == "." &&
+                                               H5Pget_virtual_dsetname(creation, i, part.data(), part.size() - 1) > 0) {
+                if (const std::optional<ExternalTarget> target = hdf5ExternalTarget(dataset, part.data()))
+                    name.at(target->file.copy(name.data(), name.size() - 1)) = 0;
+            }
             // A name with "%" stands for as many files as there are.
             if (!note() && std::string_view(name.data()).find('%') == std::string_view::npos)
                 missing = name.data();
@@ -142,9 +174,27 @@ private:
         const std::string missing = noteStorageFiles(file, dataset);
         const std::optional<Hdf5Element> element = hdf5Element(dataset);
         StoredArray array{{name, hdf5Shape(dataset)}, {}, hdf5Attributes(dataset)};
-        if (!element || array.attributes.text("NAME").starts_with("This is a netCDF dimension but not"))
+        if (array.attributes.text("NAME").starts_with("This is a netCDF dimension but not"))
             return;
-        array.info.storedType = element->isBoolean ? "bool" : nameOf(element->dtype);
+        const auto add = [&](StoredArray added, const Hdf5Element& numbers) {
+            added.info.storedType = numbers.isBoolean ? "bool" : nameOf(numbers.dtype);
+            added.open = [file, path, missing, numbers] {
+                if (!missing.empty())
+                    throw file.error(fmt::format(R"(keeps values of "{}" in "{}", which is missing)", path, missing),
+                                     "Copy that file into the same folder.");
+                return hdf5Source(file, path, Order::C, numbers);
+            };
+            contents.container.arrays.push_back(std::move(added));
+        };
+        if (!element) {
+            contents.container.labels[name] = [file, path] {
+                return hdf5Texts(Hdf5Id(H5Dopen2(openHdf5File(file), path.c_str(), hdf5LocalAccess())));
+            };
+            contents.container.groups[name + "/"] = array.attributes;
+            for (const Hdf5Element& field : hdf5Fields(dataset))
+                add(fieldOf(array, field), field);
+            return;
+        }
         // A scale has the same place relative to the array in either naming.
         const std::size_t shared =
             std::mismatch(path.rbegin(), path.rend(), name.rbegin(), name.rend()).first - path.rbegin();
@@ -153,13 +203,7 @@ private:
             array.dimensions.push_back({scale.substr(scale.rfind('/') + 1),
                                         scale.empty() ? "" : name.substr(0, name.size() - shared) + scale.substr(own)});
         }
-        array.open = [file, path, missing] {
-            if (!missing.empty())
-                throw file.error(fmt::format("keeps values of \"{}\" in \"{}\", which is missing", path, missing),
-                                 "Copy that file into the same folder.");
-            return hdf5Source(file, path, Order::C);
-        };
-        contents.container.arrays.push_back(std::move(array));
+        add(std::move(array), *element);
     }
 
     std::filesystem::path m_folder;

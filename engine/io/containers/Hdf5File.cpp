@@ -5,6 +5,23 @@
 namespace fftx {
 namespace {
 
+std::vector<std::string> readHdf5Texts(hid_t type, std::size_t count, const std::function<herr_t(void*)>& read) {
+    std::vector<std::string> texts;
+    const std::size_t width = H5Tget_size(type);
+    if (H5Tis_variable_str(type) > 0) {
+        std::vector<char*> pointers(count);
+        read(static_cast<void*>(pointers.data()));
+        for (char* text : pointers) {
+            const std::unique_ptr<char, decltype(&H5free_memory)> owner(text, H5free_memory);
+            texts.emplace_back(text ? text : "");
+        }
+    } else if (std::string all(count * width, '\0'); read(all.data()) >= 0) {
+        for (std::size_t at = 0; at < all.size(); at += width)
+            texts.push_back(all.substr(at, std::min(width, all.find('\0', at) - at)));
+    }
+    return texts;
+}
+
 Attribute readHdf5Attribute(hid_t stored) {
     const Hdf5Id type(H5Aget_type(stored));
     const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(stored)));
@@ -16,16 +33,8 @@ Attribute readHdf5Attribute(hid_t stored) {
     if (kind == H5T_FLOAT || kind == H5T_INTEGER) {
         if (std::vector<double> numbers(count); H5Aread(stored, H5T_NATIVE_DOUBLE, numbers.data()) >= 0)
             attribute.numbers = std::move(numbers);
-    } else if (kind == H5T_STRING && H5Tis_variable_str(type) > 0) {
-        std::vector<char*> texts(count);
-        H5Aread(stored, type, static_cast<void*>(texts.data()));
-        for (char* text : texts) {
-            const std::unique_ptr<char, decltype(&H5free_memory)> owner(text, H5free_memory);
-            attribute.texts.emplace_back(text ? text : "");
-        }
-    } else if (std::string all(count * width, '\0'); kind == H5T_STRING && H5Aread(stored, type, all.data()) >= 0) {
-        for (std::size_t at = 0; at < all.size(); at += width)
-            attribute.texts.emplace_back(all.substr(at, width).c_str());
+    } else if (kind == H5T_STRING) {
+        attribute.texts = readHdf5Texts(type, count, [&](void* target) { return H5Aread(stored, type, target); });
     }
     return attribute;
 }
@@ -84,6 +93,15 @@ Shape hdf5Shape(hid_t dataset) {
     std::vector<hsize_t> lengths(std::max(0, H5Sget_simple_extent_ndims(space)));
     H5Sget_simple_extent_dims(space, lengths.data(), nullptr);
     return {lengths.begin(), lengths.end()};
+}
+
+std::vector<std::string> hdf5Texts(hid_t dataset) {
+    const Hdf5Id type(H5Dget_type(dataset));
+    const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Id(H5Dget_space(dataset)));
+    if (H5Tget_class(type) != H5T_STRING || count < 1 || count > 4096 || H5Tget_size(type) > 4096)
+        return {};
+    return readHdf5Texts(type, count,
+                         [&](void* target) { return H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, target); });
 }
 
 Attributes hdf5Attributes(hid_t object) {

@@ -37,6 +37,9 @@ std::vector<std::pair<std::string, H5L_type_t>> hdf5Links(hid_t group, bool isRe
 
 Shape hdf5Shape(hid_t dataset);
 
+/// The elements of a dataset of up to 4096 short texts; otherwise none.
+std::vector<std::string> hdf5Texts(hid_t dataset);
+
 /// Those that hold a few numbers or short texts.
 Attributes hdf5Attributes(hid_t object);
 

@@ -12,12 +12,19 @@ struct Hdf5Element {
     std::string real;
     std::string imaginary;
     bool isBoolean = false;
+    /// Set for one field of a record, which may be a small array.
+    std::string field;
+    Shape fieldShape;
 };
 
 /// Unset unless the dataset holds numbers.
 std::optional<Hdf5Element> hdf5Element(hid_t dataset);
 
-/// The numeric dataset at `path`. Order::F reverses its axes, as MATLAB does.
-std::shared_ptr<Source> hdf5Source(const InputFile& file, const std::string& path, Order order);
+/// The fields that hold numbers, if the dataset holds records.
+std::vector<Hdf5Element> hdf5Fields(hid_t dataset);
+
+/// The numeric dataset at `path`, or a field of its records. Order::F reverses its axes, as MATLAB does.
+std::shared_ptr<Source> hdf5Source(const InputFile& file, const std::string& path, Order order,
+                                   const std::optional<Hdf5Element>& field = {});
 
 } // namespace fftx

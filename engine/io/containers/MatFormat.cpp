@@ -1,7 +1,7 @@
 #include "core/DTypes.h"
 #include "core/Memory.h"
 #include "core/Text.h"
-#include "io/containers/Container.h"
+#include "io/containers/ArrayValues.h"
 #include "io/containers/ContainerFormats.h"
 
 #include <QString>
@@ -166,8 +166,13 @@ public:
         const Array real = Array::uninitialized(m_array.part, block.count);
         const Array imaginary = m_array.isComplex ? Array::uninitialized(m_array.part, block.count) : Array();
         mat_complex_split_t split{real.base(), imaginary.base()};
-        mat.check(Mat_VarReadData(mat.get(), variable.get(), m_array.isComplex ? &split : split.Re, start.data(),
-                                  stride.data(), count.data()) == 0);
+        void* const target = m_array.isComplex ? &split : split.Re;
+        // Asked for whole columns of an uncompressed matrix, matio gives the first ones wherever they were to start.
+        const bool isColumns = count.size() == 2 && count[0] == shape()[0];
+        mat.check(
+            (isColumns
+                 ? Mat_VarReadDataLinear(mat.get(), variable.get(), target, start[1] * count[0], 1, count[0] * count[1])
+                 : Mat_VarReadData(mat.get(), variable.get(), target, start.data(), stride.data(), count.data())) == 0);
         return joinedMatParts(m_array, block.count, split.Re, split.Im);
     }
 
@@ -237,7 +242,7 @@ OpenedFile openMat(const OpenRequest& request) {
         // Tektronix's names.
         const std::string& name = array.info.name;
         const std::string unit = name == "time" ? "horizontalUnits" : name == "data" ? "verticalUnits" : "";
-        stored.attributes.byName["units"].texts = {units.text(unit.empty() ? name + "_units" : unit)};
+        stored.attributes.byName["units"].texts = {unit.empty() ? unitBeside(units, name) : units.text(unit)};
     }
     return openContainer(request, container);
 }

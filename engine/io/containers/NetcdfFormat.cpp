@@ -1,12 +1,12 @@
 #include "core/DTypes.h"
 #include "io/containers/Container.h"
 #include "io/containers/ContainerFormats.h"
+#include "io/containers/NetcdfHeader.h"
 
 #include <fmt/format.h>
 #include <netcdf.h>
 
 #include <algorithm>
-#include <cmath>
 
 // The classic formats. netCDF-4 is HDF5, and is read as that.
 namespace fftx {
@@ -22,6 +22,7 @@ public:
     explicit NetcdfFile(const InputFile& file) : m_file(file) {
         if (!recognisesNetcdf(file.bytes(0, 4)))
             throw file.error("is not a netCDF file", "Leave the format to be recognised.");
+        requireWholeNetcdf(file);
         check(nc_open(file.nativePath().c_str(), NC_NOWRITE, &m_id));
     }
     NetcdfFile(const NetcdfFile&) = delete;
@@ -68,42 +69,25 @@ private:
     int m_variable;
 };
 
-/// Lists the file, and adds up the bytes that it must have: the library does not notice that one is cut off.
 class NetcdfContents {
 public:
-    explicit NetcdfContents(const InputFile& file)
-        : m_file(file), m_netcdf(file), m_countBytes(file.bytes(3, 1) == "\5" ? 8 : 4),
-          m_offsetBytes(file.bytes(3, 1) == "\1" ? 4 : 8), m_bytes(16 + 4 * m_countBytes) {
+    explicit NetcdfContents(const InputFile& file) : m_file(file), m_netcdf(file) {
         int dimensions = 0;
         int variables = 0;
-        m_netcdf.check(nc_inq(m_netcdf, &dimensions, &variables, nullptr, &m_recordDimension));
+        m_netcdf.check(nc_inq(m_netcdf, &dimensions, &variables, nullptr, nullptr));
         for (int id = 0; id < dimensions; ++id) {
             std::size_t length = 0;
             m_netcdf.check(nc_inq_dim(m_netcdf, id, m_name.data(), &length));
-            m_dimensions.emplace_back(takeName(), Index(length));
-            m_bytes += m_countBytes;
+            m_dimensions.emplace_back(m_name.data(), Index(length));
         }
         container.groups[""] = attributesOf(NC_GLOBAL);
         for (int id = 0; id < variables; ++id)
             addVariable(id);
-        // A lone record variable is not padded, and nor need the very end be.
-        const double records = m_recordDimension < 0 ? 0 : double(m_dimensions.at(m_recordDimension).second);
-        for (const double bytes : m_recordBytes)
-            m_bytes += records * (m_recordBytes.size() == 1 ? bytes : padded(bytes));
-        file.requireSize(m_bytes - m_lastPadding);
     }
 
     Container container{.format = "netCDF, classic", .hasNetcdfFill = true};
 
 private:
-    static double padded(double bytes) { return 4 * std::ceil(bytes / 4); }
-
-    std::string takeName() {
-        std::string name = m_name.data();
-        m_bytes += m_countBytes + padded(double(name.size()));
-        return name;
-    }
-
     Attributes attributesOf(int variable) {
         constexpr std::size_t longest = 4096;
         int count = 0;
@@ -113,11 +97,10 @@ private:
             nc_type type = NC_NAT;
             std::size_t length = 0;
             m_netcdf.check(nc_inq_attname(m_netcdf, variable, i, m_name.data()));
-            const std::string name = takeName();
+            const std::string name = m_name.data();
             if (nc_inq_att(m_netcdf, variable, name.c_str(), &type, &length) != NC_NOERR)
                 continue;
             const std::optional<DType> dtype = netcdfType(type);
-            m_bytes += 4 + m_countBytes + padded(double(length) * double(dtype ? elementBytes(*dtype) : 1));
             if (length > longest)
                 continue;
             Attribute& attribute = attributes.byName[name];
@@ -137,27 +120,16 @@ private:
         int rank = 0;
         nc_type type = NC_NAT;
         m_netcdf.check(nc_inq_var(m_netcdf, id, m_name.data(), &type, &rank, nullptr, nullptr));
-        StoredArray array{{takeName()}};
+        StoredArray array{{m_name.data()}};
         std::vector<int> ids(rank);
         m_netcdf.check(nc_inq_vardimid(m_netcdf, id, ids.data()));
         const std::optional<DType> dtype = netcdfType(type);
-        auto bytes = double(dtype ? elementBytes(*dtype) : 1);
         for (const int dimension : ids) {
-            m_netcdf.check(dimension >= 0 && dimension < std::ssize(m_dimensions) ? NC_NOERR : NC_EBADDIM);
             const auto& [name, length] = m_dimensions[dimension];
             array.info.shape.push_back(length);
             array.dimensions.push_back({name, name});
-            bytes *= dimension == m_recordDimension ? 1 : double(length);
         }
         array.attributes = attributesOf(id);
-        m_bytes += (3 + rank) * m_countBytes + 8 + m_offsetBytes;
-        const bool isRecord = !ids.empty() && ids[0] == m_recordDimension;
-        if (isRecord)
-            m_recordBytes.push_back(bytes);
-        else
-            m_bytes += padded(bytes);
-        if (isRecord || m_recordBytes.empty())
-            m_lastPadding = padded(bytes) - bytes;
         if (!dtype)
             return;
         array.info.storedType = nameOf(*dtype);
@@ -169,12 +141,6 @@ private:
 
     const InputFile& m_file;
     NetcdfFile m_netcdf;
-    double m_countBytes;
-    double m_offsetBytes;
-    double m_bytes;
-    double m_lastPadding = 0;
-    std::vector<double> m_recordBytes;
-    int m_recordDimension = -1;
     std::vector<std::pair<std::string, Index>> m_dimensions;
     std::array<char, NC_MAX_NAME + 1> m_name{};
 };

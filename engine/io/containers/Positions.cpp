@@ -40,10 +40,10 @@ PositionUnit positionUnitOf(const Container& container, const StoredArray& vecto
     if (unit.empty() && words.size() > 1 && isKnownUnit(words.back()) &&
         words.back().size() + isNamedAsTime(vector) > 1)
         unit = unitSymbol(words.back());
-    if (const auto group = container.groups.find(vector.group()); unit.empty() && group != container.groups.end()) {
-        for (const std::string& name : {vector.leaf() + "_units", vector.leaf() + "_unit", vector.leaf() + "Units"})
-            unit = unit.empty() ? unitSymbol(group->second.text(name)) : unit;
-    }
+    if (unit.empty() && words.size() > 1 && (words.back() == "kyr" || words.back() == "ka"))
+        unit = words.back();
+    if (const auto group = container.groups.find(vector.group()); unit.empty() && group != container.groups.end())
+        unit = unitBeside(group->second, vector.leaf());
     return {unit};
 }
 
@@ -106,6 +106,10 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
                                        const std::function<std::vector<double>()>& signal) {
     VectorPart part = readEnough(vector, request.progress);
     std::vector<double>& values = part.offsets;
+    PositionUnit unit = positionUnitOf(container, vector);
+    for (std::size_t i = 1; unit.symbol == "deg" && i < values.size(); ++i)
+        values[i] -=
+            std::abs(values[i] - values[i - 1]) > 270 ? 360 * std::round((values[i] - values[i - 1]) / 360) : 0;
     const bool falls = values.back() < 0;
     if (falls)
         std::ranges::transform(values, values.begin(), std::negate());
@@ -113,7 +117,6 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
         !std::ranges::is_sorted(values) || values.back() == 0)
         return std::nullopt;
 
-    PositionUnit unit = positionUnitOf(container, vector);
     const bool isTime = holdsTimes(vector);
     // MATLAB's datenum counts days from the year 0.
     const bool isDatenum = unit.symbol.empty() && isTime && part.first > 7.1e5 && part.first < 7.5e5 &&
@@ -125,12 +128,12 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
     }
     const double seconds = unit.epoch.empty() ? 0 : unitFactor(unit.symbol, "s").value_or(0);
     for (double& value : values)
-        value = seconds > 0 ? value * seconds : falls ? value : double(value + part.first);
+        value = seconds > 0 ? value * seconds : double(value + (falls ? -part.first : part.first));
 
     Table table{.metadata = {.step = statedSeconds}, .hasNames = true};
     table.lines.resize(values.size());
     std::iota(table.lines.begin(), table.lines.end(), 0);
-    const std::string name = isTime && !isTimeName(vector.leaf()) ? "time" : vector.leaf();
+    const std::string name = !isTime ? "position" : isTimeName(vector.leaf()) ? vector.leaf() : "time";
     table.columns.push_back({.name = name, .unit = seconds > 0 ? "s" : unit.symbol, .kind = CellKind::Number});
     table.columns[0].valueCount = std::ssize(values);
     table.columns[0].values = std::move(values);
@@ -142,8 +145,11 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
     settings.table.timeUnit = isTime && seconds == 0 ? request.settings.table.timeUnit : "";
     TableTime time = readTableTime({request.file, settings, request.progress}, table, 0);
 
+    if (!isTime)
+        time.axis.name = vector.attributes.text("name").empty() ? vector.leaf() : vector.attributes.text("name");
+    // Steps are positive, and the array stays as other programs give it.
     if (falls)
-        time.facts.push_back({vector.leaf(), fmt::format("falls from {:.9g}; positions count from there", part.first)});
+        time.axis.name = "−" + time.axis.name;
     else if (const auto start = seconds > 0 ? secondsAtEpoch(unit.epoch, vector.attributes) : std::nullopt)
         time.facts.push_back({"Starts", formatDate(time.startDate.emplace(*start + double(part.first * seconds)))});
     else if (seconds > 0)

@@ -4,6 +4,7 @@
 #include "io/containers/ArrayValues.h"
 
 #include <QRegularExpression>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,7 +17,8 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
     static const QRegularExpression gaps("[ _()\\[\\]-]");
     static const QRegularExpression pattern(
         "^(?:(fs|sr|s?rate|sfreq|fsamp(?:le)?|samp(?:le|ling)?(?:rate|freq(?:uency)?))(hz|khz|mhz)?|"
-        "(?:dt|ts|deltat|tinterval|xspacing|xinc(?:rement)?|wfincrement|timestep|sampl(?:e|ing)(?:interval|period))"
+        "(?:dt|ts|deltat|tinterval|xspacing|xinc(?:rement)?|wfincrement|timestep|interval|isi|sampl(?:e|ing)(?:"
+        "interval|period))"
         "(s|sec|ms|us|ns)?)$");
     const auto match = pattern.match(QString::fromStdString(name).remove(gaps).toLower());
     // "ts" is a time stamp, and "dT" a change of temperature.
@@ -24,6 +26,8 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
         return std::nullopt;
     if (unit.empty())
         unit = (match.captured(2) + match.captured(3)).toStdString();
+    if (name == "isi" && unit.empty())
+        return std::nullopt;
     const double number = value();
     double step = number * (unit.empty() ? 1 : unitFactor(unit, "s").value_or(0));
     if (!match.captured(1).isEmpty()) {
@@ -36,26 +40,44 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
     return step > 0 && std::isnormal(step) && std::isnormal(1 / step) ? std::optional(step) : std::nullopt;
 }
 
+/// What is left of the name without the words that it shares with the array's: "fs" of "fs_mic" beside "mic".
+std::string nameWithout(const std::string& name, const std::string& arrayName) {
+    static const QRegularExpression breaks(R"([^\p{L}\d]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d))");
+    const QStringList own = QString::fromStdString(arrayName).split(breaks, Qt::SkipEmptyParts);
+    QStringList words = QString::fromStdString(name).split(breaks, Qt::SkipEmptyParts);
+    const bool isShared =
+        words.removeIf([&](const QString& word) { return own.contains(word, Qt::CaseInsensitive); }) > 0;
+    return isShared ? words.join('_').toStdString() : "";
+}
+
+double scalarOf(const StoredArray& scalar) {
+    const std::shared_ptr<Source> source = scalar.open();
+    const Block all = Block::whole(source->shape());
+    return source->read(all, {}).value(all.start).real();
+}
+
 std::optional<StatedStep> stepAmong(const Attributes& attributes) {
     for (const auto& entry : attributes.byName) {
         const std::optional<double> number = attributes.number(entry.first);
-        if (const auto step = stepNamed(entry.first, "", [&] { return number.value_or(0); }))
+        if (const auto step =
+                stepNamed(entry.first, unitBeside(attributes, entry.first), [&] { return number.value_or(0); }))
             return StatedStep{*step, entry.first};
     }
     return std::nullopt;
 }
 
-std::optional<StatedStep> stepInGroup(const Container& container, const std::string& group) {
-    for (const StoredArray& scalar : container.arrays) {
-        if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != group)
-            continue;
-        const auto step = stepNamed(scalar.leaf(), statedUnit(scalar.attributes), [&] {
-            const std::shared_ptr<Source> source = scalar.open();
-            const Block all = Block::whole(source->shape());
-            return source->read(all, {}).value(all.start).real();
-        });
-        if (step)
-            return StatedStep{*step, scalar.leaf()};
+std::optional<StatedStep> stepInGroup(const Container& container, const std::string& group, const StoredArray& array) {
+    for (const bool isItsOwn : {true, false}) {
+        for (const StoredArray& scalar : container.arrays) {
+            if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != group)
+                continue;
+            const std::string name = isItsOwn ? nameWithout(scalar.leaf(), array.leaf()) : scalar.leaf();
+            if (const auto step = stepNamed(name, statedUnit(scalar.attributes), [&] { return scalarOf(scalar); }))
+                return StatedStep{*step, scalar.leaf()};
+            // Neurodata Without Borders notes the rate on the time of the start.
+            if (auto step = name == "starting_time" ? stepAmong(scalar.attributes) : std::nullopt)
+                return step;
+        }
     }
     const auto attributes = container.groups.find(group);
     return attributes == container.groups.end() ? std::nullopt : stepAmong(attributes->second);
@@ -91,8 +113,25 @@ std::optional<StatedStep> statedStepOf(const Container& container, const StoredA
     if (auto step = stepAmong(array.attributes))
         return step;
     for (const std::string& group : groupsThatDescribe(container, array.group())) {
-        if (auto step = stepInGroup(container, group))
+        if (auto step = stepInGroup(container, group, array))
             return step;
+    }
+    return std::nullopt;
+}
+
+std::optional<Axis> statedSpacingOf(const Container& container, const StoredArray& array, char letter) {
+    for (const StoredArray& scalar : container.arrays) {
+        if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != array.group())
+            continue;
+        std::vector<std::string> words = scalar.words();
+        std::string unit = statedUnit(scalar.attributes);
+        if (words.size() > 1 && unitFactor(words.back(), "m")) {
+            unit = words.back();
+            words.pop_back();
+        }
+        const std::string name = fmt::format("{}", fmt::join(words, ""));
+        if (name == std::string{'d', letter} || (name == "pixelsize" && letter != 'z'))
+            return spacedAxis(std::string(1, letter), scalarOf(scalar), unit.empty() ? "unit" : unit);
     }
     return std::nullopt;
 }

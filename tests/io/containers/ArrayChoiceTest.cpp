@@ -193,6 +193,72 @@ TEST_F(ArrayChoice, ASquareTakesItsAxesAsMeshgridGivesThem) {
     EXPECT_THAT(read.data.axes, ElementsAre(Axis{"y", 2, 0, "unit", 0, {}, true}, Axis{"x", 0.5, 0, "unit"}));
 }
 
+TEST_F(ArrayChoice, CountsSwitchesAndTransformsLoseToTheSignal) {
+    add("time", {500}, ramp(0.01));
+    add("count", {500}, ramp(1));
+    add("gate", {500}, [](double i) { return i > 100 ? 5 : 0; });
+    add("station", {500}, ramp(0, 7));
+    add("water_quality_index", {500});
+    add<std::complex<double>>("Y", {512});
+    EXPECT_EQ(load().info.variable, "water_quality_index");
+}
+
+TEST_F(ArrayChoice, MeshgridsGiveTheAxesOfTheirField) {
+    add("X", {20, 30}, [](double i) { return 0.5 * std::fmod(i, 30); });
+    add("Y", {20, 30}, [](double i) { return 0.25 * std::floor(i / 30); });
+    add("Z", {20, 30});
+    const LoadedSource read = load();
+    EXPECT_EQ(read.info.variable, "Z");
+    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"Y", 0.25, 0, "unit", 0, {}, true}, Axis{"X", 0.5, 0, "unit"}));
+}
+
+TEST_F(ArrayChoice, AFirstColumnThatAloneRisesHoldsTheTimes) {
+    add("data", {100, 3}, [](double i) { return std::fmod(i, 3) == 0 ? i / 300 : wobbleAt(i); });
+    const LoadedSource read = load();
+    ASSERT_THAT(read.data.values.shape(), ElementsAre(100, 2));
+    EXPECT_EQ(read.data.values.value({4, 0}).real(), wobbleAt(13));
+    EXPECT_DOUBLE_EQ(read.data.axes[0].step, 0.01);
+    EXPECT_EQ(read.data.channelAxis, 1);
+
+    add("data", {100, 3}, ramp(1));
+    EXPECT_THAT(load().data.values.shape(), ElementsAre(100, 3));
+}
+
+TEST_F(ArrayChoice, ARateThatSharesTheArraysNameIsItsOwn) {
+    addScalar("Fs", 48000);
+    addScalar("Fs_ds", 500);
+    addScalar("ecg2_fs", 250);
+    add("x_ds", {400});
+    add("ecg2", {300});
+    add("raw", {200});
+    const std::string path = archive();
+    for (const auto& [name, rate] : {std::pair("x_ds", 500), {"ecg2", 250}, {"raw", 48000}})
+        EXPECT_DOUBLE_EQ(loadFile(path, {{"variable", name}}).data.axes[0].step, 1.0 / rate) << name;
+}
+
+TEST_F(ArrayChoice, AStatedRateBeatsWhatMerelyRises) {
+    for (const char* name : {"T", "spike_times", "odometer"}) {
+        add(name, {100}, ramp(0.3, 20));
+        add("x", {100});
+        addScalar("fs", 500);
+        EXPECT_EQ(load().data.axes[0].step, 0.002) << name;
+    }
+}
+
+TEST_F(ArrayChoice, EpochsAreTransformedAlongTimeAndFieldsAlongSpace) {
+    add("data", {4, 200, 10});
+    addScalar("fs", 500);
+    EXPECT_THAT(resolveJob(Loader().job(settingsFor(archive()))).spec.axes, ElementsAre(1));
+
+    add("u", {20, 200});
+    for (const auto& [name, value] : {std::pair("dt", 0.1), {"dx_nm", 200.0}, {"dy_um", 0.5}})
+        addScalar(name, value);
+    const std::vector<Axis> axes = load().data.axes;
+    EXPECT_EQ(axes[1], (Axis{"x", 200, 0, "nm"}));
+    EXPECT_NEAR(axes[0].step, 500, 1e-9);
+    EXPECT_EQ(axes[0].unit, "nm");
+}
+
 TEST_F(ArrayChoice, AnOldProjectsMaskStaysOnItsBins) {
     add("t", {100}, ramp(1e-3));
     add("x", {100});

@@ -28,6 +28,7 @@ protected:
         add(matrix("signal", 40, 1, &parts, MAT_F_COMPLEX));
         add(matrix("small", 3, 2, counting.data()));
         add(matrix("Fs", 1, 1, &rate));
+        add(matrix("rows", 2, 18, counting.data()));
         if (version != MAT_FT_MAT4) {
             std::array<std::size_t, 2> one{1, 1};
             matvar_t* cell = Mat_VarCreate("runs", MAT_C_CELL, MAT_T_CELL, 2, one.data(), nullptr, 0);
@@ -55,6 +56,9 @@ TEST_F(MatlabFiles, EveryVersionGivesMatlabsShapeAndValues) {
         EXPECT_EQ(largest.data.axes[0], (Axis{"time", 1 / 8000.0, 0, "s"}));
         EXPECT_THAT(numbersOf(loadFile(path, {{"excerpt-start", "7"}, {"excerpt-length", "2"}})),
                     ElementsAre(7, 8, 8, 9));
+
+        EXPECT_THAT(numbersOf(loadFile(path, {{"variable", "rows"}, {"excerpt-start", "7"}, {"excerpt-length", "2"}})),
+                    ElementsAre(14, 16, 15, 17));
 
         const LoadedSource small = loadFile(path, {{"variable", "small"}});
         EXPECT_THAT(numbersOf(small), ElementsAre(0, 3, 1, 4, 2, 5));
@@ -213,6 +217,61 @@ TEST_F(Hdf5Files, HyperspysAxesAreCalibrated) {
         describe(axis, "name", scale < 0.3 ? "y" : "x");
     }
     EXPECT_THAT(loadFile(finish()).data.axes, ElementsAre(Axis{"y", 0.2, 0.2, "nm"}, Axis{"x", 0.5, 0.5, "nm"}));
+}
+
+TEST_F(Hdf5Files, EachFieldOfRecordsIsAnArray) {
+    const hsize_t two = 2;
+    const hid_t record = kept(H5Tcreate(H5T_COMPOUND, 24));
+    H5Tinsert(record, "index", 0, H5T_NATIVE_DOUBLE);
+    H5Tinsert(record, "block", 8, kept(H5Tarray_create2(H5T_NATIVE_DOUBLE, 1, &two)));
+    describe(add("df/table", record, {20}, record, countingTo(60).data()), "index_kind", "datetime64[ms]");
+    add("df/_i_table/sorted", H5T_NATIVE_INT, {100}, H5T_NATIVE_DOUBLE, countingTo(100).data());
+    const LoadedSource read = loadFile(finish(), {{"excerpt-start", "18"}, {"channel", "1"}});
+    EXPECT_EQ(read.info.variable, "/df/table/block");
+    EXPECT_THAT(numbersOf(read), ElementsAre(56, 59));
+    EXPECT_DOUBLE_EQ(read.data.axes[0].step, 0.003);
+}
+
+TEST_F(Hdf5Files, AFrameOfPandasHasNamedChannelsAndItsDates) {
+    const std::vector<double> counting = countingTo(40);
+    describe(group("df"), "pandas_type", "frame");
+    describe(add("df/axis1", H5T_NATIVE_INT64, {20}, H5T_NATIVE_DOUBLE, counting.data()), "kind", "integer");
+    add("df/block0_values", H5T_NATIVE_DOUBLE, {20, 2}, H5T_NATIVE_DOUBLE, counting.data());
+    const hid_t text = kept(H5Tcopy(H5T_C_S1));
+    H5Tset_size(text, 4);
+    add("df/block0_items", text, {2}, text, "tempwind");
+    describe(add("df/block1_values", H5T_NATIVE_INT64, {20, 1}, H5T_NATIVE_DOUBLE, counting.data()), "value_type",
+             "datetime64[us]");
+    const LoadedSource read = loadFile(finish());
+    EXPECT_DOUBLE_EQ(read.data.axes[0].step, 1e-6);
+    EXPECT_THAT(read.data.axes[1].labels, ElementsAre("temp", "wind"));
+}
+
+TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
+    const std::vector<double> counting = countingTo(40);
+    const hid_t stepped = add("a", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data());
+    annotate(stepped, "dt", H5T_NATIVE_DOUBLE, 1, &counting[2]);
+    describe(stepped, "dt_units", "ms");
+    const hid_t recorded = add("series/data", H5T_NATIVE_SHORT, {20}, H5T_NATIVE_DOUBLE, counting.data());
+    annotate(recorded, "conversion", H5T_NATIVE_DOUBLE, 1, &counting[3]);
+    describe(recorded, "unit", "volts");
+    annotate(add("series/starting_time", H5T_NATIVE_DOUBLE, {1}, H5T_NATIVE_DOUBLE, counting.data()), "rate",
+             H5T_NATIVE_DOUBLE, 1, &counting[8]);
+    const std::string path = finish();
+    EXPECT_EQ(loadFile(path, {{"variable", "a"}}).data.axes[0].step, 0.002);
+    const LoadedSource series = loadFile(path, {{"variable", "data"}});
+    EXPECT_EQ(numbersOf(series).back(), 57);
+    EXPECT_EQ(series.data.axes[0].step, 0.125);
+}
+
+TEST_F(Hdf5Files, BerkeleysEmdGivesBinEdgesAndReciprocalAngstroms) {
+    const std::vector<double> counting = countingTo(24);
+    annotate(group("g"), "emd_group_type", H5T_NATIVE_DOUBLE, 1, &counting[1]);
+    add("g/slice", H5T_NATIVE_DOUBLE, {4, 6}, H5T_NATIVE_DOUBLE, counting.data());
+    describe(add("g/dim1", H5T_NATIVE_DOUBLE, {5}, H5T_NATIVE_DOUBLE, counting.data()), "units", "[n_m]");
+    describe(add("g/dim2", H5T_NATIVE_DOUBLE, {6}, H5T_NATIVE_DOUBLE, counting.data()), "units", "1/A");
+    EXPECT_THAT(loadFile(finish()).data.axes,
+                ElementsAre(Axis{"dim1", 1, 0.5, "nm", 0, {}, true}, Axis{"dim2", 1, 0, "1/Å"}));
 }
 
 TEST_F(Hdf5Files, RefusesAnAbsurdArrayThatWasNeverWritten) {

@@ -102,7 +102,7 @@ TEST_P(NetcdfFiles, AMapHasItsCoordinatesAndNotItsFlags) {
     EXPECT_THAT(read.info.variable, testing::EndsWith("height"));
     EXPECT_THAT(numbersOf(read.data.values.sliced({{0, 1}, {0, 5}})),
                 ElementsAre(65533, 65534, testing::IsNan(), 0, 1));
-    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"lat", 0.1, 50, "deg", 0, {}, true}, Axis{"lon", 0.5, 0, "deg"}));
+    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"lat", 0.1, 50, "deg", 0, {}, true}, Axis{"−lon", 0.5, -10, "deg"}));
 }
 
 TEST_P(NetcdfFiles, WhatWasNeverWrittenIsMissing) {
@@ -117,8 +117,21 @@ TEST_P(NetcdfFiles, UnevenLevelsAreNotGivenAStep) {
     variable("v", NC_DOUBLE, {level, x}, countingTo(32));
     const LoadedSource read = loadFile(finish());
     EXPECT_EQ(numbersOf(read), countingTo(32));
-    EXPECT_EQ(read.data.axes[0], Axis{"level"});
+    EXPECT_EQ(read.data.axes[0], (Axis{.name = "level", .runsUpward = true}));
     EXPECT_THAT(read.data.warnings, ElementsAre(HasSubstr("uneven")));
+}
+
+TEST_P(NetcdfFiles, LongitudesMayCrossTheMeridian) {
+    const int longitude = dimension("lon", 4);
+    note(variable("lon", NC_DOUBLE, {longitude}, {358, 359, 0, 1}), "units", "degrees_east");
+    variable("v", NC_DOUBLE, {dimension("y", 8), longitude}, countingTo(32));
+    EXPECT_EQ(loadFile(finish()).data.axes[1], (Axis{"lon", 1, 358, "deg"}));
+}
+
+TEST_P(NetcdfFiles, RefusesMincAndAbsurdCounts) {
+    note(variable("image", NC_SHORT, {dimension("xspace", 20)}, countingTo(20)), "varid", "MINC standard variable");
+    EXPECT_THAT(refusalOf(finish()), HasSubstr("MINC"));
+    EXPECT_THAT(refusalOf(write("b.nc", std::string("CDF\1\0\0\0\0\0\0\0\n\x70\0\0\0", 16))), HasSubstr("impossible"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Versions, NetcdfFiles, testing::Values(0, NC_64BIT_OFFSET, NC_64BIT_DATA, NC_NETCDF4));

@@ -129,7 +129,7 @@ TEST_F(TiffFiles, OmeGivesAxesAndCalibration) {
     const LoadedSource read = loadFile(stack(DType::UInt8, {6, 4, 5, 1}, options), {{"channel", "gfp"}});
     EXPECT_THAT(read.info.shape, ElementsAre(2, 3, 4, 5));
     EXPECT_EQ(read.data.values.value({0, 0, 0}), 60.0);
-    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"z", 300, 0, "nm"}, Axis{"y", 0.2, 0, "µm"}, Axis{"x", 0.1, 0, "µm"}));
+    EXPECT_THAT(read.data.axes, ElementsAre(Axis{"z", 0.3, 0, "µm"}, Axis{"y", 0.2, 0, "µm"}, Axis{"x", 0.1, 0, "µm"}));
 
     const LoadedSource partial = loadFile(stack(DType::UInt8, {4, 4, 5, 1}, options));
     EXPECT_THAT(partial.info.shape, ElementsAre(4, 4, 5));
