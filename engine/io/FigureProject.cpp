@@ -156,7 +156,7 @@ std::vector<std::string> numberNamedChoices(Settings& settings) {
             // A matrix lists no columns, so a number stands as it is.
             const bool isOfMatrix = columns.empty() && text.find_first_not_of("0123456789") == std::string::npos;
             if (isNameOfColumn(text) && !isOfMatrix)
-                text = info.formatName != "table" ? "" : std::to_string(indexOfLabel(columns, text, "column"));
+                text = columns.empty() ? "" : std::to_string(indexOfLabel(columns, text, "column"));
         };
         std::ranges::for_each(source.table.columns, number);
         std::erase(source.table.columns, "");

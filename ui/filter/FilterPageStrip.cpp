@@ -203,8 +203,9 @@ void FilterPage::askToSaveResult() {
             continue;
         }
         // The kind of file that the data came in is the likeliest to hold all of it.
-        const bool isOwnKind =
-            ending == (origin.info.formatName == "table" ? "csv" : toQt(origin.info.formatName).left(3));
+        const bool isOwnKind = ending == (!origin.info.columns.empty() || origin.info.formatName == "table"
+                                              ? "csv"
+                                              : toQt(origin.info.formatName).left(3));
         if (filters.isEmpty() || isOwnKind)
             suggestion = fileStem(m_workspace.settings()) + "-filtered." + ending;
         filters.insert(isOwnKind ? 0 : filters.size(), QString("%1 (*.%2)").arg(title, ending));

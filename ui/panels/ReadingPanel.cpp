@@ -214,8 +214,13 @@ void ReadingPanel::showForFormat(QWidget* control, const std::string& format) {
         const SourceSettings& source = settings().source;
         const auto& info = draft().info;
         // For a file that could not be read at all, any correction may be the one it needs.
-        const bool mayApply = info ? info->formatName == format : source.format.empty() || source.format == format;
-        showRow(control, !source.path.empty() && mayApply);
+        const std::string reader = info ? info->formatName : source.format;
+        const bool mayApply = reader.empty() || reader == format || (reader == "xlsx" && format == "table");
+        // A container's times may have been settled with a table's option.
+        const std::string name = control->objectName().toStdString();
+        const bool isSet = (name == "time-unit" && !source.table.timeUnit.empty()) ||
+                           (name == "time-column" && !source.table.timeColumn.empty());
+        showRow(control, !source.path.empty() && (mayApply || isSet));
     });
 }
 

@@ -156,9 +156,21 @@ private:
             return;
         const std::vector<std::string> labels = labelsOf(across);
         times.info.name = labels.empty() ? "time, the first column" : labels.front();
-        if (!takePositions(times, m_sampled, true))
-            refuseUnordered(times);
-        m_opened.setSource(croppedSource(m_opened.source, rest));
+        const bool isNamed = !labels.empty() && holdsTimes(times);
+        if ((isNamed || ticksLikeAClock(times)) && takePositions(times, m_sampled, true))
+            m_opened.setSource(croppedSource(m_opened.source, rest));
+    }
+
+    /// A slow signal rises too, but not in like steps, nor in those of the stated rate.
+    bool ticksLikeAClock(const StoredArray& column) const {
+        const Index count = std::min<Index>(4096, m_info.shape[m_sampled]);
+        std::vector<double> steps = readVectorPart(column, 0, count, m_request.progress).offsets;
+        std::adjacent_difference(steps.begin(), steps.end(), steps.begin());
+        std::ranges::sort(steps);
+        const double usual = steps[count / 2];
+        const double decades = m_stated ? std::log10(usual / m_stated->seconds) : 0;
+        return steps[count / 5] > 0.8 * usual && steps[count * 4 / 5] < 1.2 * usual &&
+               std::abs(std::remainder(decades, 3)) < 0.01;
     }
 
     void takeStatedSpacings() {

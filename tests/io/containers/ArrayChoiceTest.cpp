@@ -222,6 +222,13 @@ TEST_F(ArrayChoice, AFirstColumnThatAloneRisesHoldsTheTimes) {
 
     add("data", {100, 3}, ramp(1));
     EXPECT_THAT(load().data.values.shape(), ElementsAre(100, 3));
+
+    add("charging", {100, 2}, [](double i) { return std::fmod(i, 2) == 0 ? 1 - std::exp(-i / 50) : wobbleAt(i); });
+    EXPECT_THAT(load().data.values.shape(), ElementsAre(100, 2));
+
+    add("sweep", {100, 2}, [](double i) { return std::fmod(i, 2) == 0 ? 0.03 * i : wobbleAt(i); });
+    addScalar("fs", 500);
+    EXPECT_THAT(load().data.values.shape(), ElementsAre(100, 2));
 }
 
 TEST_F(ArrayChoice, ARateThatSharesTheArraysNameIsItsOwn) {
