@@ -63,32 +63,43 @@ std::vector<std::string> workbookSeeds() {
 }
 
 std::vector<std::string> tableSeeds() {
-    return {"time,sensor,U,unit\n" +
-                rowsOfSeed(24, [](int i) { return fmt::format("{}.5,{},{},V\n", i / 2, i % 2 ? "A" : "B", i % 5); }),
-            "time\tV(out)\n" + rowsOfSeed(24,
-                                          [](int i) {
-                                              return fmt::format("{}{}e-3\t{}\n",
-                                                                 i % 12 ? ""
-                                                                        : fmt::format("Step Information: R={}\n", i),
-                                                                 i % 12, i % 5);
-                                          }),
-            "Vertical Units,V,,Vertical Units,None\nRecord Length,20\nTIME,A,,TIME,B\n" +
-                rowsOfSeed(20, [](int i) { return fmt::format("{}e-3,{},,{}e-3,1\n", i, i % 3, 3 * i); }),
-            "20 0.1\n" + rowsOfSeed(20, [](int i) { return fmt::format("{}e-1 {}\n", i, i % 3); }),
-            "timestamp;n\n" + rowsOfSeed(20, [](int i) { return fmt::format("{};{}\n", 45356 + i / 24.0, i % 3); }),
-            "time,a,b\n" +
-                rowsOfSeed(40, [](int i) { return fmt::format("10:20:00:{:02},{},{}\n", i, i % 3, i % 2 ? "" : "1"); }),
-            "Samples\t3\nDelta_X\t0.5\nX_Value\tU\n\t1\n\t2\nX0\t1\nX_Value\tU\n\t3\n",
-            "date;n\n2023-10-29 02:30;2.500\n2023-10-29 02:50;979\n2023-10-29 02:10;1.020\n2023-10-29 02:30;7\n",
-            "10:20:00.123 -> 1,2\n10:20:00.223 -> 3,1\n10:20:00.323 -> 2,2\n",
-            "Time (s),U [mV]\n0,1.5\n0.1,2\n0.2,NaN\n0.4,-3e2\n0.5,1\n",
-            "Time;Channel A\r\n(ms);(mV)\r\n\r\n-0,2;1.000,5\r\n-0,1;-0,2\r\n0,0;∞\r\n",
-            "Record Length,4,,0.0,1,\nSample Interval,2e-1,,0.2,2,\nVertical Units,V,,0.4,3,\n,,,0.6,4,\n",
-            "X,CH2,Start,Increment,\nSequence,Volt,-3.5e-03,5e-07,\n0,-1.36,\n1,-1.28,\n2,0.5,\n",
-            "# fs = 2.5 kHz\n(1+2j) 3\n(4-1e3j) 5\n1 2\n",
-            "date\tvalue\n\"13/01/2024 10:00 pm\"\t1\n14/01/2024 22:00:00Z\t2\n15 Jan 2024 22:00+01:00\t3\n",
-            "date,co2\n19580329,316.1\n19580405,\n19580412,317.6\n",
-            "t|I|Q\n23:59:59.5|1|2\n00:00:00.7|3|4\n00:00:01|5|6\ntotal|9|12\n"};
+    return {
+        "time,sensor,U,unit\n" +
+            rowsOfSeed(24, [](int i) { return fmt::format("{}.5,{},{},V\n", i / 2, i % 2 ? "A" : "B", i % 5); }),
+        "time\tV(out)\n" + rowsOfSeed(24,
+                                      [](int i) {
+                                          return fmt::format("{}{}e-3\t{}\n",
+                                                             i % 12 ? "" : fmt::format("Step Information: R={}\n", i),
+                                                             i % 12, i % 5);
+                                      }),
+        "Vertical Units,V,,Vertical Units,None\nRecord Length,20\nTIME,A,,TIME,B\n" +
+            rowsOfSeed(20, [](int i) { return fmt::format("{}e-3,{},,{}e-3,1\n", i, i % 3, 3 * i); }),
+        "Sample rate,50 000,kS/s\nVertical Scale,2\nWaveform Data,\n1,\n5,\n-2,\n",
+        "XDelta,2uS\nInputCenter,2 GHz\nY\n1.5m,2k\n3,9.9E+37\n1n,4\n",
+        "t [10^-3 s]" + rowsOfSeed(20, [](int i) { return fmt::format(",{}", i); }) + "\nV(a)*I(b)" +
+            rowsOfSeed(20, [](int i) { return fmt::format(",{}", i % 3); }),
+        "hour,min,sec,ms,seq,U\n" +
+            rowsOfSeed(20, [](int i) { return fmt::format("23,59,{},{},{},{}\n", i / 2, i % 2 * 500, i + 7, i % 3); }) +
+            "\n1,2,3,4,5,6\n",
+        "timestamp_ns,U\n" +
+            rowsOfSeed(20, [](int i) { return fmt::format("17096340000000000{:02},{}\n", 4 * i, i % 3); }),
+        "Aika;U\n5.3.2024 10.20.00;1\n2024年3月5日 上午10:20:01;3\n05/03/2024 10:20:02 a. m.;2\n",
+        "(\"Time Step\" \"flow-time\" \"U\")\n1 0.1 2\n2 0.2 5\n3 0.3 1\n",
+        "20 0.1\n" + rowsOfSeed(20, [](int i) { return fmt::format("{}e-1 {}\n", i, i % 3); }),
+        "timestamp;n\n" + rowsOfSeed(20, [](int i) { return fmt::format("{};{}\n", 45356 + i / 24.0, i % 3); }),
+        "time,a,b\n" +
+            rowsOfSeed(40, [](int i) { return fmt::format("10:20:00:{:02},{},{}\n", i, i % 3, i % 2 ? "" : "1"); }),
+        "Samples\t3\nDelta_X\t0.5\nX_Value\tU\n\t1\n\t2\nX0\t1\nX_Value\tU\n\t3\n",
+        "date;n\n2023-10-29 02:30;2.500\n2023-10-29 02:50;979\n2023-10-29 02:10;1.020\n2023-10-29 02:30;7\n",
+        "10:20:00.123 -> 1,2\n10:20:00.223 -> 3,1\n10:20:00.323 -> 2,2\n",
+        "Time (s),U [mV]\n0,1.5\n0.1,2\n0.2,NaN\n0.4,-3e2\n0.5,1\n",
+        "Time;Channel A\r\n(ms);(mV)\r\n\r\n-0,2;1.000,5\r\n-0,1;-0,2\r\n0,0;∞\r\n",
+        "Record Length,4,,0.0,1,\nSample Interval,2e-1,,0.2,2,\nVertical Units,V,,0.4,3,\n,,,0.6,4,\n",
+        "X,CH2,Start,Increment,\nSequence,Volt,-3.5e-03,5e-07,\n0,-1.36,\n1,-1.28,\n2,0.5,\n",
+        "# fs = 2.5 kHz\n(1+2j) 3\n(4-1e3j) 5\n1 2\n",
+        "date\tvalue\n\"13/01/2024 10:00 pm\"\t1\n14/01/2024 22:00:00Z\t2\n15 Jan 2024 22:00+01:00\t3\n",
+        "date,co2\n19580329,316.1\n19580405,\n19580412,317.6\n",
+        "t|I|Q\n23:59:59.5|1|2\n00:00:00.7|3|4\n00:00:01|5|6\ntotal|9|12\n"};
 }
 
 } // namespace

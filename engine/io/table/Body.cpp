@@ -40,6 +40,8 @@ struct CellTally {
     bool hasComplex = false;
     bool hasDates = false;
     bool hasManyWords = false;
+    /// Cell::prefix for each row up to the last that has one.
+    std::string prefixes;
 };
 
 /// The first unit in a cell becomes that of a column with none. A cell that cannot be converted to it is text.
@@ -51,6 +53,43 @@ Cell inUnitOf(TableColumn& column, Cell cell) {
         column.unit = unit;
     const std::optional<double> factor = unit == column.unit ? 1 : unitFactor(unit, column.unit);
     return factor ? Cell{CellKind::Number, cell.value * *factor} : Cell{CellKind::Text};
+}
+
+/// The letter that follows every number but zero, if there is one: it may be a unit, as in "1.5m" or "300K".
+char commonSuffix(const TableColumn& column, const std::string& prefixes) {
+    for (std::size_t row = 0; !prefixes.empty() && row < column.values.size(); ++row) {
+        if (std::abs(column.values[row]) > 0 && (row >= prefixes.size() || prefixes[row] != prefixes.back()))
+            return 0;
+    }
+    return !prefixes.empty() && std::string_view("mKGf").find(prefixes.back()) != std::string_view::npos
+               ? prefixes.back()
+               : '\0';
+}
+
+/// Such a letter is a prefix too if the table has others.
+void applyPrefixes(Table& table, const std::vector<CellTally>& tallies) {
+    bool hasPrefixes = false;
+    for (std::size_t i = 0; i < tallies.size(); ++i)
+        hasPrefixes |= !tallies[i].prefixes.empty() && commonSuffix(table.columns[i], tallies[i].prefixes) == 0;
+    for (std::size_t i = 0; i < tallies.size(); ++i) {
+        TableColumn& column = table.columns[i];
+        const std::string& prefixes = tallies[i].prefixes;
+        if (prefixes.empty())
+            continue;
+        const std::string letter(1, prefixes.back());
+        // C marks its floats with f.
+        if (!hasPrefixes && (column.unit.empty() || column.unit == letter || letter == "f")) {
+            column.unit = letter == "f" ? column.unit : letter;
+            continue;
+        }
+        const double milli = unitFactor("m", column.unit).value_or(1e-3);
+        for (std::size_t row = 0; row < prefixes.size(); ++row) {
+            const double value = column.values[row] * (prefixes[row] == 'm' ? milli
+                                                       : prefixes[row] != 0 ? prefixFactor(prefixes[row])
+                                                                            : 1);
+            column.values[row] = std::isfinite(value) ? value : noValue;
+        }
+    }
 }
 
 /// Keysight writes a time for the whole screen, but no values before and after what it captured.
@@ -66,16 +105,15 @@ void dropRowsOutsideCapture(Table& table) {
         ++begin;
     while (begin < end && isEmpty(end - 1))
         --end;
-    const auto keepCapture = [&](auto& cells) {
-        if (begin < end && !cells.empty())
-            cells = {cells.begin() + begin, cells.begin() + end};
-    };
-    for (TableColumn& column : table.columns) {
-        keepCapture(column.values);
-        keepCapture(column.others);
-        keepCapture(column.wordOfRow);
-    }
-    keepCapture(table.lines);
+    if (begin < end)
+        table.keepRows(begin, end);
+}
+
+/// A heading's names, also where spaces part them and tabs the numbers.
+std::vector<std::string_view> namesInHeading(Record row) {
+    if (row.cells.size() == 1)
+        RecordReader(row.cells.front(), Separator::Space).next(row);
+    return row.cells;
 }
 
 class TableBuilder {
@@ -88,6 +126,9 @@ public:
                                                                                      header.namesRow.has_value(),
                                                                                      std::move(header.warnings)} {}
 
+    void setHeading(const Record& record) { m_names = namesInHeading(record); }
+    /// Another table has begun.
+    bool isComplete() const { return m_isComplete; }
     void setCaption(const Record& record) { m_caption = record.text; }
 
     /// Rows that start with a word are data only if more data follows, and none of them is all words. Otherwise they
@@ -95,6 +136,16 @@ public:
     void add(const Record& record) {
         if (startsWithWord(record)) {
             m_doubtful.push_back(record);
+            return;
+        }
+        const auto other = std::ranges::find_if(m_doubtful, [&](const Record& row) { return headsOtherColumns(row); });
+        if (other != m_doubtful.end()) {
+            m_table.warnings.push_back(
+                fmt::format("A table with other columns starts on line {} and was left out; to read it, pass "
+                            "over the lines before it (--skip-lines {}).",
+                            other->line, other->line - 1));
+            m_doubtful.clear();
+            m_isComplete = true;
             return;
         }
         const bool isHeader = std::ranges::any_of(m_doubtful, [&](const Record& row) { return isAllWords(row); });
@@ -109,6 +160,7 @@ public:
             m_footers.add(footer);
         for (std::size_t column = 0; column < m_tallies.size(); ++column)
             settleKind(m_table.columns[column], m_tallies[column]);
+        applyPrefixes(m_table, m_tallies);
         if (lowercase(m_table.columns.front().name) == "x-axis")
             dropRowsOutsideCapture(m_table);
         m_table.passedOver = m_skipped.message("is not data and was passed over");
@@ -130,6 +182,13 @@ private:
         const std::string_view key = record.cell(m_dataColumns.front());
         return !hasDigit(key.substr(key.starts_with('-') ? 1 : 0, 1)) &&
                parseCell(key, m_dialect.decimal).kind == CellKind::Text;
+    }
+
+    bool headsOtherColumns(const Record& record) {
+        const std::vector<std::string_view> names = namesInHeading(record);
+        const std::size_t shared = record.cells.size() == 1 ? 2 : 1;
+        return m_table.rows() > 0 && names.size() > shared && m_names.size() > shared && names != m_names &&
+               std::equal(names.begin(), names.begin() + Index(shared), m_names.begin()) && isAllWords(record);
     }
 
     /// In a lone column, a word stands for a value.
@@ -203,7 +262,16 @@ private:
             column.others.resize(column.values.size(), tally.hasDates ? noValue : 0);
             column.others.push_back(cell.other);
         }
-        column.values.push_back(fits ? cell.value : noValue);
+        if (fits && cell.rest != 0) {
+            column.rests.resize(column.values.size());
+            column.rests.push_back(cell.rest);
+        }
+        if (fits && cell.prefix != 0) {
+            tally.prefixes.resize(column.values.size());
+            tally.prefixes.push_back(cell.prefix);
+        }
+        const double value = cell.value * column.scale;
+        column.values.push_back(fits && std::isfinite(value) ? value : noValue);
     }
 
     static void settleKind(TableColumn& column, const CellTally& tally) {
@@ -225,6 +293,7 @@ private:
         if (column.kind != CellKind::Text || tally.hasManyWords)
             column.words.clear();
         column.wordOfRow.resize(column.words.empty() ? 0 : column.values.size());
+        column.rests.resize(column.rests.empty() ? 0 : column.values.size());
         const bool hasOthers = column.kind == CellKind::Date || column.kind == CellKind::Complex;
         column.others.resize(hasOthers ? column.values.size() : 0, isTime ? noValue : 0);
     }
@@ -239,6 +308,8 @@ private:
     std::vector<Cell> m_cells;
     std::vector<Record> m_doubtful;
     std::string_view m_caption;
+    std::vector<std::string_view> m_names;
+    bool m_isComplete = false;
     FlawedLines m_skipped;
     FlawedLines m_footers;
     FlawedLines m_short;
@@ -251,17 +322,39 @@ std::string Table::label(std::size_t column) const {
     return columns[column].name.empty() ? fmt::format("Column {}", column) : columns[column].name;
 }
 
+void Table::keepRows(Index begin, Index end) {
+    const auto keep = [&](auto& cells) {
+        if (!cells.empty())
+            cells = {cells.begin() + begin, cells.begin() + end};
+    };
+    const auto known = [](const std::vector<double>& values) {
+        return std::ranges::count_if(values, [](double value) { return !std::isnan(value); });
+    };
+    for (TableColumn& column : columns) {
+        column.valueCount -= known(column.values);
+        keep(column.values);
+        column.valueCount += known(column.values);
+        keep(column.others);
+        keep(column.rests);
+        keep(column.wordOfRow);
+    }
+    keep(lines);
+}
+
 Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
                     TableHeader header, const TableDialect& dialect) {
     const std::size_t firstRow = header.firstRow;
     const bool hasCaption = firstRow > 0 && header.namesRow != firstRow - 1;
+    const std::optional<std::size_t> namesRow = header.namesRow;
     TableBuilder builder(request.file, std::ssize(text), std::move(header), dialect);
+    if (namesRow)
+        builder.setHeading(sample[*namesRow]);
     if (hasCaption)
         builder.setCaption(sample[firstRow - 1]);
     RecordReader reader(text, dialect.separator);
     reader.rewindTo(sample[firstRow]);
     Index count = 0;
-    for (Record record; reader.next(record);) {
+    for (Record record; !builder.isComplete() && reader.next(record);) {
         if (++count % 16384 == 0)
             request.progress.report("Reading " + request.file.name(), reader.shareRead());
         if (record.isComment)

@@ -6,6 +6,7 @@ target_sources(fftx_io PRIVATE
   Dates.cpp
   DecimalMark.cpp
   Dialect.cpp
+  EdgeRows.cpp
   Header.cpp
   HeaderCheck.cpp
   InstrumentSettings.cpp
@@ -13,11 +14,13 @@ target_sources(fftx_io PRIVATE
   RowGroups.cpp
   Series.cpp
   Sheet.cpp
+  StatedNumbers.cpp
   TableFormat.cpp
   TimeAxis.cpp
   TimeColumn.cpp
   TimeSteps.cpp
   TimeUnit.cpp
   TimeValues.cpp
+  TurnedTable.cpp
   WorkbookFormat.cpp
   XmlPart.cpp)

@@ -5,6 +5,7 @@
 #include "io/table/Dates.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -40,8 +41,8 @@ std::string_view consumeDigits(std::string_view& text) {
 
 /// U+FFFD stands where a Windows-1252 file had a no-break space.
 bool consumeThousandsMark(std::string_view& text, DecimalMark mark) {
-    for (const std::string_view group :
-         {mark == DecimalMark::Comma ? "." : ",", " ", "'", "\u00A0", "\u202F", "\uFFFD"}) {
+    for (const std::string_view group : {mark == DecimalMark::Comma ? "." : ",", " ", "'", "\u2019", "\u02BC", "\u2009",
+                                         "\u00A0", "\u202F", "\uFFFD"}) {
         if (consumePrefix(text, group))
             return true;
     }
@@ -73,9 +74,35 @@ std::optional<Cell> parseQuantityCell(std::string_view text, DecimalMark mark) {
     const std::size_t end = text.find_last_of("0123456789") + 1;
     const std::string_view unit = trimmedCell(text.substr(end));
     const auto number = parseTableNumber(text.substr(0, end), mark);
-    if (!number || !(isKnownUnit(unit) || unit == "%" || unit == "°C" || unit == "dB"))
+    if (!number)
+        return std::nullopt;
+    const std::string_view suffix = text.substr(end);
+    const char prefix = suffix.size() == 1               ? suffix.front()
+                        : suffix == "µ" || suffix == "μ" ? 'u'
+                        : lowercase(suffix) == "meg"     ? 'M'
+                                                         : '\0';
+    if (prefixFactor(prefix) > 0)
+        return Cell{.kind = CellKind::Number, .value = *number, .prefix = prefix};
+    if (!(isKnownUnit(unit) || unit == "%" || unit == "°C" || unit == "°F" || unit == "dB"))
         return std::nullopt;
     return Cell{CellKind::Number, *number, 0, unit};
+}
+
+float digitsBeyond(double value, std::string_view text) {
+    if (text.size() < 16 || !(value > 1e8 && value < 9e18))
+        return 0;
+    const std::string_view digits = consumeDigits(text);
+    Index whole = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), whole);
+    const bool hasFraction = consumePrefix(text, ".") || consumePrefix(text, ",");
+    const std::string fraction = "0." + std::string(hasFraction ? consumeDigits(text) : "");
+    const double rest = double(whole - Index(value)) + plainNumber(fraction).value_or(0) - (value - std::floor(value));
+    return text.empty() && std::abs(rest) < 1e-15 * value ? float(rest) : 0;
+}
+
+/// SCPI instruments write 9.9E+37 for an overload, and 9.91E+37 for no reading.
+bool isOverload(double value) {
+    return std::abs(value) > 9.8999e37 && std::abs(value) < 9.9101e37;
 }
 
 } // namespace
@@ -138,9 +165,18 @@ std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark) 
     return plainNumber(plain);
 }
 
+double prefixFactor(char prefix) {
+    constexpr std::string_view letters = "fpnumkKMG";
+    constexpr std::array factors{1e-15, 1e-12, 1e-9, 1e-6, 1e-3, 1e3, 1e3, 1e6, 1e9};
+    const std::size_t position = letters.find(prefix);
+    return position == std::string_view::npos ? 0 : factors[position];
+}
+
 Cell parseCell(std::string_view text, DecimalMark mark) {
     if (const auto number = parseTableNumber(text, mark))
-        return {CellKind::Number, *number};
+        return isOverload(*number)
+                   ? Cell{}
+                   : Cell{.kind = CellKind::Number, .value = *number, .rest = digitsBeyond(*number, text)};
     if (meansMissing(text))
         return {};
     if (text.size() > longestValue || !hasDigit(text))

@@ -19,6 +19,10 @@ struct Cell {
     double other = 0;
     /// As written after a number, as in "1.5 V". It views the text.
     std::string_view unit;
+    /// What `value` has too few digits for, as in nanoseconds since 1970.
+    float rest = 0;
+    /// A letter that may be a prefix with no unit, as in "850m". It has not been applied.
+    char prefix = 0;
 
     bool isValue() const { return kind >= CellKind::Number; }
 };
@@ -31,6 +35,9 @@ bool hasDigit(std::string_view text);
 
 /// With or without separators between thousands. Never NaN or Inf.
 std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark);
+
+/// 1000 for 'k', and so on; 0 for a letter that is no prefix.
+double prefixFactor(char prefix);
 
 Cell parseCell(std::string_view text, DecimalMark mark);
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace fftx {
@@ -14,7 +15,41 @@ namespace {
 constexpr std::size_t longestColumnName = 200;
 
 QString headingText(std::string_view cell) {
-    return QString::fromUtf8(cell.substr(0, longestColumnName)).replace("\"\"", "\"").simplified();
+    return QString::fromUtf8(cell.substr(0, longestColumnName))
+        .replace("\"\"", "\"")
+        .replace(u'（', u'(')
+        .replace(u'）', u')')
+        .simplified();
+}
+
+/// "header.stamp", "loopIteration" and "TimeUS" each have two.
+QStringList wordsOfHeading(std::string_view name) {
+    static const QRegularExpression boundary(R"([^\p{L}#]+|(?<=\p{Ll})(?=\p{Lu}\p{L}|S$)(?<!\b[mnuµ]|_[mnuµ]))");
+    return headingText(name).split(boundary, Qt::SkipEmptyParts);
+}
+
+/// Units are made of short symbols and a few words. "Trigger", "left", "0" and "S/N: 2045" are part of a name.
+bool mayBeUnit(const std::string& text) {
+    static const QRegularExpression word(R"((?<![A-Za-z])(?:[A-Za-z][a-z]{3,}|raw|top|out|avg|max)(?![A-Za-z]))");
+    static const QRegularExpression unitWord(
+        R"(^(?:[pnumkgdch]|nano|micro|milli|kilo|mega|centi|hecto)?(?:[vag]?(?:rms|peak)|bar[ag]?|torr|psi[adg]|mol|cal|rad|)"
+        R"(radian|ohm|deg\w*|grad|gram|newton|pascal|kelvin|celsius|fahrenheit|tesla|gauss|joule|coulomb|farad|henry|)"
+        R"(siemens|volt|amp|watt|hertz|lit(?:er|re)|lumen|strain|count|code|bit|byte|step|tick|sample|cycle|rev|beat|)"
+        R"(percent|pound|lbf?|feet|foot|mile|knot|gal|sccm|slpm|arb\w*|unit|arcsec|arcmin|photon|electron|ppmv|ppbv|yyyy\w*)s?$)",
+        QRegularExpression::CaseInsensitiveOption);
+    for (const auto& match : word.globalMatch(QString::fromStdString(text))) {
+        if (!isKnownUnit(match.captured().toStdString()) && !unitWord.match(match.captured()).hasMatch())
+            return false;
+    }
+    return text.empty() ||
+           (text.find(':') == std::string::npos && text.find_first_not_of("0123456789") != std::string::npos);
+}
+
+/// The unit of a SPICE expression such as "V(a)*I(R1)", in which each probe has become V or A.
+std::string unitOfProbes(const QString& expression) {
+    static const QRegularExpression sum(R"(^-?([VA])(?:[-+]\1)*$)");
+    static const QRegularExpression power(R"(^-?(?:V\*A|A\*V)(?:[-+](?:V\*A|A\*V))*$)");
+    return power.match(expression).hasMatch() ? "W" : sum.match(expression).captured(1).toStdString();
 }
 
 /// "Time (s)", "U [mV]", "time_ms", "t/s", "Time in ms" and "CH1V" each give a name and a unit.
@@ -25,20 +60,28 @@ std::pair<std::string, std::string> splitNameAndUnit(std::string_view cell) {
                                                  QRegularExpression::CaseInsensitiveOption);
     // SPICE puts a node or a part in the brackets: "V(out)", "Ic(Q1)".
     static const QRegularExpression probe(
-        R"(^(?:([Vv])|[Ii][bcdegsx]?)\((?!(?:[pnuµμ\x{FFFD}mk]?(?:V|A)(?:rms|pp)?|(?i:volts?|amps?|counts|cps|rms|ml|mph))\))[\w:,+#-]+\)$)");
+        R"(\b(?:([Vv])|[Ii][bcdegsx]?)\((?!(?:[pnuµμ\x{FFFD}mk]?(?:V|A)(?:rms|pp)?|(?i:volts?|amps?|counts|cps|rms|ml|mph))\))[\w:,+#-]+\))");
     const QString text = headingText(cell);
-    if (const auto match = probe.match(text); match.hasMatch())
-        return {text.toStdString(), match.capturedLength(1) > 0 ? "V" : "A"};
+    QString expression = text;
+    for (auto match = probe.match(expression); match.hasMatch(); match = probe.match(expression))
+        expression.replace(match.capturedStart(), match.capturedLength(), match.capturedLength(1) > 0 ? "V" : "A");
+    // "V(out) [mV]" has a unit of its own.
+    if (expression != text && !text.contains(u' ') && !text.endsWith(u']'))
+        return {text.toStdString(), unitOfProbes(expression)};
     for (const QRegularExpression* pattern : {&bracketed, &scopeChannel, &suffixed}) {
         const auto match = pattern->match(text);
         const std::string name = match.captured(1).toStdString();
         const std::string unit = match.captured(2).toStdString();
         // A last word is a unit only where it cannot be part of the name, as in "Channel A" or "sensor_m".
-        const bool isUnit = pattern != &suffixed || unit == "V" || unit == "mV" ||
-                            (isKnownUnit(unit) && (isTimeName(name) || name.empty() || unit.size() > 1));
+        const bool isUnit =
+            pattern != &suffixed || unit == "V" || unit == "mV" || unit.starts_with("°") ||
+            (isKnownUnit(unit) && !name.ends_with(" of") && (isTimeName(name) || name.empty() || unit.size() > 1));
         // Rigol's "X(CH1)".
         if (unit.starts_with("CH") && hasDigit(unit))
             return {unit, ""};
+        if (pattern == &bracketed && !name.empty() && !mayBeUnit(unitOfLabel(unit)) &&
+            (name.size() == 1 || !mentionsTime(name)))
+            return {text.toStdString(), splitNameAndUnit(name).second};
         if (match.hasMatch() && isUnit)
             return {name, unitOfLabel(unit)};
     }
@@ -46,11 +89,20 @@ std::pair<std::string, std::string> splitNameAndUnit(std::string_view cell) {
     return {name, name.size() > 2 && isKnownUnit(name) ? unitSymbol(name) : ""};
 }
 
-/// Spaces split "Time (s)" in two, and R writes no heading above its row names.
+/// Spaces split "Time (s)" and "Time / s", R writes no heading above its row names, and Fluent puts its in brackets.
 Record rejoinedHeading(Record record, std::size_t width) {
+    if (const std::string_view text = trimmedCell(record.text); text.starts_with("(\"") && text.ends_with(')')) {
+        Record inner;
+        RecordReader(text.substr(1, text.size() - 2), Separator::Space).next(inner);
+        record.cells = inner.cells;
+    }
     std::vector<std::string_view> cells;
     for (const std::string_view cell : record.cells) {
-        if (!cells.empty() && record.cells.size() > width && (cell.starts_with('(') || cell.starts_with('[')))
+        const bool continues =
+            !cells.empty() && (cell.starts_with('(') || cell.starts_with('[') || cell == "/" ||
+                               cells.back().ends_with(" /") || cell == "in" || cells.back().ends_with(" in") ||
+                               (isTimeName(cells.back()) && cell.size() <= 4 && secondsInUnit(cell)));
+        if (continues && record.cells.size() > width)
             cells.back() = {cells.back().data(), cell.data() + cell.size()};
         else
             cells.push_back(cell);
@@ -58,6 +110,15 @@ Record rejoinedHeading(Record record, std::size_t width) {
     if (cells.size() + 1 == width && record.text.starts_with('"'))
         cells.insert(cells.begin(), record.text.substr(0, 0));
     record.cells = std::move(cells);
+    return record;
+}
+
+/// A row that lists the names may have a label before them, and so a cell more than the data.
+Record withoutListLabel(Record record, std::size_t width) {
+    static const QRegularExpression label(R"(^\W*(?:signals?|headers?|columns?|fields|names|labels)\W*$)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    if (record.cells.size() == width + 1 && label.match(headingText(record.cell(0))).hasMatch())
+        record.cells.erase(record.cells.begin());
     return record;
 }
 
@@ -82,9 +143,23 @@ public:
             return false;
         if (isAtLeast(m_isIndented && !row.cell(0).empty() ? CellKind::Number : CellKind::Date))
             return false;
+        if (row.cells.size() == 2 && isTimeName(row.cells[0]) &&
+            parseCell(row.cells[1], m_dialect.decimal).kind >= CellKind::Date)
+            return false;
+        // "Time Step" heads a column as well as it names a setting.
+        const auto hasLetter = [](std::string_view cell) { return !cell.empty() && !hasDigit(cell.substr(0, 2)); };
         return 2 * count(row, [](std::string_view cell) { return !cell.empty(); }) >= m_columns.size() &&
-               !isSettingName(first) && !first.ends_with(':') && first.find(":,") == std::string_view::npos &&
+               (!isSettingName(first) ||
+                (m_columns.size() > 1 && isTimeName(first) && count(row, hasLetter) == m_columns.size())) &&
+               !first.ends_with(':') && !first.ends_with('=') && first.find(":,") == std::string_view::npos &&
                !first.starts_with("sep=") && !first.starts_with("``");
+    }
+
+    /// "Gain,12". A heading may look so too, but not under other settings.
+    bool isNamedNumber(const Record& row) const {
+        return row.cells.size() == 2 && parseCell(row.cells[0], m_dialect.decimal).kind == CellKind::Text &&
+               parseTableNumber(row.cells[1], m_dialect.decimal) && !isTimeName(row.cells[0]) &&
+               row.cells[0].size() > 1;
     }
 
     bool holdsUnits(const Record& row, const Record& above) const {
@@ -92,9 +167,10 @@ public:
             return false;
         const auto isUnit = [](std::string_view cell) {
             return isKnownUnit(cell) || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
-                   lowercase(cell) == "sequence";
+                   cell.starts_with("deg") || cell.starts_with("°") || lowercase(cell) == "sequence";
         };
-        return !namesTime(row) && (namesTime(above) || 2 * count(row, isUnit) >= m_columns.size());
+        const bool hasManyUnits = 2 * count(row, isUnit) >= m_columns.size();
+        return namesTime(row) ? namesTime(above) && hasManyUnits : namesTime(above) || hasManyUnits;
     }
 
     bool namesTime(const Record& row) const {
@@ -114,30 +190,13 @@ private:
 };
 
 void applyUnitsRow(TableHeader& header, const Record& row) {
-    constexpr auto notUnits = nameList("sequence", "value", "unit", "units", "time", "date", "ts", "rn");
+    constexpr auto notUnits = nameList("sequence", "value", "unit", "units", "time", "date", "ts", "rn", "no.");
     for (std::size_t i = 0; i < header.columns.size(); ++i) {
         const std::string unit = unitOfLabel(headingText(row.cell(i)).toStdString());
         if (lowercase(unit) == "sequence")
             header.columns[i].name = "Sequence";
         if (!unit.empty() && std::count(notUnits.begin(), notUnits.end(), lowercase(unit)) == 0)
             header.columns[i].unit = unit;
-    }
-}
-
-/// In "Temp (inside)" beside "Temp (outside)", the brackets tell the columns apart.
-void keepBracketsThatName(std::vector<TableColumn>& columns) {
-    const auto isWord = [](const std::string& unit) {
-        return unit.size() > 3 && !isKnownUnit(unit) &&
-               std::ranges::all_of(unit, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
-    };
-    std::map<std::string, int> uses;
-    for (const TableColumn& column : columns) {
-        if (isWord(column.unit))
-            ++uses[column.name];
-    }
-    for (TableColumn& column : columns) {
-        if (isWord(column.unit) && uses[column.name] > 1)
-            column.name += " (" + std::exchange(column.unit, "") + ")";
     }
 }
 
@@ -160,6 +219,44 @@ bool mentionsTime(std::string_view name) {
     return pattern.match(headingText(name)).hasMatch() || isTimeName(name);
 }
 
+bool isCounterName(std::string_view name) {
+    static const QRegularExpression pattern(
+        R"((?:^| )(?:counter|cnt|seq|sequence|index|idx|iter|iteration|packet|frame|sample|record|row|scan|)"
+        R"(time ?step|#|no|nr|num|number)(?: (?:count|id))?$)",
+        QRegularExpression::CaseInsensitiveOption);
+    return pattern.match(wordsOfHeading(name).join(u' ')).hasMatch();
+}
+
+std::string timeUnitInName(std::string_view name) {
+    static const QRegularExpression glued("^time(?:stamp)?(?=..)");
+    const QStringList words = wordsOfHeading(name);
+    std::string found;
+    for (qsizetype i = 0; i < words.size(); ++i) {
+        const std::string word = words[i].toLower().remove(glued).toStdString();
+        const bool isLastOfSeveral = i > 0 && i + 1 == words.size();
+        if (!unitFactor(word, "s") || (word.size() == 1 && !(isLastOfSeveral && word != "d")) ||
+            (i > 0 && words[i - 1].toLower() == u"of"))
+            continue;
+        if (!found.empty())
+            return "";
+        found = unitSymbol(word);
+    }
+    return found;
+}
+
+std::optional<double> secondsInUnit(std::string_view unit) {
+    static const QRegularExpression pattern(
+        R"(^(?:[x×*] ?)?(?:(?:10\^[({]?|10\*\*|10(?=-)|1?e)([-+]?\d\d?)[)}]?|1/([1-9]\d{0,9})|(\d{1,9}(?:\.\d+)?))? ?\*? ?(\D+?)\.?$)");
+    const auto match = pattern.match(
+        headingText(unit).replace(u'⁻', u'-').replace(u'−', u'-').normalized(QString::NormalizationForm_KC).toLower());
+    const std::optional<double> seconds = unitFactor(match.captured(4).toStdString(), "s");
+    const double factor = match.hasCaptured(1)   ? std::pow(10.0, match.captured(1).toInt())
+                          : match.hasCaptured(2) ? 1 / match.captured(2).toDouble()
+                          : match.hasCaptured(3) ? match.captured(3).toDouble()
+                                                 : 1;
+    return seconds && factor > 0 ? std::optional(*seconds * factor) : std::nullopt;
+}
+
 bool isJulianDayName(std::string_view name) {
     static const QRegularExpression pattern(
         R"((?<![\p{L}\d])(?:(?:b[kt]?|[hrt])?m?jd|julian\W?_?da(?:y|te))(?![\p{L}\d]))",
@@ -171,7 +268,7 @@ bool isTimeName(std::string_view name) {
     static const QRegularExpression pattern(
         R"(^(?:t|x-axis|x_value|(?:(?:elapsed|relative|rel|unix|epoch|utc|local|sample|system|run|test|experiment)\W?_?)?)"
         R"((?:time(?:stamp)?s?|date(?:time)?|elapsed|epoch|years?|seconds?|millis|micros|(?:uhr)?zeit(?:stempel)?|datum|jahr|temps|)"
-        R"(tiempo|tempo|tijd|fecha|czas|время|时间|時間))(?![\p{L}\d]))",
+        R"(tiempo|tempo|tijd|fecha|czas|aika|время|时间|時間|日時|時刻|시간|yyyy\w*|year_?month))(?![\p{L}\d]))",
         QRegularExpression::CaseInsensitiveOption);
     return pattern.match(headingText(name)).hasMatch() || isJulianDayName(name);
 }
@@ -184,8 +281,9 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
                            RecordReader(sample[row].text, Separator::Space).next(spaced) &&
                            spaced.cells.size() == header.dataColumns.size() && judge.namesTime(spaced))
             return spaced;
-        return dialect.separator == Separator::Space ? rejoinedHeading(sample[row], header.columns.size())
-                                                     : sample[row];
+        const std::size_t width = header.columns.size();
+        return withoutListLabel(
+            dialect.separator == Separator::Space ? rejoinedHeading(sample[row], width) : sample[row], width);
     };
     // With spaces for separators, a sentence has cells over every column too.
     const auto isHeading = [&](std::size_t row) {
@@ -194,11 +292,13 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
                                            record.cells.size() == header.columns.size() || isTimeName(record.cell(0)));
     };
     std::size_t row = header.firstRow;
+    if (row > 0 && sample[row - 1].cell(0) == "Waveform Data")
+        return;
     while (row > 0 && !isHeading(row - 1)) {
         if (header.firstRow - --row == 3)
             return;
     }
-    if (row-- == 0)
+    if (row-- == 0 || (row > 0 && judge.isNamedNumber(sample[row]) && sample[row - 1].cells.size() == 2))
         return;
 
     // Campbell's loggers have a third row, which says how each value was taken.
@@ -219,13 +319,16 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
         if (column.name.size() == 1 && hasDigit(column.name) && lowercase(names.cell(0)) == "x-axis")
             column.name = "CH" + column.name;
     }
-    keepBracketsThatName(header.columns);
     static const QRegularExpression flawedValue(R"(^[^:=(\[]*\d[.,]\d+\W*$)");
     if (row > 0 && header.dataColumns.size() == 1 && flawedValue.match(headingText(sample[row].text)).hasMatch())
         header.warnings.push_back(fmt::format("Line {}, {}, is not a plain number, so it was taken as a heading.",
                                               sample[row].line, quotedExcerpt(sample[row].text)));
     if (hasUnitsRow)
         applyUnitsRow(header, rowAt(row));
+    for (TableColumn& column : header.columns) {
+        if (const std::string lower = lowercase(column.unit); unitFactor(lower, "s") && mentionsTime(column.name))
+            column.unit = unitSymbol(lower);
+    }
     if (dialect.separator == Separator::Comma && header.dataColumns.back() >= names.cellCount)
         header.warnings.push_back(fmt::format(
             "Line {} names {} columns, but the rows have more. If their numbers have commas inside, export the table "

@@ -115,6 +115,8 @@ std::pair<double, double> calendarSeconds(std::string_view text, bool hasClock) 
         return only(secondsAtDate(number(0) / 10000, number(0) / 100 % 100, number(0) % 100));
 
     // Digits alone are a date only with one kind of mark between them; "1 2 2000" and "1.5,2000" are numbers.
+    while (numbers.size() == 3 && (text.ends_with(' ') || text.ends_with('.')))
+        text.remove_suffix(1);
     const std::size_t markAt = text.find_first_of("-/.");
     const char mark = markAt == std::string_view::npos ? '\0' : text[markAt];
     if (month > 0 || std::count(text.begin(), text.end(), mark) + 1 != std::ssize(numbers))
@@ -130,6 +132,55 @@ std::pair<double, double> calendarSeconds(std::string_view text, bool hasClock) 
                        : std::pair(dayFirst, secondsAtDate(yearNumber(numbers[2]), number(0), number(1)));
 }
 
+/// Turns "2024年3月5日 下午1:20:00", "1:20:00 p. m." and "5.3.2024 13.20.00" into forms with colons, dashes and "pm".
+std::string withoutLocalSpelling(std::string text) {
+    const auto replace = [&](std::string_view from, std::string_view to) {
+        const std::size_t at = text.find(from);
+        if (at != std::string::npos)
+            text.replace(at, from.size(), to);
+        return at != std::string::npos;
+    };
+    if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) {
+        using Spelling = std::pair<std::string_view, std::string_view>;
+        constexpr auto marks = std::to_array<Spelling>({{"\u00A0", " "},
+                                                        {"\u202F", " "},
+                                                        {"\uFFFD", " "},
+                                                        {"年", "-"},
+                                                        {"月", "-"},
+                                                        {"日", " "},
+                                                        {"년", "-"},
+                                                        {"월", "-"},
+                                                        {"일", " "},
+                                                        {"時", ":"},
+                                                        {"时", ":"},
+                                                        {"分", ":"},
+                                                        {"秒", ""}});
+        for (const auto& [from, to] : marks) {
+            while (replace(from, to)) {
+            }
+        }
+        if (text.ends_with(':') || text.ends_with('-'))
+            text.pop_back();
+        constexpr auto halves = std::to_array<Spelling>(
+            {{"上午", " am"}, {"午前", " am"}, {"오전", " am"}, {"下午", " pm"}, {"午後", " pm"}, {"오후", " pm"}});
+        for (const auto& [from, to] : halves)
+            text += replace(from, " ") ? to : "";
+        text = std::string(trimmed(text));
+    }
+    if (text.ends_with("m.") && (replace(". m.", "m") || replace(".m.", "m")))
+        return text;
+    replace(" klo ", " ");
+    const std::size_t point = text.find('.', text.find_last_of(" t"));
+    if (point != std::string::npos && point > 8 && point < text.find(':') && text.size() >= point + 3 &&
+        isDateDigit(text[point - 1]) && isDateDigit(text[point + 2]) &&
+        (text.size() == point + 3 || text[point + 3] == '.')) {
+        text[point] = ':';
+        if (text.size() > point + 3)
+            text[point + 3] = ':';
+    }
+    return text;
+}
+
 } // namespace
 
 double secondsAtDate(Index year, Index month, Index day) {
@@ -140,7 +191,7 @@ double secondsAtDate(Index year, Index month, Index day) {
 }
 
 std::optional<Cell> parseDateCell(std::string_view text) {
-    const std::string lower = lowercase(text);
+    const std::string lower = withoutLocalSpelling(lowercase(text));
     std::string_view date = lower;
     double clock = 0;
     const std::size_t colon = lower.find(':');
@@ -163,7 +214,8 @@ std::optional<Cell> parseDateCell(std::string_view text) {
     const auto [dayFirst, monthFirst] = calendarSeconds(date, colon != std::string::npos);
     if (std::isnan(dayFirst) && std::isnan(monthFirst))
         return std::nullopt;
-    return Cell{CellKind::Date, dayFirst + clock, monthFirst + clock};
+    const double day = std::isnan(dayFirst) ? monthFirst : dayFirst;
+    return Cell{CellKind::Date, dayFirst + clock, monthFirst + clock, {}, float(clock - (day + clock - day))};
 }
 
 std::string formatDate(double seconds) {

@@ -21,7 +21,8 @@ public:
             const std::size_t mark = text.find_first_of(".,");
             if (mark == std::string_view::npos) {
                 // 999 and -999 stand for missing values.
-                if (point.kind == CellKind::Number && std::abs(point.value) != 999 && std::abs(point.value) < 1000)
+                if (point.kind == CellKind::Number && point.prefix == 0 && std::abs(point.value) != 999 &&
+                    std::abs(point.value) < 1000)
                     column.largestBare = std::max(column.largestBare, std::abs(point.value));
                 continue;
             }

@@ -79,7 +79,8 @@ bool isLoneCommaDecimal(const InputFile& file, const std::vector<Record>& sample
         else if (rows.empty())
             above = &record;
     }
-    if (rows.empty() || (above && above->cells.size() == 2 && !isSettingName(above->cells[0])))
+    const auto isOneCell = [](const Record* row) { return row->cells.size() == 1; };
+    if (std::ranges::all_of(rows, isOneCell) || (above && above->cells.size() == 2 && !isSettingName(above->cells[0])))
         return false;
 
     bool countsUp = true;

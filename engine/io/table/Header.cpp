@@ -16,11 +16,21 @@ constexpr std::size_t tableColumnLimit = std::size_t(1) << 22;
 class TableSurvey {
 public:
     TableSurvey(const std::vector<Record>& sample, DecimalMark decimal) : m_sample(sample) {
+        std::vector<std::pair<std::size_t, std::size_t>> prefixed;
         for (const Record& record : sample) {
             std::vector<CellKind>& kinds = m_kinds.emplace_back();
-            for (const std::string_view cell : record.cells)
-                kinds.push_back(record.isComment ? CellKind::Text : parseCell(cell, decimal).kind);
+            for (const std::string_view text : record.cells) {
+                const Cell cell = record.isComment ? Cell{CellKind::Text} : parseCell(text, decimal);
+                kinds.push_back(cell.kind);
+                if (cell.prefix != 0)
+                    prefixed.emplace_back(m_kinds.size() - 1, kinds.size() - 1);
+            }
             m_isSettings.resize(std::max(m_isSettings.size(), kinds.size()));
+        }
+        // "1k,10k" above plain numbers is a heading.
+        for (const auto& [row, column] : prefixed) {
+            if (prefixed.front().first == prefixed.back().first)
+                m_kinds[row][column] = CellKind::Text;
         }
         findSideSettings();
         findDataColumns();
@@ -80,9 +90,6 @@ public:
             return false;
         const std::size_t skipped = record.cell(0).empty() && m_sample[row + 1].cell(0) == "0" ? 1 : 0;
         const auto next = [&](std::size_t column) { return m_sample[row + 1].cell(column); };
-        // Of two columns, "0,1" is also a likely first row, unless the time then fails to advance.
-        if (skipped == 0 && record.cells.size() == 2 && record.cell(0) == "0" && record.cell(1) == "1")
-            return next(0) == "0.0";
         for (std::size_t column = skipped; column < record.cells.size(); ++column) {
             if (record.cells[column] != std::to_string(column - skipped) ||
                 (skipped == 0 && next(column).find_first_of(".,e") == std::string_view::npos))
@@ -242,11 +249,15 @@ TableHeader locateData(const InputFile& file, const std::vector<Record>& sample,
     }
     const TableSurvey survey(sample, dialect.decimal);
     if (survey.dataColumns().empty())
-        throw file.error(sample.empty() ? "has no rows of numbers"
-                                        : fmt::format("has no rows of numbers: line {} is {}", sample.back().line,
-                                                      quotedExcerpt(sample.back().text)),
-                         "A table needs plain numbers, with any unit in the heading. If it has them, set the "
-                         "separator, the decimal mark or the lines to skip (--separator, --decimal, --skip-lines).");
+        throw file.error(
+            sample.empty() ? "has no rows of numbers"
+                           : fmt::format("has no rows of numbers: line {} is {}", sample.back().line,
+                                         quotedExcerpt(sample.back().text)),
+            fmt::format(
+                "A table needs plain numbers, with any unit in the heading. If it has them, set {}.",
+                dialect.isSheet
+                    ? "the decimal mark or the lines to skip (--decimal, --skip-lines)"
+                    : "the separator, the decimal mark or the lines to skip (--separator, --decimal, --skip-lines)"));
 
     TableHeader header{
         .firstRow = survey.firstDataRow(0), .dataColumns = survey.dataColumns(), .isIndented = survey.isIndented()};
@@ -260,6 +271,7 @@ TableHeader locateData(const InputFile& file, const std::vector<Record>& sample,
         header.warnings.push_back(
             fmt::format("Line {} only numbers the columns, so it was taken as a heading.", sample[0].line));
     }
+    header.metadata.isSheet = dialect.isSheet;
     header.columns.resize(
         std::max(header.dataColumns.back() + 1, usualRowWidth(std::span(sample).subspan(header.firstRow))));
     for (std::size_t column = 0; column < header.columns.size(); ++column)

@@ -105,10 +105,12 @@ bool RecordReader::next(Record& record) {
             continue;
 
         std::string_view& first = record.cells.front();
-        record.isComment =
-            (first.starts_with('#') && !meansMissing(first)) || first.starts_with('%') || first.starts_with("```");
+        record.isComment = (first.starts_with('#') && !meansMissing(first)) || first.starts_with('%') ||
+                           first.starts_with("```") || first.starts_with("//");
         if (record.isComment) {
-            first = trimmedCell(first.substr(1));
+            first = trimmedCell(first.substr(first.starts_with("//") ? 2 : 1));
+            if (first.size() > 1 && first.starts_with('"') && first.ends_with('"'))
+                first = first.substr(1, first.size() - 2);
             if (first.empty() && m_separator == Separator::Space)
                 record.cells.erase(record.cells.begin());
         }

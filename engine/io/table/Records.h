@@ -13,7 +13,7 @@ struct Record {
     std::vector<std::string_view> cells;
     /// With the empty ones at the end.
     std::size_t cellCount = 0;
-    /// It began with # or %, which `cells` lacks.
+    /// It began with #, % or //, which `cells` lacks.
     bool isComment = false;
 
     std::string_view cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }

@@ -9,10 +9,32 @@ namespace fftx {
 std::optional<std::size_t> findTimeColumn(const Table& table, const TableSettings& settings);
 /// True for "index", "Sequence", "n" or no name, over numbers that rise by 1.
 bool countsRows(const TableColumn& column);
+/// A packet counter, which may wrap, or a second clock. With no such name, only an exact count `besideTimes` is one.
+bool onlyCounts(const TableColumn& column, bool besideTimes);
+/// The seconds in what a column of hours, minutes, seconds or their fractions counts, if its values are within the next
+/// larger unit; else 0.
+double clockPartSize(const TableColumn& column);
+/// Virtuoso's "/out X" before "/out Y", and an oscilloscope's "X" before "CH1".
+bool isAbscissa(const Table& table, std::size_t column);
 /// The columns that only count the rows or say the time again, or are the times of the columns after them.
 std::vector<std::size_t> columnsLikeTime(const Table& table, std::size_t timeColumn);
 /// Whether a column has the times of the columns after it, as `timeColumn` has of its own.
 bool startsBlock(const Table& table, std::size_t column, std::size_t timeColumn);
+
+/// How a column's neighbouring values compare, missing ones apart.
+struct ColumnTrend {
+    Index rises = 0;
+    Index falls = 0;
+    Index steps = 0;
+    double smallest = std::numeric_limits<double>::infinity();
+    double largest = -std::numeric_limits<double>::infinity();
+
+    explicit ColumnTrend(const std::vector<double>& values);
+
+    bool goesOneWay() const { return rises + falls > 0 && 10 * std::min(rises, falls) <= std::max(rises, falls); }
+    bool risesEvenly() const { return steps >= 2 && rises == steps && largest - smallest <= 0.02 * largest; }
+    bool oftenStalls() const { return 4 * (rises + falls) <= 3 * steps; }
+};
 
 /// The median of the steps by which values rise, or 0 if they never do.
 double usualRise(const std::vector<double>& values);
@@ -24,6 +46,10 @@ struct RowTimes {
     std::vector<std::size_t> columns;
     /// In the axis's unit, and NaN where a row has none. Empty if the rows are only counted.
     std::vector<double> times;
+    /// Taken off times that are too large for their steps to show.
+    double base = 0;
+    /// While the times are being read: what rounding has cost each.
+    std::vector<double> rests;
     Axis axis;
     /// The times are seconds since 1970.
     bool isDated = false;

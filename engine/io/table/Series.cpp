@@ -51,6 +51,7 @@ public:
             return blocks;
         fillMissingTimes(m_request, m_table, m_time);
         listRows();
+        refuseSignalAsTime();
         undoSummerTime();
         const std::vector<std::size_t> restarts = restartsIn(m_times, m_rows);
         if (m_wanted == RepeatedTimes::Merge) {
@@ -60,6 +61,7 @@ public:
             return seriesOf(*groups);
         }
         sortRows();
+        dropRepeatedStamps();
         dropRowsBetweenSamples();
         if (std::ssize(m_rows) == m_table.rows() && std::ranges::is_sorted(m_rows))
             return {{.columns = m_columns}};
@@ -89,19 +91,69 @@ private:
         }
     }
 
+    /// Rows in no order seldom fall twice running, and a wave does so for half of its length.
+    void refuseSignalAsTime() const {
+        Index rising = 0;
+        Index falling = 0;
+        for (std::size_t row = 2; row < m_times.size(); ++row) {
+            rising += m_times[row] > m_times[row - 1] && m_times[row - 1] > m_times[row - 2];
+            falling += m_times[row] < m_times[row - 1] && m_times[row - 1] < m_times[row - 2];
+        }
+        if (m_request.settings.table.timeColumn.empty() && m_times.size() >= 64 &&
+            10 * std::min(rising, falling) > 3 * std::ssize(m_times))
+            throw timeRefusal(m_request, m_table, m_time.columns.front(), "rises and falls as a signal does");
+    }
+
+    /// Where a few stamps come twice among even ones, the second row is one too many. Stamps of a second or so may just
+    /// be coarse, unless the whole row is repeated.
+    void dropRepeatedStamps() {
+        const auto stepTo = [&](std::size_t i) { return m_times[m_rows[i]] - m_times[m_rows[i - 1]]; };
+        std::vector<std::size_t> repeats;
+        for (std::size_t i = 1; i < m_rows.size(); ++i) {
+            if (stepTo(i) == 0)
+                repeats.push_back(i);
+        }
+        if (repeats.empty() || repeats.size() > (m_rows.size() + 34) / 50)
+            return;
+        const double step = usualRise(timesOf(m_rows));
+        const auto isUsual = [&](std::size_t i) {
+            return i == 0 || i == m_rows.size() || std::abs(stepTo(i) / step - 1) < 0.01;
+        };
+        const auto isExtra = [&](std::size_t i) {
+            const auto differs = [&](std::size_t column) {
+                const std::vector<double>& values = m_table.columns[column].values;
+                return std::abs(values[m_rows[i]] - values[m_rows[i - 1]]) > 0;
+            };
+            return isUsual(i - 1) && isUsual(i + 1) &&
+                   (step >= 60 || m_time.axis.unit != "s" || std::ranges::none_of(m_columns, differs));
+        };
+        if (!std::ranges::all_of(repeats, isExtra))
+            return;
+        m_time.warnings.push_back(
+            fmt::format("Line {} has the same time as the row before it, and was left out{}.",
+                        m_table.lines[m_rows[repeats.front()]],
+                        repeats.size() > 1 ? fmt::format(" (and {} more like it)", repeats.size() - 1) : ""));
+        for (const std::size_t i : repeats)
+            m_rows[i] = -1;
+        std::erase(m_rows, -1);
+    }
+
     /// A log in local time that repeats an hour early on a Sunday also skips one in spring.
     void undoSummerTime() {
-        if (!m_time.isDated || std::ranges::is_sorted(m_times))
+        if (!m_time.isDated || std::ranges::adjacent_find(m_times, std::greater_equal()) == m_times.end())
             return;
         std::vector<double> times = timesOf(m_rows);
         const double step = usualRise(times);
+        // An hourly log has one stamp twice each year.
+        const ColumnTrend trend(times);
+        const bool isHourly = step == 3600 && trend.steps - trend.rises <= 1 + trend.steps / 8000;
         double shift = 0;
         bool wentBack = false;
         for (std::size_t i = 1; i < times.size(); ++i) {
             const double now = m_times[m_rows[i]];
             const double leap = now - m_times[m_rows[i - 1]] - step;
-            const bool isSundayNight = std::fmod(now + 4 * secondsPerDay, 7 * secondsPerDay) < 4.5 * 3600;
-            if (isSundayNight && step <= 1800 && std::abs(std::abs(leap) - 3600) <= step / 2 + 1) {
+            const bool isSundayNight = std::fmod(m_time.base + now + 4 * secondsPerDay, 7 * secondsPerDay) < 4.5 * 3600;
+            if (isSundayNight && (step <= 1800 || isHourly) && std::abs(std::abs(leap) - 3600) <= step / 2 + 1) {
                 shift -= std::copysign(3600, leap);
                 wentBack |= leap < 0;
             }
@@ -299,7 +351,7 @@ private:
             for (Index row = 0; row < std::ssize(own.times); ++row) {
                 if (std::isfinite(own.times[row])) {
                     series.rows.push_back(row);
-                    known.push_back(own.times[row]);
+                    known.push_back(own.times[row] + (own.base - m_time.base));
                 }
             }
             if (known.empty() || !std::ranges::is_sorted(known) || own.axis.unit != m_time.axis.unit)

@@ -24,14 +24,22 @@ std::string readSheetString(XmlPart& part) {
         else if (part.is(u"rPh") || part.is(u"f"))
             part.text();
     }
-    return text.left(200)
+    return text.left(longestSheetString)
         .replace(QLatin1String("_x000D_"), QLatin1String(" "))
         .replace(u'"', u'\'')
         .simplified()
         .toStdString();
 }
 
-NumberStyle styleOfCode(const QString& code) {
+/// The "ms" of 0.0" ms". A comma after the digits would show thousands of it.
+std::string unitOfCode(const QString& code) {
+    static const QRegularExpression pattern(
+        R"(^(?:\[\w+\])?(?:General|[#0?,.]*[#0?](?:E[-+]0+)?)([^;,]{1,24})(?:;|$))");
+    const std::string unit = pattern.match(code).captured(1).remove(u'"').remove(u'\\').trimmed().toStdString();
+    return unit != "%" && parseCell("1 " + unit, DecimalMark::Point).unit == unit ? unit : "";
+}
+
+NumberStyle::Kind styleOfCode(const QString& code) {
     static const QRegularExpression literal(R"("[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general)");
     const QString letters = code.left(255).toLower().remove(literal);
     if (letters.contains(u'y') || letters.contains(u'd'))
@@ -41,7 +49,7 @@ NumberStyle styleOfCode(const QString& code) {
     return letters.contains(u'm') ? NumberStyle::Date : NumberStyle::Plain;
 }
 
-NumberStyle builtInStyle(int id) {
+NumberStyle::Kind builtInStyle(int id) {
     const auto within = [&](int first, int last) { return id >= first && id <= last; };
     if (within(18, 21) || within(32, 35) || within(45, 47))
         return NumberStyle::Clock;
@@ -66,10 +74,10 @@ std::string clockText(Index microseconds) {
                        microseconds % 1'000'000);
 }
 
-std::string numberText(double value, NumberStyle style, bool countsFrom1904) {
-    if (style == NumberStyle::Plain || !(value >= 0 && value < 2.9e6))
-        return withoutDecimalMark(value);
-    if (style == NumberStyle::Clock && value < 1e4)
+std::string numberText(double value, const NumberStyle& style, bool countsFrom1904) {
+    if (style.kind == NumberStyle::Plain || !(value >= 0 && value < 2.9e6))
+        return withoutDecimalMark(value) + (style.unit.empty() ? "" : " " + style.unit);
+    if (style.kind == NumberStyle::Clock && value < 1e4)
         return clockText(std::llround(value * secondsPerDay * 1e6));
     // Fifteen digits of a day's number reach to ten microseconds.
     constexpr Index ticksPerDay = 8'640'000'000;
@@ -129,7 +137,9 @@ private:
             tabs = column;
             ++filled;
         }
-        const auto isNumber = [&](DecimalMark mark) { return parseTableNumber(trimmedCell(line), mark).has_value(); };
+        const auto isNumber = [&](DecimalMark mark) {
+            return parseCell(trimmedCell(line), mark).kind == CellKind::Number;
+        };
         if (filled > 0)
             append(line, tabs, filled == 1 && (isNumber(DecimalMark::Point) || isNumber(DecimalMark::Comma)));
     }
@@ -184,7 +194,7 @@ private:
         const double number = value.toDouble(&isNumber);
         if (type == u"str" || !isNumber)
             return value.left(200).replace(u'"', u'\'').simplified().toStdString();
-        return numberText(number, style < m_context.styles.size() ? m_context.styles[style] : NumberStyle::Plain,
+        return numberText(number, style < m_context.styles.size() ? m_context.styles[style] : NumberStyle(),
                           m_context.countsFrom1904);
     }
 
@@ -222,9 +232,9 @@ std::vector<NumberStyle> readNumberStyles(XmlPart part) {
         for (const int depth = part.depth(); part.nextBelow(depth);) {
             const int id = part.attribute(u"numFmtId").toInt();
             if (isFormats)
-                custom[id] = styleOfCode(part.attribute(u"formatCode"));
+                custom[id] = {styleOfCode(part.attribute(u"formatCode")), unitOfCode(part.attribute(u"formatCode"))};
             else if (part.is(u"xf"))
-                styles.push_back(custom.contains(id) ? custom[id] : builtInStyle(id));
+                styles.push_back(custom.contains(id) ? custom[id] : NumberStyle{builtInStyle(id)});
         }
     }
     return styles;

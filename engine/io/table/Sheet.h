@@ -8,7 +8,12 @@
 // A sheet is turned into text with tabs, so that it is read as any table is.
 namespace fftx {
 
-enum class NumberStyle { Plain, Date, Clock };
+struct NumberStyle {
+    enum Kind { Plain, Date, Clock };
+    Kind kind = Plain;
+    /// What the format writes after a plain number.
+    std::string unit;
+};
 
 /// What the cells of a workbook's sheets refer to.
 struct CellContext {
@@ -21,6 +26,9 @@ struct CellContext {
 
 std::vector<std::string> readSharedStrings(XmlPart part);
 std::vector<NumberStyle> readNumberStyles(XmlPart part);
+
+/// Longer texts are cut.
+inline constexpr Index longestSheetString = 2000;
 
 struct SheetText {
     /// A line for each row. Numbers have no decimal mark, and dates are as in ISO 8601.

@@ -5,6 +5,7 @@
 #include "io/table/Records.h"
 
 #include <map>
+#include <span>
 
 // The steps from text to columns of numbers, in the order that they run.
 namespace fftx {
@@ -13,11 +14,16 @@ struct TableDialect {
     /// Auto for a single column.
     Separator separator = Separator::Auto;
     DecimalMark decimal = DecimalMark::Point;
+    /// The text was made from the cells of a sheet.
+    bool isSheet = false;
 };
 
 /// Both throw AmbiguousFile where the numbers could be read in two ways.
 TableDialect detectDialect(const OpenRequest& request, std::string_view text);
 DecimalMark detectDecimalMark(const OpenRequest& request, std::string_view text, Separator separator);
+
+/// For a few long rows that are each a signal, or its times: the text with those as its columns, and tabs between them.
+std::optional<std::string> turnRowsToColumns(std::string_view text, const TableDialect& dialect, Index skipLines);
 
 struct TableColumn {
     /// Empty if the file gives none.
@@ -25,6 +31,8 @@ struct TableColumn {
     std::string unit;
     /// It holds an oscilloscope's settings, beside the samples.
     bool isSettings = false;
+    /// What one count of its cells stands for.
+    double scale = 1;
 
     /// The commonest kind of its cells that are not missing.
     CellKind kind = CellKind::Missing;
@@ -32,6 +40,8 @@ struct TableColumn {
     std::vector<double> values;
     /// Cell::other, for complex values and dates; else empty.
     std::vector<double> others;
+    /// Cell::rest, if any cell has one; else empty.
+    std::vector<float> rests;
     Index valueCount = 0;
     /// Cells that are neither missing nor of the column's kind, and the first of them.
     Index strayCount = 0;
@@ -50,6 +60,13 @@ struct TableMetadata {
     double start = 0;
     std::string timeUnit;
     std::optional<double> length;
+    /// Empty if the step is a bare number, which is then in `timeUnit`.
+    std::string stepUnit;
+    /// A line that states the step in a way that cannot be read.
+    std::string unreadStep;
+    double centreFrequency = 0;
+    /// Spreadsheets keep durations in days.
+    bool isSheet = false;
 };
 
 struct TableHeader {
@@ -72,6 +89,8 @@ TableHeader locateData(const InputFile& file, const std::vector<Record>& sample,
 void nameColumns(TableHeader& header, const std::vector<Record>& sample, const TableDialect& dialect);
 /// Takes the step, and names and units that are still lacking, from an instrument's settings.
 void readInstrumentSettings(TableHeader& header, const std::vector<Record>& sample, DecimalMark decimal);
+/// Takes the step, the start, the length and the centre frequency from rows of settings.
+void readStatedNumbers(TableMetadata& metadata, std::span<const Record> rows, DecimalMark decimal);
 /// True for "Sample Rate", "Vertical Units" and the like.
 bool isSettingName(std::string_view cell);
 /// True for "Time (s)", "timestamp", "Datum" and the like.
@@ -80,6 +99,12 @@ bool isTimeName(std::string_view name);
 bool mentionsTime(std::string_view name);
 /// JD, MJD, BJD and the like, which count days.
 bool isJulianDayName(std::string_view name);
+/// "seq", "PacketCounter", "Time Step" and the like.
+bool isCounterName(std::string_view name);
+/// The unit among the words of "timeMs" or "stamp.nanosec". Empty unless there is just one.
+std::string timeUnitInName(std::string_view name);
+/// The seconds in "10^-3 s" or "ms", and in "mS", which is for the caller to tell from siemens.
+std::optional<double> secondsInUnit(std::string_view unit);
 /// The symbol for what a file gives as a unit. Empty for "None", "-" and the like.
 std::string unitOfLabel(std::string_view text);
 
@@ -98,11 +123,15 @@ struct Table {
     Index rows() const { return std::ssize(lines); }
     /// Its name, or "Column 2".
     std::string label(std::size_t column) const;
+    void keepRows(Index begin, Index end);
 };
 
 /// Reads every row from the first of the header's sample that is data.
 Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
                     TableHeader header, const TableDialect& dialect);
+
+/// Takes off a first row that counts the rows or numbers the columns, and totals at the end.
+void dropRowsThatAreNoSamples(Table& table, const TableSettings& settings);
 
 /// The axis that a table's rows lie on.
 struct TableTime {

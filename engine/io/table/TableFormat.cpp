@@ -108,6 +108,22 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
     return chosen;
 }
 
+/// Their ramps would take the top peak. They stay if there is nothing else.
+void leaveOutCounters(const Table& table, std::vector<std::size_t>& chosen, RowTimes& time) {
+    std::vector<std::size_t> signalColumns;
+    std::string names;
+    for (const std::size_t column : chosen) {
+        if (onlyCounts(table.columns[column], !time.columns.empty()))
+            names += (names.empty() ? "" : ", ") + table.label(column);
+        else
+            signalColumns.push_back(column);
+    }
+    if (names.empty() || signalColumns.empty())
+        return;
+    chosen = std::move(signalColumns);
+    time.facts.push_back({"Counters and clocks left out", names});
+}
+
 /// Two columns headed "I" and "Q", or "Real" and "Imag", are one complex signal.
 bool areComplexParts(const TableColumn& first, const TableColumn& second) {
     const std::string names = lowercase(first.name + "," + second.name);
@@ -216,9 +232,9 @@ void warnOfStrayCells(Table& table, const std::vector<std::size_t>& chosen) {
                                              count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""));
 }
 
-Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect) {
+Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect, Index skipLines) {
     RecordReader reader(text, dialect.separator);
-    reader.skipLines(request.settings.table.skipLines);
+    reader.skipLines(skipLines);
     const std::vector<Record> sample = reader.sample();
     TableHeader header = locateData(request.file, sample, dialect);
     nameColumns(header, sample, dialect);
@@ -244,7 +260,12 @@ Index tableByteLimit() {
 
 OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect) {
     const TableSettings& settings = request.settings.table;
-    Table table = parseTable(request, std::exchange(text, {}), dialect);
+    std::optional<std::string> turned =
+        settings.layout == TableLayout::Matrix ? std::nullopt : turnRowsToColumns(text, dialect, settings.skipLines);
+    Table table =
+        turned ? parseTable(request, std::exchange(*turned, {}), {Separator::Tab, dialect.decimal, dialect.isSheet}, 0)
+               : parseTable(request, std::exchange(text, {}), dialect, settings.skipLines);
+    dropRowsThatAreNoSamples(table, settings);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
         settings.layout == TableLayout::Auto
@@ -256,7 +277,9 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     std::vector<std::size_t> timeColumns = time.columns;
     if (!timeColumns.empty())
         std::ranges::copy(columnsLikeTime(table, timeColumns.front()), std::back_inserter(timeColumns));
-    const std::vector<std::size_t> chosen = valueColumns(request, table, timeColumns);
+    std::vector<std::size_t> chosen = valueColumns(request, table, timeColumns);
+    if (!isMatrix && settings.columns.empty() && lowercase(settings.timeColumn) != "none")
+        leaveOutCounters(table, chosen, time);
     warnOfStrayCells(table, chosen);
     checkRowsAgainstHeader(request, table, time);
     const std::vector<TableSeries> series = arrangeSeries(request, table, time, chosen);
@@ -281,6 +304,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
 
     TableTime calibrated = calibrateRows(request, table, series, std::move(time));
     info.axes[0] = calibrated.axis;
+    if (!channels.front().imaginary->empty())
+        info.axes[0].centreFrequency = table.metadata.centreFrequency;
     info.startDate = calibrated.startDate;
     info.gaps = calibrated.gaps;
     opened.times = std::move(calibrated.times);
@@ -288,7 +313,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     if (!table.passedOver.empty())
         info.warnings.push_back(table.passedOver);
     std::ranges::move(calibrated.warnings, std::back_inserter(info.warnings));
-    opened.addFact("Data", fmt::format("lines {} to {}", table.lines.front(), table.lines.back()));
+    opened.addFact("Data", turned ? "a signal in each row"
+                                  : fmt::format("lines {} to {}", table.lines.front(), table.lines.back()));
     std::ranges::move(calibrated.facts, std::back_inserter(info.facts));
     return opened;
 }

@@ -26,15 +26,18 @@ StampedRows stampedRowsOf(const Table& table, const std::vector<TableSeries>& al
     return rows;
 }
 
-GapReport gapsInSteps(const TimeSteps& steps, const std::string& unit) {
+GapReport gapsInSteps(const TimeSteps& steps, const Axis& axis) {
     GapReport gaps{.missingRows = steps.missingRows, .uneven = steps.isUneven};
+    const bool isTime = axis.name == "time";
     if (steps.isUneven)
-        gaps.summary = fmt::format("The time steps are uneven: from {:.3g} to {:.3g} {}, with a mean of {:.4g}.",
-                                   steps.shortest, steps.longest, unit, steps.step);
+        gaps.summary = fmt::format("The {} are uneven: from {:.3g} to {:.3g} {}, with a mean of {:.4g}.",
+                                   isTime ? "time steps" : "steps of " + quotedExcerpt(axis.name), steps.shortest,
+                                   steps.longest, axis.unit, steps.step);
     else if (steps.missingRows > 0)
-        gaps.summary = fmt::format(
-            "The time column has gaps: {} missing row{}, which makes steps of {:.4g} {} uneven, up to {:.4g}.",
-            steps.missingRows, steps.missingRows == 1 ? "" : "s", steps.step, unit, steps.longest);
+        gaps.summary =
+            fmt::format("The {} has gaps: {} missing row{}, which makes steps of {:.4g} {} uneven, up to {:.4g}.",
+                        isTime ? "time column" : "column " + quotedExcerpt(axis.name), steps.missingRows,
+                        steps.missingRows == 1 ? "" : "s", steps.step, axis.unit, steps.longest);
     return gaps;
 }
 
@@ -49,10 +52,10 @@ TableTime calibrateRows(const OpenRequest& request, const Table& table, const st
         return time;
     const double span = times.back() - times.front();
     if (rows.isDated) {
-        time.startDate = times.front();
-        time.facts.push_back({"Starts", formatDate(times.front())});
+        time.startDate = rows.base + times.front();
+        time.facts.push_back({"Starts", formatDate(rows.base + times.front())});
     } else {
-        axis.origin = times.front();
+        axis.origin = rows.base + times.front();
     }
     const double stated = axis.unit == "s" && !rows.isMixed ? table.metadata.step.value_or(0) : 0;
     if (times.size() == 1 || (span == 0 && stated > 0)) {
@@ -83,7 +86,7 @@ TableTime calibrateRows(const OpenRequest& request, const Table& table, const st
     // A stated step has more digits than a printed time. It is ignored if the export kept only some samples.
     const bool agrees = std::abs(stated - steps.step) <= 1e-3 * steps.step;
     axis.step = agrees ? stated : steps.step;
-    time.gaps = gapsInSteps(steps, axis.unit);
+    time.gaps = gapsInSteps(steps, axis);
     if (!time.gaps.summary.empty())
         time.times = std::move(times);
     return time;

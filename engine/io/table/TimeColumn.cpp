@@ -9,63 +9,44 @@
 namespace fftx {
 namespace {
 
-/// How a column's neighbouring values compare, missing ones apart.
-struct ColumnTrend {
-    Index rises = 0;
-    Index falls = 0;
-    Index steps = 0;
-    double smallest = std::numeric_limits<double>::infinity();
-    double largest = -std::numeric_limits<double>::infinity();
-
-    explicit ColumnTrend(const std::vector<double>& values) {
-        double previous = noValue;
-        for (const double value : values) {
-            if (const double step = value - previous; !std::isnan(step)) {
-                rises += step > 0;
-                falls += step < 0;
-                ++steps;
-                smallest = std::min(smallest, step);
-                largest = std::max(largest, step);
-            }
-            previous = std::isnan(value) ? previous : value;
-        }
-    }
-
-    bool goesOneWay() const { return rises + falls > 0 && 10 * std::min(rises, falls) <= std::max(rises, falls); }
-    bool risesEvenly() const { return steps >= 2 && rises == steps && largest - smallest <= 0.02 * largest; }
-};
-
 /// "T" and "T (inside)" are as often temperatures, which may drift one way.
 bool mayNameTemperature(const std::string& name) {
     return lowercase(name.substr(0, 1)) == "t" &&
            (name.size() == 1 || std::string_view("_ .-([").find(name[1]) != std::string_view::npos);
 }
 
-/// Most steps forward are within `tolerance` of the usual one, as a clock's are despite lost rows or a restart.
-bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend, double tolerance) {
-    if (trend.rises < 15 || 10 * trend.rises < trend.steps || trend.falls > 1 + trend.steps / 50)
-        return false;
+Index stepsNearUsual(const std::vector<double>& values, double tolerance) {
     const double usual = usualRise(values);
     Index near = 0;
     for (std::size_t row = 1; row < values.size(); ++row)
         near += std::abs(values[row] - values[row - 1] - usual) <= tolerance * usual;
+    return near;
+}
+
+/// Most steps forward are within `tolerance` of the usual one, as a clock's are despite lost rows or a restart.
+bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend, double tolerance) {
+    if (trend.rises < 15 || 10 * trend.rises < trend.steps || trend.falls > 1 + trend.steps / 50)
+        return false;
     // Counts that stall or wrap are a signal's, or a packet counter's.
-    return 5 * near >= 4 * trend.rises && (trend.rises == trend.steps || usual != 1);
+    return 5 * stepsNearUsual(values, tolerance) >= 4 * trend.rises &&
+           (trend.rises == trend.steps || usualRise(values) != 1);
 }
 
 /// How sure it is that a column holds the times; 0 for not at all.
 int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     const TableColumn& column = table.columns[index];
     const ColumnTrend trend(column.values);
-    const bool isNamed = isTimeName(column.name);
+    const bool isNamed = isTimeName(column.name) || lowercase(column.unit).starts_with("yyyy");
     if (column.kind == CellKind::Date || column.kind == CellKind::Clock) {
         const bool hasClock = index + 1 < table.columns.size() && table.columns[index + 1].kind == CellKind::Clock;
         return trend.rises + trend.falls > 0 || hasClock ? 4 : 1;
     }
     if (column.kind != CellKind::Number)
         return 0;
+    if (isNamed && isCounterName(column.name) && column.unit.empty() && trend.goesOneWay() && areWhole(column.values))
+        return 1;
     if (mayNameTemperature(column.name))
-        return trend.goesOneWay() && (column.unit.empty() || unitFactor(column.unit, "s")) &&
+        return trend.goesOneWay() && (column.unit.empty() || secondsInUnit(column.unit)) &&
                        (isFirst || trend.falls == 0)
                    ? 3
                    : 0;
@@ -78,12 +59,16 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
         return 3;
     if (unitFactor(column.unit, "s") && trend.goesOneWay())
         return 3;
+    if (trend.rises > 0 && trend.falls == 0 && column.unit.empty() && (isFirst || mentionsTime(column.name)) &&
+        !timeUnitInName(column.name).empty())
+        return 3;
     if (mentionsTime(column.name) && trend.goesOneWay() && 2 * trend.rises > trend.steps)
         return isFirst ? 3 : 2;
     if (countsRows(column) && (isFirst || !column.name.empty()))
         return 1;
     const bool alwaysRises = trend.rises == trend.steps && trend.steps >= 7;
-    const bool mayBeTime = column.name.empty() || lowercase(column.name) == "x" || unitFactor(column.unit, "m");
+    const bool mayBeTime = column.name.empty() || lowercase(column.name) == "x" || unitFactor(column.unit, "m") ||
+                           isAbscissa(table, index);
     if (isFirst)
         return trend.risesEvenly() || (mayBeTime && (alwaysRises || ticksLikeClock(column.values, trend, 0.02))) ? 2
                                                                                                                  : 0;
@@ -94,7 +79,71 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
                : 0;
 }
 
+/// From a column of seconds, back to that of the hours or the date that it adds to.
+std::size_t coarsestClockPart(const Table& table, std::size_t column) {
+    for (; column > 0; --column) {
+        const TableColumn& before = table.columns[column - 1];
+        const double size = clockPartSize(table.columns[column]);
+        const ColumnTrend trend(before.values);
+        const bool isCoarser = before.kind == CellKind::Date ? size == 3600
+                                                             : size > 0 && areWhole(before.values) &&
+                                                                   clockPartSize(before) == (size < 1 ? 1 : 60 * size);
+        if (!isCoarser || !trend.oftenStalls() || trend.falls > 1 + trend.rises / 10)
+            break;
+    }
+    return column;
+}
+
 } // namespace
+
+ColumnTrend::ColumnTrend(const std::vector<double>& values) {
+    double previous = noValue;
+    for (const double value : values) {
+        if (const double step = value - previous; !std::isnan(step)) {
+            rises += step > 0;
+            falls += step < 0;
+            ++steps;
+            smallest = std::min(smallest, step);
+            largest = std::max(largest, step);
+        }
+        previous = std::isnan(value) ? previous : value;
+    }
+}
+
+bool onlyCounts(const TableColumn& column, bool besideTimes) {
+    if (column.kind != CellKind::Number || column.values.size() < 16 ||
+        (!column.unit.empty() && !unitFactor(column.unit, "s")))
+        return false;
+    const ColumnTrend trend(column.values);
+    if (trend.rises < 2 || !trend.goesOneWay())
+        return false;
+    if (besideTimes && mentionsTime(column.name) && !mayNameTemperature(column.name))
+        return 100 * trend.falls <= trend.rises;
+    if (!areWhole(column.values))
+        return false;
+    if (isCounterName(column.name))
+        return 5 * stepsNearUsual(column.values, 0) >= 4 * trend.steps;
+    return besideTimes && trend.smallest == trend.largest;
+}
+
+double clockPartSize(const TableColumn& column) {
+    const std::string named = timeUnitInName(column.name);
+    const double size = unitFactor(named.empty() ? column.unit : named, "s").value_or(0);
+    const double count = size < 1 ? 1 / size : size < 3600 ? 60 : 24;
+    const auto isBeyond = [&](double value) { return value < 0 || value > count; };
+    return column.kind == CellKind::Number && size > 0 && size <= 3600 && std::ranges::none_of(column.values, isBeyond)
+               ? size
+               : 0;
+}
+
+bool isAbscissa(const Table& table, std::size_t column) {
+    const std::string& name = table.columns[column].name;
+    const std::string next = column + 1 < table.columns.size() ? table.columns[column + 1].name : "";
+    if (name == "X")
+        return next.starts_with("CH") && hasDigit(next);
+    return name.ends_with(" X") && name.find_first_of("/(") != std::string::npos &&
+           next == name.substr(0, name.size() - 1) + "Y";
+}
 
 double usualRise(const std::vector<double>& values) {
     std::vector<double> rises;
@@ -119,7 +168,8 @@ bool startsBlock(const Table& table, std::size_t column, std::size_t timeColumn)
     // pandas makes the second "Time" "Time.1".
     const auto stem = [&](std::size_t index) {
         const std::string& name = table.columns[index].name;
-        return lowercase(name.substr(0, name.find_last_not_of("0123456789 ._") + 1));
+        return isAbscissa(table, index) ? "time"
+                                        : lowercase(name.substr(0, name.find_last_not_of("0123456789 ._") + 1));
     };
     const TableColumn& own = table.columns[column];
     if (column <= timeColumn + 1 || column + 1 == table.columns.size() || own.kind != table.columns[timeColumn].kind ||
@@ -184,16 +234,26 @@ std::optional<std::size_t> findTimeColumn(const Table& table, const TableSetting
         isWanted[indexOfLabel(labels, name, "column")] = true;
     std::optional<std::size_t> best;
     int bestLikelihood = 0;
+    Index bestTurns = 0;
     for (const std::size_t column : filled) {
         const bool isFirst = column == filled[0] || (column == filled[1] && !table.columns[column].name.empty() &&
                                                      filled.size() > 2 && countsRows(table.columns[filled[0]]));
-        if (const int likelihood = isWanted[column] ? 0 : timeLikelihood(table, column, isFirst);
-            likelihood > bestLikelihood) {
+        const int likelihood = isWanted[column] ? 0 : timeLikelihood(table, column, isFirst);
+        // Of two clocks, one may be printed too coarsely to tell the rows apart.
+        const auto isFiner = [&](const TableColumn& own) {
+            const ColumnTrend trend(own.values);
+            return own.kind != CellKind::Clock && trend.falls == 0 && trend.rises > 2 * bestTurns;
+        };
+        if (likelihood > bestLikelihood || (likelihood >= 4 && isFiner(table.columns[column]))) {
             best = column;
             bestLikelihood = likelihood;
+            const ColumnTrend trend(table.columns[column].values);
+            const bool hasClock =
+                column + 1 < table.columns.size() && table.columns[column + 1].kind == CellKind::Clock;
+            bestTurns = hasClock ? trend.steps : trend.rises + trend.falls;
         }
     }
-    return best;
+    return best ? std::optional(coarsestClockPart(table, *best)) : best;
 }
 
 } // namespace fftx

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fftx {
@@ -21,6 +22,19 @@ bool isLoggingInterval(double seconds) {
                        : isWhole(seconds) && (std::fmod(3600, std::round(seconds)) == 0 || isWhole(seconds / 3600));
 }
 
+bool isNearly(double value, double wanted, double tolerance) {
+    return std::abs(value / wanted - 1) < tolerance;
+}
+
+/// A step that is so round in seconds if it is in days would otherwise be a rate such as 86.4 kHz.
+bool isShortStepInDays(double step) {
+    const double seconds = step * secondsPerDay;
+    const double digits = seconds / std::pow(10.0, std::floor(std::log10(seconds) + 0.01));
+    const auto isDigits = [&](double round) { return isNearly(digits, round, 1e-4); };
+    return seconds < 25 && (std::ranges::any_of(std::array{1.0, 2.0, 2.5, 4.0, 5.0}, isDigits) ||
+                            (seconds < 1 && isNearly(seconds, std::exp2(std::round(std::log2(seconds))), 1e-4)));
+}
+
 /// Finds what a column's numbers count: by the settings, the heading, their size, the stated step and their steps.
 class TimeUnitJudge {
 public:
@@ -31,8 +45,13 @@ public:
     void apply() {
         unwrapCounter();
         const std::string unit = m_time.unitOfNumbers = findUnit();
-        const std::optional<double> seconds = unitFactor(unit, "s");
+        const std::optional<double> seconds =
+            mentionsTime(m_name) || hasDigit(unit) ? secondsInUnit(unit) : unitFactor(unit, "s");
         const bool isStated = unit == m_column.unit;
+        // Days in steps of seconds are a spreadsheet's durations.
+        if (unit == "day" && !isStated && !isJulian() && areWithin(-1e4, 1e4) &&
+            isShortStepInDays(meanNear(usualStep())))
+            return scale(0, secondsPerDay);
         if (unit == "day" && !isStated && !isJulian() && areWithin(1e4, 8e4))
             return scaleToDates(spreadsheetEpochDay, secondsPerDay, "days as spreadsheets count them");
         if (seconds && *seconds <= 1 && !isStated && areWithin(9e8 / *seconds, 3e9 / *seconds))
@@ -46,8 +65,7 @@ public:
         } else if (!seconds || *seconds >= secondsPerDay) {
             m_time.axis.unit = unit.empty() ? "unit" : unit;
         } else {
-            for (double& time : m_times)
-                time *= *seconds;
+            scale(0, *seconds);
         }
     }
 
@@ -73,9 +91,16 @@ private:
         return std::ranges::none_of(m_times, [&](double value) { return value < low || value >= high; });
     }
 
+    void scale(double epoch, double seconds) {
+        for (std::size_t row = 0; row < m_times.size(); ++row) {
+            const double count = m_times[row] - epoch;
+            m_times[row] = count * seconds;
+            m_time.rests[row] = m_time.rests[row] * seconds + std::fma(count, seconds, -m_times[row]);
+        }
+    }
+
     void scaleToDates(double epoch, double seconds, const std::string& spelling) {
-        for (double& time : m_times)
-            time = (time - epoch) * seconds;
+        scale(epoch, seconds);
         m_time.isDated = true;
         m_time.facts.push_back({"Dates", spelling});
     }
@@ -92,10 +117,11 @@ private:
             return m_column.unit;
         if (isJulian())
             return "day";
-        if (m_name.size() > 1 && unitFactor(m_name, "s"))
-            return unitSymbol(m_name);
+        if (std::string named = timeUnitInName(m_column.name);
+            !named.empty() && (m_column.unit.empty() || unitFactor(m_name, "s")))
+            return named;
         const bool isNamedDate = m_name.starts_with("dat");
-        const bool isTime = m_name.empty() || mentionsTime(m_name);
+        const bool isTime = m_name.empty() || (mentionsTime(m_name) && !(isCounterName(m_name) && areWhole(m_times)));
         if (isNamedDate && areWithin(1e4, 8e4))
             return "day";
         for (const auto& [unit, size] : {std::pair("s", 1.0), {"ms", 1e3}, {"µs", 1e6}, {"ns", 1e9}}) {
@@ -108,6 +134,9 @@ private:
             return areWithin(1000, 3000) ? "year" : "";
         if (const std::optional<double> stated = m_table.metadata.step)
             return unitByStatedStep(*stated);
+        // A simulator's sweeps of other quantities have larger steps.
+        if (isAbscissa(m_table, m_time.columns.front()) && (m_name == "x" ? !areWhole(m_times) : usualStep() < 1e-4))
+            return assumeSeconds();
         return isTime ? unitBySteps() : "";
     }
 
@@ -128,6 +157,11 @@ private:
                 }
             }
         }
+        // A sensor's clock may count tenths of a millisecond.
+        for (const double tick : {1e-4, 1e-5, 1e-7, 1e-8}) {
+            if (areWhole(m_times) && isNearly(step * tick, stated, 0.01))
+                return fmt::format("{:.8f} s", tick);
+        }
         if (step == 0 || (std::ranges::is_sorted(m_times) && stepBehindBursts(m_times, stated)) || needsNoUnit())
             return assumeSeconds();
         const std::string rate = fmt::format("{:.12g}", 1 / stated);
@@ -143,12 +177,28 @@ private:
         const double step = usualStep();
         // From 1982 to 2050. They are also the seconds of a morning.
         const bool mayBeDays = areWithin(3e4, 5.5e4);
-        const bool suitsDays = mayBeDays && isLoggingInterval(meanNear(step) * secondsPerDay);
+        const double mean = meanNear(step);
+        const bool suitsDays = mayBeDays && isLoggingInterval(mean * secondsPerDay);
         const bool suitsSeconds = areWhole(m_times, 1000);
         if (suitsDays && !suitsSeconds)
             return "day";
+        if (isShortStepInDays(mean)) {
+            m_time.facts.push_back({"Time unit", "not given, but the steps are round only as days"});
+            return "day";
+        }
+        const auto isPartOf = [&](double tolerance, std::initializer_list<double> counts) {
+            return std::ranges::any_of(counts, [&](double count) { return isNearly(1 / mean, count, tolerance); });
+        };
+        const bool mayBeYears = areWithin(1600, 2200);
+        if (mayBeYears && isPartOf(0.02, {12, 52.18, 365.25}))
+            return "year";
+        const bool suitsYears = mayBeYears && (step >= 0.25 || !isLoggingInterval(mean));
+        // Hours and minutes as parts of a day are also the rates of cameras.
+        const bool suitsDurations =
+            isPartOf(1e-4, {288, 1440, 2880}) || (m_table.metadata.isSheet && isPartOf(1e-4, {24, 48, 96, 144, 720}));
         const bool isCount = areWhole(m_times) && (step > 1 || m_name.find("stamp") != std::string::npos);
-        if (step == 0 || needsNoUnit() || !(isCount || suitsDays || (mayBeDays && !suitsSeconds)))
+        if (step == 0 || needsNoUnit() ||
+            !(isCount || suitsDays || suitsYears || suitsDurations || (mayBeDays && !suitsSeconds)))
             return assumeSeconds();
 
         std::vector<Reading> readings;
@@ -165,7 +215,8 @@ private:
         offer(isCount, "Milliseconds", "ms");
         offer(isCount && step >= 20, "Microseconds", "us");
         offer(isCount && step >= 2e4, "Nanoseconds", "ns");
-        offer(mayBeDays, "Days", "day");
+        offer(mayBeDays || suitsDurations, "Days", "day");
+        offer(suitsYears, "Years", "year");
         if (m_name.empty()) {
             readings.push_back({"Not times", {{"time-column", "none"}}});
             options.emplace_back("or --time-column none");
@@ -174,7 +225,8 @@ private:
             m_request.file.error(fmt::format("has times with no unit in {}: its steps of {:.6g} could be {}",
                                              quotedExcerpt(m_table.label(m_time.columns.front())), step,
                                              fmt::join(names, " or ")),
-                                 fmt::format("Set their unit ({}).", fmt::join(options, ", "))),
+                                 fmt::format("Set their unit ({}). Any other may be given too, such as min, h or day.",
+                                             fmt::join(options, ", "))),
             std::move(readings));
     }
 

@@ -34,6 +34,8 @@ public:
 
     void read() {
         m_times = m_column.values;
+        m_result.rests.assign(m_column.rests.begin(), m_column.rests.end());
+        m_result.rests.resize(m_times.size());
         m_result.axis = {.name = "time", .unit = "s"};
         if (m_column.kind == CellKind::Date) {
             chooseDateOrder();
@@ -41,15 +43,67 @@ public:
             stretchFrames();
             unwrapMidnight();
         } else {
-            if (!m_request.settings.table.timeUnit.empty() || (!joinCalendarColumns() && !decodePackedDates()))
+            const std::string given = lowercase(m_request.settings.table.timeUnit);
+            const bool isGiven = !given.empty() && !given.starts_with("yyyymm");
+            if (isGiven || (!joinCalendarColumns() && !decodePackedDates()))
                 applyTimeUnit(m_request, m_table, m_result);
             if (m_result.isDated)
                 addTimeOfDay({&m_times});
         }
+        const std::size_t used = m_result.columns.size();
+        while (addClockPart()) {
+        }
+        if (m_result.columns.size() > used && clockPartSize(m_column) == 3600)
+            unwrapMidnight();
+        restoreLostDigits();
         forgetStrayTimes();
     }
 
 private:
+    void addSeconds(std::vector<double>& times, const std::vector<double>& parts, double size) {
+        for (std::size_t row = 0; row < times.size(); ++row) {
+            const double sum = times[row] + parts[row] * size;
+            if (&times == &m_times && std::isfinite(sum))
+                m_result.rests[row] += parts[row] * size - (sum - times[row]);
+            times[row] = sum;
+        }
+    }
+
+    /// The next column, if it has the minutes, seconds or fractions that the times lack.
+    bool addClockPart() {
+        const std::size_t next = m_result.columns.back() + 1;
+        if (next >= m_table.columns.size() || m_result.axis.unit != "s")
+            return false;
+        const TableColumn& column = m_table.columns[next];
+        const double size = clockPartSize(column);
+        if (size == 0 || size == 3600 || !areWhole(m_times, size < 1 ? 1 : 1 / (60 * size)) ||
+            std::ranges::count(m_result.columns, next) > 0 || countNoValues(column.values) > countNoValues(m_times) + 8)
+            return false;
+        std::vector<double> sums = m_times;
+        addSeconds(sums, column.values, size);
+        const ColumnTrend before(m_times);
+        const ColumnTrend after(sums);
+        // A measured duration would not put the rows of each time in order.
+        const bool isPart =
+            before.oftenStalls() || (unitFactor(column.name, "s") && (size <= 1 || usualRise(column.values) == 0));
+        if (!isPart || std::min(after.rises, after.falls) > std::min(before.rises, before.falls) + before.steps / 100)
+            return false;
+        addSeconds(m_times, column.values, size);
+        m_result.columns.push_back(next);
+        return true;
+    }
+
+    /// Seconds since 1970 reach only to a quarter of a microsecond, so short steps are counted from the first row.
+    void restoreLostDigits() {
+        const std::vector<double> rests = std::move(m_result.rests);
+        const double first = m_times.front();
+        if (!(std::abs(m_times.back() - first) < 1e-12 * std::abs(first) * double(m_times.size())))
+            return;
+        m_result.base = first;
+        for (std::size_t row = 0; row < m_times.size(); ++row)
+            m_times[row] = m_times[row] - first + (rests[row] - rests[0]);
+    }
+
     /// From the next column, if that has clock times or hours.
     void addTimeOfDay(std::initializer_list<std::vector<double>*> dates) {
         const std::size_t next = m_result.columns.back() + 1;
@@ -64,10 +118,8 @@ private:
         if (column.kind != CellKind::Clock && !isHour)
             return;
         m_result.columns.push_back(next);
-        for (std::vector<double>* times : dates) {
-            std::ranges::transform(*times, column.values, times->begin(),
-                                   [&](double date, double time) { return date + time * (isHour ? 3600 : 1); });
-        }
+        for (std::vector<double>* times : dates)
+            addSeconds(*times, column.values, isHour ? 3600 : 1);
     }
 
     /// A time that is far from its neighbours, which leave just room for one, was garbled.
@@ -180,7 +232,7 @@ private:
         return true;
     }
 
-    /// 19580329, or 195803 under "date".
+    /// 19580329, or 195803 where the heading or the turn of a year shows it.
     bool decodePackedDates() {
         const auto decode = [&](const char* spelling, double scale, double day) {
             std::vector<double> seconds(m_times.size());
@@ -195,8 +247,12 @@ private:
             m_result.facts.push_back({"Dates", spelling});
             return m_result.isDated = true;
         };
-        return !unitFactor(m_column.unit, "s") &&
-               (decode("YYYYMMDD", 1, 0) || (lowercase(m_column.name).starts_with("dat") && decode("YYYYMM", 100, 1)));
+        const std::string words = lowercase(m_column.name + m_column.unit + m_request.settings.table.timeUnit);
+        const bool mayBeMonths = words.starts_with("dat") || words.find("yyyymm") != std::string::npos ||
+                                 words.find("month") != std::string::npos ||
+                                 (m_times.size() > 12 && usualRise(m_times) == 1);
+        return (!unitFactor(m_column.unit, "s") && decode("YYYYMMDD", 1, 0)) ||
+               (mayBeMonths && decode("YYYYMM", 100, 1));
     }
 
     const OpenRequest& m_request;
@@ -225,8 +281,14 @@ RowTimes readRowTimes(const OpenRequest& request, const Table& table, std::optio
             throw timeRefusal(request, table, *column, "does not hold times");
         TimeReader(request, table, *column, result).read();
     } else if (metadata.step) {
-        result.axis = {"time", *metadata.step, metadata.start, metadata.timeUnit.empty() ? "s" : metadata.timeUnit};
+        const std::string& unit = metadata.stepUnit.empty() ? metadata.timeUnit : metadata.stepUnit;
+        result.axis = {unitFactor(unit, "m") ? "x" : "time", *metadata.step, metadata.start, unit.empty() ? "s" : unit};
         result.facts.push_back({"Time step", "from the header"});
+    } else if (!metadata.unreadStep.empty() && !request.settings.rateHz && request.settings.steps.empty()) {
+        throw request.file.error(
+            fmt::format("states its rate or interval on {}, in a way that cannot be read with certainty",
+                        metadata.unreadStep),
+            "Give the rate (--rate HZ).");
     }
     return result;
 }

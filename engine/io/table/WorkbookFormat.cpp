@@ -151,6 +151,28 @@ private:
     CellContext m_context;
 };
 
+/// A text table that was pasted into a sheet may have each of its lines in one cell.
+TableDialect dialectOfSheet(const OpenRequest& request, std::string_view text) {
+    if (text.find('\t') == std::string_view::npos) {
+        const std::vector<Record> sample = RecordReader(text, Separator::Auto).sample();
+        const std::vector<const Record*> rows = likelyDataRows(sample);
+        const auto isLine = [](const Record* row) {
+            return !parseCell(row->text, DecimalMark::Point).isValue() &&
+                   !parseCell(row->text, DecimalMark::Comma).isValue();
+        };
+        const Separator given = request.settings.table.separator;
+        if ((given != Separator::Auto && given != Separator::Tab) ||
+            2 * std::ranges::count_if(rows, isLine) > std::ssize(rows)) {
+            if (std::ranges::any_of(rows,
+                                    [](const Record* row) { return std::ssize(row->text) > longestSheetString / 2; }))
+                throw request.file.error("has long lines of text in its only column",
+                                         "Split them into columns, or save them as a text file.");
+            return detectDialect(request, text);
+        }
+    }
+    return {Separator::Tab, detectDecimalMark(request, text, Separator::Tab), true};
+}
+
 OpenedFile openWorkbook(const OpenRequest& request) {
     Workbook workbook(request);
     std::vector<VariableInfo> sheets = workbook.sheets();
@@ -164,7 +186,7 @@ OpenedFile openWorkbook(const OpenRequest& request) {
     const OpenRequest ofSheet{sheets.size() > 1 ? named : request.file, request.settings, request.progress};
     OpenedFile opened;
     try {
-        const TableDialect dialect{Separator::Tab, detectDecimalMark(ofSheet, sheet.text, Separator::Tab)};
+        const TableDialect dialect = dialectOfSheet(ofSheet, sheet.text);
         opened = openTableText(ofSheet, std::move(sheet.text), dialect);
     } catch (const AmbiguousFile&) {
         throw;

@@ -84,6 +84,25 @@ TEST_F(Workbooks, DatesFollowTheirStyleAndTheDateSystem) {
     EXPECT_DOUBLE_EQ(hourly(0, 3, "").data.axes[0].step, 1 / 24.0);
 }
 
+TEST_F(Workbooks, AFormatMayGiveTheUnitAndDurationsAreDays) {
+    const std::string styles = R"(<numFmts><numFmt numFmtId="164" formatCode="0.0&quot; ms&quot;"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs>)";
+    const auto sheet = [&](double step, int style) {
+        return save(workbookParts({{"Data", series(48, [&](int i) { return number(i * step, style); })}}, "", styles));
+    };
+    EXPECT_DOUBLE_EQ(loadFile(sheet(0.5, 1)).data.axes[0].step, 5e-4);
+    EXPECT_DOUBLE_EQ(loadFile(sheet(1e-3 / 86400, 0)).data.axes[0].step, 1e-3);
+    EXPECT_THAT(refusalOf(sheet(1 / 24.0, 0)), HasSubstr("--time-unit day"));
+}
+
+TEST_F(Workbooks, LinesOfTextInOneColumnAreSplit) {
+    const std::string rows =
+        row(word("Time (ms);U (V)")) + row(word("0;1,5")) + row(word("2;-2")) + row(word("4;0,25"));
+    const std::string path = save(workbookParts({{"Data", rows}}));
+    EXPECT_THAT(numbersOf(loadFile(path)), ElementsAre(1.5, -2, 0.25));
+    EXPECT_DOUBLE_EQ(loadFile(path, {{"separator", "semicolon"}}).data.axes[0].step, 0.002);
+}
+
 TEST_F(Workbooks, FormulasWithNoResultAreNamed) {
     for (const char* result : {"", "<v/>", "<v>0</v>"}) {
         const std::string rows = series(9, [&](int) { return fmt::format("<c><f>B1/10</f>{}</c>", result); });
