@@ -90,6 +90,8 @@ private:
             return parseDateCell(text).value_or(Cell()).value;
         const std::optional<double> point = parseTableNumber(text, DecimalMark::Point);
         const std::optional<double> comma = parseTableNumber(text, DecimalMark::Comma);
+        if (point && comma && digits.contains(u'e', Qt::CaseInsensitive))
+            return digits.contains(u',') ? *comma : *point;
         if (!point || !comma || decimal != DecimalMark::Comma)
             return point.value_or(comma.value_or(noValue));
         // Instruments keep the point in the header of a table with decimal commas.
@@ -103,7 +105,11 @@ private:
             R"re(((?:1(?=/)|[\p{L}\x{FFFD}]+)(?:(?: ?/ ?| per )\p{L}+)?|(?:/|per )\w+|[\^*×].*))re");
         const auto match = pattern.match(tail);
         const std::string unit = match.captured(1).toStdString();
-        static const QRegularExpression nextSetting(R"(^["\s]*[,;\t][^,;\t]+[,;\t]["\s]*[^"\s,;])");
+        static const QRegularExpression nextSetting(R"(^["\s]*[,;\t][^,;\t]+[,;\t]["\s]*[^"\s,;]|^ +\w{2,} +\d)");
+        // "1 min 30 s" is left unread, and not cut short.
+        static const QRegularExpression compound(R"(^ ?(?:h|min) ?\d+ ?(?:min|s))");
+        if (compound.match(tail).hasMatch())
+            return tail.toStdString();
         const bool isKnown = secondsInUnit(unit) || hertzInUnit(unit);
         return !isKnown && nextSetting.match(tail).hasMatch() ? "" : unit;
     }

@@ -195,8 +195,12 @@ void describeColumns(SourceInfo& info, const Table& table, const std::vector<Tab
         info.columns.push_back({table.label(index), column.isSettings ? "" : column.unit,
                                 column.kind >= CellKind::Number ? ColumnRole::Unused : ColumnRole::Text});
     }
-    if (!time.columns.empty())
-        info.columns[time.columns.front()].role = ColumnRole::Time;
+    if (!time.columns.empty()) {
+        ColumnInfo& column = info.columns[time.columns.front()];
+        column.role = ColumnRole::Time;
+        if (column.unit.empty())
+            column.unit = timeUnitInName(column.name);
+    }
     for (const TableSeries& series : all) {
         for (const std::size_t index : series.columns)
             info.columns[index].role = ColumnRole::Values;

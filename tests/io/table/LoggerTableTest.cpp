@@ -91,6 +91,8 @@ TEST_F(LoggerTables, AStatedRateKeepsItsUnit) {
                              "// Update Rate: 50000.0Hz",
                              "Interval=\t2e-5 s",
                              "XDelta,2E-05",
+                             "dt = 2,000E-5",
+                             "# fs 50000 bits 16",
                              "# fs = 50000 gain = 2",
                              "Sample rate: 3e6 samples per minute",
                              "Sample Rate: 50000 Hz. Linear scale.",
@@ -107,7 +109,7 @@ TEST_F(LoggerTables, AStatedRateKeepsItsUnit) {
 
 TEST_F(LoggerTables, ARateThatCannotBeReadIsAskedFor) {
     for (const char* line : {"Sample rate: 50 blips", "Sample rate,50,blips", "Sample interval: 20 m",
-                             "Sample rate,44,100", "# dt = 1/500", "Sample rate: 5x10^4 Hz"}) {
+                             "Sample rate,44,100", "# dt = 1/500", "Interval: 1 min 30 s", "Sample rate: 5x10^4 Hz"}) {
         const std::string text = fmt::format("{}\n\nU (V)\n{}", line, alone());
         EXPECT_THAT(refusalOf([&] { read(text); }), AllOf(HasSubstr("line 1"), HasSubstr("--rate"))) << line;
         EXPECT_DOUBLE_EQ(read(text, {{"rate", "500"}}).data.axes[0].step, 0.002);
