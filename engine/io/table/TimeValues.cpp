@@ -194,13 +194,17 @@ private:
     void unwrapMidnight() {
         if (std::ranges::any_of(m_times, [](double time) { return time > secondsPerDay; }))
             return; // They are durations.
-        double days = 0;
+        // Spreadsheets show a time with tenths as "59:59.9", and save it so.
+        const bool lacksHours = std::ranges::none_of(m_times, [](double time) { return time >= 3600; });
+        const double period = lacksHours ? 3600 : secondsPerDay;
+        const double leastLeap = lacksHours ? 3540 : period / 2;
+        double turns = 0;
         double previous = noValue;
         for (double& time : m_times) {
-            if (std::abs(time - previous) > secondsPerDay / 2)
-                days += time < previous ? 1 : -1;
+            if (std::abs(time - previous) > leastLeap)
+                turns += time < previous ? 1 : -1;
             previous = std::isnan(time) ? previous : time;
-            time += days * secondsPerDay;
+            time += turns * period;
         }
     }
 

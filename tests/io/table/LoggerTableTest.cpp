@@ -316,5 +316,10 @@ TEST_F(LoggerTables, ATableWithOtherColumnsIsNotMixedIn) {
     EXPECT_EQ(numbersOf(read(text, {{"skip-lines", "202"}})), waves());
 }
 
+TEST_F(LoggerTables, MinutesAndSecondsRunOnPastTheHour) {
+    const auto stamp = [](int i) { return fmt::format("{:02}:{:04.1f},", i < 100 ? 59 : 0, (i + 500) % 600 / 10.0); };
+    expectWave("Time,Value\n" + after(stamp), 0.1);
+}
+
 } // namespace
 } // namespace fftx
