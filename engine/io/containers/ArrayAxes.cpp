@@ -140,7 +140,7 @@ private:
         }
     }
 
-    /// As in a table, the first of a few columns holds the times if it alone rises.
+    /// As in a table, the first of a few columns holds the times, unless the second counts just as it does.
     void takeTimeColumn() {
         const int across = m_long[m_long[0] == m_sampled ? 1 : 0];
         const Index length = m_info.shape[m_sampled];
@@ -151,8 +151,10 @@ private:
         --rest.count[across];
         StoredArray others{m_array.info, [&] { return croppedSource(m_opened.source, rest); }};
         StoredArray times = lineOf({m_array.info, [&] { return m_opened.source; }}, m_sampled, length);
-        if (!startsRising(times, m_request.progress) ||
-            startsRising(lineOf(others, m_sampled, length), m_request.progress))
+        const auto start = [&](const StoredArray& column) {
+            return readVectorPart(column, 0, 32, m_request.progress).offsets;
+        };
+        if (!startsRising(times, m_request.progress) || start(times) == start(lineOf(others, m_sampled, length)))
             return;
         const std::vector<std::string> labels = labelsOf(across);
         times.info.name = labels.empty() ? "time, the first column" : labels.front();
@@ -200,7 +202,8 @@ private:
         const bool isTime = holdsTimes(vector);
         m_info.axes[axis].runsUpward = found->axis.runsUpward;
         if (!found->times.empty()) {
-            const bool isOfSignal = m_opened.times.empty() && (isTime || (m_long.size() == 1));
+            const bool isOfSignal =
+                m_opened.times.empty() && (isTime || (m_long.size() == 1 && (isSure || found->axis.unit != "unit")));
             if (!isOfSignal && isSure)
                 m_info.warnings.push_back(
                     fmt::format("The positions in \"{}\" are uneven, so that axis counts samples.", vector.info.name));

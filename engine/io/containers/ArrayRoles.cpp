@@ -51,15 +51,13 @@ bool holdsBytes(const VariableInfo& info) {
     return info.storedType == "uint8" || info.storedType == "int8";
 }
 
-/// Bytes beside wider values of the same length are flags, and a picture in bytes is a rendering of the wider one.
+/// A picture in bytes is a rendering of the wider one beside it.
 void markRenderings(std::vector<StoredArray>& arrays) {
     const auto sides = [](const Shape& shape) { return std::ranges::count_if(shape, [](Index n) { return n >= 16; }); };
-    std::set<double> widerCounts;
     double widerPicture = 0;
     for (const StoredArray& array : arrays) {
         if (array.info.role == VariableRole::Auxiliary || holdsBytes(array.info))
             continue;
-        widerCounts.insert(valueCountOf(array.info.shape));
         widerPicture = std::max(widerPicture, sides(array.info.shape) >= 2 ? valueCountOf(array.info.shape) : 0);
     }
     for (StoredArray& array : arrays) {
@@ -68,20 +66,17 @@ void markRenderings(std::vector<StoredArray>& arrays) {
             continue;
         const bool isColour = shape.size() == 3 && (shape.back() == 3 || shape.back() == 4 || shape.front() == 3);
         const double count = valueCountOf(shape);
-        if (widerCounts.contains(count) ||
-            (sides(shape) == 2 && widerPicture > 0 && (isColour || 16 * widerPicture >= count)))
+        if (sides(shape) == 2 && widerPicture > 0 && (isColour || 16 * widerPicture >= count))
             array.info.role = VariableRole::Auxiliary;
     }
 }
 
-/// A constant, a count, a grid of coordinates or a switch, judged by a block at its start and one in its middle.
+/// A constant, a count or a grid of coordinates, judged by a block at its start and one in its middle.
 bool isFeatureless(const StoredArray& array, const Progress& progress) {
     const std::shared_ptr<Source> source = array.open();
     const Shape& shape = source->shape();
     const auto longAxes = double(std::max<std::size_t>(1, longAxesOf(shape).size()));
-    std::set<double> levels;
     std::vector<double> slopes(shape.size());
-    bool isAffine = true;
     double first = 0;
     for (const bool isMiddle : {false, true}) {
         Block block = Block::whole(shape);
@@ -102,24 +97,23 @@ bool isFeatureless(const StoredArray& array, const Progress& progress) {
             double plane = first;
             for (std::size_t axis = 0; axis < shape.size(); ++axis)
                 plane += slopes[axis] * double(block.start[axis] + position[axis]);
-            if (!std::isfinite(value))
-                return false;
-            isAffine =
-                isAffine && std::abs(value - plane) <= 1e-6 * (std::abs(plane - first) + std::abs(slopes.back()));
-            levels.insert(value);
-            if (!isAffine && levels.size() > 2)
+            if (!(std::abs(value - plane) <= 1e-6 * (std::abs(plane - first) + std::abs(slopes.back()))))
                 return false;
         } while (advance(position, block.count));
     }
     return true;
 }
 
-/// Only among arrays of one size does the name count.
+/// Only among arrays of one size do the name and the type count.
 auto claimOf(const StoredArray& array) {
-    constexpr auto words = nameList("data", "signal", "sig", "raw", "values", "samples", "waveform", "image", "img");
-    const bool isRealType = !array.info.storedType.starts_with("complex");
-    return std::tuple(array.info.role, valueCountOf(array.info.shape), hasWordAmong(array, words), isRealType,
-                      !isNamedAsTime(array));
+    constexpr auto measured =
+        nameList("data", "signal", "sig", "raw", "values", "samples", "waveform", "image", "img", "adc", "x", "y");
+    constexpr auto accompanying =
+        nameList("spectrum", "fft", "psd", "window", "win", "noise", "dark", "background", "gate", "sync", "ttl");
+    const bool isTimes = isNamedAsTime(array) && array.leaf() != "T";
+    return std::tuple(array.info.role, valueCountOf(array.info.shape), !isTimes && !hasWordAmong(array, accompanying),
+                      hasWordAmong(array, measured), !holdsBytes(array.info),
+                      !array.info.storedType.starts_with("complex"));
 }
 
 } // namespace
@@ -165,7 +159,8 @@ void settleDefaultArray(Container& container, const Progress& progress) {
         const auto isDull = [&] {
             return later != rivalsEnd && isRival(*later->second, size) && isFeatureless(array, progress) &&
                    std::any_of(later, rivalsEnd, [&](const auto& other) {
-                       return isRival(*other.second, size) && !isFeatureless(*other.second, progress);
+                       return isRival(*other.second, size) && !isNamedAsTime(*other.second) &&
+                              !isFeatureless(*other.second, progress);
                    });
         };
         // A padded transform lies beside the signal that it was made from.

@@ -103,7 +103,7 @@ std::vector<const StoredArray*> vectorsAlong(const Container& container, const S
     }
     std::ranges::stable_sort(found, std::greater(), [&](const StoredArray* vector) {
         const auto [start, end] = nearness(vector->info.name, array.info.name);
-        return std::tuple(holdsTimes(*vector), vector->group().size(), start + end);
+        return std::tuple(holdsTimes(*vector), vector->leaf() != "T", vector->group().size(), start + end);
     });
     found.resize(std::min<std::size_t>(found.size(), 8));
     return found;
@@ -112,9 +112,10 @@ std::vector<const StoredArray*> vectorsAlong(const Container& container, const S
 bool hasTimeVector(const Container& container, const StoredArray& array, const Progress& progress) {
     const Shape& shape = array.info.shape;
     const auto vectors = vectorsAlong(container, array, int(std::ranges::max_element(shape) - shape.begin()));
-    return !holdsTimes(array) && std::ranges::any_of(vectors, [&](const StoredArray* vector) {
-        return holdsTimes(*vector) && startsRising(*vector, progress);
-    });
+    // Beside other times, T is a temperature.
+    return (!holdsTimes(array) || array.leaf() == "T") && std::ranges::any_of(vectors, [&](const StoredArray* vector) {
+               return holdsTimes(*vector) && startsRising(*vector, progress);
+           });
 }
 
 } // namespace fftx

@@ -39,7 +39,7 @@ std::vector<std::string> sigmfCompanions(const InputFile& file) {
     if (!isData) {
         const auto json = nlohmann::json::parse(file.bytes(0, sigmfMetaLimit), nullptr, false);
         const nlohmann::json::json_pointer key("/global/core:dataset");
-        if (json.contains(key) && json[key].is_string() && json[key] != "")
+        if (json.contains(key) && json[key].is_string() && !json[key].get<std::string>().empty())
             name = std::filesystem::path(json[key].get<std::string>()).filename();
     }
     const std::string path = std::filesystem::path(file.path()).replace_filename(name).string();

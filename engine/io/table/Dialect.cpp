@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace fftx {
 namespace {
@@ -83,6 +84,8 @@ bool isLoneCommaDecimal(const InputFile& file, const std::vector<Record>& sample
     if (std::ranges::all_of(rows, isOneCell) || (above && above->cells.size() == 2 && !isSettingName(above->cells[0])))
         return false;
 
+    std::set<std::string_view> firsts;
+    std::set<std::string_view> longSeconds;
     bool countsUp = true;
     bool rises = rows.size() >= 8;
     bool hasFixedDigits = true;
@@ -95,9 +98,13 @@ bool isLoneCommaDecimal(const InputFile& file, const std::vector<Record>& sample
             return true;
         rises &= row == 0 || first(row) > first(row - 1);
         countsUp &= row == 0 || (first(row) > first(row - 1) && first(row) - first(row - 1) == first(1) - first(0));
+        firsts.insert(rows[row]->cell(0));
+        if (second.size() > 1)
+            longSeconds.insert(second);
         hasFixedDigits &= second.size() == rows[0]->cell(1).size();
     }
-    if (countsUp || rises)
+    // Of so many fractions of a number that moves, a tenth would start with 0.
+    if (countsUp || rises || (firsts.size() > 3 && longSeconds.size() >= 64))
         return false;
     if (above && above->cells.size() == 1 && hasFixedDigits)
         return true;

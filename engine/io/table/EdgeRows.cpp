@@ -47,21 +47,52 @@ bool startsWithLengths(const Table& table) {
     return table.hasNames && std::ranges::all_of(columns, isCount) && std::ranges::any_of(columns, standsOut);
 }
 
-/// pandas heads unnamed columns "0" or "0,1". A signal may start so too, but then its next values continue from there.
-bool startsWithColumnNumbers(const Table& table) {
+/// How far a recursion that fits the other rows, run backwards, misses the first row and, at most, those others.
+std::pair<double, double> missesOfRecursion(const std::vector<double>& values) {
+    const std::size_t end = std::min<std::size_t>(values.size() - 3, 1000);
+    const auto rise = [&](std::size_t row) { return values[row] - values[row + 1]; };
+    double fit = 0;
+    double power = 0;
+    for (std::size_t row = 1; row < end; ++row) {
+        fit += (rise(row) + rise(row + 2)) * rise(row + 1);
+        power += rise(row + 1) * rise(row + 1);
+    }
+    const auto miss = [&](std::size_t row) {
+        return std::abs(rise(row) + rise(row + 2) - fit / power * rise(row + 1));
+    };
+    double most = 0;
+    for (std::size_t row = 1; row < end; ++row)
+        most = std::max(most, miss(row));
+    return {miss(0), most};
+}
+
+enum class FirstRow { Sample, Doubtful, Heading };
+
+/// pandas heads unnamed columns "0" or "0,1", and spectrometers by their wavelengths. A signal may start so too, but
+/// then its next values continue from there.
+FirstRow judgeFirstRow(const Table& table) {
     if (table.hasNames || table.lines.front() != 1 || ticksThrough(table, 1))
-        return false;
-    bool standsOut = false;
+        return FirstRow::Sample;
+    bool numbersColumns = true;
+    bool towers = table.columns.size() > 1;
+    bool standsOut = table.columns.size() > 2;
+    bool continues = false;
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
         const TableColumn& column = table.columns[index];
-        if (column.firstValue != std::to_string(index) || column.kind != CellKind::Number || areWhole(column.values))
-            return false;
-        double most = 0;
-        for (Index row = 2; row + 1 < table.rows(); ++row)
-            most = std::max(most, bendAt(column, row));
-        standsOut |= bendAt(column, 1) > 2 * most;
+        const std::vector<double>& values = column.values;
+        if (column.kind != CellKind::Number || areWhole(values) || !areWhole({values[0]}))
+            return FirstRow::Sample;
+        const auto [lowest, highest] = std::minmax_element(values.begin() + 1, values.end());
+        numbersColumns &= column.firstValue == std::to_string(index);
+        towers &= values[0] > *highest + 10 * (*highest - *lowest) &&
+                  (index == 0 || values[0] > table.columns[index - 1].values[0]);
+        const auto [first, most] = missesOfRecursion(values);
+        standsOut |= first > 1.5 * most + 1e-3 * (*highest - *lowest);
+        continues |= most < 0.1 * (*highest - *lowest);
     }
-    return standsOut;
+    if (towers || (numbersColumns && standsOut))
+        return FirstRow::Heading;
+    return numbersColumns && !continues ? FirstRow::Doubtful : FirstRow::Sample;
 }
 
 bool holdsTotals(const Table& table, Index row) {
@@ -106,7 +137,11 @@ void dropRowsThatAreNoSamples(Table& table, const TableSettings& settings) {
     }
     if (table.rows() <= 16)
         return;
-    if (lowercase(settings.timeColumn) != "none" && startsWithColumnNumbers(table))
+    const FirstRow first = lowercase(settings.timeColumn) == "none" ? FirstRow::Sample : judgeFirstRow(table);
+    if (first == FirstRow::Doubtful)
+        table.warnings.emplace_back(
+            "Line 1 was taken as a sample. If it only numbers the columns, pass over it (--skip-lines 1).");
+    if (first == FirstRow::Heading)
         table.warnings.emplace_back("Line 1 only numbers the columns, so it was taken as a heading. To keep it, use no "
                                     "time column (--time-column none).");
     else if (!startsWithLengths(table))

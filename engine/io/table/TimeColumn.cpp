@@ -45,6 +45,9 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
         return 0;
     if (isNamed && isCounterName(column.name) && column.unit.empty() && trend.goesOneWay() && areWhole(column.values))
         return 1;
+    if (mayNameTemperature(column.name) && column.name.front() == 'T' && column.unit.empty())
+        return (isFirst || trend.falls == 0) && (trend.risesEvenly() || ticksLikeClock(column.values, trend, 0.2)) ? 2
+                                                                                                                   : 0;
     if (mayNameTemperature(column.name))
         return trend.goesOneWay() && (column.unit.empty() || secondsInUnit(column.unit)) &&
                        (isFirst || trend.falls == 0)
@@ -67,8 +70,10 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     if (countsRows(column) && (isFirst || !column.name.empty()))
         return 1;
     const bool alwaysRises = trend.rises == trend.steps && trend.steps >= 7;
-    const bool mayBeTime = column.name.empty() || lowercase(column.name) == "x" || unitFactor(column.unit, "m") ||
-                           isAbscissa(table, index);
+    const bool hasThreeComponents =
+        std::ranges::any_of(table.columns, [](const TableColumn& other) { return lowercase(other.name) == "z"; });
+    const bool mayBeTime = column.name.empty() || (lowercase(column.name) == "x" && !hasThreeComponents) ||
+                           unitFactor(column.unit, "m") || isAbscissa(table, index);
     if (isFirst)
         return trend.risesEvenly() || (mayBeTime && (alwaysRises || ticksLikeClock(column.values, trend, 0.02))) ? 2
                                                                                                                  : 0;
@@ -119,11 +124,8 @@ bool onlyCounts(const TableColumn& column, bool besideTimes) {
         return false;
     if (besideTimes && mentionsTime(column.name) && !mayNameTemperature(column.name))
         return 100 * trend.falls <= trend.rises;
-    if (!areWhole(column.values))
-        return false;
-    if (isCounterName(column.name))
-        return 5 * stepsNearUsual(column.values, 0) >= 4 * trend.steps;
-    return besideTimes && trend.smallest == trend.largest;
+    return areWhole(column.values) && isCounterName(column.name) &&
+           5 * stepsNearUsual(column.values, 0) >= 4 * trend.steps;
 }
 
 double clockPartSize(const TableColumn& column) {

@@ -203,6 +203,28 @@ TEST_F(ArrayChoice, CountsSwitchesAndTransformsLoseToTheSignal) {
     EXPECT_EQ(load().info.variable, "water_quality_index");
 }
 
+TEST_F(ArrayChoice, PlainSignalsOfAnyShapeAndTypeWin) {
+    const Formula square = [](double i) { return wobbleAt(i) > 0 ? 100 : 0; };
+    add("t", {500}, ramp(0.01));
+    add<std::int8_t>("ch1", {500}, square);
+    EXPECT_EQ(load().info.variable, "ch1");
+
+    add<std::complex<double>>("U", {500});
+    add("window", {500});
+    add("u", {500}, square);
+    EXPECT_EQ(load().info.variable, "u");
+
+    add("T", {500}, [](double i) { return std::sqrt(i); });
+    add("t", {500}, ramp(0.01));
+    const LoadedSource warming = load();
+    EXPECT_EQ(warming.info.variable, "T");
+    EXPECT_DOUBLE_EQ(warming.data.axes[0].step, 0.01);
+
+    add("temperature", {500}, [](double i) { return std::sqrt(i); });
+    add("voltage", {500});
+    EXPECT_THAT(load().data.values.shape(), ElementsAre(500));
+}
+
 TEST_F(ArrayChoice, MeshgridsGiveTheAxesOfTheirField) {
     add("X", {20, 30}, [](double i) { return 0.5 * std::fmod(i, 30); });
     add("Y", {20, 30}, [](double i) { return 0.25 * std::floor(i / 30); });
@@ -212,7 +234,7 @@ TEST_F(ArrayChoice, MeshgridsGiveTheAxesOfTheirField) {
     EXPECT_THAT(read.data.axes, ElementsAre(Axis{"Y", 0.25, 0, "unit", 0, {}, true}, Axis{"X", 0.5, 0, "unit"}));
 }
 
-TEST_F(ArrayChoice, AFirstColumnThatAloneRisesHoldsTheTimes) {
+TEST_F(ArrayChoice, AFirstColumnThatTicksHoldsTheTimes) {
     add("data", {100, 3}, [](double i) { return std::fmod(i, 3) == 0 ? i / 300 : wobbleAt(i); });
     const LoadedSource read = load();
     ASSERT_THAT(read.data.values.shape(), ElementsAre(100, 2));

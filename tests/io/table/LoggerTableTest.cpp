@@ -316,6 +316,32 @@ TEST_F(LoggerTables, ATableWithOtherColumnsIsNotMixedIn) {
     EXPECT_EQ(numbersOf(read(text, {{"skip-lines", "202"}})), waves());
 }
 
+TEST_F(LoggerTables, DriftsAndRampsStayChannels) {
+    const auto rising = [&](int i) { return 20 + i * 0.02 + 0.009 * std::sin(i * i); };
+    const LoadedSource timed =
+        read("T,t,P\n" + after([&](int i) { return fmt::format("{},{},", rising(i), i * 0.5); }));
+    EXPECT_EQ(timed.data.axes[0].step, 0.5);
+    EXPECT_THAT(timed.data.axes[1].labels, ElementsAre("T", "P"));
+    EXPECT_THAT(read("T,P\n" + after([&](int i) { return fmt::format("{},", rising(i)); })).info.shape,
+                ElementsAre(200, 2));
+    EXPECT_THAT(read("Time (s),Encoder,Torque\n" + after([](int i) { return fmt::format("{},{},", i * 0.5, 4 * i); }))
+                    .data.axes[1]
+                    .labels,
+                ElementsAre("Encoder", "Torque"));
+    EXPECT_THAT(
+        read(rows([](int i) { return fmt::format("{},{}", 500 + int(99 * wave(i)), 300 + i * i % 211); })).info.shape,
+        ElementsAre(200, 2));
+}
+
+TEST_F(LoggerTables, NumbersAboveTheColumnsAreAHeadingUnlessTheSignalContinuesThem) {
+    const auto sines = [](int i) { return fmt::format("{:.6g},{:.6g}", std::sin(0.9 * i), std::cos(0.9 * i)); };
+    for (const std::string heading : {"", "0,1\n", "500,600\n"}) {
+        const LoadedSource source = read(heading + rows(sines));
+        EXPECT_THAT(source.info.shape, ElementsAre(200, 2)) << heading;
+        EXPECT_EQ(source.data.warnings.size(), heading.empty() ? 0U : 1U) << heading;
+    }
+}
+
 TEST_F(LoggerTables, MinutesAndSecondsRunOnPastTheHour) {
     const auto stamp = [](int i) { return fmt::format("{:02}:{:04.1f},", i < 100 ? 59 : 0, (i + 500) % 600 / 10.0); };
     expectWave("Time,Value\n" + after(stamp), 0.1);
