@@ -209,10 +209,16 @@ private:
     }
 
     AmbiguousFile doubt(const std::string& problem, const char* apart, const char* together) const {
-        return {m_request.file.error(
-                    problem,
-                    "Read them as channels, or as one signal (--repeated-times channels, --repeated-times merge)."),
-                {{apart, {{"repeated-times", "channels"}}}, {together, {{"repeated-times", "merge"}}}}};
+        std::vector<Reading> readings{{apart, {{"repeated-times", "channels"}}},
+                                      {together, {{"repeated-times", "merge"}}}};
+        std::string advice =
+            "Read them as channels, or as one signal (--repeated-times channels, --repeated-times merge).";
+        // With no heading, they may be a sawtooth.
+        if (!m_table.hasNames) {
+            readings.push_back({"Not times", {{"time-column", "none"}}});
+            advice += " If that column is a signal, use no time column (--time-column none).";
+        }
+        return {m_request.file.error(problem, advice), readings};
     }
 
     std::optional<RowGroups> findGroups(const std::vector<std::size_t>& restarts) {
