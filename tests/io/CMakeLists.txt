@@ -15,6 +15,7 @@ target_sources(io-tests PRIVATE
   GapsTest.cpp
   GzipTest.cpp
   LoaderTest.cpp
+  MigrationTest.cpp
   ProjectTest.cpp
   SamplesTest.cpp
   TrueTimesTest.cpp)
