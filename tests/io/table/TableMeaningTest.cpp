@@ -145,10 +145,12 @@ TEST_F(TableMeanings, UnnamedRepeatsAreAskedAbout) {
         "time,U\n" + rows(40, [](int i) { return fmt::format("{0},{1}\n{0},{2}", i / 100.0, wave(i), -wave(i)); });
     for (const std::string& text : {shared, "time,U\n" + run(1) + run(-1, 0.003), run(1) + run(-1)}) {
         const std::vector<LoadedSource> all = readings(text);
-        ASSERT_EQ(all.size(), 2U);
+        ASSERT_EQ(all.size(), text.starts_with("time") ? 2U : 3U);
         EXPECT_EQ(numbersOf(read(text, {{"repeated-times", "channels"}, {"channel", "1"}})), waves(40, -1));
         EXPECT_THAT(all[1].info.shape, ElementsAre(80));
     }
+    // With no heading, the first column may be a sawtooth.
+    EXPECT_THAT(readings(run(1) + run(-1)).at(2).info.shape, ElementsAre(80, 2));
     const std::vector<double> joined = numbersOf(readings(run(1) + run(-1)).at(1));
     EXPECT_EQ(std::vector(joined.begin() + 40, joined.end()), waves(40, -1));
     const std::string coarse =
