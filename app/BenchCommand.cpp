@@ -11,6 +11,7 @@
 #include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 

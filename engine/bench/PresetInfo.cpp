@@ -3,6 +3,7 @@
 #include "io/CopyAs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 #include <utility>

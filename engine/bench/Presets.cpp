@@ -6,6 +6,7 @@
 #include "io/Load.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -6,6 +6,7 @@
 #include "io/CsvText.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

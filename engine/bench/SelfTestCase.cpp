@@ -5,6 +5,7 @@
 #include "signal/Generators.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fftx {
 

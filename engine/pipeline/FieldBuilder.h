@@ -4,6 +4,7 @@
 #include "pipeline/SettingFields.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 

@@ -4,6 +4,7 @@
 #include "core/Names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -10,6 +10,7 @@
 #include "signal/Generators.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -15,6 +15,7 @@
 #include <QClipboard>
 #include <QHBoxLayout>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fftx {
 namespace {
