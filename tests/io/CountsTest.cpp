@@ -10,7 +10,7 @@
 namespace fftx {
 namespace {
 
-class LargeCounts : public FileTest {
+class HighCounts : public FileTest {
 protected:
     /// A tone of amplitude 20 at a quarter of the sample rate, which whole numbers hold exactly.
     template <class Count>
@@ -37,7 +37,7 @@ protected:
     }
 };
 
-TEST_F(LargeCounts, KeepTheirToneAboveTheRoundOffFloor) {
+TEST_F(HighCounts, KeepTheirToneAboveTheRoundOffFloor) {
     const auto expectTone = [&](auto offset) {
         const ProgramResult result = runProgram({"spectrum", saved(toneOn(offset)), "--backend", "fftw", "--json"});
         ASSERT_EQ(result.status, 0) << result.err;
@@ -50,11 +50,11 @@ TEST_F(LargeCounts, KeepTheirToneAboveTheRoundOffFloor) {
     expectTone(std::int64_t{100'000'000'000'000});
 }
 
-TEST_F(LargeCounts, NarrowIntegersStaySingle) {
+TEST_F(HighCounts, NarrowIntegersStaySingle) {
     EXPECT_EQ(transformed(saved(std::vector<std::int16_t>(64, 7))).output.dtype(), DType::Complex64);
 }
 
-TEST_F(LargeCounts, BeyondDoubleAreDetrendedAsWholeNumbers) {
+TEST_F(HighCounts, BeyondDoubleAreDetrendedAsWholeNumbers) {
     std::vector<std::uint64_t> counts = toneOn(std::uint64_t{18'000'000'000'000'000'001U});
     for (const std::uint64_t count : toneOn(std::uint64_t{1} << 60))
         counts.push_back(count);
@@ -65,7 +65,7 @@ TEST_F(LargeCounts, BeyondDoubleAreDetrendedAsWholeNumbers) {
     }
 }
 
-TEST_F(LargeCounts, OfAudioAndRadioKeepAllTheirBits) {
+TEST_F(HighCounts, OfAudioAndRadioKeepAllTheirBits) {
     const std::vector<int> counts = toneOn(2'000'000'000);
     SF_INFO info{0, 8000, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_32};
     SNDFILE* file = sf_open(pathOf("a.wav").c_str(), SFM_WRITE, &info);
@@ -76,7 +76,7 @@ TEST_F(LargeCounts, OfAudioAndRadioKeepAllTheirBits) {
               std::complex<double>(2'000'000'020, 2'000'000'000));
 }
 
-TEST_F(LargeCounts, AreNotRoundedForADeviceWithoutDouble) {
+TEST_F(HighCounts, AreNotRoundedForADeviceWithoutDouble) {
     const Placing single{.hasDouble = false};
     Job job = Loader().job(settingsFor(saved(toneOn(2'000'000'000))));
     EXPECT_EQ(placingForDouble(job, single).backend, Backend::Fftw);
