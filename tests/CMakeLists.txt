@@ -19,6 +19,6 @@ endfunction()
 fftx_add_tests(engine-tests)
 target_link_libraries(engine-tests PRIVATE GTest::gtest_main)
 
-foreach(folder support core signal analysis compute plan filter pipeline io app bench worker ui install structure)
+foreach(folder support core signal analysis compute plan filter pipeline io app bench worker oclgrind ui install structure)
   add_subdirectory(${folder})
 endforeach()
