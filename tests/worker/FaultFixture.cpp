@@ -73,10 +73,15 @@ bool FaultFixture::comesTrue(const std::function<bool()>& condition) {
     return true;
 }
 
-bool FaultFixture::isAlive(std::int64_t processId) {
+char FaultFixture::stateOf(std::int64_t processId) {
     std::string status;
     std::getline(std::ifstream("/proc/" + std::to_string(processId) + "/stat"), status);
-    return !status.empty() && status.find(") Z ") == std::string::npos;
+    return status.empty() ? 'X' : status.at(status.rfind(')') + 2);
+}
+
+bool FaultFixture::isAlive(std::int64_t processId) {
+    const char state = stateOf(processId);
+    return state != 'X' && state != 'Z';
 }
 
 } // namespace fftx

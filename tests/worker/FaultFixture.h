@@ -27,6 +27,8 @@ protected:
     static std::optional<ErrorCode> failureOf(const std::function<void()>& action);
     /// False after a minute.
     static bool comesTrue(const std::function<bool()>& condition);
+    /// The system's letter for it, such as T for stopped; X if it is gone.
+    static char stateOf(std::int64_t processId);
     /// A zombie has ended.
     static bool isAlive(std::int64_t processId);
 

@@ -7,12 +7,13 @@
 
 #include <csignal>
 #include <fstream>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <thread>
 
 namespace fftx {
 namespace {
 
-using WorkerFaults = FaultFixture;
 using WorkerCall = std::function<void(Pipeline&, const Job&, const Progress&)>;
 
 const std::map<std::string, WorkerCall> everyWorkerCall{
@@ -45,13 +46,31 @@ std::int64_t childOf(std::int64_t parent) {
     return 0;
 }
 
-/// Runs `action` on another thread, once a call that starts now has had time to be sent.
-std::jthread shortlyAfter(std::function<void()> action) {
-    return std::jthread([action = std::move(action)] {
-        std::this_thread::sleep_for(std::chrono::milliseconds(50));
-        action();
-    });
+/// Whether this process has written to a socket of that one, which has not read it all.
+bool hasUnreadMessage(std::int64_t processId) {
+    for (const QString& name : QDir("/proc/self/fd").entryList({"[0-9]*"}, QDir::AllEntries | QDir::System)) {
+        ucred peer{};
+        socklen_t size = sizeof peer;
+        int unread = 0;
+        if (getsockopt(name.toInt(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.pid == processId &&
+            ioctl(name.toInt(), TIOCOUTQ, &unread) == 0 && unread > 0)
+            return true;
+    }
+    return false;
 }
+
+class WorkerFaults : public FaultFixture {
+protected:
+    /// Freezes an idle worker, and runs `action` on another thread once a request is waiting for it.
+    static std::jthread hangNextCall(std::int64_t worker, std::function<void()> action) {
+        signalWorker(worker, SIGSTOP);
+        EXPECT_TRUE(comesTrue([&] { return stateOf(worker) == 'T'; }));
+        return std::jthread([worker, action = std::move(action)] {
+            EXPECT_TRUE(comesTrue([&] { return hasUnreadMessage(worker); }));
+            action();
+        });
+    }
+};
 
 TEST_F(WorkerFaults, HungInAnyCallItIsKilledByCancelAndNothingIsLost) {
     const auto worker = makeWorkerPipeline();
@@ -60,17 +79,10 @@ TEST_F(WorkerFaults, HungInAnyCallItIsKilledByCancelAndNothingIsLost) {
     const Array earlier = worker->fetch(job, Stage::Output);
     for (const auto& [name, call] : everyWorkerCall) {
         const std::int64_t hung = worker->processId();
-        signalWorker(hung, SIGSTOP);
-        // On a busy computer the cancel can come before the call has begun, and then kills nothing.
-        for (int attempt = 0; attempt < 100 && worker->processId() == hung; ++attempt) {
-            std::stop_source stop;
-            const std::jthread user = shortlyAfter([&] { stop.request_stop(); });
-            EXPECT_EQ(failureOf([&, &call = call] {
-                          call(*worker, job, {stop.get_token(), {}});
-                      }),
-                      ErrorCode::Cancelled)
-                << name;
-        }
+        std::stop_source stop;
+        const std::jthread user = hangNextCall(hung, [&] { stop.request_stop(); });
+        const Progress progress{stop.get_token(), {}};
+        EXPECT_EQ(failureOf([&, &call = call] { call(*worker, job, progress); }), ErrorCode::Cancelled) << name;
         ASSERT_NE(worker->processId(), hung) << name;
         EXPECT_TRUE(givesTheAnswer(*worker, job)) << name;
         EXPECT_FALSE(isAlive(hung)) << name;
@@ -109,11 +121,8 @@ TEST_F(WorkerFaults, KilledWhileItReadsARequestItIsReportedAsACrash) {
     job.userData.resize(1 << 18);
     worker->describe(job);
     const std::int64_t victim = worker->processId();
-    signalWorker(victim, SIGSTOP);
-    const std::jthread killer = shortlyAfter([&] { signalWorker(victim, SIGKILL); });
-    const auto failure = failureOf([&] { worker->run(job); });
-    // On a busy computer the kill can come first, and the call then simply starts another worker.
-    EXPECT_TRUE(failure == ErrorCode::Crashed || (!failure && worker->processId() != victim));
+    const std::jthread killer = hangNextCall(victim, [&] { signalWorker(victim, SIGKILL); });
+    EXPECT_EQ(failureOf([&] { worker->run(job); }), ErrorCode::Crashed);
     EXPECT_TRUE(givesTheAnswer(*worker, job));
 }
 
