@@ -14,9 +14,6 @@
 #include <QSysInfo>
 #include <fmt/format.h>
 
-#include <condition_variable>
-#include <thread>
-
 namespace fftx {
 namespace {
 
@@ -62,21 +59,16 @@ std::vector<SweepCase> sweepCases(const SweepRequest& request, const SweepProble
 /// A stop token that follows another, and also stops by itself after a time.
 class CaseDeadline {
 public:
-    CaseDeadline(const std::stop_token& outer, double seconds)
-        : m_follow(outer, [this] { m_stop.request_stop(); }), m_timer([this, seconds](const std::stop_token& ended) {
-              std::mutex mutex;
-              std::unique_lock lock(mutex);
-              const std::chrono::duration<double> time(std::min(seconds, 1e8));
-              std::condition_variable_any().wait_for(lock, ended, time, [] { return false; });
-              m_stop.request_stop();
-          }) {}
+    CaseDeadline(const std::stop_token& outer, AlarmClock& clock, double seconds)
+        : m_follow(outer, [this] { m_stop.request_stop(); }),
+          m_alarm(clock.setAlarm(AlarmClock::Seconds(seconds), [this] { m_stop.request_stop(); })) {}
 
     std::stop_token token() const { return m_stop.get_token(); }
 
 private:
     std::stop_source m_stop;
     std::stop_callback<std::function<void()>> m_follow;
-    std::jthread m_timer;
+    AlarmClock::Alarm m_alarm;
 };
 
 BenchStatus statusAfter(ErrorCode code) {
@@ -108,8 +100,8 @@ public:
     CaseRunner(Pipeline& pipeline, Loader& loader, const SweepRequest& request)
         : m_pipeline(pipeline), m_loader(loader), m_request(request) {}
 
-    BenchRow run(const SweepCase& sweepCase, const Progress& outer) {
-        const CaseDeadline deadline(outer.stop, m_request.timeoutSeconds);
+    BenchRow run(const SweepCase& sweepCase, const Progress& outer, AlarmClock& clock) {
+        const CaseDeadline deadline(outer.stop, clock, m_request.timeoutSeconds);
         BenchRow row = sweepCase.row;
         try {
             measureCase(sweepCase, row, {deadline.token(), outer.listener});
@@ -183,7 +175,7 @@ std::vector<BenchRow> plannedRows(const SweepRequest& request, const Inventory& 
 }
 
 BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const SweepListener& listener,
-                      const Progress& progress) {
+                      const Progress& progress, AlarmClock& clock) {
     if (!(request.timeoutSeconds > 0 && request.longestTransformSeconds > 0))
         throw Error(ErrorCode::Usage, "A time limit must be more than zero seconds.");
     Loader loader;
@@ -216,7 +208,7 @@ BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const Swe
             row.reason = fmt::format("One transform would take about {}, and the limit is {:g} s.",
                                      formatMilliseconds(seconds * 1000), request.longestTransformSeconds);
         else
-            row = runner.run(sweepCase, progress);
+            row = runner.run(sweepCase, progress, clock);
         if (progress.stop.stop_requested())
             break;
         forecast.learn(row, stopwatch.milliseconds() / 1000);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/Presets.h"
+#include "core/AlarmClock.h"
 
 namespace fftx {
 
@@ -16,9 +17,9 @@ struct SweepListener {
 };
 
 /// Whatever goes wrong in a case becomes its row, and the sweep goes on. Cancelling returns the rows so far. Throws
-/// only if the sweep cannot start.
+/// only if the sweep cannot start. `clock` ends the cases that outlast their limit.
 BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const SweepListener& listener = {},
-                      const Progress& progress = {});
+                      const Progress& progress = {}, AlarmClock& clock = threadClock());
 
 /// The rows that runSweep() would fill.
 std::vector<BenchRow> plannedRows(const SweepRequest& request, const Inventory& inventory);

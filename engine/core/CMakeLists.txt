@@ -1,4 +1,5 @@
 target_sources(fftx_engine PRIVATE
+  AlarmClock.cpp
   Array.cpp
   DTypes.cpp
   Dataset.cpp

@@ -3,11 +3,12 @@
 #include "bench/FakeDevice.h"
 #include "bench/Forecast.h"
 #include "plan/Hermitian.h"
+#include "support/ManualClock.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <thread>
+#include <future>
 
 namespace fftx {
 namespace {
@@ -49,15 +50,30 @@ TEST(Sweep, EveryFailureBecomesARowAndTheRestGoOn) {
     EXPECT_TRUE(results.rows[5].error && results.rows[5].fftw && results.isComplete());
 }
 
-TEST(Sweep, AHungCaseIsGivenUp) {
+TEST(Sweep, EachCaseHasTheWholeTimeLimitAndNoMore) {
     FakeDevice device;
-    device.onCall = [](const std::string&, const Job& job, const Progress& progress) {
-        while (lastLength(job) == 8 && !progress.stop.stop_requested())
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    ManualClock clock;
+    device.onCall = [&](const std::string& call, const Job& job, const Progress&) {
+        if (call == "run")
+            clock.advance(std::chrono::seconds(lastLength(job) == 9 ? 10 : 9));
     };
-    SweepRequest request = sizesRequest({8, 9});
-    request.timeoutSeconds = 1;
-    EXPECT_THAT(statusesOf(runSweep(device, request)), ElementsAre("timed-out", "ok"));
+    SweepRequest request = sizesRequest({7, 8, 9, 10});
+    request.timeoutSeconds = 9.5;
+    const BenchResults results = runSweep(device, request, {}, {}, clock);
+    ASSERT_THAT(statusesOf(results), ElementsAre("ok", "ok", "timed-out", "ok"));
+    EXPECT_EQ(results.rows[2].reason, "Given up after 9.5 s.");
+}
+
+TEST(Sweep, AHungCaseIsGivenUpInRealTime) {
+    FakeDevice device;
+    device.onCall = [](const std::string&, const Job&, const Progress& progress) {
+        std::promise<void> stopped;
+        const std::stop_callback wake(progress.stop, [&] { stopped.set_value(); });
+        stopped.get_future().wait();
+    };
+    SweepRequest request = sizesRequest({8});
+    request.timeoutSeconds = 1e-3;
+    EXPECT_THAT(statusesOf(runSweep(device, request)), ElementsAre("timed-out"));
 }
 
 TEST(Sweep, CancellingKeepsTheFinishedRowsOnly) {
