@@ -20,7 +20,8 @@ using MatVariable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 class MatFile {
 public:
     explicit MatFile(const InputFile& file) : m_file(file) {
-        Mat_LogInitFunc("", [](int level, char* message) {
+        // Newer versions of matio make the message const.
+        Mat_LogInitFunc("", [](int level, auto* message) {
             if (level <= MATIO_LOG_LEVEL_CRITICAL && s_problem.empty())
                 s_problem = message;
         });
