@@ -4,6 +4,8 @@ project(FFTExplorer VERSION 0.2.0 DESCRIPTION "Explore Fourier transforms on Ope
 option(FFTX_BUILD_APP "Build the program; without it, only the engine library, which needs no Qt" ON)
 option(FFTX_BUILD_TESTS "Build tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FFTX_INSTALL "Add install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
+option(FFTX_WITH_VKFFT "Offer VkFFT if its headers are found" ON)
+option(FFTX_WITH_CUFFT "Offer cuFFT, loaded at run time, if the CUDA toolkit is found" ON)
 option(FFTX_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 option(FFTX_PRECOMPILED_HEADERS "Precompile library headers" OFF)
 
@@ -13,17 +15,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
-
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(engine)
 
 if(FFTX_BUILD_APP)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Widgets Svg PrintSupport Test)
   add_subdirectory(engine/io)
   add_subdirectory(engine/worker)
   add_subdirectory(engine/bench)

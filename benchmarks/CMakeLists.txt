@@ -1,4 +1,7 @@
-add_subdirectory(engine)
+# It compares the engine with bare clFFT and VkFFT.
+if(TARGET fftx_vkfft)
+  add_subdirectory(engine)
+endif()
 add_subdirectory(plots)
 
 add_executable(painting-benchmark Painting.cpp)

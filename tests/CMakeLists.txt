@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # fftx_add_tests(TARGET [HEADER...]): a GoogleTest program, to which the folders below add sources.

@@ -1,5 +1,3 @@
-find_package(QCustomPlotQt6 REQUIRED)
-
 add_library(fftx_ui STATIC)
 fftx_configure(fftx_ui <QtWidgets/QtWidgets>)
 set_target_properties(fftx_ui PROPERTIES AUTOMOC ON)

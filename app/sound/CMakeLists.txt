@@ -1,5 +1,3 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Multimedia)
-
 add_executable(fft-explorer-sound main.cpp)
 fftx_configure(fft-explorer-sound)
 set_target_properties(fft-explorer-sound PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

@@ -8,6 +8,15 @@
 
 namespace fftx {
 
+#if !FFTX_HAS_VKFFT
+std::string vkFftVersion() {
+    throw Error(ErrorCode::Unsupported, "This build has no VkFFT.", "Build where its headers are installed.");
+}
+std::shared_ptr<Library> makeVkFft(const std::shared_ptr<ClCompute>&, const Candidate&) {
+    return vkFftVersion(), nullptr;
+}
+#endif
+
 #ifndef FFTX_CUDA_LIBRARY_DIR
 std::string cuFftVersion() {
     throw Error(ErrorCode::Unsupported, "This build has no cuFFT.", "Build where the CUDA toolkit is installed.");

@@ -1,5 +1,3 @@
-find_package(OpenCL REQUIRED)
-
 target_sources(fftx_engine PRIVATE
   Compute.cpp
   GuardedAllocator.cpp

@@ -1,8 +1,3 @@
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-pkg_check_modules(FormatLibraries REQUIRED IMPORTED_TARGET GLOBAL cfitsio hdf5 libzip matio sndfile zlib)
-
 add_library(fftx_io STATIC
   Calibration.cpp
   Channels.cpp

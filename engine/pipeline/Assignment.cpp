@@ -56,7 +56,7 @@ Assignment assign(const Job& job, Hardware& hardware,
     if (candidate.backend == Backend::Auto) {
         const std::optional<Candidate> winner = tuned(result);
         result.awaitsTuning = !winner;
-        candidate = winner.value_or(untunedCandidate);
+        candidate = winner.value_or(untunedCandidate());
     }
     result.executor = hardware.executor(candidate, result.placing);
     return result;

@@ -33,14 +33,24 @@ RunRequest tuningRequest(RunRequest request) {
     return request;
 }
 
+/// Unset if this build has none.
+std::optional<std::string> builtVkFftVersion() {
+    try {
+        return libraryVersion(Backend::VkFft);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
 std::string tuningKey(const RunRequest& request, const DeviceInfo& device) {
     const TransformSpec& spec = request.spec;
     return fmt::format(
         "{} | {} | {} | clFFT {} | VkFFT {} | {} {} {} {} hermitian {} | shape {} | axes {} | strides {} | {} {} {} {}",
-        device.name, device.platform, device.driver, libraryVersion(Backend::ClFft), libraryVersion(Backend::VkFft),
-        nameOf(spec.kind), nameOf(spec.direction), nameOf(spec.precision), nameOf(spec.norm), spec.hermitianInput,
-        fmt::join(spec.shape, "x"), fmt::join(spec.axes, ","), fmt::join(request.source.layout.strides, ","),
-        nameOf(request.order), nameOf(request.outputOrder), nameOf(request.placement), nameOf(request.complexFormat));
+        device.name, device.platform, device.driver, libraryVersion(Backend::ClFft),
+        builtVkFftVersion().value_or("none"), nameOf(spec.kind), nameOf(spec.direction), nameOf(spec.precision),
+        nameOf(spec.norm), spec.hermitianInput, fmt::join(spec.shape, "x"), fmt::join(spec.axes, ","),
+        fmt::join(request.source.layout.strides, ","), nameOf(request.order), nameOf(request.outputOrder),
+        nameOf(request.placement), nameOf(request.complexFormat));
 }
 
 std::string tuningEntryName(const std::string& key) {
@@ -88,11 +98,15 @@ private:
     Array m_noise;
     std::optional<Reference> m_reference;
     Upload m_upload;
-    Candidate m_leader = untunedCandidate;
+    Candidate m_leader = untunedCandidate();
     double m_leaderMs = std::numeric_limits<double>::infinity();
 };
 
 } // namespace
+
+Candidate untunedCandidate() {
+    return {builtVkFftVersion() ? Backend::VkFft : Backend::ClFft};
+}
 
 Array noiseIn(const Storage& storage) {
     const GeneratorSpec noise{"noise", {{"complex", isComplex(storage.dtype) ? 1 : 0}}};
@@ -127,6 +141,8 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
         changes.emplace_back([i](Candidate& candidate) { candidate.coalescedBytes = tunedCoalescedBytes.at(i); });
         changes.emplace_back([i](Candidate& candidate) { candidate.threads = tunedThreads.at(i); });
     }
+    if (!builtVkFftVersion())
+        changes.clear();
     changes.emplace_back([](Candidate& candidate) { candidate = {Backend::ClFft}; });
 
     Tournament tournament(request, device, progress);

@@ -6,7 +6,7 @@
 namespace fftx {
 
 /// What Backend::Auto runs until it has been tuned: the candidate that compiles soonest.
-inline constexpr Candidate untunedCandidate{Backend::VkFft};
+Candidate untunedCandidate();
 
 /// The winner of an earlier tune() of this transform on this device and driver. A damaged record counts as none.
 std::optional<Candidate> rememberedCandidate(const RunRequest& request, const DeviceInfo& device);

@@ -1,5 +1,3 @@
-pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET GLOBAL muparser)
-
 target_sources(fftx_engine PRIVATE
   Components.cpp
   Drawing.cpp

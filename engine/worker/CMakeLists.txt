@@ -1,5 +1,3 @@
-find_package(cereal REQUIRED)
-
 add_library(fftx_worker STATIC
   Channel.cpp
   Growth.cpp

@@ -4,7 +4,7 @@
 #include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/SettingFields.h"
-#include "support/Oracle.h"
+#include "plan/TransformChecks.h"
 
 #include <gmock/gmock.h>
 
@@ -13,6 +13,8 @@ namespace fftx {
 /// Runs on FFTW with the host's operators, or on the direct DFT, which uses the device's and compiles little.
 class FilterCases : public testing::TestWithParam<Backend> {
 protected:
+    void SetUp() override { FFTX_SKIP_WITHOUT(GetParam()); }
+
     static FilterJob jobFor(const Array& values, const SettingTexts& texts, const Array& operand = {}) {
         const Settings settings = settingsFromTexts(texts);
         return {{plainDataset(values), settings.prepare, settings.transform, {.backend = GetParam()}},

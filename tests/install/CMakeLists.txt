@@ -10,3 +10,7 @@ foreach(case program find-package fetch-content)
 endforeach()
 # It builds the engine a second time.
 set_tests_properties(Install.fetch-content PROPERTIES LABELS large)
+
+foreach(case missing-libraries other-packaging without-apt derivative)
+  add_test(NAME Dependencies.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dependencies ${case})
+endforeach()

@@ -1,6 +1,4 @@
 # The tests make their own files, with the formats' libraries or byte by byte.
-find_package(TIFF REQUIRED)
-
 file(GLOB fuzzTargets CONFIGURE_DEPENDS ../fuzz/*Targets.cpp)
 fftx_add_tests(io-tests <QtCore/QtCore>)
 add_dependencies(io-tests fft-explorer)

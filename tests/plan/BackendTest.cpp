@@ -10,10 +10,7 @@ namespace {
 
 class EveryBackend : public testing::TestWithParam<Backend> {
 protected:
-    void SetUp() override {
-        if (const std::string problem = whyUnavailable(GetParam()); !problem.empty())
-            GTEST_SKIP() << problem;
-    }
+    void SetUp() override { FFTX_SKIP_WITHOUT(GetParam()); }
 
     TransformOptions options{.backend = GetParam()};
 };

@@ -23,6 +23,7 @@ private:
 };
 
 void expectCorrectInGerman(Index length, Backend backend) {
+    FFTX_SKIP_WITHOUT(backend);
     const GermanLocale locale;
     if (!GermanLocale::isActive())
         GTEST_SKIP() << "The locale de_DE.UTF-8 is not installed.";
@@ -126,6 +127,7 @@ TEST(LargePublicReports, MiddleAxis) {
 // Reikna 51.
 TEST(LargePublicReports, LongPrimes) {
     for (const Backend backend : {Backend::ClFft, Backend::VkFft}) {
+        FFTX_SKIP_WITHOUT(backend);
         for (const Precision precision : {Precision::Single, Precision::Double}) {
             expectCorrect({.shape = {65537}, .precision = precision}, {.backend = backend});
             expectCorrect({.shape = {100003}, .precision = precision}, {.backend = backend});
@@ -135,12 +137,14 @@ TEST(LargePublicReports, LongPrimes) {
 
 // VkFFT 101.
 TEST(LargePublicReports, PaddedRows) {
+    FFTX_SKIP_WITHOUT(Backend::VkFft);
     expectCorrect({.shape = {4096, 1024}, .axes = {0}, .precision = Precision::Double}, {.backend = Backend::VkFft},
                   seededNoise(DType::Complex128, {4096, 1028}).sliced({{}, {0, 1024}}));
 }
 
 // VkFFT 99.
 TEST(LargePublicReports, RealCubeOf284) {
+    FFTX_SKIP_WITHOUT(Backend::VkFft);
     for (const Kind kind : {Kind::R2C, Kind::C2R})
         expectCorrectBetweenGuards({.shape = {284, 284, 284}, .kind = kind, .precision = Precision::Double},
                                    Placement::OutOfPlace, Backend::VkFft);

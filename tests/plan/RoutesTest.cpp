@@ -6,7 +6,7 @@
 #include "pipeline/Assignment.h"
 #include "pipeline/Preparation.h"
 #include "plan/Runner.h"
-#include "support/Oracle.h"
+#include "plan/TransformChecks.h"
 
 #include <algorithm>
 #include <set>
@@ -104,6 +104,7 @@ TEST_F(ClFftRoutes, MakeRealAxesBeyondItsCapComplex) {
 }
 
 TEST(VkFftRoutes, KeepItsOwnChirpZOffALongThirdDimension) {
+    FFTX_SKIP_WITHOUT(Backend::VkFft);
     const auto library = makeLibrary({Backend::VkFft}, ClCompute::open(chooseDevice(listDevices())));
     const auto routeOf = [&](const Shape& shape) {
         const Storage packed{DType::Complex64, Layout::packed(shape)};

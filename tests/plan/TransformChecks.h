@@ -15,4 +15,10 @@ Route expectCorrect(const TransformSpec& spec, const TransformOptions& options =
 /// Why this computer cannot run the library; empty if it can.
 std::string whyUnavailable(Backend backend);
 
+#define FFTX_SKIP_WITHOUT(backend)                                                                                     \
+    do {                                                                                                               \
+        if (const std::string problem = whyUnavailable(backend); !problem.empty())                                     \
+            GTEST_SKIP() << problem;                                                                                   \
+    } while (false)
+
 } // namespace fftx

@@ -1,3 +1,4 @@
+#include "plan/Tuning.h"
 #include "support/Program.h"
 #include "worker/FaultFixture.h"
 #include "worker/Growth.h"
@@ -92,7 +93,7 @@ TEST_F(WorkerFaults, HungInAnyCallItIsKilledByCancelAndNothingIsLost) {
 
 TEST_F(WorkerFaults, KilledInEachStageOfADeviceJobItCostsAtMostOneError) {
     const auto worker = makeWorkerPipeline();
-    const Job job = impulseJob(Backend::VkFft);
+    const Job job = impulseJob(untunedCandidate().backend);
     for (const std::string stage : {"Compiling", "Transforming", "Computing the reference", "Timing", "Timing FFTW"}) {
         bool hasKilled = false;
         const Progress killer{{}, [&](const std::string& activity, double) {

@@ -1,4 +1,3 @@
-pkg_check_modules(Netcdf REQUIRED IMPORTED_TARGET GLOBAL netcdf)
 target_link_libraries(fftx_io PRIVATE PkgConfig::Netcdf)
 
 target_sources(fftx_io PRIVATE

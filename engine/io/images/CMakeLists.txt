@@ -1,4 +1,3 @@
-pkg_check_modules(Exif REQUIRED IMPORTED_TARGET GLOBAL libexif)
 target_link_libraries(fftx_io PRIVATE PkgConfig::Exif)
 
 target_sources(fftx_io PRIVATE

@@ -1,15 +1,5 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(DicomCodecs REQUIRED IMPORTED_TARGET GLOBAL charls libopenjp2)
-
-# The package files of DCMTK and NIfTI name far more than is used here, and each library adds to every start-up.
-find_path(DCMTK_HEADERS dcmtk/dcmdata/dcdatset.h REQUIRED)
-find_path(NIFTI_HEADERS nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 target_include_directories(fftx_io SYSTEM PRIVATE ${DCMTK_HEADERS} ${NIFTI_HEADERS})
-foreach(library dcmjpeg dcmdata oflog ofstd nifti2)
-  find_library(${library}_LIBRARY ${library} REQUIRED)
-  target_link_libraries(fftx_io PRIVATE ${${library}_LIBRARY})
-endforeach()
-target_link_libraries(fftx_io PRIVATE PkgConfig::DicomCodecs ZLIB::ZLIB)
+target_link_libraries(fftx_io PRIVATE ${DCMTK_LINKED} ${NIFTI_LINKED} PkgConfig::DicomCodecs ZLIB::ZLIB)
 
 target_sources(fftx_io PRIVATE
   BufferedFile.cpp
