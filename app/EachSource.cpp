@@ -2,6 +2,7 @@
 
 #include "ChosenArray.h"
 #include "CommandFiles.h"
+#include "plan/Reference.h"
 #include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>
@@ -41,6 +42,7 @@ bool ResultMaker::check(const Result& result, Json& summary) {
     const ErrorReport error = m_pipeline->check(result.job, m_progress);
     summary["error"] = {
         {"relative_l2", error.relativeL2}, {"max_abs", error.maxAbs}, {"limit", error.limit}, {"pass", error.pass}};
+    summary["error"]["reference_is_wider"] = hasWiderReference(result.resolved.spec.precision);
     if (!error.pass)
         printWarnings({fmt::format("The relative error, {:.2g}, is outside its limit of {:.2g}.", error.relativeL2,
                                    error.limit)});

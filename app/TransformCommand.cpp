@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "io/Load.h"
 #include "io/Save.h"
+#include "plan/Reference.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QIODevice>
@@ -66,6 +67,7 @@ Json outcomeJson(const TransformOutcome& outcome) {
                          {"max_abs", error->maxAbs},
                          {"limit", error->limit},
                          {"pass", error->pass},
+                         {"reference_is_wider", hasWiderReference(spec.precision)},
                          {"fftw_relative_l2", error->fftwRelativeL2},
                          {"checked_transforms", error->checkedTransforms},
                          {"total_transforms", error->totalTransforms}};
@@ -99,6 +101,8 @@ void printOutcome(const TransformOutcome& outcome) {
         line("Error", fmt::format("{}: relative L2 {:.2e} (limit {:.2e}, FFTW's own {:.2e}), largest {:.2e}",
                                   error->pass ? "pass" : "FAIL", error->relativeL2, error->limit, error->fftwRelativeL2,
                                   error->maxAbs));
+    if (error && !hasWiderReference(spec.precision))
+        line("Reference", std::string(narrowReferenceNote));
 }
 
 int transformSource(const Invocation& invocation) {

@@ -21,9 +21,9 @@ void readRun(const Array& array, const Layout& layout, const Shape& position, In
                                    layout.strides.back(), reinterpret_cast<std::byte*>(values.data()), 1, count);
 }
 
-/// `Real` holds the squares of the arrays' values without overflow.
+/// `Real` holds the squares of the arrays' values, times `scale`, without overflow.
 template <class Real>
-Deviation deviationIn(const Array& actual, const Array& expected, const Array& difference) {
+Deviation deviationIn(const Array& actual, const Array& expected, const Array& difference, Real scale = 1) {
     const std::vector<int> order = axesByStride(actual.layout());
     const Layout got = permuted(actual.layout(), order);
     const Layout wanted = permuted(expected.layout(), order);
@@ -34,7 +34,8 @@ Deviation deviationIn(const Array& actual, const Array& expected, const Array& d
         thread_local std::vector<std::complex<Real>> errors, references;
         readRun(actual, got, position, count, errors);
         readRun(expected, wanted, position, count, references);
-        const auto squared = [](std::complex<Real> value) {
+        const auto squared = [scale](std::complex<Real> value) {
+            value *= scale;
             return value.real() * value.real() + value.imag() * value.imag();
         };
         Real ownErrorEnergy = 0, ownEnergy = 0, ownWorst = 0;
@@ -57,7 +58,7 @@ Deviation deviationIn(const Array& actual, const Array& expected, const Array& d
     if (!std::isfinite(errorEnergy))
         return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
     return {errorEnergy == 0 ? 0 : static_cast<double>(std::sqrt(errorEnergy / energy)),
-            static_cast<double>(std::sqrt(worst))};
+            static_cast<double>(std::sqrt(worst) / scale)};
 }
 
 template <class Value, class Real>
@@ -102,8 +103,11 @@ ValueSurvey surveyIn(const Array& array) {
 Deviation deviationOf(const Array& actual, const Array& expected, const Array& difference) {
     if (actual.shape() != expected.shape())
         throw Error(ErrorCode::Usage, "Arrays of different shapes cannot be compared.");
-    return precisionOf(actual.dtype()) == Precision::Single ? deviationIn<double>(actual, expected, difference)
-                                                            : deviationIn<long double>(actual, expected, difference);
+    if (precisionOf(actual.dtype()) == Precision::Single)
+        return deviationIn<double>(actual, expected, difference);
+    // On some systems long double has only the range of a double, so the peak is brought near one.
+    const int exponent = std::ilogb(std::max(surveyValues(expected).peak, std::numeric_limits<double>::min()));
+    return deviationIn<long double>(actual, expected, difference, std::ldexp(1.0L, -exponent));
 }
 
 ValueSurvey surveyValues(const Array& array) {

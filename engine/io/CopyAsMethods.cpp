@@ -5,6 +5,7 @@
 #include "io/CopyAs.h"
 #include "pipeline/Measurement.h"
 #include "pipeline/PeakMeasurement.h"
+#include "plan/Reference.h"
 #include "signal/Windows.h"
 
 #include <fmt/ranges.h>
@@ -255,8 +256,9 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
             error->checkedTransforms < error->totalTransforms
                 ? fmt::format(" over {} of the {} transforms", error->checkedTransforms, error->totalTransforms)
                 : "";
+        const bool isExtended = spec.precision != Precision::Single && hasWiderReference(spec.precision);
         text += fmt::format(" The relative L2 error{} against FFTW in {} precision was {:.1e}.", part,
-                            spec.precision == Precision::Single ? "double" : "extended", error->relativeL2);
+                            isExtended ? "extended" : "double", error->relativeL2);
     }
     return text;
 }

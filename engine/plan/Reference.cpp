@@ -25,6 +25,13 @@ double epsilonOf(Precision precision) {
     return std::ldexp(1.0, precision == Precision::Single ? -23 : -52);
 }
 
+bool hasWiderReference(Precision precision) {
+    // Tried, because emulators and the x87's control word can take digits that the type claims to have.
+    volatile long double sum = 1;
+    sum = sum + 0x1p-60L;
+    return precision == Precision::Single || sum != 1;
+}
+
 double errorLimit(const TransformSpec& spec, bool isCoarse) {
     return (isCoarse ? 3 : 1) * 2 * epsilonOf(spec.precision) *
            std::sqrt(std::max(1.0, std::log2(static_cast<double>(pointCount(spec)))));

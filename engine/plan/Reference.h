@@ -10,6 +10,12 @@ namespace fftx {
 /// 2^-23 or 2^-52.
 double epsilonOf(Precision precision);
 
+/// False for double where long double has no more digits, as on 32-bit ARM. The reference is then as wrong as the
+/// result.
+bool hasWiderReference(Precision precision);
+inline constexpr std::string_view narrowReferenceNote =
+    "On this system long double is no wider than double, so the reference is no better than the result.";
+
 class Compute;
 
 /// The pass limit on relative L2 error: 2 eps sqrt(log2 N), at least 2 eps, and three times that if `isCoarse`.

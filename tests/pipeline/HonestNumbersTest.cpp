@@ -1,3 +1,4 @@
+#include "analysis/Accuracy.h"
 #include "core/Spec.h"
 #include "pipeline/Pipeline.h"
 #include "plan/Reference.h"
@@ -44,6 +45,17 @@ TEST(HonestNumbers, OneWrongBinFails) {
     const ErrorReport report = reference.judge(output, false);
     EXPECT_FALSE(report.pass);
     EXPECT_NEAR(report.maxAbs, 0.001, 1e-6);
+}
+
+TEST(HonestNumbers, TheErrorOfDoublesWhoseSquaresLeaveTheirRangeIsMeasured) {
+    for (const double size : {1e-300, 1e300}) {
+        const Array expected = Array::zeros(DType::Float64, {2});
+        expected.at<double>({0}) = 4 * size;
+        const Array actual = expected.copy(DType::Float64);
+        actual.at<double>({1}) = size;
+        EXPECT_DOUBLE_EQ(deviationOf(actual, expected).relativeL2, 0.25);
+        EXPECT_DOUBLE_EQ(deviationOf(actual, expected).maxAbs, size);
+    }
 }
 
 TEST(HonestNumbers, ZeroPassesAndNanNeverDoes) {

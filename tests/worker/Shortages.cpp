@@ -1,10 +1,13 @@
 // Preloaded into the program. While a file of a shortage's name lies in the folder $FFTX_SHORTAGES, it is in force.
+#include "../support/NarrowLongDouble.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <optional>
 #include <string>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,6 +18,9 @@ bool isShortOf(const char* name) {
     const char* folder = std::getenv("FFTX_SHORTAGES");
     return folder != nullptr && access((std::string(folder) + "/" + name).c_str(), F_OK) == 0;
 }
+
+[[maybe_unused]] const auto narrowing =
+    isShortOf("digits") ? std::optional<fftx::NarrowLongDouble>(std::in_place) : std::nullopt;
 
 template <class Function>
 Function* realFunction(Function*, const char* name) {

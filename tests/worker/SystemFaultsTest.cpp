@@ -1,5 +1,7 @@
 #include "io/Load.h"
 #include "io/Save.h"
+#include "plan/Tuning.h"
+#include "support/NarrowLongDouble.h"
 #include "support/Program.h"
 #include "worker/FaultFixture.h"
 
@@ -76,14 +78,30 @@ TEST_F(SystemFaults, ADriverThatCrashesAsItLoadsLeavesFftwAndIsNamed) {
 TEST_F(SystemFaults, ExhaustedDeviceMemoryIsAnErrorThatPassesWithTheShortage) {
     allowShortages();
     const auto worker = makeWorkerPipeline();
-    const Job job = impulseJob(Backend::VkFft);
+    const Job job = impulseJob(untunedCandidate().backend);
     for (int round = 0; round < 2; ++round) { // With nothing allocated yet, and with an earlier job in place.
-        const Job same = round == 0 ? job : impulseJob(Backend::VkFft);
+        const Job same = round == 0 ? job : impulseJob(untunedCandidate().backend);
         writeFile("device-memory", "");
         EXPECT_EQ(failureOf([&] { worker->fetch(same, Stage::Output); }), ErrorCode::TooLarge);
         std::filesystem::remove(pathOf("device-memory"));
         EXPECT_TRUE(givesTheAnswer(*worker, same));
     }
+}
+
+TEST_F(SystemFaults, ALongDoubleWithoutMoreDigitsIsSaidToBeNoBetterAsAReference) {
+    if (!NarrowLongDouble::works)
+        GTEST_SKIP() << "This processor's long double cannot be narrowed.";
+    const auto transform = [](const char* precision, const char* last) {
+        return runProgram(
+            {"transform", "--generate", "noise", "--shape", "64", "--backend", "fftw", "--precision", precision, last});
+    };
+    EXPECT_EQ(transform("double", "--json").json()["error"]["reference_is_wider"], NarrowLongDouble::isWiderOtherwise);
+    allowShortages();
+    writeFile("digits", "");
+    EXPECT_EQ(transform("double", "--json").json()["error"]["reference_is_wider"], false);
+    EXPECT_THAT(transform("double", "--norm=backward").out, HasSubstr("the reference is no better"));
+    EXPECT_THAT(transform("single", "--norm=backward").out,
+                testing::AllOf(HasSubstr("pass"), Not(HasSubstr("no better"))));
 }
 
 TEST_F(SystemFaults, WithoutSharedMemoryArraysTravelInMessages) {

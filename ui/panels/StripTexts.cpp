@@ -2,6 +2,7 @@
 
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "plan/Reference.h"
 #include "state/Edits.h"
 
 #include <QCoreApplication>
@@ -90,15 +91,19 @@ StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
 }
 
 StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
-    const QString tip = Strip::tr("The relative L2 error against FFTW at the next higher precision. The limit is "
-                                  "2 ε √log₂ N, and three times that for chirp-z or hardware twiddles.");
+    QString tip = Strip::tr("The relative L2 error against FFTW at the next higher precision. The limit is "
+                            "2 ε √log₂ N, and three times that for chirp-z or hardware twiddles.");
     if (!outcome.error)
         return {missing, Strip::tr("error"), tip};
     const ErrorReport& error = *outcome.error;
     const bool isPartial = error.checkedTransforms < error.totalTransforms;
-    const QString remark = isPartial
-                               ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)
+    QString remark = isPartial ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)
                                : Strip::tr("FFTW %1").arg(errorNumber(error.fftwRelativeL2));
+    if (!hasWiderReference(outcome.result.resolved.spec.precision)) {
+        tip += "\n" + toQt(std::string(narrowReferenceNote));
+        if (!isPartial)
+            remark = Strip::tr("reference no better");
+    }
     return {(error.pass ? Strip::tr("error %1, pass") : Strip::tr("error %1, FAIL")).arg(errorNumber(error.relativeL2)),
             Strip::tr("limit %1, %2").arg(errorNumber(error.limit), remark),
             tip + Strip::tr("\nThe largest absolute error is %1. At this precision, FFTW's own relative error is %2.")

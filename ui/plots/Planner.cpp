@@ -5,6 +5,7 @@
 #include "analysis/SectionLine.h"
 #include "core/Text.h"
 #include "pipeline/ChannelUnits.h"
+#include "plan/Reference.h"
 #include "plots/PlotGrid.h"
 
 #include <fmt/format.h>
@@ -333,8 +334,10 @@ PlotPlan Planner::phasePlan() const {
 PlotPlan Planner::errorPlan() const {
     PlotPlan plan = framed(m_scene.output, m_scene.xAxis, m_scene.yAxis);
     const bool isLinear = m_scene.view.linear || !plan.isSpectrum;
-    const bool isSingle = m_scene.result.resolved.spec.precision == Precision::Single;
-    plan.notes.emplace_back(isSingle ? "against FFTW in double" : "against FFTW in long double");
+    const Precision precision = m_scene.result.resolved.spec.precision;
+    plan.notes.emplace_back(precision == Precision::Single ? "against FFTW in double"
+                            : hasWiderReference(precision) ? "against FFTW in long double"
+                                                           : "against FFTW, which is no better here");
     plan.value = {.name = isLinear && isPowerScale(m_scene.scale) ? "Power of the error" : "Absolute error"};
     plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
     plan.roundOff = 0;

@@ -19,12 +19,18 @@ std::pair<Index, Index> nearness(const std::string& a, const std::string& b) {
             std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin()};
 }
 
-template <class Real>
-void takeOffsets(VectorPart& part, const Array& values) {
-    const Array packed = values.copy(dtypeOf<Real>());
+/// Integers are subtracted as they are, because long double does not hold 64 bits on every system.
+template <class Number>
+void takeOffsets(VectorPart& part, const Array& values, const Array& head) {
+    const Array packed = values.copy(dtypeOf<Number>());
+    const Number first = *head.copy(dtypeOf<Number>()).template data<Number>();
+    using Distance = std::conditional_t<std::is_integral_v<Number>, std::uint64_t, double>;
     part.offsets.resize(packed.size());
-    std::transform(packed.data<Real>(), packed.data<Real>() + packed.size(), part.offsets.begin(),
-                   [&](Real value) { return double(value - part.first); });
+    std::transform(packed.data<Number>(), packed.data<Number>() + packed.size(), part.offsets.begin(),
+                   [&](Number value) {
+                       return value < first ? -double(Distance(first) - Distance(value))
+                                            : double(Distance(value) - Distance(first));
+                   });
 }
 
 } // namespace
@@ -59,10 +65,12 @@ VectorPart readVectorPart(const StoredArray& vector, Index start, Index count, c
     const Array values = read(start, count);
     const Array head = start == 0 ? values.sliced(std::vector<Slice>(values.rank(), {0, 1})) : read(0, 1);
     VectorPart part{*head.copy(DType::LongDouble).data<long double>()};
-    if (source->dtype() == DType::Int64 || source->dtype() == DType::UInt64)
-        takeOffsets<long double>(part, values);
+    if (source->dtype() == DType::Int64)
+        takeOffsets<std::int64_t>(part, values, head);
+    else if (source->dtype() == DType::UInt64)
+        takeOffsets<std::uint64_t>(part, values, head);
     else
-        takeOffsets<double>(part, values);
+        takeOffsets<double>(part, values, head);
     if (source->dtype() == DType::Float32)
         part.rounding = std::numeric_limits<float>::epsilon() *
                         double(std::max(std::abs(part.first), std::abs(part.first + part.offsets.back())));

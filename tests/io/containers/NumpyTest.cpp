@@ -1,3 +1,4 @@
+#include "core/DTypes.h"
 #include "io/FigureProject.h"
 #include "io/FileTest.h"
 #include "io/Save.h"
@@ -46,6 +47,8 @@ TEST_F(NumpyFiles, FortranOrderKeepsItsLogicalValues) {
 
 TEST_F(NumpyFiles, SavesAndReadsEveryType) {
     for (int type = 0; type <= int(DType::ComplexLongDouble); ++type) {
+        if (precisionOf(DType(type)) == Precision::Extended && elementBytes(DType::LongDouble) == 8)
+            continue; // NumPy's name for it is then that of a double.
         for (const Order order : {Order::C, Order::F}) {
             const Array saved = countingArray(DType(type), {2, 3, 4}, order);
             saveNpy(pathOf("a.npy"), saved);

@@ -13,6 +13,7 @@ target_sources(ui-tests PRIVATE
   ReleasedFilesTest.cpp
   SafeSavingTest.cpp
   SettingsStoreTest.cpp
+  StripTextsTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)
 file(COPY ${PROJECT_SOURCE_DIR}/tests/released DESTINATION ${PROJECT_BINARY_DIR}/tests)

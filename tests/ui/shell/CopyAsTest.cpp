@@ -1,4 +1,5 @@
 #include "WindowTest.h"
+#include "support/NarrowLongDouble.h"
 
 #include "../plots/PlotDriver.h"
 #include "io/Save.h"
@@ -189,11 +190,13 @@ TEST_F(Copying, TheMethodsSentenceNamesEveryStep) {
     launch(
         {{"file", writeCosine("tone.npy", 50, 5).toStdString()}, {"rate", "200"}, {"window", "hann"}, {"pad", "pow2"}});
     awaitState(RunState::Done);
-    EXPECT_THAT(copied("copy-methods").toStdString(),
-                testing::AllOf(testing::StartsWith("The data (tone.npy, 50 samples at 200 Hz) were multiplied by a "
-                                                   "periodic Hann window, zero-padded to 64 and transformed by a 1D "
-                                                   "real-to-complex FFT (double precision, unscaled), using FFTW"),
-                               testing::HasSubstr("against FFTW in extended precision")));
+    EXPECT_THAT(
+        copied("copy-methods").toStdString(),
+        testing::AllOf(testing::StartsWith("The data (tone.npy, 50 samples at 200 Hz) were multiplied by a "
+                                           "periodic Hann window, zero-padded to 64 and transformed by a 1D "
+                                           "real-to-complex FFT (double precision, unscaled), using FFTW"),
+                       testing::HasSubstr(NarrowLongDouble::isWiderOtherwise ? "against FFTW in extended precision"
+                                                                             : "against FFTW in double precision")));
 }
 
 TEST_F(Copying, TheMethodsSentenceNamesNoWindowOrAxisThatIsNotThere) {
