@@ -41,7 +41,8 @@ DicomCodec dicomCodecOf(std::string_view syntax) {
     if (number >= 110 && number <= 112)
         return {"JPEG XL"};
     const DcmXfer known(std::string(syntax).c_str());
-    return {known.isEncapsulated() ? known.getXferName() : "a private or unknown transfer syntax"};
+    return {number > 0 && known.getXfer() != EXS_Unknown ? known.getXferName()
+                                                         : "a private or unknown transfer syntax"};
 }
 
 /// Keeps `bits` bits from `lowBit` up, and extends their sign if the target has one.
