@@ -1,15 +1,18 @@
 target_sources(fftx_engine PRIVATE
+  BuildWatch.cpp
   ClLibrary.cpp
   Library.cpp
   Registry.cpp
   clfft/ClFftLibrary.cpp
+  clfft/ClFftLimits.cpp
   clfft/ClFftPlan.cpp
   direct/DirectLibrary.cpp
   fftw/FftwBlockedPlan.cpp
   fftw/FftwLibrary.cpp
   fftw/FftwPlan.cpp)
 fftx_embed(fftx_engine direct/Direct.cl)
-target_link_libraries(fftx_engine PRIVATE PkgConfig::CLFFT fftw3_threads fftw3f_threads fftw3l_threads PkgConfig::FFTX_FFTW)
+target_link_libraries(fftx_engine PRIVATE PkgConfig::CLFFT fftw3_threads fftw3f_threads fftw3l_threads PkgConfig::FFTX_FFTW
+  ${CMAKE_DL_LIBS})
 set(backends clFFT FFTW "direct DFT")
 
 if(FFTX_WITH_VKFFT AND VKFFT_INCLUDE_DIR)
@@ -33,7 +36,6 @@ if(FFTX_WITH_CUFFT AND TARGET CUDA::cufft)
   target_sources(fftx_engine PRIVATE cufft/CuFftLibrary.cpp cufft/CudaCompute.cpp)
   target_include_directories(fftx_engine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(fftx_engine PRIVATE FFTX_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-  target_link_libraries(fftx_engine PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 list(JOIN backends ", " backends)

@@ -1,5 +1,13 @@
 #include "backends/ClLibrary.h"
 
+#include "backends/BuildWatch.h"
+#include "core/Names.h"
+#include "core/Text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
 #include <clocale>
 
 namespace fftx {
@@ -10,7 +18,55 @@ std::mutex& generationMutex() {
     return mutex;
 }
 
+/// The limits to try after a misfit; unset if there are none smaller.
+std::optional<GroupLimits> limitsAfter(const BuildWatch::Misfit& misfit, GroupLimits limits) {
+    constexpr Index leastLocalBytes = 1024;
+    if (misfit.needed.items > misfit.allowed.items) {
+        const auto items = static_cast<Index>(std::bit_floor(static_cast<std::size_t>(misfit.allowed.items)));
+        limits.items = std::min(items, limits.items / 2);
+    } else {
+        limits.localBytes /= 2;
+    }
+    return limits.items >= 1 && limits.localBytes >= leastLocalBytes ? std::optional(limits) : std::nullopt;
+}
+
 } // namespace
+
+void ClLibrary::buildKernels(const std::function<void(const GroupLimits&)>& plan, std::string_view preamble) const {
+    constexpr int mostAttempts = 4; // Each one compiles.
+    GroupLimits limits = device().groupLimits();
+    for (int attempt = 1;; ++attempt) {
+        const BuildWatch watch(device(), limits, preamble);
+        try {
+            plan(limits);
+        } catch (const Error&) {
+            if (!watch.hasFailed())
+                throw;
+        }
+        if (!watch.errors().empty())
+            throw Error(ErrorCode::Device,
+                        fmt::format("A kernel of {} does not compile on {} ({}, driver {}):{}", displayName(backend()),
+                                    device().info().name, device().info().platform, device().info().driver,
+                                    watch.errors()));
+        const std::optional<BuildWatch::Misfit>& misfit = watch.misfit();
+        if (!misfit)
+            return;
+        const std::optional<GroupLimits> smaller = limitsAfter(*misfit, limits);
+        if (!smaller || attempt == mostAttempts)
+            throw tooSmallFor(fmt::format("a kernel that needs {} work items and {}", misfit->needed.items,
+                                          formatBytes(static_cast<double>(misfit->needed.localBytes))),
+                              misfit->allowed);
+        limits = *smaller;
+    }
+}
+
+Error ClLibrary::tooSmallFor(const std::string& work, const GroupLimits& limits) const {
+    return {ErrorCode::Unsupported,
+            fmt::format("{} cannot run {} on {}, whose work groups have at most {} {} and {} of local memory.",
+                        displayName(backend()), work, device().info().name, limits.items,
+                        limits.items == 1 ? "item" : "items", formatBytes(static_cast<double>(limits.localBytes))),
+            "Use another library or device."};
+}
 
 #ifdef _WIN32
 struct KernelGeneration::Locales {

@@ -15,6 +15,13 @@ public:
 protected:
     ClCompute& device() const { return static_cast<ClCompute&>(*m_compute); }
 
+    /// Calls `plan`, in which the library compiles its kernels, with `preamble` before each. Where the driver would
+    /// refuse to launch one, it is called again for smaller limits. Throws ErrorCode::Device, with the log, if a kernel
+    /// does not compile, and ErrorCode::Unsupported if none fits.
+    void buildKernels(const std::function<void(const GroupLimits&)>& plan, std::string_view preamble = {}) const;
+    /// ErrorCode::Unsupported for `work`, such as "an axis of 4096 points", within these limits.
+    Error tooSmallFor(const std::string& work, const GroupLimits& limits) const;
+
 private:
     std::shared_ptr<Compute> m_compute;
 };

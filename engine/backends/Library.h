@@ -85,6 +85,8 @@ public:
     virtual bool isCoarse(const Pass&) const { return false; }
     /// An allowance for the memory that it allocates itself.
     virtual Index scratchBytes(const Pass& pass) const = 0;
+    /// The same for the largest one of its buffers, which must not pass the device's largest allocation.
+    virtual Index largestScratchBytes(const Pass& pass) const { return scratchBytes(pass); }
 
     virtual std::unique_ptr<PassPlan> plan(const Pass& pass) = 0;
     /// The OpenCL source of the pass's kernels; empty for libraries that have none.

@@ -10,6 +10,8 @@ target_sources(fftx_engine PRIVATE
   opencl/ClRemap.cpp
   opencl/ClSource.cpp
   opencl/ClStatus.cpp
+  opencl/DeviceMerit.cpp
+  opencl/DriverCures.cpp
   opencl/PinnedPool.cpp)
 fftx_embed(fftx_engine opencl/Frame.cl)
 fftx_embed(fftx_engine opencl/Remap.cl)

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace fftx {
 namespace {
 
@@ -24,31 +26,49 @@ Index piecesToCover(Index count, Index piece) {
     return (count + piece - 1) / piece;
 }
 
+/// See the correlate kernel.
+struct CorrelationTiling {
+    Index groupX = 1, groupY = 1, sums = 1, chunkX = 1, chunkY = 1;
+
+    Index tileValues() const { return (groupY + chunkY - 1) * (groupX * sums + chunkX); }
+    std::string definitions() const {
+        return fmt::format(
+            "#define GROUP_X {}\n#define GROUP_Y {}\n#define SUMS {}\n#define CHUNK_X {}\n#define CHUNK_Y {}\n", groupX,
+            groupY, sums, chunkX, chunkY);
+    }
+};
+
+/// Starts from a tile that fits in 32 KiB, and shrinks it for less.
+CorrelationTiling correlationTiling(const GroupLimits& limits, DType sampleType, bool isLine) {
+    const Index groupX = isLine ? limits.items : std::min<Index>(limits.items, 32);
+    CorrelationTiling tiling{groupX, limits.items / groupX, sampleType == DType::Complex128 ? 1 : 4,
+                             std::max<Index>(groupX, 16), isLine ? 1 : 16};
+    for (Index* size : {&tiling.sums, &tiling.chunkY, &tiling.groupY, &tiling.chunkX, &tiling.groupX}) {
+        const Index least = size == &tiling.chunkX ? 16 : 1;
+        while (*size > least && !limits.holds(tiling.tileValues() * elementBytes(sampleType)))
+            *size /= 2;
+    }
+    return tiling;
+}
+
 class ClOperators final : public Operators {
 public:
     ClOperators(std::shared_ptr<ClCompute> device, DType sampleType)
         : m_device(std::move(device)), m_sampleType(sampleType) {}
 
     void gather(const Tensor& from, const Tensor& to, Triple shift, Boundary boundary) override {
-        m_device->launch(kernel("gather"), groupsFor(to), handle(from), stackArgument(from), handle(to),
-                         stackArgument(to), tripleArgument(shift), cl_int(boundary));
+        launchOver(to, "gather", handle(from), stackArgument(from), handle(to), stackArgument(to),
+                   tripleArgument(shift), cl_int(boundary));
     }
 
     void correlate(const Tensor& from, const Tensor& taps, const Tensor& to, Triple lead, Boundary boundary,
                    const Progress&) override {
-        // Every tile fits in 32 KiB, the least local memory that OpenCL promises.
         const Triple lengths = to.stack.lengths;
-        const bool isLine = lengths[1] == 1;
-        const Index groupX = isLine ? ClCompute::clGroupSize : 32;
-        const Index groupY = ClCompute::clGroupSize / groupX;
-        const Index sums = m_sampleType == DType::Complex128 ? 1 : 4;
-        const std::string tiling = fmt::format(
-            "#define GROUP_X {}\n#define GROUP_Y {}\n#define SUMS {}\n#define CHUNK_X {}\n#define CHUNK_Y {}\n", groupX,
-            groupY, sums, groupX, isLine ? 1 : 16);
-        const Index groups =
-            piecesToCover(lengths[2], groupX * sums) * piecesToCover(lengths[1], groupY) * lengths[0] * to.stack.batch;
-        m_device->launch(kernel("correlate", tiling), groups, handle(from), stackArgument(from), handle(taps),
-                         stackArgument(taps), handle(to), tripleArgument(lead), cl_int(boundary));
+        auto& [kernel, tiling] = correlator(lengths[1] == 1);
+        const Index groups = piecesToCover(lengths[2], tiling.groupX * tiling.sums) *
+                             piecesToCover(lengths[1], tiling.groupY) * lengths[0] * to.stack.batch;
+        m_device->launch(kernel, groups, handle(from), stackArgument(from), handle(taps), stackArgument(taps),
+                         handle(to), tripleArgument(lead), cl_int(boundary));
     }
 
     void subtract(const Tensor& a, const Tensor& b, const Tensor& to) override { zip("subtract", a, b, to); }
@@ -57,36 +77,58 @@ public:
     }
     void applyGainWithRamps(const Tensor& bins, const Tensor& gain, const Tensor& ramps, const Tensor& heights,
                             const Tensor& to) override {
-        m_device->launch(kernel("applyGainWithRamps"), groupsFor(to), handle(bins), handle(gain), handle(ramps),
-                         handle(heights), handle(to), stackArgument(to));
+        launchOver(to, "applyGainWithRamps", handle(bins), handle(gain), handle(ramps), handle(heights), handle(to),
+                   stackArgument(to));
     }
     void combine(BinRule rule, const Tensor& a, const Tensor& b, const Tensor& to, double roundOff) override {
         zip("combine", a, b, to, cl_int(rule), cl_float(roundOff));
     }
 
 private:
+    struct Correlator {
+        ClKernel kernel;
+        CorrelationTiling tiling;
+    };
+
     static const cl::Buffer& handle(const Tensor& tensor) { return ClCompute::handle(tensor.buffer); }
-    static Index groupsFor(const Tensor& tensor) { return piecesToCover(tensor.stack.size(), ClCompute::clGroupSize); }
 
     template <class... Rest>
     void zip(const char* name, const Tensor& a, const Tensor& b, const Tensor& to, Rest... rest) {
-        m_device->launch(kernel(name), groupsFor(to), handle(a), handle(b), handle(to), cl_int(a.stack.size()),
-                         cl_int(b.stack.size()), rest...);
+        launchOver(to, name, handle(a), handle(b), handle(to), cl_int(a.stack.size()), cl_int(b.stack.size()), rest...);
     }
 
-    cl::Kernel& kernel(const char* name, const std::string& definitions = {}) {
-        cl::Kernel& made = m_kernels[name + definitions];
-        if (made() == nullptr)
-            made = m_device->kernel(fmt::format("{}typedef {} value;\n#define IS_COMPLEX {:d}\n{}{}",
-                                                clPrecisionPrelude(precisionOf(m_sampleType)), clTypeName(m_sampleType),
-                                                isComplex(m_sampleType), definitions, operatorsKernelText),
-                                    name);
+    /// One work item for each element of the tensor.
+    template <class... Arguments>
+    void launchOver(const Tensor& tensor, const char* name, const Arguments&... arguments) {
+        ClKernel& kernel = m_kernels[name];
+        if (kernel.handle() == nullptr)
+            kernel = m_device->kernel(name, [&](const GroupLimits& limits) {
+                return KernelText{source({}), limits.items};
+            });
+        m_device->launch(kernel, kernel.groupsFor(tensor.stack.size()), arguments...);
+    }
+
+    Correlator& correlator(bool isLine) {
+        Correlator& made = m_correlators[isLine];
+        if (made.kernel.handle() == nullptr)
+            made.kernel = m_device->kernel("correlate", [&](const GroupLimits& limits) {
+                made.tiling = correlationTiling(limits, m_sampleType, isLine);
+                return KernelText{source(made.tiling.definitions()), made.tiling.groupX * made.tiling.groupY};
+            });
         return made;
+    }
+
+    std::string source(const std::string& definitions) const {
+        return fmt::format("{}typedef {} value;\n#define IS_COMPLEX {:d}\n{}{}",
+                           clPrecisionPrelude(precisionOf(m_sampleType)), clTypeName(m_sampleType),
+                           isComplex(m_sampleType), definitions, operatorsKernelText);
     }
 
     std::shared_ptr<ClCompute> m_device;
     DType m_sampleType;
-    std::map<std::string, cl::Kernel> m_kernels;
+    std::map<std::string, ClKernel> m_kernels;
+    /// By whether the data is a line.
+    std::map<bool, Correlator> m_correlators;
 };
 
 } // namespace

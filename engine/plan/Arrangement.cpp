@@ -83,16 +83,17 @@ Index memoryBudget(const RunRequest& request, const ComputeLimits& limits) {
     return request.memoryLimitBytes > 0 ? std::min(request.memoryLimitBytes, most) : most;
 }
 
+Index largestBufferBytes(const Arrangement& arrangement) {
+    return std::max({bufferBytes(arrangement.source), bufferBytes(arrangement.problem.in),
+                     bufferBytes(arrangement.problem.out), arrangement.recipe.largestScratchBytes});
+}
+
 bool fitsDevice(const Arrangement& arrangement, Index budget, const ComputeLimits& limits) {
-    const Recipe& recipe = arrangement.recipe;
-    const auto fits = [&](const Storage& storage) {
-        return bufferBytes(storage) <= limits.largestAllocationBytes &&
-               extentOf(storage.layout).end <= limits.largestElementCount;
-    };
-    return arrangement.memoryBytes <= budget && fits(arrangement.source) && fits(arrangement.problem.in) &&
-           fits(arrangement.problem.out) && recipe.largestElementCount <= limits.largestElementCount &&
-           std::ranges::all_of(recipe.scratchBytes,
-                               [&](Index bytes) { return bytes <= limits.largestAllocationBytes; });
+    const Index elements =
+        std::max({extentOf(arrangement.source.layout).end, extentOf(arrangement.problem.in.layout).end,
+                  extentOf(arrangement.problem.out.layout).end, arrangement.recipe.largestElementCount});
+    return arrangement.memoryBytes <= budget && elements <= limits.largestElementCount &&
+           largestBufferBytes(arrangement) <= limits.largestAllocationBytes;
 }
 
 /// Halves the slowest batch axis that can be. False if only one transform is left.
@@ -139,10 +140,12 @@ Arrangement arrange(const RunRequest& request, const Library& library) {
     } while (halvePiece(piece));
     throw Error(
         ErrorCode::TooLarge,
-        fmt::format(
-            "One transform of {} points needs {} on {}, which has {} to spare and allocates at most {} at once.",
-            pointCount(request.spec), formatBytes(static_cast<double>(arrangement.memoryBytes)), limits.name,
-            formatBytes(static_cast<double>(budget)), formatBytes(static_cast<double>(limits.largestAllocationBytes))),
+        fmt::format("One transform of {} points needs {}, with {} in one buffer, on {}, which has {} to spare and "
+                    "allocates at most {} at once.",
+                    pointCount(request.spec), formatBytes(static_cast<double>(arrangement.memoryBytes)),
+                    formatBytes(static_cast<double>(largestBufferBytes(arrangement))), limits.name,
+                    formatBytes(static_cast<double>(budget)),
+                    formatBytes(static_cast<double>(limits.largestAllocationBytes))),
         "Use a smaller shape, single precision, or another device or library.");
 }
 

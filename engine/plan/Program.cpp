@@ -1,6 +1,9 @@
 #include "plan/Program.h"
 
 #include "core/Layouts.h"
+#include "core/Text.h"
+
+#include <fmt/format.h>
 
 namespace fftx {
 namespace {
@@ -17,6 +20,13 @@ Memory memoryFrom(Compute& compute, const Memory& memory, Index offsetBytes) {
 Program::Program(const Recipe& recipe, Executor executor, GuardedAllocator& allocator, const Progress& progress)
     : m_executor(std::move(executor)) {
     const ComputeLimits& limits = m_executor.compute().limits();
+    // Filters and callers' queues cannot stream, and clFFT would find this out only at its first launch.
+    if (recipe.largestScratchBytes > limits.largestAllocationBytes)
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("The transform needs a scratch buffer of {} on {}, which allocates at most {} at once.",
+                                formatBytes(static_cast<double>(recipe.largestScratchBytes)), limits.name,
+                                formatBytes(static_cast<double>(limits.largestAllocationBytes))),
+                    "Take less data at a time, or use single precision or another library or device.");
     for (const Index bytes : recipe.scratchBytes)
         m_scratch.push_back({allocator.allocate(bytes), {}});
     for (const Step& step : recipe.steps) {

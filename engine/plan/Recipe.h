@@ -49,6 +49,8 @@ struct Recipe {
     /// For each scratch slot.
     std::vector<Index> scratchBytes;
     Index libraryScratchBytes = 0;
+    /// The largest buffer among those slots and the library's own.
+    Index largestScratchBytes = 0;
     Index largestElementCount = 0;
     Route route = Route::Native;
     std::string reason;

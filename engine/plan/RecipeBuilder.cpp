@@ -40,6 +40,7 @@ Operand RecipeBuilder::acquire(DType dtype, const Layout& layout) {
     m_inUse[index] = true;
     Operand operand{FirstScratchSlot + static_cast<int>(index), {dtype, layout}};
     m_recipe.scratchBytes[index] = std::max(m_recipe.scratchBytes[index], bufferBytes(operand.storage));
+    m_recipe.largestScratchBytes = std::max(m_recipe.largestScratchBytes, m_recipe.scratchBytes[index]);
     m_recipe.largestElementCount = std::max(m_recipe.largestElementCount, extentOf(layout).end);
     return operand;
 }
@@ -62,6 +63,7 @@ RemapStep& RecipeBuilder::addRemap(const std::string& description, const Operand
 void RecipeBuilder::addPass(PassStep step) {
     step.description = describePass(step, m_library.backend());
     m_recipe.libraryScratchBytes += m_library.scratchBytes(step.pass);
+    m_recipe.largestScratchBytes = std::max(m_recipe.largestScratchBytes, m_library.largestScratchBytes(step.pass));
     m_recipe.isCoarse = m_recipe.isCoarse || m_library.isCoarse(step.pass);
     m_recipe.usesCallbacks = m_recipe.usesCallbacks || step.pass.pre || step.pass.post;
     m_recipe.steps.emplace_back(std::move(step));

@@ -1,6 +1,5 @@
+#include "compute/opencl/DeviceMerit.h"
 #include "support/Oracle.h"
-
-#include <fftexplorer/Device.h>
 
 namespace fftx {
 namespace {
@@ -14,6 +13,50 @@ std::vector<DeviceInfo> workstationDevices() {
 
 TEST(DeviceChoice, DefaultsToTheBestUsableGpu) {
     EXPECT_EQ(chooseDevice(workstationDevices()).index, 2);
+}
+
+DeviceInfo gpuNamed(const std::string& name, const std::string& vendor, int units) {
+    return {.name = name, .vendor = vendor, .type = DeviceType::Gpu, .computeUnits = units};
+}
+
+void expectEachAhead(const std::vector<DeviceInfo>& better, const std::vector<DeviceInfo>& worse) {
+    for (const DeviceInfo& first : better) {
+        for (const DeviceInfo& second : worse) {
+            EXPECT_EQ(chooseDevice({first, second}).name, first.name);
+            EXPECT_EQ(chooseDevice({second, first}).name, first.name);
+        }
+    }
+}
+
+TEST(DeviceChoice, PrefersDiscreteThenIntegratedThenTheProcessorThenSoftware) {
+    const std::string amd = "Advanced Micro Devices, Inc.";
+    const std::string intel = "Intel(R) Corporation";
+    const std::vector<DeviceInfo> discrete{gpuNamed("NVIDIA GeForce GT 1030", "NVIDIA Corporation", 3),
+                                           gpuNamed("gfx1034", amd, 6),
+                                           gpuNamed("AMD Radeon RX 6500M (radeonsi, navi24, LLVM 19.1.7)", "AMD", 8),
+                                           gpuNamed("Intel(R) Arc(TM) A380 Graphics", intel, 128),
+                                           gpuNamed("Mesa Intel(R) Arc(tm) A770 Graphics (DG2)", "Intel", 1)};
+    const std::vector<DeviceInfo> integrated{gpuNamed("gfx1151", amd, 20),
+                                             gpuNamed("AMD Radeon 780M (radeonsi, gfx1103_r1, LLVM 19.1.7)", "AMD", 12),
+                                             gpuNamed("AMD Radeon Graphics (renoir, LLVM 15.0.6)", "AMD", 8),
+                                             gpuNamed("Intel(R) Arc(TM) Graphics", intel, 192)};
+    const std::vector<DeviceInfo> processors{
+        {.name = "pthread-skylake", .vendor = "GenuineIntel", .type = DeviceType::Cpu, .computeUnits = 2}};
+    const std::vector<DeviceInfo> software{
+        {.name = "llvmpipe (LLVM 15.0.6, 256 bits)", .vendor = "Mesa", .type = DeviceType::Cpu, .computeUnits = 8},
+        {.name = "Intel(R) FPGA Emulation Device", .vendor = intel, .computeUnits = 64},
+        gpuNamed("zink Vulkan 1.3(llvmpipe (LLVM 19.1.7, 256 bits))", "Mesa", 64),
+        gpuNamed("softpipe", "Mesa", 64),
+        gpuNamed("SwiftShader Device (Subzero)", "Google", 64),
+        gpuNamed("Microsoft Basic Render Driver", "Microsoft", 64),
+        gpuNamed("Oclgrind Simulator", "Oclgrind", 64)};
+    expectEachAhead(discrete, integrated);
+    expectEachAhead(integrated, processors);
+    expectEachAhead(processors, software);
+    for (const auto* devices : {&discrete, &integrated, &processors, &software}) {
+        for (const DeviceInfo& device : *devices)
+            EXPECT_EQ(isRealGpu(device), devices == &discrete || devices == &integrated) << device.name;
+    }
 }
 
 TEST(DeviceChoice, TakesAnIndexATypeOrPartOfAName) {

@@ -15,14 +15,26 @@ constexpr const char* directKernelText =
 #include "Direct.cl.inc"
     ;
 
-std::string directSource(Precision precision) {
-    return clPrecisionPrelude(precision) + directKernelText;
+/// One item for each element of a tile, of which local memory holds two.
+Index directTileSide(const GroupLimits& limits, Precision precision) {
+    Index side = 16;
+    while (side > 1 &&
+           (side * side > limits.items || !limits.holds(2 * side * (side + 1) * elementBytes(complexType(precision)))))
+        side /= 2;
+    return side;
+}
+
+std::string directSource(Precision precision, Index tileSide) {
+    return fmt::format("{}#define TILE {}\n{}", clPrecisionPrelude(precision), tileSide, directKernelText);
 }
 
 class DirectPlan final : public PassPlan {
 public:
-    DirectPlan(ClCompute& device, const Pass& pass)
-        : m_device(device), m_pass(pass), m_kernel(device.kernel(directSource(pass.precision), "directDft")) {
+    DirectPlan(ClCompute& device, const Pass& pass) : m_device(device), m_pass(pass) {
+        m_kernel = device.kernel("directDft", [&](const GroupLimits& limits) {
+            m_tileSide = directTileSide(limits, pass.precision);
+            return KernelText{directSource(pass.precision, m_tileSide), m_tileSide * m_tileSide};
+        });
         const Index length = pass.axes.front().length;
         const long double turn = (pass.direction == Direction::Forward ? -2 : 2) * std::numbers::pi_v<long double>;
         std::vector<std::complex<long double>> roots(length);
@@ -38,10 +50,11 @@ public:
         const Dim lines = m_pass.singleBatch();
         const cl_int4 strides{
             {narrow(axis.inStride), narrow(lines.inStride), narrow(axis.outStride), narrow(lines.outStride)}};
+        const auto tilesAlong = [&](const Dim& dim) { return (dim.length + m_tileSide - 1) / m_tileSide; };
         const auto launch = [&](auto scale) {
-            m_device.launch(m_kernel, (axis.length + 15) / 16 * ((lines.length + 15) / 16),
-                            ClCompute::handle(in.values), ClCompute::handle(out.values), m_roots, narrow(axis.length),
-                            narrow(lines.length), strides, scale);
+            m_device.launch(m_kernel, tilesAlong(axis) * tilesAlong(lines), ClCompute::handle(in.values),
+                            ClCompute::handle(out.values), m_roots, narrow(axis.length), narrow(lines.length), strides,
+                            scale);
         };
         if (m_pass.precision == Precision::Double)
             launch(static_cast<cl_double>(m_pass.scale));
@@ -52,7 +65,8 @@ public:
 private:
     ClCompute& m_device;
     Pass m_pass;
-    cl::Kernel m_kernel;
+    Index m_tileSide = 0;
+    ClKernel m_kernel;
     cl::Buffer m_roots;
 };
 
@@ -86,7 +100,9 @@ public:
     Index scratchBytes(const Pass&) const override { return 0; }
 
     std::unique_ptr<PassPlan> plan(const Pass& pass) override { return std::make_unique<DirectPlan>(device(), pass); }
-    std::string kernelSource(const Pass& pass) override { return directSource(pass.precision); }
+    std::string kernelSource(const Pass& pass) override {
+        return directSource(pass.precision, directTileSide(device().groupLimits(), pass.precision));
+    }
 };
 
 } // namespace

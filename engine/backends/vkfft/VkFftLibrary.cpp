@@ -1,5 +1,6 @@
 #include "backends/ClLibrary.h"
 #include "backends/vkfft/VkFft.h"
+#include "core/DTypes.h"
 #include "core/Layouts.h"
 #include "core/Lengths.h"
 
@@ -76,11 +77,33 @@ public:
 
     Index scratchBytes(const Pass& pass) const override { return pass.complexBytes() * (usesChirpZ(pass) ? 4 : 1); }
 
+    Index largestScratchBytes(const Pass& pass) const override {
+        // It has one buffer, as large as the spectrum with one axis padded for chirp-z, if any axis takes several
+        // kernels.
+        const Index spectrumCount = elementCount((pass.kind == Kind::C2R ? pass.inLayout() : pass.outLayout()).shape);
+        Index count = spectrumCount;
+        bool isShort = true;
+        for (const Dim& axis : pass.axes) {
+            const Index padded =
+                largestPrimeFactor(axis.length) > 13 ? nextPowerOfTwo(2 * axis.length - 1) : axis.length;
+            count = std::max(count, (spectrumCount + axis.length - 1) / axis.length * padded);
+            isShort = isShort && padded * (axis.inStride == 1 ? 32 : 256) <= device().groupLimits().localBytes;
+        }
+        return isShort ? 0 : count * elementBytes(complexType(pass.precision));
+    }
+
     std::unique_ptr<PassPlan> plan(const Pass& pass) override {
-        return planVkFft(device(), pass, vkFftShapeOf(pass).value(), m_options);
+        std::unique_ptr<PassPlan> made;
+        buildKernels(
+            [&](const GroupLimits&) { made = planVkFft(device(), pass, vkFftShapeOf(pass).value(), m_options); });
+        return made;
     }
     std::string kernelSource(const Pass& pass) override {
-        return vkFftKernelSource(device(), pass, vkFftShapeOf(pass).value(), m_options);
+        std::string source;
+        buildKernels([&](const GroupLimits&) {
+            source = vkFftKernelSource(device(), pass, vkFftShapeOf(pass).value(), m_options);
+        });
+        return source;
     }
 
 private:

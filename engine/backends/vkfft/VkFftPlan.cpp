@@ -13,8 +13,11 @@
 #pragma push_macro("UINT64_MAX")
 #undef UINT64_MAX
 #define UINT64_MAX (std::uint64_t{1} << 62)
+// It prints a kernel that does not compile, and the log, on stdout. BuildWatch has the log.
+#define printf(...) static_cast<void>(0)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
+#undef printf
 #pragma pop_macro("UINT64_MAX")
 #undef setlocale
 

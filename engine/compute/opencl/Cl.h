@@ -23,6 +23,16 @@ Object createCl(std::string_view action, Arguments&&... arguments) {
     return object;
 }
 
+/// The most that one work group may have.
+struct GroupLimits {
+    /// A power of two.
+    Index items = 0;
+    Index localBytes = 0;
+
+    /// Drivers keep a few bytes for themselves.
+    bool holds(Index bytes) const { return bytes + 64 <= localBytes; }
+};
+
 /// In the order of DeviceInfo::index.
 const std::vector<cl::Device>& clDevices();
 DeviceInfo describeDevice(const cl::Device& device);

@@ -1,9 +1,11 @@
 #include "compute/opencl/ClCompute.h"
 
 #include "compute/opencl/ClSource.h"
+#include "compute/opencl/DriverCures.h"
 #include "core/Memory.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace fftx {
 namespace {
@@ -44,6 +46,10 @@ ClCompute::ClCompute(const cl::CommandQueue& queue) : m_queue(queue) {
     m_context = queue.getInfo<CL_QUEUE_CONTEXT>();
     m_device = queue.getInfo<CL_QUEUE_DEVICE>();
     m_info = chooseDevice({describeDevice(m_device)}); // Refuses an unusable one.
+    cureDriver(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()));
+    const std::size_t items = std::min(m_device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                       m_device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
+    m_groupLimits = {static_cast<Index>(std::bit_floor(items)), m_info.localMemoryBytes};
     m_limits = {.name = m_info.name,
                 .reducesFrames = m_info.type != DeviceType::Cpu,
                 .hasDouble = m_info.hasDouble,
@@ -129,7 +135,7 @@ const cl::Buffer& ClCompute::handle(const BufferPtr& buffer) {
     return buffer ? handleOf(*buffer) : none;
 }
 
-cl::Kernel ClCompute::kernel(const std::string& source, const char* name, bool holdsUserCode) {
+const cl::Program& ClCompute::program(const std::string& source, bool holdsUserCode) {
     auto built = m_programs.find(source);
     if (built == m_programs.end()) {
         const auto program = createCl<cl::Program>("Creating a program", m_context, source, false);
@@ -143,7 +149,22 @@ cl::Kernel ClCompute::kernel(const std::string& source, const char* name, bool h
         checkCl(status, "Compiling a kernel");
         built = m_programs.emplace(source, program).first;
     }
-    return createCl<cl::Kernel>("Creating a kernel", built->second, name);
+    return built->second;
+}
+
+ClKernel ClCompute::kernel(const char* name, const std::function<KernelText(const GroupLimits&)>& write,
+                           bool holdsUserCode) {
+    constexpr Index usualItems = 256;
+    GroupLimits limits{std::min(m_groupLimits.items, usualItems), m_groupLimits.localBytes};
+    while (true) {
+        const KernelText text = write(limits);
+        const std::string source = "#define GROUP_SIZE " + std::to_string(text.groupSize) + "\n" + text.source;
+        const auto made = createCl<cl::Kernel>("Creating a kernel", program(source, holdsUserCode), name);
+        const Index allowed = largestGroupOf(made, m_device);
+        if (allowed >= text.groupSize)
+            return {made, text.groupSize};
+        limits.items = static_cast<Index>(std::bit_floor(static_cast<std::size_t>(allowed)));
+    }
 }
 
 cl::Buffer ClCompute::constantBuffer(const void* bytes, Index count) const {

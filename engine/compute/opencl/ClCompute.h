@@ -9,6 +9,19 @@
 
 namespace fftx {
 
+/// The text of a kernel for work groups of one size, which it reads as GROUP_SIZE.
+struct KernelText {
+    std::string source;
+    Index groupSize = 0;
+};
+
+struct ClKernel {
+    cl::Kernel handle;
+    Index groupSize = 0;
+
+    Index groupsFor(Index items) const { return (items + groupSize - 1) / groupSize; }
+};
+
 class ClCompute final : public Compute {
 public:
     /// A new queue on the device's one context. clFFT never forgets a context, so each device gets only one.
@@ -18,6 +31,7 @@ public:
 
     const ComputeLimits& limits() const override { return m_limits; }
     const DeviceInfo& info() const { return m_info; }
+    const GroupLimits& groupLimits() const { return m_groupLimits; }
     const cl::Context& context() const { return m_context; }
     const cl::Device& device() const { return m_device; }
     const cl::CommandQueue& queue() const { return m_queue; }
@@ -36,9 +50,11 @@ public:
     /// A null handle for a null buffer.
     static const cl::Buffer& handle(const BufferPtr& buffer);
 
-    /// A kernel of its own from a program that is built once for each distinct source. A failure throws
-    /// ErrorCode::UserCode with the compiler's log if `holdsUserCode`.
-    cl::Kernel kernel(const std::string& source, const char* name, bool holdsUserCode = false);
+    /// A kernel of its own from a program that is built once for each distinct source. `write` keeps within the limits
+    /// that it gets, and is called again with smaller ones if the driver allows its kernel fewer items. A failure
+    /// throws ErrorCode::UserCode with the compiler's log if `holdsUserCode`.
+    ClKernel kernel(const char* name, const std::function<KernelText(const GroupLimits&)>& write,
+                    bool holdsUserCode = false);
     /// A read-only buffer with a copy of these bytes, made without waiting for the queue.
     cl::Buffer constantBuffer(const void* bytes, Index count) const;
 
@@ -46,18 +62,17 @@ public:
     /// driver's slow allocation.
     BufferPtr table(const std::byte* bytes, Index count);
 
-    /// Runs `groups` work groups of clGroupSize items.
     template <class... Arguments>
-    void launch(cl::Kernel& kernel, Index groups, const Arguments&... arguments) {
+    void launch(ClKernel& kernel, Index groups, const Arguments&... arguments) {
         cl_uint index = 0;
-        (checkCl(kernel.setArg(index++, arguments), "Passing a kernel argument"), ...);
-        checkCl(m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(groups * clGroupSize),
-                                             cl::NDRange(clGroupSize)),
+        (checkCl(kernel.handle.setArg(index++, arguments), "Passing a kernel argument"), ...);
+        checkCl(m_queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, cl::NDRange(groups * kernel.groupSize),
+                                             cl::NDRange(kernel.groupSize)),
                 "Launching a kernel");
     }
-    static constexpr Index clGroupSize = 256;
 
 private:
+    const cl::Program& program(const std::string& source, bool holdsUserCode);
     /// Large transfers to and from a GPU go through two pinned blocks: one is copied while the other travels.
     bool stagesTransfer(Index bytes) const;
 
@@ -66,6 +81,7 @@ private:
     cl::Device m_device;
     DeviceInfo m_info;
     ComputeLimits m_limits;
+    GroupLimits m_groupLimits;
     std::map<std::string, cl::Program> m_programs;
     std::shared_ptr<PinnedPool> m_pinned;
     /// Kept between frames: allocating costs more than reducing.

@@ -1,4 +1,6 @@
 #include "compute/opencl/Cl.h"
+#include "compute/opencl/DeviceMerit.h"
+#include "compute/opencl/DriverCures.h"
 #include "core/Names.h"
 #include "core/Text.h"
 
@@ -16,11 +18,6 @@ std::string whyUnusable(const cl::Device& device, const DeviceInfo& info) {
         return "It has no compiler, and FFT kernels are generated at run time.";
     if (info.openClVersion.starts_with("OpenCL 1.0") || info.openClVersion.starts_with("OpenCL 1.1"))
         return "It needs OpenCL 1.2 or later.";
-    // clFFT aborts below these two, and our kernels use work groups of 256.
-    if (device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < 256)
-        return "Its work groups are smaller than the 256 items that the kernels need.";
-    if (info.localMemoryBytes < Index{32} * 1024)
-        return "It has less than the 32 KiB of local memory that the kernels need.";
     return {};
 }
 
@@ -39,6 +36,7 @@ const std::vector<cl::Device>& clDevices() {
         std::vector<cl::Platform> platforms;
         cl::Platform::get(&platforms); // Fails where there is no driver, which leaves the list empty.
         for (const cl::Platform& platform : platforms) {
+            cureDriver(platform); // Before its devices start threads that may read the environment.
             std::vector<cl::Device> own;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
             found->insert(found->end(), own.begin(), own.end());
@@ -88,15 +86,10 @@ DeviceInfo chooseDevice(const std::vector<DeviceInfo>& devices, const std::strin
     // One or two digits are an index; "4090" is part of a name.
     const bool isIndex =
         !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
-    const auto merit = [](const DeviceInfo& device) {
-        return std::tuple(device.problem.empty(), device.type == DeviceType::Gpu, device.type == DeviceType::Cpu,
-                          // An integrated GPU can report more units, and more (shared) memory, than a better card.
-                          device.vendor.find("Intel") == std::string::npos, device.computeUnits);
-    };
     const DeviceInfo* best = nullptr;
     for (const DeviceInfo& device : devices) {
         const bool matches = isIndex ? device.index == parseIndex(wanted) : matchesChoice(device, wanted);
-        if (matches && (best == nullptr || merit(device) > merit(*best)))
+        if (matches && (best == nullptr || isBetterDevice(device, *best)))
             best = &device;
     }
     if (devices.empty())

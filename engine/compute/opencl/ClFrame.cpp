@@ -60,12 +60,17 @@ Frame ClCompute::reduce(const Memory& memory, const Storage& storage, const Fram
     const Index bytes = cells.size() * elementBytes(cells.dtype());
     if (!m_frameCells || m_frameCells->bytes() < bytes)
         m_frameCells = allocate(bytes);
-    cl::Kernel reducer =
-        kernel(fmt::format("{}{}#define QUANTITY {}\n#define IS_TRACE {:d}\n{}", clPrecisionPrelude(precision),
-                           clLoader(storage), static_cast<int>(request.quantity), isTrace, frameKernelText),
-               "reduce");
-    launch(reducer, isTrace ? cellCount : (cellCount + clGroupSize - 1) / clGroupSize, handle(memory.values),
-           handle(memory.imaginary), x, y, offsets, handle(m_frameCells));
+    ClKernel reducer = kernel("reduce", [&](const GroupLimits& limits) {
+        Index items = limits.items;
+        while (isTrace && items > 1 && !limits.holds(items * (2 * elementBytes(cells.dtype()) + 4)))
+            items /= 2;
+        return KernelText{fmt::format("{}{}#define QUANTITY {}\n#define IS_TRACE {:d}\n{}",
+                                      clPrecisionPrelude(precision), clLoader(storage),
+                                      static_cast<int>(request.quantity), isTrace, frameKernelText),
+                          items};
+    });
+    launch(reducer, isTrace ? cellCount : reducer.groupsFor(cellCount), handle(memory.values), handle(memory.imaginary),
+           x, y, offsets, handle(m_frameCells));
     checkCl(m_queue.enqueueReadBuffer(handle(m_frameCells), CL_TRUE, 0, bytes, cells.base()), "Downloading a frame");
 
     Layout plane = Layout::packed(shape);

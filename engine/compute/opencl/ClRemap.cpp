@@ -15,8 +15,6 @@ constexpr const char* remapKernelText =
 #include "Remap.cl.inc"
     ;
 
-constexpr Index remapTileSide = 32;
-
 /// A row of the kernel's `axes` table.
 struct RemapAxisRow {
     cl_int length;
@@ -28,8 +26,12 @@ class ClRemapper {
 public:
     ClRemapper(ClCompute& compute, const Remap& remap)
         : m_compute(compute), m_remap(remap), m_loop(loopOf(remap)), m_precision(precisionOf(remap.to.dtype)),
-          m_across(tiledAxis()), m_items(compute.info().type == DeviceType::Gpu ? 4 : 1),
-          m_kernel(compute.kernel(source(), "remap", remap.code.has_value())) {
+          m_items(compute.info().type == DeviceType::Gpu ? 4 : 1) {
+        const auto write = [&](const GroupLimits& limits) {
+            chooseTiles(limits);
+            return KernelText{source(), limits.items};
+        };
+        m_kernel = compute.kernel("remap", write, remap.code.has_value());
         uploadTables();
     }
 
@@ -41,10 +43,16 @@ public:
     }
 
 private:
-    int tiledAxis() const {
+    /// A work group covers whole rows of a tile. Where no such tile fits, elements are moved one by one.
+    void chooseTiles(const GroupLimits& limits) {
+        const Index valueBytes = elementBytes(complexType(m_precision));
+        m_tileSide = std::min<Index>(32, limits.items);
+        while (m_tileSide > 1 && !limits.holds(m_tileSide * (m_tileSide + 1) * valueBytes))
+            m_tileSide /= 2;
+        const bool hasTiles = m_tileSide >= 8 && m_tileSide * m_tileSide >= limits.items;
         const int across = axesByStride(m_loop.from).back();
-        const bool fillsTiles = std::min(m_loop.to.shape[across], m_loop.to.shape.back()) >= remapTileSide / 4;
-        return across != m_loop.to.rank() - 1 && fillsTiles ? across : -1;
+        const bool fillsTiles = std::min(m_loop.to.shape[across], m_loop.to.shape.back()) >= m_tileSide / 4;
+        m_across = hasTiles && fillsTiles && across != m_loop.to.rank() - 1 ? across : -1;
     }
 
     std::string source() const {
@@ -75,6 +83,7 @@ private:
         define("RANK", m_loop.to.rank());
         define("ITEMS", m_items);
         define("ACROSS_AXIS", m_across);
+        define("TILE", m_tileSide);
         define("PADS", static_cast<int>(pads));
         define("ROLLS", static_cast<int>(rolls));
         define("DETRENDS", static_cast<int>(!m_remap.trend.coefficients.isNull()));
@@ -100,8 +109,7 @@ private:
         for (int a = 0; a < m_loop.to.rank(); ++a) {
             const int axis = m_loop.axes[a];
             const bool isTiled = m_across >= 0 && (a == m_across || a == m_loop.to.rank() - 1);
-            const Index length =
-                isTiled ? (m_loop.to.shape[a] + remapTileSide - 1) / remapTileSide : m_loop.to.shape[a];
+            const Index length = isTiled ? (m_loop.to.shape[a] + m_tileSide - 1) / m_tileSide : m_loop.to.shape[a];
             // Granlund and Montgomery's division by multiplying, exact for dividends below 2^31.
             const auto shift = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length - 1)));
             const Index multiplier = (((Index{1} << shift) - length) << 32) / length + 1;
@@ -114,7 +122,7 @@ private:
             m_groups *= length;
         }
         if (m_across < 0)
-            m_groups = (m_groups + ClCompute::clGroupSize * m_items - 1) / (ClCompute::clGroupSize * m_items);
+            m_groups = m_kernel.groupsFor((m_groups + m_items - 1) / m_items);
         m_axes = m_compute.table(reinterpret_cast<const std::byte*>(rows.data()),
                                  static_cast<Index>(rows.size() * sizeof(RemapAxisRow)));
 
@@ -153,10 +161,11 @@ private:
     RemapLoop m_loop;
     Precision m_precision;
     /// The source's fastest axis if tiles are turned, else -1.
-    int m_across;
+    int m_across = -1;
+    Index m_tileSide = 0;
     /// Elements per work item. Several keep a GPU's memory busy, but only slow a CPU's compiler.
     Index m_items;
-    cl::Kernel m_kernel;
+    ClKernel m_kernel;
     Index m_groups = 0;
     BufferPtr m_axes, m_factors, m_trend, m_user;
 };

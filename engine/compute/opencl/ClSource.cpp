@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
+#include <span>
 
 namespace fftx {
 namespace {
@@ -68,15 +70,22 @@ std::string clUserFunction(const ElementCode& code, DType valueType) {
 }
 
 std::string compilerErrors(const std::string& log, const std::string& source) {
+    constexpr std::size_t mostLines = 10;
+    constexpr std::size_t longestLine = 400;
+    std::vector<std::string_view> lines = split(log, '\n');
+    std::erase_if(lines, [](std::string_view line) { return trimmed(line).empty(); });
+    const auto isError = [](std::string_view line) { return line.find("error:") != std::string_view::npos; };
+    if (std::ranges::any_of(lines, isError))
+        std::erase_if(lines, std::not_fn(isError));
     std::string errors;
-    for (std::string_view line : split(log, '\n')) {
-        if (line.find("error:") == std::string_view::npos)
-            continue;
+    for (std::string_view line : std::span(lines).first(std::min(lines.size(), mostLines))) {
         if (line.starts_with("error: "))
             line.remove_prefix(7);
-        errors += "\n" + withDirectedLine(line, source);
+        errors += "\n" + withDirectedLine(line.substr(0, longestLine), source);
     }
-    return errors.empty() ? "\n" + log : errors;
+    if (lines.size() > mostLines)
+        errors += fmt::format("\n... and {} more lines.", lines.size() - mostLines);
+    return errors.empty() ? "\nThe driver gave no log." : errors;
 }
 
 } // namespace fftx

@@ -48,14 +48,14 @@ bool beats(real key, real best) {
 
 // One work group reduces one cell.
 __kernel void reduce(SOURCE_PARAMETERS, int8 x, int8 y, int4 offsets, __global real* cells) {
-    __local real lows[256], highs[256];
-    __local int places[256];
+    __local real lows[GROUP_SIZE], highs[GROUP_SIZE];
+    __local int places[GROUP_SIZE];
     const int cell = get_group_id(0);
     const int lane = get_local_id(0);
     const int end = cellStart(x, cell + 1);
     real low = INFINITY, high = -INFINITY;
     int place = cellStart(x, cell);
-    for (int column = place + lane; column < end; column += 256) {
+    for (int column = place + lane; column < end; column += GROUP_SIZE) {
         const real value = measure(binAt(SOURCE, x, y, offsets, column, 0));
         low = fmin(low, value);
         if (beats(value, high)) {
@@ -69,7 +69,7 @@ __kernel void reduce(SOURCE_PARAMETERS, int8 x, int8 y, int4 offsets, __global r
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane != 0)
         return;
-    for (int other = 1; other < min(256, end - cellStart(x, cell)); ++other) {
+    for (int other = 1; other < min(GROUP_SIZE, end - cellStart(x, cell)); ++other) {
         low = fmin(low, lows[other]);
         if (beats(highs[other], high) || (highs[other] == high && places[other] < place)) {
             high = highs[other];

@@ -95,48 +95,50 @@ void store(TARGET_PARAMETERS, __constant int* axes, const int* position, real2 v
 
 // `sizes.x` is the element count. All loads come before any store, so that they overlap.
 __kernel void remap(VALUE_PARAMETERS, TARGET_PARAMETERS, int2 sizes) {
-    const int first = get_group_id(0) * (256 * ITEMS) + get_local_id(0);
+    const int first = get_group_id(0) * (GROUP_SIZE * ITEMS) + get_local_id(0);
     int position[ITEMS][RANK];
     real2 values[ITEMS];
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        unflatten(first + i * 256, axes, position[i]);
-        if (first + i * 256 < sizes.x)
+        unflatten(first + i * GROUP_SIZE, axes, position[i]);
+        if (first + i * GROUP_SIZE < sizes.x)
             values[i] = valueAt(VALUE_ARGUMENTS, position[i]);
     }
 #pragma unroll
     for (int i = 0; i < ITEMS; ++i) {
-        if (first + i * 256 < sizes.x)
+        if (first + i * GROUP_SIZE < sizes.x)
             store(target, targetImaginary, targetOffset, axes, position[i], values[i]);
     }
 }
 
 #else
 
-// The source runs fastest along another axis than the target, so each group turns a 32 x 32 tile in local memory.
+#define TILE_ROWS (GROUP_SIZE / TILE)
+
+// The source runs fastest along another axis than the target, so each group turns a square tile in local memory.
 // Lengths count tiles on those two axes, and `sizes` has their true lengths.
 __kernel void remap(VALUE_PARAMETERS, TARGET_PARAMETERS, int2 sizes) {
-    __local real2 tile[32][33];
-    const int lane = get_local_id(0) % 32;
-    const int firstRow = get_local_id(0) / 32;
+    __local real2 tile[TILE][TILE + 1];
+    const int lane = get_local_id(0) % TILE;
+    const int firstRow = get_local_id(0) / TILE;
     int position[RANK];
     unflatten(get_group_id(0), axes, position);
-    const int across = position[ACROSS_AXIS] * 32;
-    const int along = position[RANK - 1] * 32;
+    const int across = position[ACROSS_AXIS] * TILE;
+    const int along = position[RANK - 1] * TILE;
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
+    for (int i = 0; i < TILE / TILE_ROWS; ++i) {
         position[ACROSS_AXIS] = across + lane;
-        position[RANK - 1] = along + firstRow + 8 * i;
+        position[RANK - 1] = along + firstRow + TILE_ROWS * i;
         if (position[ACROSS_AXIS] < sizes.x && position[RANK - 1] < sizes.y)
-            tile[firstRow + 8 * i][lane] = valueAt(VALUE_ARGUMENTS, position);
+            tile[firstRow + TILE_ROWS * i][lane] = valueAt(VALUE_ARGUMENTS, position);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-        position[ACROSS_AXIS] = across + firstRow + 8 * i;
+    for (int i = 0; i < TILE / TILE_ROWS; ++i) {
+        position[ACROSS_AXIS] = across + firstRow + TILE_ROWS * i;
         position[RANK - 1] = along + lane;
         if (position[ACROSS_AXIS] < sizes.x && position[RANK - 1] < sizes.y)
-            store(target, targetImaginary, targetOffset, axes, position, tile[lane][firstRow + 8 * i]);
+            store(target, targetImaginary, targetOffset, axes, position, tile[lane][firstRow + TILE_ROWS * i]);
     }
 }
 
