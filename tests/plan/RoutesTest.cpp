@@ -65,6 +65,44 @@ TEST(Routes, TheReferenceLibraryGivesThePlainSums) {
     EXPECT_TRUE(routesOfRandomJobs(makeFftw(FftwPlanner::Estimate), 80).contains(Route::Native));
 }
 
+/// Runs on guarded buffers, with the output spread out by `steps`.
+Route routeOnFftw(const TransformSpec& spec, const Array& input, const Shape& steps) {
+    RunRequest request = plainRequest(spec, input);
+    request.probe = {.guarded = true, .outputSteps = steps};
+    const auto runner = makeRunner(request, {makeFftw(FftwPlanner::Estimate), {}});
+    Upload upload;
+    runner->run(input, {}, upload, {});
+    EXPECT_TRUE(meetsLimit(runner->output(), directDft(input, spec), spec));
+    return runner->arrangement().route();
+}
+
+// FFTW's planner would recurse for ever on several of these.
+TEST(FftwRoutes, ReadBackwardsButNeverWriteSo) {
+    const auto stepsOf = [](int signs) { return Shape{signs & 1 ? -1 : 1, signs & 2 ? -1 : 1, signs & 4 ? -1 : 1}; };
+    for (const Kind kind : {Kind::C2C, Kind::R2C, Kind::C2R}) {
+        const TransformSpec spec{.shape = {2, 3, 8}, .axes = {1, 2}, .kind = kind};
+        const Array values = seededNoise(spec.inputType(), spec.inputShape());
+        for (int signs = 0; signs < 64; ++signs) {
+            SCOPED_TRACE(nameOf(kind) + " " + std::to_string(signs));
+            std::vector<Slice> slices;
+            for (const Index step : stepsOf(signs / 8))
+                slices.push_back({{}, {}, step});
+            const bool writesForwards = signs % 8 == 0;
+            EXPECT_EQ(routeOnFftw(spec, values.sliced(slices), stepsOf(signs % 8)),
+                      writesForwards && kind != Kind::C2R ? Route::Native : Route::Repacked);
+        }
+    }
+}
+
+TEST(FftwRoutes, NeverWorkInABackwardInput) {
+    const auto fftw = makeFftw(FftwPlanner::Estimate);
+    Pass pass{.axes = {{3, -5, 8}, {8, 1, 1}}, .mayDestroyInput = true};
+    pass.kind = Kind::C2R;
+    EXPECT_FALSE(fftw->accepts(pass));
+    pass.axes[0].inStride = 5;
+    EXPECT_TRUE(fftw->accepts(pass));
+}
+
 /// Plans for clFFT without compiling or allocating.
 class ClFftRoutes : public testing::Test {
 protected:

@@ -1,8 +1,18 @@
 #include "backends/fftw/Fftw.h"
 #include "compute/host/HostCompute.h"
 
+#include <algorithm>
+
 namespace fftx {
 namespace {
+
+/// FFTW's planner may transpose an array that it writes, and may undo a transposition that made a stride smaller. It
+/// compares signed strides there, so with a negative one each step calls for the other until the stack ends.
+bool writesBackwards(const Pass& pass) {
+    const auto runsBackwards = [](const Layout& layout) { return std::ranges::min(layout.strides) < 0; };
+    return runsBackwards(pass.outLayout()) ||
+           ((pass.inPlace || pass.kind == Kind::C2R) && runsBackwards(pass.inLayout()));
+}
 
 class FftwLibrary final : public Library {
 public:
@@ -14,6 +24,8 @@ public:
     std::string lengthProblem(Index, Kind, bool, Precision) const override { return {}; }
 
     bool accepts(const Pass& pass) const override {
+        if (writesBackwards(pass))
+            return false;
         if (pass.kind == Kind::C2R)
             return pass.inPlace || pass.mayDestroyInput; // It overwrites its input.
         return pass.kind == Kind::R2C || pass.planarIn == pass.planarOut;

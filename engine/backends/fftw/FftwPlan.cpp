@@ -91,7 +91,7 @@ private:
     void measure() {
         const Storage in{m_pass.inType(), m_pass.inLayout()};
         const Storage out{m_pass.outType(), m_pass.outLayout()};
-        if (m_pass.planarIn || m_pass.planarOut || extentOf(in.layout).begin < 0 || extentOf(out.layout).begin < 0)
+        if (m_pass.planarIn || m_pass.planarOut || extentOf(in.layout).begin < 0)
             return;
         const Memory first{hostCompute()->allocate(std::max(bufferBytes(in), bufferBytes(out))), {}};
         const Memory second = m_pass.inPlace ? first : Memory{hostCompute()->allocate(bufferBytes(out)), {}};
