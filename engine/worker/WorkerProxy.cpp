@@ -10,6 +10,12 @@
 namespace fftx {
 namespace {
 
+/// Qt caches the folder on the first call, without a lock. Threads that made that call together would corrupt the heap.
+void cacheProgramFolder() {
+    QCoreApplication::applicationDirPath();
+}
+Q_COREAPP_STARTUP_FUNCTION(cacheProgramFolder)
+
 class WorkerProxy final : public WorkerPipeline {
 public:
     WorkerProxy(QString program, const RecyclingLimits& limits)

@@ -29,5 +29,14 @@ TEST(SelfTestCommand, RunsCasesInParallelAndRefusesNonsense) {
     EXPECT_EQ(runProgram({"selftest", "--device", "abacus"}).status, 1);
 }
 
+TEST(SelfTestCommand, StartsManyWorkersAtOnce) {
+    // The first seed has a backward output, on which FFTW's planner would recurse for ever.
+    const ProgramResult result =
+        runProgram({"selftest", "--backend", "fftw", "--seed", "9375", "--cases", "14", "--jobs", "14", "--json"},
+                   {{"FFT_EXPLORER_NO_OPENCL", "1"}});
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_EQ(result.json()["passed"], 14);
+}
+
 } // namespace
 } // namespace fftx
