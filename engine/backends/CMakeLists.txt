@@ -27,6 +27,12 @@ if(FFTX_WITH_VKFFT AND VKFFT_INCLUDE_DIR)
   target_compile_definitions(fftx_vkfft PRIVATE CL_TARGET_OPENCL_VERSION=120)
   target_link_libraries(fftx_vkfft PRIVATE fmt::fmt OpenCL::OpenCL)
   target_sources(fftx_engine PRIVATE $<TARGET_OBJECTS:fftx_vkfft>)
+  # Its header has no version macro, so one of its constants tells whether it needs vkfft/ButterflyDetour.h.
+  file(STRINGS ${VKFFT_INCLUDE_DIR}/vkFFT.h winograd_constant REGEX "2[.]87102225339285" LIMIT_COUNT 1)
+  if(winograd_constant)
+    target_compile_definitions(fftx_vkfft PRIVATE FFTX_VKFFT_HAS_WINOGRAD)
+    target_sources(fftx_vkfft PRIVATE vkfft/Butterfly.cpp)
+  endif()
 endif()
 set_source_files_properties(Registry.cpp TARGET_DIRECTORY fftx_engine
   PROPERTIES COMPILE_DEFINITIONS FFTX_HAS_VKFFT=$<TARGET_EXISTS:fftx_vkfft>)

@@ -53,6 +53,21 @@ TEST_P(EveryBackend, TakesAPrimeLength) {
     expectCorrect({.shape = {2, 17}, .axes = {1}, .direction = Direction::Inverse}, options);
 }
 
+// Over a whole batch, a few bad rows would go unseen.
+TEST_P(EveryBackend, KeepsEachRowOf11Or13PointsWithinTheLimit) {
+    for (const Index length : {11, 13}) {
+        const TransformSpec spec{.shape = {2001, length}, .axes = {1}, .kind = Kind::R2C};
+        const Array input = seededNoise(spec.inputType(), spec.shape);
+        const Array expected = directDft(input, spec);
+        const Array output = Transform(spec, options).run(input);
+        int rowsOverLimit = 0;
+        for (Index row = 0; row < spec.shape[0]; ++row)
+            rowsOverLimit +=
+                meetsLimit(output.sliced({{row, row + 1}}), expected.sliced({{row, row + 1}}), spec) ? 0 : 1;
+        EXPECT_EQ(rowsOverLimit, 0) << length << " points";
+    }
+}
+
 TEST_P(EveryBackend, ReadsAReversedViewAndSparesTheOutputsNeighbours) {
     const TransformSpec spec{.shape = {8}};
     const Array input = seededNoise(DType::Complex64, {17}).sliced({{15, 0, -2}});
@@ -118,6 +133,13 @@ TEST(Fftw, BlockedColumnsMatchTheUnblockedTransform) {
             EXPECT_TRUE(meetsLimit(blocked.run(input), expected, spec));
         }
     }
+}
+
+TEST(VkFft, TwiddlesBetweenItsButterfliesOf11And13) {
+    if (const std::string problem = whyUnavailable(Backend::VkFft); !problem.empty())
+        GTEST_SKIP() << problem;
+    expectCorrect({.shape = {143}, .direction = Direction::Inverse, .precision = Precision::Double},
+                  {.backend = Backend::VkFft});
 }
 
 TEST(Transform, RefusesMalformedRequests) {

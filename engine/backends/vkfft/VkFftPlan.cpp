@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <cstdio>
 
+#ifdef FFTX_VKFFT_HAS_WINOGRAD
+#include "backends/vkfft/ButterflyDetour.h"
+#endif
+
 // VkFFT switches the whole process's locale, and restores it from a pointer that the switch may have freed.
 // KernelGeneration already gives this thread the "C" locale, so those calls can do nothing.
 #define setlocale(category, locale) (static_cast<char*>(nullptr))
