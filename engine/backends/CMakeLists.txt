@@ -39,7 +39,8 @@ set_source_files_properties(Registry.cpp TARGET_DIRECTORY fftx_engine
 
 if(FFTX_WITH_CUFFT AND TARGET CUDA::cufft)
   list(APPEND backends "cuFFT ${CUDAToolkit_VERSION}")
-  target_sources(fftx_engine PRIVATE cufft/CuFftLibrary.cpp cufft/CudaCompute.cpp)
+  target_sources(fftx_engine PRIVATE cufft/CuFftLibrary.cpp cufft/CudaCompute.cpp cufft/CudaCopy.cpp)
+  fftx_embed(fftx_engine cufft/Copy.ptx)
   target_include_directories(fftx_engine SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(fftx_engine PRIVATE FFTX_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()

@@ -3,8 +3,6 @@
 #include "core/Names.h"
 #include "plan/RecipeBuilder.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -74,14 +72,15 @@ bool isWorthLooping(const Pass& whole, const Pass& piece) {
 std::string whyRepacked(const RecipeBuilder& builder, const Task& task) {
     if (task.needsProjection)
         return "The input may not be the spectrum of real data, so a copy is made Hermitian first, as NumPy assumes.";
-    const std::string library = displayName(builder.library().backend());
-    const std::string how =
-        builder.library().compute()->limits().stagesThroughHost ? ", so it is staged through the host" : "";
-    if (std::ranges::min(task.in.storage.layout.strides) < 0)
-        return fmt::format("{} takes no negative strides{}.", library, how);
-    if (task.kind == Kind::C2R && task.in.slot != task.out.slot && builder.library().backend() != Backend::ClFft)
-        return fmt::format("{} would overwrite the input of c2r{}.", library, how);
-    return fmt::format("{} cannot take this combination of strides, offset, placement and format{}.", library, how);
+    const Backend backend = builder.library().backend();
+    const std::string library = displayName(backend);
+    if (std::ranges::min(task.out.storage.layout.strides) < 0)
+        return library + " cannot write with negative strides.";
+    if (std::ranges::min(task.in.storage.layout.strides) < 0 && backend != Backend::Fftw)
+        return library + " takes no negative strides.";
+    if (task.kind == Kind::C2R && task.in.slot != task.out.slot && backend != Backend::ClFft)
+        return library + " would overwrite the input of c2r.";
+    return library + " cannot take this combination of strides, offset, placement and format.";
 }
 
 /// Where the library's call reads and writes, if not in the task's own operands.

@@ -1,5 +1,6 @@
 #include "plan/RecipeBuilder.h"
 
+#include "compute/Staging.h"
 #include "core/Layouts.h"
 #include "core/Names.h"
 
@@ -51,12 +52,7 @@ void RecipeBuilder::release(const Operand& operand) {
 
 RemapStep& RecipeBuilder::addRemap(const std::string& description, const Operand& from, const Operand& to,
                                    long double scale) {
-    const bool isStaged = m_library.compute()->limits().stagesThroughHost;
-    RemapStep step{description + (isStaged ? " (staged through the host)" : ""),
-                   from.slot,
-                   to.slot,
-                   {.from = from.storage, .to = to.storage, .scale = scale},
-                   {}};
+    RemapStep step{description, from.slot, to.slot, {.from = from.storage, .to = to.storage, .scale = scale}, {}};
     return std::get<RemapStep>(m_recipe.steps.emplace_back(std::move(step)));
 }
 
@@ -75,6 +71,16 @@ void RecipeBuilder::noteRoute(Route route, const std::string& reason) {
         m_recipe.route = route;
         m_recipe.reason = reason;
     }
+}
+
+Recipe RecipeBuilder::finish() {
+    for (Step& step : m_recipe.steps) {
+        auto* const helper = std::get_if<RemapStep>(&step);
+        if (helper != nullptr && m_library.compute()->limits().stagesThroughHost &&
+            (helper->addTables || !isPlainCopy(helper->remap)))
+            helper->description += stagedStepMark;
+    }
+    return std::move(m_recipe);
 }
 
 } // namespace fftx

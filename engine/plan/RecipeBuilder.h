@@ -50,7 +50,7 @@ public:
     /// The recipe keeps the most laborious route that is noted, with the first reason for it.
     void noteRoute(Route route, const std::string& reason);
 
-    Recipe finish() { return std::move(m_recipe); }
+    Recipe finish();
 
 private:
     const Library& m_library;

@@ -5,5 +5,6 @@ target_sources(engine-tests PRIVATE
   PublicReportsTest.cpp
   QueueTransformTest.cpp
   RoutesTest.cpp
+  StagingTest.cpp
   TransformChecks.cpp)
 target_link_libraries(engine-tests PRIVATE fftx_bench)

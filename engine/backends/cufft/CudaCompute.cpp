@@ -1,11 +1,15 @@
 #include "backends/cufft/CudaCompute.h"
 
+#include "backends/cufft/CudaCopy.h"
+#include "compute/Staging.h"
 #include "compute/host/HostCompute.h"
+#include "core/DTypes.h"
 
 #include <cuda.h>
 #include <fmt/format.h>
 
 #include <bit>
+#include <map>
 
 namespace fftx {
 namespace {
@@ -25,6 +29,10 @@ struct CudaDriver {
     decltype(cuMemcpyHtoD)* upload = FFTX_CUDA_SYMBOL(library, cuMemcpyHtoD);
     decltype(cuMemcpyDtoH)* download = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoH);
     decltype(cuMemcpyDtoD)* copy = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoD);
+    decltype(cuModuleLoadData)* loadModule = FFTX_CUDA_SYMBOL(library, cuModuleLoadData);
+    decltype(cuModuleUnload)* unloadModule = FFTX_CUDA_SYMBOL(library, cuModuleUnload);
+    decltype(cuModuleGetFunction)* findKernel = FFTX_CUDA_SYMBOL(library, cuModuleGetFunction);
+    decltype(cuLaunchKernel)* launch = FFTX_CUDA_SYMBOL(library, cuLaunchKernel);
 };
 
 const CudaDriver& cudaDriver() {
@@ -57,6 +65,11 @@ CUdeviceptr pointerOf(const Buffer& buffer) {
     return static_cast<const CudaBuffer&>(buffer).pointer;
 }
 
+struct UnloadCudaModule {
+    void operator()(CUmodule module) const { cudaDriver().unloadModule(module); }
+};
+using CudaModule = std::unique_ptr<std::remove_pointer_t<CUmodule>, UnloadCudaModule>;
+
 class CudaDevice final : public CudaCompute {
 public:
     CudaDevice(CUdevice device, const std::string& name) : m_device(device) {
@@ -71,7 +84,11 @@ public:
     }
     CudaDevice(const CudaDevice&) = delete;
     CudaDevice& operator=(const CudaDevice&) = delete;
-    ~CudaDevice() override { m_driver.releaseContext(m_device); }
+    ~CudaDevice() override {
+        m_driver.setContext(m_context);
+        m_copyModules.clear();
+        m_driver.releaseContext(m_device);
+    }
 
     void activate() const override { m_driver.setContext(m_context); }
     const ComputeLimits& limits() const override { return m_limits; }
@@ -94,6 +111,7 @@ public:
         checkCuda(m_driver.download(bytes, pointerOf(source), count), "Downloading");
     }
     void copy(const Buffer& source, Buffer& target, Index count) override {
+        activate();
         checkCuda(m_driver.copy(pointerOf(target), pointerOf(source), count), "Copying on the device");
     }
     void finish() override {
@@ -101,13 +119,45 @@ public:
         checkCuda(m_driver.synchronize(nullptr), "Running on the device");
     }
 
-    RemapKernel compile(const Remap& remap) override { return stagedRemap(*this, hostCompute(), remap); }
+    RemapKernel compile(const Remap& remap) override {
+        if (!isPlainCopy(remap))
+            return stagedRemap(*this, hostCompute(), remap);
+        const Index unit = remap.to.unitBytes();
+        return [this, kernel = copyKernel(precisionOf(remap.to.dtype)), shape = cudaCopyShapeOf(remap),
+                fromStart = remap.from.layout.offset * unit,
+                toStart = remap.to.layout.offset * unit](const Memory& from, const Memory& to, const Shape&) {
+            launchCopy(kernel, pointerOf(*from.values) + fromStart, pointerOf(*to.values) + toStart, shape);
+        };
+    }
 
 private:
+    CUfunction copyKernel(Precision precision) {
+        activate();
+        CudaModule& module = m_copyModules[precision];
+        if (!module) {
+            CUmodule loaded = nullptr;
+            checkCuda(m_driver.loadModule(&loaded, cudaCopyPtx(precision).c_str()), "Compiling the copy kernel");
+            module.reset(loaded);
+        }
+        CUfunction kernel = nullptr;
+        checkCuda(m_driver.findKernel(&kernel, module.get(), "copy"), "Compiling the copy kernel");
+        return kernel;
+    }
+
+    void launchCopy(CUfunction kernel, CUdeviceptr from, CUdeviceptr to, CudaCopyShape shape) const {
+        constexpr unsigned threads = 256;
+        const auto blocks = static_cast<unsigned>((shape.count + threads - 1) / threads);
+        void* parameters[] = {&from, &to, &shape};
+        activate();
+        checkCuda(m_driver.launch(kernel, blocks, 1, 1, threads, 1, 1, 0, nullptr, parameters, nullptr),
+                  "Copying on the device");
+    }
+
     const CudaDriver& m_driver = cudaDriver();
     CUdevice m_device;
     CUcontext m_context = nullptr;
     ComputeLimits m_limits;
+    std::map<Precision, CudaModule> m_copyModules;
 };
 
 } // namespace

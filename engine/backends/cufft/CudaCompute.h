@@ -21,7 +21,7 @@ Function* cudaSymbol(void* library, const char* name) {
 #define FFTX_STRINGIFY(name) #name
 #define FFTX_CUDA_SYMBOL(library, name) cudaSymbol<decltype(name)>(library, FFTX_STRINGIFY(name))
 
-/// CUDA memory on the default stream. It has no helper kernels: a remap goes through the host.
+/// CUDA memory on the default stream. Its one helper kernel makes plain copies; other remaps go through the host.
 class CudaCompute : public Compute {
 public:
     /// An empty name takes the first device.

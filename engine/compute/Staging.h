@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compute/Remap.h"
+
+#include <string_view>
+
+namespace fftx {
+
+/// Whether a remap only moves interleaved values, makes them Hermitian and scales them. Even a Compute that stages its
+/// helper kernels through the host does that itself.
+bool isPlainCopy(const Remap& remap);
+
+/// Ends the description of each step that leaves the device.
+inline constexpr std::string_view stagedStepMark = " (staged through the host)";
+
+} // namespace fftx
