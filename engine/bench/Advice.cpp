@@ -22,6 +22,12 @@ RowList passedRows(const Contender& contender) {
     return rows;
 }
 
+RowList comparableRows(const Contender& contender) {
+    RowList rows = contender.rows;
+    std::erase_if(rows, [](const BenchRow* row) { return !row->countsInRatios(); });
+    return rows;
+}
+
 bool isQuicker(const BenchRow* first, const BenchRow* second) {
     return first->milliseconds() < second->milliseconds();
 }
@@ -32,7 +38,7 @@ std::string timesText(double ratio) {
 
 void adviseOnOvertaking(Sentences& advice, const std::string& subject, RowList rows,
                         const std::function<std::string(const BenchRow&)>& place) {
-    std::erase_if(rows, [](const BenchRow* row) { return !row->fftw; });
+    std::erase_if(rows, [](const BenchRow* row) { return !row->fftw || !row->countsInRatios(); });
     if (rows.empty())
         return;
     const auto verdict = [&](bool withTransfers) -> std::string {
@@ -147,7 +153,7 @@ void adviseOnPeers(Sentences& advice, const std::vector<Contender>& contenders) 
 const Contender* baselineAmong(const std::vector<Contender>& contenders) {
     const auto rank = [](const Contender& contender) {
         const Backend backend = contender.first().backend;
-        return passedRows(contender).empty() ? 0 : backend == Backend::CuFft ? 3 : backend == Backend::Fftw ? 2 : 1;
+        return comparableRows(contender).empty() ? 0 : backend == Backend::CuFft ? 3 : backend == Backend::Fftw ? 2 : 1;
     };
     const auto best = std::ranges::max_element(contenders, {}, rank);
     return best != contenders.end() && rank(*best) > 0 ? &*best : nullptr;
@@ -158,9 +164,9 @@ std::vector<SpeedRatio> speedRatios(const std::vector<Contender>& contenders, co
     for (const Contender& contender : contenders) {
         SpeedRatio ratio{.contender = contender};
         double logSum = 0;
-        for (const BenchRow* reference : passedRows(baseline)) {
+        for (const BenchRow* reference : comparableRows(baseline)) {
             ++ratio.possible;
-            const BenchRow* row = contender.passed(reference->label);
+            const BenchRow* row = contender.comparable(reference->label);
             if (row == nullptr)
                 continue;
             const double speed = reference->milliseconds() / row->milliseconds();
@@ -201,6 +207,10 @@ std::vector<std::string> adviceFor(const BenchResults& results) {
         advice.push_back(fmt::format("In {} of {} cases the spread is over a quarter of the time, so trust only large "
                                      "differences. Other work may be running on this computer.",
                                      unsteady, results.rows.size()));
+    if (const auto staged = std::ranges::count(results.rows, true, &BenchRow::isStaged); staged > 0)
+        advice.push_back(fmt::format("In {} of {} cases the data is staged through the host. They count in no ratio "
+                                     "between libraries.",
+                                     staged, results.rows.size()));
     for (const Contender& contender : contenders) {
         switch (results.preset) {
         case Preset::Sizes: adviseOnSizes(advice, contender, results.ownLength); break;

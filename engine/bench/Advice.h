@@ -5,18 +5,18 @@
 // What a sweep's rows add up to. Only rows within the error limit count.
 namespace fftx {
 
-/// A contender's speed over the baseline's, on the transforms that both passed.
+/// A contender's speed over the baseline's, on the transforms where both count in ratios.
 struct SpeedRatio {
     Contender contender;
     double geometricMean = 0;
     double worst = 0;
     std::string worstLabel;
     int compared = 0;
-    /// The transforms that the baseline passed.
+    /// Those where the baseline does.
     int possible = 0;
 };
 
-/// cuFFT if it passed anything, else FFTW, else the first that did. Null if none did.
+/// cuFFT if any of its rows counts in ratios, else FFTW, else the first with such a row. Null if there is none.
 const Contender* baselineAmong(const std::vector<Contender>& contenders);
 std::vector<SpeedRatio> speedRatios(const std::vector<Contender>& contenders, const Contender& baseline);
 

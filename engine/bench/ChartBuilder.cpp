@@ -30,6 +30,8 @@ void ChartBuilder::add(const ChartSeries& series, double x, double y, const Benc
         note += fmt::format("\n{}, {:.1f} GFLOPS", formatMilliseconds(row.milliseconds()), row.timing->gflops);
     if (row.milliseconds(true) > row.milliseconds())
         note += fmt::format("\n{} with transfers", formatMilliseconds(row.milliseconds(true)));
+    if (row.isStaged)
+        note += "\nStaged through the host";
     if (row.error)
         note += fmt::format("\nError {:.1e}", row.error->relativeL2);
     add(series, {x, y, note});

@@ -185,7 +185,8 @@ std::vector<Chart> peerCharts(const Contenders& contenders) {
     forPassedRows(contenders, [&](const Contender& contender, int index, const BenchRow& row) {
         const ChartSeries series = ChartBuilder::dots(contender.name, index, index);
         times.add(series, row.milliseconds(), times.category(row.label), row);
-        if (const BenchRow* reference = baseline->passed(row.label); reference != nullptr && &contender != baseline)
+        const BenchRow* reference = baseline->comparable(row.label);
+        if (reference != nullptr && row.countsInRatios() && &contender != baseline)
             speeds.add(series, reference->milliseconds() / row.milliseconds(), speeds.category(row.label), row);
         if (const double copy = row.timing->copy.medianMs; copy > 0 && row.backend != Backend::Fftw)
             copies[row.label] = std::min(copy, copies.try_emplace(row.label, copy).first->second);
@@ -194,7 +195,7 @@ std::vector<Chart> peerCharts(const Contenders& contenders) {
     for (const auto& [label, copy] : copies) {
         const std::string note = label + "\nA copy of the input takes " + formatMilliseconds(copy);
         times.add(ceiling, {copy, times.category(label), note});
-        if (const BenchRow* reference = baseline->passed(label))
+        if (const BenchRow* reference = baseline->comparable(label))
             speeds.add(ceiling, {reference->milliseconds() / copy, speeds.category(label), note});
     }
     const std::string meanLabel = "Geometric mean";

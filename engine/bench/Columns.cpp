@@ -45,6 +45,8 @@ std::string noteOn(const BenchRow& row) {
         parts.push_back(displayName(row.route->backend) + (row.route->tuning.empty() ? "" : ", " + row.route->tuning));
     if (row.route->route != Route::Native)
         parts.push_back(nameOf(row.route->route) + " route");
+    if (row.isStaged)
+        parts.emplace_back("staged through the host");
     if (row.error && row.error->checkedTransforms < row.error->totalTransforms)
         parts.push_back(fmt::format("error of the first {} transforms", row.error->checkedTransforms));
     return fmt::format("{}", fmt::join(parts, "; "));

@@ -16,6 +16,19 @@ double BenchRow::fftwMilliseconds() const {
     return fftw ? fftw->transform.medianMs : NAN;
 }
 
+double BenchRow::speedUpOverFftw(bool withTransfers) const {
+    return isStaged ? NAN : fftwMilliseconds() / milliseconds(withTransfers);
+}
+
+void BenchRow::takeFftwTime(const BenchRow& fftwRow, int threads) {
+    if (fftwRow.countsInRatios() && fftwRow.spec.precision == spec.precision) {
+        fftw = {fftwRow.timing->transform, threads, "as in FFTW's own row"};
+        return;
+    }
+    fftw.reset();
+    reason += std::string(reason.empty() ? "" : " ") + "FFTW's row has no time to compare with.";
+}
+
 std::string BenchRow::backendName() const {
     if (backend == Backend::Auto)
         return "Auto"; // "Fastest" would read as a verdict.
@@ -35,9 +48,9 @@ const DeviceInfo* BenchResults::deviceOf(const BenchRow& row) const {
     return nullptr;
 }
 
-const BenchRow* Contender::passed(const std::string& label) const {
+const BenchRow* Contender::comparable(const std::string& label) const {
     const auto found = std::ranges::find(rows, label, &BenchRow::label);
-    return found != rows.end() && (*found)->isOk() ? *found : nullptr;
+    return found != rows.end() && (*found)->countsInRatios() ? *found : nullptr;
 }
 
 bool spanSeveralDevices(const std::vector<BenchRow>& rows) {

@@ -44,13 +44,21 @@ struct BenchRow {
     std::optional<RouteReport> route;
     std::optional<ErrorReport> error;
     std::optional<TimingReport> timing;
+    /// If FFTW has a row of its own for this transform, that row's time.
     std::optional<FftwTimingReport> fftw;
+    /// Between the route's steps, the data travels between the host and a device.
+    bool isStaged = false;
 
     bool isOk() const { return status == BenchStatus::Ok; }
+    /// A staged time is mostly transfers, and says nothing about the library.
+    bool countsInRatios() const { return isOk() && !isStaged; }
     /// NaN where it was not measured.
     double milliseconds(bool withTransfers = false) const;
     double fftwMilliseconds() const;
-    double speedUpOverFftw(bool withTransfers) const { return fftwMilliseconds() / milliseconds(withTransfers); }
+    /// NaN for a staged row too.
+    double speedUpOverFftw(bool withTransfers) const;
+    /// Takes FFTW's time from FFTW's own row, so that one table has one such time. Says so if that row has none.
+    void takeFftwTime(const BenchRow& fftwRow, int threads);
     /// "clFFT", "VkFFT (hardware twiddles)"
     std::string backendName() const;
 };
@@ -86,8 +94,8 @@ struct Contender {
     std::vector<const BenchRow*> rows;
 
     const BenchRow& first() const { return *rows.front(); }
-    /// Null unless that transform has an Ok row.
-    const BenchRow* passed(const std::string& label) const;
+    /// Null unless that transform has a row that counts in ratios.
+    const BenchRow* comparable(const std::string& label) const;
 };
 
 /// The device's name, with its index if there are two cards of that model.

@@ -83,7 +83,7 @@ void addMeasuredCells(CsvLine& line, const BenchRow& row) {
 
 void addRatioCells(CsvLine& line, const BenchRow& row, const Contender* baseline,
                    const std::vector<SpeedRatio>& ratios) {
-    const BenchRow* reference = baseline != nullptr && row.isOk() ? baseline->passed(row.label) : nullptr;
+    const BenchRow* reference = baseline != nullptr && row.countsInRatios() ? baseline->comparable(row.label) : nullptr;
     const auto ratio = std::ranges::find_if(
         ratios, [&](const SpeedRatio& known) { return std::ranges::count(known.contender.rows, &row) > 0; });
     line.text("baseline", baseline != nullptr ? nameOf(baseline->first().backend) : "");
@@ -118,6 +118,7 @@ std::string benchCsv(const BenchResults& results) {
         addMeasuredCells(line, row);
         addRatioCells(line, row, baseline, ratios);
         addProvenanceCells(line, row, results);
+        line.text("staged", !row.route ? "" : row.isStaged ? "yes" : "no");
         return line;
     };
     std::string text = lineOf({}).header();

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <map>
 
 namespace fftx {
 namespace {
@@ -34,6 +35,7 @@ void carryRow(JsonFields fields, BenchRow& row) {
     if (fields.has("route", row.route)) {
         fields("route", row.route->route);
         fields("route_reason", row.route->reason);
+        fields("staged", row.isStaged);
         fields("library", row.route->backend);
         fields("tuning", row.route->tuning);
         fields("memory_bytes", row.route->memoryBytes);
@@ -119,6 +121,32 @@ void requireSoundRow(BenchRow& row) {
         throw Error(ErrorCode::BadData, fmt::format("the row '{}' contradicts itself.", row.label));
 }
 
+/// For a file without the key, whose program staged custom code for FFTW, and every copy and scale for cuFFT.
+bool wasStaged(const Document& row) {
+    const Document& settings = row.at("settings");
+    const bool hasCode = settings.contains("pre") || settings.contains("post");
+    if (row.at("library") != nameOf(Backend::CuFft))
+        return hasCode && row.at("library") == nameOf(Backend::Fftw);
+    const bool isInverse = row.at("direction") == nameOf(Direction::Inverse);
+    const bool isScaled =
+        settings.value("norm", nameOf(Norm::Backward)) != nameOf(isInverse ? Norm::Forward : Norm::Backward);
+    return hasCode || isScaled ||
+           (row.at("route") != nameOf(Route::Native) && row.at("route") != nameOf(Route::Looped));
+}
+
+/// A file may hold a second time for FFTW, beside that of its row.
+void keepOneFftwTime(std::vector<BenchRow>& rows) {
+    std::map<std::string, const BenchRow*> fftwRows;
+    for (const BenchRow& row : rows) {
+        if (row.backend == Backend::Fftw)
+            fftwRows.emplace(row.label, &row);
+    }
+    for (BenchRow& row : rows) {
+        if (row.fftw && fftwRows.contains(row.label))
+            row.takeFftwTime(*fftwRows.at(row.label), row.fftw->threads);
+    }
+}
+
 } // namespace
 
 Document benchJson(const BenchResults& results) {
@@ -143,10 +171,15 @@ BenchResults parseBenchJson(std::string_view text) {
                                 document["version"].dump(), benchFormatVersion),
                     "Use a newer FFT Explorer.");
     try {
+        for (Document& row : document.at("rows")) {
+            if (!row.at("route").is_null() && !row.contains("staged"))
+                row["staged"] = wasStaged(row);
+        }
         BenchResults results;
         carryResults({document, true}, results);
         for (BenchRow& row : results.rows)
             requireSoundRow(row);
+        keepOneFftwTime(results.rows);
         return results;
     } catch (const std::exception& error) {
         throw Error(ErrorCode::BadData, fmt::format("It is damaged: {}", error.what()));

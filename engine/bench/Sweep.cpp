@@ -1,7 +1,9 @@
 #include "bench/Sweep.h"
 
+#include "backends/fftw/Fftw.h"
 #include "bench/Forecast.h"
 #include "bench/SweepTargets.h"
+#include "compute/Staging.h"
 #include "core/DTypes.h"
 #include "core/Memory.h"
 #include "core/Text.h"
@@ -13,6 +15,8 @@
 #include <QDateTime>
 #include <QSysInfo>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace fftx {
 namespace {
@@ -26,6 +30,8 @@ struct SweepCase {
     BenchRow row;
     Settings settings;
     bool usesHostMemory = true;
+    /// Where FFTW's own case of this transform is in the sweep, if it has one.
+    std::optional<std::size_t> fftwCase;
 };
 
 bool isPointless(const SweepRequest& request, const BenchRow& row, const SweepTarget& target) {
@@ -42,6 +48,8 @@ std::vector<SweepCase> sweepCases(const SweepRequest& request, const SweepProble
     const std::vector<SweepTarget> targets = sweepTargets(request, inventory);
     std::vector<SweepCase> cases;
     for (const SweepProblem& problem : problems.list) {
+        const std::size_t first = cases.size();
+        std::optional<std::size_t> fftwCase;
         for (const SweepTarget& target : targets) {
             SweepCase next{problem.row, problem.settings, target.usesHostMemory};
             next.settings.device = target.settings;
@@ -49,9 +57,14 @@ std::vector<SweepCase> sweepCases(const SweepRequest& request, const SweepProble
             next.row.backend = target.settings.backend.value();
             next.row.twiddles = target.settings.twiddles;
             next.row.settings = settingsToTexts(next.settings);
-            if (!isPointless(request, next.row, target))
-                cases.push_back(std::move(next));
+            if (isPointless(request, next.row, target))
+                continue;
+            if (next.row.backend == Backend::Fftw && !fftwCase)
+                fftwCase = cases.size();
+            cases.push_back(std::move(next));
         }
+        for (std::size_t i = first; i < cases.size(); ++i)
+            cases[i].fftwCase = fftwCase;
     }
     return cases;
 }
@@ -93,6 +106,16 @@ void requireRoomToMeasure(const SweepCase& sweepCase) {
         throw Error(ErrorCode::TooLarge, fmt::format("Measuring it needs about {}, and a sweep takes at most {}, half "
                                                      "of this computer's memory.",
                                                      formatBytes(bytes), formatBytes(available)));
+}
+
+bool isStagedRoute(const RouteReport& route, const TransformSettings& transform) {
+    // FFTW sends its data to an OpenCL device for custom code.
+    return (route.backend == Backend::Fftw && !(transform.pre.empty() && transform.post.empty())) ||
+           std::ranges::any_of(route.steps, [](const std::string& step) { return step.ends_with(stagedStepMark); });
+}
+
+bool wantsFftwTime(const SweepRequest& request, const BenchRow& row) {
+    return row.timing && request.timesFftw && presetInfo(request.preset).timesFftw && row.backend != Backend::Fftw;
 }
 
 class CaseRunner {
@@ -143,6 +166,7 @@ private:
             m_pipeline.tune(job, progress);
         row.route = m_pipeline.run(job, progress);
         row.spec.precision = row.route->precision;
+        row.isStaged = isStagedRoute(*row.route, job.transform);
         row.error = m_pipeline.check(job, progress);
         row.timing = m_pipeline.time(job, progress);
         row.status = row.error->pass ? BenchStatus::Ok : BenchStatus::Inaccurate;
@@ -150,7 +174,7 @@ private:
             row.reason = row.route->hasNonFiniteInput ? "The data holds NaN or Inf."
                                                       : fmt::format("The error of {:.1e} is over the limit of {:.1e}.",
                                                                     row.error->relativeL2, row.error->limit);
-        if (!m_request.timesFftw || !presetInfo(m_request.preset).timesFftw || row.backend == Backend::Fftw)
+        if (!wantsFftwTime(m_request, row) || sweepCase.fftwCase)
             return;
         const auto key = std::pair(row.label, row.spec.precision);
         if (!m_fftwTimes.contains(key))
@@ -197,11 +221,12 @@ BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const Swe
     for (const SweepCase& sweepCase : cases)
         forecast.expect(sweepCase.row);
     CaseRunner runner(pipeline, loader, request);
-    for (const SweepCase& sweepCase : cases) {
-        if (progress.stop.stop_requested())
-            break;
-        if (listener.onCase)
-            listener.onCase(sweepCase.row, forecast.secondsLeft());
+    // FFTW's case is measured as soon as another row needs its time, and then waits for its turn.
+    std::map<std::size_t, BenchRow> measured;
+    const auto measuredRow = [&](std::size_t index) -> const BenchRow& {
+        if (measured.contains(index))
+            return measured.at(index);
+        const SweepCase& sweepCase = cases[index];
         const Stopwatch stopwatch;
         BenchRow row = sweepCase.row;
         if (const double seconds = forecast.transformSeconds(row); seconds > request.longestTransformSeconds)
@@ -209,9 +234,18 @@ BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const Swe
                                      formatMilliseconds(seconds * 1000), request.longestTransformSeconds);
         else
             row = runner.run(sweepCase, progress, clock);
+        forecast.learn(row, stopwatch.milliseconds() / 1000);
+        return measured[index] = std::move(row);
+    };
+    for (std::size_t index = 0; index < cases.size() && !progress.stop.stop_requested(); ++index) {
+        const SweepCase& sweepCase = cases[index];
+        if (listener.onCase)
+            listener.onCase(sweepCase.row, forecast.secondsLeft());
+        BenchRow row = measuredRow(index);
+        if (sweepCase.fftwCase && wantsFftwTime(request, row))
+            row.takeFftwTime(measuredRow(*sweepCase.fftwCase), fftwThreadCount(elementCount(row.spec.shape)));
         if (progress.stop.stop_requested())
             break;
-        forecast.learn(row, stopwatch.milliseconds() / 1000);
         results.rows.push_back(row);
         if (listener.onRow)
             listener.onRow(row);

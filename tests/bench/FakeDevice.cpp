@@ -1,5 +1,7 @@
 #include "bench/FakeDevice.h"
 
+#include "compute/Staging.h"
+
 namespace fftx {
 
 FakeDevice::FakeDevice() {
@@ -21,7 +23,8 @@ RouteReport FakeDevice::route(const std::string& call, const Job& job, const Pro
     const TransformSpec spec = note(call, job, progress);
     return {.backend = job.device.backend == Backend::Auto ? Backend::VkFft : job.device.backend.value(),
             .precision = spec.precision,
-            .route = job.device.memoryLimitMiB > 0 ? Route::Streamed : Route::Native};
+            .route = job.device.memoryLimitMiB > 0 ? Route::Streamed : Route::Native,
+            .steps = {"Gather" + std::string(isStaged(spec, job.device.backend.value()) ? stagedStepMark : "")}};
 }
 
 ErrorReport FakeDevice::check(const Job& job, const Progress& progress) {

@@ -16,6 +16,7 @@ public:
     std::function<void(const std::string& call, const Job&, const Progress&)> onCall = [](auto&&...) {};
     std::function<double(const TransformSpec&, Backend)> milliseconds = [](auto&&...) { return 1.0; };
     std::function<double(const TransformSpec&, Backend)> relativeError = [](auto&&...) { return 1e-7; };
+    std::function<bool(const TransformSpec&, Backend)> isStaged = [](auto&&...) { return false; };
     /// Upload and download together.
     double transferMs = 0;
     std::vector<std::string> calls;

@@ -59,6 +59,23 @@ TEST(BenchFiles, Version1StillOpens) {
     EXPECT_NEAR(row.error.value().relativeL2, 1.717e-7, 1e-10);
     EXPECT_EQ(results.deviceOf(row)->driver, "3.1+debian");
     EXPECT_EQ(settingsFromTexts(row.settings).transform.axes, (std::vector{1, 2}));
+    // The file also has 176.472 ms for FFTW, but its row counts.
+    EXPECT_NEAR(row.fftwMilliseconds(), 183.244, 1e-3);
+}
+
+TEST(BenchFiles, FindsStagedRowsInAFileThatDoesNotMarkThem) {
+    const auto isStagedWith = [](int row, const char* key, const nlohmann::ordered_json& value) {
+        auto document = benchJson(mixedResults());
+        document["rows"][row].erase("staged");
+        document["rows"][row][key] = value;
+        return parseBenchJson(document.dump()).rows.at(row).isStaged;
+    };
+    const int vkFft = 0;
+    const int cuFft = 1;
+    EXPECT_TRUE(isStagedWith(cuFft, "route", "repacked"));
+    EXPECT_TRUE(isStagedWith(cuFft, "direction", "inverse"));
+    EXPECT_FALSE(isStagedWith(cuFft, "route", "native"));
+    EXPECT_FALSE(isStagedWith(vkFft, "route", "repacked"));
 }
 
 TEST(BenchFiles, RefusesWhatItCannotTrust) {

@@ -2,10 +2,12 @@
 #include "bench/Charts.h"
 #include "bench/FakeDevice.h"
 #include "bench/Forecast.h"
+#include "bench/ResultsFile.h"
 #include "plan/Hermitian.h"
 #include "support/ManualClock.h"
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include <cmath>
 #include <future>
@@ -97,6 +99,29 @@ TEST(Sweep, TunesAutoFirstAndTimesFftwOnceForEachTransform) {
     request.timesFftw = false;
     EXPECT_TRUE(runSweep(device, request).rows[1].error);
     EXPECT_THAT(device.calls, Not(Contains("timeFftw")));
+}
+
+TEST(Sweep, TakesFftwsTimeFromItsRowIfItHasOne) {
+    FakeDevice device;
+    double fftwMs = 0; // No two measurements agree.
+    device.milliseconds = [&](const TransformSpec&, Backend backend) {
+        return backend == Backend::Fftw ? ++fftwMs : 4;
+    };
+    device.relativeError = [](const TransformSpec& spec, Backend backend) {
+        return backend == Backend::Fftw && pointCount(spec) == 10 ? 1 : 1e-7;
+    };
+    std::vector<double> speedUps;
+    const SweepListener listener{.onRow = [&](const BenchRow& row) {
+        if (row.backend != Backend::Fftw)
+            speedUps.push_back(row.speedUpOverFftw(false));
+    }};
+    const BenchResults results =
+        runSweep(device, sizesRequest({8, 9, 10}, {Backend::ClFft, Backend::Fftw, Backend::VkFft}), listener);
+    EXPECT_THAT(speedUps, ElementsAre(0.25, 0.25, 0.5, 0.5, testing::IsNan(), testing::IsNan()));
+    EXPECT_EQ(results.rows.at(1).milliseconds(), 1);
+    EXPECT_EQ(results.rows.at(4).milliseconds(), 2);
+    EXPECT_EQ(results.rows.at(6).reason, "FFTW's row has no time to compare with.");
+    EXPECT_EQ(fftwMs, 3);
 }
 
 TEST(Sweep, MarksWhatDoesNotFitWithoutRunningIt) {
@@ -203,6 +228,33 @@ TEST(BenchAdvice, RatiosAreAgainstCuFftOverTheCasesThatBothPassed) {
     EXPECT_THAT(speeds.y.categories, AllOf(Contains("Geometric mean"), Contains("c2c single 2")));
     EXPECT_THAT(speeds.series, Contains(AllOf(Field(&ChartSeries::name, "Copy of the input"),
                                               Field(&ChartSeries::points, Each(Field(&ChartPoint::x, 4))))));
+}
+
+TEST(BenchAdvice, LeavesStagedRoutesOutOfEveryRatio) {
+    FakeDevice device;
+    // The baseline is staged at 3 points, and the other library at 4.
+    device.isStaged = [](const TransformSpec& spec, Backend backend) {
+        return pointCount(spec) == (backend == Backend::CuFft ? 3 : backend == Backend::VkFft ? 4 : 0);
+    };
+    device.milliseconds = [&](const TransformSpec& spec, Backend backend) {
+        return device.isStaged(spec, backend) ? 100 : backend == Backend::Fftw ? 8 : backend == Backend::CuFft ? 1 : 2;
+    };
+    BenchResults results = runSweep(device, sizesRequest({2, 3, 4}, {Backend::VkFft, Backend::CuFft}));
+    EXPECT_EQ(statusTally(results), "6 ok");
+    EXPECT_EQ(results.rows.at(2).speedUpOverFftw(false), 4);
+    EXPECT_TRUE(std::isnan(results.rows.at(3).speedUpOverFftw(false)));
+    EXPECT_THAT(adviceFor(results), Contains("VkFFT is ahead of FFTW already at N = 2, with or without transfers."));
+
+    results.preset = Preset::Peers;
+    results = parseBenchJson(benchJson(results).dump());
+    EXPECT_THAT(
+        adviceFor(results),
+        ElementsAre(HasSubstr("In 2 of 6 cases the data is staged"),
+                    "VkFFT against cuFFT: geometric mean 0.500, worst 0.500 (c2c single 2), over 1 of 2 cases."));
+    EXPECT_THAT(benchCharts({&results, 1}).at(0).series,
+                Contains(AllOf(Field(&ChartSeries::name, "VkFFT"),
+                               Field(&ChartSeries::points, Each(Field(&ChartPoint::x, 0.5))))));
+    EXPECT_THAT(benchCsv(results), AllOf(Not(HasSubstr(",50,")), Not(HasSubstr(",cufft,0.01,")), HasSubstr(",yes\n")));
 }
 
 TEST(BenchAdvice, WarnsOfUnsteadyTimes) {
