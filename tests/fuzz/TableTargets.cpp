@@ -85,6 +85,8 @@ std::vector<std::string> tableSeeds() {
             rowsOfSeed(20, [](int i) { return fmt::format("17096340000000000{:02},{}\n", 4 * i, i % 3); }),
         "Aika;U\n5.3.2024 10.20.00;1\n2024年3月5日 上午10:20:01;3\n05/03/2024 10:20:02 a. m.;2\n",
         "(\"Time Step\" \"flow-time\" \"U\")\n1 0.1 2\n2 0.2 5\n3 0.3 1\n",
+        rowsOfSeed(40, [](int i) { return fmt::format("{},{}\n", 0.5 + i + i * i % 7 / 10.0, i % 3); }),
+        "0\n" + rowsOfSeed(20, [](int i) { return fmt::format("{}\n", (i * i % 7 + 0.5) / 7); }),
         "20 0.1\n" + rowsOfSeed(20, [](int i) { return fmt::format("{}e-1 {}\n", i, i % 3); }),
         "timestamp;n\n" + rowsOfSeed(20, [](int i) { return fmt::format("{};{}\n", 45356 + i / 24.0, i % 3); }),
         "time,a,b\n" +

@@ -228,6 +228,8 @@ private:
         for (std::size_t column = 0; column < width; ++column)
             store(column, record);
         m_table.lines.push_back(record.line);
+        if (!m_table.hasNames && m_table.rows() <= 1000)
+            m_table.leadingCells.emplace_back(record.cell(0));
         if (!m_caption.empty())
             m_table.captions[record.line] = std::exchange(m_caption, {}).substr(0, 200);
     }

@@ -22,5 +22,7 @@ target_sources(fftx_io PRIVATE
   TimeUnit.cpp
   TimeValues.cpp
   TurnedTable.cpp
+  UnnamedTimes.cpp
   WorkbookFormat.cpp
-  XmlPart.cpp)
+  XmlPart.cpp
+  ZeroSpelling.cpp)

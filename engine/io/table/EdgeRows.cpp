@@ -1,5 +1,7 @@
 #include "core/Text.h"
+#include "io/AmbiguousFile.h"
 #include "io/table/RowTimes.h"
+#include "io/table/ZeroSpelling.h"
 
 #include <fmt/format.h>
 
@@ -66,33 +68,93 @@ std::pair<double, double> missesOfRecursion(const std::vector<double>& values) {
     return {miss(0), most};
 }
 
+/// How the first row sits with those below it, in the column where that shows most.
+struct FirstRowFit {
+    bool numbersColumns = true;
+    bool towers = false;
+    bool standsOut = false;
+    /// The others follow a recursion roughly, or but for their rounding.
+    bool isSmooth = false;
+    bool isNoiseless = false;
+    bool hasOnlyCounts = true;
+
+    /// Unset unless the row holds whole numbers.
+    static std::optional<FirstRowFit> of(const Table& table) {
+        FirstRowFit fit{.towers = table.columns.size() > 1};
+        for (std::size_t index = 0; index < table.columns.size(); ++index) {
+            const TableColumn& column = table.columns[index];
+            const std::vector<double>& values = column.values;
+            if (column.kind != CellKind::Number || !areWhole({values[0]}))
+                return std::nullopt;
+            const auto [lowest, highest] = std::minmax_element(values.begin() + 1, values.end());
+            const double range = *highest - *lowest;
+            const auto [first, most] = missesOfRecursion(values);
+            const bool areCounts = areWhole(values);
+            fit.hasOnlyCounts &= areCounts;
+            fit.numbersColumns &= column.firstValue == std::to_string(index);
+            fit.towers &= !areCounts && values[0] > *highest + 10 * range &&
+                          (index == 0 || values[0] > table.columns[index - 1].values[0]);
+            // Counts jump as they like within their range.
+            fit.standsOut |=
+                areCounts ? range > 0 && values[0] < *lowest - 2 * range : first > 1.5 * most + 1e-3 * range;
+            fit.isSmooth |= most < 0.1 * range;
+            fit.isNoiseless |= most < 2e-3 * range;
+        }
+        return fit;
+    }
+};
+
 enum class FirstRow { Sample, Doubtful, Heading };
 
 /// pandas heads unnamed columns "0" or "0,1", and spectrometers by their wavelengths. A signal may start so too, but
-/// then its next values continue from there.
+/// then the row is spelt like the others, or they continue from it.
 FirstRow judgeFirstRow(const Table& table) {
     if (table.hasNames || table.lines.front() != 1 || ticksThrough(table, 1))
         return FirstRow::Sample;
-    bool numbersColumns = true;
-    bool towers = table.columns.size() > 1;
-    bool standsOut = table.columns.size() > 2;
-    bool continues = false;
-    for (std::size_t index = 0; index < table.columns.size(); ++index) {
-        const TableColumn& column = table.columns[index];
-        const std::vector<double>& values = column.values;
-        if (column.kind != CellKind::Number || areWhole(values) || !areWhole({values[0]}))
-            return FirstRow::Sample;
-        const auto [lowest, highest] = std::minmax_element(values.begin() + 1, values.end());
-        numbersColumns &= column.firstValue == std::to_string(index);
-        towers &= values[0] > *highest + 10 * (*highest - *lowest) &&
-                  (index == 0 || values[0] > table.columns[index - 1].values[0]);
-        const auto [first, most] = missesOfRecursion(values);
-        standsOut |= first > 1.5 * most + 1e-3 * (*highest - *lowest);
-        continues |= most < 0.1 * (*highest - *lowest);
-    }
-    if (towers || (numbersColumns && standsOut))
+    const std::optional<FirstRowFit> fit = FirstRowFit::of(table);
+    if (!fit || !fit->numbersColumns)
+        return fit && fit->towers ? FirstRow::Heading : FirstRow::Sample;
+    const ZeroSpelling zero = spellingOfZero(std::span(table.leadingCells).subspan(1));
+    const bool isLone = table.columns.size() == 1;
+    if (fit->hasOnlyCounts && zero != ZeroSpelling::Pointed)
+        return fit->standsOut ? FirstRow::Doubtful : FirstRow::Sample;
+    if (table.columns.size() > 2 || (fit->standsOut && !isLone))
         return FirstRow::Heading;
-    return numbersColumns && !continues ? FirstRow::Doubtful : FirstRow::Sample;
+    // MATLAB shows a bare 0 among fixed decimals.
+    const bool continues = fit->isNoiseless && !fit->standsOut;
+    if (zero == ZeroSpelling::Pointed)
+        return continues && table.columns.front().values[1] != 0 ? FirstRow::Sample : FirstRow::Heading;
+    if (continues || (zero == ZeroSpelling::Bare && !fit->standsOut))
+        return FirstRow::Sample;
+    // Noise does not start at exactly 0, but a random walk does. A sheet keeps no spelling.
+    const bool isPython = zero == ZeroSpelling::LikelyPointed && !table.metadata.isSheet;
+    if (isPython && (fit->standsOut || !fit->isSmooth))
+        return FirstRow::Heading;
+    return fit->isSmooth && !fit->standsOut && !isPython ? FirstRow::Sample : FirstRow::Doubtful;
+}
+
+bool startsWithHeading(const OpenRequest& request, Table& table) {
+    const TableSettings& settings = request.settings.table;
+    const bool isLone = table.columns.size() == 1;
+    // "No time column" is also the answer to a question about a column under "0,1".
+    const bool numbersSeveral = !isLone && table.columns.front().firstValue == "0";
+    if (!numbersSeveral && lowercase(settings.timeColumn) == "none")
+        return false;
+    const FirstRow first = judgeFirstRow(table);
+    if (first == FirstRow::Doubtful && (isLone || settings.repeatedTimes != RepeatedTimes::Merge)) {
+        const SettingTexts keeping{isLone ? std::pair("time-column", "none") : std::pair("repeated-times", "merge")};
+        throw AmbiguousFile(
+            request.file.error(fmt::format("starts with {}, which may be a sample or the heading that pandas writes",
+                                           isLone ? "0" : "the numbers of its columns"),
+                               fmt::format("Pass over it (--skip-lines 1), or keep it (--{} {}).", keeping[0].first,
+                                           keeping[0].second)),
+            {{"A heading", {{"skip-lines", "1"}}}, {"A sample", keeping}});
+    }
+    if (first == FirstRow::Heading)
+        table.warnings.push_back(fmt::format(
+            "Line 1 only numbers the columns, so it was taken as a heading. To keep it, {}.",
+            numbersSeveral ? "read a matrix (--table-layout matrix)" : "use no time column (--time-column none)"));
+    return first == FirstRow::Heading;
 }
 
 bool holdsTotals(const Table& table, Index row) {
@@ -126,8 +188,8 @@ Index startOfSummary(const Table& table) {
 
 } // namespace
 
-void dropRowsThatAreNoSamples(Table& table, const TableSettings& settings) {
-    if (table.rows() <= 16 || settings.layout == TableLayout::Matrix)
+void dropRowsThatAreNoSamples(const OpenRequest& request, Table& table) {
+    if (table.rows() <= 16 || request.settings.table.layout == TableLayout::Matrix)
         return;
     const Index end = startOfSummary(table);
     if (end < table.rows()) {
@@ -135,18 +197,8 @@ void dropRowsThatAreNoSamples(Table& table, const TableSettings& settings) {
             "The numbers from line {} on seem to sum up the table, and were passed over.", table.lines[end]));
         table.keepRows(0, end);
     }
-    if (table.rows() <= 16)
-        return;
-    const FirstRow first = lowercase(settings.timeColumn) == "none" ? FirstRow::Sample : judgeFirstRow(table);
-    if (first == FirstRow::Doubtful)
-        table.warnings.emplace_back(
-            "Line 1 was taken as a sample. If it only numbers the columns, pass over it (--skip-lines 1).");
-    if (first == FirstRow::Heading)
-        table.warnings.emplace_back("Line 1 only numbers the columns, so it was taken as a heading. To keep it, use no "
-                                    "time column (--time-column none).");
-    else if (!startsWithLengths(table))
-        return;
-    table.keepRows(1, table.rows());
+    if (table.rows() > 16 && (startsWithHeading(request, table) || startsWithLengths(table)))
+        table.keepRows(1, table.rows());
 }
 
 } // namespace fftx

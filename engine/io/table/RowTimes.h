@@ -7,6 +7,10 @@ namespace fftx {
 
 /// The column that says when or where each row was taken.
 std::optional<std::size_t> findTimeColumn(const Table& table, const TableSettings& settings);
+/// Whether a rising column of a table with no headings lacks the pace or the start that would show it to be a clock.
+bool mayOnlyDrift(const Table& table, std::size_t column);
+/// Throws AmbiguousFile for such a time column, unless the settings vouch for it.
+void askIfTimesOnlyDrift(const OpenRequest& request, const Table& table, std::size_t column);
 /// True for "index", "Sequence", "n" or no name, over numbers that rise by 1.
 bool countsRows(const TableColumn& column);
 /// A packet counter, which may wrap, or a second clock. With no such name, only an exact count `besideTimes` is one.
@@ -38,6 +42,8 @@ struct ColumnTrend {
 
 /// The median of the steps by which values rise, or 0 if they never do.
 double usualRise(const std::vector<double>& values);
+/// How many steps differ from that by at most this share of it.
+Index stepsNearUsual(const std::vector<double>& values, double tolerance);
 /// NaN is passed over.
 bool areWhole(const std::vector<double>& values, double scale = 1);
 

@@ -119,6 +119,8 @@ struct Table {
     std::map<Index, std::string> captions;
     /// The warning about lines among the data that are not data.
     std::string passedOver;
+    /// With no names: the first cell of the first thousand rows, as it is written.
+    std::vector<std::string> leadingCells;
 
     Index rows() const { return std::ssize(lines); }
     /// Its name, or "Column 2".
@@ -130,8 +132,9 @@ struct Table {
 Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
                     TableHeader header, const TableDialect& dialect);
 
-/// Takes off a first row that counts the rows or numbers the columns, and totals at the end.
-void dropRowsThatAreNoSamples(Table& table, const TableSettings& settings);
+/// Takes off a first row that counts the rows or numbers the columns, and totals at the end. Throws AmbiguousFile
+/// if a first row 0 can be either.
+void dropRowsThatAreNoSamples(const OpenRequest& request, Table& table);
 
 /// The axis that a table's rows lie on.
 struct TableTime {

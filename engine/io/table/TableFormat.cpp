@@ -269,7 +269,7 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     Table table =
         turned ? parseTable(request, std::exchange(*turned, {}), {Separator::Tab, dialect.decimal, dialect.isSheet}, 0)
                : parseTable(request, std::exchange(text, {}), dialect, settings.skipLines);
-    dropRowsThatAreNoSamples(table, settings);
+    dropRowsThatAreNoSamples(request, table);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
         settings.layout == TableLayout::Auto
@@ -286,6 +286,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
         leaveOutCounters(table, chosen, time);
     warnOfStrayCells(table, chosen);
     checkRowsAgainstHeader(request, table, time);
+    if (!time.times.empty())
+        askIfTimesOnlyDrift(request, table, *timeColumn);
     const std::vector<TableSeries> series = arrangeSeries(request, table, time, chosen);
     const std::vector<TableChannel> channels = channelsOf(table, series);
 

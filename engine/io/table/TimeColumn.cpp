@@ -15,14 +15,6 @@ bool mayNameTemperature(const std::string& name) {
            (name.size() == 1 || std::string_view("_ .-([").find(name[1]) != std::string_view::npos);
 }
 
-Index stepsNearUsual(const std::vector<double>& values, double tolerance) {
-    const double usual = usualRise(values);
-    Index near = 0;
-    for (std::size_t row = 1; row < values.size(); ++row)
-        near += std::abs(values[row] - values[row - 1] - usual) <= tolerance * usual;
-    return near;
-}
-
 /// Most steps forward are within `tolerance` of the usual one, as a clock's are despite lost rows or a restart.
 bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend, double tolerance) {
     if (trend.rises < 15 || 10 * trend.rises < trend.steps || trend.falls > 1 + trend.steps / 50)
@@ -160,6 +152,14 @@ double usualRise(const std::vector<double>& values) {
     return *middle;
 }
 
+Index stepsNearUsual(const std::vector<double>& values, double tolerance) {
+    const double usual = usualRise(values);
+    Index near = 0;
+    for (std::size_t row = 1; row < values.size(); ++row)
+        near += std::abs(values[row] - values[row - 1] - usual) <= tolerance * usual;
+    return near;
+}
+
 bool areWhole(const std::vector<double>& values, double scale) {
     return std::ranges::none_of(values, [&](double value) {
         return std::abs(value * scale - std::round(value * scale)) > 1e-14 * std::abs(value * scale);
@@ -246,7 +246,9 @@ std::optional<std::size_t> findTimeColumn(const Table& table, const TableSetting
             const ColumnTrend trend(own.values);
             return own.kind != CellKind::Clock && trend.falls == 0 && trend.rises > 2 * bestTurns;
         };
-        if (likelihood > bestLikelihood || (likelihood >= 4 && isFiner(table.columns[column]))) {
+        const bool isSurer =
+            likelihood == 2 && bestLikelihood == 2 && mayOnlyDrift(table, *best) && !mayOnlyDrift(table, column);
+        if (likelihood > bestLikelihood || isSurer || (likelihood >= 4 && isFiner(table.columns[column]))) {
             best = column;
             bestLikelihood = likelihood;
             const ColumnTrend trend(table.columns[column].values);

@@ -165,12 +165,19 @@ private:
         if (step == 0 || (std::ranges::is_sorted(m_times) && stepBehindBursts(m_times, stated)) || needsNoUnit())
             return assumeSeconds();
         const std::string rate = fmt::format("{:.12g}", 1 / stated);
+        std::vector<Reading> readings{{"Times in seconds", {{"time-unit", "s"}}},
+                                      {"The header's rate", {{"rate", rate}, {"time-unit", "s"}}}};
+        std::string advice =
+            fmt::format("Set their unit (--time-unit s), and the rate too if the header is right (--rate {}).", rate);
+        if (m_name.empty()) {
+            readings.push_back({"Not times", {{"time-column", "none"}}});
+            advice += " If that column is a signal, use no time column (--time-column none).";
+        }
         throw AmbiguousFile(
             m_request.file.error(
                 fmt::format("states a step of {:.6g} s, but its times are {:.6g} apart and have no unit", stated, step),
-                fmt::format("Set their unit (--time-unit s), and the rate too if the header is right (--rate {}).",
-                            rate)),
-            {{"Times in seconds", {{"time-unit", "s"}}}, {"The header's rate", {{"rate", rate}, {"time-unit", "s"}}}});
+                advice),
+            std::move(readings));
     }
 
     std::string unitBySteps() {

@@ -227,5 +227,96 @@ TEST_F(TableMeanings, NumbersInHeadersAreNoSamples) {
                 ElementsAre(HasSubstr("states 100 samples")));
 }
 
+/// Evenly spread from -1 to 1, and the same on every system.
+double scatterAt(int i) {
+    const double large = 43758.5453 * std::sin(12.9898 * i + 1);
+    return 2 * (large - std::floor(large)) - 1;
+}
+
+TEST_F(TableMeanings, AnUnnamedDriftIsNeverSilentlyTheTime) {
+    const std::vector<std::function<std::string(int)>> drifts{
+        [](int i) { return fmt::format("{:.6f}", 25 - 5 * std::exp(-i / 300.0)); },
+        [](int i) { return fmt::format("{:.1f}", 45 - 25 * std::exp(-i / 300.0)); },
+        [](int i) { return fmt::format("{}", 5 - 5 * std::exp(-i / 40.0)); },
+        [](int i) { return fmt::format("{:.5f}", 5 - 5 * std::exp(-i / 900.0) + 1e-3 * scatterAt(i)); },
+        [](int i) { return fmt::format("{:.6f}", 3 + 0.002 * i + 1e-7 * i * i); },
+        [](int i) { return fmt::format("{:.4f}", 20 + 0.02 * i + 0.004 * scatterAt(i)); },
+        [](int i) { return fmt::format("{:.4f}", 1013 + 0.01 * i + 0.002 * scatterAt(i)); },
+        [](int i) { return fmt::format("{:.2f}", 20 + 0.002 * i); },
+        [](int i) { return fmt::format("{:.3f}", 101325 + 30 * std::sqrt(i)); }};
+    for (const auto& drift : drifts) {
+        SCOPED_TRACE(drift(7));
+        const std::vector<LoadedSource> all =
+            readings(rows(500, [&](int i) { return fmt::format("{},{}", drift(i), wave(i)); }));
+        ASSERT_EQ(all.size(), 2U);
+        EXPECT_EQ(all[0].info.table.timeColumn, "Column 0");
+        EXPECT_THAT(all[1].info.shape, ElementsAre(500, 2));
+    }
+    const auto& ramp = drifts[5];
+    EXPECT_EQ(readings(rows(500, [&](int i) { return fmt::format("{},{}", wave(i), ramp(i)); })).size(), 2U);
+    const std::string text = rows(500, [&](int i) { return fmt::format("{},{}", ramp(i), wave(i)); });
+    EXPECT_THAT(readings("# fs = 250\n" + text).back().info.shape, ElementsAre(500, 2));
+    const std::string underPandas = rows(500, [&](int i) { return fmt::format("{},{}", drifts[0](i), wave(i)); });
+    EXPECT_THAT(readings("0,1\n" + underPandas).at(1).info.shape, ElementsAre(500, 2));
+
+    const LoadedSource timed =
+        read(rows(500, [&](int i) { return fmt::format("{},{},{}", ramp(i), i / 8.0, wave(i)); }));
+    EXPECT_EQ(timed.data.axes[0].step, 0.125);
+    EXPECT_THAT(timed.data.axes[1].labels, ElementsAre("Column 0", "Column 2"));
+}
+
+TEST_F(TableMeanings, UnnamedClocksNeedNoQuestion) {
+    const std::vector<std::function<double(int)>> clocks{
+        [](int i) { return i / 100.0; },
+        [](int i) { return i / 300.0; },
+        [](int i) { return i / 100.0 + 0.002 * scatterAt(i); },
+        [](int i) { return i / 100.0 + (i > 150 ? 7.3 : 0); },
+        [](int i) { return i / 100.0 + 0.002 * scatterAt(i) + (i > 150 ? 7.3 : 0) + (i > 400 ? 1 : 0); },
+        [](int i) { return i < 250 ? i / 100.0 : i / 50.0 - 2.5; },
+        [](int i) { return (i + std::floor(i / 7.0)) / 100.0; }};
+    for (const double origin : {0.0, -1.0, 20.0, 345.678, 86123.4, 1709634000.0}) {
+        for (const auto& clock : clocks) {
+            const std::string text = rows(
+                500, [&](int i) { return fmt::format("{:.4f},{:.4f}", origin + clock(i), std::sin(44 * clock(i))); });
+            std::string chosen;
+            EXPECT_EQ(refusalOf([&] { chosen = read(text, {{"gaps", "keep"}}).info.table.timeColumn; }), "");
+            EXPECT_EQ(chosen, "Column 0") << origin << " " << clock(300);
+        }
+    }
+}
+
+TEST_F(TableMeanings, AFirstZeroIsToldByItsSpelling) {
+    const auto column = [](const char* spelling, const std::function<double(int)>& value) {
+        return rows(300, [&](int i) { return fmt::format(fmt::runtime(spelling), value(i)); });
+    };
+    const auto noisy = [](int i) { return wave(i) + 0.4 * scatterAt(i); };
+    const std::string singles = rows(300, [&](int i) { return fmt::format("{}", float(noisy(i))); });
+    for (const std::string& values :
+         {column("{}", noisy), column("{}", scatterAt), singles, column("{:.4f}", noisy), column("{:.6e}", noisy),
+          column("{:.1f}", [&](int i) { return std::round(9 * noisy(i)); }),
+          column("{:.6f}", [](int i) { return std::sin(i / 2000.0); })}) {
+        EXPECT_EQ(numbersOf(read("0\n" + values)), numbersOf(read("U\n" + values))) << values.substr(0, 60);
+        EXPECT_THAT(read("0\n" + values, {{"time-column", "none"}}).info.shape, ElementsAre(301));
+    }
+
+    const auto fromZero = [&](int i) { return i == 0 ? 0 : noisy(i); };
+    for (const std::string& signal :
+         {column("{:g}", fromZero), column("{:.17g}", fromZero), column("{:f}", fromZero), column("{:#}", fromZero),
+          column("{}", wave), column("{}", [&](int i) { return std::round(9 * fromZero(i)); }),
+          "0\n" + column("{:.4f}", wave).substr(7)}) {
+        EXPECT_THAT(read(signal).info.shape, ElementsAre(300)) << signal.substr(0, 60);
+        EXPECT_THAT(read(signal).data.warnings, IsEmpty()) << signal.substr(0, 60);
+    }
+
+    for (const std::string& values : {column("{}", [&](int i) { return std::round(1e5 * noisy(i)) / 1e5; }),
+                                      column("{}", [](int i) { return std::sin(i / 50.0) + 0.01 * scatterAt(i); }),
+                                      column("{}", [](int i) { return std::round(512 + 9 * scatterAt(i)); })}) {
+        const std::vector<LoadedSource> all = readings("0\n" + values);
+        ASSERT_EQ(all.size(), 2U) << values.substr(0, 60);
+        EXPECT_THAT(all[0].info.shape, ElementsAre(300));
+        EXPECT_THAT(all[1].info.shape, ElementsAre(301));
+    }
+}
+
 } // namespace
 } // namespace fftx
