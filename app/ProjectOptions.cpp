@@ -1,6 +1,7 @@
 #include "ProjectOptions.h"
 
 #include "io/FigureProject.h"
+#include "io/ProjectMigration.h"
 
 #include <fmt/format.h>
 
@@ -53,17 +54,20 @@ Settings settingsWithProject(const Command& command, Invocation& invocation) {
     if (path.empty())
         return settingsFromTexts(given);
 
-    const std::optional<Project> project = readProject(path);
+    std::optional<Project> project = readProject(path);
     if (!project)
         throw Error(ErrorCode::BadData, fmt::format("'{}' holds no project.", path),
                     "Name a .fftx file, or a PNG that FFT Explorer exported.");
+    const Settings own = settingsFromTexts(given);
+    if (const std::string& data = operands.empty() ? own.source.path : operands.front();
+        awaitsMigration(*project) && !data.empty())
+        migrateWithData(*project, data);
     invocation.project = *project;
     Settings settings = project->settings;
     if (!invocation.has("trust-code"))
         requireTrust(settings.transform, invocation);
 
     // Other data takes the place of the project's own.
-    const Settings own = settingsFromTexts(given);
     const bool hasOwnData = !operands.empty() || !own.source.path.empty() || !own.source.generator.name.empty();
     for (const MissingSetting& missing : project->missing) {
         const SettingField& field = settingField(missing.name);

@@ -270,7 +270,8 @@ std::string describeMissing(const MissingSetting& missing) {
         return fmt::format("'{}' is not the {} that the figure was drawn from, or has changed since.",
                            missing.changedPath, what);
     if (!missing.formerPath.empty())
-        return fmt::format("The figure's {} is no longer at '{}'.", what, missing.formerPath);
+        return fmt::format("The {}'s {} is no longer at '{}'.", missing.fingerprint.empty() ? "project" : "figure",
+                           what, missing.formerPath);
     return fmt::format("The figure holds its settings but not its {}, and this computer does not know where that is.",
                        what);
 }

@@ -36,7 +36,7 @@ DocumentJson settingsJson(Settings settings, const std::string& filePath) {
 
 DocumentJson projectJson(const Project& project, const std::string& filePath) {
     DocumentJson json{{"format", projectKind.formatName()},
-                      {"version", projectVersion},
+                      {"version", awaitsMigration(project) ? 1 : projectVersion},
                       {"settings", settingsJson(project.settings, filePath)}};
     if (project.pinned)
         json["pinned"] = settingsJson(*project.pinned, filePath);
@@ -79,9 +79,7 @@ Project projectFromJson(DocumentJson& json, const std::string& filePath) {
     if (json.contains("pinned"))
         resolvePaths(project.pinned.emplace(projectKind.parseSettings(json["pinned"])), filePath);
     if (json["version"] == 1)
-        migrateFromVersion1(project.settings);
-    if (json["version"] == 1 && project.pinned)
-        migrateFromVersion1(*project.pinned);
+        migrateFromVersion1(project);
     if (project.pinned && json.contains("pinned_result")) {
         try {
             project.pinnedResult =

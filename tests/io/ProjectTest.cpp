@@ -100,8 +100,10 @@ TEST(Project, ReadsVersionOne) {
     settings.view.rangeLow = -90.5;
 
     const std::string path = "/lab/projects/work.fftx";
-    EXPECT_EQ(parseProject(versionOneProject, path), expected);
     EXPECT_EQ(parseProject(formatProject(expected, path), path), expected);
+    // Its slice counts in the data as version 1 read it.
+    expected.missing = {{.name = "file", .formerPath = settings.source.path}};
+    EXPECT_EQ(parseProject(versionOneProject, path), expected);
     EXPECT_THAT(formatProject(expected, path), testing::HasSubstr(R"("user-data": "weights.npy")"));
 }
 

@@ -7,6 +7,7 @@
 #include "io/Fingerprint.h"
 #include "io/Lesson.h"
 #include "io/Paths.h"
+#include "io/ProjectMigration.h"
 #include "io/Save.h"
 #include "pipeline/SettingFields.h"
 #include "shell/CodeConsent.h"
@@ -189,13 +190,20 @@ void Documents::askForMissing(const Project& project, const QString& path) {
         notice.remedies.push_back({tr("Use it as it is"), goOnWith(missing.changedPath)});
     if (missing.name != "file")
         notice.remedies.push_back({tr("Open without it"), goOnWith("")});
-    notice.remedies.push_back(transformingPicture(path));
+    if (!path.isEmpty() && !hasProjectEnding(path.toStdString()))
+        notice.remedies.push_back(transformingPicture(path));
     // Another figure's notice may read the same, and its buttons would stay.
     m_workspace.notices().clear(Topic::Action);
     m_workspace.notices().post(Topic::Action, notice);
 }
 
 void Documents::locateMissing(const Project& project, const QString& path, const QString& located) {
+    if (awaitsMigration(project)) {
+        const auto migrated = std::make_shared<Project>(project);
+        m_workspace.doFileWork([=] { migrateWithData(*migrated, pathFromText(located)); },
+                               [=, this] { openProject(*migrated, path); });
+        return;
+    }
     const auto print = std::make_shared<Fingerprint>();
     m_workspace.doFileWork([=] { *print = fingerprintOf(pathFromText(located)); },
                            [=, this] {

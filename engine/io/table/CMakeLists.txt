@@ -23,6 +23,7 @@ target_sources(fftx_io PRIVATE
   TimeValues.cpp
   TurnedTable.cpp
   UnnamedTimes.cpp
+  Version1Table.cpp
   WorkbookFormat.cpp
   XmlPart.cpp
   ZeroSpelling.cpp)

@@ -150,6 +150,11 @@ struct TableTime {
 /// For a table whose rows are one run, with times in `column` that never fall. The other columns are its signals.
 TableTime readTableTime(const OpenRequest& request, const Table& table, std::size_t column);
 
+/// Throws if the file is beyond tableByteLimit().
+std::string readTableText(const OpenRequest& request);
+/// The steps from locateData() to readTableBody().
+Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect, Index skipLines);
+
 /// All the steps, from the text of a file or a sheet to its signals.
 OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect);
 

@@ -15,23 +15,6 @@
 namespace fftx {
 namespace {
 
-std::string readTableText(const OpenRequest& request) {
-    const InputFile& file = request.file;
-    if (file.size() > tableByteLimit())
-        throw file.error(fmt::format("has {}, and the limit for a text table is {}", formatBytes(double(file.size())),
-                                     formatBytes(double(tableByteLimit()))),
-                         "Split it, or save it as .npy.", ErrorCode::TooLarge);
-    file.device().seek(0);
-    QTextStream stream(&file.device());
-    std::string text;
-    text.reserve(file.size());
-    while (!stream.atEnd()) {
-        request.progress.throwIfCancelled();
-        text += stream.read(1 << 16).toStdString();
-    }
-    return text;
-}
-
 bool holdsSignal(const TableColumn& column) {
     return column.kind == CellKind::Number || column.kind == CellKind::Complex;
 }
@@ -236,16 +219,6 @@ void warnOfStrayCells(Table& table, const std::vector<std::size_t>& chosen) {
                                              count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""));
 }
 
-Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect, Index skipLines) {
-    RecordReader reader(text, dialect.separator);
-    reader.skipLines(skipLines);
-    const std::vector<Record> sample = reader.sample();
-    TableHeader header = locateData(request.file, sample, dialect);
-    nameColumns(header, sample, dialect);
-    readInstrumentSettings(header, sample, dialect.decimal);
-    return readTableBody(request, text, sample, std::move(header), dialect);
-}
-
 OpenedFile openTable(const OpenRequest& request) {
     std::string text = readTableText(request);
     const TableDialect dialect = detectDialect(request, text);
@@ -260,6 +233,33 @@ OpenedFile openTable(const OpenRequest& request) {
 
 Index tableByteLimit() {
     return std::min(Index(1) << 30, hostMemoryBytes() / 8);
+}
+
+std::string readTableText(const OpenRequest& request) {
+    const InputFile& file = request.file;
+    if (file.size() > tableByteLimit())
+        throw file.error(fmt::format("has {}, and the limit for a text table is {}", formatBytes(double(file.size())),
+                                     formatBytes(double(tableByteLimit()))),
+                         "Split it, or save it as .npy.", ErrorCode::TooLarge);
+    file.device().seek(0);
+    QTextStream stream(&file.device());
+    std::string text;
+    text.reserve(file.size());
+    while (!stream.atEnd()) {
+        request.progress.throwIfCancelled();
+        text += stream.read(1 << 16).toStdString();
+    }
+    return text;
+}
+
+Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect, Index skipLines) {
+    RecordReader reader(text, dialect.separator);
+    reader.skipLines(skipLines);
+    const std::vector<Record> sample = reader.sample();
+    TableHeader header = locateData(request.file, sample, dialect);
+    nameColumns(header, sample, dialect);
+    readInstrumentSettings(header, sample, dialect.decimal);
+    return readTableBody(request, text, sample, std::move(header), dialect);
 }
 
 OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect) {

@@ -82,6 +82,20 @@ TEST_F(MissingData, LocatingItKeepsEverySettingAndTheZoom) {
     EXPECT_EQ(m_window->grid().figure().zoom, (Zoom{{"bins 0 33 0", {3, 12}}}));
 }
 
+TEST_F(MissingData, LocatingTheDataOfVersion1ConvertsItsMask) {
+    QByteArray table = "U,timeMs\n";
+    for (int row = 0; row < 64; ++row)
+        table += QByteArray::number(row % 3) + ',' + QByteArray::number(4 * row) + '\n';
+    launch();
+    dropFile(writeFile("old.fftx", R"({"format": "fft-explorer project", "version": 1,
+                                      "settings": {"file": "lost.csv", "backend": "fftw", "lowpass": "0.1"}})"));
+    EXPECT_THAT(banner(), HasSubstr("no longer at '" + path("lost.csv").toStdString()));
+    clickButton(find("banner"), "Locate…");
+    answerFileDialog(writeFile("found.csv", table));
+    ASSERT_TRUE(eventually([this] { return settings().source.path == path("found.csv").toStdString(); }));
+    EXPECT_EQ(settings().filter.shapes.lowpass, 25);
+}
+
 TEST_F(MissingData, AKernelCanBeLocatedToo) {
     launch({{"file", writeCosine("tone.npy", 64, 3).toStdString()}, {"kernel", path("gone.npy").toStdString()}});
     ASSERT_TRUE(eventually([this] { return !banner().empty(); }));
