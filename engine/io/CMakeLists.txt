@@ -7,6 +7,7 @@ add_library(fftx_io STATIC
   Document.cpp
   Excerpts.cpp
   FigureProject.cpp
+  FileBeside.cpp
   FileFormat.cpp
   FileFormats.cpp
   FilterFiles.cpp

@@ -99,10 +99,10 @@ void shareLengthUnit(std::vector<Axis>& axes) {
 
 } // namespace
 
-std::vector<int> longAxesOf(const Shape& shape) {
+std::vector<int> longAxesOf(const Shape& shape, int channelAxis) {
     std::vector<int> axes;
     for (int axis = 0; axis < std::ssize(shape); ++axis) {
-        if (shape[axis] > 1)
+        if (axis != channelAxis && shape[axis] > 1)
             axes.push_back(axis);
     }
     return axes;

@@ -8,8 +8,8 @@ inline bool isUncalibrated(const Axis& axis) {
     return axis.unit.empty() || axis.unit == "px";
 }
 
-/// The axes that have more than one element.
-std::vector<int> longAxesOf(const Shape& shape);
+/// The axes that have more than one element, without that of the channels.
+std::vector<int> longAxesOf(const Shape& shape, int channelAxis = -1);
 
 /// Up to this many columns beside a longer axis are channels rather than a second dimension.
 inline constexpr Index fewChannels = 16;

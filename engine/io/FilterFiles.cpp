@@ -89,7 +89,7 @@ void saveAsFloatPicture(const std::string& path, const Dataset& result) {
 /// Signals side by side, or one real plane.
 bool fitsTable(const FilterGeometry& geometry) {
     const Shape& shape = geometry.resolved.spec.shape;
-    return longAxesOf(shape, -1).size() <= 2 && (geometry.grid.isLine() || geometry.grid.isReal);
+    return longAxesOf(shape).size() <= 2 && (geometry.grid.isLine() || geometry.grid.isReal);
 }
 
 Array loadLender(const Job& job, const FilterSettings& settings, const Progress& progress,
@@ -132,12 +132,6 @@ std::vector<int> axesToSave(const Shape& shape, int channelAxis) {
         if (axis != channelAxis && (shape[axis] > 1 || std::ssize(shape) == (channelAxis < 0 ? 2 : 3)))
             axes.push_back(axis);
     }
-    return axes;
-}
-
-std::vector<int> longAxesOf(const Shape& shape, int channelAxis) {
-    std::vector<int> axes = axesToSave(shape, channelAxis);
-    std::erase_if(axes, [&](int axis) { return shape[axis] == 1; });
     return axes;
 }
 

@@ -71,7 +71,7 @@ struct OpeningStage {
 
 struct ReadingStage {
     Block block;
-    SourceInfo info;
+    GapReport gaps;
     Array values;
     /// Single precision overflows in the sums of a transform long before it does in the values.
     bool needsRoomForSums = false;
@@ -124,10 +124,10 @@ std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& 
 
 ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
                        const Progress& progress) {
-    ReadingStage stage{block, file.info, file.source->read(block, progress)};
+    ReadingStage stage{block, file.info.gaps, file.source->read(block, progress)};
     if (settings.path.empty())
         return stage;
-    reportGaps(stage.values, stage.info);
+    reportGaps(stage.values, stage.gaps);
     const DType type = stage.values.dtype();
     stage.needsRoomForSums = isFloating(type) && precisionOf(type) == Precision::Single &&
                              surveyValues(stage.values).peak * static_cast<double>(stage.values.size()) > 1e36;
@@ -223,9 +223,9 @@ struct Loader::Cache {
         return *reading;
     }
 
-    const Array& choose(const ReadingStage& stage, const ChannelChoice& choice) {
+    const Array& choose(const ReadingStage& stage, int channelAxis, const ChannelChoice& choice) {
         if (!channels || channels->choice != choice)
-            channels = ChannelStage{choice, channelValues(stage.values, stage.info.channelAxis, choice)};
+            channels = ChannelStage{choice, channelValues(stage.values, channelAxis, choice)};
         return channels->values;
     }
 
@@ -233,18 +233,18 @@ struct Loader::Cache {
     void mend(Dataset& data, const OpenedFile& file, const ReadingStage& stage, const Settings& settings,
               const Progress& progress) {
         const SourceSettings& source = settings.source;
-        if (source.gaps == GapRemedy::Keep || stage.info.gaps.summary.empty())
+        if (source.gaps == GapRemedy::Keep || stage.gaps.summary.empty())
             return mending.reset();
         // Whoever gives a rate for unevenly stamped rows says that they were evenly taken.
         const bool isRetimed = source.gaps <= GapRemedy::Fit && (source.rateHz || !source.steps.empty());
-        const bool hasTimes = !file.times.empty() && !(isRetimed && stage.info.gaps.uneven);
+        const bool hasTimes = !file.times.empty() && !(isRetimed && stage.gaps.uneven);
         const std::span<const double> times =
             hasTimes ? std::span(file.times).subspan(stage.block.start[0], stage.block.count[0]) : std::span<double>();
         const std::vector<int> axes = hasTimes ? std::vector{0} : signalAxesOf(data, settings.transform.axes);
         const std::tuple key(source.gaps, axes, hasTimes);
-        const double step = stage.info.axes[0].step;
+        const double step = file.info.axes[0].step;
         if (!mending || !mending->values.isSameView(data.values) || mending->key != key) {
-            const GappyData gappy{data.values, data.channelAxis, axes, times, step, hasTimes && stage.info.gaps.uneven};
+            const GappyData gappy{data.values, data.channelAxis, axes, times, step, hasTimes && stage.gaps.uneven};
             mending = MendingStage{data.values, key, mendGaps(gappy, source.gaps, progress)};
         }
         data.sampling = mending->mended.sampling;
@@ -277,17 +277,22 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
     const OpeningStage& opening = m_cache->open(settings, progress);
     const OpenedFile& file = opening.file;
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
-    const ChannelChoice choice =
-        chooseChannels(withExcerpt(file.info, excerpt), settings.source.channel, asksForDouble(settings));
+    SourceInfo info = withExcerpt(file.info, excerpt);
+    const ChannelChoice choice = chooseChannels(info, settings.source.channel, asksForDouble(settings));
     const Block block = blockOf(file.info.shape, excerpt);
     if (!settings.source.path.empty() && (!m_cache->reading || m_cache->reading->block != block))
         requireRoomToLoad({file.source->dtype(), block.count, file.info.channelAxis, choice}, settings,
                           m_cache->copies);
     const ReadingStage& reading = m_cache->read(file, block, settings.source, progress);
 
-    SourceInfo info = withExcerpt(reading.info, excerpt);
+    info.gaps = reading.gaps;
     calibrate(info, settings.source, settings.transform.axes);
-    Dataset data{m_cache->choose(reading, choice), info.axes, info.channelAxis, opening.name, info.unit, info.warnings};
+    Dataset data{m_cache->choose(reading, info.channelAxis, choice),
+                 info.axes,
+                 info.channelAxis,
+                 opening.name,
+                 info.unit,
+                 info.warnings};
     if (excerpt) {
         data.axes[excerpt->axis].origin += double(excerpt->start) * data.axes[excerpt->axis].step;
         data.name += ", " + excerpt->label;
@@ -358,16 +363,15 @@ void Loader::forget() {
 SourceInfo inspectSource(const Settings& settings) {
     const OpenedFile file = openSource(settings, {}).file;
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
-    chooseChannels(withExcerpt(file.info, excerpt), settings.source.channel, false);
+    SourceInfo info = withExcerpt(file.info, excerpt);
+    chooseChannels(info, settings.source.channel, false);
     const Block block = blockOf(file.info.shape, excerpt);
 
-    SourceInfo info = file.info;
     constexpr Index cheapValueCount = Index(1) << 24;
     if (elementCount(block.count) <= cheapValueCount || !file.times.empty())
-        info = readBlock(file, block, settings.source, {}).info;
+        info.gaps = readBlock(file, block, settings.source, {}).gaps;
     else if (isFloating(file.source->dtype()))
         info.facts.push_back({"Missing values", "not counted, as the file is large"});
-    info = withExcerpt(std::move(info), excerpt);
     calibrate(info, settings.source, settings.transform.axes);
     if (!info.gaps.summary.empty())
         info.warnings.push_back(info.gaps.summary);

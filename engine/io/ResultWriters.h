@@ -7,7 +7,6 @@ namespace fftx {
 
 /// The axes that are longer than one, without the channels. A picture that is one pixel thick keeps both of its own.
 std::vector<int> axesToSave(const Shape& shape, int channelAxis);
-std::vector<int> longAxesOf(const Shape& shape, int channelAxis);
 /// A view with these axes and a last one of channels, which has length one if there are none.
 Array withChannelsLast(const Array& values, std::vector<int> axes, int channelAxis);
 

@@ -31,7 +31,7 @@ constexpr auto knownUnits = std::to_array<KnownUnit>({
     {"month", 't', 365.25 * 86400 / 12, " month "},
     {"year", 't', 365.25 * 86400, " yr yrs year jahr "},
     {"pm", 'l', 1e-12, " pm "},
-    {"Å", 'l', 1e-10, " Å \u212B angstrom "},
+    {"Å", 'l', 1e-10, " Å å \u212B angstrom "},
     {"nm", 'l', 1e-9, " nm nanometer nanometre "},
     {"µm", 'l', 1e-6, " µm μm \uFFFDm \\u00b5m um micron micrometer micrometre "},
     {"mm", 'l', 1e-3, " mm millimeter millimetre "},
@@ -75,11 +75,28 @@ const KnownUnit* findKnownUnit(std::string_view spelling) {
     return nullptr;
 }
 
+/// The "nm" of "1/nm", "1 / nm", "/nm", "nm^-1", "nm-1" or "nm⁻¹"; otherwise empty.
+std::string_view invertedPart(std::string_view spelling) {
+    if (const std::string_view rest = trimmed(spelling.substr(spelling.starts_with('1') ? 1 : 0));
+        rest.starts_with('/'))
+        return trimmed(rest.substr(1));
+    for (const std::string_view power : {"^-1", "-1", "⁻¹"}) {
+        if (spelling.ends_with(power))
+            return spelling.substr(0, spelling.size() - power.size());
+    }
+    return {};
+}
+
 } // namespace
 
 std::string unitSymbol(std::string_view spelling) {
-    const KnownUnit* unit = findKnownUnit(spelling);
-    return std::string(unit ? unit->symbol : withoutBrackets(spelling));
+    if (const KnownUnit* unit = findKnownUnit(spelling))
+        return std::string(unit->symbol);
+    spelling = withoutBrackets(spelling);
+    const std::string_view inverted = invertedPart(spelling);
+    // Diffraction is measured per ångström, and nothing per ampere.
+    const KnownUnit* length = findKnownUnit(lowercase(inverted) == "a" ? "Å" : inverted);
+    return length && length->kind == 'l' ? "1/" + std::string(length->symbol) : std::string(spelling);
 }
 
 bool isKnownUnit(std::string_view spelling) {

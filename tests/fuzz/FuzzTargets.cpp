@@ -73,7 +73,7 @@ void readEverything(const FileFormat& format, std::string_view bytes, const Sour
     for (const Axis& axis : opened.info.axes)
         ensure(axis.step > 0 && std::isfinite(axis.step), "steps are positive and finite");
     SourceInfo& info = opened.info;
-    reportGaps(values, info);
+    reportGaps(values, info.gaps);
     const auto axes = values.rank() == 1 || !opened.times.empty() ? std::vector{0} : std::vector{0, 1};
     if (settings.gaps != GapRemedy::Keep)
         mendGaps({values, info.channelAxis, axes, opened.times, info.axes[0].step, info.gaps.uneven}, settings.gaps);

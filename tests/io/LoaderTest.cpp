@@ -1,6 +1,7 @@
 #include "fuzz/FuzzTargets.h"
 #include "io/FileTest.h"
 #include "io/Save.h"
+#include "io/Units.h"
 
 #include <fstream>
 #include <random>
@@ -99,6 +100,15 @@ TEST(Parsers, AcceptTheirSeedsAndSurviveMutations) {
             }
         }
     }
+}
+
+TEST(Units, ReciprocalLengthsHaveOneSpelling) {
+    for (const char* spelling : {"1/um", "1 / micron", "/µm", "um^-1", "[um-1]", "µm⁻¹"})
+        EXPECT_EQ(unitSymbol(spelling), "1/µm") << spelling;
+    for (const char* spelling : {"1/A", "Angstroms^-1", "å-1"})
+        EXPECT_EQ(unitSymbol(spelling), "1/Å") << spelling;
+    for (const char* other : {"1/1000 s", "m/s", "m s-1", "M-1", "1", ""})
+        EXPECT_EQ(unitSymbol(other), other);
 }
 
 } // namespace

@@ -117,9 +117,7 @@ std::string statedUnit(const Attributes& attributes) {
         if (word.empty() || std::ranges::count(none, word) > 0)
             continue;
         static const QRegularExpression angle("^degrees?_?(?:north|east|n|e)$");
-        static const QRegularExpression perAngstrom(R"(^1/(?:a|å|angstroms?)$|^(?:a|å|angstroms?)\^?-1$)");
-        const QString text = QString::fromStdString(word).toLower();
-        return angle.match(text).hasMatch() ? "deg" : perAngstrom.match(text).hasMatch() ? "1/Å" : unitSymbol(spelling);
+        return angle.match(QString::fromStdString(word)).hasMatch() ? "deg" : unitSymbol(spelling);
     }
     return {};
 }

@@ -1,5 +1,6 @@
 #include "io/containers/Hdf5Contents.h"
 
+#include "io/FileBeside.h"
 #include "io/containers/Hdf5Source.h"
 
 #include <fmt/format.h>
@@ -68,8 +69,7 @@ std::optional<ExternalTarget> hdf5ExternalTarget(hid_t place, const std::string&
 
 class Hdf5Lister {
 public:
-    Hdf5Lister(const InputFile& file, const Progress& progress)
-        : m_folder(std::filesystem::absolute(file.path()).parent_path()), m_progress(progress) {
+    Hdf5Lister(const InputFile& file, const Progress& progress) : m_openedPath(file.path()), m_progress(progress) {
         visitFile(file, "/", "", 0);
     }
 
@@ -110,16 +110,9 @@ private:
     }
 
     /// The writer's own path is of no use once the files have moved, so the bare name is tried too.
-    std::optional<std::string> fileBeside(const InputFile& file, const std::filesystem::path& stated) const {
-        const std::filesystem::path folder = std::filesystem::absolute(file.path()).parent_path();
-        for (const std::filesystem::path& candidate : {folder / stated, folder / stated.filename()}) {
-            const std::filesystem::path path = candidate.lexically_normal();
-            std::error_code ignored;
-            if (*(path.lexically_relative(m_folder.lexically_normal()) / "").begin() != ".." &&
-                std::filesystem::is_regular_file(path, ignored))
-                return path.string();
-        }
-        return std::nullopt;
+    std::optional<InputFile> linkedFile(const InputFile& file, const std::filesystem::path& stated) const {
+        const std::optional<InputFile> found = fileBeside(file, stated.string(), m_openedPath);
+        return found ? found : fileBeside(file, stated.filename().string(), m_openedPath);
     }
 
     void follow(const InputFile& file, hid_t group, const std::string& link, const std::string& name, int depth) {
@@ -128,11 +121,11 @@ private:
         const std::optional<ExternalTarget> stated = hdf5ExternalTarget(group, link);
         if (!stated || depth >= deepest || ++m_followed > mostLinks)
             return;
-        const std::optional<std::string> target = fileBeside(file, stated->file);
+        const std::optional<InputFile> target = linkedFile(file, stated->file);
         if (!target)
             return contents.brokenLinks.push_back({name, stated->file});
-        contents.otherFiles.push_back(*target);
-        visitFile(InputFile(*target), stated->path, name, depth + 1);
+        contents.otherFiles.push_back(target->path());
+        visitFile(*target, stated->path, name, depth + 1);
     }
 
     /// Returns the name of a file of a virtual array that is missing: the library would give fill values for its part.
@@ -142,9 +135,9 @@ private:
         std::string missing;
         const auto note = [&] { // The library looks in both places.
             contents.otherFiles.emplace_back(name.data());
-            const std::optional<std::string> beside = fileBeside(file, name.data());
+            const std::optional<InputFile> beside = linkedFile(file, name.data());
             if (beside)
-                contents.otherFiles.push_back(*beside);
+                contents.otherFiles.push_back(beside->path());
             std::error_code ignored;
             return (beside && !file.isUnpacked()) || std::filesystem::exists(name.data(), ignored);
         };
@@ -206,7 +199,7 @@ private:
         add(std::move(array), *element);
     }
 
-    std::filesystem::path m_folder;
+    std::string m_openedPath;
     const Progress& m_progress;
     int m_followed = 0;
 };

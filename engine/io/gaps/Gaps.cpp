@@ -79,8 +79,7 @@ std::string gapsInWords(const GappyData& data, Index missingValues, const TimeGr
 
 } // namespace
 
-void reportGaps(const Array& values, SourceInfo& info) {
-    GapReport& report = info.gaps;
+void reportGaps(const Array& values, GapReport& report) {
     report.missingValues = countMissingValues(values);
     if (report.missingValues > 0)
         report.summary =

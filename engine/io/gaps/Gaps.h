@@ -8,8 +8,8 @@
 
 namespace fftx {
 
-/// Completes `info.gaps`, which comes with what the reader found wrong with the times.
-void reportGaps(const Array& values, SourceInfo& info);
+/// Completes `report`, which comes with what the reader found wrong with the times.
+void reportGaps(const Array& values, GapReport& report);
 
 /// Values with the gaps that reportGaps() found.
 struct GappyData {

@@ -1,3 +1,4 @@
+#include "io/FileBeside.h"
 #include "io/Units.h"
 #include "io/images/TextFields.h"
 #include "io/images/TiffCalibration.h"

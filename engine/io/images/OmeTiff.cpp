@@ -1,6 +1,7 @@
 #include "io/images/OmeTiff.h"
 
 #include "core/Layouts.h"
+#include "io/FileBeside.h"
 #include "io/Units.h"
 #include "io/images/TextFields.h"
 

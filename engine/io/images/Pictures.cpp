@@ -54,14 +54,4 @@ OpenedFile openedPicture(std::string format, const Array& pixels) {
     return opened;
 }
 
-std::optional<InputFile> fileBeside(const InputFile& file, const std::string& name) {
-    if (name.empty() || name.find_first_of("/\\") != std::string::npos)
-        return std::nullopt;
-    try {
-        return InputFile(file.path().substr(0, file.path().rfind('/') + 1) + name);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
 } // namespace fftx

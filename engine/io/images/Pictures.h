@@ -20,7 +20,4 @@ void describePicture(OpenedFile& opened, int rowAxis, bool isColour);
 /// For decoded pixels: grey, grey and alpha, RGB or RGBA. The alpha of a grey image is left out, so that it stays 2D.
 OpenedFile openedPicture(std::string format, const Array& pixels);
 
-/// The file of that name in the same folder, if it can be read. Metadata must not lead anywhere else.
-std::optional<InputFile> fileBeside(const InputFile& file, const std::string& name);
-
 } // namespace fftx

@@ -1,21 +1,9 @@
 #include "io/images/TiffCalibration.h"
 
-#include "io/Units.h"
-
-#include <QRegularExpression>
-
 #include <cmath>
 
 namespace fftx {
 namespace {
-
-/// Diffraction patterns come in "1/nm", "1 / um" or "nm^-1".
-std::string tiffUnit(const QString& spelling) {
-    static const QRegularExpression reciprocal(R"(^1? ?/ ?(\S+)$|^([^\s^]+)\^?(?:-1|⁻¹)$)");
-    const QRegularExpressionMatch match = reciprocal.match(spelling);
-    return match.hasMatch() ? "1/" + unitSymbol(match.captured(match.lastCapturedIndex()).toStdString())
-                            : spelling.toStdString();
-}
 
 /// They offer round numbers of dots to the inch. A multiple of 127 is a round metric size instead.
 bool isPrinterOrScanner(double dotsPerInch) {
@@ -31,7 +19,7 @@ void TiffCalibration::setPixelSize(double width, double height, const QString& u
 }
 
 void calibrateTiffAxis(Axis& axis, double step, const QString& unit, double origin) {
-    const Axis spaced = spacedAxis(axis.name, step, tiffUnit(unit.trimmed()));
+    const Axis spaced = spacedAxis(axis.name, step, unit.trimmed().toStdString());
     if (spaced.unit == "px" || spaced.unit.empty())
         return;
     axis = spaced;

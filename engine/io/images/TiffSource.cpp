@@ -1,6 +1,7 @@
 #include "io/images/TiffSource.h"
 
 #include "core/Layouts.h"
+#include "io/FileBeside.h"
 
 #include <fmt/format.h>
 

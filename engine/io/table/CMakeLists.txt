@@ -12,7 +12,9 @@ target_sources(fftx_io PRIVATE
   InstrumentSettings.cpp
   Records.cpp
   RowGroups.cpp
+  RowOrder.cpp
   Series.cpp
+  SharedTimes.cpp
   Sheet.cpp
   StatedNumbers.cpp
   TableFormat.cpp
