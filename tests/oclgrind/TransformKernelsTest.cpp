@@ -46,7 +46,7 @@ TEST_P(OclgrindSelfTest, PassesOnItsFirstSmallCases) {
             continue;
         runSelfTest(*pipeline, {device, 1, seed}, [&](const SelfTestResult& result) {
             ++cases;
-            SCOPED_TRACE("Seed " + std::to_string(seed) + ": " + result.description);
+            SCOPED_TRACE(testing::Message() << "Seed " << seed << ": " << result.description);
             EXPECT_EQ(nameOf(result.verdict), "passed") << result.problem;
             const std::vector<std::string> findings = takeFindings();
             EXPECT_TRUE(findings.empty()) << findings.front();

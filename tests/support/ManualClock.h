@@ -10,7 +10,7 @@ namespace fftx {
 class ManualClock : public AlarmClock {
 public:
     Alarm setAlarm(Seconds delay, std::function<void()> ring) override {
-        const auto alarm = std::make_shared<Ring>(std::move(ring));
+        auto alarm = std::make_shared<Ring>(std::move(ring));
         m_alarms.emplace(m_now + std::chrono::round<Time>(delay), alarm);
         return alarm;
     }

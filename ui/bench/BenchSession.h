@@ -4,6 +4,7 @@
 #include "state/Workspace.h"
 
 #include <QDeadlineTimer>
+#include <QTimer>
 
 namespace fftx {
 

@@ -23,7 +23,9 @@ FilterSettings operandChoiceOf(const FilterSettings& settings) {
 } // namespace
 
 FilterPage::FilterPage(Workspace& workspace)
-    : m_workspace(workspace), m_board(new FilterBoard(workspace, m_brush)), m_race(m_runner, workspace.runner()) {
+    : m_workspace(workspace), m_board(new FilterBoard(workspace, m_brush)),
+      m_longWait(std::chrono::seconds(1), [this] { m_cancelButton->show(); }),
+      m_absence(std::chrono::minutes(2), [this] { m_runner.releaseWorker(); }), m_race(m_runner, workspace.runner()) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
@@ -61,10 +63,6 @@ FilterPage::FilterPage(Workspace& workspace)
         m_board->chart().setChart(m_race.chart());
         showStatus();
     });
-
-    m_absence.setSingleShot(true);
-    m_absence.setInterval(std::chrono::minutes(2));
-    connect(&m_absence, &QTimer::timeout, &m_runner, &FilterRunner::releaseWorker);
 }
 
 SettingsForm* FilterPage::makeSidePanel() {

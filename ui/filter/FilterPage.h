@@ -5,6 +5,7 @@
 #include "filter/FilterBoard.h"
 #include "filter/MethodRace.h"
 #include "plots/Drawing.h"
+#include "state/Delay.h"
 
 class QPushButton;
 
@@ -102,8 +103,9 @@ private:
     QWidget* m_soundButtons = nullptr;
     QPushButton* m_cancelButton = nullptr;
     QPushButton* m_saveButton = nullptr;
-    QTimer m_longWait;
-    QTimer m_absence;
+    /// Shorter work would only make Cancel flicker.
+    Delay m_longWait;
+    Delay m_absence;
     Lane m_loader;
     FilterRunner m_runner;
     MethodRace m_race;

@@ -93,10 +93,6 @@ QLayout* FilterPage::makeStrip() {
     m_cancelButton->setObjectName("filter-cancel");
     m_cancelButton->hide();
     connect(m_cancelButton, &QPushButton::clicked, &m_runner, &FilterRunner::cancel);
-    // Shorter work would only make the button flicker.
-    m_longWait.setSingleShot(true);
-    m_longWait.setInterval(1000);
-    connect(&m_longWait, &QTimer::timeout, m_cancelButton, &QWidget::show);
 
     m_saveButton = new QPushButton(tr("Save result…"));
     m_saveButton->setObjectName("filter-save");

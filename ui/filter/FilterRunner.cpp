@@ -11,14 +11,6 @@ FilterJob previewOf(FilterJob job) {
 FilterRunner::FilterRunner()
     : m_localPipeline(std::make_shared<std::unique_ptr<Pipeline>>()),
       m_local(Lane::OnClose::Stop, [pipeline = m_localPipeline] { pipeline->reset(); }) {
-    const auto setUp = [this](QTimer& timer, int milliseconds, void (FilterRunner::*then)()) {
-        timer.setSingleShot(true);
-        timer.setInterval(milliseconds);
-        connect(&timer, &QTimer::timeout, this, then);
-    };
-    setUp(m_rest, 250, &FilterRunner::advance);
-    setUp(m_deviceGrace, 80, &FilterRunner::advance);
-    setUp(m_patience, 1500, &FilterRunner::stopObsoleteWork);
     // A lane also signals after each task, which is what moves the work along.
     connect(&m_local, &Lane::activityChanged, this, &FilterRunner::advance);
     connect(&m_device, &Lane::activityChanged, this, &FilterRunner::advance);

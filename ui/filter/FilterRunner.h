@@ -1,9 +1,8 @@
 #pragma once
 
 #include "filter/Shots.h"
+#include "state/Delay.h"
 #include "state/WorkerLane.h"
-
-#include <QTimer>
 
 namespace fftx {
 
@@ -66,9 +65,9 @@ private:
     /// Counts the unfinished calls of ask(), which must not be stopped.
     int m_questions = 0;
 
-    QTimer m_rest;
-    QTimer m_deviceGrace;
-    QTimer m_patience;
+    Delay m_rest{std::chrono::milliseconds(250), [this] { advance(); }};
+    Delay m_deviceGrace{std::chrono::milliseconds(80), [this] { advance(); }};
+    Delay m_patience{std::chrono::milliseconds(1500), [this] { stopObsoleteWork(); }};
     std::shared_ptr<std::unique_ptr<Pipeline>> m_localPipeline;
     Lane m_local;
     WorkerLane m_device;

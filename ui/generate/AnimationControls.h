@@ -5,6 +5,7 @@
 #include "pipeline/Animation.h"
 
 #include <QElapsedTimer>
+#include <QTimer>
 
 class QPushButton;
 

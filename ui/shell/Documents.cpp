@@ -24,7 +24,7 @@ namespace {
 
 constexpr int mostRecentFiles = 10;
 /// A program that writes a file does so in many steps.
-constexpr int fileSettlingMs = 300;
+constexpr std::chrono::milliseconds fileSettlingTime{300};
 
 QString projectFilter() {
     return Documents::tr("FFT Explorer projects (*%1)").arg(projectEnding.data());
@@ -52,15 +52,9 @@ QString firstLocalFile(const QMimeData& data) {
 } // namespace
 
 Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
-    : m_workspace(workspace), m_grid(grid), m_window(window) {
-    m_settling.setSingleShot(true);
-    m_settling.setInterval(fileSettlingMs);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
-    connect(&m_settling, &QTimer::timeout, this, [this] {
-        // A file that was replaced, not rewritten, has dropped out of the watcher.
-        watchFiles();
-        m_workspace.runner().reload();
-    });
+    : m_workspace(workspace), m_grid(grid), m_window(window),
+      m_settling(fileSettlingTime, [this] { reloadChangedFiles(); }) {
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this] { m_settling.start(); });
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         const Settings& now = m_workspace.settings();
         m_pendingZoom.reset();
@@ -343,6 +337,12 @@ bool Documents::reloadsOnChange() const {
 void Documents::setReloadsOnChange(bool isOn) {
     m_workspace.preferences().setValue("reload", isOn);
     watchFiles();
+}
+
+void Documents::reloadChangedFiles() {
+    // A file that was replaced, not rewritten, has dropped out of the watcher.
+    watchFiles();
+    m_workspace.runner().reload();
 }
 
 void Documents::watchFiles() {

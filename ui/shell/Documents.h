@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/Project.h"
+#include "state/Delay.h"
 #include "state/Workspace.h"
 
 #include <QFileSystemWatcher>
@@ -57,6 +58,7 @@ private:
     void openPasted(const QString& ending, std::function<void(QIODevice&)> write);
     void remember(const QString& path);
     void watchFiles();
+    void reloadChangedFiles();
 
     Workspace& m_workspace;
     PlotGrid& m_grid;
@@ -66,7 +68,7 @@ private:
     /// A project's zoom waits for its result.
     std::optional<Zoom> m_pendingZoom;
     QFileSystemWatcher m_watcher;
-    QTimer m_settling;
+    Delay m_settling;
 };
 
 } // namespace fftx

@@ -12,6 +12,8 @@
 #include "panels/ReadingPanel.h"
 #include "panels/TransformPanel.h"
 
+#include <QTimer>
+
 namespace fftx {
 
 SideBar::SideBar(Workspace& workspace, PlotGrid& grid, QAction* open)

@@ -9,12 +9,13 @@ namespace {
 
 /// Shorter work would only make the line flicker.
 constexpr int progressDelayMs = 300;
-constexpr int announcementMs = 6000;
+constexpr std::chrono::seconds announcementTime{6};
 
 } // namespace
 
 StatusLine::StatusLine(Workspace& workspace)
-    : m_runner(workspace.runner()), m_bar(new QProgressBar), m_button(new QToolButton) {
+    : m_runner(workspace.runner()), m_bar(new QProgressBar), m_button(new QToolButton),
+      m_announcement(announcementTime, [this] { m_readout->clear(); }) {
     m_readout->setObjectName("readout");
     m_activity->setObjectName("activity");
     m_activity->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -42,9 +43,6 @@ StatusLine::StatusLine(Workspace& workspace)
     m_tick.setInterval(progressDelayMs);
     connect(&m_tick, &QTimer::timeout, this, &StatusLine::showProgress);
 
-    m_announcement.setSingleShot(true);
-    m_announcement.setInterval(announcementMs);
-    connect(&m_announcement, &QTimer::timeout, m_readout, &QLabel::clear);
     connect(&workspace.notices(), &Notices::announced, this, [this](const QString& text) {
         m_readout->setText(text);
         m_announcement.start();

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "controls/PlainText.h"
+#include "state/Delay.h"
 #include "state/Workspace.h"
 
 #include <QElapsedTimer>
+#include <QTimer>
 
 class QProgressBar;
 class QToolButton;
@@ -30,7 +32,7 @@ private:
     QToolButton* m_button;
     QElapsedTimer m_busySince;
     QTimer m_tick;
-    QTimer m_announcement;
+    Delay m_announcement;
 };
 
 } // namespace fftx

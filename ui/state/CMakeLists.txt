@@ -1,5 +1,6 @@
 target_sources(fftx_ui PRIVATE
   AutomaticExcerpt.cpp
+  Delay.cpp
   Edits.cpp
   HeapTrimmer.cpp
   JobRunner.cpp

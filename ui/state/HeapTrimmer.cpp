@@ -6,11 +6,11 @@
 
 namespace fftx {
 
-HeapTrimmer::HeapTrimmer() {
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(std::chrono::seconds(10));
+HeapTrimmer::HeapTrimmer() : m_delay(std::chrono::seconds(10), [this] { trim(); }) {}
+
+void HeapTrimmer::trim() {
 #ifdef __GLIBC__
-    m_delay.callOnTimeout([this] { m_lane.start([](const Lane::Context&) { malloc_trim(0); }, {}); });
+    m_lane.start([](const Lane::Context&) { malloc_trim(0); }, {});
 #endif
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "state/Delay.h"
 #include "state/Lane.h"
-
-#include <QTimer>
 
 namespace fftx {
 
@@ -16,8 +15,10 @@ public:
     void trimSoon();
 
 private:
+    void trim();
+
     Lane m_lane;
-    QTimer m_delay;
+    Delay m_delay;
 };
 
 } // namespace fftx

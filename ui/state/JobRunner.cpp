@@ -9,9 +9,9 @@ namespace fftx {
 namespace {
 
 /// How long the settings must stay as they are before anything is measured.
-constexpr int restBeforeMeasuringMs = 200;
+constexpr std::chrono::milliseconds restBeforeMeasuring{200};
 /// How long obsolete work may go on. Stopping it can cost the worker, and with it every compiled plan.
-constexpr int patienceWithObsoleteWorkMs = 1000;
+constexpr std::chrono::seconds patienceWithObsoleteWork{1};
 
 std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
     try {
@@ -46,22 +46,13 @@ bool needSamePlan(const Result& first, const Result& second) {
 }
 
 JobRunner::JobRunner(WorkerLane::PipelineFactory makeWorker)
-    : m_localTools(std::make_shared<Local>()), m_local(Lane::OnClose::Stop,
-                                                       [tools = m_localTools] {
-                                                           *tools = {nullptr, nullptr};
-                                                       }),
+    : m_rest(restBeforeMeasuring, [this] { advance(); }),
+      m_patience(patienceWithObsoleteWork, [this] { stopObsoleteWork(); }), m_localTools(std::make_shared<Local>()),
+      m_local(Lane::OnClose::Stop,
+              [tools = m_localTools] {
+                  *tools = {nullptr, nullptr};
+              }),
       m_device(std::move(makeWorker)) {
-    m_rest.setSingleShot(true);
-    m_rest.setInterval(restBeforeMeasuringMs);
-    connect(&m_rest, &QTimer::timeout, this, &JobRunner::advance);
-
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(patienceWithObsoleteWorkMs);
-    connect(&m_patience, &QTimer::timeout, this, [this] {
-        if (deviceWorkIsObsolete())
-            m_device.stop();
-    });
-
     // A lane also signals after each task, which is what moves the work along.
     connect(&m_local, &Lane::activityChanged, this, &JobRunner::advance);
     connect(&m_device, &Lane::activityChanged, this, &JobRunner::advance);

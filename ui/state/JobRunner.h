@@ -1,10 +1,9 @@
 #pragma once
 
 #include "plots/PlotGrid.h"
+#include "state/Delay.h"
 #include "state/Outcome.h"
 #include "state/WorkerLane.h"
-
-#include <QTimer>
 
 namespace fftx {
 
@@ -96,6 +95,7 @@ private:
     void onStepEnded(const std::optional<Error>& failure);
     Step stepAfter(const Request& request) const;
     bool deviceWorkIsObsolete() const;
+    void stopObsoleteWork();
 
     Settings m_settings;
     std::uint64_t m_newest = 0;
@@ -121,8 +121,8 @@ private:
     /// Of the worker's latest run; unset if its plan may be gone.
     std::optional<double> m_deviceMs;
 
-    QTimer m_rest;
-    QTimer m_patience;
+    Delay m_rest;
+    Delay m_patience;
     std::shared_ptr<Local> m_localTools;
     Lane m_local;
     WorkerLane m_device;

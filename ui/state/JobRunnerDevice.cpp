@@ -43,6 +43,11 @@ bool JobRunner::deviceWorkIsObsolete() const {
            !needSamePlan(m_active->result, m_waiting->result);
 }
 
+void JobRunner::stopObsoleteWork() {
+    if (deviceWorkIsObsolete())
+        m_device.stop();
+}
+
 void JobRunner::startInventory() {
     m_deviceUse = DeviceUse::Listing;
     const auto found = std::make_shared<Inventory>();

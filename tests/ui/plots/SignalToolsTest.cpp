@@ -1,3 +1,4 @@
+#include "../shell/WindowClock.h"
 #include "../shell/WindowTest.h"
 #include "PlotDriver.h"
 #include "signal/Generators.h"
@@ -41,14 +42,19 @@ TEST_F(SignalTools, AToneIsDraggedBetweenBinsAndPastNyquistInOneUndoStep) {
 }
 
 TEST_F(SignalTools, NothingIsMeasuredInAPauseOfADrag) {
+    WindowClock clock;
     const PlotDriver plot = open({{"generate", "tone:frequency=10"}, {"shape", "64"}}, "magnitude");
+    clock.advance(std::chrono::minutes(1));
     awaitState(RunState::Done);
     plot.press(plot.at(10));
     plot.move(plot.at(12));
     awaitPicture();
-    QTest::qWait(600);
+    clock.advance(std::chrono::minutes(1));
+    ASSERT_TRUE(eventually([this] { return !runner().isBusy(); }));
+    EXPECT_EQ(runner().state(), RunState::Measuring);
     EXPECT_FALSE(outcome().error);
     plot.release(plot.at(12));
+    clock.advance(std::chrono::minutes(1));
     awaitState(RunState::Done);
     EXPECT_TRUE(outcome().error);
 }

@@ -1,18 +1,56 @@
+#include "WindowClock.h"
 #include "WindowTest.h"
 
+#include <algorithm>
 #include <atomic>
-#include <thread>
+#include <condition_variable>
+#include <mutex>
 
 namespace fftx {
 namespace {
 
+using std::chrono::milliseconds;
+using std::chrono::minutes;
+
+/// Counts the calls of one kind, and while it is closed holds them up.
+class Turnstile {
+public:
+    void close() { setOpen(false); }
+    void open() { setOpen(true); }
+    void pass(const Progress& progress) {
+        std::unique_lock lock(m_mutex);
+        m_calls.push_back(progress.stop);
+        m_changed.wait(lock, progress.stop, [this] { return m_isOpen; });
+        progress.throwIfCancelled();
+    }
+
+    Index calls() const {
+        const std::lock_guard lock(m_mutex);
+        return std::ssize(m_calls);
+    }
+    /// The calls that were asked to stop, whether or not they have noticed yet.
+    Index stops() const {
+        const std::lock_guard lock(m_mutex);
+        return std::ranges::count_if(m_calls, [](const std::stop_token& call) { return call.stop_requested(); });
+    }
+
+private:
+    void setOpen(bool isOpen) {
+        const std::lock_guard lock(m_mutex);
+        m_isOpen = isOpen;
+        m_changed.notify_all();
+    }
+
+    mutable std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    bool m_isOpen = true;
+    std::vector<std::stop_token> m_calls;
+};
+
 /// What the test sees of the worker, and how it holds it up.
 struct DeviceScript {
-    std::atomic<int> runs = 0;
-    std::atomic<int> stops = 0;
-    std::atomic<int> checks = 0;
-    std::atomic<bool> blocksRuns = false;
-    std::atomic<bool> blocksChecks = false;
+    Turnstile runs;
+    Turnstile checks;
     std::atomic<bool> awaitsTuning = false;
     /// Runs then take no time, and so beat any preview.
     std::atomic<bool> isInstant = false;
@@ -27,8 +65,7 @@ public:
     Inventory inventory(const Progress&) override { return {}; }
     RouteReport describe(const Job& job, const Progress&) override { return m_real->describe(onFftw(job)); }
     RouteReport run(const Job& job, const Progress& progress) override {
-        ++m_script.runs;
-        block(m_script.blocksRuns, progress);
+        m_script.runs.pass(progress);
         RouteReport route = m_script.isInstant ? RouteReport() : m_real->run(onFftw(job));
         route.awaitsTuning = m_script.awaitsTuning;
         route.tuning = route.awaitsTuning ? "untuned" : "tuned";
@@ -39,8 +76,7 @@ public:
         return m_real->frame(onFftw(job), stage, request);
     }
     ErrorReport check(const Job& job, const Progress& progress) override {
-        ++m_script.checks;
-        block(m_script.blocksChecks, progress);
+        m_script.checks.pass(progress);
         return m_real->check(onFftw(job));
     }
     TimingReport time(const Job&, const Progress&) override {
@@ -61,13 +97,6 @@ private:
         return job;
     }
 
-    void block(const std::atomic<bool>& isBlocked, const Progress& progress) {
-        while (isBlocked && !progress.stop.stop_requested())
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        m_script.stops += progress.stop.stop_requested() ? 1 : 0;
-        progress.throwIfCancelled();
-    }
-
     DeviceScript& m_script;
     std::unique_ptr<Pipeline> m_real = makeLocalPipeline();
 };
@@ -86,14 +115,24 @@ protected:
     [[nodiscard]] bool reaches(RunState state) {
         return eventually([&] { return m_runner->state() == state; });
     }
+    /// From then on, nothing happens until the test acts or advances the clock.
+    [[nodiscard]] bool fallsIdle() {
+        return eventually([this] { return !m_runner->isBusy(); });
+    }
+    [[nodiscard]] bool finishes() {
+        const bool isIdle = fallsIdle();
+        m_clock.advance(minutes(1));
+        return isIdle && reaches(RunState::Done);
+    }
     /// A run is held up as if it were compiling, and the preview is on screen.
     void startCompile() {
-        m_script.blocksRuns = true;
+        m_script.runs.close();
         submit();
         ASSERT_TRUE(reaches(RunState::Previewing));
-        ASSERT_TRUE(eventually([this] { return m_script.runs == 1; }));
+        ASSERT_TRUE(eventually([this] { return m_script.runs.calls() == 1; }));
     }
 
+    WindowClock m_clock;
     DeviceScript m_script;
     Settings m_settings = settingsFromTexts({{"generate", "noise"}, {"shape", "32"}});
     std::unique_ptr<JobRunner> m_runner =
@@ -108,60 +147,80 @@ TEST_F(Running, ACompileThatIsStillNeededSurvivesNewerRequests) {
         submit("window", window);
         ASSERT_TRUE(reaches(RunState::Previewing));
     }
-    QTest::qWait(1300); // Longer than obsolete work is given.
-    m_script.blocksRuns = false;
-    ASSERT_TRUE(reaches(RunState::Done));
-    EXPECT_EQ(m_script.stops, 0);
-    EXPECT_EQ(m_script.runs, 2) << "The requests in between are skipped.";
-    EXPECT_EQ(m_script.checks, 1);
+    m_clock.advance(minutes(1));
+    EXPECT_EQ(m_script.runs.stops(), 0);
+    m_script.runs.open();
+    ASSERT_TRUE(finishes());
+    EXPECT_EQ(m_script.runs.calls(), 2) << "The requests in between are skipped.";
+    EXPECT_EQ(m_script.checks.calls(), 1);
     EXPECT_EQ(m_runner->outcome().settings, m_settings);
 }
 
-TEST_F(Running, AnObsoleteCompileIsStoppedWithoutAMessage) {
+TEST_F(Running, AnObsoleteCompileIsStoppedAfterASecondWithoutAMessage) {
     ASSERT_NO_FATAL_FAILURE(startCompile());
     submit("shape", "48");
-    ASSERT_TRUE(eventually([this] { return m_script.stops == 1; }));
-    m_script.blocksRuns = false;
-    ASSERT_TRUE(reaches(RunState::Done));
+    ASSERT_TRUE(reaches(RunState::Previewing));
+    m_clock.advance(milliseconds(999));
+    EXPECT_EQ(m_script.runs.stops(), 0);
+    m_clock.advance(milliseconds(1));
+    EXPECT_EQ(m_script.runs.stops(), 1);
+    m_script.runs.open();
+    ASSERT_TRUE(finishes());
     EXPECT_EQ(m_runner->outcome().result.output.shape(), Shape{25});
 }
 
 TEST_F(Running, ACancelKeepsThePreviewAndCanBeRetried) {
     ASSERT_NO_FATAL_FAILURE(startCompile());
     m_runner->cancel();
-    ASSERT_TRUE(eventually([this] { return !m_runner->isBusy(); }));
+    ASSERT_TRUE(fallsIdle());
     EXPECT_EQ(m_runner->state(), RunState::Cancelled);
     EXPECT_TRUE(m_runner->outcome().isPreview);
-    m_script.blocksRuns = false;
+    m_script.runs.open();
     m_runner->retry();
-    EXPECT_TRUE(reaches(RunState::Done));
+    EXPECT_TRUE(finishes());
 }
 
 TEST_F(Running, AMeasurementGivesWayToANewerRequest) {
-    m_script.blocksChecks = true;
+    m_script.checks.close();
     submit();
-    ASSERT_TRUE(eventually([this] { return m_script.checks == 1; }));
+    m_clock.advance(minutes(1));
+    ASSERT_TRUE(eventually([this] { return m_script.checks.calls() == 1; }));
     submit("window", "hann");
-    ASSERT_TRUE(eventually([this] { return m_script.checks == 2; }));
-    EXPECT_EQ(m_script.stops, 1);
+    ASSERT_TRUE(reaches(RunState::Previewing));
+    m_clock.advance(minutes(1));
+    ASSERT_EQ(m_script.checks.stops(), 1);
+    ASSERT_TRUE(eventually([this] { return m_script.checks.calls() == 2; }));
     EXPECT_TRUE(m_runner->isCurrent());
     EXPECT_FALSE(m_runner->outcome().isPreview);
+}
+
+TEST_F(Running, MeasurementsWaitUntilTheSettingsRest) {
+    for (const char* window : {"hann", "hamming"}) {
+        submit("window", window);
+        m_clock.advance(milliseconds(199));
+        ASSERT_TRUE(fallsIdle());
+        EXPECT_EQ(m_script.checks.calls(), 0);
+    }
+    m_clock.advance(milliseconds(1));
+    ASSERT_TRUE(fallsIdle());
+    EXPECT_EQ(m_script.checks.calls(), 1);
 }
 
 TEST_F(Running, MeasurementsWaitWhileTheyAreHeld) {
     auto hold = m_runner->holdMeasurements();
     submit();
     ASSERT_TRUE(reaches(RunState::Measuring));
-    QTest::qWait(400);
-    EXPECT_EQ(m_script.checks, 0);
+    m_clock.advance(minutes(1));
+    ASSERT_TRUE(fallsIdle());
+    EXPECT_EQ(m_script.checks.calls(), 0);
     hold.reset();
-    EXPECT_TRUE(reaches(RunState::Done));
+    EXPECT_TRUE(finishes());
 }
 
 TEST_F(Running, AMeasurementThatFailsIsOnlyAWarning) {
     m_script.refusesTiming = true;
     submit();
-    ASSERT_TRUE(reaches(RunState::Done));
+    ASSERT_TRUE(finishes());
     EXPECT_FALSE(m_runner->outcome().timing);
     EXPECT_TRUE(m_runner->outcome().error);
     EXPECT_THAT(m_runner->outcome().warnings, testing::ElementsAre(testing::HasSubstr("No room")));
@@ -175,7 +234,7 @@ TEST_F(Running, TuningFollowsThePictureAndRunsAgain) {
     });
     m_script.awaitsTuning = true;
     submit();
-    ASSERT_TRUE(reaches(RunState::Done));
+    ASSERT_TRUE(finishes());
     EXPECT_EQ(shown.front(), "untuned");
     EXPECT_EQ(shown.back(), "tuned");
 }
@@ -184,7 +243,7 @@ TEST_F(Running, AQuickDeviceSendsFramesAheadOfArraysAndNeedsNoPreview) {
     m_script.isInstant = true;
     m_settings.source.shape = {1 << 20};
     submit();
-    ASSERT_TRUE(reaches(RunState::Done));
+    ASSERT_TRUE(finishes());
 
     const FrameRequest request{{{{1 << 20}}}, Quantity::Real, {0, 1 << 20}, {}, 100};
     m_runner->setFrameLister([&] { return std::vector<StageRequest>{{Stage::Input, request}}; });
@@ -197,7 +256,7 @@ TEST_F(Running, AQuickDeviceSendsFramesAheadOfArraysAndNeedsNoPreview) {
         events.emplace_back(outcome.isPreview ? "preview" : outcome.result.output.isNull() ? "no arrays" : "arrays");
     });
     submit("window", "hann");
-    ASSERT_TRUE(reaches(RunState::Done));
+    ASSERT_TRUE(finishes());
     EXPECT_THAT(events, testing::ElementsAre("no arrays", "frame of 100", "arrays", "arrays"));
 }
 
