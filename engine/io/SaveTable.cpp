@@ -5,6 +5,7 @@
 
 #include <QDateTime>
 #include <QIODevice>
+#include <QTimeZone>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,9 +24,10 @@ TimeWriter dateWriterFor(const std::vector<double>& times) {
     };
     const bool hasClock = !allAreWhole(86'400'000'000);
     const std::size_t decimals = allAreWhole(1'000'000) ? 0 : allAreWhole(1000) ? 3 : 6;
+    const QTimeZone utc = QTimeZone::utc();
     return [=](double time) {
         const long long fraction = (microseconds(time) % 1'000'000 + 1'000'000) % 1'000'000;
-        const QDateTime moment = QDateTime::fromSecsSinceEpoch((microseconds(time) - fraction) / 1'000'000, Qt::UTC);
+        const QDateTime moment = QDateTime::fromSecsSinceEpoch((microseconds(time) - fraction) / 1'000'000, utc);
         return moment.toString(hasClock ? u"yyyy-MM-dd HH:mm:ss" : u"yyyy-MM-dd").toStdString() +
                (decimals == 0 ? "" : fmt::format(".{:06}", fraction).substr(0, decimals + 1));
     };
