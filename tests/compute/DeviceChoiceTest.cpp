@@ -33,10 +33,11 @@ TEST(DeviceChoice, PrefersDiscreteThenIntegratedThenTheProcessorThenSoftware) {
     const std::string intel = "Intel(R) Corporation";
     const std::vector<DeviceInfo> discrete{gpuNamed("NVIDIA GeForce GT 1030", "NVIDIA Corporation", 3),
                                            gpuNamed("gfx1034", amd, 6),
+                                           gpuNamed("Intel(R) Graphics [0xe20b]", intel, 160),
                                            gpuNamed("AMD Radeon RX 6500M (radeonsi, navi24, LLVM 19.1.7)", "AMD", 8),
                                            gpuNamed("Intel(R) Arc(TM) A380 Graphics", intel, 128),
                                            gpuNamed("Mesa Intel(R) Arc(tm) A770 Graphics (DG2)", "Intel", 1)};
-    const std::vector<DeviceInfo> integrated{gpuNamed("gfx1151", amd, 20),
+    const std::vector<DeviceInfo> integrated{gpuNamed("gfx1151", amd, 20), gpuNamed("Mali-G610", "ARM", 4),
                                              gpuNamed("AMD Radeon 780M (radeonsi, gfx1103_r1, LLVM 19.1.7)", "AMD", 12),
                                              gpuNamed("AMD Radeon Graphics (renoir, LLVM 15.0.6)", "AMD", 8),
                                              gpuNamed("Intel(R) Arc(TM) Graphics", intel, 192)};

@@ -42,14 +42,17 @@ bool isSoftwareDevice(const DeviceInfo& device) {
                                          "oclgrind", "emulation", "emulator", "simulator"});
 }
 
+/// By name, as Mesa and ROCm misreport whether memory is shared with the host.
 bool isIntegratedGpu(const DeviceInfo& device) {
     const DeviceWords words(device);
-    if (words.hasAnyOf({"intel"})) {
-        if (words.hasAnyOf({"a###", "a###m", "b###", "pro a##", "pro a##m", "pro b##", "xe max", "dg#", "bmg"}) &&
-            !words.hasAnyOf({"b370", "b390"}))
-            return false;
+    // Intel's cards have a model number, or a PCI number if the driver is older than they are. B370 and B390 are no
+    // cards.
+    if (words.hasAnyOf({"intel"}))
+        return words.hasAnyOf({"b370", "b390"}) ||
+               !words.hasAnyOf({"a###", "a###m", "a###e", "b###", "pro a##", "pro a##m", "pro b##", "xe max",
+                                "data center", "dg#", "bmg", "0x56a#", "0x569#", "0xe20b", "0xe20c", "0xe21#"});
+    if (words.hasAnyOf({"mali", "adreno", "qualcomm", "powervr", "v3d", "vivante"}))
         return true;
-    }
     // AMD's processors with graphics: Mesa gives their brand and code name, and ROCm only their instruction set.
     return words.hasAnyOf({"radeon graphics", "radeon tm graphics",
                            "radeon ###m",     "radeon 80##s",
