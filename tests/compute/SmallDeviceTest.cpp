@@ -99,6 +99,18 @@ TEST_F(SmallDevice, ClFftRefusesWhatWouldAbort) {
     EXPECT_EQ(refusalOf({.shape = {4096}}, Backend::ClFft), ErrorCode::Unsupported);
 }
 
+TEST_F(SmallDevice, VkFftGetsNothingThatWouldHangItsPlanner) {
+    if (const std::string why = whyUnavailable(Backend::VkFft); !why.empty())
+        GTEST_SKIP() << why;
+    for (const StrictDriver::Rules& rules :
+         {StrictDriver::Rules{.items = 1}, StrictDriver::Rules{.localBytes = 1024}}) {
+        const StrictDriver driver(rules);
+        EXPECT_EQ(refusalOf({.shape = {30}}, Backend::VkFft), ErrorCode::Unsupported);
+    }
+    const StrictDriver driver({.items = 32, .localBytes = 4096});
+    EXPECT_EQ(expectCorrect({.shape = {143, 17}, .axes = {0}}, {.backend = Backend::VkFft}), Route::ChirpZ);
+}
+
 TEST_F(SmallDevice, LibrariesPlanAgainForAKernelsOwnLimit) {
     const StrictDriver driver({.kernelItems = 64});
     expectCorrect({.shape = {10, 9}, .axes = {1}});

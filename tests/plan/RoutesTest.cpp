@@ -133,6 +133,15 @@ TEST_F(ClFftRoutes, NameTheFactorThatItLacks) {
 TEST_F(ClFftRoutes, KeepLongStridedAxesFromItsAbort) {
     EXPECT_EQ(recipeOf({.shape = {1 << 25}}, {{1 << 25}, {2}}).route, Route::Repacked);
     EXPECT_EQ(recipeOf({.shape = {1 << 23}, .precision = Precision::Double}, {{1 << 23}, {2}}).route, Route::Repacked);
+    // The first axis of a packed array is strided too.
+    const Shape tall{1 << 23, 2};
+    const Recipe recipe = recipeOf({.shape = tall, .precision = Precision::Double}, Layout::packed(tall));
+    for (const Step& step : recipe.steps) {
+        if (const auto* call = std::get_if<PassStep>(&step); call != nullptr && call->pass.pointCount() > 2) {
+            EXPECT_EQ(call->pass.axes.front().inStride, 1);
+        }
+    }
+    EXPECT_EQ(recipe.route, Route::Split);
 }
 
 TEST_F(ClFftRoutes, MakeRealAxesBeyondItsCapComplex) {

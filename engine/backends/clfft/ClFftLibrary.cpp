@@ -34,7 +34,10 @@ public:
         }
     }
 
-    int maxRankWith(Index) const override { return suitsAllOfClFft(limits()) ? 3 : 1; }
+    int maxRankWith(Index length) const override {
+        // An axis that it would split twice aborts if strided, so it gets a pass of its own, which can be repacked.
+        return suitsAllOfClFft(limits()) && length <= Index{1} << 22 ? 3 : 1;
+    }
 
     std::string lengthProblem(Index length, Kind kind, bool, Precision precision) const override {
         if (const Index factor = largestPrimeFactor(length); factor > 13)

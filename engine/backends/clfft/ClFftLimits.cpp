@@ -21,8 +21,9 @@ double clFftPadding(Index rows, Index columns) {
     return rows % 64 == 0 || columns % 64 == 0 ? 1 + 64 / static_cast<double>(std::min(rows, columns)) : 1;
 }
 
-/// A long axis becomes a matrix that is as square as one kernel allows, whose rows may be split again.
-double clFftSplitPadding(Index length, Precision precision) {
+/// A long axis becomes a matrix that is as square as one kernel allows. Its rows may be split again, and are then
+/// padded even if the matrix is not.
+double clFftSplitPadding(Index length, Precision precision, bool padsMatrix = true) {
     const Index longest = clFftSingleKernelLength(precision, clFftFullLimits);
     if (length <= longest)
         return 1;
@@ -31,7 +32,45 @@ double clFftSplitPadding(Index length, Precision precision) {
         rows *= 2;
     while (rows > 2 && (length % rows != 0 || !isOneClFftKernel(rows, precision, clFftFullLimits)))
         --rows;
-    return std::max(clFftPadding(rows, length / rows), clFftSplitPadding(length / rows, precision));
+    return std::max(padsMatrix ? clFftPadding(rows, length / rows) : 1, clFftSplitPadding(length / rows, precision));
+}
+
+bool isPackedPowerOfTwo(const Dim& axis) {
+    return isPowerOfTwoLength(axis.length) && axis.inStride == 1 && axis.outStride == 1;
+}
+
+// These two give the largest buffer as a multiple of Pass::complexBytes().
+
+double complexClFftShare(const Pass& pass) {
+    const Index first = pass.axes.front().length;
+    const Dim& last = pass.axes.back();
+    if (pass.axes.size() == 1) {
+        const bool runsInBlocks =
+            isPackedPowerOfTwo(last) && last.length <= 64 * clFftSingleKernelLength(pass.precision, clFftFullLimits);
+        return clFftSplitPadding(last.length, pass.precision, !runsInBlocks);
+    }
+    const bool transposes = pass.axes.size() == 2 && isPowerOfTwoLength(first) && isPackedPowerOfTwo(last) &&
+                            first >= 32 && last.length >= 64;
+    double share =
+        transposes && first != last.length && std::max(first, last.length) > 512 ? clFftPadding(first, last.length) : 1;
+    for (const Dim& axis : pass.axes)
+        share = std::max(share, clFftSplitPadding(axis.length, pass.precision, transposes));
+    return share;
+}
+
+double realClFftShare(const Pass& pass) {
+    const Dim& halved = pass.axes.back();
+    if (pass.kind == Kind::R2C && pass.axes.size() == 1 && isPackedPowerOfTwo(halved) && halved.length > 4096)
+        return clFftSplitPadding(halved.length, pass.precision) / 2;
+    // Rows that take several kernels are made complex. The other axes work on the half spectrum.
+    double share = isOneClFftKernel(halved.length, pass.precision, clFftFullLimits)
+                       ? 0
+                       : clFftSplitPadding(halved.length, pass.precision, false);
+    const Index bins = halved.length / 2 + 1;
+    const double half = static_cast<double>(bins) / static_cast<double>(halved.length);
+    for (std::size_t axis = 0; axis + 1 < pass.axes.size(); ++axis)
+        share = std::max(share, half * clFftSplitPadding(pass.axes[axis].length, pass.precision));
+    return share;
 }
 
 } // namespace
@@ -62,28 +101,9 @@ bool isOneClFftKernel(Index length, Precision precision, const GroupLimits& limi
 }
 
 Index largestClFftBuffer(const Pass& pass, const GroupLimits& limits) {
-    const Dim& last = pass.axes.back();
-    const bool lastIsOneKernel = isOneClFftKernel(last.length, pass.precision, limits);
-    if (pass.axes.size() == 1 && lastIsOneKernel)
+    if (pass.axes.size() == 1 && isOneClFftKernel(pass.axes.front().length, pass.precision, limits))
         return 0;
-    double share = 1;
-    for (const Dim& axis : pass.axes)
-        share = std::max(share, clFftSplitPadding(axis.length, pass.precision));
-    const Index first = pass.axes.front().length;
-    const bool hasPowersOfTwo = isPowerOfTwoLength(first) && isPowerOfTwoLength(last.length);
-    if (pass.axes.size() == 1 && hasPowersOfTwo && last.inStride == 1 && last.outStride == 1) {
-        // These two have kernels of their own: the first transposes nothing, and the second keeps half of each row.
-        if (pass.kind == Kind::C2C && last.length <= 64 * clFftSingleKernelLength(pass.precision, limits))
-            share = 1;
-        if (pass.kind == Kind::R2C && last.length > 4096)
-            share /= 2;
-    } else if (pass.kind != Kind::C2C && lastIsOneKernel) {
-        const Index bins = last.length / 2 + 1;
-        share *= static_cast<double>(bins) / static_cast<double>(last.length);
-    } else if (pass.kind == Kind::C2C && pass.axes.size() == 2 && hasPowersOfTwo && first != last.length &&
-               first >= 32 && last.length >= 64 && std::max(first, last.length) > 512) {
-        share = std::max(share, clFftPadding(first, last.length));
-    }
+    const double share = pass.kind == Kind::C2C ? complexClFftShare(pass) : realClFftShare(pass);
     return static_cast<Index>(std::ceil(share * static_cast<double>(pass.complexBytes())));
 }
 

@@ -17,6 +17,23 @@ int vkFftMaxRankWith(Index length) {
     return length > 128 && largestPrimeFactor(length) > 13 ? 2 : 3;
 }
 
+/// Below these limits its planner divides by zero, or never ends.
+bool suitsVkFft(const GroupLimits& limits) {
+    return limits.items >= 16 && limits.localBytes >= 4096;
+}
+
+/// To fit a small work group it gives each item more values, in a search that may never end for mixed radices.
+bool suitsVkFftGroups(Index length, const GroupLimits& limits) {
+    return limits.items >= 256 || length == nextPowerOfTwo(length);
+}
+
+/// It plans omitted dimensions too.
+bool suitsVkFftGroups(const VkFftShape& shape, const GroupLimits& limits) {
+    return std::ranges::all_of(shape.dimensions, [&](const VkFftShape::Dimension& dimension) {
+        return suitsVkFftGroups(dimension.length, limits);
+    });
+}
+
 /// Unset unless both sides are packed in one order. VkFFT does take padded strides, but sizes its scratch without them.
 std::optional<VkFftShape> vkFftShapeOf(const Pass& pass) {
     const Layout complexSide = pass.kind == Kind::C2R ? pass.inLayout() : pass.outLayout();
@@ -54,9 +71,16 @@ public:
         return fmt::format("{}", fmt::join(parts, ", "));
     }
 
+    void requireFeasible(const TransformSpec&) const override {
+        if (!suitsVkFft(device().groupLimits()))
+            throw tooSmallFor("any transform", device().groupLimits());
+    }
+
     int maxRankWith(Index length) const override { return vkFftMaxRankWith(length); }
 
     std::string lengthProblem(Index length, Kind, bool isHalved, Precision) const override {
+        if (!suitsVkFftGroups(length, device().groupLimits()))
+            return "is no power of two, which VkFFT needs with this device's small work groups";
         // An odd real axis must fit one kernel, even after VkFFT's own chirp-z has doubled it.
         const bool isSmooth = largestPrimeFactor(length) <= 13;
         if (isHalved && length % 2 == 1 && length > (isSmooth ? 1024 : 256))
@@ -65,8 +89,9 @@ public:
     }
 
     bool accepts(const Pass& pass) const override {
+        const std::optional<VkFftShape> shape = vkFftShapeOf(pass);
         return !pass.planarIn && !pass.planarOut && (pass.kind != Kind::C2R || pass.inPlace || pass.mayDestroyInput) &&
-               vkFftShapeOf(pass).has_value();
+               shape && suitsVkFftGroups(*shape, device().groupLimits());
     }
 
     bool appliesScale(const Pass& pass) const override { return pass.hasInverseScale(); }
@@ -94,19 +119,25 @@ public:
 
     std::unique_ptr<PassPlan> plan(const Pass& pass) override {
         std::unique_ptr<PassPlan> made;
-        buildKernels(
-            [&](const GroupLimits&) { made = planVkFft(device(), pass, vkFftShapeOf(pass).value(), m_options); });
+        build(pass, [&](const VkFftShape& shape) { made = planVkFft(device(), pass, shape, m_options); });
         return made;
     }
     std::string kernelSource(const Pass& pass) override {
         std::string source;
-        buildKernels([&](const GroupLimits&) {
-            source = vkFftKernelSource(device(), pass, vkFftShapeOf(pass).value(), m_options);
-        });
+        build(pass, [&](const VkFftShape& shape) { source = vkFftKernelSource(device(), pass, shape, m_options); });
         return source;
     }
 
 private:
+    void build(const Pass& pass, const std::function<void(const VkFftShape&)>& action) const {
+        const VkFftShape shape = vkFftShapeOf(pass).value();
+        buildKernels([&](const GroupLimits& allowed) {
+            if (!suitsVkFft(allowed) || !suitsVkFftGroups(shape, allowed))
+                throw tooSmallFor(fmt::format("a transform of {} points", pass.pointCount()), allowed);
+            action(shape);
+        });
+    }
+
     static bool usesChirpZ(const Pass& pass) {
         return std::ranges::any_of(pass.axes, [](const Dim& axis) { return largestPrimeFactor(axis.length) > 13; });
     }

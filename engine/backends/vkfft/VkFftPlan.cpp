@@ -31,6 +31,10 @@ namespace {
 void checkVkFft(VkFFTResult result, const std::string& action) {
     if (result == VKFFT_ERROR_FAILED_TO_ALLOCATE)
         checkCl(CL_MEM_OBJECT_ALLOCATION_FAILURE, action);
+    if (result == VKFFT_ERROR_UNSUPPORTED_RADIX || result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH ||
+        result == VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH_R2C)
+        throw Error(ErrorCode::Unsupported, "VkFFT cannot fit this length into the device's local memory.",
+                    "Use another library or device.");
     if (result != VKFFT_SUCCESS)
         throw Error(ErrorCode::Device, action + " failed (VkFFT status " + std::to_string(result) + ").",
                     "Try another library.");
