@@ -16,6 +16,7 @@ add_executable(fft-explorer
   PlotCommand.cpp
   SpectrumCommand.cpp
   TransformCommand.cpp
+  UntimedPipelines.cpp
   ProjectOptions.cpp
   WindowCommand.cpp
   main.cpp)

@@ -3,32 +3,22 @@
 #include "ChosenArray.h"
 #include "CommandFiles.h"
 #include "plan/Reference.h"
-#include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace fftx {
-namespace {
-
-/// Only OpenCL needs the shelter of a worker process.
-bool needsWorker(const Settings& settings) {
-    return settings.device.backend != Backend::Fftw || hasCustomCode(settings);
-}
-
-} // namespace
-
-ResultMaker::ResultMaker(const Settings& settings, const std::optional<Settings>& pinned)
-    : m_pipeline(needsWorker(settings) || (pinned && needsWorker(*pinned)) ? makeWorkerPipeline()
-                                                                           : makeLocalPipeline()),
-      m_progress(consoleProgress()) {}
 
 Result ResultMaker::make(const Settings& settings, Json& summary) {
-    const Job job = loadJob(settings, WorkingCopies::Spectrum, summary);
+    // An error plot is about the library, as timing is.
+    const bool showsError = std::ranges::count(settings.view.plots, PlotKind::Error) > 0;
+    const Job job = loadJob(showsError ? settings : m_pipelines.settled(settings), WorkingCopies::Spectrum, summary);
+    Pipeline& pipeline = m_pipelines.suiting(job);
     if (job.device.backend == Backend::Auto)
-        m_pipeline->tune(job, m_progress);
-    const auto [result, route] = computeResult(*m_pipeline, job, settings.view.plots, m_progress);
+        pipeline.tune(job, m_progress);
+    const auto [result, route] = computeResult(pipeline, job, settings.view.plots, m_progress);
     printWarnings(route.warnings);
     summary["shape"] = result.resolved.spec.inputShape();
     summary["device"] = route.device;
@@ -39,7 +29,7 @@ Result ResultMaker::make(const Settings& settings, Json& summary) {
 }
 
 bool ResultMaker::check(const Result& result, Json& summary) {
-    const ErrorReport error = m_pipeline->check(result.job, m_progress);
+    const ErrorReport error = pipelineOf(result).check(result.job, m_progress);
     summary["error"] = {
         {"relative_l2", error.relativeL2}, {"max_abs", error.maxAbs}, {"limit", error.limit}, {"pass", error.pass}};
     summary["error"]["reference_is_wider"] = hasWiderReference(result.resolved.spec.precision);

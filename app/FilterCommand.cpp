@@ -1,8 +1,8 @@
 #include "ChosenArray.h"
 #include "Commands.h"
+#include "UntimedPipelines.h"
 #include "core/Text.h"
 #include "io/FilterFiles.h"
-#include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>
 
@@ -103,6 +103,9 @@ int filterSource(const Invocation& invocation) {
     refuseUnusedSettings(settings.filter, invocation);
     if (settings.source.channel.empty())
         settings.source.channel = "all";
+    UntimedPipelines pipelines;
+    if (!invocation.has("compare"))
+        settings = pipelines.settled(settings);
     const Progress progress = consoleProgress();
     Loader loader(WorkingCopies::Filter);
     const Job loaded = loader.job(settings, progress);
@@ -119,10 +122,10 @@ int filterSource(const Invocation& invocation) {
     FilterQuery query{.fetchesResult = true, .comparesMethods = true};
     if (invocation.has("compare"))
         query.methodsToTime = {Fft, Direct, Separable};
-    const auto pipeline = makeWorkerPipeline();
+    Pipeline& pipeline = pipelines.suiting(job.job);
     if (settings.device.backend == Backend::Auto)
-        pipeline->tune(jobForFilter(job), progress);
-    FilterAnswer answer = pipeline->filter(job, query, progress);
+        pipeline.tune(jobForFilter(job), progress);
+    FilterAnswer answer = pipeline.filter(job, query, progress);
     std::vector<std::string>& warnings = answer.report.warnings;
     if (invocation.has("output"))
         std::ranges::move(saveFiltered(output, job, origin, answer.result), std::back_inserter(warnings));

@@ -63,10 +63,11 @@ void checkFrameFiles(const Invocation& invocation) {
     }
 }
 
-void saveAnimation(const Invocation& invocation, const Settings& settings, const Figure& layout,
-                   const FigureStyle& style, Pipeline& pipeline, const std::string& path, Json& summary) {
+void saveAnimation(const Invocation& invocation, Settings settings, const Figure& layout, const FigureStyle& style,
+                   Pipeline& pipeline, const std::string& path, Json& summary) {
     const Animation animation = animationFromOptions(invocation);
     const FrameFiles files(path, animation.frames);
+    settings.device = layout.result.job.device;
     AnimationPages pages(settings, animation, layout, style);
     const Progress progress = consoleProgress();
     for (Index frame = 0; frame < animation.frames; ++frame) {
@@ -132,7 +133,7 @@ int runPlot(const Invocation& invocation) {
     const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
     const bool isPinStored = !invocation.has("pin") && invocation.project.pinnedResult;
     const std::optional<Settings> pinToCompute = isPinStored ? std::nullopt : pinnedSettings;
-    ResultMaker maker(invocation.settings, pinToCompute);
+    ResultMaker maker;
     const std::shared_ptr<const PinnedResult> pin = pinnedResultFor(invocation, pinToCompute, maker);
     std::vector<std::string> pinWarnings;
     if (pinnedSettings && pin->isRecomputed && !pinnedSettings->source.path.empty())
@@ -157,7 +158,7 @@ int runPlot(const Invocation& invocation) {
             if (!invocation.json)
                 printLine("{}: {}", path, describeBareScale(scale));
         } else if (invocation.has("animate")) {
-            saveAnimation(invocation, settings, figure, style, maker.pipeline(), path, summary);
+            saveAnimation(invocation, settings, figure, style, maker.pipelineOf(figure.result), path, summary);
         } else {
             if (canHoldProject(path) && !invocation.has("no-project")) {
                 // Otherwise the window might open the figure's data on an excerpt.

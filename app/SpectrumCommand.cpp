@@ -147,7 +147,7 @@ int runSpectrum(const Invocation& invocation) {
     if (invocation.has("spectrogram") && invocation.settings.prepare.segment == 0)
         throw Error(ErrorCode::Usage, "A spectrogram needs segments.", "Add, say, --segment 1024.");
 
-    ResultMaker maker(invocation.settings);
+    ResultMaker maker;
     return forEachSource(invocation, [&](Settings settings, const std::string& path, Json& summary) {
         settings.view = {}; // A project's plots would have their arrays fetched.
         const Result result = withCentreFrequency(maker.make(settings, summary), view.centreFrequency);

@@ -44,10 +44,7 @@ void ClLibrary::buildKernels(const std::function<void(const GroupLimits&)>& plan
                 throw;
         }
         if (!watch.errors().empty())
-            throw Error(ErrorCode::Device,
-                        fmt::format("A kernel of {} does not compile on {} ({}, driver {}):{}", displayName(backend()),
-                                    device().info().name, device().info().platform, device().info().driver,
-                                    watch.errors()));
+            throw Error(ErrorCode::Device, "A kernel does not compile:" + watch.errors());
         const std::optional<BuildWatch::Misfit>& misfit = watch.misfit();
         if (!misfit)
             return;

@@ -48,4 +48,13 @@ std::string libraryVersion(Backend backend) {
     }
 }
 
+bool isAvailable(Backend backend) {
+    try {
+        libraryVersion(backend);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace fftx

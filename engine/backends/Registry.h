@@ -25,5 +25,6 @@ std::shared_ptr<Library> makeLibrary(const Candidate& candidate, const std::shar
 
 /// Throws ErrorCode::Unsupported, with the reason, if the library is not available.
 std::string libraryVersion(Backend backend);
+bool isAvailable(Backend backend);
 
 } // namespace fftx

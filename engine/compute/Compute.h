@@ -9,6 +9,8 @@ namespace fftx {
 
 struct ComputeLimits {
     std::string name;
+    /// Its maker and version; empty for the host.
+    std::string driver;
     bool isHost = false;
     /// Helper kernels run on the host, between a download and an upload.
     bool stagesThroughHost = false;

@@ -8,6 +8,7 @@ target_sources(fftx_engine PRIVATE
   KeptShare.cpp
   Kernels.cpp
   Mask.cpp
+  ProvenOperators.cpp
   Seams.cpp
   Strongest.cpp
   Workbench.cpp)

@@ -5,6 +5,8 @@
 #include "core/DTypes.h"
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "filter/ProvenOperators.h"
+#include "plan/Trial.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +17,7 @@ namespace fftx {
 Workbench::Workbench(Executor executor, DType sampleType) : m_executor(std::move(executor)), m_sampleType(sampleType) {
     const auto device = std::dynamic_pointer_cast<ClCompute>(m_executor.library->compute());
     m_home = device ? device : hostCompute();
-    m_operators = device ? makeClOperators(device, sampleType) : makeHostOperators(sampleType);
+    m_operators = device ? makeProvenOperators(device, sampleType) : makeHostOperators(sampleType);
     if (precisionOf(sampleType) == Precision::Double && !m_home->limits().hasDouble)
         throw Error(ErrorCode::Unsupported, m_home->limits().name + " has no double precision.",
                     "Use single precision, another device or FFTW.");
@@ -94,9 +96,9 @@ Workbench::Fft Workbench::plan(const Stack& samples, Direction direction, const 
                           {spec.inputType(), Layout::packed(spec.inputShape())},
                           {spec.outputType(), Layout::packed(spec.outputShape())}};
     const std::shared_ptr<Compute> compute = m_executor.library->compute();
-    GuardedAllocator allocator(compute, false);
-    const auto program =
-        std::make_shared<Program>(makeRecipe(problem, *m_executor.library), m_executor, allocator, progress);
+
+    const auto program = std::make_shared<Program>(
+        provenProgram(problem, makeRecipe(problem, *m_executor.library), m_executor, progress));
     if (!stagesThroughHost())
         return [program](const Tensor& from, const Tensor& to) {
             program->enqueue({from.buffer, {}}, {to.buffer, {}});

@@ -10,6 +10,22 @@
 #include <algorithm>
 
 namespace fftx {
+namespace {
+
+std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, const Assignment& assignment) {
+    const std::optional<Backend>& named = job.device.backend;
+    const bool lacksPrecision = assignment.request.spec.precision == Precision::Double && !assignment.placing.hasDouble;
+    if (!usesOpenCl(first.backend) || named.value_or(Backend::Auto) != Backend::Auto || lacksPrecision)
+        return {};
+    std::vector<Candidate> candidates{{Backend::ClFft}, {Backend::VkFft}, {Backend::Fftw}};
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+        // Auto is a choice among OpenCL libraries, and benchmarks list it as one.
+        return candidate == first || !isAvailable(candidate.backend) || (named && !usesOpenCl(candidate.backend));
+    });
+    return candidates;
+}
+
+} // namespace
 
 Placing placingForDouble(const Job& job, const Placing& placing) {
     const ResolvedJob resolved = resolveJob(job);
@@ -59,6 +75,7 @@ Assignment assign(const Job& job, Hardware& hardware,
         candidate = winner.value_or(untunedCandidate());
     }
     result.executor = hardware.executor(candidate, result.placing);
+    result.alternatives = alternativesTo(candidate, job, result);
     return result;
 }
 

@@ -14,6 +14,8 @@ struct Assignment {
     Placing placing;
     Executor executor;
     bool awaitsTuning = false;
+    /// What to try next, in order, if that library fails on the device. None if the user named it.
+    std::vector<Candidate> alternatives;
 
     bool sharesPlanWith(const Assignment& other) const {
         return request == other.request && executor == other.executor;

@@ -3,6 +3,7 @@ target_sources(fftx_engine PRIVATE
   Assignment.cpp
   ChannelUnits.cpp
   Counts.cpp
+  Fallback.cpp
   FilterFields.cpp
   FilterJob.cpp
   FilterOperands.cpp

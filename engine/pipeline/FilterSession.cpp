@@ -3,7 +3,7 @@
 #include "analysis/Accuracy.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/DTypes.h"
-#include "pipeline/Assignment.h"
+#include "pipeline/Fallback.h"
 #include "pipeline/FilterStages.h"
 #include "plan/Tuning.h"
 
@@ -39,6 +39,14 @@ FilterAnswer FilterSession::answer(const FilterJob& asked, const FilterQuery& qu
     const Assignment assignment = assign(jobForFilter(job), m_hardware, [](const Assignment& partial) {
         return rememberedCandidate(partial.request, partial.placing.device->info());
     });
+    FilterAnswer answer;
+    withFallback(assignment, Purpose::Filter, m_hardware,
+                 [&](const Assignment& next) { answer = answerAs(next, job, query, progress); });
+    return answer;
+}
+
+FilterAnswer FilterSession::answerAs(const Assignment& assignment, const FilterJob& job, const FilterQuery& query,
+                                     const Progress& progress) {
     const FilterGeometry geometry = filterGeometry(job, assignment.placing.hasDouble);
     const DType sampleType = geometry.resolved.spec.inputType();
     if (!m_state || m_state->bench.executor() != assignment.executor || m_state->bench.sampleType() != sampleType) {

@@ -6,6 +6,7 @@
 namespace fftx {
 
 class Hardware;
+struct Assignment;
 
 /// Pipeline::filter() in this process. The input and its spectrum stay on the device for as long as the data is the
 /// same, and the plans for as long as the library is.
@@ -19,6 +20,9 @@ public:
 private:
     /// Single precision overflows in the sums of a transform long before it does in the values.
     FilterJob withRoomForSums(FilterJob job);
+
+    FilterAnswer answerAs(const Assignment& assignment, const FilterJob& job, const FilterQuery& query,
+                          const Progress& progress);
 
     struct State;
     Hardware& m_hardware;

@@ -7,6 +7,7 @@
 #include "pipeline/FilterOperands.h"
 #include "pipeline/Preparation.h"
 #include "plan/Timing.h"
+#include "plan/Trial.h"
 
 #include <algorithm>
 #include <map>
@@ -186,7 +187,7 @@ std::vector<Frame> FilterStages::frames(const std::vector<FilterView>& views, co
         const Storage storage{dtype, Layout::packed(tensor.stack.shape())};
         if (tensor.stack.batch == 1)
             view.request.section.axes.at(0) = {};
-        if (home.limits().reducesFrames) {
+        if (mayReduceFrame(home, storage, view.request)) {
             frames.push_back(home.reduce({tensor.buffer, {}}, storage, view.request));
             continue;
         }

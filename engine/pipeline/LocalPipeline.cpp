@@ -2,13 +2,14 @@
 #include "backends/fftw/Fftw.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/Spec.h"
-#include "pipeline/Assignment.h"
+#include "pipeline/Fallback.h"
 #include "pipeline/FilterSession.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/Preparation.h"
 #include "plan/DiskCache.h"
 #include "plan/FftwTiming.h"
 #include "plan/Hermitian.h"
+#include "plan/Noise.h"
 #include "plan/Reference.h"
 #include "plan/Tuning.h"
 
@@ -38,8 +39,8 @@ public:
     Inventory inventory(const Progress&) override { return Hardware::inventory(); }
 
     RouteReport describe(const Job& job, const Progress&) override {
-        const Assignment assignment = assigned(job);
-        return reportOf(assignment, arrange(assignment.request, *assignment.executor.library));
+        const auto [assignment, arrangement] = arranged(job);
+        return reportOf(assignment, arrangement);
     }
 
     RouteReport run(const Job& job, const Progress& progress) override {
@@ -118,10 +119,10 @@ public:
     }
 
     std::string kernelSource(const Job& job, const Progress& progress) override {
-        const Assignment assignment = assigned(job);
+        const auto [assignment, arrangement] = arranged(job);
         Library& library = *assignment.executor.library;
         std::string text;
-        for (const Step& step : arrange(assignment.request, library).recipe.steps) {
+        for (const Step& step : arrangement.recipe.steps) {
             progress.report("Compiling for " + library.compute()->limits().name);
             const auto* pass = std::get_if<PassStep>(&step);
             if (const std::string source = pass != nullptr ? library.kernelSource(pass->pass) : ""; !source.empty())
@@ -148,16 +149,33 @@ private:
         });
     }
 
+    std::pair<Assignment, Arrangement> arranged(const Job& job) {
+        std::pair<Assignment, Arrangement> result;
+        withFallback(assigned(job), Purpose::Transform, m_hardware, [&](const Assignment& next) {
+            result = {next, arrange(next.request, *next.executor.library)};
+        });
+        return result;
+    }
+
     void forgetRun() {
         m_cached = {};
         m_runner.reset();
         m_isComputed = false;
     }
 
-    /// Makes the job the current one, keeping every stage that it shares with the last.
+    /// Makes the job the current one, on a library that has run it.
     void adopt(const Job& job, const Progress& progress) {
         progress.throwIfCancelled();
-        Assignment next = assigned(job);
+        withFallback(assigned(job), Purpose::Transform, m_hardware, [&](const Assignment& next) {
+            keepWhatIsSharedWith(next);
+            if (!m_runner)
+                m_runner = makeRunner(m_current.request, m_current.executor, progress);
+            if (m_cached.output.isNull())
+                computed(progress);
+        });
+    }
+
+    void keepWhatIsSharedWith(const Assignment& next) {
         if (!next.sharesPlanWith(m_current))
             forgetRun();
         if (!next.sharesResultWith(m_current)) {
@@ -166,9 +184,7 @@ private:
         }
         if (!next.resolved.source.isSameView(m_current.resolved.source))
             m_survey.reset();
-        m_current = std::move(next);
-        if (!m_runner)
-            m_runner = makeRunner(m_current.request, m_current.executor, progress);
+        m_current = next;
     }
 
     /// Hardware is quicker on zeros, so noise stands in for them.
@@ -187,8 +203,9 @@ private:
     Runner& computed(const Progress& progress) {
         if (!m_isComputed) {
             progress.report("Transforming");
-            m_runner->run(m_current.resolved.source, m_preparer.remapFor(m_current.prepare, m_current.resolved),
-                          m_upload, progress);
+            const Remap preparation = m_preparer.remapFor(m_current.prepare, m_current.resolved);
+            m_runner->prove(preparation, m_upload, progress);
+            m_runner->run(m_current.resolved.source, preparation, m_upload, progress);
             m_isComputed = true;
         }
         return *m_runner;

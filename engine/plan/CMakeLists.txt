@@ -4,7 +4,10 @@ target_sources(fftx_engine PRIVATE
   DiskCache.cpp
   FftwTiming.cpp
   Hermitian.cpp
+  Keys.cpp
+  Noise.cpp
   PassFitting.cpp
+  Planes.cpp
   Planner.cpp
   Program.cpp
   QueueTransform.cpp
@@ -15,4 +18,8 @@ target_sources(fftx_engine PRIVATE
   StreamedRunner.cpp
   Timing.cpp
   Transform.cpp
-  Tuning.cpp)
+  Trial.cpp
+  Tuning.cpp
+  Verdicts.cpp)
+set_source_files_properties(Verdicts.cpp TARGET_DIRECTORY fftx_engine
+  PROPERTIES COMPILE_DEFINITIONS FFTX_VERSION="${PROJECT_VERSION}")

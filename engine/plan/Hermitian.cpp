@@ -3,6 +3,7 @@
 #include "analysis/Accuracy.h"
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
+#include "core/Layouts.h"
 #include "core/Spec.h"
 
 #include <cmath>
@@ -33,7 +34,10 @@ bool isHermitian(const Array& halfSpectrum, const TransformSpec& spec) {
 
 void makeHermitian(const Array& halfSpectrum, const TransformSpec& spec) {
     const Array bins = selfMirroredBins(halfSpectrum, spec);
-    projectedBins(bins, spec).copyTo(bins);
+    if (isFloating(bins.dtype()) && isNonOverlapping(halfSpectrum.layout()))
+        return projectedBins(bins, spec).copyTo(bins);
+    // Integers cannot hold a mean, nor can an element that stands in two places. Zeros suit any.
+    Array::zeros(bins.dtype(), {1}).viewed({bins.shape(), Shape(bins.shape().size())}).copyTo(bins);
 }
 
 } // namespace fftx

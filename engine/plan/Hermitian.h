@@ -9,7 +9,7 @@ namespace fftx {
 /// True if they agree with their mirror images to well within rounding.
 bool isHermitian(const Array& halfSpectrum, const TransformSpec& spec);
 
-/// Overwrites them so that they do, which leaves NumPy's irfftn unchanged.
+/// Overwrites them so that they do. For a floating-point array of distinct elements, NumPy's irfftn stays the same.
 void makeHermitian(const Array& halfSpectrum, const TransformSpec& spec);
 
 } // namespace fftx

@@ -3,7 +3,7 @@
 #include "core/Layouts.h"
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "plan/Program.h"
+#include "plan/Trial.h"
 
 #include <fftexplorer/OpenCL.h>
 #include <fmt/format.h>
@@ -66,8 +66,7 @@ QueueTransform::QueueTransform(cl_command_queue queue, const TransformSpec& give
     if (recipe.largestElementCount > m_state->device->limits().largestElementCount)
         throw Error(ErrorCode::TooLarge, "The transform's scratch reaches past 2^31 elements.",
                     "Transform it in pieces.");
-    GuardedAllocator allocator(m_state->device, false);
-    m_state->program.emplace(recipe, executor, allocator, Progress{});
+    namingTheDriver(executor, spec, [&] { m_state->program = provenProgram(m_state->problem, recipe, executor, {}); });
     m_state->route = recipe.route;
 }
 

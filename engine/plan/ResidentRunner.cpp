@@ -2,17 +2,40 @@
 
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "plan/Planes.h"
 #include "plan/Timing.h"
+#include "plan/Trial.h"
+
+#include <utility>
 
 namespace fftx {
 
 ResidentRunner::ResidentRunner(const RunRequest& request, Arrangement arrangement, const Executor& executor,
                                const Progress& progress)
-    : m_request(request), m_arrangement(std::move(arrangement)), m_compute(executor.library->compute()),
-      m_allocator(m_compute, request.probe.guarded) {
+    : m_request(request), m_arrangement(std::move(arrangement)), m_executor(executor),
+      m_compute(executor.library->compute()), m_allocator(m_compute, request.probe.guarded) {
     const Stopwatch stopwatch;
     m_program.emplace(m_arrangement.recipe, executor, m_allocator, progress);
     m_planMs = stopwatch.milliseconds();
+}
+
+void ResidentRunner::prove(const Remap& preparation, Upload& upload, const Progress& progress) {
+    const auto runOnNoise = [&](Array noise, const Remap& noisy, const std::optional<DeviceCode>& code) {
+        std::optional<ResidentRunner> twin;
+        if (code) {
+            RunRequest request = m_request;
+            request.spec.code = *code;
+            twin.emplace(request, arrange(request, *m_executor.library), m_executor, progress);
+            m_source = nullptr;
+            m_input = {};
+            m_output = {};
+        }
+        ResidentRunner& runner = twin ? *twin : *this;
+        runner.run(std::exchange(noise, {}), noisy, upload, progress);
+        upload = {};
+        return runner.output();
+    };
+    provePlan({m_executor, problem(), m_arrangement.recipe, m_arrangement.source, preparation}, runOnNoise, progress);
 }
 
 void ResidentRunner::run(const Array& source, const Remap& preparation, Upload& upload, const Progress& progress) {
@@ -37,11 +60,12 @@ void ResidentRunner::load(const Array& source, const Remap& preparation, Upload&
         upload = {m_compute, source, storage, upload.buffer ? upload.buffer : m_compute->receive(fitted)};
     }
     m_source = upload.buffer;
-    m_preparation = preparation;
-    m_preparation.from = storage;
-    m_preparation.to = problem().in;
-    if (!m_arrangement.readsSource)
-        m_prepare = m_compute->compile(m_preparation);
+    if (!m_arrangement.readsSource) {
+        Remap remap = preparation;
+        remap.from = storage;
+        remap.to = problem().in;
+        m_prepare = m_compute->compile(remap);
+    }
     ownBuffers();
     prepare();
 }
@@ -94,44 +118,28 @@ void ResidentRunner::transform(const Shape& origin) {
     }
 }
 
-Memory ResidentRunner::prepareInto(const Storage& storage) {
-    Remap remap = m_preparation;
-    remap.to = storage;
-    Memory memory{m_compute->allocate(bufferBytes(storage)), {}};
-    m_compute->compile(remap)({m_source, {}}, memory, {});
+Memory ResidentRunner::inputMemory() {
+    if (inputIsIntact())
+        return m_input;
+    const Index bytes = bufferBytes(problem().in);
+    Memory memory{m_compute->allocate(bytes), problem().in.planar ? m_compute->allocate(bytes) : nullptr};
+    m_prepare({m_source, {}}, memory, {});
     return memory;
 }
 
-Array ResidentRunner::download(const Memory& memory, const Storage& storage, Order order) {
-    if (!storage.planar) {
-        // Padding and gaps are dropped on the host, where that compiles nothing.
-        const Array array = m_compute->release(memory.values, storage);
-        return array.layout().isPacked(order) ? array : array.copy(array.dtype(), order);
-    }
-    const Storage packed{storage.dtype, Layout::packed(storage.layout.shape, order)};
-    const BufferPtr joined = m_compute->allocate(bufferBytes(packed));
-    m_compute->compile({.from = storage, .to = packed})(memory, {joined, {}}, {});
-    return m_compute->release(joined, packed);
-}
-
 Array ResidentRunner::input() {
-    const Storage packed{problem().in.dtype, Layout::packed(problem().in.layout.shape, m_request.order)};
-    return inputIsIntact() ? download(m_input, problem().in, m_request.order)
-                           : download(prepareInto(packed), packed, m_request.order);
+    return fetchFrom(*m_compute, inputMemory(), problem().in, m_request.order);
 }
 
 Array ResidentRunner::output() {
-    return download(m_output, problem().out, m_request.outputOrder);
+    return fetchFrom(*m_compute, m_output, problem().out, m_request.outputOrder);
 }
 
 std::optional<Frame> ResidentRunner::reduce(bool ofInput, const FrameRequest& request) {
-    if (!m_compute->limits().reducesFrames)
+    const Storage& storage = ofInput ? problem().in : problem().out;
+    if (!mayReduceFrame(*m_compute, storage, request))
         return std::nullopt;
-    if (!ofInput)
-        return m_compute->reduce(m_output, problem().out, request);
-    const Storage interleaved{problem().in.dtype, problem().in.layout};
-    return inputIsIntact() ? m_compute->reduce(m_input, problem().in, request)
-                           : m_compute->reduce(prepareInto(interleaved), interleaved, request);
+    return m_compute->reduce(ofInput ? inputMemory() : m_output, storage, request);
 }
 
 TimingReport ResidentRunner::time(double peak, bool withTransfers, const Progress& progress) {

@@ -11,6 +11,7 @@ public:
                    const Progress& progress);
 
     const Arrangement& arrangement() const override { return m_arrangement; }
+    void prove(const Remap& preparation, Upload& upload, const Progress& progress) override;
     void run(const Array& source, const Remap& preparation, Upload& upload, const Progress& progress) override;
     void finish() override { m_compute->finish(); }
     Array input() override;
@@ -30,11 +31,12 @@ private:
     /// The host shares its buffers with the arrays that it returns; those are replaced rather than overwritten.
     void ownBuffers();
     void prepare();
-    Memory prepareInto(const Storage& storage);
-    Array download(const Memory& memory, const Storage& storage, Order order);
+    /// The input, made again if the transform has overwritten it.
+    Memory inputMemory();
 
     RunRequest m_request;
     Arrangement m_arrangement;
+    Executor m_executor;
     std::shared_ptr<Compute> m_compute;
     GuardedAllocator m_allocator;
     double m_planMs = 0;
@@ -42,7 +44,7 @@ private:
     std::optional<Program> m_program;
 
     BufferPtr m_source;
-    Remap m_preparation;
+
     RemapKernel m_prepare;
     /// In place, only m_output is used. Where the transform reads the source, m_input is that.
     Memory m_input;

@@ -12,6 +12,10 @@ StreamedRunner::StreamedRunner(const RunRequest& request, Arrangement arrangemen
     : m_request(request), m_pieceRequest(arrangement.piece.value()),
       m_piece(m_pieceRequest, std::move(arrangement), executor, progress) {}
 
+void StreamedRunner::prove(const Remap&, Upload& upload, const Progress& progress) {
+    m_piece.prove({}, upload, progress); // The host prepares.
+}
+
 void StreamedRunner::run(const Array& source, const Remap& preparation, Upload& upload, const Progress& progress) {
     upload = {}; // The device needs its room.
     const TransformSpec& spec = m_request.spec;

@@ -11,6 +11,7 @@ public:
                    const Progress& progress);
 
     const Arrangement& arrangement() const override { return m_piece.arrangement(); }
+    void prove(const Remap& preparation, Upload& upload, const Progress& progress) override;
     void run(const Array& source, const Remap& preparation, Upload& upload, const Progress& progress) override;
     void finish() override {}
     Array input() override { return m_input; }

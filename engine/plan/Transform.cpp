@@ -5,6 +5,7 @@
 #include "core/Names.h"
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "plan/Trial.h"
 #include "plan/Tuning.h"
 
 #include <fmt/format.h>
@@ -28,12 +29,17 @@ struct Transform::State {
         wanted.placement = options.placement;
         wanted.complexFormat = options.complexFormat;
         wanted.memoryLimitBytes = options.memoryLimitBytes;
+        Upload upload; // The caller may have changed the values since the last run.
         if (!runner || wanted != request) {
             runner.reset();
-            runner = makeRunner(wanted, {makeLibrary(candidateFor(wanted), device), device});
+            const Executor executor{makeLibrary(candidateFor(wanted), device), device};
+            namingTheDriver(executor, spec, [&] {
+                std::unique_ptr<Runner> made = makeRunner(wanted, executor);
+                made->prove({}, upload, {});
+                runner = std::move(made);
+            });
             request = wanted;
         }
-        Upload upload; // The caller may have changed the values since the last run.
         runner->run(input, {}, upload, {});
         return runner->output();
     }

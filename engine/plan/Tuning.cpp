@@ -1,16 +1,17 @@
 #include "plan/Tuning.h"
 
 #include "compute/opencl/ClCompute.h"
-#include "core/DTypes.h"
-#include "core/Layouts.h"
+
+#include "core/Names.h"
 #include "core/Spec.h"
 #include "plan/DiskCache.h"
 #include "plan/Hermitian.h"
+#include "plan/Keys.h"
+#include "plan/Noise.h"
 #include "plan/Reference.h"
-#include "signal/Generators.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -33,24 +34,11 @@ RunRequest tuningRequest(RunRequest request) {
     return request;
 }
 
-/// Unset if this build has none.
-std::optional<std::string> builtVkFftVersion() {
-    try {
-        return libraryVersion(Backend::VkFft);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
-std::string tuningKey(const RunRequest& request, const DeviceInfo& device) {
-    const TransformSpec& spec = request.spec;
-    return fmt::format(
-        "{} | {} | {} | clFFT {} | VkFFT {} | {} {} {} {} hermitian {} | shape {} | axes {} | strides {} | {} {} {} {}",
-        device.name, device.platform, device.driver, libraryVersion(Backend::ClFft),
-        builtVkFftVersion().value_or("none"), nameOf(spec.kind), nameOf(spec.direction), nameOf(spec.precision),
-        nameOf(spec.norm), spec.hermitianInput, fmt::join(spec.shape, "x"), fmt::join(spec.axes, ","),
-        fmt::join(request.source.layout.strides, ","), nameOf(request.order), nameOf(request.outputOrder),
-        nameOf(request.placement), nameOf(request.complexFormat));
+std::string tuningKey(RunRequest request, const DeviceInfo& device) {
+    request.memoryLimitBytes = 0;
+    return fmt::format("{} | {} | {} | clFFT {} | VkFFT {} | {}", device.name, device.platform, device.driver,
+                       libraryVersion(Backend::ClFft),
+                       isAvailable(Backend::VkFft) ? libraryVersion(Backend::VkFft) : "none", keyOf(request));
 }
 
 std::string tuningEntryName(const std::string& key) {
@@ -105,13 +93,7 @@ private:
 } // namespace
 
 Candidate untunedCandidate() {
-    return {builtVkFftVersion() ? Backend::VkFft : Backend::ClFft};
-}
-
-Array noiseIn(const Storage& storage) {
-    const GeneratorSpec noise{"noise", {{"complex", isComplex(storage.dtype) ? 1 : 0}}};
-    return generate(noise, {extentOf(storage.layout).end}, {}, precisionOf(storage.dtype))
-        .values.viewed(storage.layout);
+    return {isAvailable(Backend::VkFft) ? Backend::VkFft : Backend::ClFft};
 }
 
 std::optional<Candidate> rememberedCandidate(const RunRequest& request, const DeviceInfo& device) {
@@ -141,7 +123,7 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
         changes.emplace_back([i](Candidate& candidate) { candidate.coalescedBytes = tunedCoalescedBytes.at(i); });
         changes.emplace_back([i](Candidate& candidate) { candidate.threads = tunedThreads.at(i); });
     }
-    if (!builtVkFftVersion())
+    if (!isAvailable(Backend::VkFft))
         changes.clear();
     changes.emplace_back([](Candidate& candidate) { candidate = {Backend::ClFft}; });
 

@@ -14,7 +14,4 @@ std::optional<Candidate> rememberedCandidate(const RunRequest& request, const De
 /// Times the OpenCL libraries and their options on noise, and remembers the fastest that passes the error limit.
 Candidate tune(const RunRequest& request, const std::shared_ptr<ClCompute>& device, const Progress& progress);
 
-/// Seeded noise, laid out as receivedStorage() gave.
-Array noiseIn(const Storage& storage);
-
 } // namespace fftx

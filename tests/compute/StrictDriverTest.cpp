@@ -48,7 +48,8 @@ TEST_F(UnderStrictDriver, AKernelThatDoesNotCompileGivesItsLogAndCanBeTriedAgain
             ASSERT_TRUE(error);
             EXPECT_EQ(error->code(), ErrorCode::Device);
             EXPECT_THAT(error->problem(),
-                        testing::AllOf(testing::HasSubstr("FFT does not compile"), testing::HasSubstr("no such luck"),
+                        testing::AllOf(testing::HasSubstr("with the driver"), testing::HasSubstr("does not compile"),
+                                       testing::HasSubstr("no such luck"),
                                        testing::Not(testing::HasSubstr("chatter"))));
         }
         expectCorrect(spec, {.backend = backend});

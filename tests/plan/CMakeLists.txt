@@ -6,5 +6,6 @@ target_sources(engine-tests PRIVATE
   QueueTransformTest.cpp
   RoutesTest.cpp
   StagingTest.cpp
-  TransformChecks.cpp)
+  TransformChecks.cpp
+  TrialTest.cpp)
 target_link_libraries(engine-tests PRIVATE fftx_bench)

@@ -17,6 +17,7 @@ namespace {
 struct CudaDriver {
     void* library = loadCudaLibrary({"libcuda.so.1"}, "cuFFT needs an NVIDIA GPU and its driver.");
     decltype(cuInit)* init = FFTX_CUDA_SYMBOL(library, cuInit);
+    decltype(cuDriverGetVersion)* version = FFTX_CUDA_SYMBOL(library, cuDriverGetVersion);
     decltype(cuDeviceGetCount)* deviceCount = FFTX_CUDA_SYMBOL(library, cuDeviceGetCount);
     decltype(cuDeviceGetName)* deviceName = FFTX_CUDA_SYMBOL(library, cuDeviceGetName);
     decltype(cuDeviceTotalMem)* totalMemory = FFTX_CUDA_SYMBOL(library, cuDeviceTotalMem);
@@ -76,7 +77,10 @@ public:
         std::size_t bytes = 0;
         checkCuda(m_driver.totalMemory(&bytes, device), "Reading the GPU's memory size");
         checkCuda(m_driver.retainContext(&m_context, device), "Opening " + name);
+        int version = 0;
+        m_driver.version(&version);
         m_limits = {.name = name,
+                    .driver = fmt::format("for CUDA {}.{}", version / 1000, version % 1000 / 10),
                     .stagesThroughHost = true,
                     .memoryBytes = static_cast<Index>(bytes),
                     .largestAllocationBytes = static_cast<Index>(bytes),

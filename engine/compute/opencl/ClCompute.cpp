@@ -51,6 +51,7 @@ ClCompute::ClCompute(const cl::CommandQueue& queue) : m_queue(queue) {
                                        m_device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
     m_groupLimits = {static_cast<Index>(std::bit_floor(items)), m_info.localMemoryBytes};
     m_limits = {.name = m_info.name,
+                .driver = m_info.platform + " " + m_info.driver,
                 .reducesFrames = m_info.type != DeviceType::Cpu,
                 .hasDouble = m_info.hasDouble,
                 .memoryBytes = m_info.memoryBytes,

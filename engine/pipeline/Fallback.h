@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pipeline/Assignment.h"
+
+namespace fftx {
+
+/// What a library is asked to do with an assignment. One that fails at the one may still do the other.
+enum class Purpose { Transform, Filter };
+
+/// Calls `work` with the assignment and then, while that fails on the device, with each of its alternatives, adding a
+/// notice that says why. Libraries that are known to fail are passed over. If none works, throws the first error.
+void withFallback(const Assignment& assignment, Purpose purpose, Hardware& hardware,
+                  const std::function<void(const Assignment&)>& work);
+
+} // namespace fftx
