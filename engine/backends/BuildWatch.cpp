@@ -55,7 +55,10 @@ std::optional<BuildWatch::Misfit> BuildWatch::misfitOf(const cl::Kernel& kernel)
             allowedItems = std::min(allowedItems, longestSides[axis]);
     }
     const auto localBytes = static_cast<Index>(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device));
-    if (items <= allowedItems && localBytes <= m_device.groupLimits().localBytes)
+    // From 32 KiB on, both libraries keep within the device's local memory, and rusticl overstates what they use.
+    const bool fitsLocalMemory =
+        localBytes <= m_device.groupLimits().localBytes || m_device.groupLimits().localBytes >= Index{32} * 1024;
+    if (items <= allowedItems && fitsLocalMemory)
         return std::nullopt;
     return Misfit{{static_cast<Index>(items), localBytes},
                   {static_cast<Index>(allowedItems), m_device.groupLimits().localBytes}};

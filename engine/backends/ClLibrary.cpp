@@ -61,7 +61,8 @@ Error ClLibrary::tooSmallFor(const std::string& work, const GroupLimits& limits)
     return {ErrorCode::Unsupported,
             fmt::format("{} cannot run {} on {}, whose work groups have at most {} {} and {} of local memory.",
                         displayName(backend()), work, device().info().name, limits.items,
-                        limits.items == 1 ? "item" : "items", formatBytes(static_cast<double>(limits.localBytes))),
+                        limits.items == 1 ? "item" : "items",
+                        formatBytes(static_cast<double>(device().groupLimits().localBytes))),
             "Use another library or device."};
 }
 
