@@ -1,6 +1,7 @@
 #include "plan/Trial.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/host/HostCompute.h"
+#include "compute/opencl/ClCompute.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
 #include "plan/Noise.h"
@@ -114,6 +115,24 @@ TEST(Trial, ProvesAProgramOnPlanarBuffersWithGaps) {
     };
     EXPECT_NO_THROW(proveWith([](std::byte*) {}));
     EXPECT_THROW(proveWith([](std::byte* out) { std::fill_n(out, 4, std::byte{}); }), WrongValues);
+}
+
+// A frame kernel that fails is replaced without a word, so only this would show a trial that is too strict.
+TEST(Trial, EveryFrameKernelPassesOnAGpu) {
+    const auto device = ClCompute::open(chooseDevice(listDevices()));
+    if (!device->limits().reducesFrames)
+        GTEST_SKIP() << "Frames are made on the host here.";
+    for (const DType dtype : {DType::Float32, DType::Complex64, DType::Complex128}) {
+        for (int quantity = 0; quantity <= static_cast<int>(Quantity::MeanReal); ++quantity) {
+            for (const int yAxis : {-1, 0}) {
+                const FrameRequest request{.section = {.yAxis = yAxis}, .quantity = static_cast<Quantity>(quantity)};
+                if (dtype != DType::Complex128 || device->limits().hasDouble) {
+                    EXPECT_TRUE(mayReduceFrame(*device, {dtype, {}, dtype == DType::Complex128}, request))
+                        << quantity << yAxis;
+                }
+            }
+        }
+    }
 }
 
 TEST(Trial, NoiseIsSeededAndNeverSmall) {
