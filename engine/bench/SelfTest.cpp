@@ -66,13 +66,15 @@ Verdict verdictOf(ErrorCode code) {
 
 void runSelfTest(Pipeline& pipeline, const SelfTestOptions& options,
                  const std::function<void(const SelfTestResult&)>& onResult, const Progress& progress) {
-    // Double data shows the device's best precision, and a missing device or library throws here, once.
-    const RouteReport trial = pipeline.describe(
-        {.data = plainDataset(Array::zeros(DType::Float64, {8})), .device = options.device}, progress);
     const Inventory inventory = pipeline.inventory(progress);
-    SelfTestAbilities abilities{trial.precision == Precision::Double, inventory.advice.empty()};
     DeviceSettings device = options.device;
-    device.backend = device.backend.value_or(trial.backend);
+    // Left open, the choice would pass from a library that fails to one that works.
+    device.backend =
+        device.backend.value_or(inventory.advice.empty() || !device.device.empty() ? Backend::ClFft : Backend::Fftw);
+    // Double data shows the device's best precision, and a missing device or library throws here, once.
+    const RouteReport trial =
+        pipeline.describe({.data = plainDataset(Array::zeros(DType::Float64, {8})), .device = device}, progress);
+    SelfTestAbilities abilities{trial.precision == Precision::Double, inventory.advice.empty()};
     std::string command = "fft-explorer selftest --backend " + nameOf(*device.backend);
     if (abilities.runsCustomCode) {
         const DeviceInfo chosen = chooseDevice(inventory.devices, device.device);

@@ -15,7 +15,9 @@ namespace {
 std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, const Assignment& assignment) {
     const std::optional<Backend>& named = job.device.backend;
     const bool lacksPrecision = assignment.request.spec.precision == Precision::Double && !assignment.placing.hasDouble;
-    if (!usesOpenCl(first.backend) || named.value_or(Backend::Auto) != Backend::Auto || lacksPrecision)
+    // A self-test must report a failure, not get round it.
+    if (job.probe.guarded || !usesOpenCl(first.backend) || named.value_or(Backend::Auto) != Backend::Auto ||
+        lacksPrecision)
         return {};
     std::vector<Candidate> candidates{{Backend::ClFft}, {Backend::VkFft}, {Backend::Fftw}};
     std::erase_if(candidates, [&](const Candidate& candidate) {

@@ -20,6 +20,25 @@ std::string headlineOf(const Error& error) {
     return line;
 }
 
+bool stillAnswers(Compute& compute) {
+    try {
+        compute.finish();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+bool anotherLibraryMayHelp(const Error& error, const Assignment& failed, bool isFirstChoice) {
+    switch (error.code()) {
+    // A lost context would fail them all for the rest of this process. The error has the worker replaced.
+    case ErrorCode::Device: return stillAnswers(failed.executor.compute());
+    case ErrorCode::Unsupported: return true;
+    case ErrorCode::TooLarge: return !isFirstChoice;
+    default: return false;
+    }
+}
+
 Assignment movedTo(Assignment assignment, const Candidate& candidate, Hardware& hardware,
                    const std::vector<std::string>& problems) {
     std::string notice;
@@ -46,7 +65,7 @@ void withFallback(const Assignment& assignment, Purpose purpose, Hardware& hardw
         const Assignment next =
             rank == 0 ? assignment : movedTo(assignment, assignment.alternatives[rank - 1], hardware, problems);
         const std::string subject =
-            fmt::format("{} | {} | {}", static_cast<int>(purpose), keyOf(*next.executor.library), keyOf(next.request));
+            fmt::format("{} | {} | {}", purpose == Purpose::Filter, keyOf(*next.executor.library), keyOf(next.request));
         const std::string knownProblem = verdictOn(device, subject).value_or(TrialVerdict{}).problem;
         if (!knownProblem.empty() && rank < assignment.alternatives.size()) {
             problems.push_back(knownProblem);
@@ -54,15 +73,13 @@ void withFallback(const Assignment& assignment, Purpose purpose, Hardware& hardw
         }
         try {
             namingTheDriver(next.executor, spec, [&] { work(next); });
-            if (!knownProblem.empty())
+            if (!knownProblem.empty() && purpose != Purpose::Describe)
                 recordVerdict(device, subject, {});
             for (const auto& [suspect, verdict] : suspicions)
                 recordVerdict(device, suspect, verdict);
             return;
         } catch (const Error& error) {
-            const ErrorCode code = error.code();
-            if (code != ErrorCode::Device && code != ErrorCode::Unsupported &&
-                (code != ErrorCode::TooLarge || rank == 0))
+            if (!anotherLibraryMayHelp(error, next, rank == 0))
                 throw;
             firstError = firstError ? firstError : std::current_exception();
             problems.push_back(headlineOf(error));

@@ -70,7 +70,8 @@ void addJobFields(std::vector<SettingField>& fields) {
     using D = DeviceSettings;
     const FieldBuilder<D> device{fields, SettingGroup::Device, &Settings::device};
     device.add("device", &D::device, "INDEX|gpu|cpu|NAME", "Default: the best GPU, else a CPU device");
-    device.add("backend", &D::backend, choicesOf<Backend>(), "The FFT library. Default: clfft, or fftw where there is no GPU and nothing is timed");
+    device.add("backend", &D::backend, choicesOf<Backend>(),
+               "The FFT library. Default: clfft, or fftw where there is no GPU and nothing is timed");
     device.add("twiddles", &D::twiddles, choicesOf<Twiddles>(), "VkFFT's sines in single precision");
     device.add("memory-limit", &D::memoryLimitMiB, "MIB", "Device memory to stay within, streaming the batch",
                parseMemoryLimit);

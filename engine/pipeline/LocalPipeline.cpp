@@ -151,7 +151,7 @@ private:
 
     std::pair<Assignment, Arrangement> arranged(const Job& job) {
         std::pair<Assignment, Arrangement> result;
-        withFallback(assigned(job), Purpose::Transform, m_hardware, [&](const Assignment& next) {
+        withFallback(assigned(job), Purpose::Describe, m_hardware, [&](const Assignment& next) {
             result = {next, arrange(next.request, *next.executor.library)};
         });
         return result;

@@ -79,7 +79,7 @@ Memory allocateFor(Compute& compute, std::initializer_list<Storage> storages) {
             std::ranges::any_of(storages, &Storage::planar) ? compute.allocate(bytes) : nullptr};
 }
 
-double frameError(Compute& compute, Storage storage, Quantity quantity, bool isTrace) {
+double frameError(Compute& compute, Storage storage, Quantity quantity, bool isTrace, std::uint64_t seed) {
     // A trace's cells, and an image's count of them, are more than one work group covers.
     const Shape shape{6, 1500};
     storage.layout = Layout::packed(shape);
@@ -89,7 +89,7 @@ double frameError(Compute& compute, Storage storage, Quantity quantity, bool isT
                                .y = {0, isTrace ? 1 : shape[0]},
                                .width = isTrace ? 5 : 100,
                                .height = isTrace ? 1 : 3};
-    const Array noise = noiseIn(storage);
+    const Array noise = noiseIn(storage, seed);
     const Memory memory = allocateFor(compute, {storage});
     sendTo(compute, noise, memory, storage.planar);
     const Frame actual = compute.reduce(memory, storage, request);
@@ -172,8 +172,9 @@ bool mayReduceFrame(Compute& compute, const Storage& storage, const FrameRequest
     if (const std::optional<TrialVerdict> verdict = verdictOn(device, subject))
         return verdict->problem.empty();
     try {
-        proveOnce(device, subject, 1e-5,
-                  [&](std::uint64_t) { return frameError(compute, storage, request.quantity, isTrace); });
+        // The largest values of the noise are close to 0 dB, where one rounding is a large share.
+        proveOnce(device, subject, request.quantity == Quantity::Decibels ? 1e-3 : 1e-5,
+                  [&](std::uint64_t seed) { return frameError(compute, storage, request.quantity, isTrace, seed); });
         return true;
     } catch (const Error& error) {
         if (error.code() != ErrorCode::Device)

@@ -1,15 +1,8 @@
+#include "core/SplitMix.h"
 #include "signal/GeneratorDefinition.h"
 
 namespace fftx {
 namespace {
-
-/// Output number `counter` of the SplitMix64 sequence that starts at `state`.
-std::uint64_t splitMix(std::uint64_t state, std::uint64_t counter) {
-    std::uint64_t bits = state + (counter + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
-}
 
 void addNoiseStream(std::span<double> values, std::uint64_t stream, Index serial, double level) {
     // 24 bits are exact in single precision: both precisions get the same values, and none rounds up to 0.5.

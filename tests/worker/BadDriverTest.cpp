@@ -97,6 +97,21 @@ TEST_F(BadDriver, ANamedLibraryThatSkipsWorkIsAnErrorAndSavesNothing) {
     EXPECT_FALSE(std::filesystem::exists(pathOf("out.npy")));
 }
 
+TEST_F(BadDriver, DescribingAFailedLibraryDoesNotClearItsName) {
+    setVariable("FFTX_SKIPPED_KERNELS", clFftKernels);
+    makeWorkerPipeline()->run(unnamedJob());
+    makeWorkerPipeline()->describe(impulseJob(Backend::ClFft));
+    EXPECT_EQ(makeWorkerPipeline()->describe(unnamedJob()).backend, secondChoice());
+}
+
+TEST_F(BadDriver, ALostContextIsAnErrorAndTheNextJobHasTheDeviceAgain) {
+    setVariable("FFTX_FATAL_KERNELS", clFftKernels);
+    const auto worker = makeWorkerPipeline();
+    EXPECT_EQ(failureOf([&] { worker->run(unnamedJob()); }), ErrorCode::Device);
+    setVariable("FFTX_FATAL_KERNELS", "");
+    EXPECT_EQ(worker->run(unnamedJob()).backend, Backend::ClFft);
+}
+
 TEST_F(BadDriver, ZerosOrNanInTheDataDoNotDecideATrial) {
     Job job = impulseJob(Backend::ClFft);
     job.data.values = Array::zeros(DType::Complex64, job.data.values.shape());

@@ -2,6 +2,7 @@
 // several with commas between:
 //   FFTX_SKIPPED_KERNELS   lose their last work group, without a word
 //   FFTX_BROKEN_KERNELS    do not compile
+//   FFTX_FATAL_KERNELS     cost the context, so that every wait fails from then on
 // FFTX_LAUNCH_LOG names a file that gets a line for each launch, and FFTX_POSE_AS_GPU makes the device one.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -15,6 +16,8 @@
 #include <vector>
 
 namespace {
+
+bool isContextLost = false;
 
 template <class Function>
 Function* nextDefinition(Function*, const char* name) {
@@ -43,12 +46,19 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
     if (const char* log = std::getenv("FFTX_LAUNCH_LOG"))
         std::ofstream(log, std::ios::app) << name << '\n';
     std::vector<size_t> sizes(global, global + rank);
-    if (anyListed("FFTX_SKIPPED_KERNELS", [&](const std::string& start) { return name.starts_with(start); }))
+    const auto isNamed = [&](const std::string& start) { return name.starts_with(start); };
+    isContextLost = isContextLost || anyListed("FFTX_FATAL_KERNELS", isNamed);
+    if (anyListed("FFTX_SKIPPED_KERNELS", isNamed))
         sizes[0] -= local != nullptr ? local[0] : 1;
     if (sizes[0] == 0)
         return clEnqueueMarkerWithWaitList(queue, waitCount, waitList, event);
     return nextDefinition(clEnqueueNDRangeKernel, "clEnqueueNDRangeKernel")(queue, kernel, rank, offset, sizes.data(),
                                                                             local, waitCount, waitList, event);
+}
+
+extern "C" cl_int clFinish(cl_command_queue queue) {
+    const cl_int status = nextDefinition(clFinish, "clFinish")(queue);
+    return isContextLost ? CL_OUT_OF_RESOURCES : status;
 }
 
 extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
