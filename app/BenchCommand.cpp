@@ -51,7 +51,7 @@ SweepRequest sweepRequestOf(const Invocation& invocation) {
         throw Error(ErrorCode::Usage, "Both --backend and --backends were given.", "Use one of them.");
 
     const std::string word = invocation.operands.empty() ? "current" : invocation.operands.front();
-    request.settings.source.path = invocation.option("data");
+    request.settings.source.path = invocation.option("data", request.settings.source.path);
     if (word.find_first_of("./\\") != std::string::npos)
         request.settings.source.path = word;
     else

@@ -2,6 +2,7 @@
 
 #include "Console.h"
 #include "bench/Advice.h"
+#include "core/Text.h"
 
 #include <fmt/format.h>
 
@@ -46,7 +47,9 @@ void printBenchTable(const BenchResults& results) {
 
 void printBenchSummary(const BenchResults& results) {
     printLine();
-    printLine(provenanceOf(results));
+    const std::string provenance = provenanceOf(results);
+    for (const std::string_view line : split(provenance, '\n'))
+        printLine(line);
     printLine("Cases: {}.", statusTally(results));
     for (const std::string& sentence : adviceFor(results))
         printLine(sentence);

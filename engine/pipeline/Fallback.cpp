@@ -42,8 +42,14 @@ bool anotherLibraryMayHelp(const Error& error, const Assignment& failed, bool is
 Assignment movedTo(Assignment assignment, const Candidate& candidate, Hardware& hardware,
                    const std::vector<std::string>& problems) {
     std::string notice;
-    for (const std::string& problem : problems)
+    const ComputeLimits& device = deviceOf(assignment.executor, assignment.request.spec);
+    const std::string place = " on " + withItsDriver(device);
+    for (std::string problem : problems) {
+        if (const std::size_t at = problem.find(place);
+            at != std::string::npos && notice.find(place) != std::string::npos)
+            problem.replace(at, place.size(), " too");
         notice += problem + " ";
+    }
     assignment.placing.notice = notice + "Using " + displayName(candidate.backend) + " instead.";
     assignment.resolved.warnings.push_back(assignment.placing.notice);
     assignment.placing.backend = candidate.backend;

@@ -189,6 +189,10 @@ const ComputeLimits& deviceOf(const Executor& executor, const TransformSpec& spe
     return limits.isHost && !spec.code.empty() && executor.codeDevice ? executor.codeDevice->limits() : limits;
 }
 
+std::string withItsDriver(const ComputeLimits& device) {
+    return device.name + ", with the driver " + device.driver;
+}
+
 void namingTheDriver(const Executor& executor, const TransformSpec& spec, const std::function<void()>& work) {
     try {
         work();
@@ -197,9 +201,9 @@ void namingTheDriver(const Executor& executor, const TransformSpec& spec, const 
         if (error.code() != ErrorCode::Device || device.isHost)
             throw;
         const std::string problem =
-            fmt::format("{} failed on {}, with the driver {}. {}",
+            fmt::format("{} failed on {}. {}",
                         executor.compute().limits().isHost ? "Custom code" : displayName(executor.library->backend()),
-                        device.name, device.driver, error.problem());
+                        withItsDriver(device), error.problem());
         if (dynamic_cast<const WrongValues*>(&error) != nullptr)
             throw WrongValues(error.code(), problem, error.advice());
         throw Error(error.code(), problem, error.advice());

@@ -42,6 +42,8 @@ bool mayReduceFrame(Compute& compute, const Storage& storage, const FrameRequest
 /// Where an executor's kernels run.
 const ComputeLimits& deviceOf(const Executor& executor, const TransformSpec& spec);
 
+/// "NVIDIA H100, with the driver NVIDIA CUDA 580.178.04"
+std::string withItsDriver(const ComputeLimits& device);
 /// Calls `work`. The message of a fault of the device then starts with the library, the device and its driver.
 void namingTheDriver(const Executor& executor, const TransformSpec& spec, const std::function<void()>& work);
 

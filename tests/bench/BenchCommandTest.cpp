@@ -47,6 +47,13 @@ TEST_F(BenchCommand, MeasuresRealTransformsAndSavesEveryKindOfFile) {
     EXPECT_TRUE(contentsOf("c.pdf").starts_with("%PDF"));
 }
 
+TEST_F(BenchCommand, TakesItsDataFromTheFileOptionAndPrintsWholeLines) {
+    ASSERT_EQ(runProgram({"convert", "--generate", "noise", "--shape", "6x10", "-o", pathOf("a.npy")}).status, 0);
+    const ProgramResult result = runProgram({"bench", "current", "--file", pathOf("a.npy"), "--backend", "fftw"});
+    EXPECT_THAT(result.out, HasSubstr("6x10"));
+    EXPECT_THAT(result.out, HasSubstr(")\nVersions: "));
+}
+
 TEST_F(BenchCommand, GoesOnAfterARealCrash) {
     const ProgramResult result = runProgram({"bench", "--shape", "8", "--backends", "fftw,direct", "--device", "cpu",
                                              "--pre", "*(volatile __global int*)(ulong)(i0 + 8) = 1;", "--json"});

@@ -95,7 +95,9 @@ private:
     void bake(const Pass& pass, const std::function<void()>& action) const {
         const auto attempt = [&](const GroupLimits& allowed) {
             if (!suitsAllOfClFft(allowed) && !isOneKernel(pass, allowed))
-                throw tooSmallFor(fmt::format("a transform of {} points", pass.pointCount()), allowed);
+                throw tooSmallFor(fmt::format("this {} transform of {} points",
+                                              pass.kind == Kind::C2C ? "complex" : "real", pass.pointCount()),
+                                  allowed);
             action();
         };
         buildKernels(attempt, clFftPreamble);

@@ -89,7 +89,7 @@ bool mayOnlyDrift(const Table& table, std::size_t column) {
     const double change = changeOfPace(values);
     // A clock counts from the record's start, or from long before. Temperatures, voltages and pressures lie between.
     if ((lowest <= span / 5 && highest >= 0) || lowest >= 2000)
-        return change > 0.25;
+        return change > 0.25 || (change > 0.01 && !signalsFollow(table, column));
     const bool hasStatedStep = std::abs(table.metadata.step.value_or(0) / usualRise(values) - 1) < 0.05;
     return change > 0.01 || !(hasStatedStep || hasEvenSteps(values) || signalsFollow(table, column));
 }

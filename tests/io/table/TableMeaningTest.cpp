@@ -243,6 +243,8 @@ TEST_F(TableMeanings, AnUnnamedDriftIsNeverSilentlyTheTime) {
         [](int i) { return fmt::format("{:.4f}", 20 + 0.02 * i + 0.004 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.4f}", 1013 + 0.01 * i + 0.002 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.2f}", 20 + 0.002 * i); },
+        [](int i) { return fmt::format("{:.6f}", 5 - 5 * std::exp(-i / 3000.0)); },
+        [](int i) { return fmt::format("{:.5f}", 101365 - 40 * std::exp(-i / 3000.0)); },
         [](int i) { return fmt::format("{:.3f}", 101325 + 30 * std::sqrt(i)); }};
     for (const auto& drift : drifts) {
         SCOPED_TRACE(drift(7));
