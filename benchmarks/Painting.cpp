@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QMouseEvent>
 #include <QTemporaryDir>
+#include <QTimer>
 #include <fmt/format.h>
 
 #include <clocale>

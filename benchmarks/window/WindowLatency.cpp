@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QProcess>
 #include <QTemporaryDir>
+#include <QTimer>
 #include <fmt/format.h>
 
 #include <chrono>

@@ -76,7 +76,7 @@ void prove(const RunRequest& request, const std::function<void(std::byte*)>& spo
     makeRunner(request, {std::make_shared<SpoiltLibrary>(spoil), {}})->prove({}, upload, {});
 }
 
-RunRequest requestFor(const TransformSpec& given, DType dtype, Layout layout = {}) {
+RunRequest requestFor(const TransformSpec& given, DType dtype, const Layout& layout = {}) {
     const TransformSpec spec = normalized(given);
     return {.spec = spec, .source = {dtype, layout.shape.empty() ? Layout::packed(spec.inputShape()) : layout}};
 }
