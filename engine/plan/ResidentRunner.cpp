@@ -31,8 +31,13 @@ void ResidentRunner::prove(const Remap& preparation, Upload& upload, const Progr
             m_output = {};
         }
         ResidentRunner& runner = twin ? *twin : *this;
-        runner.run(std::exchange(noise, {}), noisy, upload, progress);
-        upload = {};
+        const Index half = m_compute->limits().memoryBytes / 2;
+        const Index room = m_request.memoryLimitBytes > 0 ? std::min(m_request.memoryLimitBytes, half) : half;
+        if (upload.buffer && m_arrangement.memoryBytes + upload.buffer->bytes() > room)
+            upload = {};
+        Upload noiseUpload;
+        runner.run(std::exchange(noise, {}), noisy, noiseUpload, progress);
+        noiseUpload = {}; // The host's copy makes room for the output.
         return runner.output();
     };
     provePlan({m_executor, problem(), m_arrangement.recipe, m_arrangement.source, preparation}, runOnNoise, progress);

@@ -22,7 +22,7 @@ public:
     virtual const Arrangement& arrangement() const = 0;
 
     /// The trial of this plan with such a preparation, unless it has passed on this driver; see plan/Trial.h. A trial
-    /// needs the device's room, so it lets go of the upload and of the latest run.
+    /// overwrites the latest run, and lets go of the upload if the device is short of room.
     virtual void prove(const Remap& preparation, Upload& upload, const Progress& progress) = 0;
     /// Uploads the source unless `upload` holds that very view, then prepares and transforms it. May return before
     /// the device has finished. Only the values of `preparation` matter, not its two storages.
