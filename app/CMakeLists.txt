@@ -21,6 +21,7 @@ add_executable(fft-explorer
   WindowCommand.cpp
   main.cpp)
 fftx_configure(fft-explorer <nlohmann/json.hpp> <QtCore/QtCore>)
+fftx_limit_optimisation(fft-explorer 1)
 target_link_libraries(fft-explorer PRIVATE fftx_internal CLI11::CLI11 Qt6::Widgets)
 foreach(library fftx_ui fftx_bench fftx_worker fftx_io)
   target_link_libraries(fft-explorer PRIVATE $<TARGET_NAME_IF_EXISTS:${library}>)

@@ -19,6 +19,13 @@ function(fftx_configure target)
   endif()
 endfunction()
 
+# fftx_limit_optimisation(TARGET LEVEL): for code that spends its time elsewhere, and compiles sooner with -O<LEVEL>.
+function(fftx_limit_optimisation target level)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O${level}>)
+  endif()
+endfunction()
+
 # fftx_embed(TARGET FILE): makes FILE's text available as a string literal through #include "FILE.inc".
 function(fftx_embed target file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -8,7 +8,7 @@ function(fftx_add_tests target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE fftx_internal GTest::gtest GTest::gmock)
   # Tests spend their time in the code under test; optimising them only slows the build.
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  fftx_limit_optimisation(${target} 0)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "-Large*"
     PROPERTIES TIMEOUT 600 ENVIRONMENT FFT_EXPLORER_CACHE=${PROJECT_BINARY_DIR}/test-cache)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "Large*"

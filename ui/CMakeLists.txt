@@ -1,5 +1,6 @@
 add_library(fftx_ui STATIC)
 fftx_configure(fftx_ui <QtWidgets/QtWidgets>)
+fftx_limit_optimisation(fftx_ui 2)
 set_target_properties(fftx_ui PROPERTIES AUTOMOC ON)
 target_include_directories(fftx_ui PUBLIC .)
 target_link_libraries(fftx_ui

@@ -16,4 +16,5 @@ add_library(fftx_bench STATIC
   SweepTargets.cpp
   SweepValues.cpp)
 fftx_configure(fftx_bench <nlohmann/json.hpp>)
+fftx_limit_optimisation(fftx_bench 1)
 target_link_libraries(fftx_bench PUBLIC fftx_internal PRIVATE fftx_io Qt6::Core)

@@ -50,6 +50,7 @@ add_library(fftx_io STATIC
   Units.cpp
   ZipArchive.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
+fftx_limit_optimisation(fftx_io 2)
 target_link_libraries(fftx_io PUBLIC fftx_internal Qt6::Gui
   PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::FormatLibraries)
 
