@@ -5,7 +5,8 @@
 
 namespace fftx {
 
-/// Where a file has other arrays, says on stderr which one was taken. Returns the keys for the command's JSON.
+/// Where a file has other arrays, says on stderr which one was taken, and likewise a time column with no heading.
+/// Returns the keys for the command's JSON.
 Json nameChosenArray(const SourceInfo& info, const SourceSettings& settings);
 
 /// Loads the job, and names its array on stderr and in `summary`.

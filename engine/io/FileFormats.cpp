@@ -129,6 +129,10 @@ OpenedFile openFile(const OpenRequest& request) {
     if (!request.settings.variable.empty() && opened.info.variables.empty())
         opened.info.warnings.push_back(
             fmt::format("The file holds one array, so the variable \"{}\" was not used.", request.settings.variable));
+    if (const std::string& column = request.settings.table.timeColumn;
+        !column.empty() && lowercase(column) != "none" && opened.info.table.timeColumn.empty())
+        opened.info.warnings.push_back(
+            fmt::format("The file is no table, so the time column \"{}\" was not used.", column));
     return opened;
 }
 

@@ -95,6 +95,8 @@ struct SourceInfo {
     std::string variable;
     /// A table's columns; empty for a matrix.
     std::vector<ColumnInfo> columns;
+    /// The time column was chosen by its numbers alone, as the table has no headings.
+    bool hasUnnamedTimes = false;
     /// The choices that were made for a table or a raw file, with nothing left on Auto.
     TableSettings table;
     RawSettings raw;

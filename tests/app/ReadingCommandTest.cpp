@@ -35,6 +35,14 @@ TEST_F(ReadingCommands, EachNamesTheArrayThatItTook) {
     EXPECT_EQ(shell("fx convert a.npz --variable big -o a.npy").err, "");
 }
 
+TEST_F(ReadingCommands, TimesWithNoHeadingAreNamed) {
+    ASSERT_EQ(shell("printf '0,1\\n.5,3\\n1,2\\n1.5,1\\n' >a.csv && (echo time,U; cat a.csv) >b.csv").status, 0);
+    EXPECT_THAT(shell("fx convert a.csv -o a.npy").err,
+                HasSubstr(R"(Took Column 0 of "a.csv", which has no headings, as the times in s.)"));
+    EXPECT_EQ(shell("fx convert a.csv --time-column 0 -o a.npy").err, "");
+    EXPECT_EQ(shell("fx convert b.csv -o a.npy").err, "");
+}
+
 TEST_F(ReadingCommands, ANameThatIsNotUtf8IsReadQuotedAndProtected) {
     writeArray("a.npy", {64});
     const std::string name = shellQuoted("M\xE4rz '1'.npy");

@@ -252,7 +252,10 @@ private:
             const Index length = m_info.shape[axis];
             const bool crossesTime = m_timeAxis >= 0 && axis != m_timeAxis && length <= mostChannels &&
                                      (isUncalibrated(m_info.axes[axis]) || length <= fewChannels);
-            if (crossesTime || (!labels.empty() && m_timeAxis < 0))
+            // numpy.savez(file, t, x) names the times "arr_0".
+            const bool crossesPositions = m_sampled >= 0 && axis != m_sampled && length <= fewChannels &&
+                                          isUncalibrated(m_info.axes[axis]) && !isUncalibrated(m_info.axes[m_sampled]);
+            if (crossesTime || crossesPositions || (!labels.empty() && m_timeAxis < 0))
                 return m_opened.setChannels(axis, std::move(labels));
         }
     }

@@ -142,7 +142,7 @@ std::optional<TableTime> readPositions(const OpenRequest& request, const Contain
         table.columns[1].values.resize(table.lines.size(), noValue);
     }
     SourceSettings settings{.rateHz = request.settings.rateHz};
-    settings.table.timeUnit = isTime && seconds == 0 ? request.settings.table.timeUnit : "";
+    settings.table.timeUnit = (isTime || unit.symbol.empty()) && seconds == 0 ? request.settings.table.timeUnit : "";
     TableTime time = readTableTime({request.file, settings, request.progress}, table, 0);
 
     if (!isTime)

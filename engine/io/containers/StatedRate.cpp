@@ -13,7 +13,8 @@ namespace fftx {
 namespace {
 
 /// The step in seconds, if the name is that of a rate or a step. `value` is asked only then.
-std::optional<double> stepNamed(const std::string& name, std::string unit, const std::function<double()>& value) {
+std::optional<double> stepNamed(const std::string& name, std::string unit, const Attributes& beside,
+                                const std::function<double()>& value) {
     static const QRegularExpression gaps("[ _()\\[\\]-]");
     static const QRegularExpression pattern(
         "^(?:(fs|sr|s?rate|sfreq|fsamp(?:le)?|samp(?:le|ling)?(?:rate|freq(?:uency)?))(hz|khz|mhz)?|"
@@ -26,6 +27,8 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
         return std::nullopt;
     if (unit.empty())
         unit = (match.captured(2) + match.captured(3)).toStdString();
+    if (unit.empty() && match.captured(1).isEmpty())
+        unit = unitBeside(beside, "time");
     if (name == "isi" && unit.empty())
         return std::nullopt;
     const double number = value();
@@ -59,28 +62,30 @@ double scalarOf(const StoredArray& scalar) {
 std::optional<StatedStep> stepAmong(const Attributes& attributes) {
     for (const auto& entry : attributes.byName) {
         const std::optional<double> number = attributes.number(entry.first);
-        if (const auto step =
-                stepNamed(entry.first, unitBeside(attributes, entry.first), [&] { return number.value_or(0); }))
+        if (const auto step = stepNamed(entry.first, unitBeside(attributes, entry.first), attributes,
+                                        [&] { return number.value_or(0); }))
             return StatedStep{*step, entry.first};
     }
     return std::nullopt;
 }
 
 std::optional<StatedStep> stepInGroup(const Container& container, const std::string& group, const StoredArray& array) {
+    const auto found = container.groups.find(group);
+    const Attributes shared = found == container.groups.end() ? Attributes() : found->second;
     for (const bool isItsOwn : {true, false}) {
         for (const StoredArray& scalar : container.arrays) {
             if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != group)
                 continue;
             const std::string name = isItsOwn ? nameWithout(scalar.leaf(), array.leaf()) : scalar.leaf();
-            if (const auto step = stepNamed(name, statedUnit(scalar.attributes), [&] { return scalarOf(scalar); }))
+            if (const auto step =
+                    stepNamed(name, statedUnit(scalar.attributes), shared, [&] { return scalarOf(scalar); }))
                 return StatedStep{*step, scalar.leaf()};
             // Neurodata Without Borders notes the rate on the time of the start.
             if (auto step = name == "starting_time" ? stepAmong(scalar.attributes) : std::nullopt)
                 return step;
         }
     }
-    const auto attributes = container.groups.find(group);
-    return attributes == container.groups.end() ? std::nullopt : stepAmong(attributes->second);
+    return stepAmong(shared);
 }
 
 /// Those around the array, nearest first; then those beside them that hold only settings, such as "params.".

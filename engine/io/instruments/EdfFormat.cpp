@@ -145,6 +145,12 @@ OpenedFile openEdf(const OpenRequest& request) {
     const std::vector<EdfSignal>& channels = groups.channels[chosen];
 
     OpenedFile opened(header.kind + " recording", edfSource(file, header, channels, groups.variables[chosen].shape));
+    for (std::size_t other = 0; other < groups.variables.size(); ++other) {
+        std::vector<std::string> labels;
+        std::ranges::transform(groups.channels[other], std::back_inserter(labels), &EdfSignal::label);
+        if (other != chosen && groups.variables[other].role == VariableRole::Measurement)
+            opened.addFact("In " + groups.variables[other].name, fmt::format("{}", fmt::join(labels, ", ")));
+    }
     opened.setVariables(std::move(groups.variables), chosen);
     opened.info.axes[0] = spacedAxis("time", header.recordSeconds / double(channels.front().samples), "s");
     describeEdfChannels(opened, channels);

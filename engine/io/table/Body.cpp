@@ -321,7 +321,8 @@ private:
 } // namespace
 
 std::string Table::label(std::size_t column) const {
-    return columns[column].name.empty() ? fmt::format("Column {}", column) : columns[column].name;
+    return columns[column].name.empty() || metadata.numbersColumns ? fmt::format("Column {}", column)
+                                                                   : columns[column].name;
 }
 
 void Table::keepRows(Index begin, Index end) {

@@ -298,7 +298,10 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
         if (header.firstRow - --row == 3)
             return;
     }
-    if (row-- == 0 || (row > 0 && judge.isNamedNumber(sample[row]) && sample[row - 1].cells.size() == 2))
+    if (row == 0)
+        return;
+    --row;
+    if (row > 0 && judge.isNamedNumber(sample[row]) && sample[row - 1].cells.size() == 2)
         return;
 
     // Campbell's loggers have a third row, which says how each value was taken.

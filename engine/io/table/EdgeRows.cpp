@@ -68,15 +68,17 @@ std::pair<double, double> missesOfRecursion(const std::vector<double>& values) {
     return {miss(0), most};
 }
 
-/// How the first row sits with those below it, in the column where that shows most.
+/// How the first row sits with those below it. One column is enough to make it stand out.
 struct FirstRowFit {
     bool numbersColumns = true;
     bool towers = false;
     bool standsOut = false;
     /// The others follow a recursion roughly, or but for their rounding.
-    bool isSmooth = false;
-    bool isNoiseless = false;
+    bool isSmooth = true;
+    bool isNoiseless = true;
     bool hasOnlyCounts = true;
+    /// How likely such signals are to start with these numbers.
+    double chance = 1;
 
     /// Unset unless the row holds whole numbers.
     static std::optional<FirstRowFit> of(const Table& table) {
@@ -91,34 +93,55 @@ struct FirstRowFit {
             const auto [first, most] = missesOfRecursion(values);
             const bool areCounts = areWhole(values);
             fit.hasOnlyCounts &= areCounts;
+            const bool leadsBack = most < 0.1 * range && first <= std::max(most, 1.0);
+            const auto repeats = double(std::count(values.begin() + 1, values.end(), values[0]));
+            // A signal that starts at 0 leads back to a heading 0 as well.
+            fit.chance *= !leadsBack ? repeats / double(values.size() - 1) : values[1] == values[0] ? 0.5 : 1;
             fit.numbersColumns &= column.firstValue == std::to_string(index);
             fit.towers &= !areCounts && values[0] > *highest + 10 * range &&
                           (index == 0 || values[0] > table.columns[index - 1].values[0]);
             // Counts jump as they like within their range.
             fit.standsOut |=
                 areCounts ? range > 0 && values[0] < *lowest - 2 * range : first > 1.5 * most + 1e-3 * range;
-            fit.isSmooth |= most < 0.1 * range;
-            fit.isNoiseless |= most < 2e-3 * range;
+            fit.isSmooth &= most < 0.1 * range;
+            fit.isNoiseless &= most < 2e-3 * range;
         }
         return fit;
     }
 };
+
+/// Records are taken in hundreds of samples, or in powers of two.
+bool isRoundLength(Index rows) {
+    return rows % 100 == 0 || rows % 64 == 0;
+}
 
 enum class FirstRow { Sample, Doubtful, Heading };
 
 /// pandas heads unnamed columns "0" or "0,1", and spectrometers by their wavelengths. A signal may start so too, but
 /// then the row is spelt like the others, or they continue from it.
 FirstRow judgeFirstRow(const Table& table) {
-    if (table.hasNames || table.lines.front() != 1 || ticksThrough(table, 1))
+    if (table.hasNames || table.lines.front() != 1)
         return FirstRow::Sample;
     const std::optional<FirstRowFit> fit = FirstRowFit::of(table);
+    const bool ticks = ticksThrough(table, 1);
     if (!fit || !fit->numbersColumns)
-        return fit && fit->towers ? FirstRow::Heading : FirstRow::Sample;
+        return fit && fit->towers && !ticks ? FirstRow::Heading : FirstRow::Sample;
     const ZeroSpelling zero = spellingOfZero(std::span(table.leadingCells).subspan(1));
     const bool isLone = table.columns.size() == 1;
-    if (fit->hasOnlyCounts && zero != ZeroSpelling::Pointed)
+    // Times that start one step after 0 run on through a heading too.
+    if (ticks && (isLone || zero == ZeroSpelling::Bare))
+        return FirstRow::Sample;
+    if (ticks && zero == ZeroSpelling::Pointed)
+        return fit->standsOut ? FirstRow::Heading : FirstRow::Doubtful;
+    if (ticks)
         return fit->standsOut ? FirstRow::Doubtful : FirstRow::Sample;
-    if (table.columns.size() > 2 || (fit->standsOut && !isLone))
+    if (fit->standsOut && !isLone)
+        return FirstRow::Heading;
+    if (fit->hasOnlyCounts && zero != ZeroSpelling::Pointed) {
+        const double leastChance = isRoundLength(table.rows() - 1) ? 1 : isRoundLength(table.rows()) ? 0.02 : 0.2;
+        return fit->chance >= leastChance && !fit->standsOut ? FirstRow::Sample : FirstRow::Doubtful;
+    }
+    if (table.columns.size() > 2)
         return FirstRow::Heading;
     // MATLAB shows a bare 0 among fixed decimals.
     const bool continues = fit->isNoiseless && !fit->standsOut;

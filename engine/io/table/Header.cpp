@@ -88,14 +88,16 @@ public:
         const Record& record = m_sample[row];
         if (row + 1 == m_sample.size())
             return false;
-        const std::size_t skipped = record.cell(0).empty() && m_sample[row + 1].cell(0) == "0" ? 1 : 0;
         const auto next = [&](std::size_t column) { return m_sample[row + 1].cell(column); };
+        std::size_t skipped = 0;
+        while (skipped + 1 < record.cells.size() && record.cells[skipped].empty() && !next(skipped).empty())
+            ++skipped;
         for (std::size_t column = skipped; column < record.cells.size(); ++column) {
             if (record.cells[column] != std::to_string(column - skipped) ||
                 (skipped == 0 && next(column).find_first_of(".,e") == std::string_view::npos))
                 return false;
         }
-        return skipped == 1 || record.cells.size() >= 3;
+        return skipped > 0 || record.cells.size() >= 3;
     }
 
 private:
@@ -266,7 +268,8 @@ TableHeader locateData(const InputFile& file, const std::vector<Record>& sample,
                                               sample[header.firstRow].line, sample[*heading].line));
         header.firstRow = survey.firstDataRow(*heading + 1);
     }
-    if (header.firstRow == 0 && survey.isNumberedHeader(0)) {
+    if (header.firstRow <= 1 && survey.isNumberedHeader(0)) {
+        header.metadata.numbersColumns = true;
         header.firstRow = 1;
         header.warnings.push_back(
             fmt::format("Line {} only numbers the columns, so it was taken as a heading.", sample[0].line));

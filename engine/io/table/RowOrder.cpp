@@ -124,7 +124,7 @@ void RowOrder::undoSummerTime() {
     m_time.facts.push_back({"Summer time", "the changes of the clock were undone"});
 }
 
-void RowOrder::joinRuns(const std::vector<std::size_t>& restarts) {
+void RowOrder::closeLeaps(const std::vector<std::size_t>& restarts) {
     const double step = usualRise(timesOf(m_rows));
     double shift = 0;
     for (std::size_t i = restarts.front(); i < m_rows.size(); ++i) {
@@ -134,10 +134,48 @@ void RowOrder::joinRuns(const std::vector<std::size_t>& restarts) {
     }
     if (!std::ranges::all_of(m_times, [](double time) { return std::isfinite(time); }))
         throw timeRefusal(m_request, m_table, m_time.columns.front(), "spans an impossible range");
+}
+
+void RowOrder::joinRuns(const std::vector<std::size_t>& restarts) {
+    closeLeaps(restarts);
     m_time.facts.push_back({"Runs", fmt::format("{}, joined end to end", restarts.size() + 1)});
 }
 
+/// A clock that is set back runs evenly up to the leap and on from it. Rows out of place leave a gap on one side.
+void RowOrder::undoCorrections() {
+    const std::vector<double> times = timesOf(m_rows);
+    const double step = usualRise(times);
+    const auto isUsual = [&](std::size_t i) { return std::abs((times[i] - times[i - 1]) / step - 1) < 0.4; };
+    std::vector<std::size_t> leaps;
+    for (std::size_t i = 1; i < times.size(); ++i) {
+        if (times[i] >= times[i - 1])
+            continue;
+        const auto back = std::size_t(std::min((times[i - 1] - times[i]) / step + 1.5, double(times.size())));
+        const std::size_t reach = back + 4;
+        if (i <= reach || i + reach >= times.size())
+            return;
+        for (std::size_t near = i - reach; near <= i + reach; ++near) {
+            if (near != i && !isUsual(near))
+                return;
+        }
+        const auto isSentAgain = [&](std::size_t column) {
+            return m_table.columns[column].values[m_rows[i]] == m_table.columns[column].values[m_rows[i - back]];
+        };
+        if (std::ranges::all_of(m_columns, isSentAgain))
+            return;
+        leaps.push_back(i);
+    }
+    if (leaps.empty())
+        return;
+    m_time.warnings.push_back(
+        fmt::format("The clock is set back on line {}, so the later times were moved to follow on.",
+                    m_table.lines[m_rows[leaps.front()]]));
+    closeLeaps(leaps);
+}
+
 void RowOrder::sortRows() {
+    if (!std::ranges::is_sorted(m_rows, {}, [&](Index row) { return m_times[row]; }))
+        undoCorrections();
     const auto timeOf = [&](Index row) { return m_times[row]; };
     const auto fall = std::ranges::is_sorted_until(m_rows, {}, timeOf);
     if (fall == m_rows.end())

@@ -24,6 +24,9 @@ private:
     void listRows();
     void refuseSignalAsTime() const;
     void undoSummerTime();
+    void undoCorrections();
+    /// Makes the time follow on by its usual step at each of these places.
+    void closeLeaps(const std::vector<std::size_t>& restarts);
     void dropRepeatedStamps();
     void dropRowsBetweenSamples();
 

@@ -103,7 +103,7 @@ private:
         std::string advice =
             "Read them as channels, or as one signal (--repeated-times channels, --repeated-times merge).";
         // With no heading, they may be a sawtooth.
-        if (!m_table.hasNames) {
+        if (m_table.isUnnamed()) {
             readings.push_back({"Not times", {{"time-column", "none"}}});
             advice += " If that column is a signal, use no time column (--time-column none).";
         }

@@ -67,6 +67,8 @@ struct TableMetadata {
     double centreFrequency = 0;
     /// Spreadsheets keep durations in days.
     bool isSheet = false;
+    /// The heading is pandas's "0,1,2", which names nothing.
+    bool numbersColumns = false;
 };
 
 struct TableHeader {
@@ -123,6 +125,7 @@ struct Table {
     std::vector<std::string> leadingCells;
 
     Index rows() const { return std::ssize(lines); }
+    bool isUnnamed() const { return !hasNames || metadata.numbersColumns; }
     /// Its name, or "Column 2".
     std::string label(std::size_t column) const;
     void keepRows(Index begin, Index end);

@@ -5,6 +5,7 @@
 #include "io/table/TableFormats.h"
 
 #include <QIODevice>
+#include <QRegularExpression>
 #include <QTextStream>
 #include <fmt/format.h>
 
@@ -219,6 +220,16 @@ void warnOfStrayCells(Table& table, const std::vector<std::size_t>& chosen) {
                                              count > 1 ? fmt::format(" (and {} more like it)", count - 1) : ""));
 }
 
+/// East Asian keyboards type full-width digits. Those that follow a letter belong to a name.
+std::string withNarrowNumbers(const std::string& text) {
+    static const QRegularExpression number(R"((?<![\p{L}\p{N}])[\x{FF0B}\x{FF0D}\x{FF0E}\x{FF10}-\x{FF19}]+)");
+    QString wide = QString::fromStdString(text);
+    for (const QRegularExpressionMatch& match : number.globalMatch(QString(wide)))
+        wide.replace(match.capturedStart(), match.capturedLength(),
+                     match.captured().normalized(QString::NormalizationForm_KC));
+    return wide.toStdString();
+}
+
 OpenedFile openTable(const OpenRequest& request) {
     std::string text = readTableText(request);
     const TableDialect dialect = detectDialect(request, text);
@@ -249,6 +260,8 @@ std::string readTableText(const OpenRequest& request) {
         request.progress.throwIfCancelled();
         text += stream.read(1 << 16).toStdString();
     }
+    if (text.find("\xEF\xBC") != std::string::npos)
+        text = withNarrowNumbers(text);
     return text;
 }
 
@@ -269,6 +282,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     Table table =
         turned ? parseTable(request, std::exchange(*turned, {}), {Separator::Tab, dialect.decimal, dialect.isSheet}, 0)
                : parseTable(request, std::exchange(text, {}), dialect, settings.skipLines);
+    for (std::size_t column = 0; table.metadata.numbersColumns && column < table.columns.size(); ++column)
+        table.columns[column].name.clear();
     dropRowsThatAreNoSamples(request, table);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
@@ -299,6 +314,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
         describeColumns(info, table, series, time);
         nameChannels(opened, channels);
     }
+    info.hasUnnamedTimes = !time.times.empty() && table.isUnnamed() && settings.timeColumn.empty() &&
+                           table.columns[*timeColumn].kind == CellKind::Number;
     info.table = settings;
     info.table.separator = dialect.separator;
     info.table.decimal = dialect.decimal;

@@ -24,6 +24,13 @@ bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend,
            (trend.rises == trend.steps || usualRise(values) != 1);
 }
 
+/// Stamps with too few digits rise in like stairs. Whole ones may number trials, unless they count from 1970.
+bool areCoarseStamps(const std::vector<double>& values, const ColumnTrend& trend) {
+    const bool countsFrom1970 = values.front() >= 9e8;
+    return trend.falls == 0 && trend.rises >= 4 && 10 * stepsNearUsual(values, 0.02) >= 9 * trend.rises &&
+           (countsFrom1970 || (std::abs(values.front()) <= usualRise(values) && !areWhole(values)));
+}
+
 /// How sure it is that a column holds the times; 0 for not at all.
 int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     const TableColumn& column = table.columns[index];
@@ -66,6 +73,8 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
         std::ranges::any_of(table.columns, [](const TableColumn& other) { return lowercase(other.name) == "z"; });
     const bool mayBeTime = column.name.empty() || (lowercase(column.name) == "x" && !hasThreeComponents) ||
                            unitFactor(column.unit, "m") || isAbscissa(table, index);
+    if (isFirst && column.name.empty() && areCoarseStamps(column.values, trend))
+        return 2;
     if (isFirst)
         return trend.risesEvenly() || (mayBeTime && (alwaysRises || ticksLikeClock(column.values, trend, 0.02))) ? 2
                                                                                                                  : 0;
@@ -196,8 +205,8 @@ std::vector<std::size_t> columnsLikeTime(const Table& table, std::size_t timeCol
                                   ? ColumnTrend(column.values).falls == 0 || ColumnTrend(column.values).goesOneWay()
                                   : column.values == table.columns[timeColumn].values && isTimeName(name);
         // pandas keeps the old numbers of rows that were sorted or picked.
-        const bool isIndex =
-            countsRows(column) || (table.hasNames && (name.empty() || name == "unnamed: 0") && areWhole(column.values));
+        const bool isIndex = countsRows(column) || (table.hasNames && (name.empty() || name == "unnamed: 0") &&
+                                                    areWhole(column.values) && (other == 0 || !table.isUnnamed()));
         if (other != timeColumn &&
             (restates || startsBlock(table, other, timeColumn) || (other < timeColumn && isIndex)))
             columns.push_back(other);

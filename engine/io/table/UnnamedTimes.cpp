@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -72,38 +73,113 @@ bool signalsFollow(const Table& table, std::size_t column) {
     return stampsBeatEvenTimes(rows, usualRise(stamps));
 }
 
+/// Instruments run at steps and rates such as 4 ms, 250 Hz, 256 Hz and 44.1 kHz. A drift has any slope.
+bool isRoundStep(double step, double tolerance) {
+    const auto isRound = [&](double value) {
+        const double digits = value / std::pow(10.0, std::floor(std::log10(value)));
+        const auto isNear = [&](double round) { return std::abs(digits / round - 1) < tolerance; };
+        return std::ranges::any_of(std::array{1., 1.2, 1.5, 2., 2.5, 3., 4., 4.41, 4.8, 5., 6., 8., 10.}, isNear) ||
+               std::abs(std::remainder(std::log2(value), 1.0)) < tolerance;
+    };
+    return isRound(step) || isRound(1 / step);
+}
+
+/// A column's numbers, without the missing ones.
+struct Ramp {
+    std::vector<double> values;
+    double lowest = 0;
+    double highest = 0;
+
+    explicit Ramp(const TableColumn& column) : values(column.values) {
+        std::erase_if(values, [](double value) { return std::isnan(value); });
+        if (!values.empty()) {
+            lowest = std::ranges::min(values);
+            highest = std::ranges::max(values);
+        }
+    }
+
+    double span() const { return highest - lowest; }
+    double meanStep() const { return span() / double(values.size() - 1); }
+    bool countsFrom1970() const { return lowest >= 9e8; }
+    /// An oscilloscope may show only what led up to its trigger.
+    bool startsNearZero() const { return lowest <= span() / 5 && (highest >= 0 || lowest > -1); }
+    bool hasRoundStep() const {
+        if (repeatsItsSteps(values))
+            return isRoundStep(usualRise(values), 1e-4);
+        // Coarse or jittered ends blur the mean.
+        const ColumnTrend trend(values);
+        return isRoundStep(meanStep(), 1e-4 + std::min((trend.largest - trend.smallest) / span(), 0.02));
+    }
+};
+
+/// A later column that runs from 0 as a clock does, at another pace than `column`, which starts elsewhere.
+std::optional<std::size_t> rivalClock(const Table& table, std::size_t column) {
+    const Ramp own(table.columns[column]);
+    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number || own.values.size() < 8 ||
+        own.startsNearZero() || own.countsFrom1970())
+        return std::nullopt;
+    for (std::size_t other = column + 1; other < table.columns.size(); ++other) {
+        const TableColumn& rival = table.columns[other];
+        if (rival.kind != CellKind::Number || countsRows(rival) || !ColumnTrend(rival.values).risesEvenly())
+            continue;
+        const double decades = std::log10(Ramp(rival).meanStep() / own.meanStep());
+        if (std::abs(std::remainder(decades, 3)) > 0.01 && !mayOnlyDrift(table, other))
+            return other;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 bool mayOnlyDrift(const Table& table, std::size_t column) {
-    if (table.hasNames || table.columns[column].kind != CellKind::Number || secondsInUnit(table.columns[column].unit))
+    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number ||
+        secondsInUnit(table.columns[column].unit))
         return false;
-    std::vector<double> values = table.columns[column].values;
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    if (values.size() < 8)
+    const Ramp ramp(table.columns[column]);
+    const std::vector<double>& values = ramp.values;
+    if (values.size() < 8 || ramp.countsFrom1970() || !(ramp.span() > 1e-200 && ramp.span() < 1e200))
         return false;
-    const auto [lowest, highest] = std::ranges::minmax(values);
-    const double span = highest - lowest;
-    const bool countsFrom1970 = lowest >= 9e8;
-    if (countsFrom1970 || !(span > 1e-200 && span < 1e200) || repeatsItsSteps(values))
-        return false;
-    const double change = changeOfPace(values);
-    // A clock counts from the record's start, or from long before. Temperatures, voltages and pressures lie between.
-    if ((lowest <= span / 5 && highest >= 0) || lowest >= 2000)
-        return change > 0.25 || (change > 0.01 && !signalsFollow(table, column));
+    // A clock counts from the record's start, or from long before. Temperatures and voltages lie between.
+    const bool startsAsTimes = ramp.startsNearZero() || ramp.lowest >= 2000;
+    const bool isFirst =
+        std::none_of(table.columns.begin(), table.columns.begin() + Index(column), [&](const TableColumn& other) {
+            return other.kind >= CellKind::Number && !(startsAsTimes && countsRows(other));
+        });
     const bool hasStatedStep = std::abs(table.metadata.step.value_or(0) / usualRise(values) - 1) < 0.05;
-    return change > 0.01 || !(hasStatedStep || hasEvenSteps(values) || signalsFollow(table, column));
+    // No sensor rises so evenly, but a set point does. Its place in the table, or its start and step, tell them apart.
+    const bool isPlacedAsTimes = isFirst || hasStatedStep || (ramp.startsNearZero() && ramp.hasRoundStep());
+    if (repeatsItsSteps(values))
+        return !isPlacedAsTimes && !signalsFollow(table, column);
+    const double change = changeOfPace(values);
+    const bool ticks =
+        hasStatedStep || (isPlacedAsTimes && hasEvenSteps(values)) || (isFirst && startsAsTimes && ramp.hasRoundStep());
+    if (change <= 0.01 && ticks)
+        return false;
+    return change > (startsAsTimes ? 0.25 : 0.01) || !signalsFollow(table, column);
 }
 
 void askIfTimesOnlyDrift(const OpenRequest& request, const Table& table, std::size_t column) {
     const TableSettings& settings = request.settings.table;
-    if (!settings.timeColumn.empty() || !settings.timeUnit.empty() || !mayOnlyDrift(table, column))
+    if (!settings.timeColumn.empty() || !settings.timeUnit.empty())
         return;
-    throw AmbiguousFile(
-        request.file.error(fmt::format("has no headings, and {} rises, but not as surely as a clock: it may hold the "
-                                       "times, or a signal that drifts",
-                                       quotedExcerpt(table.label(column))),
-                           fmt::format("Say which (--time-column {}, --time-column none).", column)),
-        {{"Times", {{"time-column", std::to_string(column)}}}, {"A signal", {{"time-column", "none"}}}});
+    const auto reading = [](const std::string& label, std::size_t times) {
+        return Reading{label, {{"time-column", std::to_string(times)}}};
+    };
+    if (mayOnlyDrift(table, column))
+        throw AmbiguousFile(
+            request.file.error(
+                fmt::format("has no headings, and {} rises, but not as surely as a clock: it may hold the "
+                            "times, or a signal that drifts",
+                            quotedExcerpt(table.label(column))),
+                fmt::format("Say which (--time-column {}, --time-column none).", column)),
+            {reading("Times", column), {"A signal", {{"time-column", "none"}}}});
+    if (const std::optional<std::size_t> rival = rivalClock(table, column))
+        throw AmbiguousFile(
+            request.file.error(
+                fmt::format("has no headings, and both {} and {} rise as times do", quotedExcerpt(table.label(column)),
+                            quotedExcerpt(table.label(*rival))),
+                fmt::format("Say which holds them (--time-column {}, --time-column {}).", column, *rival)),
+            {reading(table.label(column), column), reading(table.label(*rival), *rival)});
 }
 
 } // namespace fftx

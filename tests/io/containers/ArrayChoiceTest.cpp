@@ -168,6 +168,16 @@ TEST_F(ArrayChoice, SamplesWithARateAreChannelsEitherWayRound) {
     }
 }
 
+TEST_F(ArrayChoice, AFewColumnsBesideAnUnnamedVectorAreChannels) {
+    add("arr_0", {400}, ramp(0.25));
+    add("arr_1", {400, 3});
+    const std::string file = archive();
+    EXPECT_EQ(loadFile(file).data.channelAxis, 1);
+    const LoadedSource timed = loadFile(file, {{"time-unit", "ms"}, {"time-column", "2"}});
+    EXPECT_DOUBLE_EQ(timed.data.axes[0].step, 0.25e-3);
+    EXPECT_THAT(timed.data.warnings, ElementsAre(HasSubstr("was not used")));
+}
+
 TEST_F(ArrayChoice, AColumnWithARateHasOneFrequencyAxis) {
     add("x", {400, 1});
     addScalar("dt", 0.5);

@@ -252,6 +252,9 @@ TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
     const hid_t stepped = add("a", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data());
     annotate(stepped, "dt", H5T_NATIVE_DOUBLE, 1, &counting[2]);
     describe(stepped, "dt_units", "ms");
+    const hid_t timed = add("b", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data());
+    annotate(timed, "dt", H5T_NATIVE_DOUBLE, 1, &counting[4]);
+    describe(timed, "time_unit", "ms");
     const hid_t recorded = add("series/data", H5T_NATIVE_SHORT, {20}, H5T_NATIVE_DOUBLE, counting.data());
     annotate(recorded, "conversion", H5T_NATIVE_DOUBLE, 1, &counting[3]);
     describe(recorded, "unit", "volts");
@@ -259,6 +262,7 @@ TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
              H5T_NATIVE_DOUBLE, 1, &counting[8]);
     const std::string path = finish();
     EXPECT_EQ(loadFile(path, {{"variable", "a"}}).data.axes[0].step, 0.002);
+    EXPECT_EQ(loadFile(path, {{"variable", "b"}}).data.axes[0].step, 0.004);
     const LoadedSource series = loadFile(path, {{"variable", "data"}});
     EXPECT_EQ(numbersOf(series).back(), 57);
     EXPECT_EQ(series.data.axes[0].step, 0.125);

@@ -243,6 +243,8 @@ TEST_F(TableMeanings, AnUnnamedDriftIsNeverSilentlyTheTime) {
         [](int i) { return fmt::format("{:.4f}", 20 + 0.02 * i + 0.004 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.4f}", 1013 + 0.01 * i + 0.002 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.2f}", 20 + 0.002 * i); },
+        [](int i) { return fmt::format("{:.4f}", 0.0137 * i + 0.003 * scatterAt(i)); },
+        [](int i) { return fmt::format("{:.3f}", 101325 + 0.537 * i + 0.15 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.6f}", 5 - 5 * std::exp(-i / 3000.0)); },
         [](int i) { return fmt::format("{:.5f}", 101365 - 40 * std::exp(-i / 3000.0)); },
         [](int i) { return fmt::format("{:.3f}", 101325 + 30 * std::sqrt(i)); }};
@@ -256,6 +258,10 @@ TEST_F(TableMeanings, AnUnnamedDriftIsNeverSilentlyTheTime) {
     }
     const auto& ramp = drifts[5];
     EXPECT_EQ(readings(rows(500, [&](int i) { return fmt::format("{},{}", wave(i), ramp(i)); })).size(), 2U);
+    for (const double start : {20.0, 101325.0}) {
+        const auto setPoint = [&](int i) { return fmt::format("{},{:.3f}", wave(i), start + 0.005 * i); };
+        EXPECT_THAT(readings(rows(500, setPoint)).at(1).info.shape, ElementsAre(500, 2));
+    }
     const std::string text = rows(500, [&](int i) { return fmt::format("{},{}", ramp(i), wave(i)); });
     EXPECT_THAT(readings("# fs = 250\n" + text).back().info.shape, ElementsAre(500, 2));
     const std::string underPandas = rows(500, [&](int i) { return fmt::format("{},{}", drifts[0](i), wave(i)); });
@@ -287,6 +293,82 @@ TEST_F(TableMeanings, UnnamedClocksNeedNoQuestion) {
     }
 }
 
+TEST_F(TableMeanings, CountsThatStartAtZeroKeepTheirFirstSample) {
+    const std::vector<std::function<int(int)>> counts{[](int i) { return int(std::lround(900 * wave(i))); },
+                                                      [](int i) { return i / 8 % 2; },
+                                                      [](int i) { return i == 0 ? 0 : int(2 + 2 * scatterAt(i)); }};
+    for (const int length : {256, 777, 1000}) {
+        for (const auto& count : counts)
+            EXPECT_THAT(read(rows(length, [&](int i) { return std::to_string(count(i)); })).info.shape,
+                        ElementsAre(length));
+    }
+}
+
+TEST_F(TableMeanings, ARampBesideOtherColumnsIsAskedAbout) {
+    const auto table = [](const std::function<std::string(int)>& row) { return rows(500, row); };
+    EXPECT_THAT(readings(table([](int i) { return fmt::format("{},{:.5f},{}", wave(i), i * 5 / 499.0, wave(2 * i)); }))
+                    .at(1)
+                    .info.shape,
+                ElementsAre(500, 3));
+    EXPECT_THAT(readings(table([](int i) { return fmt::format("{},{},{}", i, 20 + i / 100.0, wave(i)); })),
+                testing::SizeIs(2));
+    EXPECT_THAT(readings(table([](int i) { return fmt::format("{:.2f},{}", 0.0007 * i, wave(i)); })),
+                testing::SizeIs(2));
+    const std::vector<LoadedSource> both =
+        readings(table([](int i) { return fmt::format("{},{},{}", 20 + i / 100.0, i / 1000.0, wave(i)); }));
+    EXPECT_DOUBLE_EQ(both.at(0).data.axes[0].step, 0.01);
+    EXPECT_DOUBLE_EQ(both.at(1).data.axes[0].step, 0.001);
+}
+
+TEST_F(TableMeanings, CoarseOrLateStampsWithNoHeadingAreTimes) {
+    const std::vector<std::function<std::string(int)>> stamps{
+        [](int i) { return std::to_string(1700000000 + i / 50); },
+        [](int i) { return fmt::format("{:.1f}", i / 50.0); },
+        [](int i) { return fmt::format("{:.5f}", i / 50.0 + 0.003 * (1 + scatterAt(i))); }};
+    for (const auto& stamp : stamps) {
+        const LoadedSource loaded = read(rows(1000, [&](int i) { return fmt::format("{},{}", stamp(i), wave(i)); }));
+        EXPECT_EQ(numbersOf(loaded), waves(1000)) << stamp(7);
+        EXPECT_NEAR(loaded.data.axes[0].step, 0.02, 2e-5) << stamp(7);
+    }
+}
+
+TEST_F(TableMeanings, PandasNumbersAreNeitherSamplesNorNames) {
+    const auto level = [](int i) { return 1013 + wave(i); };
+    const std::vector<std::pair<std::string, std::function<std::string(int)>>> layouts{
+        {",0\n", [](int i) { return fmt::format("2024-01-01 00:00:0{}.{}00", i / 10, i % 10); }},
+        {",0\n", [](int i) { return fmt::format("{:.1f}", i / 10.0); }},
+        {"0,1\n", [](int i) { return fmt::format("{:.1f}", (i + 1) / 10.0); }},
+        {",0,1\n", [](int i) { return fmt::format("{},{:.1f}", i, i / 10.0); }},
+        {",0,1\n", [](int i) { return fmt::format("{},{:.1f}", i, 1.7e9 + i / 10.0); }}};
+    for (const auto& layout : layouts) {
+        const LoadedSource loaded =
+            read(layout.first + rows(80, [&](int i) { return fmt::format("{},{}", layout.second(i), level(i)); }));
+        EXPECT_THAT(loaded.info.shape, ElementsAre(80)) << layout.second(1);
+        EXPECT_EQ(numbersOf(loaded).front(), level(0)) << layout.second(1);
+        EXPECT_NEAR(loaded.data.axes[0].step, 0.1, 1e-6) << layout.second(1);
+        EXPECT_EQ(loaded.data.axes[0].unit, "s") << layout.second(1);
+    }
+}
+
+TEST_F(TableMeanings, AClockThatIsSetBackKeepsItsRowsInOrder) {
+    const auto log = [](const std::function<int(int)>& sample, const std::function<int(int)>& tick) {
+        return "time,U\n" + rows(200, [&](int i) { return fmt::format("{},{}", tick(i) / 100.0, wave(sample(i))); });
+    };
+    const auto late = [](int i) { return i < 70 || i >= 80 ? i : i < 75 ? i + 5 : i - 5; };
+    for (const std::string& text : {log(std::identity(), [](int i) { return i < 70 ? i : i - 5; }), log(late, late)}) {
+        EXPECT_EQ(numbersOf(read(text)), waves(200));
+        EXPECT_DOUBLE_EQ(read(text).data.axes[0].step, 0.01);
+    }
+}
+
+TEST_F(TableMeanings, FullWidthDigitsAreNumbers) {
+    EXPECT_THAT(numbersOf(read("ＣＨ１ ＣＨ２\n５ ２．５\n１ －３\n４ ７\n", {{"columns", "ＣＨ２"}})),
+                ElementsAre(2.5, -3, 7));
+    const LoadedSource loaded = read("０．００,－１．５\n0.01,２\n0.02,3\n0.03,1\n");
+    EXPECT_THAT(numbersOf(loaded), ElementsAre(-1.5, 2, 3, 1));
+    EXPECT_EQ(loaded.data.axes, std::vector{(Axis{"time", 0.01, 0, "s"})});
+}
+
 TEST_F(TableMeanings, AFirstZeroIsToldByItsSpelling) {
     const auto column = [](const char* spelling, const std::function<double(int)>& value) {
         return rows(300, [&](int i) { return fmt::format(fmt::runtime(spelling), value(i)); });
@@ -312,7 +394,11 @@ TEST_F(TableMeanings, AFirstZeroIsToldByItsSpelling) {
 
     for (const std::string& values : {column("{}", [&](int i) { return std::round(1e5 * noisy(i)) / 1e5; }),
                                       column("{}", [](int i) { return std::sin(i / 50.0) + 0.01 * scatterAt(i); }),
-                                      column("{}", [](int i) { return std::round(512 + 9 * scatterAt(i)); })}) {
+                                      column("{}", [](int i) { return std::round(512 + 9 * scatterAt(i)); }),
+                                      column("{}", [&](int i) { return int(900 * noisy(i)); }),
+                                      column("{}", [](int i) { return int(900 * wave(i)); }),
+                                      column("{}", [](int i) { return int(100 * std::sin(i / 400.0)); }),
+                                      column("{}", [](int i) { return int(scatterAt(i) > 0); })}) {
         const std::vector<LoadedSource> all = readings("0\n" + values);
         ASSERT_EQ(all.size(), 2U) << values.substr(0, 60);
         EXPECT_THAT(all[0].info.shape, ElementsAre(300));
