@@ -1,14 +1,13 @@
 #include "StrictDriver.h"
 
+#include "../support/NextDefinition.h"
+
 #include <CL/cl.h>
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstring>
 #include <span>
 #include <utility>
-
-#define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
 namespace {
 
@@ -31,7 +30,7 @@ fftx::StrictDriver::~StrictDriver() {
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* sizeReturned) {
-    const cl_int status = NEXT(clGetDeviceInfo)(device, name, size, value, sizeReturned);
+    const cl_int status = FFTX_NEXT(clGetDeviceInfo)(device, name, size, value, sizeReturned);
     if (strict == nullptr || value == nullptr)
         return status;
     if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE)
@@ -47,7 +46,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t size,
                                 void* value, size_t* sizeReturned) {
-    const cl_int status = NEXT(clGetKernelWorkGroupInfo)(kernel, device, name, size, value, sizeReturned);
+    const cl_int status = FFTX_NEXT(clGetKernelWorkGroupInfo)(kernel, device, name, size, value, sizeReturned);
     if (strict != nullptr && value != nullptr && name == CL_KERNEL_WORK_GROUP_SIZE)
         lower<size_t>(value, std::min(strict->rules.items, strict->rules.kernelItems));
     return status;
@@ -56,18 +55,18 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
     // No driver allocates nothing, so that is how the refusal gets its status.
     const bool isRefused = strict != nullptr && size > strict->rules.largestAllocationBytes;
-    return NEXT(clCreateBuffer)(context, flags, isRefused ? 0 : size, host, status);
+    return FFTX_NEXT(clCreateBuffer)(context, flags, isRefused ? 0 : size, host, status);
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
                                      cl_int* status) {
     if (strict == nullptr)
-        return NEXT(clCreateProgramWithSource)(context, count, texts, lengths, status);
+        return FFTX_NEXT(clCreateProgramWithSource)(context, count, texts, lengths, status);
     std::string source = strict->rules.preamble;
     for (cl_uint i = 0; i < count; ++i)
         source.append(texts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(texts[i]));
     const char* whole = source.c_str();
-    return NEXT(clCreateProgramWithSource)(context, 1, &whole, nullptr, status);
+    return FFTX_NEXT(clCreateProgramWithSource)(context, 1, &whole, nullptr, status);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t* offset,
@@ -88,5 +87,5 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
             return CL_OUT_OF_RESOURCES;
         strict->mostItems = std::max(strict->mostItems, items);
     }
-    return NEXT(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, waits, waitList, event);
+    return FFTX_NEXT(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, waits, waitList, event);
 }

@@ -1,12 +1,12 @@
 // Preloaded into the program. While a file of a shortage's name lies in the folder $FFTX_SHORTAGES, it is in force.
 #include "../support/NarrowLongDouble.h"
+#include "../support/NextDefinition.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <cerrno>
 #include <cstdlib>
-#include <dlfcn.h>
 #include <optional>
 #include <string>
 #include <sys/mman.h>
@@ -22,16 +22,11 @@ bool isShortOf(const char* name) {
 [[maybe_unused]] const auto narrowing =
     isShortOf("digits") ? std::optional<fftx::NarrowLongDouble>(std::in_place) : std::nullopt;
 
-template <class Function>
-Function* realFunction(Function*, const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
-
 } // namespace
 
 extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
     if (size < 1 << 16 || !isShortOf("device-memory"))
-        return realFunction(clCreateBuffer, "clCreateBuffer")(context, flags, size, host, status);
+        return FFTX_NEXT(clCreateBuffer)(context, flags, size, host, status);
     if (status != nullptr)
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return nullptr;
@@ -39,7 +34,7 @@ extern "C" cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t 
 
 extern "C" int memfd_create(const char* name, unsigned int flags) noexcept {
     if (!isShortOf("shared-memory"))
-        return realFunction(memfd_create, "memfd_create")(name, flags);
+        return FFTX_NEXT(memfd_create)(name, flags);
     errno = ENOMEM;
     return -1;
 }

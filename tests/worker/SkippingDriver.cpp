@@ -4,12 +4,13 @@
 //   FFTX_BROKEN_KERNELS    do not compile
 //   FFTX_FATAL_KERNELS     cost the context, so that every wait fails from then on
 // FFTX_LAUNCH_LOG names a file that gets a line for each launch, and FFTX_POSE_AS_GPU makes the device one.
+#include "../support/NextDefinition.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <array>
 #include <cstdlib>
-#include <dlfcn.h>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -18,11 +19,6 @@
 namespace {
 
 bool isContextLost = false;
-
-template <class Function>
-Function* nextDefinition(Function*, const char* name) {
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
 
 template <class Test>
 bool anyListed(const char* variable, const Test& test) {
@@ -52,12 +48,12 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
         sizes[0] -= local != nullptr ? local[0] : 1;
     if (sizes[0] == 0)
         return clEnqueueMarkerWithWaitList(queue, waitCount, waitList, event);
-    return nextDefinition(clEnqueueNDRangeKernel, "clEnqueueNDRangeKernel")(queue, kernel, rank, offset, sizes.data(),
-                                                                            local, waitCount, waitList, event);
+    return FFTX_NEXT(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, sizes.data(), local, waitCount, waitList,
+                                             event);
 }
 
 extern "C" cl_int clFinish(cl_command_queue queue) {
-    const cl_int status = nextDefinition(clFinish, "clFinish")(queue);
+    const cl_int status = FFTX_NEXT(clFinish)(queue);
     return isContextLost ? CL_OUT_OF_RESOURCES : status;
 }
 
@@ -70,11 +66,11 @@ extern "C" cl_program clCreateProgramWithSource(cl_context context, cl_uint coun
                   [&](const std::string& start) { return source.find("void " + start) != std::string::npos; }))
         source += "\n#error this compiler is broken\n";
     const char* text = source.c_str();
-    return nextDefinition(clCreateProgramWithSource, "clCreateProgramWithSource")(context, 1, &text, nullptr, status);
+    return FFTX_NEXT(clCreateProgramWithSource)(context, 1, &text, nullptr, status);
 }
 
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* needed) {
-    const cl_int status = nextDefinition(clGetDeviceInfo, "clGetDeviceInfo")(device, name, size, value, needed);
+    const cl_int status = FFTX_NEXT(clGetDeviceInfo)(device, name, size, value, needed);
     if (name == CL_DEVICE_TYPE && value != nullptr && std::getenv("FFTX_POSE_AS_GPU") != nullptr)
         *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     return status;
