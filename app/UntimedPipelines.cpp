@@ -15,8 +15,7 @@ Settings UntimedPipelines::settled(Settings settings) {
 }
 
 Pipeline& UntimedPipelines::suiting(const Job& job) const {
-    const bool needsOpenCl =
-        job.device.backend != Backend::Fftw || !job.transform.pre.empty() || !job.transform.post.empty();
+    const bool needsOpenCl = job.device.backend != Backend::Fftw || job.transform.hasCustomCode();
     return needsOpenCl ? *m_worker : *m_local;
 }
 

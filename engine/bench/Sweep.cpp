@@ -3,7 +3,6 @@
 #include "backends/fftw/Fftw.h"
 #include "bench/Forecast.h"
 #include "bench/SweepTargets.h"
-#include "compute/Staging.h"
 #include "core/DTypes.h"
 #include "core/Memory.h"
 #include "core/Text.h"
@@ -108,12 +107,6 @@ void requireRoomToMeasure(const SweepCase& sweepCase) {
                                                      formatBytes(bytes), formatBytes(available)));
 }
 
-bool isStagedRoute(const RouteReport& route, const TransformSettings& transform) {
-    // FFTW sends its data to an OpenCL device for custom code.
-    return (route.backend == Backend::Fftw && !(transform.pre.empty() && transform.post.empty())) ||
-           std::ranges::any_of(route.steps, [](const std::string& step) { return step.ends_with(stagedStepMark); });
-}
-
 bool wantsFftwTime(const SweepRequest& request, const BenchRow& row) {
     return row.timing && request.timesFftw && presetInfo(request.preset).timesFftw && row.backend != Backend::Fftw;
 }
@@ -166,7 +159,7 @@ private:
             m_pipeline.tune(job, progress);
         row.route = m_pipeline.run(job, progress);
         row.spec.precision = row.route->precision;
-        row.isStaged = isStagedRoute(*row.route, job.transform);
+        row.isStaged = row.route->isStaged;
         row.error = m_pipeline.check(job, progress);
         row.timing = m_pipeline.time(job, progress);
         row.status = row.error->pass ? BenchStatus::Ok : BenchStatus::Inaccurate;

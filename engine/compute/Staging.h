@@ -10,7 +10,4 @@ namespace fftx {
 /// helper kernels through the host does that itself.
 bool isPlainCopy(const Remap& remap);
 
-/// Ends the description of each step that leaves the device.
-inline constexpr std::string_view stagedStepMark = " (staged through the host)";
-
 } // namespace fftx

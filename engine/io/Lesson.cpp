@@ -48,7 +48,7 @@ DocumentJson withLessonChanges(DocumentJson base, const DocumentJson& object, co
 }
 
 void refuseCodeInLesson(const Settings& settings) {
-    if (hasCustomCode(settings))
+    if (settings.transform.hasCustomCode())
         throw Error(ErrorCode::BadData, "A lesson cannot hold custom device code.",
                     "Share that as a project, which asks before it runs the code.");
 }

@@ -157,12 +157,8 @@ bool hasProjectEnding(const std::string& path) {
     return lowercase(path).ends_with(projectEnding);
 }
 
-bool hasCustomCode(const Settings& settings) {
-    return !settings.transform.pre.empty() || !settings.transform.post.empty();
-}
-
 bool pinRunsCode(const Project& project) {
-    return project.pinned && !project.pinnedResult && hasCustomCode(*project.pinned);
+    return project.pinned && !project.pinnedResult && project.pinned->transform.hasCustomCode();
 }
 
 } // namespace fftx

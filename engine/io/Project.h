@@ -72,7 +72,6 @@ std::map<std::string, std::string*> pathsBySetting(Settings& settings);
 std::vector<std::string*> pathsIn(Settings& settings);
 
 bool hasProjectEnding(const std::string& path);
-bool hasCustomCode(const Settings& settings);
 /// Whether opening the project would run custom code for its pin.
 bool pinRunsCode(const Project& project);
 

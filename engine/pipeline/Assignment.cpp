@@ -47,8 +47,7 @@ Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
     resolveJob(job); // Wrong usage is reported before any driver is loaded.
     Assignment result{.prepare = job.prepare};
-    result.placing =
-        placingForDouble(job, hardware.place(job.device, !job.transform.pre.empty() || !job.transform.post.empty()));
+    result.placing = placingForDouble(job, hardware.place(job.device, job.transform.hasCustomCode()));
     result.resolved = resolveJob(job, result.placing.hasDouble);
     const ResolvedJob& resolved = result.resolved;
     if (!result.placing.notice.empty())
@@ -83,6 +82,7 @@ Assignment assign(const Job& job, Hardware& hardware,
 
 RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangement) {
     const Library& library = *assignment.executor.library;
+    const bool sendsDataToCode = library.compute()->limits().isHost && !assignment.request.spec.code.empty();
     RouteReport report{.device = library.compute()->limits().name,
                        .backend = library.backend(),
                        .tuning = library.tuning(),
@@ -93,6 +93,7 @@ RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangemen
                        .outputLayout = arrangement.problem.out.layout,
                        .memoryBytes = arrangement.memoryBytes,
                        .usesCallbacks = arrangement.recipe.usesCallbacks,
+                       .isStaged = arrangement.recipe.isStaged || sendsDataToCode,
                        .awaitsTuning = assignment.awaitsTuning,
                        .warnings = assignment.resolved.warnings};
     if (arrangement.piece)

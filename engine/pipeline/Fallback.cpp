@@ -63,6 +63,8 @@ void withFallback(const Assignment& assignment, Purpose purpose, Hardware& hardw
                   const std::function<void(const Assignment&)>& work) {
     const TransformSpec& spec = assignment.request.spec;
     const ComputeLimits& device = deviceOf(assignment.executor, spec);
+    if (device.isHost && assignment.alternatives.empty())
+        return work(assignment);
     std::vector<std::string> problems;
     // These may have nothing to do with the library, which only the success of another shows.
     std::vector<std::pair<std::string, TrialVerdict>> suspicions;

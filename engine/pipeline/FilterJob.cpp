@@ -43,7 +43,7 @@ FilterJob filterJobOf(Job job, const Settings& settings) {
 Job jobForFilter(const FilterJob& whole) {
     Job job = whole.job;
     const TransformSettings& chosen = whole.job.transform;
-    if (!chosen.pre.empty() || !chosen.post.empty() || chosen.inverse || chosen.kind == Kind::C2R || chosen.length)
+    if (chosen.hasCustomCode() || chosen.inverse || chosen.kind == Kind::C2R || chosen.length)
         job.data.warnings.emplace_back("A filter takes the data as a signal, and runs its own forward and inverse "
                                        "transforms: the direction and any custom code play no part.");
     job.transform = {.axes = chosen.axes, .precision = chosen.precision};

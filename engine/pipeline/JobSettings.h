@@ -51,6 +51,7 @@ struct TransformSettings {
     std::string post;
     bool separateKernels = false;
 
+    bool hasCustomCode() const { return !pre.empty() || !post.empty(); }
     bool operator==(const TransformSettings&) const = default;
 };
 

@@ -47,6 +47,8 @@ struct RouteReport {
     Index memoryBytes = 0;
     /// Whether any custom code runs as a clFFT callback.
     bool usesCallbacks = false;
+    /// A step copies the data between the host and a device, so the time says little of the library.
+    bool isStaged = false;
     /// Auto has yet to be tuned for this job, and runs its first candidate meanwhile.
     bool awaitsTuning = false;
     /// After a run: the data holds NaN or Inf.

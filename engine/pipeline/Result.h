@@ -13,6 +13,8 @@ struct Result {
     Array input;
     Array output;
     Array difference;
+    /// The library whose error `difference` is.
+    std::optional<Backend> differing;
 };
 
 } // namespace fftx

@@ -14,6 +14,7 @@ ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vect
         result.input = pipeline.fetch(job, Stage::Input, progress);
     if (std::ranges::count(plots, PlotKind::Error) > 0)
         result.difference = pipeline.fetch(job, Stage::Difference, progress);
+    result.differing = route.backend;
     return {result, route};
 }
 

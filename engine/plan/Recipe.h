@@ -57,6 +57,8 @@ struct Recipe {
     /// It uses chirp-z or hardware twiddles, and gets three times the error limit.
     bool isCoarse = false;
     bool usesCallbacks = false;
+    /// A step copies the data to the host and back.
+    bool isStaged = false;
 };
 
 /// Takes the first route that fits.

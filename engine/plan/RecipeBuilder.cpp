@@ -77,8 +77,10 @@ Recipe RecipeBuilder::finish() {
     for (Step& step : m_recipe.steps) {
         auto* const helper = std::get_if<RemapStep>(&step);
         if (helper != nullptr && m_library.compute()->limits().stagesThroughHost &&
-            (helper->addTables || !isPlainCopy(helper->remap)))
-            helper->description += stagedStepMark;
+            (helper->addTables || !isPlainCopy(helper->remap))) {
+            helper->description += " (staged through the host)";
+            m_recipe.isStaged = true;
+        }
     }
     return std::move(m_recipe);
 }

@@ -1,7 +1,5 @@
 #include "bench/FakeDevice.h"
 
-#include "compute/Staging.h"
-
 namespace fftx {
 
 FakeDevice::FakeDevice() {
@@ -24,7 +22,7 @@ RouteReport FakeDevice::route(const std::string& call, const Job& job, const Pro
     return {.backend = job.device.backend == Backend::Auto ? Backend::VkFft : job.device.backend.value(),
             .precision = spec.precision,
             .route = job.device.memoryLimitMiB > 0 ? Route::Streamed : Route::Native,
-            .steps = {"Gather" + std::string(isStaged(spec, job.device.backend.value()) ? stagedStepMark : "")}};
+            .isStaged = isStaged(spec, job.device.backend.value())};
 }
 
 ErrorReport FakeDevice::check(const Job& job, const Progress& progress) {

@@ -48,9 +48,11 @@ Index stagedStepCount(const TransformSpec& given, bool isPlanar = false) {
                                       {spec.inputType(), Layout::packed(spec.inputShape()), isPlanar},
                                       {spec.outputType(), Layout::packed(spec.outputShape())}},
                                      StagingLibrary());
-    return std::ranges::count_if(recipe.steps, [](const Step& step) {
-        return std::visit([](const auto& known) { return known.description.ends_with(stagedStepMark); }, step);
+    const Index count = std::ranges::count_if(recipe.steps, [](const Step& step) {
+        return std::visit([](const auto& known) { return known.description.ends_with("through the host)"); }, step);
     });
+    EXPECT_EQ(recipe.isStaged, count > 0);
+    return count;
 }
 
 TEST(Staging, SparesCopiesProjectionsAndScales) {

@@ -116,7 +116,7 @@ void ResultsTable::useCurrentCase() {
     m_workspace.edit(tr("Use a benchmark case"), [this](Settings& settings) {
         const Settings chosen = currentCase();
         // The row may be from someone else's file.
-        if (hasCustomCode(chosen))
+        if (chosen.transform.hasCustomCode())
             throw Error(ErrorCode::Usage, "This case runs custom device code.",
                         "Copy it as a command, and read the code first.");
         changeSource(settings, chosen.source);

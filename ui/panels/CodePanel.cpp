@@ -187,7 +187,7 @@ void CodePanel::showState() {
     m_apply->setEnabled(isEdited);
     const RunState state = m_workspace.runner().state();
     const bool hasRun = state == RunState::Measuring || state == RunState::Done;
-    m_compare->setEnabled(hasCustomCode(settings) && hasRun && !isEdited && !m_isComparing);
+    m_compare->setEnabled(settings.transform.hasCustomCode() && hasRun && !isEdited && !m_isComparing);
 
     const auto& failure = m_workspace.runner().failure();
     const bool isRejected = failure && failure->code() == ErrorCode::UserCode;

@@ -71,7 +71,7 @@ void DevicePicker::showDevices() {
     const auto chosen = chosenDevice(inventory, settings.device);
     m_device->setChoices(choices, chosen ? deviceChoiceFor(inventory->devices, *chosen) : settings.device.device);
 
-    const bool isUnused = chosen && settings.device.backend == Backend::Fftw && !hasCustomCode(settings);
+    const bool isUnused = chosen && settings.device.backend == Backend::Fftw && !settings.transform.hasCustomCode();
     m_device->setEnabled(!isUnused);
     describeControl(m_device, tr("Device"),
                     isUnused ? tr("FFTW runs on the processor. Choose another library to use an OpenCL device.")

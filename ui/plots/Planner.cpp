@@ -335,9 +335,11 @@ PlotPlan Planner::errorPlan() const {
     PlotPlan plan = framed(m_scene.output, m_scene.xAxis, m_scene.yAxis);
     const bool isLinear = m_scene.view.linear || !plan.isSpectrum;
     const Precision precision = m_scene.result.resolved.spec.precision;
-    plan.notes.emplace_back(precision == Precision::Single ? "against FFTW in double"
-                            : hasWiderReference(precision) ? "against FFTW in long double"
-                                                           : "against FFTW, which is no better here");
+    const std::string library = m_scene.result.differing ? displayName(*m_scene.result.differing) + " " : "";
+    plan.notes.push_back(fmt::format("{}against FFTW{}", library,
+                                     precision == Precision::Single ? " in double"
+                                     : hasWiderReference(precision) ? " in long double"
+                                                                    : ", which is no better here"));
     plan.value = {.name = isLinear && isPowerScale(m_scene.scale) ? "Power of the error" : "Absolute error"};
     plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
     plan.roundOff = 0;

@@ -153,7 +153,7 @@ void Documents::openProject(const Project& project, const QString& path, const s
         if (then)
             then();
     };
-    if (hasCustomCode(project.settings) || pinRunsCode(project))
+    if (project.settings.transform.hasCustomCode() || pinRunsCode(project))
         askForCodeConsent(m_window, project, answer);
     else
         answer(true);

@@ -111,10 +111,10 @@ QDockWidget* MainWindow::makeCodeDock() {
     dock->setWidget(panel);
     connect(panel, &CodePanel::wantsToBeSeen, dock, &QWidget::show);
     addDockWidget(Qt::RightDockWidgetArea, dock);
-    dock->setVisible(hasCustomCode(m_workspace.settings()));
+    dock->setVisible(m_workspace.settings().transform.hasCustomCode());
     // Code that changes the result must never be at work unseen.
     connect(&m_workspace.store(), &SettingsStore::changed, dock, [this, dock](const Settings& before) {
-        if (hasCustomCode(m_workspace.settings()) && !hasCustomCode(before))
+        if (m_workspace.settings().transform.hasCustomCode() && !before.transform.hasCustomCode())
             dock->show();
     });
     return dock;

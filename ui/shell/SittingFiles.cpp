@@ -28,11 +28,12 @@ QString sittingPinPath(const QString& id) {
 std::vector<std::string> contentsOfSitting(const Sitting& sitting) {
     const Settings& settings = sitting.project.settings;
     std::vector<std::string> contents;
-    for (const auto& [name, isThere] : {std::pair("mask", hasMask(settings)),
-                                        {"own signal", hasOwnSignal(settings)},
-                                        {"code", hasCustomCode(settings) || !sitting.unappliedCode.isEmpty()},
-                                        {"pin", sitting.project.pinned.has_value()},
-                                        {"benchmarks", sitting.benchmarks != nullptr}}) {
+    for (const auto& [name, isThere] :
+         {std::pair("mask", hasMask(settings)),
+          {"own signal", hasOwnSignal(settings)},
+          {"code", settings.transform.hasCustomCode() || !sitting.unappliedCode.isEmpty()},
+          {"pin", sitting.project.pinned.has_value()},
+          {"benchmarks", sitting.benchmarks != nullptr}}) {
         if (isThere)
             contents.emplace_back(name);
     }

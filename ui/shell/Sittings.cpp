@@ -150,7 +150,7 @@ bool Sittings::goesBeyondLesson(const Settings& settings) const {
     const LessonStep* step = m_parts.window.lessons().step();
     const auto isLike = [&](const Settings& written) {
         return settings.filter.strokes == written.filter.strokes && settings.source.path == written.source.path &&
-               settings.source.generator.text == written.source.generator.text && !hasCustomCode(settings);
+               settings.source.generator.text == written.source.generator.text && !settings.transform.hasCustomCode();
     };
     return step && !isLike(step->settings) && !isLike(step->pinned.value_or(step->settings));
 }

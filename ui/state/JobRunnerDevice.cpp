@@ -150,6 +150,8 @@ WorkerLane::WorkerWork JobRunner::measuringWork() {
                 if (m_outcome.request != m_active->id)
                     return;
                 m_outcome.result.difference = difference;
+                if (m_outcome.route)
+                    m_outcome.result.differing = m_outcome.route->backend;
                 emit resultChanged();
             });
         }

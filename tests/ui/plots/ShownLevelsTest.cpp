@@ -149,6 +149,7 @@ TEST_F(ShownLevels, ErrorPartsAndCursorFollowTheScale) {
     EXPECT_EQ(plans[0]->value.unit, "V");
     EXPECT_NEAR(drawn(plans[2], 0, 10), 20 * std::log10(3), 1e-9);
     EXPECT_EQ(plans[2]->value.unit, "dB re 1 V");
+    EXPECT_THAT(plans[2]->notes, Contains(testing::StartsWith("FFTW against FFTW")));
     plans[1]->binScale->get();
     EXPECT_EQ(describeBinLevel(*plans[1], plans[1]->layers[0], 10, figure.result.output.value({10}), 4),
               "amplitude 3 V");

@@ -111,7 +111,7 @@ TEST_F(DisplacedWork, AnExampleKeepsTheDraftThatItReplacesAndAppliesNoOther) {
     EXPECT_THAT(recentWork(), ElementsAre("noise (code)")) << "An example is nobody's work.";
     restoreWork("noise (code)");
     EXPECT_EQ(code("pre"), "v *= half a thou");
-    EXPECT_FALSE(hasCustomCode(settings()));
+    EXPECT_FALSE(settings().transform.hasCustomCode());
 }
 
 TEST_F(DisplacedWork, NoCodeAndUndoKeepTheDraftsThatTheyReplace) {

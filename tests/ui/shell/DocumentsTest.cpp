@@ -72,7 +72,7 @@ TEST_F(Documenting, CodeInAProjectRunsOnlyWithConsent) {
         dropFile(path("code.fftx"));
         auto& dialog = find<QDialog>("code-consent");
         EXPECT_EQ(dialog.findChild<QPlainTextEdit*>()->toPlainText(), "v *= 3;");
-        EXPECT_FALSE(hasCustomCode(settings()));
+        EXPECT_FALSE(settings().transform.hasCustomCode());
         clickButton(dialog, button);
         EXPECT_TRUE(eventually([this] { return !m_window->findChild<QDialog*>("code-consent"); }));
         awaitPicture();
