@@ -253,7 +253,8 @@ private:
             const bool crossesTime = m_timeAxis >= 0 && axis != m_timeAxis && length <= mostChannels &&
                                      (isUncalibrated(m_info.axes[axis]) || length <= fewChannels);
             // numpy.savez(file, t, x) names the times "arr_0".
-            const bool crossesPositions = m_sampled >= 0 && axis != m_sampled && length <= fewChannels &&
+            const bool crossesPositions = m_sampled >= 0 && axis != m_sampled &&
+                                          (length <= fewChannels || m_info.axes[m_sampled].name.starts_with("arr_")) &&
                                           isUncalibrated(m_info.axes[axis]) && !isUncalibrated(m_info.axes[m_sampled]);
             if (crossesTime || crossesPositions || (!labels.empty() && m_timeAxis < 0))
                 return m_opened.setChannels(axis, std::move(labels));

@@ -1,5 +1,6 @@
 #include "io/containers/StatedRate.h"
 
+#include "core/Text.h"
 #include "io/Units.h"
 #include "io/containers/ArrayValues.h"
 
@@ -13,12 +14,12 @@ namespace fftx {
 namespace {
 
 /// The step in seconds, if the name is that of a rate or a step. `value` is asked only then.
-std::optional<double> stepNamed(const std::string& name, std::string unit, const Attributes& beside,
+std::optional<double> stepNamed(const std::string& name, std::string unit, const std::string& timeUnit,
                                 const std::function<double()>& value) {
     static const QRegularExpression gaps("[ _()\\[\\]-]");
     static const QRegularExpression pattern(
         "^(?:(fs|sr|s?rate|sfreq|fsamp(?:le)?|samp(?:le|ling)?(?:rate|freq(?:uency)?))(hz|khz|mhz)?|"
-        "(?:dt|ts|deltat|tinterval|xspacing|xinc(?:rement)?|wfincrement|timestep|interval|isi|sampl(?:e|ing)(?:"
+        "(?:dt|ts|step|deltat|tinterval|xspacing|xinc(?:rement)?|wfincrement|timestep|interval|isi|sampl(?:e|ing)(?:"
         "interval|period))"
         "(s|sec|ms|us|ns)?)$");
     const auto match = pattern.match(QString::fromStdString(name).remove(gaps).toLower());
@@ -27,17 +28,18 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
         return std::nullopt;
     if (unit.empty())
         unit = (match.captured(2) + match.captured(3)).toStdString();
-    if (unit.empty() && match.captured(1).isEmpty())
-        unit = unitBeside(beside, "time");
-    if (name == "isi" && unit.empty())
+    if (unit.empty() && (name == "isi" || lowercase(name).starts_with("step")))
         return std::nullopt;
+    if (unit.empty() && match.captured(1).isEmpty())
+        unit = timeUnit;
+
     const double number = value();
     double step = number * (unit.empty() ? 1 : unitFactor(unit, "s").value_or(0));
     if (!match.captured(1).isEmpty()) {
         const QString multiple = QString::fromStdString(unit).toLower();
         step = (multiple == u"khz" ? 1e-3 : multiple == u"mhz" ? 1e-6 : multiple == u"ghz" ? 1e-9 : 1) / number;
-        // Much else is called a rate.
-        if (match.captured(1) == u"rate" && step > 1)
+        // Much else is called a rate, even an interval.
+        if ((match.captured(1) == u"rate" && step > 1) || unitFactor(unit, "s"))
             return std::nullopt;
     }
     return step > 0 && std::isnormal(step) && std::isnormal(1 / step) ? std::optional(step) : std::nullopt;
@@ -59,33 +61,58 @@ double scalarOf(const StoredArray& scalar) {
     return source->read(all, {}).value(all.start).real();
 }
 
-std::optional<StatedStep> stepAmong(const Attributes& attributes) {
+/// A number with its unit beside it, or a text such as "2 ms".
+std::pair<double, std::string> quantityIn(const Attributes& attributes, const std::string& name) {
+    if (const std::optional<double> number = attributes.number(name))
+        return {*number, unitBeside(attributes, name)};
+    static const QRegularExpression quantity(R"(^\s*(\d[\d.]*(?:[eE][-+]?\d+)?)\s*(\p{L}*)\s*$)");
+    const auto match = quantity.match(QString::fromStdString(attributes.text(name)));
+    const std::string unit = match.captured(2).toStdString();
+    return {match.captured(1).toDouble(), unit.empty() ? unitBeside(attributes, name) : unit};
+}
+
+/// The nearest "time_unit" or the like; empty if there is none.
+std::string timeUnitAround(const Container& container, const StoredArray& array) {
+    std::vector<const Attributes*> around{&array.attributes};
+    for (auto group = container.groups.rbegin(); group != container.groups.rend(); ++group) {
+        if (array.group().starts_with(group->first))
+            around.push_back(&group->second);
+    }
+    for (const Attributes* attributes : around) {
+        for (const char* name : {"time", "t", "x"}) {
+            if (std::string unit = unitBeside(*attributes, name); unitFactor(unit, "s"))
+                return unit;
+        }
+    }
+    return {};
+}
+
+std::optional<StatedStep> stepAmong(const Attributes& attributes, const std::string& timeUnit) {
     for (const auto& entry : attributes.byName) {
-        const std::optional<double> number = attributes.number(entry.first);
-        if (const auto step = stepNamed(entry.first, unitBeside(attributes, entry.first), attributes,
-                                        [&] { return number.value_or(0); }))
+        const auto quantity = quantityIn(attributes, entry.first);
+        if (const auto step = stepNamed(entry.first, quantity.second, timeUnit, [&] { return quantity.first; }))
             return StatedStep{*step, entry.first};
     }
     return std::nullopt;
 }
 
 std::optional<StatedStep> stepInGroup(const Container& container, const std::string& group, const StoredArray& array) {
-    const auto found = container.groups.find(group);
-    const Attributes shared = found == container.groups.end() ? Attributes() : found->second;
+    const std::string timeUnit = timeUnitAround(container, array);
     for (const bool isItsOwn : {true, false}) {
         for (const StoredArray& scalar : container.arrays) {
             if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != group)
                 continue;
             const std::string name = isItsOwn ? nameWithout(scalar.leaf(), array.leaf()) : scalar.leaf();
             if (const auto step =
-                    stepNamed(name, statedUnit(scalar.attributes), shared, [&] { return scalarOf(scalar); }))
+                    stepNamed(name, statedUnit(scalar.attributes), timeUnit, [&] { return scalarOf(scalar); }))
                 return StatedStep{*step, scalar.leaf()};
             // Neurodata Without Borders notes the rate on the time of the start.
-            if (auto step = name == "starting_time" ? stepAmong(scalar.attributes) : std::nullopt)
+            if (auto step = name == "starting_time" ? stepAmong(scalar.attributes, timeUnit) : std::nullopt)
                 return step;
         }
     }
-    return stepAmong(shared);
+    const auto attributes = container.groups.find(group);
+    return attributes == container.groups.end() ? std::nullopt : stepAmong(attributes->second, timeUnit);
 }
 
 /// Those around the array, nearest first; then those beside them that hold only settings, such as "params.".
@@ -115,7 +142,7 @@ std::vector<std::string> groupsThatDescribe(const Container& container, const st
 } // namespace
 
 std::optional<StatedStep> statedStepOf(const Container& container, const StoredArray& array) {
-    if (auto step = stepAmong(array.attributes))
+    if (auto step = stepAmong(array.attributes, timeUnitAround(container, array)))
         return step;
     for (const std::string& group : groupsThatDescribe(container, array.group())) {
         if (auto step = stepInGroup(container, group, array))
@@ -125,6 +152,8 @@ std::optional<StatedStep> statedStepOf(const Container& container, const StoredA
 }
 
 std::optional<Axis> statedSpacingOf(const Container& container, const StoredArray& array, char letter) {
+    if (const auto [step, unit] = quantityIn(array.attributes, {'d', letter}); step > 0)
+        return spacedAxis(std::string(1, letter), step, unit.empty() ? "unit" : unit);
     for (const StoredArray& scalar : container.arrays) {
         if (valueCountOf(scalar.info.shape) != 1 || scalar.group() != array.group())
             continue;

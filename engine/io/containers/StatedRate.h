@@ -14,7 +14,7 @@ struct StatedStep {
 /// The nearest one: an attribute of the array, then a scalar or an attribute of its group, then of those around it.
 std::optional<StatedStep> statedStepOf(const Container& container, const StoredArray& array);
 
-/// The spacing along x, y or z, from a scalar such as "dx" or "pixel_size_um" beside the array.
+/// The spacing along x, y or z, from an attribute "dx", or a scalar such as "dx" or "pixel_size_um" beside the array.
 std::optional<Axis> statedSpacingOf(const Container& container, const StoredArray& array, char letter);
 
 } // namespace fftx

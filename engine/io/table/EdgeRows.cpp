@@ -153,7 +153,8 @@ FirstRow judgeFirstRow(const Table& table) {
     const bool isPython = zero == ZeroSpelling::LikelyPointed && !table.metadata.isSheet;
     if (isPython && (fit->standsOut || !fit->isSmooth))
         return FirstRow::Heading;
-    return fit->isSmooth && !fit->standsOut && !isPython ? FirstRow::Sample : FirstRow::Doubtful;
+    const bool isLikely = fit->isSmooth && !fit->standsOut && !isPython && !isRoundLength(table.rows() - 1);
+    return isLikely ? FirstRow::Sample : FirstRow::Doubtful;
 }
 
 bool startsWithHeading(const OpenRequest& request, Table& table) {

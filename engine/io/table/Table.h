@@ -52,6 +52,8 @@ struct TableColumn {
     /// The texts in a column that has only a few, and for each row 0 or the position of its text from 1.
     std::vector<std::string> words;
     std::vector<std::uint8_t> wordOfRow;
+    /// pandas's numbers of the rows, which slicing and sorting leave as they were.
+    bool isIndex = false;
 };
 
 /// What an instrument wrote about its samples.

@@ -115,6 +115,20 @@ bool areComplexParts(const TableColumn& first, const TableColumn& second) {
            (names == "i,q" || names == "re,im" || names == "real,imag" || names == "real,imaginary");
 }
 
+/// Its numbers for the columns are no names, and those for the rows no seconds.
+void undoPandasLabels(Table& table) {
+    TableColumn& first = table.columns.front();
+    const auto allWithin = [&](double low, double high) {
+        return std::ranges::all_of(first.values, [&](double value) { return value >= low && value <= high; });
+    };
+    const bool isBlank = table.hasNames && (first.name.empty() || first.name == "Unnamed: 0");
+    const bool mayBeYears = allWithin(1600, 2200);
+    first.isIndex = isBlank && first.kind == CellKind::Number && first.unit.empty() && allWithin(0, 1e7) &&
+                    !mayBeYears && first.firstValue.find_first_of(".,") == std::string::npos && areWhole(first.values);
+    for (std::size_t column = 0; table.metadata.numbersColumns && column < table.columns.size(); ++column)
+        table.columns[column].name.clear();
+}
+
 bool looksLikeMatrix(const Table& table, bool hasTime) {
     const Index columns = std::count_if(table.columns.begin(), table.columns.end(), holdsSignal);
     if (table.hasNames || table.columns.front().isSettings || table.columns.front().kind >= CellKind::Date)
@@ -282,8 +296,7 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     Table table =
         turned ? parseTable(request, std::exchange(*turned, {}), {Separator::Tab, dialect.decimal, dialect.isSheet}, 0)
                : parseTable(request, std::exchange(text, {}), dialect, settings.skipLines);
-    for (std::size_t column = 0; table.metadata.numbersColumns && column < table.columns.size(); ++column)
-        table.columns[column].name.clear();
+    undoPandasLabels(table);
     dropRowsThatAreNoSamples(request, table);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
@@ -315,7 +328,7 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
         nameChannels(opened, channels);
     }
     info.hasUnnamedTimes = !time.times.empty() && table.isUnnamed() && settings.timeColumn.empty() &&
-                           table.columns[*timeColumn].kind == CellKind::Number;
+                           table.columns[*timeColumn].kind == CellKind::Number && !table.columns[*timeColumn].isIndex;
     info.table = settings;
     info.table.separator = dialect.separator;
     info.table.decimal = dialect.decimal;

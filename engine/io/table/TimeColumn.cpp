@@ -24,11 +24,27 @@ bool ticksLikeClock(const std::vector<double>& values, const ColumnTrend& trend,
            (trend.rises == trend.steps || usualRise(values) != 1);
 }
 
-/// Stamps with too few digits rise in like stairs. Whole ones may number trials, unless they count from 1970.
-bool areCoarseStamps(const std::vector<double>& values, const ColumnTrend& trend) {
-    const bool countsFrom1970 = values.front() >= 9e8;
-    return trend.falls == 0 && trend.rises >= 4 && 10 * stepsNearUsual(values, 0.02) >= 9 * trend.rises &&
-           (countsFrom1970 || (std::abs(values.front()) <= usualRise(values) && !areWhole(values)));
+/// What a column with no heading does that a clock would, although rows come late or twice and stamps are coarse.
+bool risesAsStamps(const Table& table, const TableColumn& column, const ColumnTrend& trend, bool isFirst) {
+    const std::vector<double>& values = column.values;
+    if (!column.name.empty() || trend.rises < 4)
+        return false;
+    const bool seldomFalls = trend.falls <= 1 + trend.rises / 10;
+    if (values.front() >= 9e8)
+        return seldomFalls && (isFirst || 5 * stepsNearUsual(values, 0.3) >= 4 * trend.rises);
+    if (!isFirst)
+        return false;
+    if (table.columns.front().isIndex && !trend.goesOneWay()) {
+        std::vector<double> sorted = values;
+        std::erase_if(sorted, [](double value) { return std::isnan(value); });
+        std::ranges::sort(sorted);
+        return ColumnTrend(sorted).risesEvenly();
+    }
+    if (10 * trend.rises >= 9 * trend.steps)
+        return trend.rises >= 15 && trend.falls <= 1 + trend.steps / 50 && (trend.falls == 0 || usualRise(values) != 1);
+    // Whole stairs may number trials.
+    return trend.falls == 0 && !areWhole(values) &&
+           (trend.rises >= 16 || std::abs(values.front()) <= usualRise(values));
 }
 
 /// How sure it is that a column holds the times; 0 for not at all.
@@ -42,6 +58,8 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     }
     if (column.kind != CellKind::Number)
         return 0;
+    if (column.isIndex)
+        return 1;
     if (isNamed && isCounterName(column.name) && column.unit.empty() && trend.goesOneWay() && areWhole(column.values))
         return 1;
     if (mayNameTemperature(column.name) && column.name.front() == 'T' && column.unit.empty())
@@ -57,7 +75,7 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
     // Small whole numbers leave their unit in doubt, which another clock may not.
     if (isNamed && trend.goesOneWay())
         return column.values.front() < 1e7 && areWhole(column.values) ? 3 : 4;
-    if (isNamed && (isFirst || isJulianDayName(column.name)))
+    if (isNamed && (isFirst || table.columns.front().isIndex || isJulianDayName(column.name)))
         return 3;
     if (unitFactor(column.unit, "s") && trend.goesOneWay())
         return 3;
@@ -73,7 +91,7 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
         std::ranges::any_of(table.columns, [](const TableColumn& other) { return lowercase(other.name) == "z"; });
     const bool mayBeTime = column.name.empty() || (lowercase(column.name) == "x" && !hasThreeComponents) ||
                            unitFactor(column.unit, "m") || isAbscissa(table, index);
-    if (isFirst && column.name.empty() && areCoarseStamps(column.values, trend))
+    if (risesAsStamps(table, column, trend, isFirst))
         return 2;
     if (isFirst)
         return trend.risesEvenly() || (mayBeTime && (alwaysRises || ticksLikeClock(column.values, trend, 0.02))) ? 2
@@ -222,7 +240,7 @@ bool countsRows(const TableColumn& column) {
         return false;
     const ColumnTrend trend(column.values);
     return trend.steps >= 2 && trend.smallest == 1 && trend.largest == 1 &&
-           (column.values[0] == 0 || column.values[0] == 1);
+           (column.values[0] == 0 || column.values[0] == 1 || column.isIndex);
 }
 
 std::optional<std::size_t> findTimeColumn(const Table& table, const TableSettings& settings) {
@@ -247,8 +265,10 @@ std::optional<std::size_t> findTimeColumn(const Table& table, const TableSetting
     int bestLikelihood = 0;
     Index bestTurns = 0;
     for (const std::size_t column : filled) {
-        const bool isFirst = column == filled[0] || (column == filled[1] && !table.columns[column].name.empty() &&
-                                                     filled.size() > 2 && countsRows(table.columns[filled[0]]));
+        const TableColumn& first = table.columns[filled[0]];
+        const bool followsCounter = column == filled[1] && filled.size() > 2 &&
+                                    (first.isIndex || (!table.columns[column].name.empty() && countsRows(first)));
+        const bool isFirst = column == filled[0] || followsCounter;
         const int likelihood = isWanted[column] ? 0 : timeLikelihood(table, column, isFirst);
         // Of two clocks, one may be printed too coarsely to tell the rows apart.
         const auto isFiner = [&](const TableColumn& own) {

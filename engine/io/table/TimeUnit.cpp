@@ -134,6 +134,8 @@ private:
             return areWithin(1000, 3000) ? "year" : "";
         if (const std::optional<double> stated = m_table.metadata.step)
             return unitByStatedStep(*stated);
+        if (m_column.isIndex)
+            return "";
         // A simulator's sweeps of other quantities have larger steps.
         if (isAbscissa(m_table, m_time.columns.front()) && (m_name == "x" ? !areWhole(m_times) : usualStep() < 1e-4))
             return assumeSeconds();
@@ -203,7 +205,8 @@ private:
         // Hours and minutes as parts of a day are also the rates of cameras.
         const bool suitsDurations =
             isPartOf(1e-4, {288, 1440, 2880}) || (m_table.metadata.isSheet && isPartOf(1e-4, {24, 48, 96, 144, 720}));
-        const bool isCount = areWhole(m_times) && (step > 1 || m_name.find("stamp") != std::string::npos);
+        const bool isCount =
+            areWhole(m_times) && (step > 1 || m_name.empty() || m_name.find("stamp") != std::string::npos);
         if (step == 0 || needsNoUnit() ||
             !(isCount || suitsDays || suitsYears || suitsDurations || (mayBeDays && !suitsSeconds)))
             return assumeSeconds();

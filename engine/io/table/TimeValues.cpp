@@ -75,7 +75,12 @@ private:
         if (next >= m_table.columns.size() || m_result.axis.unit != "s")
             return false;
         const TableColumn& column = m_table.columns[next];
-        const double size = clockPartSize(column);
+        // Python's logging writes "10:00:00,122", whose comma then parts two cells.
+        const bool mayBeMilliseconds =
+            m_column.kind >= CellKind::Date && column.kind == CellKind::Number && column.name.empty() &&
+            column.firstValue.size() == 3 && areWhole(column.values) &&
+            std::ranges::none_of(column.values, [](double part) { return part < 0 || part > 999; });
+        const double size = mayBeMilliseconds ? 1e-3 : clockPartSize(column);
         if (size == 0 || size == 3600 || !areWhole(m_times, size < 1 ? 1 : 1 / (60 * size)) ||
             std::ranges::count(m_result.columns, next) > 0 || countNoValues(column.values) > countNoValues(m_times) + 8)
             return false;
@@ -85,7 +90,10 @@ private:
         const ColumnTrend after(sums);
         // A measured duration would not put the rows of each time in order.
         const bool isPart =
-            before.oftenStalls() || (unitFactor(column.name, "s") && (size <= 1 || usualRise(column.values) == 0));
+            before.oftenStalls() ||
+            (mayBeMilliseconds && (column.firstValue[0] == '0' ||
+                                   after.largest - after.smallest < 0.3 * (before.largest - before.smallest))) ||
+            (unitFactor(column.name, "s") && (size <= 1 || usualRise(column.values) == 0));
         if (!isPart || std::min(after.rises, after.falls) > std::min(before.rises, before.falls) + before.steps / 100)
             return false;
         addSeconds(m_times, column.values, size);

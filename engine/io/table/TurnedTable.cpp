@@ -17,6 +17,13 @@ bool isEvenRamp(const Record& row, DecimalMark decimal) {
     return true;
 }
 
+/// pandas's heading, "0,1,2", or ",0,1" above an index.
+bool numbersItsCells(const Record& row) {
+    const std::size_t blank = row.cell(0).empty() ? 1 : 0;
+    return row.cell(blank) == "0" && row.cell(blank + 1) == "1" &&
+           row.cells.back() == std::to_string(row.cells.size() - blank - 1);
+}
+
 void appendTurnedCell(std::string& text, std::string_view cell, bool isLast) {
     const auto isBreak = [](char c) { return c == '\t' || c == '\n' || c == '\r'; };
     std::ranges::replace_copy_if(cell, std::back_inserter(text), isBreak, ' ');
@@ -44,7 +51,8 @@ std::optional<std::string> turnRowsToColumns(std::string_view text, const TableD
                 appendTurnedCell(turned, row.cells[i], i + 1 == row.cells.size());
             continue;
         }
-        const bool hasLabel = kindAt(0) == CellKind::Text || (rows.empty() && row.cell(0).empty());
+        const bool isIndexed = !rows.empty() && rows[0].cell(0).empty() && numbersItsCells(rows[0]);
+        const bool hasLabel = kindAt(0) == CellKind::Text || isIndexed || (rows.empty() && row.cell(0).empty());
         labelled += hasLabel;
         namesTime |= hasLabel && isTimeName(row.cell(0));
         length = std::max(length, row.cells.size());
@@ -52,10 +60,11 @@ std::optional<std::string> turnRowsToColumns(std::string_view text, const TableD
             return std::nullopt;
         rows.push_back(row);
     }
+    const std::size_t signal = rows.size() > 2 && numbersItsCells(rows[0]) ? 2 : 1;
     const bool isTurned =
         labelled > 0 ? labelled == rows.size() && (namesTime || (rows.size() <= 16 && length > 8 * rows.size()))
                      : rows.size() > 1 && length >= 64 && isEvenRamp(rows[0], dialect.decimal) &&
-                           !isEvenRamp(rows[1], dialect.decimal);
+                           !isEvenRamp(rows[signal], dialect.decimal);
     if (!isTurned || length * rows.size() > 4 * text.size())
         return std::nullopt;
     for (std::size_t i = 0; i < length; ++i) {

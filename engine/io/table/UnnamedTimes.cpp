@@ -84,7 +84,7 @@ bool isRoundStep(double step, double tolerance) {
     return isRound(step) || isRound(1 / step);
 }
 
-/// A column's numbers, without the missing ones.
+/// A column's numbers, without the missing ones, and in order if they had none.
 struct Ramp {
     std::vector<double> values;
     double lowest = 0;
@@ -92,6 +92,8 @@ struct Ramp {
 
     explicit Ramp(const TableColumn& column) : values(column.values) {
         std::erase_if(values, [](double value) { return std::isnan(value); });
+        if (!ColumnTrend(values).goesOneWay())
+            std::ranges::sort(values);
         if (!values.empty()) {
             lowest = std::ranges::min(values);
             highest = std::ranges::max(values);
@@ -115,8 +117,8 @@ struct Ramp {
 /// A later column that runs from 0 as a clock does, at another pace than `column`, which starts elsewhere.
 std::optional<std::size_t> rivalClock(const Table& table, std::size_t column) {
     const Ramp own(table.columns[column]);
-    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number || own.values.size() < 8 ||
-        own.startsNearZero() || own.countsFrom1970())
+    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number || table.columns[column].isIndex ||
+        own.values.size() < 8 || own.startsNearZero() || own.countsFrom1970())
         return std::nullopt;
     for (std::size_t other = column + 1; other < table.columns.size(); ++other) {
         const TableColumn& rival = table.columns[other];
@@ -132,7 +134,7 @@ std::optional<std::size_t> rivalClock(const Table& table, std::size_t column) {
 } // namespace
 
 bool mayOnlyDrift(const Table& table, std::size_t column) {
-    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number ||
+    if (!table.isUnnamed() || table.columns[column].kind != CellKind::Number || table.columns[column].isIndex ||
         secondsInUnit(table.columns[column].unit))
         return false;
     const Ramp ramp(table.columns[column]);
@@ -143,7 +145,7 @@ bool mayOnlyDrift(const Table& table, std::size_t column) {
     const bool startsAsTimes = ramp.startsNearZero() || ramp.lowest >= 2000;
     const bool isFirst =
         std::none_of(table.columns.begin(), table.columns.begin() + Index(column), [&](const TableColumn& other) {
-            return other.kind >= CellKind::Number && !(startsAsTimes && countsRows(other));
+            return other.kind >= CellKind::Number && !other.isIndex && !(startsAsTimes && countsRows(other));
         });
     const bool hasStatedStep = std::abs(table.metadata.step.value_or(0) / usualRise(values) - 1) < 0.05;
     // No sensor rises so evenly, but a set point does. Its place in the table, or its start and step, tell them apart.

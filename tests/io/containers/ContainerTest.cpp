@@ -255,6 +255,12 @@ TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
     const hid_t timed = add("b", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data());
     annotate(timed, "dt", H5T_NATIVE_DOUBLE, 1, &counting[4]);
     describe(timed, "time_unit", "ms");
+    describe(add("c", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data()), "step", "8 ms");
+    describe(add("d", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data()), "sampling_rate", "2 kHz");
+    describe(group("g"), "time_units", "us");
+    annotate(add("g/e", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data()), "dt", H5T_NATIVE_DOUBLE, 1,
+             &counting[4]);
+    describe(add("f", H5T_NATIVE_INT, {20}, H5T_NATIVE_DOUBLE, counting.data()), "dx", "3 mm");
     const hid_t recorded = add("series/data", H5T_NATIVE_SHORT, {20}, H5T_NATIVE_DOUBLE, counting.data());
     annotate(recorded, "conversion", H5T_NATIVE_DOUBLE, 1, &counting[3]);
     describe(recorded, "unit", "volts");
@@ -262,7 +268,8 @@ TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
              H5T_NATIVE_DOUBLE, 1, &counting[8]);
     const std::string path = finish();
     EXPECT_EQ(loadFile(path, {{"variable", "a"}}).data.axes[0].step, 0.002);
-    EXPECT_EQ(loadFile(path, {{"variable", "b"}}).data.axes[0].step, 0.004);
+    for (const auto& [name, step] : {std::pair("b", 0.004), {"c", 0.008}, {"d", 0.0005}, {"e", 4e-6}, {"f", 3.0}})
+        EXPECT_DOUBLE_EQ(loadFile(path, {{"variable", name}}).data.axes[0].step, step) << name;
     const LoadedSource series = loadFile(path, {{"variable", "data"}});
     EXPECT_EQ(numbersOf(series).back(), 57);
     EXPECT_EQ(series.data.axes[0].step, 0.125);

@@ -350,6 +350,65 @@ TEST_F(TableMeanings, PandasNumbersAreNeitherSamplesNorNames) {
     }
 }
 
+TEST_F(TableMeanings, PandasIndexIsNeitherSecondsNorASignal) {
+    const auto frame = [](const std::string& heading, const std::function<int(int)>& index) {
+        return heading + rows(80, [&](int row) {
+                   return fmt::format("{},{},{}", index(row), index(row) / 100.0, wave(index(row)));
+               });
+    };
+    for (const char* heading : {",0,1\n", ",time,U\n"}) {
+        const LoadedSource shuffled = read(frame(heading, [](int row) { return row * 37 % 80; }));
+        EXPECT_EQ(numbersOf(shuffled), waves(80)) << heading;
+        EXPECT_DOUBLE_EQ(shuffled.data.axes[0].step, 0.01) << heading;
+        const LoadedSource sliced = read(frame(heading, [](int row) { return 10 + 4 * row; }));
+        EXPECT_THAT(sliced.info.shape, ElementsAre(80)) << heading;
+        EXPECT_DOUBLE_EQ(sliced.data.axes[0].step, 0.04) << heading;
+    }
+    const LoadedSource tail = read(",U\n" + rows(80, [](int i) { return fmt::format("{},{}", 500 + i, wave(i)); }));
+    EXPECT_EQ(numbersOf(tail), waves(80));
+    EXPECT_EQ(tail.data.axes[0].unit, "");
+}
+
+TEST_F(TableMeanings, AWideFrameHasASignalInEachRow) {
+    const auto line = [](const std::string& label, const std::function<double(int)>& cell) {
+        std::string text = label + rows(80, [&](int i) { return fmt::format("{}", cell(i)); });
+        std::replace(text.begin(), text.end() - 1, '\n', ',');
+        return text;
+    };
+    const auto time = [](int i) { return i / 100.0; };
+    for (const std::string& text : {line(",", std::identity()) + line("0,", time) + line("1,", wave),
+                                    line("", std::identity()) + line("", time) + line("", wave)}) {
+        EXPECT_EQ(numbersOf(read(text)), waves(80));
+        EXPECT_DOUBLE_EQ(read(text).data.axes[0].step, 0.01);
+    }
+}
+
+TEST_F(TableMeanings, OneOddRowDoesNotHideAnUnnamedClock) {
+    const std::string swapped = rows(200, [](int row) {
+        const int i = row == 70 || row == 71 ? 141 - row : row;
+        return fmt::format("{:.3f},{}", 1714989600 + i / 10.0 + 0.003 * scatterAt(i), wave(i));
+    });
+    EXPECT_EQ(numbersOf(read(swapped, {{"gaps", "keep"}})), waves(200));
+    EXPECT_NEAR(read(swapped).data.axes[0].step, 0.1, 1e-4);
+}
+
+TEST_F(TableMeanings, MillisecondsAfterACommaBelongToTheStamp) {
+    const auto log = [](int step, const std::function<int(int)>& third) {
+        return rows(200, [&](int i) {
+            const int seconds = (122 + i * step) / 1000;
+            return fmt::format("2024-05-06 10:{:02}:{:02},{:03},{}", seconds / 60, seconds % 60, third(i), wave(i));
+        });
+    };
+    for (const int step : {101, 1007}) {
+        const LoadedSource loaded = read(log(step, [&](int i) { return (122 + i * step) % 1000; }));
+        EXPECT_EQ(numbersOf(loaded), waves(200)) << step;
+        EXPECT_NEAR(loaded.data.axes[0].step, step / 1000.0, 1e-6);
+    }
+    for (const int step : {20, 1000})
+        EXPECT_THAT(read(log(step, [](int i) { return int(512 + 300 * wave(i)); })).info.shape, ElementsAre(200, 2))
+            << step;
+}
+
 TEST_F(TableMeanings, AClockThatIsSetBackKeepsItsRowsInOrder) {
     const auto log = [](const std::function<int(int)>& sample, const std::function<int(int)>& tick) {
         return "time,U\n" + rows(200, [&](int i) { return fmt::format("{},{}", tick(i) / 100.0, wave(sample(i))); });
