@@ -153,8 +153,8 @@ bool mayOnlyDrift(const Table& table, std::size_t column) {
     if (repeatsItsSteps(values))
         return !isPlacedAsTimes && !signalsFollow(table, column);
     const double change = changeOfPace(values);
-    const bool ticks =
-        hasStatedStep || (isPlacedAsTimes && hasEvenSteps(values)) || (isFirst && startsAsTimes && ramp.hasRoundStep());
+    const bool ticks = hasStatedStep || (isPlacedAsTimes && hasEvenSteps(values)) ||
+                       (isFirst && startsAsTimes && std::ranges::is_sorted(values) && ramp.hasRoundStep());
     if (change <= 0.01 && ticks)
         return false;
     return change > (startsAsTimes ? 0.25 : 0.01) || !signalsFollow(table, column);

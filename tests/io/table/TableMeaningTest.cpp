@@ -243,6 +243,7 @@ TEST_F(TableMeanings, AnUnnamedDriftIsNeverSilentlyTheTime) {
         [](int i) { return fmt::format("{:.4f}", 20 + 0.02 * i + 0.004 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.4f}", 1013 + 0.01 * i + 0.002 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.2f}", 20 + 0.002 * i); },
+        [](int i) { return fmt::format("{:.4f}", 0.01 * i + 0.0055 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.4f}", 0.0137 * i + 0.003 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.3f}", 101325 + 0.537 * i + 0.15 * scatterAt(i)); },
         [](int i) { return fmt::format("{:.6f}", 5 - 5 * std::exp(-i / 3000.0)); },
