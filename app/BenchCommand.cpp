@@ -20,7 +20,7 @@ namespace {
 
 /// The parsed option, or `fallback` if it was not given.
 template <class Value, class Parse>
-Value benchOption(const Invocation& invocation, const std::string& name, Value fallback, Parse parse) {
+Value benchOption(const Invocation& invocation, const std::string& name, const Value& fallback, Parse parse) {
     try {
         return invocation.has(name) ? parse(invocation.option(name)) : fallback;
     } catch (const Error& error) {

@@ -20,6 +20,7 @@ constexpr double skirtMargin = 1.7;
 
 std::vector<PeakShape> peakShapesOf(const Spectra& spectra) {
     std::vector<PeakShape> shapes;
+    shapes.reserve(spectra.lengths.size());
     for (std::size_t axis = 0; axis < spectra.lengths.size(); ++axis)
         shapes.emplace_back(spectra.windows[axis], spectra.lengths[axis]);
     return shapes;

@@ -89,6 +89,7 @@ Array radialAverage(const Array& array, const Section& section, const std::vecto
         return std::pow(signedBinAt(section.axes[axis], position) * steps[axis] / rings.step, 2);
     };
     std::vector<double> alongSquares;
+    alongSquares.reserve(section.axes[along].length);
     for (Index position = 0; position < section.axes[along].length; ++position)
         alongSquares.push_back(squaredRadius(along, position));
     Shape lines;

@@ -2,6 +2,7 @@ target_sources(fftx_engine PRIVATE
   Compute.cpp
   GuardedAllocator.cpp
   Remap.cpp
+  PinnedTransfer.cpp
   Staging.cpp
   host/HostCompute.cpp
   host/HostRemap.cpp

@@ -117,6 +117,7 @@ std::string scriptSelection(const PrepareSettings& prepare, const Result& result
         // Written out, as a lone index would drop its axis in NumPy.
         const auto bound = [](const std::optional<Index>& index) { return index ? std::to_string(*index) : ""; };
         std::vector<std::string> slices;
+        slices.reserve(prepare.slice.size());
         for (const Slice& slice : prepare.slice)
             slices.push_back(bound(slice.start) + ':' + bound(slice.stop) +
                              (slice.step == 1 ? "" : ':' + std::to_string(slice.step)));

@@ -74,7 +74,7 @@ void addChirpZ(RecipeBuilder& builder, const Task& task) {
     const Operand work = builder.acquire(complexType(builder.precision()), packedAlong(shape, order));
 
     const auto chirp = std::make_shared<Chirp>(length, task.direction, builder.precision());
-    const auto multiplyBy = [axis](auto table) {
+    const auto multiplyBy = [axis](const auto& table) {
         return [axis, table](Remap& remap) {
             remap.factors.resize(remap.to.layout.shape.size());
             remap.factors[axis] = table();

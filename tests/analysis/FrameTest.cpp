@@ -156,7 +156,8 @@ TEST(FrameCache, KeepsOneBinAtEveryZoom) {
         array.at<std::complex<float>>(peak) = {0, -10};
         const bool isTrace = shape[0] == 1;
         FrameCache cache;
-        for (double share = 1; share > 1e-3; share *= 0.7) {
+        for (int zoom = 0; zoom < 20; ++zoom) {
+            const double share = std::pow(0.7, zoom);
             const auto around = [&](int axis) {
                 const auto after = static_cast<double>(shape[axis] - peak[axis] - 1);
                 return Span{peak[axis] - static_cast<Index>(share * static_cast<double>(peak[axis])),

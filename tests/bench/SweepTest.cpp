@@ -25,6 +25,7 @@ using testing::Not;
 
 std::vector<std::string> statusesOf(const BenchResults& results) {
     std::vector<std::string> names;
+    names.reserve(results.rows.size());
     for (const BenchRow& row : results.rows)
         names.push_back(nameOf(row.status));
     return names;

@@ -11,6 +11,7 @@ target_sources(engine-tests PRIVATE
   DeviceChoiceTest.cpp
   DeviceFrameTest.cpp
   GuardsTest.cpp
+  PinnedTransferTest.cpp
   SmallDeviceTest.cpp
   StrictDriverTest.cpp)
 target_link_libraries(engine-tests PRIVATE strict-driver)

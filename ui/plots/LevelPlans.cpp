@@ -17,6 +17,7 @@ namespace {
 
 std::vector<double> frequencyStepsOf(const Scene& scene) {
     std::vector<double> steps;
+    steps.reserve(scene.output.axes.size());
     for (const Axis& axis : scene.output.axes)
         steps.push_back(axis.step);
     return steps;

@@ -57,6 +57,7 @@ public:
         : m_device(device), m_direction(pass.direction == Direction::Forward ? CUFFT_FORWARD : CUFFT_INVERSE) {
         constexpr cufftType types[2][3] = {{CUFFT_C2C, CUFFT_R2C, CUFFT_C2R}, {CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D}};
         std::vector<long long> lengths;
+        lengths.reserve(pass.axes.size());
         for (const Dim& axis : pass.axes)
             lengths.push_back(axis.length);
         std::vector<long long> in = embedding(pass, pass.inLayout()).value();

@@ -1,6 +1,7 @@
 #include "backends/cufft/CudaCompute.h"
 
 #include "backends/cufft/CudaCopy.h"
+#include "compute/PinnedTransfer.h"
 #include "compute/Staging.h"
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
@@ -29,6 +30,10 @@ struct CudaDriver {
     decltype(cuMemFree)* free = FFTX_CUDA_SYMBOL(library, cuMemFree);
     decltype(cuMemcpyHtoD)* upload = FFTX_CUDA_SYMBOL(library, cuMemcpyHtoD);
     decltype(cuMemcpyDtoH)* download = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoH);
+    decltype(cuMemAllocHost)* allocatePinned = FFTX_CUDA_SYMBOL(library, cuMemAllocHost);
+    decltype(cuMemFreeHost)* freePinned = FFTX_CUDA_SYMBOL(library, cuMemFreeHost);
+    decltype(cuMemcpyHtoDAsync)* startUpload = FFTX_CUDA_SYMBOL(library, cuMemcpyHtoDAsync);
+    decltype(cuMemcpyDtoHAsync)* startDownload = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoHAsync);
     decltype(cuMemcpyDtoD)* copy = FFTX_CUDA_SYMBOL(library, cuMemcpyDtoD);
     decltype(cuModuleLoadData)* loadModule = FFTX_CUDA_SYMBOL(library, cuModuleLoadData);
     decltype(cuModuleUnload)* unloadModule = FFTX_CUDA_SYMBOL(library, cuModuleUnload);
@@ -71,6 +76,10 @@ struct UnloadCudaModule {
 };
 using CudaModule = std::unique_ptr<std::remove_pointer_t<CUmodule>, UnloadCudaModule>;
 
+struct FreePinnedMemory {
+    void operator()(std::byte* memory) const { cudaDriver().freePinned(memory); }
+};
+
 class CudaDevice final : public CudaCompute {
 public:
     CudaDevice(CUdevice device, const std::string& name) : m_device(device) {
@@ -91,6 +100,7 @@ public:
     ~CudaDevice() override {
         m_driver.setContext(m_context);
         m_copyModules.clear();
+        m_pinned.reset();
         m_driver.releaseContext(m_device);
     }
 
@@ -108,11 +118,21 @@ public:
     }
     void upload(const std::byte* bytes, Buffer& target, Index count) override {
         activate();
-        checkCuda(m_driver.upload(pointerOf(target), bytes, count), "Uploading");
+        if (count < PinnedTransfer::pinnedBytes)
+            return checkCuda(m_driver.upload(pointerOf(target), bytes, count), "Uploading");
+        const auto start = [&](std::byte* block, Index offset, Index size) {
+            checkCuda(m_driver.startUpload(pointerOf(target) + offset, block, size, nullptr), "Uploading");
+        };
+        PinnedTransfer{pinnedMemory(), start, [this] { finish(); }}.upload(bytes, count);
     }
     void download(const Buffer& source, std::byte* bytes, Index count) override {
         activate();
-        checkCuda(m_driver.download(bytes, pointerOf(source), count), "Downloading");
+        if (count < PinnedTransfer::pinnedBytes)
+            return checkCuda(m_driver.download(bytes, pointerOf(source), count), "Downloading");
+        const auto start = [&](std::byte* block, Index offset, Index size) {
+            checkCuda(m_driver.startDownload(block, pointerOf(source) + offset, size, nullptr), "Downloading");
+        };
+        PinnedTransfer{pinnedMemory(), start, [this] { finish(); }}.download(bytes, count);
     }
     void copy(const Buffer& source, Buffer& target, Index count) override {
         activate();
@@ -135,6 +155,15 @@ public:
     }
 
 private:
+    std::byte* pinnedMemory() {
+        if (!m_pinned) {
+            void* memory = nullptr;
+            checkCuda(m_driver.allocatePinned(&memory, PinnedTransfer::pinnedBytes), "Allocating pinned memory");
+            m_pinned.reset(static_cast<std::byte*>(memory));
+        }
+        return m_pinned.get();
+    }
+
     CUfunction copyKernel(Precision precision) {
         activate();
         CudaModule& module = m_copyModules[precision];
@@ -162,6 +191,7 @@ private:
     CUcontext m_context = nullptr;
     ComputeLimits m_limits;
     std::map<Precision, CudaModule> m_copyModules;
+    std::unique_ptr<std::byte, FreePinnedMemory> m_pinned;
 };
 
 } // namespace

@@ -1,16 +1,14 @@
 #include "compute/opencl/ClCompute.h"
 
+#include "compute/PinnedTransfer.h"
 #include "compute/opencl/ClSource.h"
 #include "compute/opencl/DriverCures.h"
-#include "core/Memory.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace fftx {
 namespace {
-
-constexpr Index stagingBytes = Index{16} << 20;
 
 struct ClBuffer final : Buffer {
     ClBuffer(cl::Buffer buffer, Index bytes, BufferPtr whole = {})
@@ -78,43 +76,30 @@ BufferPtr ClCompute::part(const BufferPtr& buffer, Index offsetBytes, Index byte
     return std::make_shared<ClBuffer>(piece, bytes, buffer);
 }
 
-bool ClCompute::stagesTransfer(Index bytes) const {
-    return m_info.type == DeviceType::Gpu && bytes >= 2 * stagingBytes;
+bool ClCompute::pinsTransfer(Index bytes) const {
+    return m_info.type == DeviceType::Gpu && bytes >= PinnedTransfer::pinnedBytes;
 }
 
 void ClCompute::upload(const std::byte* bytes, Buffer& target, Index count) {
-    if (!stagesTransfer(count))
+    if (!pinsTransfer(count))
         return checkCl(m_queue.enqueueWriteBuffer(handleOf(target), CL_TRUE, 0, count, bytes), "Uploading");
-    const Array blocks = m_pinned->take(DType::UInt8, {2 * stagingBytes});
-    for (Index start = 0; start < count; start += stagingBytes) {
-        const Index size = std::min(stagingBytes, count - start);
-        std::byte* block = blocks.base() + start % (2 * stagingBytes);
-        copyBytes(bytes + start, block, size);
-        finish();
-        checkCl(m_queue.enqueueWriteBuffer(handleOf(target), CL_FALSE, start, size, block), "Uploading");
+    const Array pinned = m_pinned->take(DType::UInt8, {PinnedTransfer::pinnedBytes});
+    const auto start = [&](std::byte* block, Index offset, Index size) {
+        checkCl(m_queue.enqueueWriteBuffer(handleOf(target), CL_FALSE, offset, size, block), "Uploading");
         m_queue.flush();
-    }
-    finish();
+    };
+    PinnedTransfer{pinned.base(), start, [this] { finish(); }}.upload(bytes, count);
 }
 
 void ClCompute::download(const Buffer& source, std::byte* bytes, Index count) {
-    if (!stagesTransfer(count))
+    if (!pinsTransfer(count))
         return checkCl(m_queue.enqueueReadBuffer(handleOf(source), CL_TRUE, 0, count, bytes), "Downloading");
-    const Array blocks = m_pinned->take(DType::UInt8, {2 * stagingBytes});
-    const auto blockAt = [&](Index start) { return blocks.base() + start % (2 * stagingBytes); };
-    const auto request = [&](Index start) {
-        checkCl(m_queue.enqueueReadBuffer(handleOf(source), CL_FALSE, start, std::min(stagingBytes, count - start),
-                                          blockAt(start)),
-                "Downloading");
+    const Array pinned = m_pinned->take(DType::UInt8, {PinnedTransfer::pinnedBytes});
+    const auto start = [&](std::byte* block, Index offset, Index size) {
+        checkCl(m_queue.enqueueReadBuffer(handleOf(source), CL_FALSE, offset, size, block), "Downloading");
         m_queue.flush();
     };
-    request(0);
-    for (Index start = 0; start < count; start += stagingBytes) {
-        finish();
-        if (start + stagingBytes < count)
-            request(start + stagingBytes);
-        copyBytes(blockAt(start), bytes + start, std::min(stagingBytes, count - start));
-    }
+    PinnedTransfer{pinned.base(), start, [this] { finish(); }}.download(bytes, count);
 }
 
 void ClCompute::copy(const Buffer& source, Buffer& target, Index count) {

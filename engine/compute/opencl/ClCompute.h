@@ -73,8 +73,7 @@ public:
 
 private:
     const cl::Program& program(const std::string& source, bool holdsUserCode);
-    /// Large transfers to and from a GPU go through two pinned blocks: one is copied while the other travels.
-    bool stagesTransfer(Index bytes) const;
+    bool pinsTransfer(Index bytes) const;
 
     cl::CommandQueue m_queue;
     cl::Context m_context;

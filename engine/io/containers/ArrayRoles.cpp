@@ -134,6 +134,7 @@ void markAuxiliaryArrays(Container& container) {
 
 void settleDefaultArray(Container& container, const Progress& progress) {
     std::vector<std::pair<decltype(claimOf(container.arrays[0])), StoredArray*>> ranked;
+    ranked.reserve(container.arrays.size());
     for (StoredArray& array : container.arrays)
         ranked.emplace_back(claimOf(array), &array);
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });

@@ -35,6 +35,7 @@ bool isSampledThroughout(const TableColumn& column) {
 std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
                                       const std::vector<std::size_t>& timeColumns) {
     std::vector<std::string> labels;
+    labels.reserve(table.columns.size());
     for (std::size_t column = 0; column < table.columns.size(); ++column)
         labels.push_back(table.label(column));
     std::vector<std::size_t> chosen;
