@@ -32,8 +32,7 @@ void BuildWatch::noteBuild(const cl::Program& program, cl_int status) {
         m_errors = compilerErrors(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(m_device.device()), {});
     else if (status != CL_SUCCESS)
         m_errors = "\nThe compiler ended with status " + std::to_string(status) + ".";
-    // NVIDIA's compiler fits each kernel to its fixed work group, and itself refuses too much local memory.
-    if (status != CL_SUCCESS || m_device.info().platform == "NVIDIA CUDA")
+    if (status != CL_SUCCESS)
         return;
     std::vector<cl::Kernel> kernels;
     cl::Program(program).createKernels(&kernels);
