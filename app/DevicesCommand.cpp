@@ -51,8 +51,10 @@ void printInventory(const Inventory& inventory) {
 
 int listInventory(const Invocation& invocation) {
     const Inventory inventory = makeWorkerPipeline()->inventory();
-    if (!inventory.advice.empty())
-        printWarnings({inventory.advice});
+    for (const std::string& warning : {inventory.advice, inventory.emptyDrivers}) {
+        if (!warning.empty())
+            printWarnings({warning});
+    }
     if (invocation.json)
         printJson(inventoryJson(inventory));
     else

@@ -20,7 +20,8 @@ std::optional<Error> defaultDeviceProblem() {
 
 Inventory Hardware::inventory() {
     const std::optional<Error> problem = defaultDeviceProblem();
-    Inventory inventory{listDevices(), {}, hostCompute()->limits().name, problem ? problem->what() : ""};
+    Inventory inventory{
+        listDevices(), {}, hostCompute()->limits().name, problem ? problem->what() : "", emptyDriversNotice()};
     for (std::size_t i = 0; i < enumNames(Backend{}).size(); ++i) {
         BackendInfo info{static_cast<Backend>(i), {}, {}};
         try {

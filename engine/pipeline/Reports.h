@@ -24,6 +24,8 @@ struct Inventory {
     std::string processor;
     /// How to get a driver, if there is no usable device.
     std::string advice;
+    /// Names the drivers that load but offer no device.
+    std::string emptyDrivers;
 };
 
 /// How a job runs.

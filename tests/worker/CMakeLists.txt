@@ -1,5 +1,5 @@
 # Stand-ins for a faulty system, which the tests have the program load.
-foreach(fault CrashingDriver Shortages SkippingDriver)
+foreach(fault CrashingDriver EmptyDriver Shortages SkippingDriver)
   add_library(${fault} MODULE ${fault}.cpp)
   set_target_properties(${fault} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   # They are loaded into programs without a sanitizer's runtime too, such as the linker that PoCL starts.

@@ -59,6 +59,17 @@ TEST_F(SystemFaults, DriverEntriesThatLeadNowhereArePassedOver) {
     EXPECT_EQ(inventory.advice, "");
 }
 
+TEST_F(SystemFaults, ADriverWithNoDeviceIsNamed) {
+    const std::size_t count = makeWorkerPipeline()->inventory().devices.size();
+    copyDriverEntries();
+    writeFile("vendors/empty.icd", modulePath("EmptyDriver") + "\n");
+    const ProgramResult result = runProgram({"devices", "--json"});
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_EQ(result.json()["devices"].size(), count);
+    EXPECT_THAT(result.err, HasSubstr("The driver rusticl offers no device."));
+    EXPECT_THAT(result.err, HasSubstr("RUSTICL_ENABLE"));
+}
+
 TEST_F(SystemFaults, ADriverThatCrashesAsItLoadsLeavesFftwAndIsNamed) {
     copyDriverEntries();
     writeFile("vendors/crashing.icd", modulePath("CrashingDriver") + "\n");

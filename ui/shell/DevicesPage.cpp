@@ -86,8 +86,8 @@ DevicesPage::DevicesPage(Workspace& workspace)
 }
 
 void DevicesPage::showInventory(const Inventory& inventory) {
-    m_advice->setText(toQt(inventory.advice));
-    m_advice->setVisible(!inventory.advice.empty());
+    m_advice->setText(toQt(inventory.advice + " " + inventory.emptyDrivers).trimmed());
+    m_advice->setVisible(!m_advice->text().isEmpty());
     m_devices->clear();
     for (const DeviceInfo& device : inventory.devices)
         addDeviceFacts(m_devices, device);

@@ -35,6 +35,8 @@ struct GroupLimits {
 
 /// In the order of DeviceInfo::index.
 const std::vector<cl::Device>& clDevices();
+/// A sentence or two for each driver that loads but offers no device.
+std::string emptyDriversNotice();
 DeviceInfo describeDevice(const cl::Device& device);
 
 } // namespace fftx

@@ -5,6 +5,7 @@
 #include "core/Text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -27,23 +28,52 @@ bool matchesChoice(const DeviceInfo& device, const std::string& choice) {
     return lowercase(device.name + "\n" + device.platform).find(choice) != std::string::npos;
 }
 
-} // namespace
+/// Why the user or the supervising process has switched OpenCL off; empty if neither has.
+std::string whyOpenClIsOff() {
+    const char* reason = std::getenv("FFT_EXPLORER_NO_OPENCL");
+    return reason != nullptr ? reason : "";
+}
 
-const std::vector<cl::Device>& clDevices() {
+struct LoadedDrivers {
+    std::vector<cl::Device> devices;
+    std::vector<std::string> emptyPlatforms;
+};
+
+const LoadedDrivers& loadedDrivers() {
     // Never destroyed: drivers may have unloaded by the time that static objects are.
-    static const auto* const devices = [] {
-        auto* found = new std::vector<cl::Device>;
+    static const auto* const drivers = [] {
+        auto* found = new LoadedDrivers;
         std::vector<cl::Platform> platforms;
         cl::Platform::get(&platforms); // Fails where there is no driver, which leaves the list empty.
         for (const cl::Platform& platform : platforms) {
             cureDriver(platform); // Before its devices start threads that may read the environment.
             std::vector<cl::Device> own;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
-            found->insert(found->end(), own.begin(), own.end());
+            found->devices.insert(found->devices.end(), own.begin(), own.end());
+            if (own.empty())
+                found->emptyPlatforms.push_back(platform.getInfo<CL_PLATFORM_NAME>());
         }
         return found;
     }();
-    return *devices;
+    return *drivers;
+}
+
+} // namespace
+
+const std::vector<cl::Device>& clDevices() {
+    return loadedDrivers().devices;
+}
+
+std::string emptyDriversNotice() {
+    if (!whyOpenClIsOff().empty())
+        return {};
+    std::vector<std::string> sentences;
+    for (const std::string& name : loadedDrivers().emptyPlatforms) {
+        sentences.push_back(fmt::format("The driver {} offers no device.", trimmed(name)));
+        if (name == "rusticl")
+            sentences.emplace_back("Set RUSTICL_ENABLE=radeonsi for an AMD GPU, or iris for an Intel one.");
+    }
+    return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 DeviceInfo describeDevice(const cl::Device& device) {
@@ -69,7 +99,7 @@ DeviceInfo describeDevice(const cl::Device& device) {
 
 std::vector<DeviceInfo> listDevices() {
     static const std::vector<DeviceInfo> devices = [] {
-        if (const char* reason = std::getenv("FFT_EXPLORER_NO_OPENCL"); reason != nullptr && *reason != 0)
+        if (const std::string reason = whyOpenClIsOff(); !reason.empty())
             return std::vector{DeviceInfo{.name = "OpenCL", .problem = reason}};
         std::vector<DeviceInfo> described;
         for (const cl::Device& device : clDevices()) {
