@@ -7,6 +7,10 @@
 namespace fftx {
 namespace {
 
+bool isDefaultDevice(const DeviceInfo& device, const Inventory& inventory) {
+    return inventory.advice.empty() && chooseDevice(inventory.devices).index == device.index;
+}
+
 Json inventoryJson(const Inventory& inventory) {
     Json json{{"devices", Json::array()}, {"backends", Json::array()}, {"processor", inventory.processor}};
     for (const DeviceInfo& device : inventory.devices)
@@ -21,6 +25,7 @@ Json inventoryJson(const Inventory& inventory) {
                                    {"memory_bytes", device.memoryBytes},
                                    {"max_allocation_bytes", device.largestAllocationBytes},
                                    {"double", device.hasDouble},
+                                   {"default", isDefaultDevice(device, inventory)},
                                    {"usable", device.problem.empty()},
                                    {"problem", device.problem}});
     for (const BackendInfo& info : inventory.backends)
@@ -34,7 +39,8 @@ Json inventoryJson(const Inventory& inventory) {
 void printInventory(const Inventory& inventory) {
     printLine("OpenCL devices{}", inventory.devices.empty() ? ": none" : "");
     for (const DeviceInfo& device : inventory.devices) {
-        printLine("  {}  {}", device.index, device.name);
+        printLine("  {}  {}{}", device.index, device.name,
+                  inventory.devices.size() > 1 && isDefaultDevice(device, inventory) ? " (default)" : "");
         printLine("     {}, driver {}", device.platform, device.driver);
         printLine("     {}, {} compute units, {} (at most {} in one buffer), {}", nameOf(device.type),
                   device.computeUnits, formatBytes(static_cast<double>(device.memoryBytes)),

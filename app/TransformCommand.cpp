@@ -93,7 +93,7 @@ void printOutcome(const TransformOutcome& outcome) {
     line("Transform", fmt::format("{}, {:.1f} GFLOPS", timeOf(timing.transform), timing.gflops));
     if (timing.download.runs > 0)
         line("Download", timeOf(timing.download));
-    if (fftw)
+    if (fftw && route.backend != Backend::Fftw)
         line("FFTW", fmt::format("{} ({}; threads: {}). Speed-up {:.2f}, or {:.2f} with transfers",
                                  formatMilliseconds(fftw->transform.medianMs), fftw->planner, fftw->threads,
                                  outcome.speedUp(false), outcome.speedUp(true)));

@@ -31,13 +31,14 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
 
 Placing placingForDouble(const Job& job, const Placing& placing) {
     const ResolvedJob resolved = resolveJob(job);
-    if (placing.hasDouble || job.transform.precision || resolved.spec.precision == Precision::Single)
+    if (placing.hasDouble || resolved.spec.precision == Precision::Single)
         return placing;
     if (!job.device.backend && job.device.device.empty() && resolved.spec.code.empty())
         return {.backend = Backend::Fftw,
-                .notice = "The device has no double precision, which this data needs. Using FFTW instead. To run on "
-                          "the device, choose single precision."};
-    if (!isFloating(resolved.source.dtype()) && surveyValues(resolved.source).peak > 0x1p24)
+                .notice = std::string("The device has no double precision") +
+                          (job.transform.precision ? "" : ", which this data needs") +
+                          ". Using FFTW instead. To run on the device, choose single precision."};
+    if (!job.transform.precision && !isFloating(resolved.source.dtype()) && surveyValues(resolved.source).peak > 0x1p24)
         throw Error(ErrorCode::Unsupported, "The device has no double precision, and single cannot hold these counts.",
                     "Use FFTW or another device, or choose single precision to have them rounded.");
     return placing;

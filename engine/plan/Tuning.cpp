@@ -1,7 +1,6 @@
 #include "plan/Tuning.h"
 
 #include "compute/opencl/ClCompute.h"
-
 #include "core/Names.h"
 #include "core/Spec.h"
 #include "plan/DiskCache.h"
@@ -9,6 +8,7 @@
 #include "plan/Keys.h"
 #include "plan/Noise.h"
 #include "plan/Reference.h"
+#include "plan/Trial.h"
 
 #include <fmt/format.h>
 
@@ -134,7 +134,9 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
         tournament.enter(candidate, static_cast<double>(i) / static_cast<double>(changes.size()));
     }
     if (!tournament.hasLeader())
-        throw Error(ErrorCode::Device, "No OpenCL library ran this transform within the error limit.",
+        throw Error(ErrorCode::Device,
+                    "No OpenCL library ran this transform within the error limit on " +
+                        withItsDriver(device->limits()) + ".",
                     "Choose a library to see its failure.");
 
     const Candidate winner = tournament.leader();

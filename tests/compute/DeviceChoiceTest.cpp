@@ -67,6 +67,15 @@ TEST(DeviceChoice, TakesAnIndexATypeOrPartOfAName) {
     EXPECT_EQ(chooseDevice(workstationDevices(), "4060").index, 2);
 }
 
+TEST(DeviceChoice, AWholeNameBeatsPartOfABetterDevices) {
+    const std::vector<DeviceInfo> devices{
+        {.index = 0, .name = "AMD EPYC", .computeUnits = 2},
+        {.index = 1, .name = "cpu-haswell-AMD EPYC", .openClVersion = "OpenCL 3.0 PoCL HSTR", .computeUnits = 4}};
+    EXPECT_EQ(chooseDevice(devices, "AMD EPYC").index, 0);
+    EXPECT_EQ(chooseDevice(devices, "EPYC").index, 1);
+    EXPECT_EQ(chooseDevice(devices, "PoCL").index, 1);
+}
+
 TEST(DeviceChoice, RefusesWhatIsMissingOrUnusable) {
     EXPECT_EQ(errorCodeOf([] { chooseDevice(workstationDevices(), "radeon"); }), ErrorCode::Unsupported);
     EXPECT_EQ(errorCodeOf([] { chooseDevice(workstationDevices(), "3"); }), ErrorCode::Unsupported);

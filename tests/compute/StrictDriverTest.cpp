@@ -30,6 +30,16 @@ TEST(DriverCures, AreForPoCl7Only) {
     EXPECT_FALSE(miscompilesBarriers("OpenCL 1.2 CUDA 7.5.0"));
 }
 
+TEST(DriverCures, OneThatTheUserOverrulesIsNamed) {
+    const auto namesIt = [] {
+        setenv("POCL_WORK_GROUP_METHOD", "loopvec", 1);
+        std::cerr << refusedCure("OpenCL 3.0 PoCL 6.0") << '<' << refusedCure("OpenCL 3.0 PoCL 7.1") << '>';
+        setenv("POCL_WORK_GROUP_METHOD", "cbs", 1);
+        std::_Exit(int(refusedCure("OpenCL 3.0 PoCL 7.1").size()));
+    };
+    EXPECT_EXIT(namesIt(), testing::ExitedWithCode(0), "^< and your POCL_WORK_GROUP_METHOD=loopvec");
+}
+
 TEST_F(UnderStrictDriver, ClFftCompilesWherePointersMustMatch) {
     const StrictDriver driver({.preamble = "#pragma clang diagnostic error \"-Wincompatible-pointer-types\"\n"});
     expectCorrect({.shape = {3, 1024}, .axes = {1}, .norm = Norm::Ortho});

@@ -81,6 +81,8 @@ TEST_F(HighCounts, AreNotRoundedForADeviceWithoutDouble) {
     Job job = Loader().job(settingsFor(saved(toneOn(2'000'000'000))));
     EXPECT_EQ(placingForDouble(job, single).backend, Backend::Fftw);
     EXPECT_THAT(placingForDouble(job, single).notice, HasSubstr("Using FFTW"));
+    const Job asked = Loader().job(settingsFor(saved(toneOn(1000)), {{"precision", "double"}}));
+    EXPECT_EQ(placingForDouble(asked, single).backend, Backend::Fftw);
 
     job.device.backend = Backend::ClFft;
     EXPECT_THAT(refusalOf([&] { placingForDouble(job, single); }), HasSubstr("single cannot hold"));

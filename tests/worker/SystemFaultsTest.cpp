@@ -65,7 +65,9 @@ TEST_F(SystemFaults, ADriverWithNoDeviceIsNamed) {
     writeFile("vendors/empty.icd", modulePath("EmptyDriver") + "\n");
     const ProgramResult result = runProgram({"devices", "--json"});
     ASSERT_EQ(result.status, 0) << result.err;
-    EXPECT_EQ(result.json()["devices"].size(), count);
+    const nlohmann::json devices = result.json()["devices"];
+    EXPECT_EQ(devices.size(), count);
+    EXPECT_EQ(std::ranges::count_if(devices, [](const auto& device) { return device["default"] == true; }), 1);
     EXPECT_THAT(result.err, HasSubstr("The driver rusticl offers no device."));
     EXPECT_THAT(result.err, HasSubstr("RUSTICL_ENABLE"));
 }

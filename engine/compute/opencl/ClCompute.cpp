@@ -44,12 +44,13 @@ ClCompute::ClCompute(const cl::CommandQueue& queue) : m_queue(queue) {
     m_context = queue.getInfo<CL_QUEUE_CONTEXT>();
     m_device = queue.getInfo<CL_QUEUE_DEVICE>();
     m_info = chooseDevice({describeDevice(m_device)}); // Refuses an unusable one.
-    cureDriver(cl::Platform(m_device.getInfo<CL_DEVICE_PLATFORM>()));
+    const cl::Platform platform(m_device.getInfo<CL_DEVICE_PLATFORM>());
+    cureDriver(platform);
     const std::size_t items = std::min(m_device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                                        m_device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
     m_groupLimits = {static_cast<Index>(std::bit_floor(items)), m_info.localMemoryBytes};
     m_limits = {.name = m_info.name,
-                .driver = m_info.platform + " " + m_info.driver,
+                .driver = m_info.platform + " " + m_info.driver + refusedCure(platform.getInfo<CL_PLATFORM_VERSION>()),
                 .reducesFrames = m_info.type != DeviceType::Cpu,
                 .hasDouble = m_info.hasDouble,
                 .memoryBytes = m_info.memoryBytes,

@@ -22,10 +22,15 @@ std::string whyUnusable(const cl::Device& device, const DeviceInfo& info) {
     return {};
 }
 
-bool matchesChoice(const DeviceInfo& device, const std::string& choice) {
+/// 0 for not at all. One device's whole name may be part of another's.
+int fitToChoice(const DeviceInfo& device, const std::string& choice) {
     if (choice == "gpu" || choice == "cpu")
-        return nameOf(device.type) == choice;
-    return lowercase(device.name + "\n" + device.platform).find(choice) != std::string::npos;
+        return nameOf(device.type) == choice ? 1 : 0;
+    const auto isIn = [&](const std::string& text) { return lowercase(text).find(choice) != std::string::npos; };
+    if (!choice.empty() && lowercase(device.name) == choice)
+        return 3;
+    // PoCL gives its short name only in its version.
+    return isIn(device.name) || isIn(device.platform) ? 2 : choice == "pocl" && isIn(device.openClVersion) ? 1 : 0;
 }
 
 /// Why the user or the supervising process has switched OpenCL off; empty if neither has.
@@ -117,14 +122,18 @@ DeviceInfo chooseDevice(const std::vector<DeviceInfo>& devices, const std::strin
     const bool isIndex =
         !wanted.empty() && wanted.size() <= 2 && wanted.find_first_not_of("0123456789") == std::string::npos;
     const DeviceInfo* best = nullptr;
+    int bestFit = 0;
     for (const DeviceInfo& device : devices) {
-        const bool matches = isIndex ? device.index == parseIndex(wanted) : matchesChoice(device, wanted);
-        if (matches && (best == nullptr || isBetterDevice(device, *best)))
+        const int fit = isIndex ? int(device.index == parseIndex(wanted)) : fitToChoice(device, wanted);
+        if (fit > bestFit || (fit > 0 && fit == bestFit && isBetterDevice(device, *best))) {
             best = &device;
+            bestFit = fit;
+        }
     }
     if (devices.empty())
         throw Error(ErrorCode::Unsupported, "There is no OpenCL device.",
-                    "Install your GPU's OpenCL driver, or pocl-opencl-icd for the processor. FFTW works without one.");
+                    "Install your GPU's OpenCL driver, or pocl-opencl-icd for the processor. FFTW needs none "
+                    "(--backend fftw), except for custom code.");
     if (best == nullptr)
         throw Error(ErrorCode::Unsupported, fmt::format("No OpenCL device matches '{}'.", choice),
                     "'fft-explorer devices' lists them.");

@@ -3,6 +3,11 @@
 #include <cstdlib>
 
 namespace fftx {
+namespace {
+
+constexpr const char* poclMethod = "POCL_WORK_GROUP_METHOD";
+
+} // namespace
 
 bool miscompilesBarriers(std::string_view platformVersion) {
     return platformVersion.find(" PoCL 7.") != std::string_view::npos;
@@ -10,16 +15,22 @@ bool miscompilesBarriers(std::string_view platformVersion) {
 
 void cureDriver(const cl::Platform& platform) {
     // PoCL has no build option for this. It reads the variable for each kernel, and keys its cache by it.
-    constexpr const char* method = "POCL_WORK_GROUP_METHOD";
     if (!miscompilesBarriers(platform.getInfo<CL_PLATFORM_VERSION>()))
         return;
-    if (const char* chosen = std::getenv(method); chosen != nullptr && *chosen != 0)
+    if (const char* chosen = std::getenv(poclMethod); chosen != nullptr && *chosen != 0)
         return;
 #ifdef _WIN32
-    _putenv_s(method, "cbs");
+    _putenv_s(poclMethod, "cbs");
 #else
-    setenv(method, "cbs", 1);
+    setenv(poclMethod, "cbs", 1);
 #endif
+}
+
+std::string refusedCure(std::string_view platformVersion) {
+    const char* chosen = std::getenv(poclMethod);
+    if (!miscompilesBarriers(platformVersion) || chosen == nullptr || std::string_view(chosen) == "cbs")
+        return {};
+    return std::string(" and your ") + poclMethod + "=" + chosen + " (best left unset)";
 }
 
 Index largestGroupOf(const cl::Kernel& kernel, const cl::Device& device) {
