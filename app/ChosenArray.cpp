@@ -11,10 +11,8 @@ Json nameChosenArray(const SourceInfo& info, const SourceSettings& settings) {
     if (info.variables.size() > 1 && settings.variable != info.variable)
         printNote(fmt::format(R"(Took "{}" ({}) of the {} arrays in "{}". info lists them, and --variable chooses.)",
                               info.variable, formatShape(info.shape), info.variables.size(), file));
-    if (info.hasUnnamedTimes)
-        printNote(fmt::format(R"(Took {} of "{}", which has no headings, as the times{}. --time-column chooses.)",
-                              info.table.timeColumn, file,
-                              info.table.timeUnit.empty() ? "" : " in " + info.table.timeUnit));
+    for (const std::string& assumption : info.assumptions)
+        printNote(assumption);
     return info.variable.empty() ? Json::object() : Json{{"variable", info.variable}};
 }
 

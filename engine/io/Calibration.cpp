@@ -1,6 +1,7 @@
 #include "io/Calibration.h"
 
 #include "core/Text.h"
+#include "io/AmbiguousFile.h"
 #include "io/Channels.h"
 #include "io/Units.h"
 
@@ -114,15 +115,60 @@ int sampledAxisOf(const Shape& shape) {
     return axes.size() == 1 || (axes.size() > 1 && shape[axes[0]] >= 4 * shape[axes[1]]) ? axes[0] : -1;
 }
 
-int channelAxisByRate(const SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
+void askForTimeAxis(const std::string& name, const SourceInfo& info, const SourceSettings& settings,
+                    const std::vector<int>& transformedAxes) {
+    if (!info.stepBesideMatrix || settings.timeAxis || !transformedAxes.empty() || namesChannels(settings.channel) ||
+        settings.rateHz || !settings.steps.empty())
+        return;
     const std::vector<int> axes = longAxesOf(info.shape);
+    const Index rows = info.shape[axes[0]];
+    const Index columns = info.shape[axes[1]];
+    // Hundreds of short trials are as common as hundreds of channels.
+    if (std::max(rows, columns) <= fewChannels ||
+        std::max(rows, columns) >= (std::min(rows, columns) >= 100 ? 8 : 4) * std::min(rows, columns))
+        return;
+    const std::string both = fmt::format("{},{}", axes[0], axes[1]);
+    throw AmbiguousFile(
+        Error(
+            ErrorCode::BadData,
+            fmt::format(
+                R"("{}" states a rate of {:.12g} Hz, but not whether time runs down its {} rows or across its {} columns.)",
+                name, 1 / *info.stepBesideMatrix, rows, columns),
+            fmt::format("Name the axis (--time-axis {}, --time-axis {}), or transform both (--axes {}).", axes[0],
+                        axes[1], both)),
+        {{fmt::format("{} signals of {} samples", columns, rows), {{"time-axis", std::to_string(axes[0])}}},
+         {fmt::format("{} signals of {} samples", rows, columns) + (rows == columns ? ", in the rows" : ""),
+          {{"time-axis", std::to_string(axes[1])}}},
+         {"One 2D array", {{"axes", both}}}});
+}
+
+int channelAxisBySettings(const SourceInfo& info, const SourceSettings& settings,
+                          const std::vector<int>& transformedAxes) {
+    const std::vector<int> axes = longAxesOf(info.shape);
+    const int rank = int(info.shape.size());
+    const auto besides = [&](int axis) {
+        const int own = axis < 0 ? axis + rank : axis;
+        return axes.size() != 2 ? -1 : own == axes[0] ? axes[1] : own == axes[1] ? axes[0] : -1;
+    };
+    if (settings.timeAxis && !settings.path.empty()) {
+        const int across = besides(*settings.timeAxis);
+        if (across < 0 || (across != info.channelAxis && !info.stepBesideMatrix &&
+                           (info.channelAxis >= 0 || !isUncalibrated(info.axes[across]))))
+            throw Error(ErrorCode::Usage,
+                        fmt::format("Time cannot run along axis {} of this {} array.", *settings.timeAxis,
+                                    formatShape(info.shape)),
+                        "Name a time axis only for a matrix whose file does not describe its axes (--time-axis).");
+        return across == info.channelAxis ? -1 : across;
+    }
+    if (info.stepBesideMatrix && info.channelAxis < 0 && transformedAxes.size() == 1 &&
+        !namesChannels(settings.channel))
+        return besides(transformedAxes[0]);
     const int sampled = sampledAxisOf(info.shape);
     const bool hasRate = settings.rateHz || (settings.steps.size() == 1 && unitFactor(settings.unit, "s"));
     if (!hasRate || settings.path.empty() || axes.size() != 2 || sampled < 0 || info.channelAxis >= 0 ||
         settings.table.layout == TableLayout::Matrix)
         return -1;
-    const int across = axes[axes[0] == sampled ? 1 : 0];
-    const int rank = int(info.shape.size());
+    const int across = besides(sampled);
     const bool isTransformed =
         std::ranges::count(transformedAxes, across) + std::ranges::count(transformedAxes, across - rank) > 0;
     // With a channel named, the axes count in what is left.

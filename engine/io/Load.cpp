@@ -53,18 +53,21 @@ struct OpeningStage {
     bool isDouble = false;
     std::string name;
     OpenedFile file;
-    /// As the reader gave it, before a rate made channels of an axis.
+    /// As the reader gave it, before the settings made channels of an axis.
     SourceInfo bareInfo;
-    int channelAxisByRate = -1;
+    int channelAxis = -1;
 
     /// False if that changes nothing.
-    bool followRate(const Settings& settings) {
-        const int axis = fftx::channelAxisByRate(bareInfo, settings.source, settings.transform.axes);
-        if (std::exchange(channelAxisByRate, axis) == axis)
+    bool followTimeAxis(const Settings& settings) {
+        const int axis = channelAxisBySettings(bareInfo, settings.source, settings.transform.axes);
+        if (std::exchange(channelAxis, axis) == axis)
             return false;
         file.info = bareInfo;
-        if (axis >= 0)
-            file.setChannels(axis);
+        if (axis < 0)
+            return true;
+        file.setChannels(axis);
+        if (const std::optional<double> step = bareInfo.stepBesideMatrix)
+            file.info.axes[longAxesOf(bareInfo.shape, axis).front()] = {.name = "time", .step = *step, .unit = "s"};
         return true;
     }
 };
@@ -103,7 +106,7 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
         stage.name = file.name();
         stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
         stage.bareInfo = stage.file.info;
-        stage.followRate(settings);
+        stage.followTimeAxis(settings);
         return stage;
     }
     if (source.generator.name.empty())
@@ -209,7 +212,7 @@ struct Loader::Cache {
             opening = openSource(settings, progress);
             reading.reset();
         }
-        if (opening->followRate(settings))
+        if (opening->followTimeAxis(settings))
             reading.reset();
         return *opening;
     }
@@ -276,6 +279,7 @@ Loader::~Loader() = default;
 LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
     const OpeningStage& opening = m_cache->open(settings, progress);
     const OpenedFile& file = opening.file;
+    askForTimeAxis(opening.name, file.info, settings.source, settings.transform.axes);
     const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
     SourceInfo info = withExcerpt(file.info, excerpt);
     const ChannelChoice choice = chooseChannels(info, settings.source.channel, asksForDouble(settings));

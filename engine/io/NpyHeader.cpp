@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "io/FileFormat.h"
 
+#include <QStringDecoder>
 #include <QtEndian>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -82,9 +83,8 @@ void readNpyType(const InputFile& file, std::string_view field, NpyHeader& heade
     header.typeName = code == "b1" ? "bool" : header.type.name();
 }
 
-} // namespace
-
-NpyHeader readNpyHeader(const InputFile& file) {
+/// The header's dictionary, and where the elements start.
+std::pair<std::string, Index> npyDictionary(const InputFile& file) {
     const std::string start = file.bytes(0, 12);
     if (!start.starts_with(npyMagic))
         throw file.error("is not a NumPy array file", "Save it with numpy.save.");
@@ -98,10 +98,27 @@ NpyHeader readNpyHeader(const InputFile& file) {
     if (textStart + length > npyHeaderLimit)
         throw file.damaged(fmt::format("its header claims {} bytes", length));
     file.requireSize(double(textStart + length));
-    const std::string text = file.bytes(textStart, length);
+    return {file.bytes(textStart, length), textStart + length};
+}
 
+} // namespace
+
+std::optional<std::string> readNpyText(const InputFile& file) {
+    const auto [dictionary, start] = npyDictionary(file);
+    const std::string_view type = npyField(file, dictionary, "descr");
+    const bool isWide = type.starts_with("'<U");
+    if ((!isWide && !type.starts_with("'|S")) || valueCountOf(npyShape(file, npyField(file, dictionary, "shape"))) != 1)
+        return std::nullopt;
+    const std::string bytes = file.bytes(start, file.size() - start);
+    const std::string text =
+        isWide ? QString(QStringDecoder(QStringDecoder::Utf32LE)(QByteArrayView(bytes))).toStdString() : bytes;
+    return text.substr(0, text.find('\0'));
+}
+
+NpyHeader readNpyHeader(const InputFile& file) {
+    const auto [text, start] = npyDictionary(file);
     NpyHeader header;
-    header.dataOffset = textStart + length;
+    header.dataOffset = start;
     readNpyType(file, npyField(file, text, "descr"), header);
     header.shape = npyShape(file, npyField(file, text, "shape"));
     const std::string_view fortran = npyField(file, text, "fortran_order");

@@ -20,6 +20,8 @@ inline constexpr std::string_view npyMagic = "\x93NUMPY";
 inline constexpr Index npyHeaderLimit = 65536 + 12;
 
 NpyHeader readNpyHeader(const InputFile& file);
+/// Unset unless the file holds one text, as numpy.save writes "ms".
+std::optional<std::string> readNpyText(const InputFile& file);
 
 /// Everything that comes before the elements of an array in this computer's byte order.
 std::string npyPreamble(DType dtype, const Shape& shape, Order order);

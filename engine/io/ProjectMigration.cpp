@@ -2,6 +2,7 @@
 
 #include "filter/Mask.h"
 #include "io/AmbiguousFile.h"
+#include "io/Calibration.h"
 #include "io/FilterFiles.h"
 #include "io/Load.h"
 #include "io/Units.h"
@@ -98,6 +99,8 @@ std::optional<Axis> migrateReading(Settings& settings) {
         inspectAsVersion1(settings);
         return std::nullopt;
     }
+    if (info.stepBesideMatrix && info.channelAxis < 0 && settings.transform.axes.empty())
+        settings.transform.axes = longAxesOf(info.shape);
     if (info.iq == IqChoice::On)
         source.iq = IqChoice::Off;
     if (info.formatName == "mrc" && info.variable == "images")

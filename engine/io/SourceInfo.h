@@ -95,8 +95,10 @@ struct SourceInfo {
     std::string variable;
     /// A table's columns; empty for a matrix.
     std::vector<ColumnInfo> columns;
-    /// The time column was chosen by its numbers alone, as the table has no headings.
-    bool hasUnnamedTimes = false;
+    /// What was taken by convention, with the option that overrules it. The commands print these.
+    std::vector<std::string> assumptions;
+    /// The time step that the file states beside a matrix, without saying for which axis.
+    std::optional<double> stepBesideMatrix;
     /// The choices that were made for a table or a raw file, with nothing left on Auto.
     TableSettings table;
     RawSettings raw;

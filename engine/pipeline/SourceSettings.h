@@ -94,6 +94,8 @@ struct SourceSettings {
     std::vector<double> steps;
     /// The unit of `steps`. Without them, the file's calibration is converted to it, as from "s" to "year".
     std::string unit;
+    /// Of a matrix, the axis along which time runs. The other then holds channels.
+    std::optional<int> timeAxis;
 
     /// The name of one of readableFormats(); empty recognises the file by its content.
     std::string format;

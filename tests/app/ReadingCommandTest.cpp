@@ -39,8 +39,9 @@ TEST_F(ReadingCommands, TimesWithNoHeadingAreNamed) {
     ASSERT_EQ(shell("printf '0,1\\n.5,3\\n1,2\\n1.5,1\\n' >a.csv && (echo time,U; cat a.csv) >b.csv").status, 0);
     EXPECT_THAT(shell("fx convert a.csv -o a.npy").err,
                 HasSubstr(R"(Took Column 0 of "a.csv", which has no headings, as the times in s.)"));
-    EXPECT_EQ(shell("fx convert a.csv --time-column 0 -o a.npy").err, "");
-    EXPECT_EQ(shell("fx convert b.csv -o a.npy").err, "");
+    EXPECT_EQ(shell("fx convert a.csv --time-column 0 --time-unit s -o a.npy").err, "");
+    EXPECT_THAT(shell("fx convert b.csv -o a.npy").err, HasSubstr("have no unit, and were taken as seconds"));
+    EXPECT_EQ(shell("fx convert b.csv --time-unit s -o a.npy").err, "");
 }
 
 TEST_F(ReadingCommands, ANameThatIsNotUtf8IsReadQuotedAndProtected) {

@@ -13,7 +13,14 @@ std::vector<std::string> npySeeds() {
     using namespace std::string_literals;
     return {npyPreamble(DType::Int16, {2, 3}, Order::F) + std::string(12, '\1'),
             npyPreamble(DType::Complex64, {2}, Order::C) + std::string(16, '\x7F'),
+            "\x93NUMPY\1\0\x1B\0{'descr':'<U2','shape':()}\nm\0\0\0s\0\0\0"s,
             "\x93NUMPY\2\0\x34\0\0\0{'descr':'>f2','fortran_order':False,'shape':(2L,)}\nabcd"s};
+}
+
+/// Texts are read only as members of an archive.
+void fuzzNpy(std::string_view bytes) {
+    if (!readNpyText(InputFile("fuzzed", QByteArray(bytes.data(), std::ssize(bytes)))))
+        readEverything(npyFormat(), bytes);
 }
 
 double fuzzedNumber(std::string_view text) {
@@ -61,11 +68,14 @@ void fuzzContainer(std::string_view bytes) {
 }
 
 std::vector<std::string> containerSeeds() {
-    return {"t_ms|float32|1x40|0,0.5,7\nx|float64|3x40|1,-2,90|units=V\nFs|float64|1|2000\nmask|bool|3x40|0,0",
-            "time|float64|20|5,6|units=hours since 1900-01-01 00:00|calendar=standard\nlat|float32|4|9,-1|units=deg\n"
-            "v|int16|20x4x2|0,1|dimension=time|dimension=lat|scale_factor=2|add_offset=1|_FillValue=3|valid_min=0",
-            "/a/index|datetime64[ns]|30|1e18,1e6\n/a/v|uint8|30x16|3,1,-50\n/p/dt|float64|1|2|units=ms",
-            "s.t|float64|32|730000,0.01\ns.y|complex128|32x1|4,-1,40"};
+    return {
+        "t_ms|float32|1x40|0,0.5,7\nx|float64|3x40|1,-2,90|units=V\nFs|float64|1|2000\nmask|bool|3x40|0,0",
+        "time|float64|20|5,6|units=hours since 1900-01-01 00:00|calendar=standard\nlat|float32|4|9,-1|units=deg\n"
+        "v|int16|20x4x2|0,1|dimension=time|dimension=lat|scale_factor=2|add_offset=1|_FillValue=3|valid_min=0",
+        "/a/index|datetime64[ns]|30|1e18,1e6\n/a/v|uint8|30x16|3,1,-50\n/p/dt|float64|1|2|units=ms",
+        "timestamps|float64|8|1741082400,0.1\nv|int16|8x50|0,1|scale=2|units=V|notes={\"fs\": 500, \"t_unit\": \"s\"}",
+        "t|float64|40|-9,1,-30\nx|int16|40|3,-1,50|gain=2|units=V",
+        "s.t|float64|32|730000,0.01\ns.y|complex128|32x1|4,-1,40"};
 }
 
 /// The library reads only files.
@@ -92,7 +102,7 @@ std::string netcdfSeed() {
 } // namespace
 
 std::vector<FuzzTarget> containerTargets() {
-    return {{"npy", [](std::string_view bytes) { readEverything(npyFormat(), bytes); }, npySeeds()},
+    return {{"npy", fuzzNpy, npySeeds()},
             {"container", fuzzContainer, containerSeeds()},
             {"netcdf", fuzzNetcdf, {netcdfSeed()}}};
 }

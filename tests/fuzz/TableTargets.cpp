@@ -93,7 +93,10 @@ std::vector<std::string> tableSeeds() {
             rowsOfSeed(40, [](int i) { return fmt::format("10:20:00:{:02},{},{}\n", i, i % 3, i % 2 ? "" : "1"); }),
         ",0,1\n" + rowsOfSeed(20, [](int i) { return fmt::format("{0},{0}e-1,{1}\n", i * 7 % 20, i % 3); }),
         "t,U\n" + rowsOfSeed(40, [](int i) { return fmt::format("{},{}\n", i > 20 ? i - 3 : i, i % 7); }),
-        rowsOfSeed(20, [](int i) { return fmt::format("10:00:0{},{:03},{}\n", i / 5, i % 5 * 200, i % 3); }),
+        rowsOfSeed(21, [](int i) { return fmt::format("[10:00:{:02}] INFO U={}.5 mV, n:{}\n", i, i % 5, i % 3); }),
+        "# Time unit: ms\n# - {name: v, unit: V}\ntime,v,time_unit\n" +
+            rowsOfSeed(21, [](int i) { return fmt::format("{}.5,{},ms\n", i, i % 9 ? i % 4 : -9999); }),
+        rowsOfSeed(21, [](int i) { return fmt::format("10:00:0{},{:03},{}\n", i / 5, i % 5 * 200, i % 3); }),
         "０．０,１\n０．１,－２\n0.2,3\n",
         "Samples\t3\nDelta_X\t0.5\nX_Value\tU\n\t1\n\t2\nX0\t1\nX_Value\tU\n\t3\n",
         "date;n\n2023-10-29 02:30;2.500\n2023-10-29 02:50;979\n2023-10-29 02:10;1.020\n2023-10-29 02:30;7\n",

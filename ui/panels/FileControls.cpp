@@ -1,6 +1,7 @@
 #include "panels/FileControls.h"
 
 #include "core/Text.h"
+#include "io/Calibration.h"
 #include "state/Edits.h"
 
 namespace fftx {
@@ -16,7 +17,7 @@ Binding reshaping(const char* name) {
                 if (text == field.get(settings))
                     return;
                 field.set(settings, text);
-                if (field.name == "iq") {
+                if (field.name == "iq" || field.name == "time-axis") {
                     SourceSettings source = settings.source;
                     source.channel.clear();
                     changeSource(settings, std::move(source));
@@ -38,6 +39,9 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
     auto* iq = addLiveChoice(reshaping("iq"), tr("Signal"),
                              tr("A radio keeps I and Q, the two parts of one complex signal, as stereo sound."),
                              [this] { return iqChoices(); });
+    auto* timeAxis = addLiveChoice(reshaping("time-axis"), tr("Time along"),
+                                   tr("The file states a rate, but not for which axis. The other holds channels."),
+                                   [this] { return timeAxisChoices(); });
     auto* channel = addLiveChoice(reshaping("channel"), tr("Channel"),
                                   tr("One channel, or all of them as a batch of separate transforms."),
                                   [this] { return channelChoices(); });
@@ -53,11 +57,12 @@ FileControls::FileControls(Workspace& workspace) : SettingsForm(workspace) {
                                 {tr("Years"), "year"}});
     addExcerptRows();
 
-    onRefresh([this, variable, iq, channel, gaps, timeUnit] {
+    onRefresh([this, variable, iq, timeAxis, channel, gaps, timeUnit] {
         const auto& info = draft().info;
         const SourceSettings& source = settings().source;
         showRow(variable, (info && info->variables.size() > 1) || !source.variable.empty());
         showRow(iq, (info && info->iq != IqChoice::Auto) || source.iq != IqChoice::Auto);
+        showRow(timeAxis, (info && info->stepBesideMatrix) || source.timeAxis);
         showRow(channel, (info && info->channelAxis >= 0) || !source.channel.empty());
         // Microhertz mean little to someone with a weather log.
         const bool isSlow = info && !info->axes.empty() && info->axes[0].unit == "s" && info->axes[0].step >= 1;
@@ -83,6 +88,14 @@ std::vector<Choice> FileControls::iqChoices() const {
     const IqChoice found = info && settings().source.iq == IqChoice::Auto ? info->iq : IqChoice::Auto;
     return {{tr("Two channels"), found == IqChoice::Off ? "auto" : "off"},
             {tr("Complex (I and Q)"), found == IqChoice::On ? "auto" : "on"}};
+}
+
+std::vector<Choice> FileControls::timeAxisChoices() const {
+    std::vector<Choice> choices{{tr("Automatic"), ""}};
+    const auto& info = draft().info;
+    for (const int axis : info ? longAxesOf(info->shape) : std::vector<int>())
+        choices.push_back({tr("Axis %1 (%2 samples)").arg(axis).arg(info->shape[axis]), std::to_string(axis)});
+    return choices;
 }
 
 std::vector<Choice> FileControls::channelChoices() const {

@@ -15,6 +15,7 @@ public:
 private:
     std::vector<Choice> variableChoices() const;
     std::vector<Choice> iqChoices() const;
+    std::vector<Choice> timeAxisChoices() const;
     std::vector<Choice> channelChoices() const;
     std::vector<Choice> gapChoices() const;
     void addExcerptRows();

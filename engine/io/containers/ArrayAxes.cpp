@@ -4,6 +4,8 @@
 #include "io/AmbiguousFile.h"
 #include "io/Calibration.h"
 #include "io/SourceViews.h"
+#include "io/Units.h"
+#include "io/containers/ArrayValues.h"
 #include "io/containers/AxisVectors.h"
 #include "io/containers/Positions.h"
 #include "io/containers/StatedRate.h"
@@ -25,6 +27,8 @@ public:
           m_stated(statedStepOf(container, array)) {}
 
     void run() {
+        if (m_sampled >= 0 && heedsVectors())
+            dropUnwrittenEnd();
         for (const int axis : m_long) {
             if (!m_array.dimensions.empty())
                 m_info.axes[axis].name = m_array.dimensions[axis].name;
@@ -38,6 +42,8 @@ public:
             m_long.size() > 1 && m_long.size() <= 3 && statedSpacingOf(m_container, m_array, "xyz"[m_long.size() - 1]);
         if (m_stated && m_timeAxis < 0 && !isField && (m_long.size() < 3 || lowercase(m_stated->name) != "dt"))
             takeStatedStep();
+        else if (m_stated && !m_stated->isBare && m_timeAxis >= 0)
+            compareWithStatedStep();
         if (m_timeAxis < 0)
             takeStatedSpacings();
         if (m_long.size() == 2)
@@ -65,6 +71,36 @@ private:
         array.info.shape = line.count;
         array.open = [whole = array.open, line] { return croppedSource(whole(), line); };
         return array;
+    }
+
+    /// A logger that made its arrays in advance, and stopped early, leaves zeros in them.
+    void dropUnwrittenEnd() {
+        const std::vector<const StoredArray*> vectors = vectorsAlong(m_container, m_array, m_sampled);
+        if (vectors.empty() || !holdsTimes(*vectors.front()) || vectors.front()->leaf() == "T" ||
+            vectors.front()->info.storedType.starts_with("complex"))
+            return;
+        const StoredArray& times = *vectors.front();
+        const auto isWritten = [&](Index row) {
+            const VectorPart part = readVectorPart(times, row, 1, m_request.progress);
+            return std::abs(double(part.first) + part.offsets[0]) > 0;
+        };
+        const Index total = m_info.shape[m_sampled];
+        if (total < 32 || isWritten(total - 1) || isWritten(total - 2))
+            return;
+        Index written = 1;
+        for (Index unwritten = total - 2; written < unwritten;) {
+            const Index middle = (written + unwritten) / 2;
+            isWritten(middle) ? written = middle + 1 : unwritten = middle;
+        }
+        const StoredArray start = lineOf(times, longAxesOf(times.info.shape).front(), written);
+        if (written < 16 || !startsRising(start, m_request.progress))
+            return;
+        Block part = Block::whole(m_info.shape);
+        part.count[m_sampled] = written;
+        m_opened.setSource(croppedSource(m_opened.source, part));
+        m_info.warnings.push_back(fmt::format(R"(The last {} of {} samples have no time in "{}", and were left out.)",
+                                              total - written, total, times.info.name));
+        m_writtenTimes = start;
     }
 
     /// One element more than the axis has are the edges of its bins.
@@ -99,6 +135,11 @@ private:
     }
 
     void takeVector(int axis) {
+        if (m_writtenTimes && axis == m_sampled) {
+            if (!takePositions(*m_writtenTimes, axis, true))
+                refuseUnordered(*m_writtenTimes);
+            return;
+        }
         if (const StoredArray* coordinate = coordinateOf(axis)) {
             const Index length = m_info.shape[axis];
             const int along = longAxesOf(coordinate->info.shape).front();
@@ -221,6 +262,8 @@ private:
         m_info.startDate = found->startDate ? found->startDate : m_info.startDate;
         m_opened.addFact(isTime ? "Times" : fmt::format("Positions {}", axis),
                          fmt::format("from \"{}\"", vector.info.name));
+        if (found->assumesSeconds)
+            m_info.assumptions.push_back(secondsAssumption(m_request.file));
         std::ranges::move(found->facts, std::back_inserter(m_info.facts));
         std::ranges::move(found->warnings, std::back_inserter(m_info.warnings));
         return true;
@@ -238,11 +281,63 @@ private:
     void takeStatedStep() {
         const auto named = std::ranges::find(m_info.axes, "time", &Axis::name);
         const int axis = named != m_info.axes.end() ? int(named - m_info.axes.begin()) : m_sampled;
-        if (axis < 0 || !isUncalibrated(m_info.axes[axis]))
+        const auto isBare = [&](int other) { return isUncalibrated(m_info.axes[other]) && labelsOf(other).empty(); };
+        if (named == m_info.axes.end() && m_long.size() == 2 && std::ranges::all_of(m_long, isBare))
+            m_info.stepBesideMatrix = m_stated->seconds;
+        if (!m_info.stepBesideMatrix && (axis < 0 || !isUncalibrated(m_info.axes[axis])))
             return;
+        askIfUnitIsTheSteps();
+        m_opened.addFact("Sample rate", statedRateText());
+        if (axis >= 0)
+            takeStatedStepAlong(axis);
+    }
+
+    /// "units" of "ms" beside "dt" may be that of the step, or of a signal of intervals.
+    void askIfUnitIsTheSteps() const {
+        const auto group = m_container.groups.find(m_array.group());
+        const std::string unit = group == m_container.groups.end() ? "" : statedUnit(group->second);
+        const double seconds = unitFactor(unit, "s").value_or(1);
+        if (!m_stated->isBare || seconds == 1 || m_request.settings.rateHz)
+            return;
+        const std::string rate = fmt::format("{:.12g}", 1 / (m_stated->seconds * seconds));
+        const std::string bareRate = fmt::format("{:.12g}", 1 / m_stated->seconds);
+        throw AmbiguousFile(
+            m_request.file.error(
+                fmt::format(R"(states the unit {}, which could be that of "{}" or of the values)", unit,
+                            m_stated->name),
+                fmt::format("Give the rate (--rate {}, or --rate {} if the step is in seconds).", rate, bareRate)),
+            {{"Step in " + unit, {{"rate", rate}}}, {"Step in seconds", {{"rate", bareRate}}}});
+    }
+
+    /// Times that are a row's length apart stamp blocks of samples, and the rate runs along each.
+    void compareWithStatedStep() {
+        const Axis& timed = m_info.axes[m_timeAxis];
+        const double ratio = timed.step / m_stated->seconds;
+        if (timed.unit != "s" || std::abs(ratio - 1) < 0.05)
+            return;
+        const int other = m_long.size() == 2 ? m_long[m_long[0] == m_timeAxis ? 1 : 0] : -1;
+        if (other < 0 || !isUncalibrated(m_info.axes[other]) ||
+            std::abs(ratio / double(m_info.shape[other]) - 1) > 0.02) {
+            if (m_opened.times.empty())
+                m_info.warnings.push_back(
+                    fmt::format(R"(The times are {:.6g} s apart, and were used, although "{}" gives {:.6g} s.)",
+                                timed.step, m_stated->name, m_stated->seconds));
+            return;
+        }
+        m_info.axes[m_timeAxis] = {};
+        m_opened.times.clear();
+        m_info.gaps = {};
+        m_opened.addFact("Sample rate", statedRateText() + ", within the blocks that the times stamp");
+        takeStatedStepAlong(other);
+    }
+
+    void takeStatedStepAlong(int axis) {
         m_timeAxis = axis;
         m_info.axes[axis] = {.name = "time", .step = m_stated->seconds, .unit = "s"};
-        m_opened.addFact("Sample rate", fmt::format("{:.12g} Hz, from \"{}\"", 1 / m_stated->seconds, m_stated->name));
+    }
+
+    std::string statedRateText() const {
+        return fmt::format("{:.12g} Hz, from \"{}\"", 1 / m_stated->seconds, m_stated->name);
     }
 
     /// An axis with positions of its own is a second dimension, such as the length of a string, unless it is short.
@@ -283,6 +378,7 @@ private:
     std::vector<int> m_long;
     int m_sampled;
     std::optional<StatedStep> m_stated;
+    std::optional<StoredArray> m_writtenTimes;
     int m_timeAxis = -1;
     int m_unevenAxis = -1;
 };

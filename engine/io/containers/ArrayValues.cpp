@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fftx {
 namespace {
@@ -68,11 +69,27 @@ void takeValidRange(Packing& packing, const Attributes& attributes, DType stored
         std::tie(packing.lowestValid, packing.highestValid) = std::pair(lowest, highest);
 }
 
+/// The names of the attributes that hold the scale and the offset.
+std::pair<const char*, const char*> packingNames(const Attributes& attributes, DType stored) {
+    if (attributes.number("conversion") && !attributes.text("unit").empty())
+        return {"conversion", "offset"}; // Neurodata Without Borders
+    // Beside counts, these names of no standard can only say what a count is worth.
+    for (const auto& names : {std::pair("scale", "offset"),
+                              {"Scale", "Offset"},
+                              {"slope", "intercept"},
+                              {"lsb", "offset"},
+                              {"volts_per_count", "offset"}}) {
+        if (!isFloating(stored) && !attributes.number("scale_factor") && attributes.number(names.first) &&
+            !statedUnit(attributes).empty())
+            return names;
+    }
+    return {"scale_factor", "add_offset"};
+}
+
 Packing packingOf(const Attributes& attributes, DType stored, bool hasNetcdfFill) {
-    // The second pair of names is Neurodata Without Borders'.
-    const bool isOfNwb = attributes.number("conversion") && !attributes.text("unit").empty();
-    const double scale = attributes.number(isOfNwb ? "conversion" : "scale_factor").value_or(0);
-    Packing packing{scale != 0 ? scale : 1, attributes.number(isOfNwb ? "offset" : "add_offset").value_or(0),
+    const auto [scaleName, offsetName] = packingNames(attributes, stored);
+    const double scale = attributes.number(scaleName).value_or(0);
+    Packing packing{scale != 0 ? scale : 1, attributes.number(offsetName).value_or(0),
                     attributes.numbers("_FillValue")};
     if (const auto fill = netcdfDefaultFill(stored);
         fill && hasNetcdfFill && packing.missing.empty() && !holdsUnsignedBits(attributes, stored))
@@ -97,8 +114,15 @@ std::shared_ptr<Source> withStatedSign(std::shared_ptr<Source> stored, const Att
 
 void unpackValues(OpenedFile& opened, const Container& container, const StoredArray& array) {
     const Packing packing = packingOf(array.attributes, opened.source->dtype(), container.hasNetcdfFill);
+    // A gain may multiply or divide.
+    const bool hasGain =
+        !isFloating(opened.source->dtype()) && packing.scale == 1 && array.attributes.number("gain").value_or(1) != 1;
     opened.setSource(unpackedSource(withStatedSign(opened.source, array.attributes), packing));
     opened.info.unit = statedUnit(array.attributes);
+    if (hasGain && !opened.info.unit.empty())
+        opened.info.warnings.push_back(
+            fmt::format("The values are the stored counts, and not in {}: the file does not say how its gain applies.",
+                        std::exchange(opened.info.unit, "")));
     if (packing.scale != 1 || packing.offset != 0)
         opened.addFact("Scaling", fmt::format("stored × {:.9g} + {:.9g}", packing.scale, packing.offset));
 }

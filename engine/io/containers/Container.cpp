@@ -5,6 +5,7 @@
 #include "io/containers/ArrayValues.h"
 
 #include <QRegularExpression>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -14,6 +15,23 @@ namespace {
 
 std::size_t leafStart(const std::string& name) {
     return name.find_last_of(name.starts_with('/') ? "/" : "/.") + 1;
+}
+
+/// Scripts often save their settings as one text of JSON.
+void unfoldJson(Attributes& attributes) {
+    std::map<std::string, Attribute> unfolded;
+    for (const auto& [name, attribute] : attributes.byName) {
+        if (attribute.texts.size() != 1 || !attribute.texts[0].starts_with('{') || attribute.texts[0].size() > 65536)
+            continue;
+        const auto json = nlohmann::json::parse(attribute.texts[0], nullptr, false);
+        for (auto item = json.begin(); json.is_object() && item != json.end(); ++item) {
+            if (item->is_number())
+                unfolded[item.key()] = {.numbers = {item->get<double>()}, .isFloating = item->is_number_float()};
+            else if (item->is_string())
+                unfolded[item.key()] = {.texts = {item->get<std::string>()}};
+        }
+    }
+    attributes.byName.merge(unfolded);
 }
 
 std::vector<VariableInfo> variablesOf(const Container& container) {
@@ -67,6 +85,15 @@ OpenedFile openContainer(const OpenRequest& request, Container& container) {
     if (request.settings.variable.empty() && std::ranges::any_of(container.arrays, isOfMinc))
         throw request.file.error("is a MINC image, which FFT Explorer does not read",
                                  "Convert it to NIfTI with mnc2nii or nibabel.");
+    for (auto& [name, attributes] : container.groups)
+        unfoldJson(attributes);
+    for (StoredArray& array : container.arrays) {
+        unfoldJson(array.attributes);
+        const auto group = container.groups.find(array.group());
+        if (const std::string unit = group == container.groups.end() ? "" : unitBeside(group->second, array.leaf());
+            !unit.empty() && statedUnit(array.attributes).empty())
+            array.attributes.byName["units"].texts = {unit};
+    }
     markAuxiliaryArrays(container);
     if (request.settings.variable.empty())
         settleDefaultArray(container, request.progress);

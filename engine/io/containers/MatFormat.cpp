@@ -242,8 +242,9 @@ OpenedFile openMat(const OpenRequest& request) {
         StoredArray& stored = container.arrays.emplace_back(StoredArray{array.info, open});
         // Tektronix's names.
         const std::string& name = array.info.name;
-        const std::string unit = name == "time" ? "horizontalUnits" : name == "data" ? "verticalUnits" : "";
-        stored.attributes.byName["units"].texts = {unit.empty() ? unitBeside(units, name) : units.text(unit)};
+        if (name == "time" || name == "data")
+            stored.attributes.byName["units"].texts = {
+                units.text(name == "time" ? "horizontalUnits" : "verticalUnits")};
     }
     return openContainer(request, container);
 }

@@ -63,6 +63,10 @@ OpenedFile openNpz(const OpenRequest& request) {
             continue;
         const InputFile head = archive->zip.unpack(entry, npyHeaderLimit, {request.progress.stop});
         try {
+            if (std::optional<std::string> text = readNpyText(head)) {
+                container.groups[""].byName[name.substr(0, name.size() - 4)].texts = {std::move(*text)};
+                continue;
+            }
             const NpyHeader header = readNpyHeader(head);
             container.arrays.push_back({{name.substr(0, name.size() - 4), header.shape, header.typeName},
                                         [=] { return std::make_shared<NpzSource>(archive, entry, header); }});
@@ -72,7 +76,7 @@ OpenedFile openNpz(const OpenRequest& request) {
             skipped.push_back({"Left out", error.problem()});
         }
     }
-    if (container.arrays.empty() && skipped.empty())
+    if (container.arrays.empty() && container.groups.empty() && skipped.empty())
         throw request.file.error("is a zip archive with no NumPy array in it", "Unpack it, and open a file from it.");
     OpenedFile opened = openContainer(request, container);
     std::ranges::move(skipped, std::back_inserter(opened.info.facts));

@@ -4,6 +4,7 @@
 #include "io/Units.h"
 #include "io/containers/ArrayValues.h"
 #include "io/containers/AxisVectors.h"
+#include "io/containers/StatedRate.h"
 #include "io/table/Dates.h"
 
 #include <QRegularExpression>
@@ -42,8 +43,8 @@ PositionUnit positionUnitOf(const Container& container, const StoredArray& vecto
         unit = unitSymbol(words.back());
     if (unit.empty() && words.size() > 1 && (words.back() == "kyr" || words.back() == "ka"))
         unit = words.back();
-    if (const auto group = container.groups.find(vector.group()); unit.empty() && group != container.groups.end())
-        unit = unitBeside(group->second, vector.leaf());
+    if (unit.empty() && isNamedAsTime(vector))
+        unit = timeUnitAround(container, vector);
     return {unit};
 }
 

@@ -13,9 +13,9 @@
 namespace fftx {
 namespace {
 
-/// The step in seconds, if the name is that of a rate or a step. `value` is asked only then.
-std::optional<double> stepNamed(const std::string& name, std::string unit, const std::string& timeUnit,
-                                const std::function<double()>& value) {
+/// The step, if the name is that of a rate or a step. `value` is asked only then.
+std::optional<StatedStep> stepNamed(const std::string& name, std::string unit, const std::string& timeUnit,
+                                    const std::function<double()>& value) {
     static const QRegularExpression gaps("[ _()\\[\\]-]");
     static const QRegularExpression pattern(
         "^(?:(fs|sr|s?rate|sfreq|fsamp(?:le)?|samp(?:le|ling)?(?:rate|freq(?:uency)?))(hz|khz|mhz)?|"
@@ -42,7 +42,9 @@ std::optional<double> stepNamed(const std::string& name, std::string unit, const
         if ((match.captured(1) == u"rate" && step > 1) || unitFactor(unit, "s"))
             return std::nullopt;
     }
-    return step > 0 && std::isnormal(step) && std::isnormal(1 / step) ? std::optional(step) : std::nullopt;
+    if (!(step > 0) || !std::isnormal(step) || !std::isnormal(1 / step))
+        return std::nullopt;
+    return StatedStep{step, name, unit.empty() && match.captured(1).isEmpty()};
 }
 
 /// What is left of the name without the words that it shares with the array's: "fs" of "fs_mic" beside "mic".
@@ -71,27 +73,11 @@ std::pair<double, std::string> quantityIn(const Attributes& attributes, const st
     return {match.captured(1).toDouble(), unit.empty() ? unitBeside(attributes, name) : unit};
 }
 
-/// The nearest "time_unit" or the like; empty if there is none.
-std::string timeUnitAround(const Container& container, const StoredArray& array) {
-    std::vector<const Attributes*> around{&array.attributes};
-    for (auto group = container.groups.rbegin(); group != container.groups.rend(); ++group) {
-        if (array.group().starts_with(group->first))
-            around.push_back(&group->second);
-    }
-    for (const Attributes* attributes : around) {
-        for (const char* name : {"time", "t", "x"}) {
-            if (std::string unit = unitBeside(*attributes, name); unitFactor(unit, "s"))
-                return unit;
-        }
-    }
-    return {};
-}
-
 std::optional<StatedStep> stepAmong(const Attributes& attributes, const std::string& timeUnit) {
     for (const auto& entry : attributes.byName) {
         const auto quantity = quantityIn(attributes, entry.first);
-        if (const auto step = stepNamed(entry.first, quantity.second, timeUnit, [&] { return quantity.first; }))
-            return StatedStep{*step, entry.first};
+        if (auto step = stepNamed(entry.first, quantity.second, timeUnit, [&] { return quantity.first; }))
+            return step;
     }
     return std::nullopt;
 }
@@ -105,7 +91,7 @@ std::optional<StatedStep> stepInGroup(const Container& container, const std::str
             const std::string name = isItsOwn ? nameWithout(scalar.leaf(), array.leaf()) : scalar.leaf();
             if (const auto step =
                     stepNamed(name, statedUnit(scalar.attributes), timeUnit, [&] { return scalarOf(scalar); }))
-                return StatedStep{*step, scalar.leaf()};
+                return StatedStep{step->seconds, scalar.leaf(), step->isBare};
             // Neurodata Without Borders notes the rate on the time of the start.
             if (auto step = name == "starting_time" ? stepAmong(scalar.attributes, timeUnit) : std::nullopt)
                 return step;
@@ -140,6 +126,21 @@ std::vector<std::string> groupsThatDescribe(const Container& container, const st
 }
 
 } // namespace
+
+std::string timeUnitAround(const Container& container, const StoredArray& array) {
+    std::vector<const Attributes*> around{&array.attributes};
+    for (auto group = container.groups.rbegin(); group != container.groups.rend(); ++group) {
+        if (array.group().starts_with(group->first))
+            around.push_back(&group->second);
+    }
+    for (const Attributes* attributes : around) {
+        for (const char* name : {"time", "t", "x"}) {
+            if (std::string unit = unitBeside(*attributes, name); unitFactor(unit, "s"))
+                return unit;
+        }
+    }
+    return {};
+}
 
 std::optional<StatedStep> statedStepOf(const Container& container, const StoredArray& array) {
     if (auto step = stepAmong(array.attributes, timeUnitAround(container, array)))

@@ -11,22 +11,6 @@
 namespace fftx {
 namespace {
 
-/// Lines with one kind of flaw, of which the first is shown.
-struct FlawedLines {
-    Index count = 0;
-    std::string first;
-
-    void add(const Record& record) {
-        if (count++ == 0)
-            first = fmt::format("Line {}, {},", record.line, quotedExcerpt(record.text));
-    }
-    std::string message(std::string_view problem) const {
-        return count == 0 ? ""
-                          : fmt::format("{} {}{}.", first, problem,
-                                        count > 1 ? fmt::format(" (and {} more like it)", count - 1) : "");
-    }
-};
-
 /// How many cells of each kind a column has, and the first of each.
 struct CellTally {
     struct Entry {

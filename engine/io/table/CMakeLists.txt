@@ -10,6 +10,8 @@ target_sources(fftx_io PRIVATE
   Header.cpp
   HeaderCheck.cpp
   InstrumentSettings.cpp
+  LabelledLog.cpp
+  MissingMarks.cpp
   Records.cpp
   RowGroups.cpp
   RowOrder.cpp
@@ -17,6 +19,7 @@ target_sources(fftx_io PRIVATE
   SharedTimes.cpp
   Sheet.cpp
   StatedNumbers.cpp
+  StatedUnits.cpp
   TableFormat.cpp
   TimeAxis.cpp
   TimeColumn.cpp

@@ -189,6 +189,31 @@ private:
     const TableDialect& m_dialect;
 };
 
+/// ngspice has spaces between its names and tabs between its numbers, and numpy.savetxt writes any heading.
+std::optional<Record> withOwnSeparator(const Record& row, bool isLast, const TableHeader& header,
+                                       const TableDialect& dialect) {
+    const auto isName = [&](std::string_view cell) {
+        return !parseCell(cell, dialect.decimal).isValue() && !cell.ends_with(':');
+    };
+    const auto hasUnit = [](std::string_view cell) { return !splitNameAndUnit(cell).second.empty(); };
+    for (const Separator other : {Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Space}) {
+        const bool isOfSpice = other == Separator::Space && dialect.separator == Separator::Tab;
+        Record names;
+        if (other == dialect.separator || row.cells.size() >= header.dataColumns.size() || !(isLast || isOfSpice) ||
+            !RecordReader(row.text, other).next(names))
+            continue;
+        names.line = row.line;
+        if (other == Separator::Space)
+            names = rejoinedHeading(names, header.columns.size());
+        // Without a unit, "Time series" is a title.
+        if (names.cells.size() == header.dataColumns.size() && HeadingJudge(header, dialect).namesTime(names) &&
+            std::ranges::all_of(names.cells, isName) &&
+            (other != Separator::Space || isOfSpice || std::ranges::any_of(names.cells, hasUnit)))
+            return names;
+    }
+    return std::nullopt;
+}
+
 void applyUnitsRow(TableHeader& header, const Record& row) {
     constexpr auto notUnits = nameList("sequence", "value", "unit", "units", "time", "date", "ts", "rn", "no.");
     for (std::size_t i = 0; i < header.columns.size(); ++i) {
@@ -276,11 +301,8 @@ bool isTimeName(std::string_view name) {
 void nameColumns(TableHeader& header, const std::vector<Record>& sample, const TableDialect& dialect) {
     const HeadingJudge judge(header, dialect);
     const auto rowAt = [&](std::size_t row) {
-        // ngspice has spaces between its names, and tabs between its numbers.
-        if (Record spaced; dialect.separator == Separator::Tab && sample[row].cellCount == 1 &&
-                           RecordReader(sample[row].text, Separator::Space).next(spaced) &&
-                           spaced.cells.size() == header.dataColumns.size() && judge.namesTime(spaced))
-            return spaced;
+        if (std::optional<Record> names = withOwnSeparator(sample[row], row + 1 == header.firstRow, header, dialect))
+            return std::move(*names);
         const std::size_t width = header.columns.size();
         return withoutListLabel(
             dialect.separator == Separator::Space ? rejoinedHeading(sample[row], width) : sample[row], width);

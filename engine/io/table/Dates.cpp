@@ -91,6 +91,8 @@ std::pair<double, double> calendarSeconds(std::string_view text, bool hasClock) 
                                      "september", "october", "november", "december");
     constexpr auto weekdays = nameList("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
     const auto only = [](double seconds) { return std::pair(seconds, seconds); };
+    if ((text.size() == 6 || (text.size() == 7 && (text[4] == '-' || text[4] == ' '))) && text.end()[-2] == 'q')
+        return only(secondsAtDate(yearNumber(text.substr(0, 4)), 3 * dateNumber(text.substr(text.size() - 1)) - 2, 1));
     std::vector<std::string_view> numbers;
     Index month = 0;
     for (std::size_t from = 0; from < text.size();) {
@@ -204,9 +206,11 @@ std::optional<Cell> parseDateCell(std::string_view text) {
             return std::nullopt;
         if (hour == 0)
             return Cell{CellKind::Clock, clock};
-        // A duration from pandas: "2 days 10:00:00".
-        if (const std::size_t word = lower.find(" day"); word < hour && dateNumber(date.substr(0, word)) >= 0)
-            return Cell{CellKind::Clock, double(dateNumber(date.substr(0, word))) * secondsPerDay + clock};
+        // A duration from pandas: "2 days 10:00:00", or "-1 days +23:59:57" for three seconds before zero.
+        const std::size_t sign = date.starts_with('-') ? 1 : 0;
+        const std::size_t word = lower.find(" day");
+        if (const Index days = word < hour ? dateNumber(date.substr(sign, word - sign)) : -1; days >= 0)
+            return Cell{CellKind::Clock, double(sign == 1 ? -days : days) * secondsPerDay + clock};
         if (std::string_view(" t_").find(lower[hour - 1]) == std::string_view::npos)
             return std::nullopt;
         date = date.substr(0, hour - 1);

@@ -125,6 +125,7 @@ void readInstrumentSettings(TableHeader& header, const std::vector<Record>& samp
             RecordReader(record.text, Separator::Comma).next(record);
         readNamesAndUnits(header, record, row < header.firstRow);
     }
+    readStatedUnits(header, rows.first(header.firstRow));
     readStepBelowHeading(header, sample, decimal);
     const std::string_view above = header.firstRow > 0 ? sample[header.firstRow - 1].text : "";
     if (above.starts_with("Waveform Data") && sample[header.firstRow].text.find('.') == std::string_view::npos)

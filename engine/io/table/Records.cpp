@@ -2,6 +2,8 @@
 
 #include "io/table/Cells.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace fftx {
@@ -57,16 +59,21 @@ void RecordReader::passLineEnd() {
     ++m_line;
 }
 
-/// Arduino's serial monitor puts "10:20:00.123 -> " before each line.
-void RecordReader::readMonitorStamp(Record& record) {
+/// Arduino's serial monitor puts "10:20:00.123 -> " before each line, and other loggers "[10:20:00.123] ".
+void RecordReader::readLeadingStamp(Record& record) {
     const std::string_view start = m_text.substr(m_position, 80);
-    if (start.size() <= 16 || start[2] != ':' || start.substr(12, 4) != " -> ")
+    const bool isOfMonitor = start.size() > 16 && start[2] == ':' && start.substr(12, 4) == " -> ";
+    if (!isOfMonitor && !start.starts_with('['))
         return;
     const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
-    if (line.size() >= 16 &&
+    const std::size_t end = isOfMonitor ? 12 : line.find("] ");
+    if (end == std::string_view::npos || line.size() < end + (isOfMonitor ? 4 : 3))
+        return;
+    const std::string_view stamp = isOfMonitor ? line.substr(0, end) : line.substr(1, end - 1);
+    if ((isOfMonitor || parseCell(stamp, DecimalMark::Point).kind >= CellKind::Date) &&
         (m_separator == Separator::Comma || std::ranges::any_of(line, [&](char c) { return isSeparator(c); }))) {
-        record.cells.push_back(line.substr(0, 12));
-        m_position += 16;
+        record.cells.push_back(stamp);
+        m_position += end + (isOfMonitor ? 4 : 2);
     }
 }
 
@@ -74,7 +81,7 @@ void RecordReader::readLine(Record& record) {
     const std::size_t begin = m_position;
     record.line = m_line;
     record.cells.clear();
-    readMonitorStamp(record);
+    readLeadingStamp(record);
     while (true) {
         m_position = afterSpaces(m_position);
         if (m_separator == Separator::Space && isAtLineEnd(m_position))
@@ -162,6 +169,17 @@ std::string quotedExcerpt(std::string_view text) {
     std::replace_if(
         excerpt.begin(), excerpt.end(), [](unsigned char c) { return c < 0x20; }, ' ');
     return "\"" + excerpt + (length < text.size() ? "...\"" : "\"");
+}
+
+void FlawedLines::add(const Record& record) {
+    if (count++ == 0)
+        first = fmt::format("Line {}, {},", record.line, quotedExcerpt(record.text));
+}
+
+std::string FlawedLines::message(std::string_view problem) const {
+    return count == 0 ? ""
+                      : fmt::format("{} {}{}.", first, problem,
+                                    count > 1 ? fmt::format(" (and {} more like it)", count - 1) : "");
 }
 
 } // namespace fftx

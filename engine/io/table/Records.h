@@ -38,7 +38,7 @@ private:
     bool isSeparator(char c) const;
     std::size_t afterSpaces(std::size_t position) const;
     std::optional<std::string_view> readQuotedCell();
-    void readMonitorStamp(Record& record);
+    void readLeadingStamp(Record& record);
     void readLine(Record& record);
     void passLineEnd();
 
@@ -53,5 +53,15 @@ std::vector<const Record*> likelyDataRows(const std::vector<Record>& sample);
 
 /// A cell or a row, short and on one line, for a message.
 std::string quotedExcerpt(std::string_view text);
+
+/// Lines with one kind of flaw, of which the first is shown.
+struct FlawedLines {
+    Index count = 0;
+    std::string first;
+
+    void add(const Record& record);
+    /// Empty if there are none.
+    std::string message(std::string_view problem) const;
+};
 
 } // namespace fftx

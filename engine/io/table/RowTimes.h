@@ -63,6 +63,7 @@ struct RowTimes {
     bool isMixed = false;
     /// The choices that were made.
     std::string unitOfNumbers;
+    bool assumesSeconds = false;
     DateOrder dateOrder = DateOrder::Auto;
     RepeatedTimes repeatedTimes = RepeatedTimes::Merge;
     std::vector<SourceFact> facts;

@@ -16,7 +16,18 @@ struct TableDialect {
     DecimalMark decimal = DecimalMark::Point;
     /// The text was made from the cells of a sheet.
     bool isSheet = false;
+    /// Where a heading was put in that the file lacks, and that line numbers must not count; else 0.
+    Index addedLine = 0;
 };
+
+/// A log of lines such as "10:20:00 INFO temp=20.7" or "x:1,y:2", as a table with tabs and the labels for a heading.
+struct LabelledLog {
+    std::string text;
+    Index headingLine = 0;
+    std::string passedOver;
+};
+/// Unset if the text is no such log.
+std::optional<LabelledLog> tabulateLabelledLog(const OpenRequest& request, std::string_view text);
 
 /// Both throw AmbiguousFile where the numbers could be read in two ways.
 TableDialect detectDialect(const OpenRequest& request, std::string_view text);
@@ -95,6 +106,8 @@ void nameColumns(TableHeader& header, const std::vector<Record>& sample, const T
 void readInstrumentSettings(TableHeader& header, const std::vector<Record>& sample, DecimalMark decimal);
 /// Takes the step, the start, the length and the centre frequency from rows of settings.
 void readStatedNumbers(TableMetadata& metadata, std::span<const Record> rows, DecimalMark decimal);
+/// Takes units from sentences and lists in the rows above the data.
+void readStatedUnits(TableHeader& header, std::span<const Record> rows);
 /// True for "Sample Rate", "Vertical Units" and the like.
 bool isSettingName(std::string_view cell);
 /// True for "Time (s)", "timestamp", "Datum" and the like.
@@ -137,6 +150,11 @@ struct Table {
 Table readTableBody(const OpenRequest& request, std::string_view text, const std::vector<Record>& sample,
                     TableHeader header, const TableDialect& dialect);
 
+/// A column such as "time_unit" gives the unit of the column that it names.
+void readUnitColumns(Table& table);
+/// Makes -9999 and the like missing, where the other values lie far from it.
+void forgetMissingMarks(Table& table, const std::vector<std::size_t>& columns);
+
 /// Takes off a first row that counts the rows or numbers the columns, and totals at the end. Throws AmbiguousFile
 /// if a first row 0 can be either.
 void dropRowsThatAreNoSamples(const OpenRequest& request, Table& table);
@@ -150,7 +168,11 @@ struct TableTime {
     GapReport gaps;
     std::vector<SourceFact> facts;
     std::vector<std::string> warnings;
+    bool assumesSeconds = false;
 };
+
+/// The note for times that have no unit.
+std::string secondsAssumption(const InputFile& file);
 
 /// For a table whose rows are one run, with times in `column` that never fall. The other columns are its signals.
 TableTime readTableTime(const OpenRequest& request, const Table& table, std::size_t column);

@@ -130,6 +130,20 @@ void undoPandasLabels(Table& table) {
         table.columns[column].name.clear();
 }
 
+/// numpy.savetxt writes the times beside a complex signal as complex too.
+void undoComplexTimes(Table& table) {
+    const auto hasImaginary = [](const TableColumn& column) {
+        return column.kind == CellKind::Complex &&
+               std::ranges::any_of(column.others, [](double part) { return part != 0; });
+    };
+    TableColumn& first = table.columns.front();
+    if (first.kind == CellKind::Complex && !hasImaginary(first) && ColumnTrend(first.values).falls == 0 &&
+        table.rows() > 4 * std::ssize(table.columns) && std::ranges::any_of(table.columns, hasImaginary)) {
+        first.kind = CellKind::Number;
+        first.others.clear();
+    }
+}
+
 bool looksLikeMatrix(const Table& table, bool hasTime) {
     const Index columns = std::count_if(table.columns.begin(), table.columns.end(), holdsSignal);
     if (table.hasNames || table.columns.front().isSettings || table.columns.front().kind >= CellKind::Date)
@@ -245,8 +259,22 @@ std::string withNarrowNumbers(const std::string& text) {
     return wide.toStdString();
 }
 
+OpenedFile openLabelledLog(const OpenRequest& request, LabelledLog log) {
+    const TableDialect dialect{.separator = Separator::Tab,
+                               .decimal = request.settings.table.decimal == DecimalMark::Comma ? DecimalMark::Comma
+                                                                                               : DecimalMark::Point,
+                               .addedLine = log.headingLine};
+    OpenedFile opened = openTableText(request, std::move(log.text), dialect);
+    opened.info.format = "Log of labelled values";
+    if (!log.passedOver.empty())
+        opened.info.warnings.push_back(log.passedOver);
+    return opened;
+}
+
 OpenedFile openTable(const OpenRequest& request) {
     std::string text = readTableText(request);
+    if (std::optional<LabelledLog> log = tabulateLabelledLog(request, text))
+        return openLabelledLog(request, std::move(*log));
     const TableDialect dialect = detectDialect(request, text);
     OpenedFile opened = openTableText(request, std::move(text), dialect);
     opened.info.facts.insert(opened.info.facts.begin(),
@@ -283,7 +311,9 @@ std::string readTableText(const OpenRequest& request) {
 Table parseTable(const OpenRequest& request, std::string_view text, const TableDialect& dialect, Index skipLines) {
     RecordReader reader(text, dialect.separator);
     reader.skipLines(skipLines);
-    const std::vector<Record> sample = reader.sample();
+    std::vector<Record> sample = reader.sample();
+    for (Record& record : sample)
+        record.line -= dialect.addedLine > 0 && record.line > dialect.addedLine ? 1 : 0;
     TableHeader header = locateData(request.file, sample, dialect);
     nameColumns(header, sample, dialect);
     readInstrumentSettings(header, sample, dialect.decimal);
@@ -298,6 +328,8 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
         turned ? parseTable(request, std::exchange(*turned, {}), {Separator::Tab, dialect.decimal, dialect.isSheet}, 0)
                : parseTable(request, std::exchange(text, {}), dialect, settings.skipLines);
     undoPandasLabels(table);
+    readUnitColumns(table);
+    undoComplexTimes(table);
     dropRowsThatAreNoSamples(request, table);
     std::optional<std::size_t> timeColumn = findTimeColumn(table, settings);
     const bool isMatrix =
@@ -314,6 +346,7 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     if (!isMatrix && settings.columns.empty() && lowercase(settings.timeColumn) != "none")
         leaveOutCounters(table, chosen, time);
     warnOfStrayCells(table, chosen);
+    forgetMissingMarks(table, chosen);
     checkRowsAgainstHeader(request, table, time);
     if (!time.times.empty())
         askIfTimesOnlyDrift(request, table, *timeColumn);
@@ -328,8 +361,14 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
         describeColumns(info, table, series, time);
         nameChannels(opened, channels);
     }
-    info.hasUnnamedTimes = !time.times.empty() && table.isUnnamed() && settings.timeColumn.empty() &&
-                           table.columns[*timeColumn].kind == CellKind::Number && !table.columns[*timeColumn].isIndex;
+    if (!time.times.empty() && table.isUnnamed() && settings.timeColumn.empty() &&
+        table.columns[*timeColumn].kind == CellKind::Number && !table.columns[*timeColumn].isIndex)
+        info.assumptions.push_back(
+            fmt::format(R"(Took {} of "{}", which has no headings, as the times{}. --time-column chooses.)",
+                        table.label(*timeColumn), request.file.name(),
+                        time.unitOfNumbers.empty() ? "" : " in " + time.unitOfNumbers));
+    else if (time.assumesSeconds)
+        info.assumptions.push_back(secondsAssumption(request.file));
     info.table = settings;
     info.table.separator = dialect.separator;
     info.table.decimal = dialect.decimal;

@@ -45,7 +45,10 @@ GapReport gapsInSteps(const TimeSteps& steps, const Axis& axis) {
 
 TableTime calibrateRows(const OpenRequest& request, const Table& table, const std::vector<TableSeries>& series,
                         RowTimes rows) {
-    TableTime time{.axis = rows.axis, .facts = std::move(rows.facts), .warnings = std::move(rows.warnings)};
+    TableTime time{.axis = rows.axis,
+                   .facts = std::move(rows.facts),
+                   .warnings = std::move(rows.warnings),
+                   .assumesSeconds = rows.assumesSeconds};
     Axis& axis = time.axis;
     std::vector<double>& times = rows.times;
     if (times.empty())

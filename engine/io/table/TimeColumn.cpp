@@ -3,6 +3,8 @@
 #include "io/Units.h"
 #include "io/table/RowTimes.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <cmath>
 
@@ -101,6 +103,23 @@ int timeLikelihood(const Table& table, std::size_t index, bool isFirst) {
                    ticksLikeClock(column.values, trend, 0.3)
                ? 2
                : 0;
+}
+
+/// A wall clock leaps when it is set. The time since start-up does not, so it tells that from a pause.
+std::optional<std::size_t> steadierClock(const Table& table, std::size_t column) {
+    static const QRegularExpression name("uptime|monotonic|millis$|micros$|perf_?counter",
+                                         QRegularExpression::CaseInsensitiveOption);
+    const auto leaps = [](const TableColumn& clock) {
+        const ColumnTrend trend(clock.values);
+        return trend.falls > 0 || (trend.rises == trend.steps && trend.largest > 3 * usualRise(clock.values));
+    };
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+        const TableColumn& other = table.columns[index];
+        if (other.kind == CellKind::Number && name.match(QString::fromStdString(other.name)).hasMatch() &&
+            ColumnTrend(other.values).rises + 1 == table.rows() && !leaps(other))
+            return leaps(table.columns[column]) ? std::optional(index) : std::nullopt;
+    }
+    return std::nullopt;
 }
 
 /// From a column of seconds, back to that of the hours or the date that it adds to.
@@ -286,7 +305,7 @@ std::optional<std::size_t> findTimeColumn(const Table& table, const TableSetting
             bestTurns = hasClock ? trend.steps : trend.rises + trend.falls;
         }
     }
-    return best ? std::optional(coarsestClockPart(table, *best)) : best;
+    return best ? steadierClock(table, *best).value_or(coarsestClockPart(table, *best)) : best;
 }
 
 } // namespace fftx

@@ -205,8 +205,10 @@ private:
         // Hours and minutes as parts of a day are also the rates of cameras.
         const bool suitsDurations =
             isPartOf(1e-4, {288, 1440, 2880}) || (m_table.metadata.isSheet && isPartOf(1e-4, {24, 48, 96, 144, 720}));
+        // A microcontroller's milliseconds start where it has finished booting.
         const bool isCount =
-            areWhole(m_times) && (step > 1 || m_name.empty() || m_name.find("stamp") != std::string::npos);
+            areWhole(m_times) && (step > 1 || m_name.empty() || m_name.find("stamp") != std::string::npos ||
+                                  (std::ranges::min(m_times) > 60 && !mayBeYears));
         if (step == 0 || needsNoUnit() ||
             !(isCount || suitsDays || suitsYears || suitsDurations || (mayBeDays && !suitsSeconds)))
             return assumeSeconds();
@@ -260,6 +262,7 @@ private:
 
     std::string assumeSeconds() {
         m_time.facts.push_back({"Time unit", "not given, so taken as seconds"});
+        m_time.assumesSeconds = !needsNoUnit();
         return "s";
     }
 
@@ -273,6 +276,11 @@ private:
 };
 
 } // namespace
+
+std::string secondsAssumption(const InputFile& file) {
+    return fmt::format(R"(The times in "{}" have no unit, and were taken as seconds. --time-unit chooses.)",
+                       file.name());
+}
 
 void applyTimeUnit(const OpenRequest& request, const Table& table, RowTimes& time) {
     TimeUnitJudge(request, table, time).apply();

@@ -30,6 +30,14 @@ protected:
     void addScalar(const std::string& name, double value) {
         add(name, {1}, [=](double) { return value; });
     }
+    void addText(const std::string& name, const std::string& text) {
+        const std::string header =
+            "{'descr': '<U" + std::to_string(text.size()) + "', 'fortran_order': False, 'shape': (), }\n";
+        std::string bytes = std::string(npyMagic) + std::string{1, 0, char(header.size()), 0} + header;
+        for (const char letter : text)
+            bytes += std::string{letter, 0, 0, 0};
+        m_members.emplace_back(name + ".npy", bytes);
+    }
     static Formula ramp(double step, double start = 0) {
         return [=](double i) { return start + step * i; };
     }
@@ -64,6 +72,78 @@ TEST_F(ArrayChoice, ARisingVectorIsTheAxisWhateverItsNameAndPlace) {
         EXPECT_DOUBLE_EQ(read.data.axes[0].step, step);
         EXPECT_DOUBLE_EQ(read.data.axes[0].origin, 8 * step);
         EXPECT_EQ(read.data.axes[0].unit, unit);
+    }
+}
+
+TEST_F(ArrayChoice, TextsBesideTheArraysGiveUnitsAndRates) {
+    for (const char* name : {"t_unit", "time_unit"}) {
+        add("t", {100}, ramp(2));
+        add("x", {100});
+        addText(name, "ms");
+        addText("x_units", "V");
+        const LoadedSource read = load();
+        EXPECT_DOUBLE_EQ(read.data.axes[0].step, 0.002);
+        EXPECT_EQ(read.data.unit, "V");
+        EXPECT_THAT(read.info.assumptions, IsEmpty());
+    }
+    add("x", {100});
+    addText("settings", R"({"operator": "x", "fs": 500})");
+    EXPECT_DOUBLE_EQ(load().data.axes[0].step, 0.002);
+
+    add("x", {100});
+    addScalar("dt", 2);
+    addText("units", "ms");
+    const std::string path = archive();
+    EXPECT_THAT(refusalOf(path), AllOf(HasSubstr("--rate 500"), HasSubstr("--rate 0.5")));
+    EXPECT_DOUBLE_EQ(loadFile(path, {{"rate", "500"}}).data.axes[0].step, 0.002);
+}
+
+TEST_F(ArrayChoice, TimesThatStampBlocksLeaveTheRateToTheSamples) {
+    add("data", {20, 100});
+    add("timestamps", {20}, ramp(0.2, 1741082400));
+    addScalar("sample_rate", 500);
+    const LoadedSource read = load();
+    EXPECT_EQ(read.data.channelAxis, 0);
+    EXPECT_DOUBLE_EQ(read.data.axes[1].step, 0.002);
+
+    add("data", {20, 64});
+    add("timestamps", {20}, ramp(1, 1741082400));
+    addScalar("sample_rate", 500);
+    EXPECT_THAT(load().data.warnings, ElementsAre(HasSubstr("although \"sample_rate\" gives 0.002 s")));
+}
+
+TEST_F(ArrayChoice, ARateBesideANearSquareAsksForItsAxis) {
+    for (const Shape& shape : {Shape{100, 256}, Shape{500, 100}}) {
+        add("data", shape);
+        addScalar("fs", 500);
+        const std::string path = archive();
+        EXPECT_THAT(refusalOf(path), AllOf(HasSubstr("500 Hz"), HasSubstr("--time-axis 1"), HasSubstr("--axes 0,1")));
+        for (const int axis : {0, 1}) {
+            const LoadedSource read = loadFile(path, {{"time-axis", std::to_string(axis)}});
+            EXPECT_EQ(read.data.channelAxis, 1 - axis);
+            EXPECT_DOUBLE_EQ(read.data.axes[axis].step, 0.002);
+            const LoadedSource one = loadFile(path, {{"time-axis", std::to_string(axis)}, {"channel", "3"}});
+            EXPECT_EQ(one.data.values.shape(), Shape{shape[axis]});
+            EXPECT_DOUBLE_EQ(one.data.axes[0].step, 0.002);
+        }
+        EXPECT_EQ(loadFile(path, {{"axes", "0,1"}}).data.values.shape(), shape);
+        EXPECT_THAT(refusalOf(path, {{"time-axis", "2"}}), HasSubstr("cannot run along axis 2"));
+    }
+    add("data", {100, 256});
+    addScalar("fs", 500);
+    EXPECT_DOUBLE_EQ(load({{"axes", "1"}}).data.axes[1].step, 0.002);
+}
+
+TEST_F(ArrayChoice, TheUnwrittenEndOfArraysMadeInAdvanceIsLeftOut) {
+    for (const Index length : {250, 9000}) {
+        const auto written = double(length - 50);
+        add("t", {length}, [=](double i) { return i < written ? i / 100 : 0; });
+        add("x", {length}, [=](double i) { return i < written ? wobbleAt(i) : 0; });
+        const LoadedSource read = load();
+        EXPECT_EQ(read.info.variable, "x");
+        EXPECT_EQ(read.data.values.shape(), Shape{length - 50});
+        EXPECT_NEAR(read.data.axes[0].step, 0.01, 1e-15);
+        EXPECT_THAT(read.data.warnings, ElementsAre(HasSubstr("The last 50 of")));
     }
 }
 

@@ -275,6 +275,24 @@ TEST_F(Hdf5Files, NumbersKeepTheUnitsAndScalesNotedBesideThem) {
     EXPECT_EQ(series.data.axes[0].step, 0.125);
 }
 
+TEST_F(Hdf5Files, CountsAreNeverLabelledWithTheUnitOfTheirValues) {
+    const std::vector<double> counting = countingTo(20);
+    for (const char* name : {"scale", "gain"}) {
+        const hid_t counts = add(name, H5T_NATIVE_SHORT, {20}, H5T_NATIVE_DOUBLE, counting.data());
+        annotate(counts, name, H5T_NATIVE_DOUBLE, 1, &counting[3]);
+        annotate(counts, "offset", H5T_NATIVE_DOUBLE, 1, &counting[1]);
+        describe(counts, "units", "V");
+    }
+    const std::string path = finish();
+    const LoadedSource scaled = loadFile(path, {{"variable", "scale"}});
+    EXPECT_EQ(numbersOf(scaled).back(), 19 * 3 + 1);
+    EXPECT_EQ(scaled.data.unit, "V");
+    const LoadedSource gained = loadFile(path, {{"variable", "gain"}});
+    EXPECT_EQ(numbersOf(gained), counting);
+    EXPECT_EQ(gained.data.unit, "");
+    EXPECT_THAT(gained.data.warnings, ElementsAre(HasSubstr("stored counts")));
+}
+
 TEST_F(Hdf5Files, BerkeleysEmdGivesBinEdgesAndReciprocalAngstroms) {
     const std::vector<double> counting = countingTo(24);
     annotate(group("g"), "emd_group_type", H5T_NATIVE_DOUBLE, 1, &counting[1]);

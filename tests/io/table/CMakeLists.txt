@@ -1,5 +1,6 @@
 target_sources(io-tests PRIVATE
   ClockTest.cpp
+  LogTest.cpp
   LoggerTableTest.cpp
   TableMeaningTest.cpp
   TableTest.cpp

@@ -167,6 +167,29 @@ TEST_F(Documenting, OffersEachReadingOfADoubtfulFile) {
     EXPECT_EQ(banner(), "");
 }
 
+TEST_F(Documenting, AsksAlongWhichAxisAMatrixsRateRuns) {
+    // MATLAB 4: the type, the rows, the columns, whether complex and the name's length; then the name and the values.
+    QByteArray bytes;
+    const auto add = [&](const char* name, int rows, int columns, double value) {
+        const std::array<std::int32_t, 5> header{0, rows, columns, 0, 3};
+        bytes.append(reinterpret_cast<const char*>(header.data()), sizeof header).append(name, 3);
+        bytes.append(
+            QByteArray(reinterpret_cast<const char*>(&value), sizeof value).repeated(qsizetype(rows) * columns));
+    };
+    add("xs", 20, 30, 1);
+    add("fs", 1, 1, 500);
+    launch({{"file", writeFile("a.mat", bytes).toStdString()}});
+    awaitState(RunState::Failed);
+    clickButton(find("banner"), "20 signals of 30 samples");
+    awaitPicture();
+    EXPECT_EQ(outcome().result.job.data.channelAxis, 0);
+    EXPECT_EQ(outcome().result.job.data.axes.at(1).step, 0.002);
+    choose("time-axis", "0");
+    awaitPicture();
+    EXPECT_EQ(outcome().result.job.data.channelAxis, 1);
+    EXPECT_EQ(outcome().result.job.data.axes.at(0).step, 0.002);
+}
+
 TEST_F(Documenting, OffersToReadStereoAsIq) {
     const Array frames = Array::zeros(DType::Float64, {64, 2});
     frames.at<double>({0, 1}) = 0.5;

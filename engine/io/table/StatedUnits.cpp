@@ -1,0 +1,75 @@
+#include "core/Text.h"
+#include "io/Units.h"
+#include "io/table/Table.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <set>
+
+// Units that a file states elsewhere than in its heading.
+namespace fftx {
+namespace {
+
+/// "Time unit: ms", "time in ms" or "Column 1: time (ms)", but not "Exposure time (ms)" or "Time (s): 20".
+void readTimeUnitInWords(TableMetadata& metadata, const std::vector<QString>& lines) {
+    static const QRegularExpression pattern(
+        R"((?:^|[^\w\s]|\d)\s*(?:time|zeit|t(?=[ _]?units?\b))(?:(?:[ _]?(?:units?|einheit))[\s:=,;"]+(?:is |in )?| (?:is )?in |_| ?[(\[/] ?))"
+        R"((?<unit>\p{L}++)(?![/\w]|[)\]]?[\s:=,;"]*[-+.]?\d))",
+        QRegularExpression::CaseInsensitiveOption);
+    std::set<std::string> units;
+    for (const QString& line : lines) {
+        for (const auto& match : pattern.globalMatch(line)) {
+            if (const std::string unit = match.captured("unit").toLower().toStdString(); unitFactor(unit, "s"))
+                units.insert(unitSymbol(unit));
+        }
+    }
+    if (units.size() == 1 && metadata.timeUnit.empty())
+        metadata.timeUnit = *units.begin();
+}
+
+/// Astropy's ECSV lists the columns: "- {name: time, unit: d, datatype: float64}", or with each key on a line.
+void readListedUnits(std::vector<TableColumn>& columns, const std::vector<QString>& lines) {
+    static const QRegularExpression name(R"(^#\s*-\s+\{?name: '?([^,'}]+))");
+    static const QRegularExpression unit(R"((?:^#\s+|, )unit: '?([^,'}]+))");
+    auto column = columns.end();
+    for (const QString& line : lines) {
+        if (const auto match = name.match(line); match.hasMatch())
+            column = std::ranges::find(columns, match.captured(1).toStdString(), &TableColumn::name);
+        if (const auto match = unit.match(line); match.hasMatch() && column != columns.end() && column->unit.empty())
+            column->unit = unitOfLabel(match.captured(1).toStdString());
+    }
+}
+
+} // namespace
+
+void readStatedUnits(TableHeader& header, std::span<const Record> rows) {
+    std::vector<QString> lines;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        if (row != header.namesRow)
+            lines.push_back(QString::fromUtf8(rows[row].text.substr(0, 1000)));
+    }
+    readTimeUnitInWords(header.metadata, lines);
+    readListedUnits(header.columns, lines);
+}
+
+void readUnitColumns(Table& table) {
+    static const QRegularExpression ending(R"([ _.]?units?$)", QRegularExpression::CaseInsensitiveOption);
+    std::map<std::string, std::string> units;
+    for (const TableColumn& column : table.columns) {
+        if (column.words.size() != 1)
+            continue;
+        if (const auto match = ending.match(QString::fromStdString(column.name)); match.capturedStart() > 0)
+            units[lowercase(QString::fromStdString(column.name).first(match.capturedStart()).toStdString())] =
+                unitOfLabel(column.words.front());
+    }
+    for (TableColumn& column : table.columns) {
+        const auto found = units.find(lowercase(column.name));
+        if (found != units.end() && column.unit.empty())
+            column.unit = found->second;
+    }
+    if (const auto found = units.find("time"); found != units.end() && unitFactor(found->second, "s"))
+        table.metadata.timeUnit = found->second;
+}
+
+} // namespace fftx
