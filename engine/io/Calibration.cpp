@@ -123,9 +123,10 @@ void askForTimeAxis(const std::string& name, const SourceInfo& info, const Sourc
     const std::vector<int> axes = longAxesOf(info.shape);
     const Index rows = info.shape[axes[0]];
     const Index columns = info.shape[axes[1]];
-    // Hundreds of short trials are as common as hundreds of channels.
-    if (std::max(rows, columns) <= fewChannels ||
-        std::max(rows, columns) >= (std::min(rows, columns) >= 100 ? 8 : 4) * std::min(rows, columns))
+    // Many short trials are as common as many channels, above all in rows.
+    const Index shorter = std::min(rows, columns);
+    const Index leastRatio = rows > columns && shorter > 32 ? 16 : shorter >= 100 ? 8 : 4;
+    if (std::max(rows, columns) <= fewChannels || std::max(rows, columns) >= leastRatio * shorter)
         return;
     const std::string both = fmt::format("{},{}", axes[0], axes[1]);
     throw AmbiguousFile(
@@ -177,6 +178,10 @@ int channelAxisBySettings(const SourceInfo& info, const SourceSettings& settings
 
 void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes) {
     info.fileAxes = info.axes;
+    if (info.stepBesideMatrix && !settings.timeAxis && transformedAxes.empty() && info.channelAxis >= 0 &&
+        info.shape[info.channelAxis] > fewChannels)
+        info.assumptions.push_back(
+            fmt::format("Took the longer axis of the {} array as time. --time-axis chooses.", formatShape(info.shape)));
     if (!settings.steps.empty())
         applySteps(info, settings);
     for (const int index : sampledAxes(info, transformedAxes)) {

@@ -94,6 +94,7 @@ std::vector<std::string> tableSeeds() {
         ",0,1\n" + rowsOfSeed(20, [](int i) { return fmt::format("{0},{0}e-1,{1}\n", i * 7 % 20, i % 3); }),
         "t,U\n" + rowsOfSeed(40, [](int i) { return fmt::format("{},{}\n", i > 20 ? i - 3 : i, i % 7); }),
         rowsOfSeed(21, [](int i) { return fmt::format("[10:00:{:02}] INFO U={}.5 mV, n:{}\n", i, i % 5, i % 3); }),
+        rowsOfSeed(24, [](int i) { return fmt::format("{} ms ch={} x={} x=1\n", 50 * i, i % 2, i % 5); }),
         "# Time unit: ms\n# - {name: v, unit: V}\ntime,v,time_unit\n" +
             rowsOfSeed(21, [](int i) { return fmt::format("{}.5,{},ms\n", i, i % 9 ? i % 4 : -9999); }),
         rowsOfSeed(21, [](int i) { return fmt::format("10:00:0{},{:03},{}\n", i / 5, i % 5 * 200, i % 3); }),

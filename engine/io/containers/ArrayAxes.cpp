@@ -37,10 +37,7 @@ public:
         }
         if (m_timeAxis < 0 && m_long.size() == 2 && m_sampled >= 0 && heedsVectors())
             takeTimeColumn();
-        // A simulation saves its time step beside a field that has only axes of space.
-        const bool isField =
-            m_long.size() > 1 && m_long.size() <= 3 && statedSpacingOf(m_container, m_array, "xyz"[m_long.size() - 1]);
-        if (m_stated && m_timeAxis < 0 && !isField && (m_long.size() < 3 || lowercase(m_stated->name) != "dt"))
+        if (m_stated && m_timeAxis < 0 && !isField())
             takeStatedStep();
         else if (m_stated && !m_stated->isBare && m_timeAxis >= 0)
             compareWithStatedStep();
@@ -62,7 +59,18 @@ public:
     }
 
 private:
+    bool hasSolversStep() const { return m_stated && lowercase(m_stated->name) == "dt"; }
     bool heedsVectors() const { return lowercase(m_request.settings.table.timeColumn) != "none"; }
+
+    /// A simulation saves its time step beside a field that has only axes of space.
+    bool isField() const {
+        const std::size_t rank = m_long.size();
+        const bool countsRows = std::ranges::any_of(
+            m_container.arrays, [](const StoredArray& other) { return lowercase(other.leaf()) == "ny"; });
+        if (hasSolversStep() && (rank >= 3 || (rank == 2 && countsRows) || statedSpacingOf(m_container, m_array, 'x')))
+            return true;
+        return rank > 1 && rank <= 3 && statedSpacingOf(m_container, m_array, "xyz"[rank - 1]);
+    }
 
     /// The elements of an array from its first along one axis.
     static StoredArray lineOf(StoredArray array, int axis, Index length) {
@@ -82,7 +90,9 @@ private:
         const StoredArray& times = *vectors.front();
         const auto isWritten = [&](Index row) {
             const VectorPart part = readVectorPart(times, row, 1, m_request.progress);
-            return std::abs(double(part.first) + part.offsets[0]) > 0;
+            // netCDF's mark for what was never written is 1e37.
+            const double size = std::abs(double(part.first) + part.offsets[0]);
+            return size > 0 && size < 9e36;
         };
         const Index total = m_info.shape[m_sampled];
         if (total < 32 || isWritten(total - 1) || isWritten(total - 2))
@@ -154,7 +164,10 @@ private:
             // A count, a temperature T or the times of events may rise too, and a stated rate is surer than those.
             const bool isPlainlyTime =
                 isTime && vector->leaf() != "T" && !(vector->words().size() > 1 && vector->words().back() == "times");
-            if ((!isPlainlyTime && m_stated && m_sampled >= 0) || (isTime && m_timeAxis >= 0) ||
+            const std::string name = lowercase(vector->leaf());
+            const bool isOfSpace = hasSolversStep() && (name == "x" || name == "y" || name == "z" || name == "r" ||
+                                                        unitFactor(statedUnit(vector->attributes), "m"));
+            if ((!isPlainlyTime && !isOfSpace && m_stated && m_sampled >= 0) || (isTime && m_timeAxis >= 0) ||
                 !suits(*vector, axis) || !startsRising(*vector, m_request.progress))
                 continue;
             if (takePositions(*vector, axis, isTime))
@@ -309,15 +322,16 @@ private:
             {{"Step in " + unit, {{"rate", rate}}}, {"Step in seconds", {{"rate", bareRate}}}});
     }
 
-    /// Times that are a row's length apart stamp blocks of samples, and the rate runs along each.
+    /// Times that are a row's length apart, or more for a few long rows, stamp blocks of samples, and the rate runs
+    /// along each.
     void compareWithStatedStep() {
         const Axis& timed = m_info.axes[m_timeAxis];
         const double ratio = timed.step / m_stated->seconds;
         if (timed.unit != "s" || std::abs(ratio - 1) < 0.05)
             return;
         const int other = m_long.size() == 2 ? m_long[m_long[0] == m_timeAxis ? 1 : 0] : -1;
-        if (other < 0 || !isUncalibrated(m_info.axes[other]) ||
-            std::abs(ratio / double(m_info.shape[other]) - 1) > 0.02) {
+        const double rowsPerStep = other < 0 ? 0 : ratio / double(m_info.shape[other]);
+        if (rowsPerStep < 0.98 || (rowsPerStep > 1.02 && other != m_sampled) || !isUncalibrated(m_info.axes[other])) {
             if (m_opened.times.empty())
                 m_info.warnings.push_back(
                     fmt::format(R"(The times are {:.6g} s apart, and were used, although "{}" gives {:.6g} s.)",

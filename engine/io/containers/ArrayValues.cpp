@@ -69,21 +69,40 @@ void takeValidRange(Packing& packing, const Attributes& attributes, DType stored
         std::tie(packing.lowestValid, packing.highestValid) = std::pair(lowest, highest);
 }
 
+bool hasPhysicalUnit(const Attributes& attributes) {
+    const std::string unit = lowercase(statedUnit(attributes));
+    return !unit.empty() && !unit.starts_with("count") && !unit.starts_with("ad") && unit != "lsb";
+}
+
 /// The names of the attributes that hold the scale and the offset.
 std::pair<const char*, const char*> packingNames(const Attributes& attributes, DType stored) {
     if (attributes.number("conversion") && !attributes.text("unit").empty())
         return {"conversion", "offset"}; // Neurodata Without Borders
-    // Beside counts, these names of no standard can only say what a count is worth.
+    if (isFloating(stored) || attributes.number("scale_factor") || !hasPhysicalUnit(attributes))
+        return {"scale_factor", "add_offset"};
+    // Beside counts, these names of no standard say what a count is worth, unless a large number divides it.
     for (const auto& names : {std::pair("scale", "offset"),
                               {"Scale", "Offset"},
                               {"slope", "intercept"},
                               {"lsb", "offset"},
-                              {"volts_per_count", "offset"}}) {
-        if (!isFloating(stored) && !attributes.number("scale_factor") && attributes.number(names.first) &&
-            !statedUnit(attributes).empty())
+                              {"volts_per_count", "offset"},
+                              {"y_increment", "y_origin"}}) {
+        if (std::abs(attributes.number(names.first).value_or(10)) < 10)
             return names;
     }
     return {"scale_factor", "add_offset"};
+}
+
+/// The attribute that seems to scale counts, in a way that the file leaves open; else empty.
+std::string unappliedScale(const Attributes& attributes) {
+    static const QRegularExpression pattern(
+        "gain|scal|^y_?(?:inc|mult)|slope|lsb|sensitivity|factor|_per_(?:count|bit)",
+        QRegularExpression::CaseInsensitiveOption);
+    const auto found = std::ranges::find_if(attributes.byName, [](const auto& entry) {
+        return std::ranges::any_of(entry.second.numbers, [](double number) { return number != 1 && number != 0; }) &&
+               pattern.match(QString::fromStdString(entry.first)).hasMatch();
+    });
+    return found == attributes.byName.end() || !hasPhysicalUnit(attributes) ? "" : found->first;
 }
 
 Packing packingOf(const Attributes& attributes, DType stored, bool hasNetcdfFill) {
@@ -94,7 +113,8 @@ Packing packingOf(const Attributes& attributes, DType stored, bool hasNetcdfFill
     if (const auto fill = netcdfDefaultFill(stored);
         fill && hasNetcdfFill && packing.missing.empty() && !holdsUnsignedBits(attributes, stored))
         packing.missing.push_back(*fill);
-    std::ranges::copy(attributes.numbers("missing_value"), std::back_inserter(packing.missing));
+    for (const char* name : {"missing_value", "fill_value", "nodata", "no_data", "NoData", "nodata_value"})
+        std::ranges::copy(attributes.numbers(name), std::back_inserter(packing.missing));
     std::erase_if(packing.missing, [](double mark) { return std::isnan(mark); });
     for (double& mark : packing.missing) {
         if (mark < 0 && holdsUnsignedBits(attributes, stored))
@@ -114,15 +134,14 @@ std::shared_ptr<Source> withStatedSign(std::shared_ptr<Source> stored, const Att
 
 void unpackValues(OpenedFile& opened, const Container& container, const StoredArray& array) {
     const Packing packing = packingOf(array.attributes, opened.source->dtype(), container.hasNetcdfFill);
-    // A gain may multiply or divide.
-    const bool hasGain =
-        !isFloating(opened.source->dtype()) && packing.scale == 1 && array.attributes.number("gain").value_or(1) != 1;
+    const std::string unapplied =
+        isFloating(opened.source->dtype()) || packing.scale != 1 ? "" : unappliedScale(array.attributes);
     opened.setSource(unpackedSource(withStatedSign(opened.source, array.attributes), packing));
     opened.info.unit = statedUnit(array.attributes);
-    if (hasGain && !opened.info.unit.empty())
+    if (!unapplied.empty())
         opened.info.warnings.push_back(
-            fmt::format("The values are the stored counts, and not in {}: the file does not say how its gain applies.",
-                        std::exchange(opened.info.unit, "")));
+            fmt::format(R"(The values are the stored counts, and not in {}: the file does not say how "{}" applies.)",
+                        std::exchange(opened.info.unit, ""), unapplied));
     if (packing.scale != 1 || packing.offset != 0)
         opened.addFact("Scaling", fmt::format("stored × {:.9g} + {:.9g}", packing.scale, packing.offset));
 }

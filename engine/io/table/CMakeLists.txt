@@ -11,6 +11,7 @@ target_sources(fftx_io PRIVATE
   HeaderCheck.cpp
   InstrumentSettings.cpp
   LabelledLog.cpp
+  LogLine.cpp
   MissingMarks.cpp
   Records.cpp
   RowGroups.cpp

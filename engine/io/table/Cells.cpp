@@ -153,6 +153,9 @@ std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark) 
             return std::nullopt;
         plain += group;
     }
+    // It parts "21.763, 45.389", and does not make 21763 of the first.
+    if (text == ",")
+        return std::nullopt;
     if (consumePrefix(text, mark == DecimalMark::Comma ? "," : "."))
         plain.append(".").append(consumeDigits(text));
     if (!text.empty()) {

@@ -165,6 +165,10 @@ public:
     bool holdsUnits(const Record& row, const Record& above) const {
         if (count(row, [&](std::string_view cell) { return parseCell(cell, m_dialect.decimal).isValue(); }) > 0)
             return false;
+        // "t v" under "Time resolution: 5 ms" are names, although tonnes and volts are units.
+        if (row.cell(m_columns.front()) == "t" ||
+            std::ranges::any_of(above.cells, [](std::string_view cell) { return cell.ends_with(':'); }))
+            return false;
         const auto isUnit = [](std::string_view cell) {
             return isKnownUnit(cell) || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
                    cell.starts_with("deg") || cell.starts_with("°") || lowercase(cell) == "sequence";

@@ -1,99 +1,176 @@
+#include "core/Text.h"
 #include "io/AmbiguousFile.h"
+#include "io/table/LogLine.h"
 #include "io/table/Table.h"
 
-#include <QRegularExpression>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace fftx {
 namespace {
 
-constexpr std::size_t longestLogLine = 2000;
 constexpr std::size_t mostLogLabels = 64;
 
-struct LogLine {
-    std::string stamp;
-    std::vector<std::pair<std::string, std::string>> values;
-};
-
-/// Unset unless every number on the line is its time stamp or has a label.
-std::optional<LogLine> parseLogLine(std::string_view line) {
-    static const QRegularExpression stamp(
-        R"(^\s*\[?((?:\d[\d./-]{5,9}[ T_])?\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?:Z|[-+]\d\d:?\d\d)?)\]?)");
-    // The dot keeps out "main.py:42".
-    static const QRegularExpression labelled(
-        R"re((?<![\w.-])"?(\p{L}\w*(?: ?[(\[][^()\[\]\t]{1,12}[)\]])?)"? *[=:] *)re"
-        R"(([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf)\b|none\b|null\b)(?![.,:]?\d))"
-        R"((?: ?([\p{L}°%][\p{L}/]*+)(?! *[=:]|\w))?)",
-        QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
-    static const QRegularExpression looseNumber(R"((?<![\w.-])(?<!\.py:)-?\.?\d)");
-    if (line.size() > longestLogLine || line.find_first_of("=:") == std::string_view::npos)
-        return std::nullopt;
-    QString text = QString::fromUtf8(line);
-    LogLine parsed;
-    if (const auto match = stamp.match(text); match.hasMatch()) {
-        parsed.stamp = match.captured(1).toStdString();
-        text = text.sliced(match.capturedEnd());
-    }
-    QString rest;
-    qsizetype end = 0;
-    for (const auto& match : labelled.globalMatch(text)) {
-        const std::string number = match.captured(2).toStdString();
-        const std::string withUnit =
-            text.sliced(match.capturedStart(2), match.capturedEnd() - match.capturedStart(2)).toStdString();
-        const bool isUnit =
-            parseCell(withUnit, DecimalMark::Point).isValue() || parseCell(withUnit, DecimalMark::Comma).isValue();
-        parsed.values.emplace_back(match.captured(1).toStdString(), isUnit ? withUnit : number);
-        rest += text.sliced(end, match.capturedStart() - end) + u' ';
-        end = match.capturedEnd();
-    }
-    if (parsed.values.empty() || looseNumber.match(rest + text.sliced(end)).hasMatch())
-        return std::nullopt;
-    return parsed;
+bool namesTheTime(const LabelledValue& value) {
+    return value.label == "t" || value.label == "ts" || value.label == "ms" ||
+           (value.label.size() > 1 && isTimeName(value.label));
 }
 
 bool isLabelledLog(const std::vector<Record>& sample) {
     const std::vector<const Record*> rows = likelyDataRows(sample);
-    const auto count =
-        std::ranges::count_if(rows, [](const Record* row) { return parseLogLine(row->text).has_value(); });
-    return count >= 4 && 2 * count > std::ssize(rows);
+    Index count = 0;
+    Index falls = 0;
+    double later = noValue;
+    for (const Record* row : rows) {
+        if (const std::optional<LogLine> line = parseLogLine(row->text)) {
+            const double stamp = parseTableNumber(line->stamp, DecimalMark::Point).value_or(noValue);
+            falls += stamp > std::exchange(later, stamp) ? 1 : 0;
+            ++count;
+        }
+    }
+    // A bare number that rises and falls is the signal, and the labels are only notes.
+    return count >= 4 && 2 * count > std::ssize(rows) && 10 * falls <= count;
 }
 
-/// A row ends where the stamp changes or a label comes again, so each sensor may have a line of its own.
+/// Learns from the start of a log which labels several sensors share, as in "inlet temp=" and "channel=1 value=".
+class LogLabels {
+public:
+    explicit LogLabels(const std::vector<Record>& sample) {
+        std::vector<LogLine> lines;
+        for (const Record& record : sample) {
+            if (std::optional<LogLine> line = record.isComment ? std::nullopt : parseLogLine(record.text))
+                lines.push_back(std::move(*line));
+        }
+        findNumbersOfSensors(lines);
+        for (LogLine& line : lines) {
+            moveSensorToWords(line);
+            for (const LabelledValue& value : line.values)
+                m_uses[value.label].add(line.words);
+        }
+    }
+
+    /// Start-up messages have labels too.
+    bool isRegular(const LogLine& line) const {
+        return std::ranges::any_of(line.values, [&](const LabelledValue& value) {
+            const auto use = m_uses.find(value.label);
+            return use != m_uses.end() && use->second.count >= 4;
+        });
+    }
+
+    /// Puts the sensor before each label that is shared.
+    void qualify(LogLine& line) const {
+        moveSensorToWords(line);
+        for (LabelledValue& value : line.values) {
+            const auto use = m_uses.find(value.label);
+            if (use == m_uses.end() || !use->second.isShared() || namesTheTime(value))
+                continue;
+            std::vector<std::string> words = line.words;
+            std::erase_if(words, [&](const std::string& word) { return use->second.commonWords.contains(word); });
+            words.push_back(value.label);
+            value.label = fmt::format("{}", fmt::join(words, " "));
+        }
+    }
+
+private:
+    struct LabelUse {
+        struct Company {
+            Index lines = 0;
+            Index runs = 0;
+        };
+        Index count = 0;
+        /// By the other words on the line.
+        std::map<std::vector<std::string>, Company> companies;
+        std::vector<std::string> last;
+        std::set<std::string> commonWords;
+
+        void add(const std::vector<std::string>& words) {
+            Company& company = companies[words];
+            ++company.lines;
+            company.runs += count == 0 || words != last ? 1 : 0;
+            if (count++ == 0)
+                commonWords = {words.begin(), words.end()};
+            std::erase_if(commonWords, [&](const std::string& word) { return std::ranges::count(words, word) == 0; });
+            last = words;
+        }
+
+        /// Sensors take turns, while a state such as "heater=on" lasts.
+        bool isShared() const {
+            const auto takesTurns = [](const auto& entry) {
+                return entry.second.runs >= 2 && 2 * entry.second.lines < 3 * entry.second.runs;
+            };
+            return companies.size() <= mostLogLabels && std::ranges::any_of(companies, takesTurns);
+        }
+    };
+
+    void findNumbersOfSensors(const std::vector<LogLine>& lines) {
+        constexpr auto names = nameList("ch", "chan", "channel", "sensor", "sensor_id", "id", "node", "device", "dev",
+                                        "probe", "axis", "pin", "addr");
+        std::map<std::string, std::set<std::string>> numbers;
+        for (const LogLine& line : lines) {
+            for (const auto& [label, cell] : line.values) {
+                if (line.values.size() > 1 && std::ranges::count(names, lowercase(label)) > 0)
+                    numbers[label].insert(cell);
+            }
+        }
+        for (const auto& [label, cells] : numbers) {
+            const auto isWhole = [](const std::string& cell) {
+                return cell.find_first_not_of("0123456789") == std::string::npos;
+            };
+            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isWhole))
+                m_sensorLabels.insert(label);
+        }
+    }
+
+    void moveSensorToWords(LogLine& line) const {
+        const auto isSensor = [&](const LabelledValue& value) { return m_sensorLabels.contains(value.label); };
+        for (const LabelledValue& value : line.values) {
+            if (isSensor(value))
+                line.words.push_back(value.label + " " + value.cell);
+        }
+        std::erase_if(line.values, isSensor);
+    }
+
+    std::set<std::string> m_sensorLabels;
+    std::map<std::string, LabelUse> m_uses;
+};
+
+/// A row ends where a label comes again, so each sensor may have a line of its own. It has its first line's time.
 class LogRows {
 public:
     LogRows(const OpenRequest& request, std::size_t textSize) : m_request(request), m_textSize(textSize) {}
 
+    bool hasBegun() const { return !m_cells.empty(); }
+
     void add(const LogLine& line, const Record& record) {
-        const auto isFilled = [&](const auto& value) {
-            const std::size_t column = columnOf(value.first);
-            return column < m_cells.size() && !m_cells[column].empty();
+        const auto isFilled = [&](const LabelledValue& value) {
+            const std::size_t column = columnOf(value.label);
+            return column < m_cells.size() && !m_cells[column].empty() &&
+                   (!namesTheTime(value) || std::ranges::all_of(line.values, namesTheTime));
         };
-        if (m_cells.empty() || line.stamp != m_cells.front() || std::ranges::any_of(line.values, isFilled)) {
+        if (!hasBegun() || std::ranges::any_of(line.values, isFilled)) {
             endRow();
             m_cells = {line.stamp};
             m_lineOfCells = record.line;
         }
         m_hasStamps |= !line.stamp.empty();
-        for (const auto& [label, value] : line.values) {
+        for (const auto& [label, cell] : line.values) {
             const std::size_t column = columnOf(label);
             m_cells.resize(std::max(m_cells.size(), column + 1));
-            if (!m_cells[column].empty())
-                throw m_request.file.error(
-                    fmt::format("has the label {} twice on line {}", quotedExcerpt(label), record.line),
-                    "Give each value on a line a label of its own.");
-            askAboutComma(value, record);
-            m_cells[column] = value;
+            askAboutComma(cell, record);
+            if (m_cells[column].empty())
+                m_cells[column] = cell;
         }
     }
 
     /// It stays as a comment, which may state the rate or name a run.
     void addOther(const Record& record) {
         m_lines[record.line] = {"# " + std::string(record.text.substr(0, record.text.find_first_of("\r\n"))), 0};
-        if (!record.isComment && !m_cells.empty())
+        // The serial monitor stamps empty lines too.
+        if (!record.isComment && hasBegun() && !trimmed(record.text).ends_with("->"))
             m_passedOver.add(record);
     }
 
@@ -150,7 +227,7 @@ private:
 
     const OpenRequest& m_request;
     std::size_t m_textSize;
-    std::vector<std::string> m_labels{"Time stamp"};
+    std::vector<std::string> m_labels{"timestamp"};
     std::vector<std::string> m_cells;
     Index m_lineOfCells = 0;
     std::map<Index, Line> m_lines;
@@ -163,15 +240,22 @@ private:
 std::optional<LabelledLog> tabulateLabelledLog(const OpenRequest& request, std::string_view text) {
     RecordReader reader(text, Separator::Auto);
     reader.skipLines(request.settings.table.skipLines);
-    if (!isLabelledLog(RecordReader(reader).sample()))
+    const std::vector<Record> sample = RecordReader(reader).sample();
+    if (!isLabelledLog(sample))
         return std::nullopt;
+    const LogLabels labels(sample);
     LogRows rows(request, text.size());
     for (Record record; reader.next(record);) {
+        if (record.line % 4096 == 0)
+            request.progress.report("Reading " + request.file.name(), reader.shareRead());
         request.progress.throwIfCancelled();
-        if (const std::optional<LogLine> line = record.isComment ? std::nullopt : parseLogLine(record.text))
+        std::optional<LogLine> line = record.isComment ? std::nullopt : parseLogLine(record.text);
+        if (line && (rows.hasBegun() || labels.isRegular(*line))) {
+            labels.qualify(*line);
             rows.add(*line, record);
-        else
+        } else {
             rows.addOther(record);
+        }
     }
     return rows.finish();
 }

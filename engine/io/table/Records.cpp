@@ -69,8 +69,10 @@ void RecordReader::readLeadingStamp(Record& record) {
     const std::size_t end = isOfMonitor ? 12 : line.find("] ");
     if (end == std::string_view::npos || line.size() < end + (isOfMonitor ? 4 : 3))
         return;
-    const std::string_view stamp = isOfMonitor ? line.substr(0, end) : line.substr(1, end - 1);
-    if ((isOfMonitor || parseCell(stamp, DecimalMark::Point).kind >= CellKind::Date) &&
+    const std::string_view stamp = isOfMonitor ? line.substr(0, end) : trimmedCell(line.substr(1, end - 1));
+    const CellKind kind = isOfMonitor ? CellKind::Clock : parseCell(stamp, DecimalMark::Point).kind;
+    // R starts its lines with a whole number in brackets, which is no time.
+    if ((kind >= CellKind::Date || (kind == CellKind::Number && stamp.find('.') != std::string_view::npos)) &&
         (m_separator == Separator::Comma || std::ranges::any_of(line, [&](char c) { return isSeparator(c); }))) {
         record.cells.push_back(stamp);
         m_position += end + (isOfMonitor ? 4 : 2);

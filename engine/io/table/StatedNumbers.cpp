@@ -161,6 +161,10 @@ void readStatedNumbers(TableMetadata& metadata, std::span<const Record> rows, De
     static const NumberSetting start("t0|x[ _]?org|x[ _]?origin|x0|xstart|hoffset");
     static const NumberSetting length("record[ _]?length|block[ _]?size|^\\W*(?:samples|points)");
     static const NumberSetting centre("inputcenter|cent(?:er|re)[ _]?freq(?:uency)?");
+    static const NumberSetting missing("missing(?:[ _]?(?:values?|data))?|no[ _]?data(?:[ _]?value)?|fill[ _]?value");
+    // "Missing values: 3" counts them.
+    if (const auto found = missing.find(rows, decimal); found && (found->number < 0 || found->number >= 99))
+        metadata.missingMark = found->number;
     if (const auto found = length.find(rows, decimal); found && (found->unit.empty() || found->unit == "Points"))
         metadata.length = found->number;
     if (const auto found = step.find(rows, decimal))

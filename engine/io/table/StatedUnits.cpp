@@ -14,8 +14,8 @@ namespace {
 /// "Time unit: ms", "time in ms" or "Column 1: time (ms)", but not "Exposure time (ms)" or "Time (s): 20".
 void readTimeUnitInWords(TableMetadata& metadata, const std::vector<QString>& lines) {
     static const QRegularExpression pattern(
-        R"((?:^|[^\w\s]|\d)\s*(?:time|zeit|t(?=[ _]?units?\b))(?:(?:[ _]?(?:units?|einheit))[\s:=,;"]+(?:is |in )?| (?:is )?in |_| ?[(\[/] ?))"
-        R"((?<unit>\p{L}++)(?![/\w]|[)\]]?[\s:=,;"]*[-+.]?\d))",
+        R"((?:^|[^\w\s]|\d)\s*(?:(?:all )?times?|zeit|t(?=[ _]?units?\b))(?:(?:[ _]?(?:units?|einheit))[\s:=,;"]+(?:is |in )?| (?:is |are )?in |_| ?[(\[/] ?))"
+        R"((?<unit>\p{L}++)(?![/\w]|[^,;\d]*[:=]\s*\d|[)\]]?[\s:=,;"]*[-+.]?\d))",
         QRegularExpression::CaseInsensitiveOption);
     std::set<std::string> units;
     for (const QString& line : lines) {
@@ -41,6 +41,22 @@ void readListedUnits(std::vector<TableColumn>& columns, const std::vector<QStrin
     }
 }
 
+/// "units: ms, V" has one for each column.
+void readRowOfUnits(TableHeader& header, const std::vector<QString>& lines) {
+    static const QRegularExpression pattern(R"(^\W*units\s*[:=]\s*(.*))", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression gap(R"([,;\s]+)");
+    for (const QString& line : lines) {
+        const QStringList units = pattern.match(line).captured(1).split(gap, Qt::SkipEmptyParts);
+        if (units.size() < 2 || units.size() != std::ssize(header.dataColumns) ||
+            !isKnownUnit(units.front().toStdString()))
+            continue;
+        for (qsizetype i = 0; i < units.size(); ++i) {
+            std::string& unit = header.columns[header.dataColumns[i]].unit;
+            unit = unit.empty() ? unitOfLabel(units[i].toStdString()) : unit;
+        }
+    }
+}
+
 } // namespace
 
 void readStatedUnits(TableHeader& header, std::span<const Record> rows) {
@@ -51,6 +67,7 @@ void readStatedUnits(TableHeader& header, std::span<const Record> rows) {
     }
     readTimeUnitInWords(header.metadata, lines);
     readListedUnits(header.columns, lines);
+    readRowOfUnits(header, lines);
 }
 
 void readUnitColumns(Table& table) {

@@ -78,6 +78,8 @@ struct TableMetadata {
     /// A line that states the step in a way that cannot be read.
     std::string unreadStep;
     double centreFrequency = 0;
+    /// The number that stands for a missing value.
+    std::optional<double> missingMark;
     /// Spreadsheets keep durations in days.
     bool isSheet = false;
     /// The heading is pandas's "0,1,2", which names nothing.
@@ -152,7 +154,7 @@ Table readTableBody(const OpenRequest& request, std::string_view text, const std
 
 /// A column such as "time_unit" gives the unit of the column that it names.
 void readUnitColumns(Table& table);
-/// Makes -9999 and the like missing, where the other values lie far from it.
+/// Makes the header's mark missing, and -9999 and the like where the other values lie far from it.
 void forgetMissingMarks(Table& table, const std::vector<std::size_t>& columns);
 
 /// Takes off a first row that counts the rows or numbers the columns, and totals at the end. Throws AmbiguousFile

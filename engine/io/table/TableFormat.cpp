@@ -67,7 +67,8 @@ std::vector<std::size_t> valueColumns(const OpenRequest& request, Table& table,
                  std::count(oftenEmpty.begin(), oftenEmpty.end(), lowercase(column.name)) == 0)
             empty.push_back(index);
         else if (column.kind == CellKind::Text && unreadable.empty() &&
-                 (column.valueCount > 0 || column.stray.find_first_of("0123456789") < 4))
+                 (column.valueCount > 0 || column.stray.find_first_of("0123456789") < 4 ||
+                  hasDigit(column.stray.substr(std::min(column.stray.find('='), column.stray.size()), 3))))
             unreadable = fmt::format("column {} was left out, as line {} has {}, which is not a plain number",
                                      quotedExcerpt(labels[index]), column.strayLine, quotedExcerpt(column.stray));
     }

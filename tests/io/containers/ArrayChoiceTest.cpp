@@ -106,6 +106,11 @@ TEST_F(ArrayChoice, TimesThatStampBlocksLeaveTheRateToTheSamples) {
     EXPECT_EQ(read.data.channelAxis, 0);
     EXPECT_DOUBLE_EQ(read.data.axes[1].step, 0.002);
 
+    add("data", {8, 100});
+    add("timestamps", {8}, ramp(10, 1741082400));
+    addScalar("sample_rate", 500);
+    EXPECT_DOUBLE_EQ(load().data.axes[1].step, 0.002);
+
     add("data", {20, 64});
     add("timestamps", {20}, ramp(1, 1741082400));
     addScalar("sample_rate", 500);
@@ -113,7 +118,7 @@ TEST_F(ArrayChoice, TimesThatStampBlocksLeaveTheRateToTheSamples) {
 }
 
 TEST_F(ArrayChoice, ARateBesideANearSquareAsksForItsAxis) {
-    for (const Shape& shape : {Shape{100, 256}, Shape{500, 100}}) {
+    for (const Shape& shape : {Shape{100, 256}, Shape{600, 75}}) {
         add("data", shape);
         addScalar("fs", 500);
         const std::string path = archive();
@@ -132,6 +137,17 @@ TEST_F(ArrayChoice, ARateBesideANearSquareAsksForItsAxis) {
     add("data", {100, 256});
     addScalar("fs", 500);
     EXPECT_DOUBLE_EQ(load({{"axes", "1"}}).data.axes[1].step, 0.002);
+}
+
+TEST_F(ArrayChoice, ASolversTimeStepLeavesAxesOfSpaceAlone) {
+    for (const std::string name : {"x", "dx", "ny"}) {
+        add("u", {32, 512});
+        addScalar("dt", 0.001);
+        name == "x" ? add(name, {512}, ramp(0.5)) : addScalar(name, name == "dx" ? 0.5 : 32);
+        const LoadedSource read = load();
+        EXPECT_EQ(read.data.channelAxis, -1) << name;
+        EXPECT_EQ(read.data.axes[1].step, name == "ny" ? 1 : 0.5) << name;
+    }
 }
 
 TEST_F(ArrayChoice, TheUnwrittenEndOfArraysMadeInAdvanceIsLeftOut) {

@@ -283,10 +283,13 @@ TEST_F(Hdf5Files, CountsAreNeverLabelledWithTheUnitOfTheirValues) {
         annotate(counts, "offset", H5T_NATIVE_DOUBLE, 1, &counting[1]);
         describe(counts, "units", "V");
     }
+    annotate(add("marked", H5T_NATIVE_SHORT, {20}, H5T_NATIVE_DOUBLE, counting.data()), "nodata", H5T_NATIVE_DOUBLE, 1,
+             &counting[7]);
     const std::string path = finish();
     const LoadedSource scaled = loadFile(path, {{"variable", "scale"}});
     EXPECT_EQ(numbersOf(scaled).back(), 19 * 3 + 1);
     EXPECT_EQ(scaled.data.unit, "V");
+    EXPECT_EQ(loadFile(path, {{"variable", "marked"}}).info.gaps.missingValues, 1);
     const LoadedSource gained = loadFile(path, {{"variable", "gain"}});
     EXPECT_EQ(numbersOf(gained), counting);
     EXPECT_EQ(gained.data.unit, "");

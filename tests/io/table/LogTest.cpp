@@ -42,6 +42,14 @@ TEST_F(Logs, LabelledValuesBecomeColumns) {
     expectLevels(lines([](int i) { return fmt::format("[{}] main.py:42 U: {} mV", stamp(i), level(i)); }), 0.25);
     expectLevels(lines([](int i) { return fmt::format("millis:{},A0:{}", 1203 + 50 * i, level(i)); }), 0.05);
     expectLevels(lines([](int i) { return fmt::format(R"({{"t": {}, "v": {}}})", 0.5 * i, level(i)); }), 0.5);
+    expectLevels(lines([](int i) {
+                     return fmt::format(R"({{"time": "2025-03-04T10:00:{:02}", "v": {:.3f}, "on": true}})", i,
+                                        level(i));
+                 }),
+                 1);
+    expectLevels(lines([](int i) { return fmt::format("[ {:.6f}] adc: value={}", 812.25 + 0.5 * i, level(i)); }), 0.5);
+    expectLevels(lines([](int i) { return fmt::format("[{} ms] temp={}", 1203 + 50 * i, level(i)); }), 0.05);
+    expectLevels("Sample rate: 20 Hz\n" + lines([](int i) { return fmt::format("temp={}", level(i)); }), 0.05);
     EXPECT_EQ(read(lines([](int i) { return fmt::format("U = {} mV", level(i)); })).data.unit, "mV");
 }
 
@@ -50,6 +58,30 @@ TEST_F(Logs, SensorsOnLinesOfTheirOwnShareARow) {
         "# fs = 20 Hz\n" + lines([](int i) { return fmt::format("Hum: {}\nTemp: {}", i % 3, level(i)); });
     EXPECT_THAT(read(text).data.axes.at(1).labels, ElementsAre("Hum", "Temp"));
     expectLevels(text, 0.05, {{"channel", "Temp"}});
+}
+
+TEST_F(Logs, SensorsThatShareALabelStayApart) {
+    using Sensors = std::tuple<const char*, const char*, const char*>;
+    for (const auto& [first, second, name] : {Sensors{"sensor=A", "sensor=B", "A temp"},
+                                              {"inlet:", "outlet:", "inlet temp"},
+                                              {"channel=0", "channel=1", "channel 0 temp"}}) {
+        const std::string stamped = lines([a = first, b = second](int i) {
+            return fmt::format("10:00:{0:02}.000 INFO {1} temp={2}\n10:00:{0:02}.400 INFO {3} temp={4}", i, a, level(i),
+                               b, i % 3);
+        });
+        EXPECT_EQ(read(stamped).data.values.shape(), (Shape{40, 2}));
+        expectLevels(stamped, 1, {{"channel", name}});
+    }
+    expectLevels(lines([](int i) { return fmt::format("t={} accel x={} gyro x=1.5", 0.5 * i, level(i)); }), 0.5,
+                 {{"channel", "x"}});
+    expectLevels(lines([](int i) { return fmt::format("Acceleration X: {} m/s^2\nRotation X: 1.5 rad/s", level(i)); }),
+                 1, {{"channel", "Acceleration X"}});
+    // Neither a state nor the level of a message names a sensor.
+    expectLevels(lines([](int i) {
+                     return fmt::format("{} {} temp={} heater={}", stamp(i), i % 2 == 0 ? "INFO" : "WARNING", level(i),
+                                        i / 10 % 2 == 0 ? "on" : "off");
+                 }),
+                 0.25);
 }
 
 TEST_F(Logs, OtherLinesAreNamedByTheirTrueNumber) {
@@ -65,12 +97,14 @@ TEST_F(Logs, WhatCouldBeMisreadIsRefused) {
     const std::string commas = lines([](int i) { return fmt::format("xy:{},{}", i % 7, i % 5); });
     EXPECT_THAT(refusalOf([&] { read(commas); }), HasSubstr("--decimal comma"));
     EXPECT_EQ(numbersOf(read(commas, {{"decimal", "comma"}}))[3], 3.3);
-    EXPECT_THAT(refusalOf([&] { read(lines([](int i) { return fmt::format("a=1 a={}", i); })); }), HasSubstr("twice"));
+
     // A table with a labelled note is still that table.
+    expectLevels("v,note\n" + lines([](int i) { return fmt::format("{},mode=3", level(i)); }), 1);
     expectLevels("t (s),v,note\n" + lines([](int i) { return fmt::format("{},{},mode=3", 0.5 * i, level(i)); }), 0.5);
 }
 
 TEST_F(Logs, AStampInBracketsIsTheTime) {
+    expectLevels(lines([](int i) { return fmt::format("[ {:.6f}] {}", 0.5 * i, level(i)); }), 0.5);
     expectLevels(lines([](int i) { return fmt::format("[{}] {}", stamp(i), level(i)); }), 0.25);
     expectLevels(lines([](int i) { return fmt::format("[10:00:{:02}] 1\t{}", i, level(i)); }), 1, {{"channel", "1"}});
 }
@@ -79,12 +113,15 @@ TEST_F(Logs, AUnitOfTimeCountsWhereverItIsStated) {
     const auto rows = [](const char* separator, const char* end = "") {
         return lines([=](int i) { return fmt::format("{}{}{}{}", 0.5 * i, separator, level(i), end); });
     };
-    for (const char* header : {"# Time unit: ms\ntime,v\n", "# time_units = milliseconds\nt,v\n",
-                               "# Column 1: time in ms\n", "# time (ms)  voltage (V)\n"})
+    for (const char* header :
+         {"# Time unit: ms\ntime,v\n", "# time_units = milliseconds\nt,v\n", "# Column 1: time in ms\n",
+          "# time (ms)  voltage (V)\n", "# All times are in ms\n", "# units: ms, V\nt,v\n"})
         expectLevels(header + rows(","), 0.0005);
+    expectLevels("# Time unit: ms\n# t v\n" + rows(" "), 0.0005);
     expectLevels("# time_ms,voltage_V\n" + rows(" "), 0.0005);
     expectLevels("time,v,time_unit\n" + rows(",", ",ms"), 0.0005);
-    for (const char* header : {"# Exposure time (ms)\ntime,v\n", "# Time (ms): 20\ntime,v\n"}) {
+    for (const char* header :
+         {"# Exposure time (ms)\ntime,v\n", "# Time (ms): 20\ntime,v\n", "# Time in min since mixing: 45\ntime,v\n"}) {
         expectLevels(header + rows(","), 0.5);
         EXPECT_THAT(read(header + rows(",")).info.assumptions, ElementsAre(HasSubstr("taken as seconds")));
     }
@@ -122,13 +159,18 @@ TEST_F(Logs, NinesFarFromTheOtherValuesAreMissing) {
                     lines([&](int i) { return i % 15 == 7 ? mark : fmt::format("{}", offset + scale * level(i)); }))
             .info.gaps.missingValues;
     };
-    for (const char* mark : {"-9999", "-999", "-99.99", "999.9", "9999.0"})
+    for (const char* mark : {"-9999", "-999", "-99.99", "999.9", "9999.0", "-127", "-32768"})
         EXPECT_EQ(missing(mark, 0), 3) << mark;
     EXPECT_EQ(missing("-999", 500, 49), 3);
     EXPECT_EQ(missing("-999", 0, 90), 0);
     EXPECT_EQ(missing("99.9", 85), 0);
     EXPECT_EQ(missing("999", 0), 0);
     EXPECT_EQ(missing("9999", 0, 0), 0);
+    const std::string rows = lines([](int i) {
+        return fmt::format("{}", i == 5 ? -9999 : i == 9 ? -999 : i == 12 ? -5 : level(i));
+    });
+    EXPECT_EQ(read("v\n" + rows).info.gaps.missingValues, 2);
+    EXPECT_EQ(read("# missing value: -5\nv\n" + rows).info.gaps.missingValues, 3);
 }
 
 TEST_F(Logs, PandasAndNumpySpellTimesInMoreWays) {
