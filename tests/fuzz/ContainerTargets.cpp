@@ -68,10 +68,12 @@ void fuzzContainer(std::string_view bytes) {
 }
 
 std::vector<std::string> containerSeeds() {
+    const std::string climate =
+        "time|float64|20|5,6|units=hours since 1900-01-01 00:00|calendar=standard\nlat|float32|4|9,-1|units=deg\n"
+        "v|int16|20x4x2|0,1|dimension=time|dimension=lat|scale_factor=2|add_offset=1|_FillValue=3|valid_min=0";
     return {
         "t_ms|float32|1x40|0,0.5,7\nx|float64|3x40|1,-2,90|units=V\nFs|float64|1|2000\nmask|bool|3x40|0,0",
-        "time|float64|20|5,6|units=hours since 1900-01-01 00:00|calendar=standard\nlat|float32|4|9,-1|units=deg\n"
-        "v|int16|20x4x2|0,1|dimension=time|dimension=lat|scale_factor=2|add_offset=1|_FillValue=3|valid_min=0",
+        climate,
         "/a/index|datetime64[ns]|30|1e18,1e6\n/a/v|uint8|30x16|3,1,-50\n/p/dt|float64|1|2|units=ms",
         "timestamps|float64|8|1741082400,0.1\nv|int16|8x50|0,1|scale=2|units=V|notes={\"fs\": 500, \"t_unit\": \"s\"}",
         "t|float64|40|-9,1,-30\nx|int16|40|3,-1,50|gain=2|units=V",
