@@ -84,26 +84,13 @@ private:
     /// A logger that made its arrays in advance, and stopped early, leaves zeros in them.
     void dropUnwrittenEnd() {
         const std::vector<const StoredArray*> vectors = vectorsAlong(m_container, m_array, m_sampled);
-        if (vectors.empty() || !holdsTimes(*vectors.front()) || vectors.front()->leaf() == "T" ||
-            vectors.front()->info.storedType.starts_with("complex"))
+        if (vectors.empty() || !holdsTimes(*vectors.front()) || vectors.front()->leaf() == "T")
             return;
         const StoredArray& times = *vectors.front();
-        const auto isWritten = [&](Index row) {
-            const VectorPart part = readVectorPart(times, row, 1, m_request.progress);
-            // netCDF's mark for what was never written is 1e37.
-            const double size = std::abs(double(part.first) + part.offsets[0]);
-            return size > 0 && size < 9e36;
-        };
         const Index total = m_info.shape[m_sampled];
-        if (total < 32 || isWritten(total - 1) || isWritten(total - 2))
-            return;
-        Index written = 1;
-        for (Index unwritten = total - 2; written < unwritten;) {
-            const Index middle = (written + unwritten) / 2;
-            isWritten(middle) ? written = middle + 1 : unwritten = middle;
-        }
+        const Index written = total < 32 ? total : writtenLengthOf(times, m_request.progress);
         const StoredArray start = lineOf(times, longAxesOf(times.info.shape).front(), written);
-        if (written < 16 || !startsRising(start, m_request.progress))
+        if (written == total || written < 16 || !startsRising(start, m_request.progress))
             return;
         Block part = Block::whole(m_info.shape);
         part.count[m_sampled] = written;

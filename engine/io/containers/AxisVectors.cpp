@@ -98,6 +98,30 @@ bool startsRising(const StoredArray& vector, const Progress& progress) {
     }
 }
 
+Index writtenLengthOf(StoredArray vector, const Progress& progress) {
+    const auto total = Index(valueCountOf(vector.info.shape));
+    if (total < 3 || vector.info.storedType.starts_with("complex"))
+        return total;
+    // A compressed one must not be unpacked again for each look.
+    vector.open = [source = vector.open()] { return source; };
+    const auto isWritten = [&](Index position) {
+        const VectorPart part = readVectorPart(vector, position, 1, progress);
+        const double size = std::abs(double(part.first) + part.offsets[0]);
+        return size > 0 && size < 9e36;
+    };
+    if (isWritten(total - 1) || isWritten(total - 2))
+        return total;
+    Index written = 1;
+    for (Index unwritten = total - 2; written < unwritten;) {
+        const Index middle = (written + unwritten) / 2;
+        if (isWritten(middle))
+            written = middle + 1;
+        else
+            unwritten = middle;
+    }
+    return written;
+}
+
 std::vector<const StoredArray*> vectorsAlong(const Container& container, const StoredArray& array, int axis) {
     const std::string group = array.group();
     const std::string dimension = array.dimensions.empty() ? "" : array.dimensions[axis].name;

@@ -22,6 +22,9 @@ VectorPart readVectorPart(const StoredArray& vector, Index start, Index count, c
 /// The first elements never fall, and few of them repeat. False if they cannot be read.
 bool startsRising(const StoredArray& vector, const Progress& progress);
 
+/// The length of a vector without the zeros, or netCDF's marks, that it ends in. One last zero is a value.
+Index writtenLengthOf(StoredArray vector, const Progress& progress);
+
 /// The other vectors that are as long as that axis and belong with the array, likeliest first. Only a few are listed.
 std::vector<const StoredArray*> vectorsAlong(const Container& container, const StoredArray& array, int axis);
 

@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::size_t mostLogLabels = 64;
 
+/// With tabs between its cells, and each row on the line that it came from.
+struct TabulatedLog {
+    std::string text;
+    Index headingLine = 0;
+    std::string passedOver;
+};
+
 bool namesTheTime(const LabelledValue& value) {
     return value.label == "t" || value.label == "ts" || value.label == "ms" ||
            (value.label.size() > 1 && isTimeName(value.label));
@@ -174,9 +181,9 @@ public:
             m_passedOver.add(record);
     }
 
-    LabelledLog finish() {
+    TabulatedLog finish() {
         endRow();
-        LabelledLog log{.passedOver = m_passedOver.message("is not data and was passed over")};
+        TabulatedLog log{.passedOver = m_passedOver.message("is not data and was passed over")};
         const Index first = m_hasStamps ? 0 : 1;
         Index written = 0;
         for (const auto& [number, line] : m_lines) {
@@ -235,9 +242,7 @@ private:
     FlawedLines m_passedOver;
 };
 
-} // namespace
-
-std::optional<LabelledLog> tabulateLabelledLog(const OpenRequest& request, std::string_view text) {
+std::optional<TabulatedLog> tabulateLog(const OpenRequest& request, std::string_view text) {
     RecordReader reader(text, Separator::Auto);
     reader.skipLines(request.settings.table.skipLines);
     const std::vector<Record> sample = RecordReader(reader).sample();
@@ -258,6 +263,23 @@ std::optional<LabelledLog> tabulateLabelledLog(const OpenRequest& request, std::
         }
     }
     return rows.finish();
+}
+
+} // namespace
+
+std::optional<OpenedFile> openLabelledLog(const OpenRequest& request, std::string_view text) {
+    std::optional<TabulatedLog> log = tabulateLog(request, text);
+    if (!log)
+        return std::nullopt;
+    const TableDialect dialect{.separator = Separator::Tab,
+                               .decimal = request.settings.table.decimal == DecimalMark::Comma ? DecimalMark::Comma
+                                                                                               : DecimalMark::Point,
+                               .addedLine = log->headingLine};
+    OpenedFile opened = openTableText(request, std::move(log->text), dialect);
+    opened.info.format = "Log of labelled values";
+    if (!log->passedOver.empty())
+        opened.info.warnings.push_back(log->passedOver);
+    return opened;
 }
 
 } // namespace fftx

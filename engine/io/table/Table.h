@@ -20,15 +20,6 @@ struct TableDialect {
     Index addedLine = 0;
 };
 
-/// A log of lines such as "10:20:00 INFO temp=20.7" or "x:1,y:2", as a table with tabs and the labels for a heading.
-struct LabelledLog {
-    std::string text;
-    Index headingLine = 0;
-    std::string passedOver;
-};
-/// Unset if the text is no such log.
-std::optional<LabelledLog> tabulateLabelledLog(const OpenRequest& request, std::string_view text);
-
 /// Both throw AmbiguousFile where the numbers could be read in two ways.
 TableDialect detectDialect(const OpenRequest& request, std::string_view text);
 DecimalMark detectDecimalMark(const OpenRequest& request, std::string_view text, Separator separator);
@@ -186,6 +177,9 @@ Table parseTable(const OpenRequest& request, std::string_view text, const TableD
 
 /// All the steps, from the text of a file or a sheet to its signals.
 OpenedFile openTableText(const OpenRequest& request, std::string text, const TableDialect& dialect);
+
+/// For lines such as "10:20:00 INFO temp=20.7" or "x:1,y:2", whose labels become a heading. Unset for other text.
+std::optional<OpenedFile> openLabelledLog(const OpenRequest& request, std::string_view text);
 
 /// The most that a table may have as text: 1 GiB, or an eighth of the memory.
 Index tableByteLimit();

@@ -260,22 +260,10 @@ std::string withNarrowNumbers(const std::string& text) {
     return wide.toStdString();
 }
 
-OpenedFile openLabelledLog(const OpenRequest& request, LabelledLog log) {
-    const TableDialect dialect{.separator = Separator::Tab,
-                               .decimal = request.settings.table.decimal == DecimalMark::Comma ? DecimalMark::Comma
-                                                                                               : DecimalMark::Point,
-                               .addedLine = log.headingLine};
-    OpenedFile opened = openTableText(request, std::move(log.text), dialect);
-    opened.info.format = "Log of labelled values";
-    if (!log.passedOver.empty())
-        opened.info.warnings.push_back(log.passedOver);
-    return opened;
-}
-
 OpenedFile openTable(const OpenRequest& request) {
     std::string text = readTableText(request);
-    if (std::optional<LabelledLog> log = tabulateLabelledLog(request, text))
-        return openLabelledLog(request, std::move(*log));
+    if (std::optional<OpenedFile> log = openLabelledLog(request, text))
+        return std::move(*log);
     const TableDialect dialect = detectDialect(request, text);
     OpenedFile opened = openTableText(request, std::move(text), dialect);
     opened.info.facts.insert(opened.info.facts.begin(),
