@@ -140,6 +140,9 @@ void Workspace::postFailure(const Error& error) {
     const ErrorCode code = error.code();
     const std::vector<Reading> readings =
         draft().path == settings().source.path ? draft().readings : std::vector<Reading>();
+    // The buttons stand for the options that the advice names.
+    if (readings.size() > 1)
+        notice.text = QString::fromStdString(error.problem());
     for (const Reading& reading : readings) {
         const QString label = QString::fromStdString(reading.label);
         notice.severity = Severity::Warning;

@@ -407,6 +407,19 @@ TEST_F(ArrayChoice, AnOldProjectsMaskStaysOnItsBins) {
     EXPECT_EQ(lowpassOf(2), "0.1");
 }
 
+TEST_F(ArrayChoice, AnOldProjectsMaskOnASquareNeedsNoAnswer) {
+    add("x", {40, 50});
+    addScalar("fs", 500);
+    archive();
+    const std::string text =
+        R"({"format": "fft-explorer project", "version": 1, "settings": {"file": "a.npz", "lowpass": "0.1"}})";
+    const Settings settings = parseProject(text, pathOf("a.fftx")).settings;
+    EXPECT_EQ(settingField("lowpass").get(settings), "0.1");
+    const Job job = Loader().job(settings);
+    EXPECT_THAT(job.transform.axes, ElementsAre(0, 1));
+    EXPECT_EQ(job.data.axes[1].step, 1);
+}
+
 TEST_F(ArrayChoice, MatlabStructuresKeepTheirTimesAndUnits) {
     mat_t* file = Mat_CreateVer(pathOf("a.mat").c_str(), nullptr, MAT_FT_MAT5);
     std::vector<double> times = countingTo(50);

@@ -180,6 +180,7 @@ TEST_F(Documenting, AsksAlongWhichAxisAMatrixsRateRuns) {
     add("fs", 1, 1, 500);
     launch({{"file", writeFile("a.mat", bytes).toStdString()}});
     awaitState(RunState::Failed);
+    EXPECT_THAT(banner(), testing::AllOf(HasSubstr("500 Hz"), testing::Not(HasSubstr("--time-axis"))));
     clickButton(find("banner"), "20 signals of 30 samples");
     awaitPicture();
     EXPECT_EQ(outcome().result.job.data.channelAxis, 0);
