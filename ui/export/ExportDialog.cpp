@@ -242,8 +242,11 @@ ExportChoice ExportDialog::choice() const {
                         QString("%1 (*.%2)").arg(tr(format.title), format.ending),
                         m_holdsProject->isChecked()};
     std::vector<PlotKind>& plots = chosen.figure.view.plots;
-    if (format.isBare && !plots.empty())
-        plots = {std::ranges::count(plots, PlotKind::Magnitude) > 0 ? PlotKind::Magnitude : plots.front()};
+    if (format.isBare && !plots.empty()) {
+        if (std::ranges::count(plots, PlotKind::Magnitude) > 0)
+            plots.front() = PlotKind::Magnitude;
+        plots.resize(1);
+    }
     return chosen;
 }
 

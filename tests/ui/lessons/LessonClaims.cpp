@@ -16,12 +16,12 @@ std::vector<double> mappedRow(const Array& values, Index row, double (*map)(cons
 
 } // namespace
 
-const LessonStep& lessonStep(const std::string& title, int number) {
+const LessonStep& lessonStep(std::string_view title, int number) {
     for (const Lesson& lesson : builtInLessons()) {
         if (lesson.title.starts_with(title))
             return lesson.steps.at(number - 1);
     }
-    throw std::runtime_error("There is no lesson " + title);
+    throw std::runtime_error("There is no lesson " + std::string(title));
 }
 
 Settings withSlider(const LessonStep& step, double value, std::size_t control) {

@@ -9,7 +9,7 @@
 namespace fftx {
 
 /// The lesson is named by the start of its title, and steps count from 1.
-const LessonStep& lessonStep(const std::string& title, int number);
+const LessonStep& lessonStep(std::string_view title, int number);
 /// The step's settings with its first slider, or another, at `value`.
 Settings withSlider(const LessonStep& step, double value, std::size_t control = 0);
 
