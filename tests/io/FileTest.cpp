@@ -18,6 +18,13 @@ std::string FileTest::write(const std::string& name, std::string_view bytes) con
     return pathOf(name);
 }
 
+std::string FileTest::rows(int count, const std::function<std::string(int)>& row) {
+    std::string text;
+    for (int i = 0; i < count; ++i)
+        text += row(i) + "\n";
+    return text;
+}
+
 std::string contentsOf(const std::string& path) {
     std::ifstream file(path, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};

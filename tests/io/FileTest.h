@@ -28,6 +28,8 @@ protected:
     std::string pathOf(const std::string& name) const;
     /// Returns the path.
     std::string write(const std::string& name, std::string_view bytes) const;
+    /// Each ends its line.
+    static std::string rows(int count, const std::function<std::string(int)>& row);
 
 private:
     QTemporaryDir m_folder;

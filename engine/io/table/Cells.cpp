@@ -131,6 +131,10 @@ bool hasDigit(std::string_view text) {
     return std::any_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
+bool isAllDigits(std::string_view text) {
+    return !consumeDigits(text).empty() && text.empty();
+}
+
 std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark) {
     if (text.size() > longestValue)
         return std::nullopt;

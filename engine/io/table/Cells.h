@@ -32,6 +32,7 @@ std::string_view trimmedCell(std::string_view text);
 /// "n/a", "null", "#DIV/0!", ...
 bool meansMissing(std::string_view text);
 bool hasDigit(std::string_view text);
+bool isAllDigits(std::string_view text);
 
 /// With or without separators between thousands. Never NaN or Inf.
 std::optional<double> parseTableNumber(std::string_view text, DecimalMark mark);

@@ -64,10 +64,6 @@ Separator bestSeparator(std::string_view text, const TableSettings& settings) {
     return space > 0 ? Separator::Space : Separator::Auto;
 }
 
-bool isAllDigits(std::string_view text) {
-    return !text.empty() && digitCount(text) == double(text.size());
-}
-
 /// "12,5" on every line is two whole numbers or one with a decimal comma.
 bool isLoneCommaDecimal(const InputFile& file, const std::vector<Record>& sample) {
     const Record* above = nullptr;

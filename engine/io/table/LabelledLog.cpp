@@ -22,6 +22,10 @@ struct TabulatedLog {
     std::string passedOver;
 };
 
+std::optional<LogLine> logLineOf(const Record& record) {
+    return record.isComment ? std::nullopt : parseLogLine(record.text);
+}
+
 bool namesTheTime(const LabelledValue& value) {
     return value.label == "t" || value.label == "ts" || value.label == "ms" ||
            (value.label.size() > 1 && isTimeName(value.label));
@@ -49,7 +53,7 @@ public:
     explicit LogLabels(const std::vector<Record>& sample) {
         std::vector<LogLine> lines;
         for (const Record& record : sample) {
-            if (std::optional<LogLine> line = record.isComment ? std::nullopt : parseLogLine(record.text))
+            if (std::optional<LogLine> line = logLineOf(record))
                 lines.push_back(std::move(*line));
         }
         findNumbersOfSensors(lines);
@@ -124,10 +128,8 @@ private:
             }
         }
         for (const auto& [label, cells] : numbers) {
-            const auto isWhole = [](const std::string& cell) {
-                return cell.find_first_not_of("0123456789") == std::string::npos;
-            };
-            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isWhole))
+
+            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isAllDigits))
                 m_sensorLabels.insert(label);
         }
     }
@@ -254,7 +256,7 @@ std::optional<TabulatedLog> tabulateLog(const OpenRequest& request, std::string_
         if (record.line % 4096 == 0)
             request.progress.report("Reading " + request.file.name(), reader.shareRead());
         request.progress.throwIfCancelled();
-        std::optional<LogLine> line = record.isComment ? std::nullopt : parseLogLine(record.text);
+        std::optional<LogLine> line = logLineOf(record);
         if (line && (rows.hasBegun() || labels.isRegular(*line))) {
             labels.qualify(*line);
             rows.add(*line, record);

@@ -1,4 +1,5 @@
 target_sources(io-tests PRIVATE
+  ArrayAxesTest.cpp
   ArrayChoiceTest.cpp
   ContainerTest.cpp
   NetcdfTest.cpp

@@ -14,12 +14,7 @@ protected:
         return loadFile(write("a.log", text), settings);
     }
 
-    static std::string lines(const std::function<std::string(int)>& line, int count = 40) {
-        std::string text;
-        for (int i = 0; i < count; ++i)
-            text += line(i) + "\n";
-        return text;
-    }
+    static std::string lines(const std::function<std::string(int)>& line) { return rows(40, line); }
     static double level(int i) { return std::round(1000 * std::sin(0.7 * i)) / 100; }
     static std::vector<double> levels() {
         std::vector<double> values = countingTo(40);

@@ -31,12 +31,6 @@ protected:
         return all;
     }
 
-    static std::string rows(int count, const std::function<std::string(int)>& row) {
-        std::string text;
-        for (int i = 0; i < count; ++i)
-            text += row(i) + "\n";
-        return text;
-    }
     static double wave(int i) { return std::sin(0.3 * i); }
     static std::vector<double> waves(int count, double scale = 1) {
         std::vector<double> values = countingTo(count);
