@@ -99,8 +99,12 @@ std::optional<Axis> migrateReading(Settings& settings) {
         inspectAsVersion1(settings);
         return std::nullopt;
     }
-    if (info.stepBesideMatrix && info.channelAxis < 0 && settings.transform.axes.empty())
-        settings.transform.axes = longAxesOf(info.shape);
+    if (info.stepBesideMatrix && settings.transform.axes.empty()) {
+        if (info.channelAxis < 0)
+            settings.transform.axes = longAxesOf(info.shape);
+        else
+            source.timeAxis = sampledAxisOf(info.shape);
+    }
     if (info.iq == IqChoice::On)
         source.iq = IqChoice::Off;
     if (info.formatName == "mrc" && info.variable == "images")

@@ -77,7 +77,7 @@ public:
         moveSensorToWords(line);
         for (LabelledValue& value : line.values) {
             const auto use = m_uses.find(value.label);
-            if (use == m_uses.end() || !use->second.isShared() || namesTheTime(value))
+            if (use == m_uses.end() || !(m_numbersSensors || use->second.isShared()) || namesTheTime(value))
                 continue;
             std::vector<std::string> words = line.words;
             std::erase_if(words, [&](const std::string& word) { return use->second.commonWords.contains(word); });
@@ -129,8 +129,10 @@ private:
         }
         for (const auto& [label, cells] : numbers) {
 
-            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isAllDigits))
+            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isAllDigits)) {
                 m_sensorLabels.insert(label);
+                m_numbersSensors |= cells.size() > 1;
+            }
         }
     }
 
@@ -144,6 +146,8 @@ private:
     }
 
     std::set<std::string> m_sensorLabels;
+    /// Numbered sensors stay apart even if each writes many lines at a time.
+    bool m_numbersSensors = false;
     std::map<std::string, LabelUse> m_uses;
 };
 

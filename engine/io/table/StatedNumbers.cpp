@@ -162,8 +162,12 @@ void readStatedNumbers(TableMetadata& metadata, std::span<const Record> rows, De
     static const NumberSetting length("record[ _]?length|block[ _]?size|^\\W*(?:samples|points)");
     static const NumberSetting centre("inputcenter|cent(?:er|re)[ _]?freq(?:uency)?");
     static const NumberSetting missing("missing(?:[ _]?(?:values?|data))?|no[ _]?data(?:[ _]?value)?|fill[ _]?value");
-    // "Missing values: 3" counts them.
-    if (const auto found = missing.find(rows, decimal); found && (found->number < 0 || found->number >= 99))
+    // "Missing values: 120" counts them.
+    const auto isMark = [](double number) {
+        return number < 0 || number >= 1e9 ||
+               (number >= 99 && fmt::format("{}", number).find_first_not_of("9.") == std::string::npos);
+    };
+    if (const auto found = missing.find(rows, decimal); found && isMark(found->number))
         metadata.missingMark = found->number;
     if (const auto found = length.find(rows, decimal); found && (found->unit.empty() || found->unit == "Points"))
         metadata.length = found->number;

@@ -307,6 +307,11 @@ TEST_F(ArrayAxes, AnOldProjectsMaskOnASquareNeedsNoAnswer) {
     const Job job = Loader().job(settings);
     EXPECT_THAT(job.transform.axes, ElementsAre(0, 1));
     EXPECT_EQ(job.data.axes[1].step, 1);
+
+    add("x", {600, 75});
+    addScalar("fs", 500);
+    archive();
+    EXPECT_EQ(Loader().job(parseProject(text, pathOf("a.fftx")).settings).data.axes[0].step, 0.002);
 }
 
 TEST_F(ArrayAxes, MatlabStructuresKeepTheirTimesAndUnits) {

@@ -71,6 +71,9 @@ TEST_F(Logs, SensorsThatShareALabelStayApart) {
                  {{"channel", "x"}});
     expectLevels(lines([](int i) { return fmt::format("Acceleration X: {} m/s^2\nRotation X: 1.5 rad/s", level(i)); }),
                  1, {{"channel", "Acceleration X"}});
+    const std::string blocks =
+        lines([](int i) { return fmt::format("{} ch={} v={}", stamp(i), i / 10 % 2, level(i)); });
+    EXPECT_THAT(read(blocks).data.axes.at(1).labels, ElementsAre("ch 0 v", "ch 1 v"));
     // Neither a state nor the level of a message names a sensor.
     expectLevels(lines([](int i) {
                      return fmt::format("{} {} temp={} heater={}", stamp(i), i % 2 == 0 ? "INFO" : "WARNING", level(i),
@@ -161,6 +164,10 @@ TEST_F(Logs, NinesFarFromTheOtherValuesAreMissing) {
     EXPECT_EQ(missing("99.9", 85), 0);
     EXPECT_EQ(missing("999", 0), 0);
     EXPECT_EQ(missing("9999", 0, 0), 0);
+    for (const auto& [stated, count] : {std::pair(120, 0), {999, 4}}) {
+        const std::string values = lines([mark = stated](int i) { return std::to_string(mark + i % 10); });
+        EXPECT_EQ(read(fmt::format("# missing values: {}\nv\n{}", stated, values)).info.gaps.missingValues, count);
+    }
     const std::string rows = lines([](int i) {
         return fmt::format("{}", i == 5 ? -9999 : i == 9 ? -999 : i == 12 ? -5 : level(i));
     });
