@@ -6,8 +6,8 @@
 #include "bench/Forecast.h"
 #include "bench/ResultsFile.h"
 #include "bench/Sweep.h"
+#include "canvas/ChartView.h"
 #include "core/Text.h"
-#include "plots/ChartView.h"
 #include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>

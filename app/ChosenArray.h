@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Console.h"
-#include "io/Load.h"
+#include "formats/Load.h"
 
 namespace fftx {
 

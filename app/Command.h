@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Console.h"
-#include "io/Project.h"
-#include "pipeline/SettingFields.h"
+#include "documents/Project.h"
+#include "settings/SettingFields.h"
 
 namespace fftx {
 

@@ -1,6 +1,6 @@
 #include "CommandFiles.h"
 
-#include "io/OutputChecks.h"
+#include "formats/OutputChecks.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #include "Console.h"
 
-#include "io/OutputChecks.h"
+#include "formats/OutputChecks.h"
 
 #include <QString>
 

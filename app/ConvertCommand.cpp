@@ -1,7 +1,7 @@
 #include "ChosenArray.h"
 #include "Commands.h"
 #include "core/Text.h"
-#include "io/Save.h"
+#include "formats/Save.h"
 #include "pipeline/Pipeline.h"
 
 #include <filesystem>

@@ -2,8 +2,8 @@
 
 #include "Command.h"
 #include "UntimedPipelines.h"
-#include "io/Load.h"
-#include "pipeline/Results.h"
+#include "formats/Load.h"
+#include "pipeline/ComputedResult.h"
 
 // What `plot` and `spectrum` share: both apply one set of settings to any number of files.
 namespace fftx {

@@ -2,7 +2,7 @@
 #include "Commands.h"
 #include "UntimedPipelines.h"
 #include "core/Text.h"
-#include "io/FilterFiles.h"
+#include "formats/FilterFiles.h"
 
 #include <fmt/format.h>
 

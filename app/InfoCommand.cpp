@@ -1,7 +1,7 @@
 #include "Commands.h"
 #include "analysis/Units.h"
 #include "core/Text.h"
-#include "io/Load.h"
+#include "formats/Load.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

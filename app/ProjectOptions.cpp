@@ -1,7 +1,7 @@
 #include "ProjectOptions.h"
 
-#include "io/FigureProject.h"
-#include "io/ProjectMigration.h"
+#include "documents/FigureProject.h"
+#include "documents/ProjectMigration.h"
 
 #include <fmt/format.h>
 

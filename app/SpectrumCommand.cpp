@@ -5,11 +5,11 @@
 #include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "io/Save.h"
-#include "io/SpectrumTable.h"
-#include "pipeline/ChannelUnits.h"
-#include "plots/Scene.h"
-#include "plots/ShownLevels.h"
+#include "formats/Save.h"
+#include "formats/SpectrumTable.h"
+#include "paint/ShownLevels.h"
+#include "products/ChannelUnits.h"
+#include "scene/Scene.h"
 #include "signal/Windows.h"
 
 #include <fmt/format.h>

@@ -2,8 +2,8 @@
 #include "Commands.h"
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "io/Load.h"
-#include "io/Save.h"
+#include "formats/Load.h"
+#include "formats/Save.h"
 #include "plan/Reference.h"
 #include "worker/WorkerPipeline.h"
 

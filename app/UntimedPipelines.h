@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/Pipeline.h"
-#include "pipeline/Settings.h"
+#include "settings/Settings.h"
 
 namespace fftx {
 

@@ -1,7 +1,7 @@
 #include "CommandFiles.h"
 #include "CommandLine.h"
 #include "Commands.h"
-#include "io/OutputChecks.h"
+#include "formats/OutputChecks.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 // Paints on the Filter page of the real window, with mouse events, and counts the results that reach the screen.
 // Arguments are settings, such as shape=4096x4096 backend=vkfft. With no display it runs offscreen.
-#include "filter/FilterPage.h"
-#include "pipeline/SettingFields.h"
+#include "pages/filter/FilterPage.h"
 #include "plan/Timing.h"
+#include "settings/SettingFields.h"
 #include "shell/MainWindow.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 // Frame rates of the plots, and the time from a file to a figure. See docs/figures.md.
 // Usage: plot-benchmark [figure] [image] [trace] [window [BACKEND]] [drag [BACKEND]]; by default all.
-#include "io/Save.h"
+#include "formats/Save.h"
 #include "shell/MainWindow.h"
 #include "support/ComputedResults.h"
 #include "theme/ColourMaps.h"

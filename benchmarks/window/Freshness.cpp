@@ -1,7 +1,7 @@
 #include "Freshness.h"
 
 #include "core/Layouts.h"
-#include "generate/Overlays.h"
+#include "pages/explore/Overlays.h"
 
 #include <QAbstractButton>
 #include <QApplication>

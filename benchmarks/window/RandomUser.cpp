@@ -1,8 +1,8 @@
 #include "RandomUser.h"
 
-#include "io/Project.h"
-#include "io/Save.h"
-#include "pipeline/SettingFields.h"
+#include "documents/Project.h"
+#include "formats/Save.h"
+#include "settings/SettingFields.h"
 #include "signal/Generators.h"
 
 #include <QAbstractButton>

@@ -1,6 +1,6 @@
 // Measures the window as a user meets it: the time from launch to the first picture, and the longest stall of the GUI
 // thread while a plan compiles from an empty kernel cache. Arguments are settings, such as shape=4096x4096.
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 #include "shell/MainWindow.h"
 
 #include <QApplication>

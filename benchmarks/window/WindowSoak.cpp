@@ -2,8 +2,8 @@
 // of the window and of its worker as it goes, which must level off.
 #include "Freshness.h"
 #include "RandomUser.h"
-#include "io/Project.h"
-#include "pipeline/SettingFields.h"
+#include "documents/Project.h"
+#include "settings/SettingFields.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

@@ -13,4 +13,5 @@ target_sources(fftx_engine PRIVATE
   Profiles.cpp
   SectionLine.cpp
   Transients.cpp
+  UnitNames.cpp
   Units.cpp)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-// A chart of a few hundred measurements at most, as plain values. ui/plots/ChartView.h draws it.
+// A chart of a few hundred measurements at most, as plain values. ui/canvas/ChartView.h draws it.
 namespace fftx {
 
 struct ChartAxis {

@@ -1,6 +1,6 @@
 #include "bench/Presets.h"
 
-#include "io/CopyAs.h"
+#include "documents/CopyAs.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/Reports.h"
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 
 #include <span>
 

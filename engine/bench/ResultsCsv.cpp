@@ -3,7 +3,7 @@
 #include "core/Lengths.h"
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "io/CsvText.h"
+#include "formats/CsvText.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "bench/ResultsFile.h"
 
 #include "core/Text.h"
-#include "io/Save.h"
+#include "formats/Save.h"
 
 #include <QFileInfo>
 #include <fmt/format.h>

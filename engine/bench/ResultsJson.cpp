@@ -1,7 +1,7 @@
 #include "bench/Advice.h"
 #include "bench/ResultsFile.h"
 #include "core/Spec.h"
-#include "io/JsonFields.h"
+#include "documents/JsonFields.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "pipeline/JobSettings.h"
+#include "settings/JobSettings.h"
 
 namespace fftx {
 

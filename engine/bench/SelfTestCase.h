@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/Job.h"
+#include "jobs/Job.h"
 
 namespace fftx {
 

@@ -6,7 +6,7 @@
 #include "core/DTypes.h"
 #include "core/Memory.h"
 #include "core/Text.h"
-#include "io/Load.h"
+#include "formats/Load.h"
 #include "pipeline/Pipeline.h"
 #include "plan/Hermitian.h"
 #include "plan/Timing.h"

@@ -11,5 +11,5 @@ target_sources(fftx_engine PRIVATE
   ProvenOperators.cpp
   Seams.cpp
   Strongest.cpp
-  Workbench.cpp)
+  FilterTools.cpp)
 fftx_embed(fftx_engine Operators.cl)

@@ -23,7 +23,7 @@ Index convolutionLength(Index least, bool isHost) {
 }
 
 /// `conjugateTaps` may have a batch of its own.
-Convolution byFft(Workbench& bench, const Tensor& in, const Tensor& out, const Tensor& conjugateTaps, Triple lead,
+Convolution byFft(FilterTools& bench, const Tensor& in, const Tensor& out, const Tensor& conjugateTaps, Triple lead,
                   Boundary boundary, const Progress& progress) {
     // The FFT wraps round by itself. Otherwise the boundary is written out, far enough that nothing wraps.
     Stack stack = in.stack;
@@ -32,8 +32,8 @@ Convolution byFft(Workbench& bench, const Tensor& in, const Tensor& out, const T
                                                 bench.executor().compute().limits().isHost);
     bench.requireRoom(stack, 9);
     Operators& operators = bench.operators();
-    const Workbench::Fft forward = bench.fft(stack, Direction::Forward, progress);
-    const Workbench::Fft inverse = bench.fft(stack, Direction::Inverse, progress);
+    const FilterTools::Fft forward = bench.fft(stack, Direction::Forward, progress);
+    const FilterTools::Fft inverse = bench.fft(stack, Direction::Inverse, progress);
     const Tensor padded = bench.allocateSamples(stack);
     const Tensor bins = bench.allocateBins(stack);
 
@@ -50,8 +50,8 @@ Convolution byFft(Workbench& bench, const Tensor& in, const Tensor& out, const T
 }
 
 /// One pass for each set of weights.
-Convolution bySums(Workbench& bench, const Tensor& in, const Tensor& out, const std::vector<Array>& passes, Triple lead,
-                   Boundary boundary) {
+Convolution bySums(FilterTools& bench, const Tensor& in, const Tensor& out, const std::vector<Array>& passes,
+                   Triple lead, Boundary boundary) {
     std::vector<Tensor> taps;
     taps.reserve(passes.size());
     for (const Array& weights : passes)
@@ -87,8 +87,8 @@ double productCount(const Stack& stack, const Taps& taps, ConvolutionMethod meth
     return count;
 }
 
-Convolution planConvolution(Workbench& bench, const Tensor& in, const Tensor& out, const Taps& taps, Boundary boundary,
-                            ConvolutionMethod method, const Progress& progress) {
+Convolution planConvolution(FilterTools& bench, const Tensor& in, const Tensor& out, const Taps& taps,
+                            Boundary boundary, ConvolutionMethod method, const Progress& progress) {
     if (method == ConvolutionMethod::Fft) {
         const Array weights = boundary == Boundary::Wrap ? foldedWeights(taps.weights, in.stack.lengths)
                                                          : taps.weights.copy(DType::Complex128);
@@ -108,7 +108,7 @@ Convolution planConvolution(Workbench& bench, const Tensor& in, const Tensor& ou
     return bySums(bench, in, out, passesOf(taps, method), taps.lead, boundary);
 }
 
-Convolution planAutocorrelation(Workbench& bench, const Tensor& in, const Tensor& out, Boundary boundary,
+Convolution planAutocorrelation(FilterTools& bench, const Tensor& in, const Tensor& out, Boundary boundary,
                                 const Progress& progress) {
     const Triple lengths = in.stack.lengths;
     return byFft(bench, in, out, in, {lengths[0] / 2, lengths[1] / 2, lengths[2] / 2}, boundary, progress);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "filter/FilterTools.h"
 #include "filter/Kernels.h"
-#include "filter/Workbench.h"
 
 namespace fftx {
 
@@ -12,11 +12,11 @@ using Convolution = std::function<void(const Progress&)>;
 double productCount(const Stack& stack, const Taps& taps, ConvolutionMethod method);
 
 /// Throws if the method does not suit the kernel, or would keep the device busy for minutes.
-Convolution planConvolution(Workbench& bench, const Tensor& in, const Tensor& out, const Taps& taps, Boundary boundary,
-                            ConvolutionMethod method, const Progress& progress);
+Convolution planConvolution(FilterTools& bench, const Tensor& in, const Tensor& out, const Taps& taps,
+                            Boundary boundary, ConvolutionMethod method, const Progress& progress);
 
 /// Correlates each member of the batch with itself, by FFT. Zero lag lies at half of each length, rounded down.
-Convolution planAutocorrelation(Workbench& bench, const Tensor& in, const Tensor& out, Boundary boundary,
+Convolution planAutocorrelation(FilterTools& bench, const Tensor& in, const Tensor& out, Boundary boundary,
                                 const Progress& progress);
 
 } // namespace fftx

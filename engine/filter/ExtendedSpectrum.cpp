@@ -12,13 +12,13 @@ namespace fftx {
 namespace {
 
 /// Copies, since the host would go on using the vector itself.
-Tensor uploadedBins(const Workbench& bench, const std::vector<std::complex<double>>& bins) {
+Tensor uploadedBins(const FilterTools& bench, const std::vector<std::complex<double>>& bins) {
     return bench.upload(Array::wrap(bins.data(), {1, 1, 1, std::ssize(bins)}).copy(bench.binType()), bench.binType());
 }
 
 } // namespace
 
-ExtendedSpectrum::ExtendedSpectrum(Workbench& bench, const Tensor& samples, const Progress& progress)
+ExtendedSpectrum::ExtendedSpectrum(FilterTools& bench, const Tensor& samples, const Progress& progress)
     : m_bench(bench), m_stack(samples.stack) {
     m_stack.lengths[2] = bridgedLength(samples.stack);
     bench.requireRoom(m_stack, 10);

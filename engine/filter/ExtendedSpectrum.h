@@ -9,7 +9,7 @@ namespace fftx {
 /// of zero frequency there, while its height is filtered along the other axes.
 class ExtendedSpectrum {
 public:
-    ExtendedSpectrum(Workbench& bench, const Tensor& samples, const Progress& progress);
+    ExtendedSpectrum(FilterTools& bench, const Tensor& samples, const Progress& progress);
 
     /// The grid that gains must have. That of a signal is finer than the data's own.
     FrequencyGrid gridFor(FrequencyGrid grid) const;
@@ -25,7 +25,7 @@ private:
     void takeApart(const Array& values, const std::vector<int>& axes);
     Tensor filteredHeights(Gains& gains) const;
 
-    Workbench& m_bench;
+    FilterTools& m_bench;
     Stack m_stack;
     std::vector<Ramps> m_ramps;
     /// The spectrum of a ramp along each axis that can follow another in Ramps::axes.

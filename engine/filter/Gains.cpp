@@ -10,7 +10,7 @@ void Gains::reset(const Stack& bins) {
     m_changedChunks.assign((bins.size() + chunkLength - 1) / chunkLength, 1);
 }
 
-const Tensor& Gains::tensor(const Workbench& bench) {
+const Tensor& Gains::tensor(const FilterTools& bench) {
     if (!m_tensor.buffer || m_tensor.stack != m_bins)
         m_tensor = bench.allocate(m_bins, bench.gainType());
     const Index width = elementBytes(bench.gainType());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "filter/Workbench.h"
+#include "filter/FilterTools.h"
 
 namespace fftx {
 
@@ -18,7 +18,7 @@ public:
     }
 
     /// Brings the workbench's copy up to date. It must be the same workbench each time.
-    const Tensor& tensor(const Workbench& bench);
+    const Tensor& tensor(const FilterTools& bench);
 
 private:
     /// Also a multiple of any device's alignment.

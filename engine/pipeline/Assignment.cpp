@@ -3,7 +3,7 @@
 #include "analysis/Accuracy.h"
 #include "core/DTypes.h"
 #include "core/Text.h"
-#include "pipeline/Preparation.h"
+#include "jobs/Preparation.h"
 #include "plan/Hermitian.h"
 #include "plan/Tuning.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, const Assignment& assignment) {
     const std::optional<Backend>& named = job.device.backend;
-    const bool lacksPrecision = assignment.request.spec.precision == Precision::Double && !assignment.placing.hasDouble;
+    const bool lacksPrecision = assignment.request.spec.precision == Precision::Double && !assignment.chosen.hasDouble;
     // A self-test must report a failure, not get round it.
     if (job.probe.guarded || !usesOpenCl(first.backend) || named.value_or(Backend::Auto) != Backend::Auto ||
         lacksPrecision)
@@ -29,10 +29,10 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
 
 } // namespace
 
-Placing placingForDouble(const Job& job, const Placing& placing) {
+HardwareChoice hardwareForDouble(const Job& job, const HardwareChoice& chosen) {
     const ResolvedJob resolved = resolveJob(job);
-    if (placing.hasDouble || resolved.spec.precision == Precision::Single)
-        return placing;
+    if (chosen.hasDouble || resolved.spec.precision == Precision::Single)
+        return chosen;
     if (!job.device.backend && job.device.device.empty() && resolved.spec.code.empty())
         return {.backend = Backend::Fftw,
                 .notice = std::string("The device has no double precision") +
@@ -41,18 +41,18 @@ Placing placingForDouble(const Job& job, const Placing& placing) {
     if (!job.transform.precision && !isFloating(resolved.source.dtype()) && surveyValues(resolved.source).peak > 0x1p24)
         throw Error(ErrorCode::Unsupported, "The device has no double precision, and single cannot hold these counts.",
                     "Use FFTW or another device, or choose single precision to have them rounded.");
-    return placing;
+    return chosen;
 }
 
 Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
     resolveJob(job); // Wrong usage is reported before any driver is loaded.
     Assignment result{.prepare = job.prepare};
-    result.placing = placingForDouble(job, hardware.place(job.device, job.transform.hasCustomCode()));
-    result.resolved = resolveJob(job, result.placing.hasDouble);
+    result.chosen = hardwareForDouble(job, hardware.place(job.device, job.transform.hasCustomCode()));
+    result.resolved = resolveJob(job, result.chosen.hasDouble);
     const ResolvedJob& resolved = result.resolved;
-    if (!result.placing.notice.empty())
-        result.resolved.warnings.push_back(result.placing.notice);
+    if (!result.chosen.notice.empty())
+        result.resolved.warnings.push_back(result.chosen.notice);
 
     RunRequest& request = result.request;
     request = {.spec = resolved.spec,
@@ -68,7 +68,7 @@ Assignment assign(const Job& job, Hardware& hardware,
                                   resolved.source.shape() == request.spec.inputShape() &&
                                   isHermitian(resolved.source, request.spec);
 
-    Candidate candidate{result.placing.backend};
+    Candidate candidate{result.chosen.backend};
     if (candidate.backend == Backend::VkFft)
         candidate.twiddles = job.device.twiddles;
     if (candidate.backend == Backend::Auto) {
@@ -76,7 +76,7 @@ Assignment assign(const Job& job, Hardware& hardware,
         result.awaitsTuning = !winner;
         candidate = winner.value_or(untunedCandidate());
     }
-    result.executor = hardware.executor(candidate, result.placing);
+    result.executor = hardware.executor(candidate, result.chosen);
     result.alternatives = alternativesTo(candidate, job, result);
     return result;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "jobs/Job.h"
 #include "pipeline/Hardware.h"
-#include "pipeline/Job.h"
 #include "plan/Arrangement.h"
 
 namespace fftx {
@@ -11,7 +11,7 @@ struct Assignment {
     PrepareSettings prepare;
     ResolvedJob resolved;
     RunRequest request;
-    Placing placing;
+    HardwareChoice chosen;
     Executor executor;
     bool awaitsTuning = false;
     /// What to try next, in order, if that library fails on the device. None if the user named it.
@@ -27,7 +27,7 @@ struct Assignment {
 
 /// Where to run a job that is double by default, once it has been placed on a device without double. If the user named
 /// no hardware, it goes to FFTW. Otherwise it stays and is rounded, but throws if that would change whole numbers.
-Placing placingForDouble(const Job& job, const Placing& placing);
+HardwareChoice hardwareForDouble(const Job& job, const HardwareChoice& chosen);
 
 /// `tuned` gives the winner for Backend::Auto, if there is one yet; it sees all but the executor.
 Assignment assign(const Job& job, Hardware& hardware,

@@ -1,23 +1,9 @@
 target_sources(fftx_engine PRIVATE
-  Animation.cpp
   Assignment.cpp
-  ChannelUnits.cpp
-  Counts.cpp
+  ComputedResult.cpp
   Fallback.cpp
-  FilterFields.cpp
-  FilterJob.cpp
   FilterOperands.cpp
   FilterSession.cpp
   FilterStages.cpp
   Hardware.cpp
-  Job.cpp
-  JobFields.cpp
-  Measurement.cpp
-  LocalPipeline.cpp
-  PartialSum.cpp
-  PeakMeasurement.cpp
-  Preparation.cpp
-  Results.cpp
-  SettingFields.cpp
-  SourceFields.cpp
-  ViewFields.cpp)
+  LocalPipeline.cpp)

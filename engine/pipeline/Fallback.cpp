@@ -50,10 +50,10 @@ Assignment movedTo(Assignment assignment, const Candidate& candidate, Hardware& 
             problem.replace(at, place.size(), " too");
         notice += problem + " ";
     }
-    assignment.placing.notice = notice + "Using " + displayName(candidate.backend) + " instead.";
-    assignment.resolved.warnings.push_back(assignment.placing.notice);
-    assignment.placing.backend = candidate.backend;
-    assignment.executor = hardware.executor(candidate, assignment.placing);
+    assignment.chosen.notice = notice + "Using " + displayName(candidate.backend) + " instead.";
+    assignment.resolved.warnings.push_back(assignment.chosen.notice);
+    assignment.chosen.backend = candidate.backend;
+    assignment.executor = hardware.executor(candidate, assignment.chosen);
     return assignment;
 }
 

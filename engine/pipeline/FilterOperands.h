@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 
 // A second array, fitted to the stack of the data that is filtered. Both throw ErrorCode::Usage if it cannot be.
 namespace fftx {

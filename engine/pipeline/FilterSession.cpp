@@ -10,7 +10,7 @@
 namespace fftx {
 
 struct FilterSession::State {
-    Workbench bench;
+    FilterTools bench;
     std::optional<FilterStages> stages;
 };
 
@@ -37,7 +37,7 @@ FilterAnswer FilterSession::answer(const FilterJob& asked, const FilterQuery& qu
     progress.throwIfCancelled();
     const FilterJob job = withRoomForSums(asked); // Wrong usage is reported before any driver is loaded.
     const Assignment assignment = assign(jobForFilter(job), m_hardware, [](const Assignment& partial) {
-        return rememberedCandidate(partial.request, partial.placing.device->info());
+        return rememberedCandidate(partial.request, partial.chosen.device->info());
     });
     FilterAnswer answer;
     withFallback(assignment, Purpose::Filter, m_hardware,
@@ -47,13 +47,13 @@ FilterAnswer FilterSession::answer(const FilterJob& asked, const FilterQuery& qu
 
 FilterAnswer FilterSession::answerAs(const Assignment& assignment, const FilterJob& job, const FilterQuery& query,
                                      const Progress& progress) {
-    const FilterGeometry geometry = filterGeometry(job, assignment.placing.hasDouble);
+    const FilterGeometry geometry = filterGeometry(job, assignment.chosen.hasDouble);
     const DType sampleType = geometry.resolved.spec.inputType();
     if (!m_state || m_state->bench.executor() != assignment.executor || m_state->bench.sampleType() != sampleType) {
         m_state.reset();
-        m_state = std::make_unique<State>(State{Workbench(assignment.executor, sampleType)});
+        m_state = std::make_unique<State>(State{FilterTools(assignment.executor, sampleType)});
     }
-    Workbench& bench = m_state->bench;
+    FilterTools& bench = m_state->bench;
     std::optional<FilterStages>& kept = m_state->stages;
     FilterStages& stages = kept && kept->holds(job, geometry) ? *kept : kept.emplace(bench, job, geometry);
 
@@ -64,8 +64,8 @@ FilterAnswer FilterSession::answerAs(const Assignment& assignment, const FilterJ
               .precision = precisionOf(sampleType),
               .isOnGpu = bench.home().limits().reducesFrames,
               .warnings = geometry.resolved.warnings};
-    if (!assignment.placing.notice.empty())
-        report.warnings.push_back(assignment.placing.notice);
+    if (!assignment.chosen.notice.empty())
+        report.warnings.push_back(assignment.chosen.notice);
     if (bench.stagesThroughHost())
         report.warnings.push_back(displayName(report.backend) +
                                   " runs only the FFTs: the rest of the filter is staged through the host.");

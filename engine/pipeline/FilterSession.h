@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 
 namespace fftx {
 

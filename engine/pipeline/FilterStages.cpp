@@ -4,8 +4,8 @@
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
+#include "jobs/Preparation.h"
 #include "pipeline/FilterOperands.h"
-#include "pipeline/Preparation.h"
 #include "plan/Timing.h"
 #include "plan/Trial.h"
 
@@ -47,7 +47,7 @@ bool hasSameBytes(const Array& a, const Array& b) {
 
 } // namespace
 
-FilterStages::FilterStages(Workbench& bench, const FilterJob& job, const FilterGeometry& geometry)
+FilterStages::FilterStages(FilterTools& bench, const FilterJob& job, const FilterGeometry& geometry)
     : m_bench(bench), m_geometry(geometry), m_prepare(job.job.prepare) {
     const Stack& stack = geometry.grid.stack;
     bench.requireRoom(stack, 8);

@@ -4,14 +4,14 @@
 #include "filter/ExtendedSpectrum.h"
 #include "filter/Mask.h"
 #include "filter/Strongest.h"
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 
 namespace fftx {
 
 /// One data set on a workbench, and what filters make of it. Each stage is computed when it is first needed.
 class FilterStages {
 public:
-    FilterStages(Workbench& bench, const FilterJob& job, const FilterGeometry& geometry);
+    FilterStages(FilterTools& bench, const FilterJob& job, const FilterGeometry& geometry);
 
     /// Whether this is the job's prepared data.
     bool holds(const FilterJob& job, const FilterGeometry& geometry) const;
@@ -48,7 +48,7 @@ private:
     void filterSpectrum(const Progress& progress);
     void maskExtendedSpectrum(const Progress& progress);
 
-    Workbench& m_bench;
+    FilterTools& m_bench;
     FilterGeometry m_geometry;
     PrepareSettings m_prepare;
     bool m_hasNonFiniteInput = false;

@@ -36,10 +36,10 @@ Inventory Hardware::inventory() {
     return inventory;
 }
 
-Placing Hardware::place(const DeviceSettings& settings, bool hasCustomCode) {
-    Placing placing{.backend = settings.backend.value_or(Backend::ClFft)};
-    if (!usesOpenCl(placing.backend) && !hasCustomCode && (placing.backend == Backend::Fftw || settings.device.empty()))
-        return placing;
+HardwareChoice Hardware::place(const DeviceSettings& settings, bool hasCustomCode) {
+    HardwareChoice chosen{.backend = settings.backend.value_or(Backend::ClFft)};
+    if (!usesOpenCl(chosen.backend) && !hasCustomCode && (chosen.backend == Backend::Fftw || settings.device.empty()))
+        return chosen;
     if (const std::optional<Error> problem = settings.device.empty() ? defaultDeviceProblem() : std::nullopt) {
         if (hasCustomCode)
             throw Error(ErrorCode::Unsupported, "Custom code needs OpenCL. " + problem->problem(), problem->advice());
@@ -51,18 +51,18 @@ Placing Hardware::place(const DeviceSettings& settings, bool hasCustomCode) {
     std::shared_ptr<ClCompute>& device = m_devices[info.index];
     if (!device)
         device = ClCompute::open(info);
-    placing.device = device;
-    placing.hasDouble = info.hasDouble;
-    return placing;
+    chosen.device = device;
+    chosen.hasDouble = info.hasDouble;
+    return chosen;
 }
 
-Executor Hardware::executor(const Candidate& candidate, const Placing& placing) {
+Executor Hardware::executor(const Candidate& candidate, const HardwareChoice& chosen) {
     for (const OpenLibrary& open : m_libraries) {
-        if (open.candidate == candidate && open.device == placing.device)
-            return {open.library, placing.device};
+        if (open.candidate == candidate && open.device == chosen.device)
+            return {open.library, chosen.device};
     }
-    m_libraries.push_back({candidate, placing.device, makeLibrary(candidate, placing.device)});
-    return {m_libraries.back().library, placing.device};
+    m_libraries.push_back({candidate, chosen.device, makeLibrary(candidate, chosen.device)});
+    return {m_libraries.back().library, chosen.device};
 }
 
 } // namespace fftx

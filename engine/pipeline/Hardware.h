@@ -1,16 +1,16 @@
 #pragma once
 
 #include "backends/Registry.h"
-#include "pipeline/JobSettings.h"
 #include "pipeline/Reports.h"
 #include "plan/Program.h"
+#include "settings/JobSettings.h"
 
 #include <map>
 
 namespace fftx {
 
 /// Where a job is to run.
-struct Placing {
+struct HardwareChoice {
     Backend backend = Backend::ClFft;
     /// Null if nothing needs OpenCL.
     std::shared_ptr<ClCompute> device;
@@ -24,8 +24,8 @@ class Hardware {
 public:
     static Inventory inventory();
 
-    Placing place(const DeviceSettings& settings, bool hasCustomCode);
-    Executor executor(const Candidate& candidate, const Placing& placing);
+    HardwareChoice place(const DeviceSettings& settings, bool hasCustomCode);
+    Executor executor(const Candidate& candidate, const HardwareChoice& chosen);
 
 private:
     struct OpenLibrary {

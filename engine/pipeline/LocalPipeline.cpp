@@ -2,10 +2,10 @@
 #include "backends/fftw/Fftw.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/Spec.h"
+#include "jobs/Preparation.h"
 #include "pipeline/Fallback.h"
 #include "pipeline/FilterSession.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/Preparation.h"
 #include "plan/DiskCache.h"
 #include "plan/FftwTiming.h"
 #include "plan/Hermitian.h"
@@ -83,7 +83,7 @@ public:
     TimingReport time(const Job& job, const Progress& progress) override {
         adoptForTiming(job, progress);
         progress.report("Timing");
-        if (m_current.placing.backend == Backend::Fftw)
+        if (m_current.chosen.backend == Backend::Fftw)
             return timeMeasuredFftw(m_current.request, m_current.resolved.source,
                                     m_preparer.remapFor(m_current.prepare, m_current.resolved), progress)
                 .timing;
@@ -112,8 +112,8 @@ public:
         if (const Assignment assignment = assigned(job); assignment.awaitsTuning) {
             forgetRun(); // The candidates need the device's memory.
             m_upload = {};
-            m_tuned = {assignment.request, assignment.placing.device,
-                       fftx::tune(assignment.request, assignment.placing.device, progress)};
+            m_tuned = {assignment.request, assignment.chosen.device,
+                       fftx::tune(assignment.request, assignment.chosen.device, progress)};
         }
         return describe(job, progress);
     }
@@ -142,9 +142,9 @@ public:
 private:
     Assignment assigned(const Job& job) {
         return assign(job, m_hardware, [&](const Assignment& partial) {
-            if (m_tuned.request != partial.request || m_tuned.device != partial.placing.device || !m_tuned.winner)
-                m_tuned = {partial.request, partial.placing.device,
-                           rememberedCandidate(partial.request, partial.placing.device->info())};
+            if (m_tuned.request != partial.request || m_tuned.device != partial.chosen.device || !m_tuned.winner)
+                m_tuned = {partial.request, partial.chosen.device,
+                           rememberedCandidate(partial.request, partial.chosen.device->info())};
             return m_tuned.winner;
         });
     }
@@ -225,7 +225,7 @@ private:
     const Reference& reference(const Progress& progress) {
         if (!m_cached.reference)
             m_cached.reference.emplace(m_current.request.spec, hostArray(Stage::Input, progress),
-                                       m_current.placing.device.get(), progress);
+                                       m_current.chosen.device.get(), progress);
         return *m_cached.reference;
     }
 
@@ -237,7 +237,7 @@ private:
 
     FftwBest timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
                               const Progress& progress) {
-        return fftx::timeFftw({request, source, preparation, survey().peak, m_current.placing.device}, progress);
+        return fftx::timeFftw({request, source, preparation, survey().peak, m_current.chosen.device}, progress);
     }
 
     struct Tuned {

@@ -2,7 +2,7 @@
 
 #include "analysis/Frame.h"
 #include "core/Progress.h"
-#include "pipeline/Job.h"
+#include "jobs/Job.h"
 #include "pipeline/Reports.h"
 
 namespace fftx {

@@ -1,6 +1,6 @@
 target_sources(fftx_engine PRIVATE
   Components.cpp
-  Drawing.cpp
+  Strokes.cpp
   Formula.cpp
   GeneratorDefinition.cpp
   GeneratorText.cpp

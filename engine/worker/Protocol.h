@@ -3,9 +3,9 @@
 #include "compute/Compute.h"
 #include "core/Layouts.h"
 #include "core/Memory.h"
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 #include "worker/SharedArray.h"
 
 #include <cereal/archives/binary.hpp>

@@ -1,7 +1,7 @@
 #include "worker/SharedArray.h"
 
 #include "core/Memory.h"
-#include "io/MemoryFile.h"
+#include "formats/MemoryFile.h"
 
 #include <QThreadPool>
 #include <fmt/format.h>

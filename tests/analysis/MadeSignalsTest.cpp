@@ -1,4 +1,4 @@
-#include "pipeline/Animation.h"
+#include "settings/Animation.h"
 #include "signal/Formula.h"
 #include "signal/Handles.h"
 #include "signal/Sound.h"

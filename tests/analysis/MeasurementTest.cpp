@@ -1,8 +1,8 @@
-#include "pipeline/Measurement.h"
+#include "products/Measurement.h"
 #include "analysis/Profiles.h"
 #include "analysis/SectionLine.h"
 #include "analysis/Units.h"
-#include "pipeline/PartialSum.h"
+#include "products/PartialSum.h"
 #include "support/ComputedResults.h"
 
 #include <fmt/format.h>

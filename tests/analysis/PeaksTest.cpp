@@ -1,4 +1,4 @@
-#include "pipeline/PeakMeasurement.h"
+#include "products/PeakMeasurement.h"
 #include "signal/Windows.h"
 #include "support/ComputedResults.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/Save.h"
+#include "formats/Save.h"
 #include "support/Program.h"
 
 #include <QFile>

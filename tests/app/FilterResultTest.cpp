@@ -1,7 +1,7 @@
-#include "io/Load.h"
-#include "io/Project.h"
-#include "io/Save.h"
-#include "pipeline/SettingFields.h"
+#include "documents/Project.h"
+#include "formats/Load.h"
+#include "formats/Save.h"
+#include "settings/SettingFields.h"
 #include "support/Program.h"
 
 #include <QFile>

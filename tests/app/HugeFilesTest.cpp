@@ -1,5 +1,5 @@
 #include "app/CommandTest.h"
-#include "io/Load.h"
+#include "formats/Load.h"
 
 #include <fstream>
 

@@ -1,8 +1,8 @@
 #include "app/CommandTest.h"
 #include "bench/ResultsFile.h"
-#include "io/FrameFiles.h"
-#include "io/OutputChecks.h"
-#include "io/Project.h"
+#include "documents/Project.h"
+#include "formats/FrameFiles.h"
+#include "formats/OutputChecks.h"
 
 #include <hdf5.h>
 

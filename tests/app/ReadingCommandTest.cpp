@@ -1,5 +1,5 @@
 #include "app/CommandTest.h"
-#include "io/CopyAs.h"
+#include "documents/CopyAs.h"
 
 #include <zip.h>
 

@@ -3,10 +3,10 @@
 #include "compute/opencl/ClCompute.h"
 #include "core/Layouts.h"
 #include "filter/Operators.h"
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/SettingFields.h"
 #include "plan/TransformChecks.h"
+#include "settings/SettingFields.h"
 
 #include <gmock/gmock.h>
 

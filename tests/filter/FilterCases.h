@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/Layouts.h"
-#include "pipeline/FilterJob.h"
+#include "jobs/FilterJob.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/SettingFields.h"
 #include "plan/TransformChecks.h"
+#include "settings/SettingFields.h"
 
 #include <gmock/gmock.h>
 

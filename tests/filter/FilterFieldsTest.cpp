@@ -1,4 +1,4 @@
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 #include "support/Oracle.h"
 
 namespace fftx {

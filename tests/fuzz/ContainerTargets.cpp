@@ -1,10 +1,10 @@
 #include "FuzzTargets.h"
 
 #include "core/Text.h"
-#include "io/MemoryFile.h"
-#include "io/NpyHeader.h"
-#include "io/containers/Container.h"
-#include "io/containers/ContainerFormats.h"
+#include "formats/MemoryFile.h"
+#include "formats/NpyHeader.h"
+#include "formats/containers/Container.h"
+#include "formats/containers/ContainerFormats.h"
 
 namespace fftx {
 namespace {

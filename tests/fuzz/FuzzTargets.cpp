@@ -2,10 +2,10 @@
 
 #include "core/Layouts.h"
 #include "core/Text.h"
-#include "io/FigureProject.h"
-#include "io/Project.h"
-#include "io/gaps/Gaps.h"
-#include "pipeline/SettingFields.h"
+#include "documents/FigureProject.h"
+#include "documents/Project.h"
+#include "formats/gaps/Gaps.h"
+#include "settings/SettingFields.h"
 
 #include <QByteArray>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/FileFormat.h"
+#include "formats/FileFormat.h"
 
 #include <string>
 #include <string_view>

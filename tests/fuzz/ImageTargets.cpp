@@ -1,8 +1,8 @@
 #include "FuzzTargets.h"
 
-#include "../io/images/TiffBytes.h"
-#include "io/images/ImageFormats.h"
-#include "io/images/Orientation.h"
+#include "../formats/images/TiffBytes.h"
+#include "formats/images/ImageFormats.h"
+#include "formats/images/Orientation.h"
 
 #include <QByteArray>
 #include <QtEndian>

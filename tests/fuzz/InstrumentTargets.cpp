@@ -1,9 +1,9 @@
-#include "../io/instruments/DicomFixture.h"
-#include "../io/instruments/DmFixture.h"
-#include "../io/instruments/EdfFixture.h"
-#include "../io/instruments/NiftiFixture.h"
+#include "../formats/instruments/DicomFixture.h"
+#include "../formats/instruments/DmFixture.h"
+#include "../formats/instruments/EdfFixture.h"
+#include "../formats/instruments/NiftiFixture.h"
 #include "FuzzTargets.h"
-#include "io/instruments/InstrumentFormats.h"
+#include "formats/instruments/InstrumentFormats.h"
 
 #include <QByteArray>
 #include <charls/charls.h>

@@ -1,9 +1,9 @@
 #include "FuzzTargets.h"
 #include "SoundFixtures.h"
-#include "io/ForeignFormats.h"
-#include "io/recordings/IqSigns.h"
-#include "io/recordings/RadioName.h"
-#include "io/recordings/SigmfFormat.h"
+#include "formats/ForeignFormats.h"
+#include "formats/recordings/IqSigns.h"
+#include "formats/recordings/RadioName.h"
+#include "formats/recordings/SigmfFormat.h"
 
 #include <cmath>
 

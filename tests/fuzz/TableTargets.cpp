@@ -1,8 +1,8 @@
 #include "FuzzTargets.h"
 
-#include "../io/table/WorkbookParts.h"
+#include "../formats/table/WorkbookParts.h"
 #include "core/Text.h"
-#include "io/table/TableFormats.h"
+#include "formats/table/TableFormats.h"
 
 namespace fftx {
 namespace {

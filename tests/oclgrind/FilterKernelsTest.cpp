@@ -2,10 +2,10 @@
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "filter/Operators.h"
+#include "jobs/FilterJob.h"
 #include "oclgrind/Oclgrind.h"
-#include "pipeline/FilterJob.h"
 #include "pipeline/Pipeline.h"
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 
 namespace fftx {
 namespace {

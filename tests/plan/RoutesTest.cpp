@@ -3,8 +3,8 @@
 #include "compute/opencl/ClCompute.h"
 #include "core/Lengths.h"
 #include "core/Spec.h"
+#include "jobs/Preparation.h"
 #include "pipeline/Assignment.h"
-#include "pipeline/Preparation.h"
 #include "plan/Runner.h"
 #include "plan/TransformChecks.h"
 

@@ -12,9 +12,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A folder may use those before it. The folders of ui/ come next, and app/ last.
-const std::vector<std::string> engineLayers{"engine/include",  "engine/core",     "engine/signal", "engine/analysis",
-                                            "engine/compute",  "engine/backends", "engine/plan",   "engine/filter",
-                                            "engine/pipeline", "engine/io",       "engine/worker", "engine/bench"};
+const std::vector<std::string> engineLayers{"engine/include",  "engine/core",      "engine/signal",   "engine/analysis",
+                                            "engine/compute",  "engine/backends",  "engine/plan",     "engine/filter",
+                                            "engine/settings", "engine/jobs",      "engine/products", "engine/pipeline",
+                                            "engine/formats",  "engine/documents", "engine/worker",   "engine/bench"};
 
 struct IncludeLine {
     std::string file;
@@ -108,9 +109,9 @@ TEST(Layers, LibrariesStayInTheirFolders) {
             isAllowed = include.from == "engine/compute" || include.from == "engine/backends" ||
                         include.file.ends_with("fftexplorer/OpenCL.h");
         else if (isAnyOf({"qcustomplot"}))
-            isAllowed = include.from == "ui/plots";
+            isAllowed = include.from == "ui/paint";
         else if (isAnyOf({"Q"}))
-            isAllowed = heightOf(include.from) >= heightOf("engine/io");
+            isAllowed = heightOf(include.from) >= heightOf("engine/formats");
         EXPECT_TRUE(isAllowed) << include.file << " includes " << include.header;
     }
 }

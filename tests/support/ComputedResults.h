@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/Results.h"
-#include "pipeline/SettingFields.h"
+#include "pipeline/ComputedResult.h"
+#include "settings/SettingFields.h"
 #include "signal/Generators.h"
 
 namespace fftx {

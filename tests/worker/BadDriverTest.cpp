@@ -1,8 +1,8 @@
 #include "backends/Registry.h"
 #include "core/Layouts.h"
 #include "core/Names.h"
-#include "io/Load.h"
-#include "io/Save.h"
+#include "formats/Load.h"
+#include "formats/Save.h"
 
 #include "support/Program.h"
 #include "worker/FaultFixture.h"

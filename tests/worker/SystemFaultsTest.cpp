@@ -1,5 +1,5 @@
-#include "io/Load.h"
-#include "io/Save.h"
+#include "formats/Load.h"
+#include "formats/Save.h"
 #include "plan/Tuning.h"
 #include "support/NarrowLongDouble.h"
 #include "support/Program.h"

@@ -1,6 +1,6 @@
 #include "controls/PlainText.h"
 
-#include "io/CsvText.h"
+#include "formats/CsvText.h"
 #include "theme/Theme.h"
 
 #include <QHelpEvent>

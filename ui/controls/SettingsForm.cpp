@@ -1,6 +1,6 @@
 #include "controls/SettingsForm.h"
 
-#include "io/FilterFiles.h"
+#include "formats/FilterFiles.h"
 
 namespace fftx {
 namespace {

@@ -3,7 +3,7 @@
 #include "controls/ChoiceBox.h"
 #include "controls/NumberSlider.h"
 #include "controls/PlainText.h"
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 #include "state/Workspace.h"
 
 #include <QCheckBox>

@@ -1,6 +1,6 @@
 #include "export/ExportDialog.h"
 
-#include "plots/PlotGrid.h"
+#include "canvas/PlotGrid.h"
 
 #include <QCheckBox>
 #include <QComboBox>

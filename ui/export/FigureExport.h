@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pipeline/Animation.h"
+#include "canvas/PlotGrid.h"
+#include "settings/Animation.h"
 #include "state/Workspace.h"
 
 // Figures and levels out of the window. Each returns at once, and throws Error while there is no result. The data is

@@ -1,7 +1,7 @@
 #include "export/FigurePreview.h"
 
-#include "plots/BareSpectrum.h"
-#include "plots/FigurePage.h"
+#include "paint/BareSpectrum.h"
+#include "paint/FigurePage.h"
 #include "theme/Theme.h"
 
 #include <QPainter>

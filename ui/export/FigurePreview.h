@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plots/Figure.h"
+#include "paint/Figure.h"
 #include "state/Lane.h"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "export/ProjectInFigure.h"
 
 #include "controls/PlainText.h"
-#include "io/FigureProject.h"
+#include "documents/FigureProject.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

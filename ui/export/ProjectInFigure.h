@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/Project.h"
+#include "documents/Project.h"
 #include "state/Workspace.h"
 
 namespace fftx {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/Lesson.h"
+#include "documents/Lesson.h"
 #include "state/Workspace.h"
 
 namespace fftx {

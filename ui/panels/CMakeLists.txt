@@ -1,21 +1,45 @@
 target_sources(fftx_ui PRIVATE
+  AnimationControls.cpp
+  AnimationControls.h
   AxesPanel.cpp
+  AxesPanel.h
   CodeExamples.cpp
   CodePanel.cpp
+  CodePanel.h
+  ComponentControls.cpp
+  ComponentControls.h
   DataPanel.cpp
+  DataPanel.h
   DevicePicker.cpp
+  DevicePicker.h
   DisplayPanel.cpp
+  DisplayPanel.h
   FileControls.cpp
+  FileControls.h
   GeneratorControls.cpp
+  GeneratorControls.h
   LayoutPanel.cpp
+  LayoutPanel.h
   MeasurePanel.cpp
+  MeasurePanel.h
   MemoryDiagram.cpp
+  MemoryDiagram.h
   PeakTable.cpp
+  PeakTable.h
+  PlayPanel.cpp
+  PlayPanel.h
   PositionSliders.cpp
+  PositionSliders.h
   PreparePanel.cpp
+  PreparePanel.h
   ReadingPanel.cpp
+  ReadingPanel.h
   ResultStrip.cpp
-  SelfTestPanel.cpp
+  ResultStrip.h
+  SoundButton.cpp
+  SoundButton.h
   StripTexts.cpp
   TimeBar.cpp
-  TransformPanel.cpp)
+  TimeBar.h
+  TransformPanel.cpp
+  TransformPanel.h)

@@ -4,7 +4,7 @@
 #include "controls/Dialogs.h"
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "io/Project.h"
+#include "documents/Project.h"
 
 #include <QMenu>
 #include <QPushButton>

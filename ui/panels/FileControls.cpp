@@ -1,7 +1,7 @@
 #include "panels/FileControls.h"
 
 #include "core/Text.h"
-#include "io/Calibration.h"
+#include "formats/Calibration.h"
 #include "state/Edits.h"
 
 namespace fftx {

@@ -1,7 +1,7 @@
 #include "panels/GeneratorControls.h"
 
 #include "core/Text.h"
-#include "generate/ComponentControls.h"
+#include "panels/ComponentControls.h"
 #include "signal/Components.h"
 #include "state/Edits.h"
 

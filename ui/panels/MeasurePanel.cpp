@@ -2,7 +2,7 @@
 
 #include "analysis/Units.h"
 #include "panels/PeakTable.h"
-#include "pipeline/Measurement.h"
+#include "products/Measurement.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plots/PlotGrid.h"
+#include "canvas/PlotGrid.h"
 
 #include <QTableWidget>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "canvas/PlotGrid.h"
 #include "controls/SettingsForm.h"
 
 namespace fftx {

@@ -2,9 +2,7 @@ target_sources(fftx_ui PRIVATE
   Appearance.cpp
   Banner.cpp
   CodeConsent.cpp
-  DevicesPage.cpp
   Documents.cpp
-  ExplorePage.cpp
   Exports.cpp
   KeyList.cpp
   MainWindow.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "io/Project.h"
+#include "canvas/PlotGrid.h"
+#include "documents/Project.h"
 #include "state/Delay.h"
 #include "state/Workspace.h"
 

@@ -2,10 +2,10 @@
 
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
+#include "documents/CopyAs.h"
 #include "export/FigureExport.h"
-#include "io/CopyAs.h"
-#include "io/Save.h"
-#include "plots/FigurePage.h"
+#include "formats/Save.h"
+#include "paint/FigurePage.h"
 #include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 #include "theme/Theme.h"

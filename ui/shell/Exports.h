@@ -1,7 +1,8 @@
 #pragma once
 
+#include "canvas/PlotGrid.h"
 #include "controls/Page.h"
-#include "io/Project.h"
+#include "documents/Project.h"
 #include "state/Workspace.h"
 
 namespace fftx {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "canvas/PlotGrid.h"
 #include "lessons/LessonPlayer.h"
 #include "shell/Appearance.h"
 #include "shell/Documents.h"

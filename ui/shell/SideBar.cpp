@@ -1,12 +1,12 @@
 #include "shell/SideBar.h"
 
 #include "controls/FoldingSection.h"
-#include "generate/PlayPanel.h"
 #include "panels/AxesPanel.h"
 #include "panels/DataPanel.h"
 #include "panels/DisplayPanel.h"
 #include "panels/LayoutPanel.h"
 #include "panels/MeasurePanel.h"
+#include "panels/PlayPanel.h"
 #include "panels/PositionSliders.h"
 #include "panels/PreparePanel.h"
 #include "panels/ReadingPanel.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "canvas/PlotGrid.h"
 #include "state/Workspace.h"
 
 #include <QScrollArea>

@@ -1,8 +1,8 @@
 #include "shell/SittingFiles.h"
 
 #include "bench/ResultsFile.h"
-#include "io/Document.h"
-#include "io/Save.h"
+#include "documents/Document.h"
+#include "formats/Save.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>

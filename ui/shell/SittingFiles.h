@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/Results.h"
-#include "io/Project.h"
+#include "documents/Project.h"
 
 #include <QLockFile>
 #include <QStringList>

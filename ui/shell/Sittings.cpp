@@ -1,9 +1,9 @@
 #include "shell/Sittings.h"
 
-#include "bench/BenchSession.h"
 #include "controls/PlainText.h"
+#include "documents/PinnedResult.h"
 #include "filter/Mask.h"
-#include "io/PinnedResult.h"
+#include "pages/bench/BenchSession.h"
 #include "panels/CodePanel.h"
 #include "shell/Documents.h"
 #include "shell/MainWindow.h"

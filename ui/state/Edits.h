@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/Project.h"
+#include "documents/Project.h"
+#include "paint/Figure.h"
 #include "pipeline/Reports.h"
-#include "plots/Figure.h"
 #include "state/Outcome.h"
 
 // Changes that touch several settings at once, and questions that several panels ask.

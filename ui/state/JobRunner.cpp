@@ -1,6 +1,6 @@
 #include "state/JobRunner.h"
 
-#include "io/Fingerprint.h"
+#include "documents/Fingerprint.h"
 
 #include <QElapsedTimer>
 #include <QPointer>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plots/PlotGrid.h"
+#include "scene/PlotPlan.h"
 #include "state/Delay.h"
 #include "state/Outcome.h"
 #include "state/WorkerLane.h"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/AmbiguousFile.h"
-#include "io/Load.h"
+#include "formats/AmbiguousFile.h"
+#include "formats/Load.h"
+#include "jobs/Result.h"
 #include "pipeline/Reports.h"
-#include "pipeline/Result.h"
 
 namespace fftx {
 

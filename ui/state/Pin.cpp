@@ -1,7 +1,7 @@
 #include "state/Pin.h"
 
-#include "io/PinnedResult.h"
-#include "pipeline/Results.h"
+#include "documents/PinnedResult.h"
+#include "pipeline/ComputedResult.h"
 
 namespace fftx {
 

@@ -1,6 +1,6 @@
 #include "state/SettingsStore.h"
 
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 
 #include <QScopedValueRollback>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/Settings.h"
+#include "settings/Settings.h"
 
 #include <QObject>
 #include <QUndoStack>

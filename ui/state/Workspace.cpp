@@ -1,7 +1,7 @@
 #include "state/Workspace.h"
 
-#include "io/InputFile.h"
-#include "io/PinnedResult.h"
+#include "documents/PinnedResult.h"
+#include "formats/InputFile.h"
 #include "state/Edits.h"
 
 namespace fftx {

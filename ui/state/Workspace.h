@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/OutputChecks.h"
+#include "formats/OutputChecks.h"
 #include "state/HeapTrimmer.h"
 #include "state/JobRunner.h"
 #include "state/Notices.h"

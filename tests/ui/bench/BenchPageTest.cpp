@@ -1,9 +1,9 @@
-#include "bench/BenchPage.h"
+#include "pages/bench/BenchPage.h"
 #include "bench/Fixture.h"
 #include "bench/ResultsFile.h"
-#include "bench/ResultsTable.h"
+#include "canvas/ChartView.h"
 #include "controls/PlainText.h"
-#include "plots/ChartView.h"
+#include "pages/bench/ResultsTable.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QAbstractItemModelTester>

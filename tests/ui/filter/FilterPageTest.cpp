@@ -1,8 +1,8 @@
-#include "filter/FilterPage.h"
+#include "pages/filter/FilterPage.h"
 
-#include "io/Project.h"
-#include "io/Save.h"
-#include "plots/ChartView.h"
+#include "canvas/ChartView.h"
+#include "documents/Project.h"
+#include "formats/Save.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
-#include "filter/FilterPage.h"
+#include "pages/filter/FilterPage.h"
 
-#include "io/Project.h"
+#include "documents/Project.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>

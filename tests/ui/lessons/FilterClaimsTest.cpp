@@ -1,7 +1,7 @@
 #include "LessonClaims.h"
 #include "core/Layouts.h"
-#include "io/FilterFiles.h"
-#include "pipeline/FilterJob.h"
+#include "formats/FilterFiles.h"
+#include "jobs/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "ui/shell/WindowTest.h"
 

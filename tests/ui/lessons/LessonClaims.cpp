@@ -1,6 +1,6 @@
 #include "LessonClaims.h"
 
-#include "io/Load.h"
+#include "formats/Load.h"
 #include "lessons/BuiltInLessons.h"
 #include "pipeline/Pipeline.h"
 

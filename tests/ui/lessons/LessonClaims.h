@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/Lesson.h"
-#include "pipeline/Result.h"
+#include "documents/Lesson.h"
+#include "jobs/Result.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
-#include "io/Lesson.h"
+#include "documents/Lesson.h"
 #include "lessons/BuiltInLessons.h"
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
-#include "filter/FilterPage.h"
+#include "canvas/PlotCanvas.h"
 #include "lessons/BuiltInLessons.h"
-#include "plots/PlotCanvas.h"
+#include "pages/filter/FilterPage.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "../shell/WindowTest.h"
+#include "documents/Project.h"
 #include "export/ExportDialog.h"
-#include "io/Project.h"
 
 #include <QComboBox>
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "plots/FigurePage.h"
+#include "paint/FigurePage.h"
 #include "support/ComputedResults.h"
 
 #include <QFile>

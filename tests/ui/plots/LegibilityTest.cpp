@@ -1,5 +1,5 @@
 #include "PlotDriver.h"
-#include "io/Save.h"
+#include "formats/Save.h"
 #include "panels/PeakTable.h"
 #include "ui/shell/WindowTest.h"
 

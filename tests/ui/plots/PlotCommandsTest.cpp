@@ -1,6 +1,6 @@
-#include "io/Load.h"
-#include "io/Project.h"
-#include "io/Save.h"
+#include "documents/Project.h"
+#include "formats/Load.h"
+#include "formats/Save.h"
 #include "support/ComputedResults.h"
 #include "support/Program.h"
 

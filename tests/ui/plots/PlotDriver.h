@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plots/PlotCanvas.h"
+#include "canvas/PlotCanvas.h"
 
 #include <QApplication>
 #include <QMouseEvent>

@@ -1,4 +1,4 @@
-#include "plots/PlotGrid.h"
+#include "canvas/PlotGrid.h"
 #include "PlotDriver.h"
 #include "support/ComputedResults.h"
 #include "theme/ColourMaps.h"

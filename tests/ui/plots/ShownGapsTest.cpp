@@ -1,5 +1,5 @@
 #include "PlotDriver.h"
-#include "filter/FilterPage.h"
+#include "pages/filter/FilterPage.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QClipboard>

@@ -1,8 +1,8 @@
-#include "plots/ShownLevels.h"
+#include "paint/ShownLevels.h"
 #include "analysis/SectionLine.h"
-#include "io/Load.h"
-#include "plots/FigurePage.h"
-#include "plots/Readout.h"
+#include "formats/Load.h"
+#include "paint/FigurePage.h"
+#include "scene/Readout.h"
 #include "support/ComputedResults.h"
 #include "support/Program.h"
 

@@ -2,8 +2,8 @@
 #include "support/NarrowLongDouble.h"
 
 #include "../plots/PlotDriver.h"
-#include "io/Save.h"
-#include "plots/BareSpectrum.h"
+#include "formats/Save.h"
+#include "paint/BareSpectrum.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,8 +1,8 @@
 #include "WindowTest.h"
 
 #include "controls/CodeEditor.h"
+#include "pages/devices/SelfTestPanel.h"
 #include "panels/CodeExamples.h"
-#include "panels/SelfTestPanel.h"
 
 #include <QDialog>
 #include <QTreeWidget>

@@ -1,7 +1,7 @@
 #include "WindowTest.h"
 
 #include "controls/FoldingSection.h"
-#include "io/Save.h"
+#include "formats/Save.h"
 
 #include <QApplication>
 #include <QClipboard>

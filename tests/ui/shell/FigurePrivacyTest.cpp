@@ -1,7 +1,7 @@
 #include "WindowTest.h"
-#include "io/Document.h"
-#include "io/FigureProject.h"
-#include "io/Fingerprint.h"
+#include "documents/Document.h"
+#include "documents/FigureProject.h"
+#include "documents/Fingerprint.h"
 #include "support/Program.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #include "WindowTest.h"
 
-#include "io/Project.h"
+#include "documents/Project.h"
 #include "support/Program.h"
 
 #include <QAction>

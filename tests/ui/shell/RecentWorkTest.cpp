@@ -1,6 +1,6 @@
 #include "SittingTest.h"
-#include "bench/BenchPage.h"
 #include "bench/ResultsFile.h"
+#include "pages/bench/BenchPage.h"
 
 #include <QPlainTextEdit>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "SittingTest.h"
-#include "bench/BenchPage.h"
 #include "bench/ResultsFile.h"
-#include "io/Document.h"
+#include "documents/Document.h"
+#include "pages/bench/BenchPage.h"
 #include "support/Program.h"
 
 #include <QApplication>

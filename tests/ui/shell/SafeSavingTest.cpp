@@ -1,7 +1,7 @@
 #include "WindowTest.h"
 #include "controls/PlainText.h"
+#include "documents/Project.h"
 #include "export/FigurePreview.h"
-#include "io/Project.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,7 +1,7 @@
 #include "WindowTest.h"
 
-#include "io/Project.h"
-#include "io/Save.h"
+#include "documents/Project.h"
+#include "formats/Save.h"
 #include "ui/plots/PlotDriver.h"
 
 #include <QComboBox>

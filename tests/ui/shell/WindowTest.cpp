@@ -2,7 +2,7 @@
 
 #include "controls/FoldingSection.h"
 #include "core/Layouts.h"
-#include "io/Save.h"
+#include "formats/Save.h"
 
 #include <QAbstractItemView>
 #include <QApplication>

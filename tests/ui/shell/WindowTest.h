@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/SettingFields.h"
+#include "settings/SettingFields.h"
 #include "shell/MainWindow.h"
 
 #include <QTemporaryDir>

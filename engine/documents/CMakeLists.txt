@@ -1,0 +1,11 @@
+target_sources(fftx_io PRIVATE
+  CopyAsCommand.cpp
+  CopyAsMethods.cpp
+  CopyAsScript.cpp
+  Document.cpp
+  FigureProject.cpp
+  Fingerprint.cpp
+  Lesson.cpp
+  PinnedResult.cpp
+  Project.cpp
+  ProjectMigration.cpp)

@@ -1,0 +1,48 @@
+add_library(fftx_io STATIC
+  Calibration.cpp
+  Channels.cpp
+  Excerpts.cpp
+  FileBeside.cpp
+  FileFormat.cpp
+  FileFormats.cpp
+  FilterFiles.cpp
+  ForeignFormats.cpp
+  FrameFiles.cpp
+  gaps/Bands.cpp
+  gaps/Filling.cpp
+  gaps/Gaps.cpp
+  gaps/GridSignal.cpp
+  gaps/NoiseWeight.cpp
+  gaps/Periodogram.cpp
+  gaps/Resampling.cpp
+  gaps/Samples.cpp
+  gaps/TimeGrid.cpp
+  gaps/ToneModel.cpp
+  gaps/ToneSearch.cpp
+  gaps/ToneTrials.cpp
+  Gzip.cpp
+  InputFile.cpp
+  Load.cpp
+  LoadingRoom.cpp
+  MemoryFile.cpp
+  NpyHeader.cpp
+  OutputChecks.cpp
+  Paths.cpp
+  RawSource.cpp
+  ResultPicture.cpp
+  ResultTable.cpp
+  Save.cpp
+  SavePictures.cpp
+  SaveSound.cpp
+  SaveTable.cpp
+  SourceViews.cpp
+  SpectrumTable.cpp
+  ZipArchive.cpp)
+fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
+fftx_limit_optimisation(fftx_io 2)
+target_link_libraries(fftx_io PUBLIC fftx_internal Qt6::Gui
+  PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::FormatLibraries)
+
+foreach(family containers images instruments recordings table)
+  add_subdirectory(${family})
+endforeach()

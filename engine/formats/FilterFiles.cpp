@@ -1,0 +1,241 @@
+#include "formats/FilterFiles.h"
+
+#include "analysis/UnitNames.h"
+#include "core/Text.h"
+#include "filter/Mask.h"
+#include "formats/Calibration.h"
+#include "formats/ResultWriters.h"
+#include "formats/Save.h"
+
+#include <QFileInfo>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace fftx {
+namespace {
+
+std::string endingOfResult(const std::string& path) {
+    return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString();
+}
+
+/// Sound files hold whole rates only. Times that were printed with few digits may miss one by a little.
+int sampleRateOf(const Axis& axis, bool isFlac) {
+    const double rate = 1 / (std::abs(axis.step) * unitFactor(axis.unit, "s").value_or(0));
+    if (!std::isfinite(rate))
+        throw Error(ErrorCode::Usage, "The data has no sample rate that a sound file can hold.",
+                    "Set one (--rate), or save it as .csv or .npy.");
+    const double most = isFlac ? 655350 : 2e9;
+    if (std::abs(std::round(rate) - rate) > 1e-4 * rate || rate > most)
+        throw Error(ErrorCode::Usage,
+                    fmt::format("The sample rate is {:g} Hz, and this format holds only whole rates up to {:g} Hz.",
+                                rate, most),
+                    "Save it as .csv or .npy, or set another rate (--rate).");
+    return static_cast<int>(std::round(rate));
+}
+
+/// `values` is packed float64.
+void requireFitInFloats(const Array& values, const Dataset& result) {
+    const auto [least, most] = std::ranges::minmax(std::span(values.data<double>(), values.size()));
+    const double peak = std::max(-least, most);
+    // Fewer than 256 steps of a float from the least to the most, unless that is all round-off.
+    const bool isSwamped =
+        result.values.dtype() == DType::Float64 && most - least > 1e-12 * peak && most - least < 0x1p-15 * peak;
+    if (std::isfinite(peak) && (peak > std::numeric_limits<float>::max() || isSwamped))
+        throw Error(
+            ErrorCode::Output,
+            fmt::format("The result runs from {:.12g} to {:.12g}, which 32-bit floats cannot hold.", least, most),
+            "Save it as .npy or .csv.");
+}
+
+std::vector<std::string> saveAsSound(const std::string& path, const Dataset& result) {
+    const std::vector<int> axes = longAxesOf(result.values.shape(), result.channelAxis);
+    Array frames = withChannelsLast(result.values, axes, result.channelAxis);
+    std::vector<std::string> warnings;
+    if (isComplex(frames.dtype())) {
+        const Array pairs = frames.copy(DType::Complex128);
+        frames = Array(DType::Float64, Layout::packed({pairs.size(), 2}), pairs.base()).copy(DType::Float64);
+        warnings.emplace_back("I and Q are the two channels of the sound; --iq on reads them as one signal.");
+    } else {
+        frames = frames.copy(DType::Float64);
+    }
+    const std::span samples(frames.data<double>(), frames.size());
+    const double peak = std::abs(std::ranges::max(samples, {}, [](double value) { return std::abs(value); }));
+    const bool isFlac = endingOfResult(path) == "flac";
+    const bool isLoud = peak > 1.0001;
+    if (!isFlac) {
+        requireFitInFloats(frames, result);
+        if (isLoud)
+            warnings.push_back(fmt::format(
+                "The result reaches {:.3g} times full scale, which the file keeps but players clip.", peak));
+    } else if (isLoud || (result.unit != "FS" && peak > 0 && peak < 0x1p-8)) {
+        for (double& sample : samples)
+            sample /= peak;
+        warnings.push_back(fmt::format("The sound is scaled to fit FLAC: full scale is {:g}{}. WAV keeps the values.",
+                                       peak, result.unit.empty() ? "" : " " + result.unit));
+    }
+    saveSound(path, frames, sampleRateOf(result.axes[axes.front()], isFlac), isFlac);
+    return warnings;
+}
+
+void saveAsFloatPicture(const std::string& path, const Dataset& result) {
+    const std::vector<int> axes = axesToSave(result.values.shape(), result.channelAxis);
+    const Array pixels = withChannelsLast(result.values, {axes[0]}, axes[1]).copy(DType::Float64);
+    requireFitInFloats(pixels, result);
+    saveFloatTiff(path, pixels, result.axes[axes[0]], result.axes[axes[1]]);
+}
+
+/// Signals side by side, or one real plane.
+bool fitsTable(const FilterGeometry& geometry) {
+    const Shape& shape = geometry.resolved.spec.shape;
+    return longAxesOf(shape).size() <= 2 && (geometry.grid.isLine() || geometry.grid.isReal);
+}
+
+Array loadLender(const Job& job, const FilterSettings& settings, const Progress& progress,
+                 const std::optional<Excerpt>& excerpt) {
+    const FilterGeometry geometry = filterGeometry({job});
+    Loader loader;
+    Settings second{.transform = {.precision = geometry.resolved.spec.precision}};
+    if (settings.phasePath.empty()) {
+        second.source.generator = settings.phaseGenerator;
+        for (const int axis : geometry.filteredAxes)
+            second.source.shape.push_back(geometry.resolved.source.shape()[axis]);
+        return loader.load(second, progress).data.values;
+    }
+    second.source.path = settings.phasePath;
+    second.source.channel = "all";
+    if (excerpt) {
+        const Shape shape = inspectSource(second).shape;
+        if (excerpt->axis < std::ssize(shape) && shape[excerpt->axis] == excerpt->total) {
+            second.source.excerptStart = excerpt->start;
+            second.source.excerptLength = excerpt->length;
+        }
+    }
+    const Dataset& data = job.data;
+    LoadedSource loaded = loader.load(second, progress);
+    if (const int axis = loaded.data.channelAxis;
+        axis >= 0 &&
+        (data.channelAxis < 0 || data.values.shape()[data.channelAxis] != loaded.data.values.shape()[axis])) {
+        second.source.channel = loaded.info.isColour ? "luma" : "0";
+        loaded = loader.load(second, progress);
+    }
+    const Array& values = loaded.data.values;
+    return values.shape() == data.values.shape() ? values.sliced(job.prepare.slice) : values;
+}
+
+} // namespace
+
+std::vector<int> axesToSave(const Shape& shape, int channelAxis) {
+    std::vector<int> axes;
+    for (int axis = 0; axis < std::ssize(shape); ++axis) {
+        if (axis != channelAxis && (shape[axis] > 1 || std::ssize(shape) == (channelAxis < 0 ? 2 : 3)))
+            axes.push_back(axis);
+    }
+    return axes;
+}
+
+Array withChannelsLast(const Array& values, std::vector<int> axes, int channelAxis) {
+    Layout layout{{}, {}, values.layout().offset};
+    axes.push_back(channelAxis);
+    for (const int axis : axes) {
+        layout.shape.push_back(axis < 0 ? 1 : values.shape()[axis]);
+        layout.strides.push_back(axis < 0 ? 1 : values.layout().strides[axis]);
+    }
+    return values.viewed(layout);
+}
+
+FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Progress& progress,
+                        const std::optional<Excerpt>& excerpt) {
+    FilterJob filtering{job, settings};
+    const FilterSettings used = settingsInUse(settings);
+    if (used.kernel && used.kernel->kind == KernelKind::File) {
+        const SourceSettings source{.path = used.kernel->path, .table = {.layout = TableLayout::Matrix}};
+        filtering.operand = Loader().load({.source = source}, progress).data.values;
+    } else if (!used.phasePath.empty() || !used.phaseGenerator.name.empty()) {
+        filtering.operand = loadLender(job, used, progress, excerpt);
+    }
+    return filtering;
+}
+
+void keepMaskOnItsBins(Settings& settings, const SourceSettings& before, const SourceInfo& info, const Job& job) {
+    FilterSettings& filter = settings.filter;
+    // A generator's frequencies are in Hz too, so its spots stay with the mask under a new rate.
+    const bool isRegenerated = before.path.empty() && before.rateHz != settings.source.rateHz;
+    if ((!hasMaskShape(filter.shapes) && filter.strokes.empty()) || isRegenerated)
+        return;
+    const auto gridUnder = [&](const SourceSettings& source) {
+        SourceInfo calibrated = info;
+        calibrated.axes = info.fileAxes;
+        calibrate(calibrated, source, settings.transform.axes);
+        if (info.channelAxis >= 0 && job.data.channelAxis < 0)
+            calibrated.axes.erase(calibrated.axes.begin() + info.channelAxis);
+        Job same = job;
+        same.data.axes = calibrated.axes;
+        return filterGeometry({same}).grid;
+    };
+    if (const FrequencyGrid from = gridUnder(before), to = gridUnder(settings.source); from != to)
+        moveMask(filter, from, to);
+}
+
+Dataset filteredDataset(const FilterJob& job, const Array& result) {
+    const Dataset& data = job.job.data;
+    return {result, filterGeometry(job).resolved.inputAxes, data.channelAxis, data.name, data.unit};
+}
+
+bool hasColourChannels(const Dataset& data) {
+    if (data.channelAxis < 0)
+        return false;
+    const std::vector<std::string>& labels = data.axes[data.channelAxis].labels;
+    return labels.size() >= 3 && lowercase(labels[0]) == "red" && lowercase(labels[1]) == "green" &&
+           lowercase(labels[2]) == "blue";
+}
+
+ResultFormat resultFormatFor(const std::string& path, const FilterJob& job) {
+    const std::string ending = endingOfResult(path);
+    if (ending == "npy")
+        return ResultFormat::Array;
+    const bool isSound = ending == "wav" || ending == "flac";
+    const bool isTiff = ending == "tif" || ending == "tiff";
+    const bool isTable = ending == "csv";
+    if (!isSound && !isTiff && !isTable && ending != "png" && ending != "jpg" && ending != "jpeg")
+        throw Error(ErrorCode::Usage, fmt::format("'{}' does not name a kind of result.", path),
+                    "End it in .npy, .csv, .png, .jpg, .tif, .wav or .flac.");
+
+    const FilterGeometry geometry = filterGeometry(job);
+    if (isTable && fitsTable(geometry))
+        return ResultFormat::Table;
+    const Shape& shape = geometry.resolved.spec.shape;
+    const Dataset data = filteredDataset(job, {});
+    const bool hasOneChannel = data.channelAxis < 0 || shape[data.channelAxis] == 1;
+    const bool fits = isSound ? longAxesOf(shape, data.channelAxis).size() == 1 &&
+                                    (ending == "wav" || hasOneChannel || shape[data.channelAxis] <= 8)
+                              : axesToSave(shape, data.channelAxis).size() == 2 &&
+                                    (hasOneChannel || (hasColourChannels(data) && !isTiff));
+    if (isTable || !fits || (!geometry.grid.isReal && !(isSound && hasOneChannel)))
+        throw Error(ErrorCode::Usage,
+                    fmt::format("A {} result of shape {} cannot be saved as .{}.",
+                                geometry.grid.isReal ? "real" : "complex", formatShape(shape), ending),
+                    isTiff && hasColourChannels(data) ? "Save it as .png or .npy, or choose one channel."
+                                                      : "Save it as .npy.");
+    if (isSound)
+        sampleRateOf(data.axes[longAxesOf(shape, data.channelAxis).front()], ending == "flac");
+    return isSound ? ResultFormat::Sound : isTiff ? ResultFormat::FloatPicture : ResultFormat::Picture;
+}
+
+std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
+                                      const Array& result) {
+    const Dataset data = filteredDataset(job, result);
+    switch (resultFormatFor(path, job)) {
+    case ResultFormat::Picture: return saveResultPicture(path, endingOfResult(path), job, origin, data);
+    case ResultFormat::Sound: return saveAsSound(path, data);
+    case ResultFormat::Array:
+        saveNpy(path, result.layout().isPacked(Order::C) ? result : result.copy(result.dtype()));
+        break;
+    case ResultFormat::FloatPicture: saveAsFloatPicture(path, data); break;
+    case ResultFormat::Table: saveResultTable(path, job, origin, data); break;
+    }
+    return {};
+}
+
+} // namespace fftx

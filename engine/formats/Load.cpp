@@ -1,0 +1,385 @@
+#include "formats/Load.h"
+
+#include "analysis/Accuracy.h"
+#include "core/DTypes.h"
+#include "formats/Calibration.h"
+#include "formats/Channels.h"
+#include "formats/Excerpts.h"
+#include "formats/FileFormat.h"
+#include "formats/gaps/NoiseWeight.h"
+#include "jobs/Counts.h"
+#include "signal/Generators.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+bool asksForDouble(const Settings& settings) {
+    return settings.transform.precision.value_or(Precision::Single) != Precision::Single;
+}
+
+/// What opening depends on.
+struct OpeningKey {
+    SourceSettings source;
+    std::vector<int> generatedAxes;
+
+    explicit OpeningKey(const Settings& settings) {
+        const SourceSettings& all = settings.source;
+        source = {.path = all.path, .shape = all.shape};
+        if (all.path.empty()) {
+            source.generator = all.generator;
+            source.rateHz = all.rateHz;
+            generatedAxes = settings.transform.axes;
+            std::sort(generatedAxes.begin(), generatedAxes.end());
+        } else {
+            source.variable = all.variable;
+            source.format = all.format;
+            source.table = all.table;
+            source.raw = all.raw;
+            // Readers ask only whether there is one: it settles a doubt about the unit of the times.
+            source.rateHz = all.rateHz || !all.steps.empty() ? std::optional(1.0) : std::nullopt;
+            // Whoever names a channel means I or Q alone.
+            source.iq = all.iq == IqChoice::Auto && namesChannels(all.channel) ? IqChoice::Off : all.iq;
+        }
+    }
+    bool operator==(const OpeningKey&) const = default;
+};
+
+struct OpeningStage {
+    OpeningKey key;
+    bool isDouble = false;
+    std::string name;
+    OpenedFile file;
+    /// As the reader gave it, before the settings made channels of an axis.
+    SourceInfo bareInfo;
+    int channelAxis = -1;
+
+    /// False if that changes nothing.
+    bool followTimeAxis(const Settings& settings) {
+        const int axis = channelAxisBySettings(bareInfo, settings.source, settings.transform.axes);
+        if (std::exchange(channelAxis, axis) == axis)
+            return false;
+        file.info = bareInfo;
+        if (axis < 0)
+            return true;
+        file.setChannels(axis);
+        if (const std::optional<double> step = bareInfo.stepBesideMatrix)
+            file.info.axes[longAxesOf(bareInfo.shape, axis).front()] = {.name = "time", .step = *step, .unit = "s"};
+        return true;
+    }
+};
+
+struct ReadingStage {
+    Block block;
+    GapReport gaps;
+    Array values;
+    /// Single precision overflows in the sums of a transform long before it does in the values.
+    bool needsRoomForSums = false;
+};
+
+struct ChannelStage {
+    ChannelChoice choice;
+    Array values;
+};
+
+struct MendingStage {
+    /// What it was made from and with.
+    Array values;
+    std::tuple<GapRemedy, std::vector<int>, bool> key;
+    MendedData mended;
+};
+
+struct WeightingStage {
+    Array steady;
+    std::tuple<std::vector<Slice>, Index, std::optional<Index>, WindowSpec, std::vector<int>> key;
+    Dataset data;
+};
+
+OpeningStage openSource(const Settings& settings, const Progress& progress) {
+    const SourceSettings& source = settings.source;
+    OpeningStage stage{OpeningKey(settings), asksForDouble(settings)};
+    if (!source.path.empty()) {
+        const InputFile file(source.path);
+        stage.name = file.name();
+        stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
+        stage.bareInfo = stage.file.info;
+        stage.followTimeAxis(settings);
+        return stage;
+    }
+    if (source.generator.name.empty())
+        throw Error(ErrorCode::Usage, "There is no data.", "Give a file, or a generator such as --generate tones.");
+    const Dataset data = generate(source.generator, source.shape, settings.transform.axes,
+                                  stage.isDouble ? Precision::Double : Precision::Single, source.rateHz);
+    stage.name = data.name;
+    stage.file = OpenedFile("Generated: " + data.name, std::make_shared<ArraySource>(data.values));
+    stage.file.info.axes = data.axes;
+    stage.file.followsPrecision = true;
+    return stage;
+}
+
+/// Generated data is never cut down.
+std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& settings) {
+    return settings.path.empty() ? std::nullopt : chooseExcerpt(*file.source, wholeAxisOf(file.info), settings);
+}
+
+ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
+                       const Progress& progress) {
+    ReadingStage stage{block, file.info.gaps, file.source->read(block, progress)};
+    if (settings.path.empty())
+        return stage;
+    reportGaps(stage.values, stage.gaps);
+    const DType type = stage.values.dtype();
+    stage.needsRoomForSums = isFloating(type) && precisionOf(type) == Precision::Single &&
+                             surveyValues(stage.values).peak * static_cast<double>(stage.values.size()) > 1e36;
+    return stage;
+}
+
+/// Whoever names a remedy knows of the gaps already.
+void noteGaps(SourceInfo& info, GapRemedy remedy, const Sampling* sampling) {
+    if (sampling)
+        info.facts.push_back({"Gaps", sampling->method});
+    if (remedy == GapRemedy::Auto && sampling)
+        info.warnings.push_back(fmt::format("{} The data were {}.", info.gaps.summary, sampling->method));
+    if (remedy == GapRemedy::Keep && !info.gaps.summary.empty())
+        info.warnings.push_back(info.gaps.summary + " The rows are taken as they stand. To use their true times and "
+                                                    "bridge the gaps, choose a remedy (--gaps auto).");
+}
+
+/// The axes of each signal or image in the data.
+std::vector<int> signalAxesOf(const Dataset& data, const std::vector<int>& transformed) {
+    const int rank = data.values.rank();
+    std::vector<int> axes;
+    for (int axis = 0; axis < rank; ++axis) {
+        const bool isListed = std::ranges::count(transformed, axis) + std::ranges::count(transformed, axis - rank) > 0;
+        if (axis != data.channelAxis && data.values.shape()[axis] > 1 && (transformed.empty() || isListed))
+            axes.push_back(axis);
+    }
+    return axes;
+}
+
+/// Of a huge file, the slice that limits what must be read; otherwise null.
+Slice* rangeToRead(const OpenedFile& file, Settings& settings) {
+    if (settings.source.path.empty() || !isHuge(*file.source))
+        return nullptr;
+    const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, false);
+    const int droppedAxis = choice.isLuma || choice.channels.size() == 1 ? file.info.channelAxis : -1;
+    // Slices then count among the chosen images, and not among the file's.
+    if (!choice.channels.empty() && wholeAxisOf(file.info) < 0)
+        return nullptr;
+    return rangeOnExcerptAxis(*file.source, wholeAxisOf(file.info), droppedAxis, settings.prepare.slice);
+}
+
+std::vector<double> readUserData(const std::string& path, const Progress& progress) {
+    const InputFile file(path);
+    const OpenedFile opened =
+        openFile({file, {.path = path, .table = {.layout = TableLayout::Matrix}}, progress, true});
+    if (isComplex(opened.source->dtype()))
+        throw file.error("holds complex values, but user[] is real", "Save real and imaginary parts as real numbers.");
+    if (isHuge(*opened.source))
+        throw file.error("holds too many values for user[]", "Use a smaller array.", ErrorCode::TooLarge);
+    const Array values = opened.source->read(Block::whole(opened.info.shape), progress);
+    std::vector<double> flat(values.size());
+    values.copyTo(Array::wrap(flat.data(), values.shape()));
+    return flat;
+}
+
+} // namespace
+
+/// A stage is replaced only once its successor exists, so a failure leaves the earlier data in place.
+struct Loader::Cache {
+    WorkingCopies copies = WorkingCopies::None;
+    std::optional<OpeningStage> opening;
+    std::optional<ReadingStage> reading;
+    std::optional<ChannelStage> channels;
+    SourceInfo latestInfo;
+    std::optional<MendingStage> mending;
+    std::optional<WeightingStage> weighting;
+    std::string userDataPath;
+    std::vector<double> userData;
+
+    const OpeningStage& open(const Settings& settings, const Progress& progress) {
+        // What cannot have made a difference is no reason to open the file again.
+        OpeningKey key(settings);
+        if (opening && opening->file.info.iq == IqChoice::Auto && settings.source.iq != IqChoice::On)
+            key.source.iq = opening->key.source.iq;
+        if (opening && !key.source.path.empty() && !opening->key.source.rateHz)
+            key.source.rateHz.reset();
+        if (!opening || opening->key != key ||
+            (opening->file.followsPrecision && opening->isDouble != asksForDouble(settings))) {
+            opening = openSource(settings, progress);
+            reading.reset();
+        }
+        if (opening->followTimeAxis(settings))
+            reading.reset();
+        return *opening;
+    }
+
+    const ReadingStage& read(const OpenedFile& file, const Block& block, const SourceSettings& settings,
+                             const Progress& progress) {
+        if (!reading || reading->block != block) {
+            reading = readBlock(file, block, settings, progress);
+            channels.reset();
+        }
+        return *reading;
+    }
+
+    const Array& choose(const ReadingStage& stage, int channelAxis, const ChannelChoice& choice) {
+        if (!channels || channels->choice != choice)
+            channels = ChannelStage{choice, channelValues(stage.values, channelAxis, choice)};
+        return channels->values;
+    }
+
+    /// Puts data with gaps or uneven times on an even grid.
+    void mend(Dataset& data, const OpenedFile& file, const ReadingStage& stage, const Settings& settings,
+              const Progress& progress) {
+        const SourceSettings& source = settings.source;
+        if (source.gaps == GapRemedy::Keep || stage.gaps.summary.empty())
+            return mending.reset();
+        // Whoever gives a rate for unevenly stamped rows says that they were evenly taken.
+        const bool isRetimed = source.gaps <= GapRemedy::Fit && (source.rateHz || !source.steps.empty());
+        const bool hasTimes = !file.times.empty() && !(isRetimed && stage.gaps.uneven);
+        const std::span<const double> times =
+            hasTimes ? std::span(file.times).subspan(stage.block.start[0], stage.block.count[0]) : std::span<double>();
+        const std::vector<int> axes = hasTimes ? std::vector{0} : signalAxesOf(data, settings.transform.axes);
+        const std::tuple key(source.gaps, axes, hasTimes);
+        const double step = file.info.axes[0].step;
+        if (!mending || !mending->values.isSameView(data.values) || mending->key != key) {
+            const GappyData gappy{data.values, data.channelAxis, axes, times, step, hasTimes && stage.gaps.uneven};
+            mending = MendingStage{data.values, key, mendGaps(gappy, source.gaps, progress)};
+        }
+        data.sampling = mending->mended.sampling;
+        if (data.sampling)
+            data.values = data.sampling->filled;
+        if (hasTimes) {
+            const double skipped = (times.front() - file.times.front()) / step - double(stage.block.start[0]);
+            data.axes[0].origin += skipped * data.axes[0].step;
+            data.axes[0].step *= mending->mended.stepRatio;
+        }
+    }
+
+    void weigh(Job& job) {
+        if (!mending || mending->mended.steady.isNull())
+            return weighting.reset();
+        const PrepareSettings& prepare = job.prepare;
+        const Array& steady = mending->mended.steady;
+        const std::tuple key(prepare.slice, prepare.segment, prepare.overlap, prepare.window, job.transform.axes);
+        if (!weighting || !weighting->steady.isSameView(steady) || weighting->key != key)
+            weighting = WeightingStage{steady, key, weightedForSpectrum(job, mending->mended)};
+        job.data.values = weighting->data.values;
+        job.data.sampling = weighting->data.sampling;
+    }
+};
+
+Loader::Loader(WorkingCopies copies) : m_cache(std::make_unique<Cache>(Cache{copies})) {}
+Loader::~Loader() = default;
+
+LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
+    const OpeningStage& opening = m_cache->open(settings, progress);
+    const OpenedFile& file = opening.file;
+    askForTimeAxis(opening.name, file.info, settings.source, settings.transform.axes);
+    const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
+    SourceInfo info = withExcerpt(file.info, excerpt);
+    const ChannelChoice choice = chooseChannels(info, settings.source.channel, asksForDouble(settings));
+    const Block block = blockOf(file.info.shape, excerpt);
+    if (!settings.source.path.empty() && (!m_cache->reading || m_cache->reading->block != block))
+        requireRoomToLoad({file.source->dtype(), block.count, file.info.channelAxis, choice}, settings,
+                          m_cache->copies);
+    const ReadingStage& reading = m_cache->read(file, block, settings.source, progress);
+
+    info.gaps = reading.gaps;
+    calibrate(info, settings.source, settings.transform.axes);
+    Dataset data{m_cache->choose(reading, info.channelAxis, choice),
+                 info.axes,
+                 info.channelAxis,
+                 opening.name,
+                 info.unit,
+                 info.warnings};
+    if (excerpt) {
+        data.axes[excerpt->axis].origin += double(excerpt->start) * data.axes[excerpt->axis].step;
+        data.name += ", " + excerpt->label;
+    }
+    describeChannels(data, info, choice);
+    m_cache->mend(data, file, reading, settings, progress);
+    noteGaps(info, settings.source.gaps, data.sampling.get());
+    data.warnings = info.warnings;
+    const std::vector<Axis> numbered = plainDataset(data.values).axes;
+    for (std::size_t axis = 0; axis < numbered.size(); ++axis) {
+        if (data.axes[axis].name.empty())
+            data.axes[axis].name = numbered[axis].name;
+    }
+    m_cache->latestInfo = info;
+    return {std::move(info), std::move(data)};
+}
+
+Job Loader::job(const Settings& settings, const Progress& progress) {
+    Settings narrowed = settings;
+    const OpenedFile& file = m_cache->open(settings, progress).file;
+    if (Slice* range = settings.source.excerptLength.value_or(0) == 0 ? rangeToRead(file, narrowed) : nullptr)
+        moveExcerptToSlice(*file.source, wholeAxisOf(file.info), narrowed.source, *range);
+    Dataset data = load(narrowed, progress).data;
+    if (m_cache->userDataPath != settings.userDataPath) {
+        m_cache->userData =
+            settings.userDataPath.empty() ? std::vector<double>() : readUserData(settings.userDataPath, progress);
+        m_cache->userDataPath = settings.userDataPath;
+    }
+    Job job{std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    if (m_cache->reading && m_cache->reading->needsRoomForSums && !job.transform.precision)
+        job.transform.precision = Precision::Double;
+    m_cache->weigh(job);
+    if (job.prepare.detrend != Detrend::None)
+        job.data.values = countsFromFirst(job);
+    return job;
+}
+
+const SourceInfo& Loader::latestInfo() const {
+    return m_cache->latestInfo;
+}
+
+ViewedSource Loader::forViewing(const Settings& settings, const Progress& progress) {
+    ViewedSource viewed{settings};
+    SourceSettings& source = viewed.settings.source;
+    const OpenedFile& file = m_cache->open(settings, progress).file;
+    if (source.path.empty() || !isHuge(*file.source))
+        return viewed;
+    const Index first = firstExcerptLength(*file.source, wholeAxisOf(file.info));
+    Slice* const range = rangeToRead(file, viewed.settings);
+    // A range dragged inside the first excerpt must not read the file again.
+    const bool isInsideFirst =
+        range && range->start >= 0 && range->stop >= 0 && range->start < first && range->stop <= first;
+    if (range && (source.excerptLength == 0 || (!source.excerptLength && source.excerptStart == 0 && !isInsideFirst))) {
+        moveExcerptToSlice(*file.source, wholeAxisOf(file.info), source, *range);
+        return viewed;
+    }
+    source.excerptLength = source.excerptLength.value_or(first);
+    // A project names the length, but the choice is still not the user's.
+    if (source.excerptLength == first && !isInsideFirst)
+        viewed.automaticExcerpt = excerptFor(file, source);
+    return viewed;
+}
+
+void Loader::forget() {
+    *m_cache = {m_cache->copies};
+}
+
+SourceInfo inspectSource(const Settings& settings) {
+    const OpenedFile file = openSource(settings, {}).file;
+    const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
+    SourceInfo info = withExcerpt(file.info, excerpt);
+    chooseChannels(info, settings.source.channel, false);
+    const Block block = blockOf(file.info.shape, excerpt);
+
+    constexpr Index cheapValueCount = Index(1) << 24;
+    if (elementCount(block.count) <= cheapValueCount || !file.times.empty())
+        info.gaps = readBlock(file, block, settings.source, {}).gaps;
+    else if (isFloating(file.source->dtype()))
+        info.facts.push_back({"Missing values", "not counted, as the file is large"});
+    calibrate(info, settings.source, settings.transform.axes);
+    if (!info.gaps.summary.empty())
+        info.warnings.push_back(info.gaps.summary);
+    return info;
+}
+
+} // namespace fftx

@@ -1,0 +1,137 @@
+#include "formats/RawSource.h"
+
+#include "core/DTypes.h"
+#include "core/Layouts.h"
+#include "core/Parallel.h"
+
+#include <QFloat16>
+#include <QtEndian>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace fftx {
+namespace {
+
+void reverseBytesOfEach(std::byte* numbers, Index count, Index width) {
+    if (width == 2)
+        qbswap<2>(numbers, count, numbers);
+    else if (width == 4)
+        qbswap<4>(numbers, count, numbers);
+    else if (width == 8)
+        qbswap<8>(numbers, count, numbers);
+    else if (width > 8)
+        for (Index i = 0; i < count; ++i)
+            std::reverse(numbers + i * width, numbers + (i + 1) * width);
+}
+
+template <class Real>
+void scaleStoredParts(const Array& parts, const StoredType& type) {
+    auto* values = parts.data<Real>();
+    parallelFor(parts.size(), 1, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i)
+            values[i] = (values[i] - Real(type.zero)) / Real(type.fullScale);
+    });
+}
+
+class RawFileSource final : public Source {
+public:
+    RawFileSource(InputFile file, Index offset, const StoredType& type, const Shape& shape, Order order)
+        : Source(type.dtype(), shape, order), m_file(std::move(file)), m_offset(offset), m_type(type) {}
+
+    Array read(const Block& block, const Progress& progress) override {
+        const Index parts = elementCount(block.count) * (m_type.isComplex ? 2 : 1);
+        const bool isDirect = !m_type.needsDecoding();
+        const Array stored =
+            isDirect ? Array::uninitialized(dtype(), block.count, order()) : Array::uninitialized(m_type.part, {parts});
+        readBytes(block, stored.base(), progress);
+        if ((m_type.byteOrder == ByteOrder::Big) != (std::endian::native == std::endian::big))
+            reverseBytesOfEach(stored.base(), parts, elementBytes(m_type.part));
+        return isDirect ? stored : decodedValues(stored, m_type, block.count, order());
+    }
+
+private:
+    /// One read for each unbroken run of the block, in pieces so that it can be cancelled.
+    void readBytes(Block block, std::byte* target, const Progress& progress) const {
+        Shape lengths = shape();
+        if (order() == Order::F) {
+            for (Shape* list : {&lengths, &block.start, &block.count})
+                std::reverse(list->begin(), list->end());
+        }
+        const Layout layout = Layout::packed(lengths);
+        const Index total = elementCount(block.count) * m_type.bytes();
+        Shape runs = block.count;
+        Index runBytes = m_type.bytes();
+        for (int axis = layout.rank() - 1; axis >= 0; --axis) {
+            runBytes *= std::exchange(runs[axis], 1);
+            if (block.count[axis] != lengths[axis])
+                break;
+        }
+
+        constexpr Index piece = Index(64) << 20;
+        Shape position(lengths.size(), 0);
+        Index done = 0;
+        do {
+            const Index from = m_offset + (layout.offsetOf(block.start) + layout.offsetOf(position)) * m_type.bytes();
+            for (Index at = 0; at < runBytes; at += piece) {
+                const Index count = std::min(piece, runBytes - at);
+                if (done / piece != (done + count) / piece)
+                    progress.report("Reading " + m_file.name(), double(done) / double(total));
+                m_file.read(from + at, count, target + done);
+                done += count;
+            }
+        } while (advance(position, runs));
+    }
+
+    InputFile m_file;
+    Index m_offset;
+    StoredType m_type;
+};
+
+} // namespace
+
+DType StoredType::dtype() const {
+    if (isComplex)
+        return complexType(precisionOf(part));
+    return isHalf ? DType::Float32 : part;
+}
+
+std::string StoredType::name() const {
+    if (isFloating(part))
+        return nameOf(dtype());
+    return (isComplex ? "complex " : "") + (isHalf ? "float16" : nameOf(part));
+}
+
+std::optional<DType> numberType(char kind, Index bytes) {
+    for (int candidate = 0; candidate <= int(DType::LongDouble); ++candidate) {
+        const auto dtype = DType(candidate);
+        if (kind == (isFloating(dtype) ? 'f' : nameOf(dtype).front()) && bytes == elementBytes(dtype))
+            return dtype;
+    }
+    return std::nullopt;
+}
+
+std::shared_ptr<Source> rawSource(const InputFile& file, Index offset, const StoredType& type, const Shape& shape,
+                                  Order order) {
+    file.requireSize(double(offset) + double(elementCount(shape)) * double(type.bytes()));
+    return std::make_shared<RawFileSource>(file, offset, type, shape, order);
+}
+
+Array decodedValues(const Array& stored, const StoredType& type, const Shape& shape, Order order) {
+    Array values = Array::uninitialized(type.dtype(), shape, order);
+    const Layout flat = Layout::packed({values.size() * (type.isComplex ? 2 : 1)});
+    const Array parts(realType(precisionOf(values.dtype())), flat, values.base());
+    if (type.isHalf) {
+        qFloatFromFloat16(parts.data<float>(), reinterpret_cast<const qfloat16*>(stored.base()), parts.size());
+    } else {
+        Array(type.part, flat, stored.base()).copyTo(parts);
+        if (parts.dtype() == DType::Float32)
+            scaleStoredParts<float>(parts, type);
+        else
+            scaleStoredParts<double>(parts, type);
+    }
+    return values;
+}
+
+} // namespace fftx

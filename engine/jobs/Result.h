@@ -1,0 +1,20 @@
+#pragma once
+
+#include "jobs/Job.h"
+
+namespace fftx {
+
+/// A transform with its meaning: what plots and measurements are made from. Cheap to copy.
+struct Result {
+    /// The data and the settings that were run.
+    Job job;
+    ResolvedJob resolved;
+    /// The pipeline's stages as host arrays. Each is null until it has been fetched.
+    Array input;
+    Array output;
+    Array difference;
+    /// The library whose error `difference` is.
+    std::optional<Backend> differing;
+};
+
+} // namespace fftx

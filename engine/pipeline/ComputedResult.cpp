@@ -1,0 +1,21 @@
+#include "pipeline/ComputedResult.h"
+
+#include <algorithm>
+
+namespace fftx {
+
+ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
+                             const Progress& progress) {
+    const RouteReport route = pipeline.run(job, progress);
+    // The device settles a precision that the user left open.
+    Result result{job, resolveJob(job, route.precision != Precision::Single)};
+    result.output = pipeline.fetch(job, Stage::Output, progress);
+    if (std::ranges::count(plots, PlotKind::Input) > 0)
+        result.input = pipeline.fetch(job, Stage::Input, progress);
+    if (std::ranges::count(plots, PlotKind::Error) > 0)
+        result.difference = pipeline.fetch(job, Stage::Difference, progress);
+    result.differing = route.backend;
+    return {result, route};
+}
+
+} // namespace fftx

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "jobs/Result.h"
+#include "pipeline/Pipeline.h"
+#include "settings/ViewSettings.h"
+
+namespace fftx {
+
+struct ComputedResult {
+    Result result;
+    RouteReport route;
+};
+
+/// Runs a job, with no timing, and fetches its output and whatever else these plots show.
+ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
+                             const Progress& progress = {});
+
+} // namespace fftx

@@ -1,0 +1,7 @@
+target_sources(fftx_engine PRIVATE
+  Animation.cpp
+  FilterFields.cpp
+  JobFields.cpp
+  SettingFields.cpp
+  SourceFields.cpp
+  ViewFields.cpp)

@@ -1,0 +1,72 @@
+#include "settings/FieldBuilder.h"
+#include "signal/Generators.h"
+
+namespace fftx {
+namespace {
+
+/// Adds a row for a member of a struct inside SourceSettings.
+template <class Part, class T>
+void addReadingField(std::vector<SettingField>& fields, const std::string& name, Part SourceSettings::*part,
+                     T Part::*member, const std::string& valueHint, const std::string& help) {
+    const auto get = [=](const Settings& settings) { return FieldText<T>::format(settings.source.*part.*member); };
+    const auto set = [=](Settings& settings, std::string_view text) {
+        try {
+            settings.source.*part.*member = FieldText<T>::parse(text);
+        } catch (const Error& error) {
+            throw Error(error.code(), "--" + name + ": " + error.problem(), error.advice());
+        }
+    };
+    fields.push_back({name, SettingGroup::Source, valueHint, help, get, set});
+}
+
+void addTableFields(std::vector<SettingField>& fields) {
+    using T = TableSettings;
+    const auto table = &SourceSettings::table;
+    addReadingField(fields, "columns", table, &T::columns, "NAME|INDEX,...", "A table's values. Default: all numbers");
+    addReadingField(fields, "time-column", table, &T::timeColumn, "NAME|INDEX|none", "A table's time or position");
+    addReadingField(fields, "time-unit", table, &T::timeUnit, "s|ms|day|...", "Of the numbers in that column");
+    addReadingField(fields, "repeated-times", table, &T::repeatedTimes, choicesOf<RepeatedTimes>(),
+                    "Rows that share a time are several signals, or one");
+    addReadingField(fields, "separator", table, &T::separator, choicesOf<Separator>(), "Between a table's cells");
+    addReadingField(fields, "decimal", table, &T::decimal, choicesOf<DecimalMark>(), "A table's decimal mark");
+    addReadingField(fields, "date-order", table, &T::dateOrder, choicesOf<DateOrder>(), "How to read 01/02/2024");
+    addReadingField(fields, "skip-lines", table, &T::skipLines, "N", "Lines to pass over at the top of a table");
+    addReadingField(fields, "table-layout", table, &T::layout, choicesOf<TableLayout>(), "Signals, or one 2D array");
+}
+
+void addRawFields(std::vector<SettingField>& fields) {
+    using R = RawSettings;
+    const auto raw = &SourceSettings::raw;
+    addReadingField(fields, "raw-type", raw, &R::type, "cu8|cs16|cf32|f32|u16|...", "Read bare samples of this type");
+    addReadingField(fields, "byte-order", raw, &R::byteOrder, choicesOf<ByteOrder>(), "Of bare samples");
+    addReadingField(fields, "offset", raw, &R::offsetBytes, "BYTES", "Where bare samples start");
+}
+
+} // namespace
+
+void addSourceFields(std::vector<SettingField>& fields) {
+    using S = SourceSettings;
+    const FieldBuilder<S> source{fields, SettingGroup::Source, &Settings::source};
+    source.add("file", &S::path, "FILE", "The file to read; the same as naming it on its own");
+    source.add("generate", &S::generator, "NAME[:key=value,...][+NAME...]", "Generate the data instead", parseGenerator,
+               formatGenerator);
+    source.add("shape", &S::shape, "4x1024x1024", "The shape of generated or raw data", parseShape, formatShape);
+    source.add("channel", &S::channel, "INDEX|NAME|all|luma", "Default: luma for colour images, else all");
+    source.add("variable", &S::variable, "NAME", "An array in a container, or a sheet. Default: the measurement");
+    source.add("iq", &S::iq, choicesOf<IqChoice>(), "Two audio channels as one complex signal. Default: by the file");
+    source.add("rate", &S::rateHz, "HZ", "The sample rate. Default: the file's");
+    source.add("step", &S::steps, "STEP,...", "The spacing of each axis. Default: the file's");
+    source.add("unit", &S::unit, "UNIT", "The unit of --step, or one to convert the file's steps to, such as year");
+    source.add("time-axis", &S::timeAxis, "AXIS",
+               "Of a matrix; the other holds channels. Default: with a rate, the longer");
+    source.add("gaps", &S::gaps, choicesOf<GapRemedy>(),
+               "For missing values and uneven times. Default: auto, but keep for transform and convert");
+    source.add("excerpt-start", &S::excerptStart, "N", "The first sample, row or page to read");
+    source.add("excerpt-length", &S::excerptLength, "N",
+               "How many to read. Default: all, but the window opens a huge file on a part");
+    source.add("format", &S::format, "table|raw|npy|...", "The reader to use. Default: by the file's content");
+    addTableFields(fields);
+    addRawFields(fields);
+}
+
+} // namespace fftx

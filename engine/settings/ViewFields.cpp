@@ -1,0 +1,57 @@
+#include "settings/FieldBuilder.h"
+
+namespace fftx {
+namespace {
+
+std::vector<double> parseBand(std::string_view text) {
+    auto band = FieldText<std::vector<double>>::parse(text);
+    bool isValid = band.size() % 2 == 0 && band.size() <= 4;
+    for (std::size_t low = 0; isValid && low < band.size(); low += 2)
+        isValid = band[low] < band[low + 1];
+    if (!isValid)
+        throw Error(ErrorCode::Usage, "A band is one or two rising pairs of frequencies.", "Try 0,4000.");
+    return band;
+}
+
+int parsePeakCount(std::string_view text) {
+    constexpr Index maxPeakCount = 1000;
+    const Index count = parseIndex(text);
+    if (count < 0 || count > maxPeakCount)
+        throw Error(ErrorCode::Usage, fmt::format("The number of peaks is from 0 to {}.", maxPeakCount));
+    return static_cast<int>(count);
+}
+
+Index parseTermCount(std::string_view text) {
+    const Index count = parseIndex(text);
+    if (count < 0)
+        throw Error(ErrorCode::Usage, "The number of terms cannot be negative.", "0 shows the whole signal.");
+    return count;
+}
+
+} // namespace
+
+void addViewFields(std::vector<SettingField>& fields) {
+    using V = ViewSettings;
+    const FieldBuilder<V> view{fields, SettingGroup::View, &Settings::view};
+    view.add("view", &V::plots, choicesOf<PlotKind>(), "The plots to show, separated by commas");
+    view.add("linear", &V::linear, "", "Show the magnitude on a linear scale, not in dB");
+    view.add("raw-order", &V::rawOrder, "", "Show bins in array order, not centred");
+    view.add("colour-map", &V::colourMap, "NAME", "The colours of magnitude images");
+    view.add("range-low", &V::rangeLow, "VALUE", "The bottom of the magnitude scale");
+    view.add("range-high", &V::rangeHigh, "VALUE", "The top of the magnitude scale");
+    view.add("position", &V::positions, "INDEX,...", "The batch member or slice to show, for each axis");
+    view.add("scale", &V::scale, choicesOf<Scale>(), "What a level means; all but raw are corrected for the window");
+    view.add("frequency-axis", &V::frequencyAxis, choicesOf<FrequencyAxis>(), "The horizontal axis of spectra");
+    view.add("centre", &V::centreFrequency, "FREQUENCY", "The frequency that bin 0 stands for");
+    view.add("band", &V::band, "LOW,HIGH[,LOW,HIGH]", "The frequencies to show, along x and then y", parseBand);
+    view.add("unwrap", &V::unwrapPhase, "", "Unwrap the phase of traces");
+    view.add("peaks", &V::peaks, "COUNT", "How many of the strongest peaks to report", parsePeakCount);
+    view.add("plane", &V::plane, "ROWS,COLUMNS", "The two axes that images span");
+    view.add("sum", &V::sumAxis, "AXIS", "Plot the input and the magnitudes summed along an axis");
+    view.add("profile-angle", &V::profileAngle, "DEGREES", "The direction of the line profile");
+    view.add("compare", &V::comparison, choicesOf<Comparison>(), "How a pinned result is shown");
+    view.add("terms", &V::terms, "COUNT", "Rebuild the input plot from its lowest frequencies", parseTermCount);
+    view.add("hide-wave", &V::hideWave, "", "In the window, do not draw the wave of the bin under the cursor");
+}
+
+} // namespace fftx

@@ -1,0 +1,9 @@
+target_sources(fftx_ui PRIVATE
+  ChartView.cpp
+  ChartView.h
+  PictureThread.cpp
+  PlotCanvas.cpp
+  PlotCanvas.h
+  PlotGrid.cpp
+  PlotGrid.h
+  PlotMenu.cpp)

@@ -1,0 +1,391 @@
+#include "canvas/PlotCanvas.h"
+
+#include "scene/Readout.h"
+
+#include <QFontInfo>
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace fftx {
+namespace {
+
+/// A shorter drag is a click.
+constexpr double leastDrag = 4;
+
+Interval scaledAbout(Interval interval, double centre, double factor) {
+    return {centre + (interval.low - centre) * factor, centre + (interval.high - centre) * factor};
+}
+
+bool isOnColourBar(const PlotGeometry& plot, QPointF point) {
+    return !plot.bar.isEmpty() && QRectF(plot.histogram | plot.bar).adjusted(0, -6, 30, 6).contains(point);
+}
+
+QRectF placesOfBox(const PlotGeometry& plot, const QRectF& box) {
+    return QRectF(plot.placeAt(box.topLeft()), plot.placeAt(box.bottomRight())).normalized();
+}
+
+} // namespace
+
+PlotCanvas::PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent)
+    : QWidget(parent), m_renderer(renderer), m_zoom(zoom), m_overlays(overlays) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setAccessibleDescription(tr("Plus and minus zoom, the arrow keys pan, Home resets and Enter maximises."));
+}
+
+void PlotCanvas::setPlan(PlanPointer plan) {
+    m_plan = std::move(plan);
+}
+
+void PlotCanvas::setPicture(PicturePointer picture) {
+    m_picture = std::move(picture);
+    if (!hasData()) {
+        if (m_drag && m_drag->overlay)
+            m_drag->overlay->endDrag();
+        m_drag.reset();
+    }
+    if (m_cursor)
+        updateReadout();
+    update();
+}
+
+void PlotCanvas::setImageScales(ImageScales scales) {
+    if (std::exchange(m_imageScales, scales) != scales)
+        update();
+}
+
+double PlotCanvas::unitSize() const {
+    const double size = QFontInfo(font()).pixelSize();
+    return size > plotTypeSize + 3 ? size / (plotTypeSize + 1) : 1;
+}
+
+PlotGeometry PlotCanvas::geometryOf(const PlotPlan& plan) const {
+    return layOutPlot(plan, m_zoom, m_picture.get(), size() / unitSize(), unitSize() * devicePixelRatioF(),
+                      m_imageScales);
+}
+
+Viewport PlotCanvas::wantedViewport() const {
+    return geometryOf(*m_plan).viewport;
+}
+
+PlotGeometry PlotCanvas::shownGeometry() const {
+    return geometryOf(*m_picture->plan);
+}
+
+bool PlotCanvas::isZoomed() const {
+    const PlotPlan& plan = *m_picture->plan;
+    return plan.x.viewIn(m_zoom) != plan.x.extent || plan.y.viewIn(m_zoom) != plan.y.extent;
+}
+
+void PlotCanvas::resetZoom() {
+    for (const PlotAxis* axis : {&m_plan->x, &m_plan->y, &m_plan->value})
+        m_zoom.erase(axis->zoomKey);
+    emit zoomChanged();
+}
+
+void PlotCanvas::paintEvent(QPaintEvent*) {
+    const Theme& theme = currentTheme();
+    PlotRenderer::Page page(m_renderer, *this, unitSize(), theme, false);
+    QPainter& painter = page.painter();
+    painter.fillRect(rect(), theme.base);
+    if (!m_picture)
+        return;
+    const PlotGeometry plot = shownGeometry();
+    page.paintPlot({}, *m_picture, plot);
+
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t i = 0; hasData() && i < m_overlays.size(); ++i) {
+        painter.save();
+        m_overlays[i]->paint(painter, {m_picture->plan, plot});
+        painter.restore();
+    }
+    painter.setPen(QPen(theme.accent, 1.5));
+    if (hasFocus() && m_hasKeyboardUser)
+        painter.drawRect(QRectF({}, plot.size).adjusted(1, 1, -1, -1));
+    if (m_drag &&
+        (m_drag->gesture == Gesture::ZoomBox || (m_drag->gesture == Gesture::Select && !m_drag->hasSelected))) {
+        QColor wash = theme.accent;
+        wash.setAlphaF(0.15F);
+        painter.setBrush(wash);
+        painter.drawRect(draggedBox(*m_drag));
+    } else if (m_readPlace && QRectF(plot.area).contains(plot.pointOf(*m_readPlace))) {
+        for (const QPen& pen : {QPen(theme.base, 3), QPen(theme.text, 1.2)}) {
+            painter.setPen(pen);
+            painter.drawEllipse(plot.pointOf(*m_readPlace), 4.5, 4.5);
+        }
+    }
+}
+
+std::optional<PlotCanvas::Drag> PlotCanvas::dragFor(const QMouseEvent& event) const {
+    const QPointF point = event.position() / unitSize();
+    const PlotPlan& plan = *m_picture->plan;
+    Drag drag{Gesture::ZoomBox, m_picture->plan, shownGeometry(), point, point};
+    const auto as = [&](Gesture gesture) {
+        drag.gesture = gesture;
+        return drag;
+    };
+    if (isOnColourBar(drag.plot, point))
+        return as(Gesture::ColourRange);
+    if (!QRectF(drag.plot.area).adjusted(-10, 0, 10, 0).contains(point))
+        return {};
+    if (event.button() == Qt::MiddleButton)
+        return as(Gesture::Pan);
+    if (event.modifiers() & Qt::ControlModifier)
+        return as(Gesture::ZoomBox);
+    for (const auto& overlay : m_overlays) {
+        if (overlay->cursorAt({drag.plan, drag.plot}, point)) {
+            drag.overlay = overlay.get();
+            return as(Gesture::Overlay);
+        }
+    }
+    // With everything in view there is nowhere to pan, so a plain drag draws a box.
+    if (isZoomed() && !(event.modifiers() & Qt::ShiftModifier))
+        return as(Gesture::Pan);
+    const QPointF place = drag.plot.placeAt(point);
+    if (plan.selection && plan.selection->contains(place.x(), plan.isImage ? place.y() : plan.selection->center().y()))
+        return as(Gesture::MoveSelection);
+    return as(plan.selectable.empty() ? Gesture::ZoomBox : Gesture::Select);
+}
+
+Qt::CursorShape PlotCanvas::cursorFor(const Drag& drag) const {
+    switch (drag.gesture) {
+    case Gesture::ColourRange: return Qt::SizeVerCursor;
+    case Gesture::MoveSelection: return Qt::OpenHandCursor;
+    case Gesture::Overlay: return drag.overlay->cursorAt({drag.plan, drag.plot}, drag.start).value_or(Qt::CrossCursor);
+    default: return Qt::CrossCursor;
+    }
+}
+
+QRectF PlotCanvas::draggedBox(const Drag& drag) const {
+    const QRectF area = drag.plot.area;
+    QRectF box = QRectF(drag.start, drag.end).normalized();
+    const bool isRange = !drag.plan->isImage && (drag.gesture == Gesture::Select || box.height() < 30);
+    if (isRange || box.height() < leastDrag)
+        box = QRectF(box.left(), area.top(), box.width(), area.height());
+    return box & area;
+}
+
+void PlotCanvas::mousePressEvent(QMouseEvent* event) {
+    m_hasKeyboardUser = false;
+    if (!hasData() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
+        return;
+    if (m_drag)
+        return;
+    m_drag = dragFor(*event);
+    if (m_drag && m_drag->overlay)
+        m_drag->overlay->beginDrag({m_drag->plan, m_drag->plot}, m_drag->start, event->modifiers());
+}
+
+void PlotCanvas::mouseMoveEvent(QMouseEvent* event) {
+    if (!hasData())
+        return;
+    const QPointF point = event->position() / unitSize();
+    m_cursor = point;
+    if (m_drag) {
+        m_drag->end = point;
+        if (m_drag->gesture == Gesture::Pan)
+            panBy(m_drag->plot, point - m_drag->start);
+        else if (m_drag->gesture == Gesture::ColourRange)
+            dragColourRange(*m_drag);
+        else if (m_drag->gesture == Gesture::Overlay)
+            m_drag->overlay->continueDrag(point);
+        else if (m_drag->gesture != Gesture::ZoomBox)
+            select(*m_drag, false);
+    } else {
+        const std::optional<Drag> possible = dragFor(*event);
+        setCursor(possible ? cursorFor(*possible) : Qt::ArrowCursor);
+    }
+    updateReadout();
+    update();
+}
+
+void PlotCanvas::mouseReleaseEvent(QMouseEvent* event) {
+    std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+    if (!drag)
+        return;
+    drag->end = event->position() / unitSize();
+    if (drag->gesture == Gesture::ColourRange && drag->end != drag->start)
+        emit colourRangeEdited();
+    else if (drag->gesture == Gesture::ZoomBox)
+        zoomToBox(*drag);
+    else if (drag->gesture == Gesture::Select || drag->gesture == Gesture::MoveSelection)
+        select(*drag, true);
+    else if (drag->overlay)
+        drag->overlay->endDrag();
+    update();
+}
+
+void PlotCanvas::select(Drag& drag, bool isFinal) {
+    const PlotPlan& plan = *drag.plan;
+    QRectF region;
+    if (drag.gesture == Gesture::MoveSelection && plan.selection) {
+        // Whole samples keep the size, and with it the compiled plan.
+        const auto shift = [](double wanted, double low, double high, Index count) {
+            return std::clamp(std::round(wanted), -0.5 - low, static_cast<double>(count) - 0.5 - high);
+        };
+        const QPointF wanted = drag.plot.placeAt(drag.end) - drag.plot.placeAt(drag.start);
+        region = *plan.selection;
+        region.translate(shift(wanted.x(), region.left(), region.right(), plan.selectable.front().count),
+                         plan.isImage ? shift(wanted.y(), region.top(), region.bottom(), plan.selectable.back().count)
+                                      : 0);
+    } else if (const QRectF box = draggedBox(drag); box.width() >= leastDrag || drag.hasSelected) {
+        region = placesOfBox(drag.plot, box);
+    } else {
+        return;
+    }
+    drag.hasSelected = true;
+    emit regionSelected(plan, region, isFinal);
+}
+
+void PlotCanvas::zoomToBox(const Drag& drag) {
+    const QRectF box = draggedBox(drag);
+    if (box.width() < leastDrag)
+        return;
+    const QRectF region = placesOfBox(drag.plot, box);
+    const PlotPlan& plan = *m_picture->plan;
+    setView(plan.x, {region.left(), region.right()});
+    if (plan.isImage)
+        setView(plan.y, {region.top(), region.bottom()});
+    if (!plan.isImage && box.height() < drag.plot.area.height())
+        setValues({region.top(), region.bottom()});
+    emit zoomChanged();
+}
+
+void PlotCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (!m_picture || event->button() != Qt::LeftButton)
+        return;
+    const PlotGeometry plot = shownGeometry();
+    const QPointF point = event->position() / unitSize();
+    if (point.y() < plot.area.top() && !isOnColourBar(plot, point)) {
+        emit maximiseToggled();
+    } else if (isOnColourBar(plot, point)) {
+        m_zoom.erase(m_picture->plan->value.zoomKey);
+        emit zoomChanged();
+        emit colourRangeEdited();
+    } else if (m_picture->plan->selection && !isZoomed()) {
+        emit selectionCleared();
+    } else {
+        resetZoom();
+    }
+}
+
+void PlotCanvas::wheelEvent(QWheelEvent* event) {
+    if (!hasData())
+        return;
+    const PlotGeometry plot = shownGeometry();
+    const QPointF point = event->position() / unitSize();
+    const double factor = std::pow(0.8, event->angleDelta().y() / 120.0);
+    const bool isOnValueAxis = !m_picture->plan->isImage && point.x() < plot.area.left();
+    if (!isOnValueAxis && !isOnColourBar(plot, point)) {
+        zoomAbout(plot, point, factor);
+        return;
+    }
+    const double share = (plot.area.bottom() + 1 - point.y()) / plot.area.height();
+    setValues(scaledAbout(plot.values, plot.values.low + share * plot.values.size(), factor));
+    emit zoomChanged();
+    if (!isOnValueAxis)
+        emit colourRangeEdited();
+}
+
+void PlotCanvas::keyPressEvent(QKeyEvent* event) {
+    if (!hasData() || (event->modifiers() & (Qt::ControlModifier | Qt::AltModifier)))
+        return QWidget::keyPressEvent(event);
+    const PlotGeometry plot = shownGeometry();
+    const QRectF area = plot.area;
+    switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: zoomAbout(plot, area.center(), 0.5); break;
+    case Qt::Key_Minus: zoomAbout(plot, area.center(), 2); break;
+    case Qt::Key_Left: panBy(plot, {area.width() / 8, 0}); break;
+    case Qt::Key_Right: panBy(plot, {-area.width() / 8, 0}); break;
+    case Qt::Key_Up: panBy(plot, {0, area.height() / 8}); break;
+    case Qt::Key_Down: panBy(plot, {0, -area.height() / 8}); break;
+    case Qt::Key_0:
+    case Qt::Key_Home: resetZoom(); break;
+    case Qt::Key_Enter:
+    case Qt::Key_Return: emit maximiseToggled(); break;
+    default: return QWidget::keyPressEvent(event);
+    }
+    // Without a mouse, the middle of the plot is the cursor.
+    m_hasKeyboardUser = true;
+    m_cursor = QRectF(shownGeometry().area).center();
+    updateReadout();
+    update();
+}
+
+void PlotCanvas::focusInEvent(QFocusEvent* event) {
+    m_hasKeyboardUser = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    update();
+}
+
+void PlotCanvas::leaveEvent(QEvent*) {
+    m_cursor.reset();
+    updateReadout();
+    update();
+}
+
+void PlotCanvas::setView(const PlotAxis& axis, Interval view) {
+    if (view = axis.limited(view); view == axis.home)
+        m_zoom.erase(axis.zoomKey);
+    else
+        m_zoom[axis.zoomKey] = view;
+}
+
+void PlotCanvas::setValues(Interval values) {
+    if (std::isnormal(values.size()) && values.size() > 1e-12 * std::abs(values.high))
+        m_zoom[m_picture->plan->value.zoomKey] = values;
+}
+
+void PlotCanvas::panBy(const PlotGeometry& plot, QPointF distance) {
+    const PlotPlan& plan = *m_picture->plan;
+    const QPointF shift = plot.placeAt({}) - plot.placeAt(distance);
+    const auto moved = [](Interval view, double by) { return Interval{view.low + by, view.high + by}; };
+    setView(plan.x, moved(plot.viewport.x, shift.x()));
+    if (plan.isImage)
+        setView(plan.y, moved(plot.viewport.y, shift.y()));
+    if (!plan.isImage && plot.viewport.values) // A range that still follows the data is left to do so.
+        setValues(moved(plot.values, shift.y()));
+    emit zoomChanged();
+}
+
+void PlotCanvas::zoomAbout(const PlotGeometry& plot, QPointF point, double factor) {
+    const PlotPlan& plan = *m_picture->plan;
+    const QPointF centre = plot.placeAt(point);
+    // Over the labels of one axis, only that axis zooms.
+    const bool zoomsX = point.x() >= plot.area.left() || !plan.isImage;
+    const bool zoomsY = point.y() <= plot.area.bottom() + 1 && plan.isImage;
+    const auto isAtLimit = [&](const PlotAxis& axis, Interval view) {
+        return factor < 1 && axis.limited(scaledAbout(view, view.low, factor)).size() > view.size() * 0.999;
+    };
+    if (zoomsX && !isAtLimit(plan.x, plot.viewport.x))
+        setView(plan.x, scaledAbout(plot.viewport.x, centre.x(), factor));
+    if (zoomsY && !isAtLimit(plan.y, plot.viewport.y))
+        setView(plan.y, scaledAbout(plot.viewport.y, centre.y(), factor));
+    emit zoomChanged();
+}
+
+void PlotCanvas::dragColourRange(const Drag& drag) {
+    const QRectF bar = drag.plot.bar;
+    const double grip = (bar.bottom() - drag.start.y()) / bar.height();
+    Interval values = drag.plot.values;
+    const double shift = (drag.start.y() - drag.end.y()) / bar.height() * values.size();
+    // The outer thirds move their own end, and the middle moves both.
+    values.low += grip < 2.0 / 3 ? shift : 0;
+    values.high += grip > 1.0 / 3 ? shift : 0;
+    setValues(values);
+    emit zoomChanged();
+}
+
+void PlotCanvas::updateReadout() {
+    const Readout readout = m_cursor && hasData() ? readPlot(*m_picture->plan, shownGeometry(), *m_cursor) : Readout{};
+    const bool isOnCurve = !readout.text.isEmpty() && std::isfinite(readout.place.y());
+    m_readPlace = isOnCurve ? std::optional(readout.place) : std::nullopt;
+    emit readoutChanged(readout.text);
+    for (const auto& overlay : m_overlays) {
+        if (m_picture && overlay->read(*m_picture->plan, m_drag ? Readout{} : readout))
+            emit overlayChanged();
+    }
+}
+
+} // namespace fftx

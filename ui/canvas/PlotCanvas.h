@@ -1,0 +1,98 @@
+#pragma once
+
+#include "canvas/PlotOverlay.h"
+#include "paint/PlotRenderer.h"
+
+#include <QWidget>
+
+namespace fftx {
+
+/// One plot on screen: it shows pictures, and turns the mouse and keyboard into changes of a zoom that it shares.
+class PlotCanvas : public QWidget {
+    Q_OBJECT
+
+public:
+    PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent);
+
+    /// The plot to show next. The old picture stays until one of this plan arrives.
+    void setPlan(PlanPointer plan);
+    const PlanPointer& plan() const { return m_plan; }
+    void setPicture(PicturePointer picture);
+    const PicturePointer& picture() const { return m_picture; }
+    void setImageScales(ImageScales scales);
+    ImageScales imageScales() const { return m_imageScales; }
+
+    /// What a picture of the plan should cover now.
+    Viewport wantedViewport() const;
+    /// The layout of the picture on show, which must exist, and the widget's pixels in one of its units.
+    PlotGeometry shownGeometry() const;
+    double unitSize() const;
+    bool isZoomed() const;
+    void resetZoom();
+
+signals:
+    void zoomChanged();
+    /// The user has finished changing the range of colours, which the zoom holds under the plan's value key.
+    void colourRangeEdited();
+    void readoutChanged(const QString& text);
+    /// An overlay has something new to draw on the input plot.
+    void overlayChanged();
+    /// In the plan's places; a trace's has no meaningful height. It is sent all through a drag, and at its end.
+    void regionSelected(const fftx::PlotPlan& plan, const QRectF& region, bool isFinal);
+    void selectionCleared();
+    void maximiseToggled();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    enum class Gesture { Pan, ZoomBox, Select, MoveSelection, ColourRange, Overlay };
+    struct Drag {
+        Gesture gesture;
+        PlanPointer plan;
+        /// The layout when the button went down, and points in its units.
+        PlotGeometry plot;
+        QPointF start;
+        QPointF end;
+        PlotOverlay* overlay = nullptr;
+        bool hasSelected = false;
+    };
+
+    bool hasData() const { return m_picture && m_picture->message.empty(); }
+    PlotGeometry geometryOf(const PlotPlan& plan) const;
+    /// The drag that would start where the event is; unset outside the data and the colour bar.
+    std::optional<Drag> dragFor(const QMouseEvent& event) const;
+    Qt::CursorShape cursorFor(const Drag& drag) const;
+    /// The box being dragged. One that is nearly flat spans the plot's height.
+    QRectF draggedBox(const Drag& drag) const;
+    void setView(const PlotAxis& axis, Interval view);
+    void setValues(Interval values);
+    void panBy(const PlotGeometry& plot, QPointF distance);
+    void zoomAbout(const PlotGeometry& plot, QPointF point, double factor);
+    void dragColourRange(const Drag& drag);
+    void zoomToBox(const Drag& drag);
+    void select(Drag& drag, bool isFinal);
+    void updateReadout();
+
+    PlotRenderer& m_renderer;
+    Zoom& m_zoom;
+    const PlotOverlays& m_overlays;
+    PlanPointer m_plan;
+    PicturePointer m_picture;
+    ImageScales m_imageScales = ImageScales::Shown;
+    std::optional<Drag> m_drag;
+    /// The cursor in units, and the place of the bin that it reads.
+    std::optional<QPointF> m_cursor;
+    std::optional<QPointF> m_readPlace;
+    bool m_hasKeyboardUser = false;
+};
+
+} // namespace fftx

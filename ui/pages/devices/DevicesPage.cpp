@@ -1,0 +1,105 @@
+#include "pages/devices/DevicesPage.h"
+
+#include "core/Text.h"
+#include "pages/devices/SelfTestPanel.h"
+
+#include <QGridLayout>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace fftx {
+namespace {
+
+QTreeWidget* makeFactList(const char* objectName, const QString& name) {
+    auto* list = new QTreeWidget;
+    list->setObjectName(objectName);
+    list->setAccessibleName(name);
+    list->setHeaderHidden(true);
+    list->setColumnCount(2);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    return list;
+}
+
+template <class Parent>
+QTreeWidgetItem* addFact(Parent* parent, const QString& name, const QString& value) {
+    auto* item = new QTreeWidgetItem(parent, QStringList{name, value});
+    item->setToolTip(1, plainTip(value));
+    return item;
+}
+
+void addDeviceFacts(QTreeWidget* list, const DeviceInfo& device) {
+    const auto bytes = [](Index count) { return toQt(formatBytes(static_cast<double>(count))); };
+    const QString type =
+        device.type == DeviceType::Other ? DevicesPage::tr("Other") : toQt(nameOf(device.type)).toUpper();
+    QTreeWidgetItem* item = addFact(list, QString("%1: %2").arg(device.index).arg(type), toQt(device.name));
+    QFont bold;
+    bold.setBold(true);
+    item->setFont(0, bold);
+    item->setFont(1, bold);
+    if (!device.problem.empty())
+        addFact(item, DevicesPage::tr("Cannot be used"), toQt(device.problem));
+    addFact(item, DevicesPage::tr("Vendor"), toQt(device.vendor));
+    addFact(item, DevicesPage::tr("Platform"), toQt(device.platform));
+    addFact(item, DevicesPage::tr("Driver"), toQt(device.driver));
+    addFact(item, "OpenCL", toQt(device.openClVersion));
+    addFact(item, DevicesPage::tr("Compute units"), QString::number(device.computeUnits));
+    addFact(item, DevicesPage::tr("Memory"), bytes(device.memoryBytes));
+    addFact(item, DevicesPage::tr("Largest allocation"), bytes(device.largestAllocationBytes));
+    addFact(item, DevicesPage::tr("Local memory"), bytes(device.localMemoryBytes));
+    addFact(item, DevicesPage::tr("Double precision"),
+            device.hasDouble ? DevicesPage::tr("yes") : DevicesPage::tr("no"));
+    item->setExpanded(true);
+}
+
+TextLabel* makePageHeading(const QString& text) {
+    auto* heading = new TextLabel;
+    heading->setText(text);
+    heading->setEmphasis(1.15, true);
+    return heading;
+}
+
+} // namespace
+
+DevicesPage::DevicesPage(Workspace& workspace)
+    : m_devices(makeFactList("device-list", tr("OpenCL devices"))),
+      m_libraries(makeFactList("library-list", tr("FFT libraries"))) {
+    m_libraries->setRootIsDecorated(false);
+    m_advice->setObjectName("device-advice");
+    m_advice->setText(tr("Looking for devices…"));
+
+    auto* layout = new QGridLayout(this);
+    layout->addWidget(m_advice, 0, 0, 1, 2);
+    layout->addWidget(makePageHeading(tr("OpenCL devices")), 1, 0);
+    layout->addWidget(makePageHeading(tr("FFT libraries")), 1, 1);
+    layout->addWidget(m_devices, 2, 0);
+    layout->addWidget(m_libraries, 2, 1);
+    layout->addWidget(makePageHeading(tr("Self-test")), 3, 0, 1, 2);
+    layout->addWidget(new SelfTestPanel(workspace), 4, 0, 1, 2);
+    layout->setColumnStretch(0, 3);
+    layout->setColumnStretch(1, 2);
+    layout->setRowStretch(2, 2);
+    layout->setRowStretch(4, 3);
+
+    connect(&workspace.runner(), &JobRunner::inventoryChanged, this,
+            [this, &workspace] { showInventory(workspace.runner().inventory().value_or(Inventory())); });
+}
+
+void DevicesPage::showInventory(const Inventory& inventory) {
+    m_advice->setText(toQt(inventory.advice + " " + inventory.emptyDrivers).trimmed());
+    m_advice->setVisible(!m_advice->text().isEmpty());
+    m_devices->clear();
+    for (const DeviceInfo& device : inventory.devices)
+        addDeviceFacts(m_devices, device);
+
+    m_libraries->clear();
+    for (const BackendInfo& library : inventory.backends) {
+        const QString version = library.version.empty() ? tr("available") : toQt(library.version);
+        addFact(m_libraries, toQt(displayName(library.backend)),
+                library.problem.empty() ? version : toQt(library.problem))
+            ->setDisabled(!library.problem.empty());
+    }
+    addFact(m_libraries, tr("Processor"), toQt(inventory.processor));
+}
+
+} // namespace fftx

@@ -1,0 +1,55 @@
+#include "pages/explore/ExplorePage.h"
+
+#include "pages/explore/Overlays.h"
+#include "panels/ResultStrip.h"
+
+#include <QVBoxLayout>
+
+namespace fftx {
+
+ExplorePage::ExplorePage(Workspace& workspace)
+    : m_workspace(workspace), m_grid(new PlotGrid), m_strip(new ResultStrip(workspace)) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addWidget(m_grid, 1);
+    layout->addWidget(m_strip);
+
+    JobRunner& runner = workspace.runner();
+    runner.setFrameLister([this] { return m_grid->wantedFrames(); });
+    connect(&runner, &JobRunner::frameReady, m_grid, &PlotGrid::showFrame);
+    connect(&runner, &JobRunner::resultChanged, this, [this] { m_grid->setResult(m_workspace.outcome().result); });
+
+    m_grid->setView(workspace.settings().view);
+    connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
+        if (m_workspace.settings().view != before.view)
+            m_grid->setView(m_workspace.settings().view);
+    });
+    connect(&workspace.pin(), &Pin::changed, this, [this] {
+        const auto& pinned = m_workspace.pin().outcome();
+        m_grid->setPinned(pinned ? std::optional(pinned->result) : std::nullopt);
+    });
+
+    connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
+    connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+        m_workspace.store().endAdjustment();
+    });
+    connect(m_grid, &PlotGrid::sliceDragged, this, [this](const std::vector<Slice>& slice) {
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+    });
+
+    m_grid->addOverlay(makeHandleOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeDrawingOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeWaveOverlay(workspace));
+}
+
+void ExplorePage::takeViewEdit(const ViewSettings& view) {
+    const auto change = [view](Settings& settings) { settings.view = view; };
+    if (view.plots != m_workspace.settings().view.plots)
+        m_workspace.edit(tr("Plots"), change);
+    else
+        m_workspace.adjust(tr("View"), change);
+}
+
+} // namespace fftx

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "canvas/PlotGrid.h"
+#include "controls/Page.h"
+#include "state/Workspace.h"
+
+namespace fftx {
+
+/// The plots and the result strip, kept in step with the workspace.
+class ExplorePage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ExplorePage(Workspace& workspace);
+
+    bool offers(ExportKind /*kind*/) const override { return true; }
+
+    PlotGrid& grid() const { return *m_grid; }
+    QWidget& resultStrip() const { return *m_strip; }
+
+private:
+    void takeViewEdit(const ViewSettings& view);
+
+    Workspace& m_workspace;
+    PlotGrid* m_grid;
+    QWidget* m_strip;
+};
+
+} // namespace fftx

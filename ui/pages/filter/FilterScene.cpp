@@ -1,0 +1,243 @@
+#include "pages/filter/FilterScene.h"
+
+#include "compute/host/HostCompute.h"
+#include "core/DTypes.h"
+#include "core/Sampling.h"
+#include "core/Spec.h"
+#include "formats/FilterFiles.h"
+#include "products/ChannelUnits.h"
+#include "scene/Planner.h"
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+/// The measured samples, sliced, rolled and padded as the filter's input is. Null for data with no gaps.
+LazyPointer<Array> measuredStackOf(const FilterJob& job, const FilterGeometry& geometry) {
+    const auto& sampling = job.job.data.sampling;
+    if (!sampling || sampling->measured.isNull())
+        return nullptr;
+    return std::make_shared<Lazy<Array>>([measured = sampling->measured, slice = job.job.prepare.slice, geometry] {
+        Remap remap{.roll = geometry.resolved.roll};
+        remap.to = {isComplex(measured.dtype()) ? DType::Complex64 : DType::Float32, geometry.dataLayout()};
+        return remapped(*hostCompute(), measured.sliced(slice), remap)
+            .viewed(Layout::packed(geometry.grid.stack.shape()));
+    });
+}
+
+/// Borrows the axes and the cut through the data from the Explore page's scene, and recasts them for a Stack.
+class FilterPlanner {
+public:
+    FilterPlanner(const FilterJob& job, const FilterGeometry& geometry, const ViewSettings& view)
+        : m_geometry(geometry), m_operation(operationOf(job.settings)), m_hasOperand(!job.operand.isNull()),
+          m_scene(
+              {jobForFilter(job), geometry.resolved},
+              {.colourMap = view.colourMap,
+               .positions = view.positions,
+               .frequencyAxis = view.frequencyAxis == FrequencyAxis::Period ? FrequencyAxis::Log : view.frequencyAxis,
+               .centreFrequency = view.centreFrequency}),
+          m_isLinear(view.linear), m_units(commonUnits(channelUnitsOf(m_scene.result))) {
+        if (m_scene.channelAxis < 0 && m_units.size() > 1) // One channel is shown at a time.
+            m_units = {{1, channelUnitsOf(
+                               m_scene.result)[m_scene.input.section.axes[channelAxisOf(m_scene.result)].position]}};
+        const Dataset data = filteredDataset(job, {});
+        if (m_scene.isImage() && hasColourChannels(data) && !isTransformed(geometry.resolved.spec, data.channelAxis))
+            m_colourAxis = data.channelAxis;
+        if (!m_scene.isImage())
+            m_measured = measuredStackOf(job, geometry);
+    }
+
+    std::vector<FilterPlot> plots() const {
+        using enum FilterOperation;
+        std::vector<FilterPlot> plots{signalPlot(FilterStage::Input, "Input"), spectrumPlot()};
+        if (m_operation == Swap)
+            plots.push_back(signalPlot(FilterStage::Lender, "Lends its phase"));
+        constexpr auto titles = nameList("Result", "Result", "Magnitude alone", "Phase alone", "With the lent phase",
+                                         "Convolution", "Correlation", "Autocorrelation");
+        plots.push_back(signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation))));
+        plots.back().trimsRange = m_operation == Magnitude || m_operation == Phase || m_operation == Swap;
+        if (hasGain())
+            plots.push_back(signalPlot(FilterStage::Difference, "Input − result"));
+        for (FilterPlot& plot : plots) {
+            if (keepsUnit(plot.stage))
+                plot.units = m_units;
+            if (plot.plan->showsGaps)
+                plot.measured = m_measured;
+        }
+        return plots;
+    }
+
+private:
+    bool hasGain() const { return m_operation <= FilterOperation::Strongest || usesKernel(m_operation); }
+
+    bool keepsUnit(FilterStage stage) const {
+        return stage != FilterStage::Lender && (stage != FilterStage::Result || hasGain());
+    }
+
+    /// `channel` replaces the position on `channelAxis`, if that is not -1.
+    PlotSource sourceOf(FilterStage stage, const Side& side, int channelAxis, Index channel) const {
+        Section section{std::vector<ShownAxis>(4), 3, m_scene.isImage() ? 2 : -1};
+        ShownAxis& batch = section.axes.front();
+        for (const int axis : m_geometry.batchAxes) {
+            const ShownAxis& shown = side.section.axes[axis];
+            batch.length *= shown.length;
+            batch.position = batch.position * shown.length + (axis == channelAxis ? channel : shown.position);
+        }
+        std::ranges::transform(m_geometry.filteredAxes, section.axes.end() - std::ssize(m_geometry.filteredAxes),
+                               [&](int axis) { return side.section.axes[axis]; });
+        if (side.isSpectrum && section.axes[3].length != m_geometry.grid.bins().lengths[2])
+            section.halvedAxis = 3;
+        return {.key = nameOf(stage), .section = section};
+    }
+
+    void addLayers(PlotPlan& plan, FilterStage stage, const Side& side, Layer layer) const {
+        const int axis = !plan.isImage ? m_scene.channelAxis : side.isSpectrum ? -1 : m_colourAxis;
+        const Index count = axis < 0 ? 1 : plan.isImage ? 3 : side.section.axes[axis].length;
+        layer.positiveCount = plan.x.mode == FrequencyAxis::Linear ? 0 : plan.x.length;
+        const Layer first = layer;
+        for (Index channel = 0; channel < count; ++channel) {
+            layer.source = sourceOf(stage, side, axis, channel);
+            layer.channel = m_units.size() > 1 ? channel : -1;
+            if (axis >= 0 && !plan.isImage && first.colour >= 0) {
+                layer.label = withUnit(channelName(m_scene.result, channel),
+                                       m_units.size() > 1 && keepsUnit(stage) ? m_units[channel].unit : "") +
+                              (first.label.empty() ? "" : " " + first.label);
+                layer.colour = static_cast<int>(first.colour * count + channel);
+            }
+            plan.layers.push_back(layer);
+            layer.label.clear();
+        }
+    }
+
+    PlotPlan framed(FilterStage stage, const Side& side, std::string_view title) const {
+        PlotPlan plan{.kind = side.isSpectrum ? PlotKind::Magnitude : PlotKind::Input,
+                      .title = std::string(title),
+                      .isImage = m_scene.isImage(),
+                      .isSpectrum = side.isSpectrum,
+                      .x = m_scene.plotAxis(side, m_scene.xAxis, m_scene.isImage())};
+        if (plan.isImage) {
+            plan.y = m_scene.plotAxis(side, m_scene.yAxis, true);
+            plan.y.runsDown = !side.axes[m_scene.yAxis].runsUpward;
+            plan.cellAspect = trueCellAspect(plan.x, plan.y);
+        }
+        plan.value = {.name = "Value", .zoomKey = "value " + nameOf(stage) + " " + nameOf(m_operation)};
+        for (int axis = 0; axis < std::ssize(side.axes); ++axis) {
+            const bool isSpanned = axis == m_scene.xAxis || axis == m_scene.yAxis || axis == m_scene.channelAxis ||
+                                   (axis == m_colourAxis && !side.isSpectrum);
+            if (!isSpanned && side.section.axes[axis].length > 1)
+                plan.notes.push_back(m_scene.describePosition(side, axis));
+        }
+        if (const auto& sampling = m_scene.result.job.data.sampling; sampling && stage == FilterStage::Input)
+            plan.notes.push_back(sampling->note);
+        return plan;
+    }
+
+    /// The input's side, with zero offset in the middle.
+    Side centredSide() const {
+        Side side = m_scene.input;
+        for (const int axis : m_geometry.filteredAxes) {
+            const Index length = side.section.axes[axis].length;
+            const Index middle = length / 2;
+            side.axes[axis].origin = -static_cast<double>(middle) * side.axes[axis].step;
+            side.axes[axis].name += " lag";
+            if (m_operation == FilterOperation::Magnitude)
+                side.section.axes[axis].rotation = (length - middle) % length;
+        }
+        return side;
+    }
+
+    /// Where channels measure different things, only the legend and the cursor can name their units.
+    void nameUnits(PlotPlan& plan) const {
+        for (Layer& layer : plan.layers)
+            layer.shownUnit = m_units[std::max<Index>(layer.channel, 0)].unit;
+        if (std::ranges::count(m_units, m_units.front().unit, &ScaledUnit::unit) == std::ssize(m_units))
+            plan.value.unit = m_units.front().unit;
+    }
+
+    FilterPlot signalPlot(FilterStage stage, std::string_view title) const {
+        const bool isResult = stage == FilterStage::Result;
+        const bool isCentred =
+            isResult && (m_operation == FilterOperation::Magnitude || m_operation == FilterOperation::Autocorrelate);
+        const Side side = isCentred ? centredSide() : m_scene.input;
+        PlotPlan plan = framed(stage, side, title);
+        if (stage == FilterStage::Difference)
+            plan.rangeRule = RangeRule::Signed;
+        if (stage != FilterStage::Input && m_operation == FilterOperation::Swap && !m_hasOperand)
+            plan.message = "Choose the data that lends its phase, in the side bar.";
+
+        const bool isComplexTrace = !m_geometry.grid.isReal && !plan.isImage;
+        const bool hasUnderlay = isResult && hasGain() && !plan.isImage && !isComplexTrace;
+        if (hasUnderlay)
+            addLayers(plan, FilterStage::Input, side, {.quantity = Quantity::MeanReal, .label = "input", .colour = -1});
+        addLayers(plan, stage, side, {.quantity = Quantity::MeanReal, .label = isComplexTrace ? "real" : ""});
+        if (isComplexTrace)
+            addLayers(plan, stage, side, {.quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
+        else if (!m_geometry.grid.isReal)
+            plan.notes.emplace_back("real part");
+        if (keepsUnit(stage))
+            nameUnits(plan);
+        // The other results do not lie at the input's times.
+        plan.showsGaps = m_measured && keepsUnit(stage);
+        return {stage, std::make_shared<const PlotPlan>(std::move(plan))};
+    }
+
+    FilterPlot spectrumPlot() const {
+        const Side& side = m_scene.output;
+        PlotPlan plan = framed(FilterStage::Spectrum, side,
+                               usesKernel(m_operation) ? "Spectrum and the kernel's response"
+                               : hasGain()             ? "Spectrum and mask"
+                                                       : "Spectrum");
+        plan.value.name = "Magnitude";
+        plan.value.unit = m_isLinear ? "" : "dB";
+        plan.value.zoomKey += plan.value.unit;
+        plan.rangeRule = m_isLinear ? RangeRule::FromZero : RangeRule::Decibels;
+        plan.colourMap = m_scene.view.colourMap;
+        plan.roundOff = roundOffShare(m_scene.result);
+        PlotPlan gain = plan;
+        addLayers(plan, FilterStage::Spectrum, side,
+                  {.quantity = m_isLinear ? Quantity::Magnitude : Quantity::Decibels});
+        if (!hasGain())
+            return {FilterStage::Spectrum, std::make_shared<const PlotPlan>(std::move(plan))};
+
+        // An average would hide lone coefficients, and a maximum a narrow notch.
+        gain.rangeRule = RangeRule::FromZero;
+        addLayers(gain, FilterStage::Gain, side,
+                  {.quantity = m_operation == FilterOperation::Strongest ? Quantity::Real : Quantity::MeanReal});
+        return {FilterStage::Spectrum, std::make_shared<const PlotPlan>(std::move(plan)),
+                std::make_shared<const PlotPlan>(std::move(gain)), m_operation != FilterOperation::Strongest};
+    }
+
+    const FilterGeometry& m_geometry;
+    FilterOperation m_operation;
+    bool m_hasOperand;
+    Scene m_scene;
+    bool m_isLinear;
+    std::vector<ScaledUnit> m_units;
+    int m_colourAxis = -1;
+    LazyPointer<Array> m_measured;
+};
+
+} // namespace
+
+FilterScene::FilterScene(const FilterJob& job, const ViewSettings& view)
+    : geometry(filterGeometry(job)), plots(FilterPlanner(job, geometry, view).plots()) {}
+
+FrequencyPoint frequencyAtPlace(const PlotPlan& plan, QPointF place) {
+    const auto along = [](const PlotAxis& axis, double at) {
+        return axis.bins ? (axis.positionAt(at) - axis.bins->positionOf(0)) * axis.bins->calibration.step : 0;
+    };
+    return {along(plan.y, place.y()), along(plan.x, place.x())};
+}
+
+QPointF placeOfFrequency(const PlotPlan& plan, FrequencyPoint frequency) {
+    const auto along = [](const PlotAxis& axis, double value) {
+        if (!axis.bins)
+            return 0.0;
+        const double position = value / axis.bins->calibration.step + axis.bins->positionOf(0);
+        return axis.placeOf(axis.mode == FrequencyAxis::Log ? std::max(position, 1e-3) : position);
+    };
+    return {along(plan.x, frequency.x), along(plan.y, frequency.y)};
+}
+
+} // namespace fftx

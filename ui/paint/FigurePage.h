@@ -1,0 +1,47 @@
+#pragma once
+
+#include "paint/Drawing.h"
+#include "scene/PlotGeometry.h"
+
+class QPaintDevice;
+
+namespace fftx {
+
+/// Throws if a panel does not suit the result.
+std::vector<PlanPointer> plansOfFigure(const Figure& figure);
+
+/// The FrameSupplier of figures, which reads every bin. Throws if the array is not on the host yet.
+Frame exactFrame(const PlotSource& source, const FrameRequest& request);
+
+/// A figure that has been laid out and whose pictures have been made. Making one reads the data, and any thread may do
+/// it; painting is quick, and belongs to the GUI thread.
+class FigurePage {
+public:
+    /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
+    FigurePage(const Figure& figure, const FigureStyle& style, double scale);
+
+    /// The pixels of the style's size in one unit of the layout.
+    static double unitSize(const FigureStyle& style);
+
+    /// `scale` is the device's pixels in one unit.
+    void paint(QPaintDevice& device, double scale, bool isVector) const;
+    /// Refers to this page, which must have been made at the unitSize() of the style that it is drawn in.
+    Drawing drawing() const;
+
+    /// Widens the range of values that `zoom` holds for each panel to cover this page's.
+    void addRangesTo(Zoom& zoom) const;
+
+private:
+    struct Panel {
+        QPoint corner;
+        PlotGeometry geometry;
+        Picture picture;
+    };
+
+    bool m_isDark;
+    QSizeF m_size;
+    QString m_title;
+    std::vector<Panel> m_panels;
+};
+
+} // namespace fftx

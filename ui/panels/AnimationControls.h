@@ -1,0 +1,49 @@
+#pragma once
+
+#include "canvas/PlotGrid.h"
+#include "controls/SettingsForm.h"
+#include "pages/explore/Overlays.h"
+#include "settings/Animation.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+class QPushButton;
+
+namespace fftx {
+
+/// Sweeps one parameter to and fro on screen, or saves the sweep as numbered figures.
+class AnimationControls : public SettingsForm {
+    Q_OBJECT
+
+public:
+    AnimationControls(Workspace& workspace, PlotGrid& grid);
+
+private:
+    QLineEdit* addNumber(const char* name, const QString& label, const QString& tip);
+    void showParameters();
+    void choose(const std::string& key);
+    /// Both throw ErrorCode::Usage if a field does not hold a suitable number.
+    double seconds() const;
+    Animation animation() const;
+    void setPlaying(bool isPlaying);
+    void step();
+
+    PlotGrid& m_grid;
+    std::vector<ParameterInfo> m_parameters;
+    std::string m_key;
+    ChoiceBox* m_choice = nullptr;
+    QLineEdit* m_from = nullptr;
+    QLineEdit* m_to = nullptr;
+    QLineEdit* m_seconds = nullptr;
+    QPushButton* m_play = nullptr;
+
+    QTimer m_tick;
+    QElapsedTimer m_clock;
+    /// What is playing, taken from the fields when it started.
+    Animation m_playing;
+    double m_playingSeconds = 1;
+    LiveChange m_change;
+};
+
+} // namespace fftx

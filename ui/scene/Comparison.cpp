@@ -1,0 +1,156 @@
+#include "scene/Planner.h"
+
+#include "analysis/Levels.h"
+#include "analysis/SectionLine.h"
+#include "analysis/UnitNames.h"
+
+#include <fmt/format.h>
+
+namespace fftx {
+namespace {
+
+/// Frequencies are compared even where the plot counts bins, or offsets from the centre.
+bool haveSameBins(const PlotAxis& x, const PlotAxis& y) {
+    const auto calibrationOf = [](const PlotAxis& axis) {
+        return axis.bins ? axis.bins->calibration : Axis{.step = axis.step, .origin = axis.first, .unit = axis.unit};
+    };
+    const Axis a = calibrationOf(x);
+    const Axis b = calibrationOf(y);
+    const double tolerance = 1e-6 * std::abs(a.step);
+    return x.length == y.length && a.unit == b.unit && std::abs(a.origin - b.origin) <= tolerance &&
+           std::abs(a.step - b.step) * static_cast<double>(x.length) <= 1e3 * tolerance;
+}
+
+/// Raw magnitudes show no unit, yet they have one. Data that names none may be in any.
+bool mayShareUnit(const Layer& a, const Layer& b) {
+    return a.dataUnit == b.dataUnit || a.dataUnit.empty() || b.dataUnit.empty();
+}
+
+/// Every level of a layer, in the unit shown. Decibels stop at round-off, so that two empty bins do not differ.
+Array levelsToSubtract(const Layer& layer, double roundOff) {
+    const FrameRequest whole = wholeRequest(layer.source.section, Quantity::Magnitude);
+    Array levels = renderFrame(layer.source.array->get(), whole).values.copy(DType::Float64);
+    if (layer.quantity == Quantity::Decibels) {
+        const double floor = std::max(std::pow(roundOff, 1 / layer.factor) * largestMagnitude(levels), 1e-300);
+        for (double& level : std::span(levels.data<double>(), levels.size()))
+            level = 20 * layer.factor * std::log10(std::max(level, floor));
+    }
+    return levels;
+}
+
+void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
+    if (!haveSameBins(plan.x, pinned.x) || !haveSameBins(plan.y, pinned.y) ||
+        plan.layers.size() != pinned.layers.size()) {
+        plan.notes.emplace_back("the pinned result has other bins, so there is no difference");
+        return;
+    }
+    if (!std::ranges::equal(plan.layers, pinned.layers, mayShareUnit)) {
+        plan.notes.emplace_back("the pinned channels have other units, so there is no difference");
+        return;
+    }
+    const bool isInDecibels = plan.rangeRule == RangeRule::Decibels;
+    const double roundOff = std::max(plan.roundOff, pinned.roundOff);
+    for (std::size_t i = 0; i < plan.layers.size(); ++i) {
+        const Layer mine = plan.layers[i];
+        const Layer& theirs = pinned.layers[i];
+        const FrameRequest whole = wholeRequest(mine.source.section, Quantity::Real);
+        PlotSource source{
+            .key = fmt::format("({}) - ({}) {}", sectionKey(mine.source), sectionKey(theirs.source), plan.value.unit),
+            .section = plainSection({whole.y.size(), whole.x.size()}, 1, plan.isImage ? 0 : -1)};
+        if (mine.source.array) {
+            source.array = pool.share<Array>(source.key, [=] {
+                Array levels = levelsToSubtract(mine, roundOff);
+                const Array others = levelsToSubtract(theirs, roundOff);
+                double* const first = levels.data<double>();
+                std::transform(first, first + levels.size(), others.data<double>(), first, std::minus<>());
+                return levels;
+            });
+        }
+        plan.layers[i] = {.source = source,
+                          .quantity = Quantity::Real,
+                          .label = mine.label,
+                          .colour = mine.colour,
+                          .positiveCount = mine.positiveCount,
+                          .dataUnit = mine.dataUnit,
+                          .shownUnit = isInDecibels ? std::nullopt : mine.shownUnit};
+    }
+    plan.title += " minus pinned";
+    plan.value = {.name = "Difference", .unit = isInDecibels ? "dB" : plan.value.unit};
+    plan.rangeRule = RangeRule::Signed;
+    plan.isDifference = true;
+    plan.showsGaps |= pinned.showsGaps;
+    plan.hasLevelRange = false;
+    plan.rangeLow = plan.rangeHigh = std::nullopt;
+    plan.strongest = plan.topLevel = nullptr;
+}
+
+void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
+    if (plan.isImage) {
+        plan.notes.emplace_back("choose Difference to compare with the pinned image");
+        return;
+    }
+    const double offset = (pinned.x.first - plan.x.first) / plan.x.step;
+    const double stretch = pinned.x.step / plan.x.step;
+    if (!(stretch > 0) || pinned.x.mode != plan.x.mode) {
+        plan.notes.emplace_back("the pinned result has another frequency axis");
+        return;
+    }
+    std::vector<Layer> layers = pinned.layers;
+    for (Layer& layer : layers) {
+        layer.label = layer.label.empty() ? "pinned" : "pinned " + layer.label;
+        layer.colour += static_cast<int>(plan.layers.size());
+        layer.offset = offset;
+        layer.stretch = stretch;
+        layer.bins.reset();
+    }
+    for (Layer& layer : plan.layers)
+        layers.emplace_back(layer).label = layer.label.empty() ? "current" : layer.label;
+    plan.layers = std::move(layers);
+
+    const bool isZoomed = plan.x.home != plan.x.extent;
+    const Interval home = plan.x.home;
+    const double lowest = plan.x.mode == FrequencyAxis::Linear ? 0 : 1;
+    plan.x.cover(
+        {std::min(lowest, offset + lowest * stretch),
+         std::max(static_cast<double>(plan.x.length - 1), offset + static_cast<double>(pinned.x.length - 1) * stretch)},
+        false);
+    if (isZoomed)
+        plan.x.home = home;
+}
+
+} // namespace
+
+Result withAxisUnitsOf(const Result& current, Result pinned) {
+    const auto convert = [&](int from, int to, bool isTransformed) {
+        Axis& input = pinned.resolved.inputAxes[from];
+        const std::string& unit = current.resolved.inputAxes[to].unit;
+        const std::optional<double> factor = unitFactor(input.unit, unit);
+        if (!factor)
+            return;
+        input = {input.name, input.step * *factor, input.origin * *factor, unit, input.centreFrequency / *factor};
+        pinned.resolved.outputAxes[from] =
+            isTransformed ? reciprocalAxis(input, pinned.resolved.spec.shape[from]) : input;
+    };
+    const std::vector<int> from = frequencyAxes(pinned);
+    const std::vector<int> to = frequencyAxes(current);
+    for (std::size_t i = 0; i < from.size() && from.size() == to.size(); ++i)
+        convert(from[i], to[i], true);
+    if (pinned.resolved.segmentAxis >= 0 && current.resolved.segmentAxis >= 0)
+        convert(pinned.resolved.segmentAxis, current.resolved.segmentAxis, false);
+    return pinned;
+}
+
+void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool) {
+    if (!pinned.layers.front().source.array)
+        return;
+    const bool sharesUnits = plan.value.unit == pinned.value.unit &&
+                             std::ranges::find_first_of(plan.layers, pinned.layers, mayShareUnit) != plan.layers.end();
+    if (plan.isImage != pinned.isImage || plan.x.unit != pinned.x.unit || !sharesUnits)
+        plan.notes.emplace_back("the pinned result has other axes or units");
+    else if (comparison == Comparison::Difference)
+        subtractPinned(plan, pinned, pool);
+    else
+        overlayPinned(plan, pinned);
+}
+
+} // namespace fftx

@@ -1,0 +1,205 @@
+#include "scene/Planner.h"
+
+#include "core/Sampling.h"
+#include "products/PartialSum.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace fftx {
+namespace {
+
+/// Beyond this, drawing the data around a selection would take longer than transforming the selection.
+constexpr Index mostContextElements = Index{1} << 27;
+
+/// The data's axis behind one of the result's, which may have gained an axis of segments.
+int dataAxisOf(const Result& result, int axis) {
+    const int segmentAxis = result.resolved.segmentAxis;
+    return segmentAxis >= 0 && axis > segmentAxis ? axis - 1 : axis;
+}
+
+SourceRange slicedRange(const Job& job, int axis) {
+    const Slice slice = axis < std::ssize(job.prepare.slice) ? job.prepare.slice[axis] : Slice{};
+    const Layout line = Layout{{job.data.values.shape()[axis]}, {1}}.sliced({slice});
+    return {axis, line.offset, slice.step, line.shape[0]};
+}
+
+Interval placesOfRange(const SourceRange& range) {
+    return {static_cast<double>(range.start) - 0.5, static_cast<double>(range.start + range.count) - 0.5};
+}
+
+bool isRolled(const ResolvedJob& job) {
+    return std::ranges::any_of(job.roll, [](Index shift) { return shift != 0; });
+}
+
+std::string preparationNote(const PrepareSettings& prepare) {
+    std::vector<std::string> steps;
+    if (prepare.detrend != Detrend::None)
+        steps.emplace_back("detrended");
+    if (prepare.window.kind != WindowKind::None)
+        steps.emplace_back("windowed");
+    if (prepare.pad.mode != PadMode::None)
+        steps.emplace_back("padded");
+    return fmt::format("{}", fmt::join(steps, ", "));
+}
+
+} // namespace
+
+std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
+    std::vector<Slice> slices = plan.slices;
+    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
+        const SourceRange& range = plan.selectable[i];
+        const auto position = [&](double place) {
+            return std::clamp<Index>(std::llround(place + 0.5), 0, range.count);
+        };
+        const Index begin = position(i == 0 ? region.left() : region.top());
+        const Index end = position(i == 0 ? region.right() : region.bottom());
+        if (end - begin < 2)
+            return {};
+        const Index stop = range.start + (end - 1) * range.step + (range.step > 0 ? 1 : -1);
+        slices.resize(std::max<std::size_t>(slices.size(), range.axis + 1));
+        // A stop of -1 would count from the end.
+        slices[range.axis] = {range.start + begin * range.step, stop < 0 ? std::nullopt : std::optional(stop),
+                              range.step};
+    }
+    return slices;
+}
+
+PlotPlan Planner::inputPlan() const {
+    const Result& result = m_scene.result;
+    const PlotSource input = sourceOf(Stage::Input);
+    PlotPlan plan = framed(m_scene.input, m_scene.xAxis, m_scene.yAxis);
+    if (plan.isSpectrum) {
+        const bool isLinear = m_scene.view.linear;
+        plan.title = "Input spectrum";
+        plan.value = {.name = "Magnitude", .unit = isLinear ? "" : "dB"};
+        plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
+        plan.colourMap = m_scene.view.colourMap;
+        addChannels(plan, {input, isLinear ? Quantity::Magnitude : Quantity::Decibels, 1, input});
+        plan.strongest = strongestOf(plan, input);
+        sumLayers(plan);
+        return plan;
+    }
+
+    plan.value = {.name = "Value"};
+    const bool hasParts = isComplex(result.resolved.source.dtype());
+    addChannels(plan, {.source = input, .quantity = Quantity::MeanReal, .label = hasParts ? "real" : ""});
+    if (hasParts && plan.isImage)
+        plan.notes.emplace_back("real part");
+    else if (hasParts)
+        addChannels(plan, {.source = input, .quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
+
+    plan.slices = result.job.prepare.slice;
+    for (int axis : {m_scene.xAxis, m_scene.yAxis}) {
+        if (axis >= 0)
+            plan.selectable.push_back(slicedRange(result.job, dataAxisOf(result, axis)));
+    }
+    if (!showPartialSum(plan) && !showSource(plan)) {
+        if (const std::string note = preparationNote(result.job.prepare); !note.empty())
+            plan.notes.push_back(note);
+        if (isRolled(result.resolved))
+            plan.selectable.clear();
+    }
+    sumLayers(plan);
+    return plan;
+}
+
+bool Planner::showPartialSum(PlotPlan& plan) const {
+    const Index terms = m_scene.view.terms;
+    if (terms == 0 || !m_scene.isForward)
+        return false;
+    const PlotSource output = sourceOf(Stage::Output);
+    PlotSource rebuilt{.key = fmt::format("{} > terms {} {}", output.key, terms, m_scene.result.resolved.spec.shape)};
+    if (output.array)
+        rebuilt.array =
+            m_pool.share<Array>(rebuilt.key, [result = m_scene.result, terms] { return partialSum(result, terms); });
+    rebuilt = converted(rebuilt);
+
+    const std::vector<Layer> originals = std::exchange(plan.layers, {});
+    for (std::size_t i = 0; i < originals.size() && !plan.isImage; ++i)
+        plan.layers.push_back({.source = originals[i].source,
+                               .quantity = originals[i].quantity,
+                               .colour = -1,
+                               .channel = originals[i].channel});
+    for (const Layer& original : originals) {
+        rebuilt.section = original.source.section;
+        plan.layers.emplace_back(original).source = rebuilt;
+    }
+    plan.notes.push_back(
+        fmt::format("rebuilt from {} {}{}", terms, plan.isImage ? "ring" : "term", terms == 1 ? "" : "s"));
+    plan.selectable.clear();
+    return true;
+}
+
+bool Planner::showSource(PlotPlan& plan) const {
+    const Result& result = m_scene.result;
+    const Dataset& data = result.job.data;
+    const int segmentAxis = result.resolved.segmentAxis;
+    const auto leavesOut = [&](const SourceRange& range) { return range.count < data.values.shape()[range.axis]; };
+    const bool showsContext =
+        std::ranges::any_of(plan.selectable, leavesOut) && data.values.size() <= mostContextElements &&
+        std::ranges::all_of(plan.selectable, [](const SourceRange& range) { return range.step == 1; });
+    const bool showsGaps = data.sampling && !data.sampling->measured.isNull();
+    if (!showsContext && segmentAxis < 0 && !showsGaps)
+        return false;
+
+    std::vector<Slice> slices = plan.slices;
+    slices.resize(data.values.rank());
+    for (const SourceRange& range : plan.selectable)
+        slices[range.axis] = showsContext ? Slice{} : slices[range.axis];
+    Array values = (showsGaps ? data.sampling->measured : data.values).sliced(slices);
+    if (segmentAxis >= 0) {
+        // A stand-in for the segment axis keeps the axes numbered as the result's are.
+        Layout layout = values.layout();
+        layout.shape.insert(layout.shape.begin() + segmentAxis, 1);
+        layout.strides.insert(layout.strides.begin() + segmentAxis, 0);
+        values = values.viewed(layout);
+        std::erase(plan.fixedAxes, segmentAxis);
+    }
+    for (int axis : plan.fixedAxes) {
+        if (m_scene.input.section.axes[axis].position >= values.shape()[axis])
+            return false; // The slice that is shown lies in the padding.
+    }
+
+    plan.showsGaps = showsGaps;
+    if (showsGaps)
+        plan.notes.emplace_back("as measured");
+    const std::vector<Layer> prepared = plan.layers;
+    for (Layer& layer : plan.layers) {
+        Section section = layer.source.section;
+        for (int axis = 0; axis < values.rank(); ++axis) {
+            section.axes[axis].length = values.shape()[axis];
+            section.axes[axis].position = axis == segmentAxis ? 0 : section.axes[axis].position;
+        }
+        layer.source = sourceOf(values, std::nullopt, section);
+    }
+    if (showsContext) {
+        const Interval x = placesOfRange(plan.selectable.front());
+        const Interval y = placesOfRange(plan.selectable.back());
+        plan.selection = QRectF(x.low, y.low, x.size(), y.size());
+    }
+    if (showsContext && !plan.isImage && segmentAxis < 0 && !isRolled(result.resolved) && !showsGaps) {
+        for (std::size_t i = 0; i < prepared.size(); ++i) {
+            plan.layers[i].colour = -1;
+            plan.layers[i].label.clear();
+            plan.layers.emplace_back(prepared[i]).offset = static_cast<double>(plan.selectable.front().start);
+        }
+    }
+
+    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
+        SourceRange& range = plan.selectable[i];
+        if (showsContext)
+            range = {range.axis, 0, 1, data.values.shape()[range.axis]};
+        Axis calibration = data.axes[range.axis];
+        calibration.origin += static_cast<double>(range.start) * calibration.step;
+        calibration.step *= static_cast<double>(range.step);
+        PlotAxis& axis = i == 0 ? plan.x : plan.y;
+        axis = sampleAxis(calibration, range.count, plan.isImage);
+        axis.runsDown = i == 1 && !calibration.runsUpward;
+        axis.zoomKey = fmt::format("samples {} {} 0", range.axis, range.count);
+    }
+    plan.cellAspect = plan.isImage ? trueCellAspect(plan.x, plan.y) : 0;
+    return true;
+}
+
+} // namespace fftx

@@ -1,0 +1,209 @@
+#include "scene/Picture.h"
+
+#include "analysis/Cells.h"
+#include "scene/Colouring.h"
+#include "scene/ValueRange.h"
+
+#include <cmath>
+#include <limits>
+
+namespace fftx {
+namespace {
+
+Index clampedIndex(double position, Index low, Index high) {
+    return static_cast<Index>(std::clamp(position, static_cast<double>(low), static_cast<double>(high)));
+}
+
+Span cellsUnder(Interval view, Index length) {
+    const Index begin = clampedIndex(std::floor(view.low + 0.5), 0, length - 1);
+    return {begin, clampedIndex(std::ceil(view.high + 0.5), begin + 1, length)};
+}
+
+double placeInPlot(const PlotPlan& plan, const Layer& layer, double position) {
+    return plan.x.placeOf(layer.offset + position * layer.stretch);
+}
+
+/// Frames have equal cells, so a logarithmic axis takes one frame for each octave.
+std::vector<FrameRequest> traceRequests(const PlotPlan& plan, const Layer& layer, Interval view, int cells) {
+    const Section& section = layer.source.section;
+    const ShownAxis& axis = section.axes[section.xAxis];
+    const bool isLinear = plan.x.mode == FrequencyAxis::Linear;
+    const Index lowest = isLinear ? 0 : 1;
+    const Index length = layer.positiveCount == 0 ? axis.length : layer.positiveCount;
+    const auto positionAt = [&](double place) { return (plan.x.positionAt(place) - layer.offset) / layer.stretch; };
+    const auto [low, high] = std::minmax({positionAt(view.low), positionAt(view.high)});
+    const Index end = clampedIndex(std::ceil(high) + 1, 0, length);
+
+    std::vector<FrameRequest> requests;
+    for (Index begin = clampedIndex(std::floor(low), lowest, length); begin < end;) {
+        const Span span{begin, isLinear ? end : std::min(end, 2 * begin)};
+        const double places = std::abs(placeInPlot(plan, layer, static_cast<double>(span.end)) -
+                                       placeInPlot(plan, layer, static_cast<double>(span.begin)));
+        const Index width =
+            clampedIndex(std::ceil(cells * places / view.size() * (isLinear ? 1 : 1.45)), 1, Index{2} * cells);
+        // Cells of one or two bins draw worse than the bins themselves.
+        requests.push_back({section,
+                            layer.quantity,
+                            span,
+                            {},
+                            static_cast<int>(span.size() <= 2 * width ? span.size() : width),
+                            1,
+                            plan.showsGaps});
+        begin = span.end;
+    }
+    return requests;
+}
+
+std::vector<FrameRequest> requestsInView(const PlotPlan& plan, const Layer& layer, const Viewport& viewport) {
+    if (!plan.isImage)
+        return traceRequests(plan, layer, viewport.x, viewport.cells.width());
+    // Averages lose nothing in fine cells, where a lone peak would become too small to see.
+    const QSize cells = layer.quantity == Quantity::MeanReal ? viewport.pixels : viewport.cells;
+    return {{layer.source.section, layer.quantity, cellsUnder(viewport.x, plan.x.length),
+             cellsUnder(viewport.y, plan.y.length), cells.width(), cells.height()}};
+}
+
+Viewport wholeViewport(const PlotPlan& plan, Viewport viewport) {
+    viewport.x = plan.x.extent;
+    viewport.y = plan.y.extent;
+    return viewport;
+}
+
+/// Minus infinity counts as a number, as it is the level of an empty bin.
+bool holdsNoNumber(const Frame& frame) {
+    const auto areAllSpoilt = [&](const auto* values) {
+        return std::none_of(values, values + frame.values.size(), [](double value) { return value < HUGE_VAL; });
+    };
+    return frame.values.dtype() == DType::Float32 ? areAllSpoilt(frame.values.data<float>())
+                                                  : areAllSpoilt(frame.values.data<double>());
+}
+
+class PictureMaker {
+public:
+    PictureMaker(Picture& picture, const FrameSupplier& frameOf)
+        : m_picture(picture), m_plan(*picture.plan), m_frameOf(frameOf) {}
+
+    void make(std::optional<Interval> leastRange) {
+        const Viewport& viewport = m_picture.viewport;
+        const Viewport whole = wholeViewport(m_plan, viewport);
+        RangeSurvey survey;
+        bool isSpoilt = m_plan.isSpectrum && !m_plan.layers.empty();
+        std::vector<std::vector<Frame>> frames;
+        for (const Layer& layer : m_plan.layers) {
+            frames.push_back(framesFor(layer, whole));
+            for (const Frame& frame : frames.back())
+                survey.add(frame, layer);
+            isSpoilt = isSpoilt && !frames.back().empty() && std::ranges::all_of(frames.back(), holdsNoNumber);
+            if (whole != viewport)
+                frames.back() = framesFor(layer, viewport);
+        }
+        if (isSpoilt) {
+            m_picture.message = "Nothing to draw: one NaN or Inf in the data spoils every bin of its transform.";
+            return;
+        }
+        // Finding the strongest bin takes a pass over the data, which levels can do without.
+        const bool needsFloor = m_plan.rangeRule != RangeRule::Decibels && m_plan.rangeRule != RangeRule::FromZero;
+        survey.strongestBin = m_plan.strongest && needsFloor ? m_plan.strongest->get() : survey.strongestBin;
+        m_phaseFloor = m_plan.roundOff * survey.strongestBin;
+        if (m_plan.binScale && m_plan.rangeRule == RangeRule::Signed) // The parts of the bins are shown scaled.
+            survey.strongestBin *= m_plan.binScale->get().levels.gain;
+
+        if (m_plan.peaks) {
+            for (const MeasuredPeak& peak : m_plan.peaks->get())
+                m_picture.peaks.push_back(m_plan.markOf(peak));
+        }
+        ValueRange range = rangeFor(m_plan, survey);
+        if (leastRange) {
+            range.interval = {m_plan.rangeLow.value_or(std::min(range.interval.low, leastRange->low)),
+                              m_plan.rangeHigh.value_or(std::max(range.interval.high, leastRange->high))};
+        }
+        m_picture.range = viewport.values.value_or(range.interval);
+        m_picture.colourMap = range.colourMap;
+        if (m_plan.kind == PlotKind::Error && survey.isAllZero)
+            m_picture.notes.emplace_back("exact here, or not among the transforms checked");
+
+        if (m_plan.isImage)
+            m_hidesPhase = colourImage(m_picture, frames.front().front(), m_phaseFloor);
+        for (std::size_t i = 0; !m_plan.isImage && i < frames.size(); ++i)
+            m_picture.curves.push_back(curveOf(m_plan.layers[i], frames[i]));
+        if (m_hidesPhase)
+            m_picture.notes.emplace_back("blank where the bin is round-off");
+    }
+
+private:
+    std::vector<Frame> framesFor(const Layer& layer, const Viewport& viewport) const {
+        std::vector<Frame> frames;
+        for (const FrameRequest& request : requestsInView(m_plan, layer, viewport))
+            frames.push_back(m_frameOf(layer.source, request));
+        return frames;
+    }
+
+    /// The magnitudes that decide where a phase trace is hidden; null for other traces.
+    Array magnitudesBehind(const Layer& layer, const Frame& frame) const {
+        if (m_plan.kind != PlotKind::Phase)
+            return {};
+        if (layer.quantity == Quantity::Phase)
+            return frame.companion.copy(DType::Float64);
+        const int cells = static_cast<int>(frame.values.size());
+        return m_frameOf(*layer.bins, {layer.bins->section, Quantity::Magnitude, frame.x, {}, cells})
+            .values.copy(DType::Float64);
+    }
+
+    Curve curveOf(const Layer& layer, const std::vector<Frame>& frames) {
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        Curve curve{.colour = layer.colour};
+        for (const Frame& frame : frames) {
+            const Cells cells{frame.x, frame.values.size()};
+            const Array highArray = frame.values.copy(DType::Float64);
+            const Array lowArray = layer.quantity == Quantity::Phase ? highArray : frame.companion.copy(DType::Float64);
+            const Array magnitudes = magnitudesBehind(layer, frame);
+            const double* const highs = highArray.data<double>();
+            const double* const lows = lowArray.data<double>();
+            curve.isExact &= cells.count == frame.x.size();
+            for (Index cell = 0; cell < cells.count; ++cell) {
+                const double middle = static_cast<double>(cells.edge(cell) + cells.edge(cell + 1) - 1) / 2;
+                CurvePoint point{placeInPlot(m_plan, layer, middle), lows[cell] * layer.factor,
+                                 highs[cell] * layer.factor};
+                const bool isZeroLevel = layer.quantity == Quantity::Decibels;
+                if (std::isnan(point.high) || point.high == infinity || (point.low == -infinity && !isZeroLevel)) {
+                    point.low = point.high = std::numeric_limits<double>::quiet_NaN();
+                    m_picture.hasNan |= !m_plan.showsGaps;
+                }
+                point.isHidden =
+                    cell < magnitudes.size() && !magnitudes.isNull() && magnitudes.data<double>()[cell] <= m_phaseFloor;
+                m_hidesPhase |= point.isHidden;
+                curve.points.push_back(point);
+            }
+        }
+        if (m_plan.x.mode == FrequencyAxis::Period)
+            std::ranges::reverse(curve.points);
+        return curve;
+    }
+
+    Picture& m_picture;
+    const PlotPlan& m_plan;
+    const FrameSupplier& m_frameOf;
+    double m_phaseFloor = 0;
+    bool m_hidesPhase = false;
+};
+
+} // namespace
+
+std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer, const Viewport& viewport) {
+    std::vector<FrameRequest> requests = requestsInView(plan, layer, wholeViewport(plan, viewport));
+    for (const FrameRequest& request : requestsInView(plan, layer, viewport)) {
+        if (!std::ranges::count(requests, request))
+            requests.push_back(request);
+    }
+    return requests;
+}
+
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
+                    std::optional<Interval> leastRange) {
+    Picture picture{plan, viewport, plan->message};
+    if (picture.message.empty())
+        PictureMaker(picture, frameOf).make(leastRange);
+    return picture;
+}
+
+} // namespace fftx

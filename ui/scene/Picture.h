@@ -1,0 +1,76 @@
+#pragma once
+
+#include "scene/PlotPlan.h"
+
+#include <QImage>
+
+namespace fftx {
+
+/// What is in view, and how finely it is drawn.
+struct Viewport {
+    Interval x;
+    Interval y;
+    /// Unset takes the plan's range.
+    std::optional<Interval> values;
+    /// The data's area in device pixels, and the most cells to draw there.
+    QSize pixels{1, 1};
+    QSize cells{1, 1};
+
+    bool operator==(const Viewport&) const = default;
+};
+
+/// The range of a trace at one place; NaN for both if a bin there is NaN or infinite.
+struct CurvePoint {
+    double place = 0;
+    double low = 0;
+    double high = 0;
+    /// Round-off, whose phase is not drawn.
+    bool isHidden = false;
+};
+
+struct Curve {
+    int colour = 0;
+    /// From left to right.
+    std::vector<CurvePoint> points;
+    /// Whether each point is one bin.
+    bool isExact = true;
+};
+
+/// A plan's values, reduced and coloured for one viewport.
+struct Picture {
+    PlanPointer plan;
+    Viewport viewport;
+    /// Stands in for the data: the plan's message, or why the picture could not be made.
+    std::string message;
+    std::vector<std::string> notes;
+    Interval range;
+    bool hasNan = false;
+
+    std::vector<Curve> curves;
+
+    /// Covers the viewport exactly, one pixel for each device pixel.
+    QImage image;
+    std::string colourMap;
+    /// The share of the tallest bar for equal parts of the range, and whether values lie beyond its ends.
+    std::vector<double> histogram;
+    bool exceedsLow = false;
+    bool exceedsHigh = false;
+
+    std::vector<PeakMark> peaks;
+};
+
+using PicturePointer = std::shared_ptr<const Picture>;
+
+/// The frames that makePicture() will ask of a layer's source: the whole section, for the range, then those in view.
+std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer, const Viewport& viewport);
+
+using FrameSupplier = std::function<Frame(const PlotSource&, const FrameRequest&)>;
+
+/// Reads values, so it can take a while; any thread may call it. An automatic range covers `leastRange` too.
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
+                    std::optional<Interval> leastRange = {});
+
+/// Marks NaN and infinity in every plot. No colour map holds it.
+inline constexpr QRgb nanColour = 0xffff00ff;
+
+} // namespace fftx

@@ -1,0 +1,169 @@
+#pragma once
+
+#include "analysis/Levels.h"
+#include "pipeline/Pipeline.h"
+#include "products/PeakMeasurement.h"
+#include "scene/Lazy.h"
+#include "scene/PlotAxis.h"
+
+#include <QLineF>
+#include <QRectF>
+
+#include <QLineF>
+#include <QRectF>
+
+namespace fftx {
+
+/// An array that a plot reads: a stage of the pipeline, or something derived from one.
+struct PlotSource {
+    /// Null while the stage that it depends on has not reached the host.
+    LazyPointer<Array> array;
+    /// Set if it is the stage itself, whose frames the pipeline can supply meanwhile.
+    std::optional<Stage> stage;
+    /// Identifies the values in a LazyPool.
+    std::string key;
+    Section section;
+};
+
+/// One trace, or the image.
+struct Layer {
+    PlotSource source;
+    Quantity quantity = Quantity::Magnitude;
+    /// Turns a frame's values into the unit shown.
+    double factor = 1;
+    /// The complex bins at the same positions, if there are any. They tell the phase, and where it is round-off.
+    std::optional<PlotSource> bins;
+    std::string label;
+    /// For Theme::series(); -1 is grey.
+    int colour = 0;
+    /// The layer's position p lies at the plot's position `offset + p * stretch`.
+    double offset = 0;
+    double stretch = 1;
+    /// The positions that a logarithmic axis can show, which leave out negative frequencies; zero for all.
+    Index positiveCount = 0;
+
+    /// Its channel where several are drawn together, or -1.
+    Index channel = -1;
+    /// The unit of the samples behind it and that of their linear levels, after any prefix has been converted.
+    std::string dataUnit;
+    std::string levelUnit;
+    /// Its own among the units of the plot's values.
+    std::optional<std::string> shownUnit;
+};
+
+/// What the complex bins of a forward transform stand for.
+struct BinScale {
+    Scale scale = Scale::Raw;
+    LevelRule levels;
+    /// Turns a bin's magnitude into its two-sided amplitude.
+    double amplitudeGain = 1;
+};
+
+/// How the range of values follows the data.
+enum class RangeRule {
+    Decibels,
+    FromZero,
+    /// Symmetric about zero in an image.
+    Signed,
+    /// From the least value to the greatest; an image of clearly signed data is symmetric instead.
+    Signal,
+    /// Wrapped phase, in degrees.
+    Turn,
+};
+
+/// A peak, ready to show.
+struct PeakMark {
+    /// Its place; unset if it lies in another slice.
+    std::optional<QPointF> place;
+    std::string frequency;
+    std::string period;
+    std::string level;
+    std::string channel;
+    /// What the plot writes beside it.
+    std::vector<std::string> caption;
+};
+
+/// How the positions along an axis of the input plot relate to the data before slicing.
+struct SourceRange {
+    int axis = 0;
+    Index start = 0;
+    Index step = 1;
+    Index count = 1;
+};
+
+/// Everything about a plot that can be known without reading values. Plans are cheap, and never change once shared.
+struct PlotPlan {
+    PlotKind kind = PlotKind::Magnitude;
+    std::string title;
+    std::vector<std::string> notes;
+    /// Stands in for the picture, if there can be none.
+    std::string message;
+
+    bool isImage = false;
+    bool isSpectrum = false;
+    /// NaN stands where nothing was measured, and not for a fault.
+    bool showsGaps = false;
+    /// Whether it shows a sum along an axis, and whether the pinned result has been subtracted.
+    bool isSum = false;
+    bool isDifference = false;
+    PlotAxis x;
+    /// Of images only.
+    PlotAxis y;
+    /// The vertical axis of a trace, or the colour bar.
+    PlotAxis value;
+    /// An image's cell height over its width; zero fills the space.
+    double cellAspect = 0;
+    std::vector<Layer> layers;
+    /// The array axes on which the plot shows one position.
+    std::vector<int> fixedAxes;
+
+    RangeRule rangeRule = RangeRule::Signal;
+    /// Whether the range belongs to the view settings, and the ends that they fix.
+    bool hasLevelRange = false;
+    std::optional<double> rangeLow;
+    std::optional<double> rangeHigh;
+    std::string colourMap;
+    /// The strongest bin of the transform that is shown, and the share of it that is round-off.
+    LazyPointer<double> strongest;
+    double roundOff = 0;
+    /// The highest linear level of a volume, which tops the range of each of its slices.
+    LazyPointer<double> topLevel;
+    /// For the layers' `bins`, so that the cursor gives a bin one level in every plot.
+    LazyPointer<BinScale> binScale;
+
+    LazyPointer<std::vector<MeasuredPeak>> peaks;
+    std::function<PeakMark(const MeasuredPeak&)> markOf;
+    /// The path of the line profile, in places.
+    std::optional<QLineF> profileLine;
+
+    /// For x and then y, where dragging selects a slice; with the current slices and the places that they cover.
+    std::vector<SourceRange> selectable;
+    std::vector<Slice> slices;
+    std::optional<QRectF> selection;
+};
+
+using PlanPointer = std::shared_ptr<const PlotPlan>;
+
+/// An array axis that the plots do not span. Its position is `ViewSettings::positions[axis]`.
+struct AxisSlider {
+    int axis = 0;
+    QString name;
+    Index length = 1;
+    Index position = 0;
+    /// The position in words: "3", "left" or "0.25 1/µm".
+    QString positionText;
+
+    bool operator==(const AxisSlider&) const = default;
+};
+
+struct StageRequest {
+    Stage stage = Stage::Output;
+    FrameRequest request;
+
+    bool operator==(const StageRequest&) const = default;
+};
+
+/// "Magnitude", for menus.
+QString plotTitle(PlotKind kind);
+
+} // namespace fftx

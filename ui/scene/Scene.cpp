@@ -1,0 +1,243 @@
+#include "scene/Scene.h"
+
+#include "analysis/Units.h"
+#include "core/Spec.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+/// More traces than there are colours could not be told apart.
+constexpr Index mostChannelsTogether = 8;
+
+/// "frequency" gets a capital; "x frequency" does not.
+std::string axisHeading(std::string name) {
+    if (name.size() > 1 && name[1] != ' ' && name[0] >= 'a' && name[0] <= 'z')
+        name[0] = static_cast<char>(name[0] - 'a' + 'A');
+    return name;
+}
+
+/// -1 for an axis that the array lacks, as when settings outlive their data.
+int existingAxis(int axis, int rank) {
+    return axis < -rank || axis >= rank ? -1 : (axis + rank) % rank;
+}
+
+void chooseSpannedAxes(Scene& scene) {
+    const Shape& shape = scene.result.resolved.spec.shape;
+    const int rank = static_cast<int>(shape.size());
+    scene.sumAxis = scene.view.sumAxis ? existingAxis(*scene.view.sumAxis, rank) : -1;
+
+    const std::vector<int> transformed = frequencyAxes(scene.result);
+    std::vector<int> axes = transformed;
+    std::erase_if(axes, [&](int axis) { return shape[axis] == 1; });
+    scene.isOneSided = showsOneSide(scene.result.resolved.spec);
+    if (axes.empty())
+        axes = {transformed.back()};
+    if (axes.size() > 1)
+        std::erase(axes, scene.sumAxis);
+    scene.xAxis = axes.back();
+    scene.yAxis = axes.size() > 1 ? axes[axes.size() - 2] : -1;
+
+    if (const std::vector<int>& plane = scene.view.plane; plane.size() == 2 && scene.result.resolved.segmentAxis < 0) {
+        const int rows = existingAxis(plane[0], rank);
+        const int columns = existingAxis(plane[1], rank);
+        if (rows >= 0 && columns >= 0 && rows != columns)
+            std::tie(scene.yAxis, scene.xAxis) = std::pair(rows, columns);
+    }
+    if (scene.sumAxis == scene.xAxis || scene.sumAxis == scene.yAxis || scene.result.resolved.segmentAxis >= 0)
+        scene.sumAxis = -1;
+    for (int axis : axes) {
+        if (axis != scene.xAxis && axis != scene.yAxis)
+            scene.depthAxis = axis;
+    }
+    const int channels = channelAxisOf(scene.result);
+    if (channels >= 0 && !scene.isImage() && channels != scene.sumAxis && shape[channels] <= mostChannelsTogether &&
+        !isTransformed(scene.result.resolved.spec, channels))
+        scene.channelAxis = channels;
+}
+
+/// An oscilloscope's capture holds a few cycles in thousands of samples, which a linear axis would crowd into its first
+/// pixel. Such a recording hardly changes within 50 samples. This reads a few short stretches of the data and not the
+/// spectrum, so the answer is quick, and stays the same while a range is dragged.
+bool liesInLowestBins(const Scene& scene) {
+    constexpr Index stretch = 50;
+    const Dataset& data = scene.result.job.data;
+    if (!scene.isOneSided || !scene.isForward || scene.result.resolved.segmentAxis >= 0 || data.unit == "FS" ||
+        data.axes[scene.xAxis].unit.empty() || data.values.shape()[scene.xAxis] < 20 * stretch)
+        return false;
+    const Index length = data.values.shape()[scene.xAxis];
+    const Index stretches = std::min<Index>(length / stretch, 101);
+    Shape position(data.values.shape().size());
+    const double first = data.values.value(position).real();
+    double sum = 0;
+    double squares = 0;
+    double squaredMeans = 0;
+    for (Index i = 0; i < stretches; ++i) {
+        double own = 0;
+        for (Index k = 0; k < stretch; ++k) {
+            position[scene.xAxis] = i * (length / stretches) + k;
+            const double value = data.values.value(position).real() - first;
+            own += value;
+            squares += value * value;
+        }
+        sum += own;
+        squaredMeans += own * own / stretch;
+    }
+    const double offset = sum * sum / static_cast<double>(stretches * stretch);
+    return squaredMeans - offset > 0.85 * (squares - offset);
+}
+
+Side layOutSide(const Scene& scene, Stage stage) {
+    const ResolvedJob& job = scene.result.resolved;
+    Side side{stage,
+              (stage == Stage::Output) == scene.isForward,
+              {{}, scene.xAxis, scene.yAxis},
+              stage == Stage::Input ? job.inputAxes : job.outputAxes};
+    const int halved = halvedAxis(job.spec);
+    const bool isLogarithmic = !scene.isImage() && scene.view.frequencyAxis != FrequencyAxis::Linear;
+    for (int axis = 0; axis < std::ssize(job.spec.shape); ++axis) {
+        ShownAxis shown{.length = job.spec.shape[axis], .transformed = isTransformed(job.spec, axis)};
+        const bool canCentre = shown.transformed && !scene.view.rawOrder;
+        const Index asked = axis < std::ssize(scene.view.positions) ? scene.view.positions[axis] : -1;
+        shown.position = asked >= 0 ? asked : canCentre ? shown.length / 2 : 0;
+        if (side.isSpectrum && axis == halved && scene.isOneSided)
+            shown.length = shown.length / 2 + 1;
+        else if (side.isSpectrum && canCentre && !(isLogarithmic && axis == scene.xAxis))
+            shown.rotation = (shown.length + 1) / 2 % shown.length;
+        shown.position = std::min(shown.position, shown.length - 1);
+        side.section.axes.push_back(shown);
+
+        // Uncalibrated input to an inverse transform counts bins, and its output samples.
+        if (!scene.isForward && shown.transformed && job.inputAxes[axis].unit.empty() &&
+            job.inputAxes[axis].step == 1) {
+            const std::string suffix = job.spec.axes.size() > 1 ? fmt::format(", axis {}", axis) : "";
+            side.axes[axis] = {.name = (side.isSpectrum ? "bin" : "sample") + suffix};
+        }
+    }
+    if (side.isSpectrum && !scene.isOneSided)
+        side.section.halvedAxis = halved;
+    return side;
+}
+
+} // namespace
+
+Scene::Scene(const Result& shown, const ViewSettings& settings)
+    : result(withCentreFrequency(shown, settings.centreFrequency)), view(settings),
+      isForward(shown.resolved.spec.direction == Direction::Forward),
+      scale(isForward ? settings.scale.value_or(Scale::Raw) : Scale::Raw) {
+    chooseSpannedAxes(*this);
+    if (!view.frequencyAxis)
+        view.frequencyAxis = liesInLowestBins(*this) ? FrequencyAxis::Log : FrequencyAxis::Linear;
+    input = layOutSide(*this, Stage::Input);
+    output = layOutSide(*this, Stage::Output);
+}
+
+std::string Scene::objectionTo(PlotKind kind) const {
+    const TransformSpec& spec = result.resolved.spec;
+    const bool isPlaneSpectrum = isForward && isImage() && isTransformed(spec, xAxis) && isTransformed(spec, yAxis);
+    switch (kind) {
+    case PlotKind::Phase:
+    case PlotKind::Imaginary: return spec.kind == Kind::C2R ? "The output of c2r is real." : "";
+    case PlotKind::Spectrogram:
+        return isForward && result.resolved.segmentAxis >= 0 ? "" : "It needs segments, such as --segment 1024.";
+    case PlotKind::Side:
+    case PlotKind::Top: return isImage() && depthAxis >= 0 ? "" : "It needs a transform over three axes.";
+    case PlotKind::Radial:
+    case PlotKind::Profile:
+        if (!isPlaneSpectrum)
+            return "It needs a forward transform over two axes or more.";
+        for (int axis : kind == PlotKind::Radial ? spec.axes : std::vector{yAxis}) {
+            if (spec.shape[axis] > 1 && output.axes[axis].unit != output.axes[xAxis].unit)
+                return "It needs the same unit on every transformed axis.";
+        }
+        return "";
+    default: return "";
+    }
+}
+
+std::vector<PlotKind> Scene::defaultPlots() const {
+    using enum PlotKind;
+    if (result.resolved.spec.kind == Kind::C2R)
+        return {Input, Real, Error};
+    if (!isForward)
+        return {Input, Real, Imaginary, Error};
+    if (result.resolved.segmentAxis >= 0)
+        return {Input, Spectrogram, Magnitude};
+    return {Input, Magnitude, Phase, Error};
+}
+
+std::string Scene::positionText(const Side& side, int arrayAxis) const {
+    const Index position = side.section.axes[arrayAxis].position;
+    const Axis& calibration = side.axes[arrayAxis];
+    if (const PlotAxis axis = plotAxis(side, arrayAxis, true); axis.bins)
+        return formatQuantity(axis.bins->frequencyAt(position), calibration.unit, 4);
+    if (!calibration.labels.empty())
+        return positionLabel(calibration, position);
+    const double value = calibration.origin + static_cast<double>(position) * calibration.step;
+    return formatQuantity(value, calibration.unit, digitsToResolve(value, calibration.step));
+}
+
+std::string Scene::describePosition(const Side& side, int axis) const {
+    return side.axes[axis].name + " = " + positionText(side, axis);
+}
+
+PlotAxis sampleAxis(const Axis& calibration, Index length, bool forImage) {
+    PlotAxis axis{axisHeading(calibration.name), calibration.unit, calibration.origin, calibration.step, length};
+    if (calibration.step == std::round(calibration.step) && (calibration.unit.empty() || calibration.unit == "px"))
+        axis.tickUnit = 1;
+    axis.cover({0, static_cast<double>(length - 1)}, forImage);
+    return axis;
+}
+
+PlotAxis Scene::plotAxis(const Side& side, int arrayAxis, bool forImage) const {
+    const ShownAxis& shown = side.section.axes[arrayAxis];
+    const Axis& calibration = side.axes[arrayAxis];
+    PlotAxis axis = sampleAxis(calibration, shown.length, forImage);
+    axis.zoomKey =
+        fmt::format("{} {} {} {}", side.isSpectrum ? "bins" : "samples", arrayAxis, shown.length, shown.rotation);
+    if (!side.isSpectrum || !shown.transformed)
+        return axis;
+
+    const Index fullLength = result.resolved.spec.shape[arrayAxis];
+    const bool isHalf = isOneSided && arrayAxis == halvedAxis(result.resolved.spec);
+    axis.bins = BinAxis{calibration, fullLength, shown.rotation, isHalf};
+    axis.first = axis.bins->frequencyAt(0);
+    if (!forImage && view.frequencyAxis != FrequencyAxis::Linear && shown.length > 2 && shown.rotation == 0) {
+        axis.length = isHalf ? shown.length : (fullLength + 1) / 2;
+        applyFrequencyMode(axis);
+    } else if (shown.rotation == 0 && !isHalf) {
+        // In the array's order, frequency jumps halfway along, so the axis counts bins.
+        axis.name = isImage() ? fmt::format("Bin, axis {}", arrayAxis) : "Bin";
+        std::tie(axis.unit, axis.first, axis.step, axis.tickUnit) = std::tuple("", 0, 1, 1);
+    }
+    return axis;
+}
+
+void Scene::applyFrequencyMode(PlotAxis& axis) const {
+    if (view.frequencyAxis == FrequencyAxis::Linear || axis.length < 2)
+        return;
+    axis.mode = view.frequencyAxis.value_or(FrequencyAxis::Linear);
+    if (axis.mode == FrequencyAxis::Period)
+        axis.name = "Period";
+    else if (axis.first != 0)
+        axis.name = "Offset from the centre frequency";
+    axis.first = 0;
+    axis.step = std::abs(axis.step);
+    axis.tickUnit = 0;
+    axis.zoomKey += " " + nameOf(axis.mode);
+    axis.cover({1, static_cast<double>(axis.length - 1)}, false);
+}
+
+void Scene::applyBand(PlotAxis& axis, std::size_t direction) const {
+    if (view.band.size() < 2 * direction + 2)
+        return;
+    const auto placeOf = [&](double frequency) { return axis.placeOf((frequency - axis.first) / axis.step); };
+    const auto [low, high] = std::minmax({placeOf(view.band[2 * direction]), placeOf(view.band[2 * direction + 1])});
+    if (low < axis.extent.high && high > axis.extent.low)
+        axis.home = axis.limited({std::max(low, axis.extent.low), std::min(high, axis.extent.high)});
+}
+
+} // namespace fftx

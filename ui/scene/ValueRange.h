@@ -1,0 +1,31 @@
+#pragma once
+
+#include "scene/PlotPlan.h"
+
+#include <limits>
+
+namespace fftx {
+
+/// What the frames of a whole plot hold, in the unit shown. Only finite values count.
+struct RangeSurvey {
+    double least = std::numeric_limits<double>::infinity();
+    double greatest = -std::numeric_limits<double>::infinity();
+    double secondGreatest = -std::numeric_limits<double>::infinity();
+    /// Enough of the cells for percentiles; of a trace, their maxima.
+    std::vector<double> sample;
+    bool isAllZero = true;
+    /// Found in frames of phase; otherwise zero unless the caller knows it.
+    double strongestBin = 0;
+
+    void add(const Frame& frame, const Layer& layer);
+};
+
+struct ValueRange {
+    Interval interval;
+    std::string colourMap;
+};
+
+/// The range that shows the data best, with any ends that the view settings fix. It is never empty.
+ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey);
+
+} // namespace fftx
