@@ -52,12 +52,14 @@ Array Array::zeros(DType dtype, const Shape& shape, Order order) {
 
 std::complex<double> Array::value(const Shape& position) const {
     std::complex<double> result;
-    rowConverter(m_dtype, DType::Complex128)(m_base + m_layout.offsetOf(position) * elementBytes(m_dtype), 1,
+    rowConverter(m_dtype, DType::Complex128)(base() + m_layout.offsetOf(position) * elementBytes(m_dtype), 1,
                                              reinterpret_cast<std::byte*>(&result), 1, 1);
     return result;
 }
 
 Array Array::copy(DType dtype, Order order) const {
+    if (isUnread())
+        refuseUnread();
     Array result = uninitialized(dtype, shape(), order);
     copyTo(result);
     return result;
@@ -74,7 +76,7 @@ void Array::copyTo(const Array& target) const {
     Layout to = target.layout();
     simplifyTogether(from, to);
     forEachRowPiece(from, to, [&](const Shape& position, Index count) {
-        convert(m_base + from.offsetOf(position) * sourceBytes, from.strides.back(),
+        convert(base() + from.offsetOf(position) * sourceBytes, from.strides.back(),
                 target.base() + to.offsetOf(position) * targetBytes, to.strides.back(), count);
     });
 }
@@ -82,6 +84,11 @@ void Array::copyTo(const Array& target) const {
 void Array::requireType(DType dtype) const {
     if (dtype != m_dtype)
         throw Error(ErrorCode::Usage, fmt::format("The array holds {}, not {}.", nameOf(m_dtype), nameOf(dtype)));
+}
+
+void Array::refuseUnread() {
+    throw Error(ErrorCode::TooLarge, "This needs all the values in memory, but the file is being read in parts.",
+                "Choose a part of it (--excerpt-length or --slice).");
 }
 
 } // namespace fftx

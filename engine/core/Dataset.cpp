@@ -1,5 +1,7 @@
 #include "core/Dataset.h"
 
+#include "core/Source.h"
+
 #include <cmath>
 
 namespace fftx {
@@ -33,6 +35,18 @@ Axis reciprocalAxis(const Axis& axis, Index length) {
     else
         result.name = axis.name + suffix;
     return result;
+}
+
+const Shape& Dataset::shape() const {
+    return source ? source->shape() : values.shape();
+}
+
+DType Dataset::dtype() const {
+    return source ? source->dtype() : values.dtype();
+}
+
+Array Dataset::view() const {
+    return source ? Array(source->dtype(), Layout::packed(source->shape(), source->order()), nullptr, source) : values;
 }
 
 Dataset plainDataset(Array values, std::string name) {

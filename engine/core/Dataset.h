@@ -32,6 +32,7 @@ std::string reciprocalUnit(const std::string& unit);
 Axis reciprocalAxis(const Axis& axis, Index length);
 
 struct Sampling;
+class Source;
 
 /// Values with their meaning. The values never change once a Dataset is shared.
 struct Dataset {
@@ -49,6 +50,15 @@ struct Dataset {
     std::vector<std::string> channelUnits;
     /// Set where `values` stand for rows with gaps or uneven times.
     std::shared_ptr<const Sampling> sampling;
+    /// Set in place of `values` for data that is read in ranges. Any thread may read it.
+    std::shared_ptr<Source> source;
+
+    /// These three serve both kinds.
+    bool isNull() const { return values.isNull() && !source; }
+    const Shape& shape() const;
+    DType dtype() const;
+    /// `values`, or an unread array that stands for `source`.
+    Array view() const;
 };
 
 /// A Dataset of uncalibrated values.

@@ -37,6 +37,7 @@ add_library(fftx_io STATIC
   SaveTable.cpp
   SourceViews.cpp
   SpectrumTable.cpp
+  StreamedSource.cpp
   ZipArchive.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)
 fftx_limit_optimisation(fftx_io 2)

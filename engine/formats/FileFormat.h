@@ -35,6 +35,8 @@ struct OpenedFile {
     std::vector<double> times;
     /// The values depend on OpenRequest::wantsDouble.
     bool followsPrecision = false;
+    /// Reading a part of `source` unpacks all before it, so it cannot be streamed.
+    bool unpacksWhole = false;
 };
 
 struct FileFormat {

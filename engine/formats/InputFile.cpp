@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace fftx {
 
@@ -83,8 +84,19 @@ std::string InputFile::extension() const {
 
 void InputFile::read(Index offset, Index count, void* target) const {
     requireSize(double(offset) + double(count));
-    if (!m_device->seek(offset) || m_device->read(static_cast<char*>(target), count) != count)
+    if (offset < 0 || count < 0)
         throw changed();
+    if (const auto* buffer = qobject_cast<const QBuffer*>(m_device.get())) {
+        std::copy_n(buffer->data().constData() + offset, count, static_cast<char*>(target));
+        return;
+    }
+    const int descriptor = static_cast<const QFile&>(*m_device).handle();
+    for (Index done = 0; done < count;) {
+        const Index got = pread(descriptor, static_cast<char*>(target) + done, count - done, offset + done);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            throw changed();
+        done += std::max<Index>(got, 0);
+    }
 }
 
 std::string InputFile::bytes(Index offset, Index count) const {

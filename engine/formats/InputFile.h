@@ -32,9 +32,10 @@ public:
     /// In lower case, without the dot. Once unpacked, that of "a.csv.gz" is "csv".
     std::string extension() const;
     Index size() const { return m_size; }
+    Index modifiedMs() const { return m_modifiedMs; }
     QIODevice& device() const { return *m_device; }
 
-    /// Throws if the file ends first.
+    /// Throws if the file ends first. Several threads may call it at once.
     void read(Index offset, Index count, void* target) const;
     /// Fewer bytes if the file ends first.
     std::string bytes(Index offset, Index count) const;

@@ -6,13 +6,17 @@
 #include "formats/Channels.h"
 #include "formats/Excerpts.h"
 #include "formats/FileFormat.h"
+#include "formats/SourceViews.h"
+#include "formats/StreamedSource.h"
 #include "formats/gaps/NoiseWeight.h"
 #include "jobs/Counts.h"
+#include "settings/SettingFields.h"
 #include "signal/Generators.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace fftx {
 namespace {
@@ -56,6 +60,9 @@ struct OpeningStage {
     /// As the reader gave it, before the settings made channels of an axis.
     SourceInfo bareInfo;
     int channelAxis = -1;
+    bool isInMemory = false;
+    Index modifiedMs = 0;
+    Index bytes = 0;
 
     /// False if that changes nothing.
     bool followTimeAxis(const Settings& settings) {
@@ -105,6 +112,10 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
         const InputFile file(source.path);
         stage.name = file.name();
         stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
+        stage.isInMemory = dynamic_cast<const ArraySource*>(stage.file.source.get()) != nullptr;
+        stage.file.source = lockedSource(stage.file.source);
+        stage.modifiedMs = file.modifiedMs();
+        stage.bytes = file.size();
         stage.bareInfo = stage.file.info;
         stage.followTimeAxis(settings);
         return stage;
@@ -172,6 +183,57 @@ Slice* rangeToRead(const OpenedFile& file, Settings& settings) {
     return rangeOnExcerptAxis(*file.source, wholeAxisOf(file.info), droppedAxis, settings.prepare.slice);
 }
 
+/// All but the values. `info` is calibrated.
+Dataset describedData(const std::string& name, const SourceInfo& info, const ChannelChoice& choice) {
+    Dataset data{{}, info.axes, info.channelAxis, name, info.unit, info.warnings};
+    if (const std::optional<Excerpt>& excerpt = info.excerpt) {
+        data.axes[excerpt->axis].origin += double(excerpt->start) * data.axes[excerpt->axis].step;
+        data.name += ", " + excerpt->label;
+    }
+    describeChannels(data, info, choice);
+    return data;
+}
+
+void nameBareAxes(Dataset& data) {
+    const std::vector<Axis> numbered = plainDataset(data.view()).axes;
+    for (std::size_t axis = 0; axis < numbered.size(); ++axis) {
+        if (data.axes[axis].name.empty())
+            data.axes[axis].name = numbered[axis].name;
+    }
+}
+
+SourceIdentity identityOf(const OpeningStage& opening, const Settings& settings) {
+    Settings naming{.source = settings.source,
+                    .prepare = {.slice = settings.prepare.slice},
+                    .transform = {.axes = settings.transform.axes, .precision = settings.transform.precision}};
+    SourceSettings& source = naming.source;
+    std::error_code ignored;
+    source.path = std::filesystem::absolute(source.path, ignored).string();
+    // The length is spelt out, so that it names the same values of a file that is still growing.
+    const OpenedFile& file = opening.file;
+    const std::optional<Excerpt> part = excerptFor(file, source);
+    const std::optional<Excerpt> first = excerptFor(file, {.path = source.path, .excerptLength = 1});
+    source.excerptLength = part ? part->length : first ? first->total : 1;
+
+    SourceIdentity identity{settingsToTexts(naming), opening.modifiedMs, opening.bytes};
+    for (const std::string& companion : companionFiles(source.path)) {
+        if (const auto bytes = Index(std::filesystem::file_size(companion, ignored)); bytes > 0) {
+            identity.revision = std::max(identity.revision, modificationTimeMs(companion));
+            identity.bytes += bytes;
+        }
+    }
+    return identity;
+}
+
+/// Detrending counts too large for a double takes countsFromFirst(), and so all of them in memory.
+bool startsWithHugeCounts(Source& source) {
+    if (source.dtype() != DType::Int64 && source.dtype() != DType::UInt64)
+        return false;
+    Block first = Block::whole(source.shape());
+    *std::ranges::max_element(first.count) = 1;
+    return surveyValues(source.read(first, {})).peak > 0x1p52;
+}
+
 std::vector<double> readUserData(const std::string& path, const Progress& progress) {
     const InputFile file(path);
     const OpenedFile opened =
@@ -199,6 +261,16 @@ struct Loader::Cache {
     std::optional<WeightingStage> weighting;
     std::string userDataPath;
     std::vector<double> userData;
+    std::shared_ptr<Source> streamed;
+
+    const std::vector<double>& userDataOf(const Settings& settings, const Progress& progress) {
+        if (userDataPath != settings.userDataPath) {
+            userData =
+                settings.userDataPath.empty() ? std::vector<double>() : readUserData(settings.userDataPath, progress);
+            userDataPath = settings.userDataPath;
+        }
+        return userData;
+    }
 
     const OpeningStage& open(const Settings& settings, const Progress& progress) {
         // What cannot have made a difference is no reason to open the file again.
@@ -211,6 +283,7 @@ struct Loader::Cache {
             (opening->file.followsPrecision && opening->isDouble != asksForDouble(settings))) {
             opening = openSource(settings, progress);
             reading.reset();
+            streamed.reset();
         }
         if (opening->followTimeAxis(settings))
             reading.reset();
@@ -291,25 +364,12 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
 
     info.gaps = reading.gaps;
     calibrate(info, settings.source, settings.transform.axes);
-    Dataset data{m_cache->choose(reading, info.channelAxis, choice),
-                 info.axes,
-                 info.channelAxis,
-                 opening.name,
-                 info.unit,
-                 info.warnings};
-    if (excerpt) {
-        data.axes[excerpt->axis].origin += double(excerpt->start) * data.axes[excerpt->axis].step;
-        data.name += ", " + excerpt->label;
-    }
-    describeChannels(data, info, choice);
+    Dataset data = describedData(opening.name, info, choice);
+    data.values = m_cache->choose(reading, info.channelAxis, choice);
     m_cache->mend(data, file, reading, settings, progress);
     noteGaps(info, settings.source.gaps, data.sampling.get());
     data.warnings = info.warnings;
-    const std::vector<Axis> numbered = plainDataset(data.values).axes;
-    for (std::size_t axis = 0; axis < numbered.size(); ++axis) {
-        if (data.axes[axis].name.empty())
-            data.axes[axis].name = numbered[axis].name;
-    }
+    nameBareAxes(data);
     m_cache->latestInfo = info;
     return {std::move(info), std::move(data)};
 }
@@ -320,17 +380,52 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
     if (Slice* range = settings.source.excerptLength.value_or(0) == 0 ? rangeToRead(file, narrowed) : nullptr)
         moveExcerptToSlice(*file.source, wholeAxisOf(file.info), narrowed.source, *range);
     Dataset data = load(narrowed, progress).data;
-    if (m_cache->userDataPath != settings.userDataPath) {
-        m_cache->userData =
-            settings.userDataPath.empty() ? std::vector<double>() : readUserData(settings.userDataPath, progress);
-        m_cache->userDataPath = settings.userDataPath;
-    }
-    Job job{std::move(data), narrowed.prepare, settings.transform, settings.device, m_cache->userData};
+    Job job{std::move(data), narrowed.prepare, settings.transform, settings.device,
+            m_cache->userDataOf(settings, progress)};
     if (m_cache->reading && m_cache->reading->needsRoomForSums && !job.transform.precision)
         job.transform.precision = Precision::Double;
     m_cache->weigh(job);
     if (job.prepare.detrend != Detrend::None)
         job.data.values = countsFromFirst(job);
+    return job;
+}
+
+std::optional<Job> Loader::streamedJob(const Settings& settings, const Progress& progress) {
+    if (settings.source.path.empty())
+        return std::nullopt;
+    const OpeningStage& opening = m_cache->open(settings, progress);
+    const OpenedFile& file = opening.file;
+    askForTimeAxis(opening.name, file.info, settings.source, settings.transform.axes);
+    SourceInfo info = withExcerpt(file.info, excerptFor(file, settings.source));
+    const ChannelChoice choice = chooseChannels(info, settings.source.channel, false);
+    const Block block = blockOf(file.info.shape, info.excerpt);
+    if (opening.isInMemory)
+        info.gaps = m_cache->read(file, block, settings.source, progress).gaps;
+    if (file.unpacksWhole || choice.isLuma || !file.times.empty() || !info.gaps.summary.empty())
+        return std::nullopt;
+    calibrate(info, settings.source, settings.transform.axes);
+
+    Job job{describedData(opening.name, info, choice), settings.prepare, settings.transform, settings.device,
+            m_cache->userDataOf(settings, progress)};
+    SourceSelection selection{block, info.channelAxis, choice.channels};
+    job.data.source = streamedSource(file.source, selection, {}, {});
+    nameBareAxes(job.data);
+    const Dataset unsliced = job.data;
+
+    selection.slices = std::exchange(job.prepare.slice, {});
+    const ValueChecks checks{opening.name, settings.source.gaps != GapRemedy::Keep, !settings.transform.precision};
+    if (SourceIdentity identity = identityOf(opening, settings);
+        !m_cache->streamed || m_cache->streamed->identity() != identity)
+        m_cache->streamed = streamedSource(file.source, selection, checks, std::move(identity));
+    job.data.source = m_cache->streamed;
+    job.data.axes = slicedAxes(unsliced.axes, unsliced.shape(), selection.slices);
+    // A slice that leaves an axis one long does not change which axes are transformed.
+    if (const std::vector<int> axes = axesToTransform(unsliced, job.transform.axes);
+        axes != axesToTransform(job.data, job.transform.axes))
+        job.transform.axes = axes;
+    if (job.prepare.detrend != Detrend::None && startsWithHugeCounts(*job.data.source))
+        return std::nullopt;
+    m_cache->latestInfo = std::move(info);
     return job;
 }
 
@@ -362,6 +457,15 @@ ViewedSource Loader::forViewing(const Settings& settings, const Progress& progre
 
 void Loader::forget() {
     *m_cache = {m_cache->copies};
+}
+
+std::shared_ptr<Source> openByIdentity(const SourceIdentity& identity, const Progress& progress) {
+    const Settings settings = settingsFromTexts(identity.settings);
+    const std::optional<Job> job = Loader().streamedJob(settings, progress);
+    const SourceIdentity now = job ? job->data.source->identity() : SourceIdentity();
+    if (!job || now.settings != identity.settings || (now != identity && now.bytes <= identity.bytes))
+        throw InputFile(settings.source.path).changed();
+    return job->data.source;
 }
 
 SourceInfo inspectSource(const Settings& settings) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Progress.h"
+#include "core/Source.h"
 #include "formats/LoadingRoom.h"
 #include "formats/SourceInfo.h"
 #include "jobs/Job.h"
@@ -32,7 +32,12 @@ public:
     LoadedSource load(const Settings& settings, const Progress& progress = {});
     /// load(), with the rest of the job filled in.
     Job job(const Settings& settings, const Progress& progress = {});
-    /// Of the latest load() or job().
+    /// A job whose data is a Source, with channel, calibration, excerpt and slice applied and nothing read. The same
+    /// settings give the same Source again. Unset for data that must be in memory: generated data, luma, rows with
+    /// gaps or uneven times, and packed archives. Reading it throws NeedsResidentData at a missing value, unless the
+    /// remedy is Keep; job() then mends the data.
+    std::optional<Job> streamedJob(const Settings& settings, const Progress& progress = {});
+    /// Of the latest load(), job() or streamedJob().
     const SourceInfo& latestInfo() const;
     /// For the window alone: the settings with an excerpt named, if the file is huge and they leave its length open.
     ViewedSource forViewing(const Settings& settings, const Progress& progress = {});
@@ -43,6 +48,9 @@ private:
     struct Cache;
     std::unique_ptr<Cache> m_cache;
 };
+
+/// The Source of a streamed job, opened afresh. Throws if the file has changed since, other than by growing.
+std::shared_ptr<Source> openByIdentity(const SourceIdentity& identity, const Progress& progress = {});
 
 /// Reads no more of a file than it must.
 SourceInfo inspectSource(const Settings& settings);

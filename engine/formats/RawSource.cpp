@@ -1,5 +1,6 @@
 #include "formats/RawSource.h"
 
+#include "compute/Compute.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
 #include "core/Parallel.h"
@@ -30,9 +31,25 @@ template <class Real>
 void scaleStoredParts(const Array& parts, const StoredType& type) {
     auto* values = parts.data<Real>();
     parallelFor(parts.size(), 1, [&](Index begin, Index end) {
+        const Real zero(type.zero), fullScale(type.fullScale);
         for (Index i = begin; i < end; ++i)
-            values[i] = (values[i] - Real(type.zero)) / Real(type.fullScale);
+            values[i] = (values[i] - zero) / fullScale;
     });
+}
+
+/// `values` is packed.
+void decodeStored(std::byte* stored, const StoredType& type, const Array& values) {
+    const Layout flat = Layout::packed({values.size() * (type.isComplex ? 2 : 1)});
+    const Array parts(realType(precisionOf(values.dtype())), flat, firstByte(values));
+    if (type.isHalf) {
+        qFloatFromFloat16(parts.data<float>(), reinterpret_cast<const qfloat16*>(stored), parts.size());
+        return;
+    }
+    Array(type.part, flat, stored).copyTo(parts);
+    if (parts.dtype() == DType::Float32)
+        scaleStoredParts<float>(parts, type);
+    else
+        scaleStoredParts<double>(parts, type);
 }
 
 class RawFileSource final : public Source {
@@ -41,17 +58,39 @@ public:
         : Source(type.dtype(), shape, order), m_file(std::move(file)), m_offset(offset), m_type(type) {}
 
     Array read(const Block& block, const Progress& progress) override {
-        const Index parts = elementCount(block.count) * (m_type.isComplex ? 2 : 1);
-        const bool isDirect = !m_type.needsDecoding();
-        const Array stored =
-            isDirect ? Array::uninitialized(dtype(), block.count, order()) : Array::uninitialized(m_type.part, {parts});
-        readBytes(block, stored.base(), progress);
-        if ((m_type.byteOrder == ByteOrder::Big) != (std::endian::native == std::endian::big))
-            reverseBytesOfEach(stored.base(), parts, elementBytes(m_type.part));
-        return isDirect ? stored : decodedValues(stored, m_type, block.count, order());
+        Array values = Array::uninitialized(dtype(), block.count, order());
+        readInto(block, values, progress);
+        m_undecoded = {};
+        return values;
+    }
+
+    void readInto(const Block& block, const Array& target, const Progress& progress) override {
+        if (target.dtype() != dtype() || !target.layout().isPacked(order()))
+            return Source::readInto(block, target, progress);
+        if (!m_type.needsDecoding())
+            return readNumbers(block, firstByte(target), progress);
+        if (const Index bytes = target.size() * m_type.bytes(); m_undecoded.isNull() || m_undecoded.size() < bytes)
+            m_undecoded = Array::uninitialized(DType::UInt8, {bytes});
+        readNumbers(block, m_undecoded.base(), progress);
+        decodeStored(m_undecoded.base(), m_type, target);
+    }
+
+    std::optional<StoredSamples> stored() const override {
+        return m_type.isHalf ? std::nullopt : std::optional(StoredSamples{m_type.part, m_type.zero, m_type.fullScale});
+    }
+
+    void readStored(const Block& block, void* target) const override {
+        readNumbers(block, static_cast<std::byte*>(target), {});
     }
 
 private:
+    void readNumbers(const Block& block, std::byte* target, const Progress& progress) const {
+        readBytes(block, target, progress);
+        if ((m_type.byteOrder == ByteOrder::Big) != (std::endian::native == std::endian::big))
+            reverseBytesOfEach(target, elementCount(block.count) * (m_type.isComplex ? 2 : 1),
+                               elementBytes(m_type.part));
+    }
+
     /// One read for each unbroken run of the block, in pieces so that it can be cancelled.
     void readBytes(Block block, std::byte* target, const Progress& progress) const {
         Shape lengths = shape();
@@ -87,6 +126,7 @@ private:
     InputFile m_file;
     Index m_offset;
     StoredType m_type;
+    Array m_undecoded;
 };
 
 } // namespace
@@ -120,17 +160,7 @@ std::shared_ptr<Source> rawSource(const InputFile& file, Index offset, const Sto
 
 Array decodedValues(const Array& stored, const StoredType& type, const Shape& shape, Order order) {
     Array values = Array::uninitialized(type.dtype(), shape, order);
-    const Layout flat = Layout::packed({values.size() * (type.isComplex ? 2 : 1)});
-    const Array parts(realType(precisionOf(values.dtype())), flat, values.base());
-    if (type.isHalf) {
-        qFloatFromFloat16(parts.data<float>(), reinterpret_cast<const qfloat16*>(stored.base()), parts.size());
-    } else {
-        Array(type.part, flat, stored.base()).copyTo(parts);
-        if (parts.dtype() == DType::Float32)
-            scaleStoredParts<float>(parts, type);
-        else
-            scaleStoredParts<double>(parts, type);
-    }
+    decodeStored(stored.base(), type, values);
     return values;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace fftx {
 namespace {
@@ -110,15 +111,42 @@ public:
         : Source(source->dtype(), part.count, source->order()), m_source(std::move(source)),
           m_start(std::move(part.start)) {}
 
-    Array read(const Block& block, const Progress& progress) override {
-        Block moved = block;
-        std::ranges::transform(block.start, m_start, moved.start.begin(), std::plus());
-        return m_source->read(moved, progress);
+    Array read(const Block& block, const Progress& progress) override { return m_source->read(moved(block), progress); }
+    void readInto(const Block& block, const Array& target, const Progress& progress) override {
+        m_source->readInto(moved(block), target, progress);
     }
+    std::optional<StoredSamples> stored() const override { return m_source->stored(); }
+    void readStored(const Block& block, void* target) const override { m_source->readStored(moved(block), target); }
+
+private:
+    Block moved(Block block) const {
+        std::ranges::transform(block.start, m_start, block.start.begin(), std::plus());
+        return block;
+    }
+
+    std::shared_ptr<Source> m_source;
+    Shape m_start;
+};
+
+class LockedSource final : public Source {
+public:
+    explicit LockedSource(std::shared_ptr<Source> source)
+        : Source(source->dtype(), source->shape(), source->order()), m_source(std::move(source)) {}
+
+    Array read(const Block& block, const Progress& progress) override {
+        const std::lock_guard lock(m_mutex);
+        return m_source->read(block, progress);
+    }
+    void readInto(const Block& block, const Array& target, const Progress& progress) override {
+        const std::lock_guard lock(m_mutex);
+        m_source->readInto(block, target, progress);
+    }
+    std::optional<StoredSamples> stored() const override { return m_source->stored(); }
+    void readStored(const Block& block, void* target) const override { m_source->readStored(block, target); }
 
 private:
     std::shared_ptr<Source> m_source;
-    Shape m_start;
+    std::mutex m_mutex;
 };
 
 } // namespace
@@ -135,6 +163,10 @@ std::shared_ptr<Source> rearrangedSource(std::shared_ptr<Source> source, std::ve
 
 std::shared_ptr<Source> croppedSource(std::shared_ptr<Source> source, Block part) {
     return std::make_shared<CroppedSource>(std::move(source), std::move(part));
+}
+
+std::shared_ptr<Source> lockedSource(std::shared_ptr<Source> source) {
+    return std::make_shared<LockedSource>(std::move(source));
 }
 
 } // namespace fftx

@@ -32,4 +32,7 @@ std::shared_ptr<Source> rearrangedSource(std::shared_ptr<Source> source, std::ve
 
 std::shared_ptr<Source> croppedSource(std::shared_ptr<Source> source, Block part);
 
+/// Lets several threads read, in turn.
+std::shared_ptr<Source> lockedSource(std::shared_ptr<Source> source);
+
 } // namespace fftx

@@ -48,7 +48,7 @@ Job jobForFilter(const FilterJob& whole) {
                                        "transforms: the direction and any custom code play no part.");
     job.transform = {.axes = chosen.axes, .precision = chosen.precision};
     if (!chosen.axes.empty()) {
-        job.transform.axes = normalizedAxes(chosen.axes, job.data.values.rank());
+        job.transform.axes = normalizedAxes(chosen.axes, int(job.data.shape().size()));
         std::ranges::sort(job.transform.axes);
     }
     if (!whole.operand.isNull() && isComplex(whole.operand.dtype()))

@@ -15,22 +15,6 @@
 namespace fftx {
 namespace {
 
-void applySlice(const Job& job, ResolvedJob& resolved) {
-    const Array& whole = job.data.values;
-    resolved.source = whole.sliced(job.prepare.slice);
-    resolved.inputAxes = job.data.axes;
-    resolved.inputAxes.resize(whole.shape().size());
-    for (std::size_t i = 0; i < job.prepare.slice.size(); ++i) {
-        const Layout picked = Layout::packed({whole.shape()[i]}).sliced({job.prepare.slice[i]});
-        Axis& axis = resolved.inputAxes[i];
-        axis.origin += axis.step * static_cast<double>(picked.offset);
-        axis.step *= static_cast<double>(picked.strides[0]);
-        const std::vector<std::string> labels = std::exchange(axis.labels, {});
-        for (Index k = 0; std::ssize(labels) == whole.shape()[i] && k < picked.shape[0]; ++k)
-            axis.labels.push_back(labels[picked.offsetOf({k})]);
-    }
-}
-
 /// The segments are a view whose rows overlap, so they cost no memory until they are prepared.
 void cutIntoSegments(const PrepareSettings& prepare, ResolvedJob& resolved) {
     std::vector<int>& axes = resolved.spec.axes;
@@ -121,23 +105,44 @@ Shape totalRoll(const PrepareSettings& prepare, const TransformSpec& spec, const
     return roll;
 }
 
-void requireRoom(const TransformSpec& spec) {
+/// Of unread data only a segment, or what padding adds, must fit.
+void requireRoom(const ResolvedJob& resolved) {
+    const TransformSpec& spec = resolved.spec;
+    Shape held = spec.shape;
+    if (resolved.source.isUnread() && resolved.segmentAxis >= 0)
+        held = {spec.shape[spec.axes.front()]};
+    else if (resolved.source.isUnread() && held == resolved.source.shape())
+        return;
     double elements = 1;
-    for (const Index length : spec.shape)
+    for (const Index length : held)
         elements *= static_cast<double>(length);
     const auto bytes = static_cast<double>(elementBytes(realType(spec.precision))) * (spec.kind == Kind::C2C ? 4 : 2);
-    requireHostMemory(elements * bytes, fmt::format("A transform of {}", formatShape(spec.shape)));
+    requireHostMemory(elements * bytes, fmt::format("A transform of {}", formatShape(held)));
 }
 
 } // namespace
 
+std::vector<Axis> slicedAxes(std::vector<Axis> axes, const Shape& shape, const std::vector<Slice>& slices) {
+    axes.resize(shape.size());
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+        const Layout picked = Layout::packed({shape[i]}).sliced({slices[i]});
+        Axis& axis = axes[i];
+        axis.origin += axis.step * static_cast<double>(picked.offset);
+        axis.step *= static_cast<double>(picked.strides[0]);
+        const std::vector<std::string> labels = std::exchange(axis.labels, {});
+        for (Index k = 0; std::ssize(labels) == shape[i] && k < picked.shape[0]; ++k)
+            axis.labels.push_back(labels[picked.offsetOf({k})]);
+    }
+    return axes;
+}
+
 std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& named) {
-    std::vector<int> axes = normalizedAxes(named, data.values.rank());
+    std::vector<int> axes = normalizedAxes(named, int(data.shape().size()));
     if (!named.empty() || axes.size() < 2)
         return axes;
     std::erase(axes, data.channelAxis);
     std::vector<int> along = axes;
-    std::erase_if(along, [&](int axis) { return data.values.shape()[axis] == 1; });
+    std::erase_if(along, [&](int axis) { return data.shape()[axis] == 1; });
     const auto unitOf = [&](int axis) { return axis < std::ssize(data.axes) ? data.axes[axis].unit : ""; };
     if (along.size() > 2 && std::ranges::count(along, "s", unitOf) == 1)
         std::erase_if(along, [&](int axis) { return unitOf(axis).empty(); });
@@ -146,14 +151,15 @@ std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& na
 }
 
 ResolvedJob resolveJob(const Job& job, bool deviceHasDouble) {
-    if (job.data.values.isNull())
+    if (job.data.isNull())
         throw Error(ErrorCode::Usage, "There is no data.", "Open a file or choose a generator.");
     const TransformSettings& settings = job.transform;
     ResolvedJob resolved;
     TransformSpec& spec = resolved.spec;
     resolved.warnings = job.data.warnings;
     spec.axes = axesToTransform(job.data, job.transform.axes);
-    applySlice(job, resolved);
+    resolved.source = job.data.view().sliced(job.prepare.slice);
+    resolved.inputAxes = slicedAxes(job.data.axes, job.data.shape(), job.prepare.slice);
     if (job.prepare.segment != 0)
         cutIntoSegments(job.prepare, resolved);
 
@@ -170,9 +176,9 @@ ResolvedJob resolveJob(const Job& job, bool deviceHasDouble) {
         resolved.warnings.emplace_back("The device has no double precision, so the data is rounded to single.");
     if (spec.kind == Kind::C2R)
         chooseRealLength(settings, resolved);
-    requireRoom(spec); // First too, as an absurd length could overflow while it is padded.
+    requireRoom(resolved); // First too, as an absurd length could overflow while it is padded.
     applyPadding(job.prepare.pad, spec);
-    requireRoom(spec);
+    requireRoom(resolved);
     spec = normalized(spec);
 
     resolved.order = settings.order.value_or(nearestOrder(source.layout()));

@@ -6,7 +6,7 @@
 
 namespace fftx {
 
-/// Data that has been read, and what to do with it. Cheap to copy.
+/// Data, and what to do with it. Cheap to copy.
 struct Job {
     Dataset data;
     PrepareSettings prepare;
@@ -21,7 +21,7 @@ struct Job {
 struct ResolvedJob {
     /// Normalised; its shape includes any padding.
     TransformSpec spec;
-    /// The sliced data, before preparation.
+    /// The sliced data, before preparation. Unread if the data is a Source.
     Array source;
     Order order = Order::C;
     Order outputOrder = Order::C;
@@ -35,12 +35,16 @@ struct ResolvedJob {
     std::vector<std::string> warnings;
 };
 
+/// The calibration of an array of this shape once it is sliced.
+std::vector<Axis> slicedAxes(std::vector<Axis> axes, const Shape& shape, const std::vector<Slice>& slices);
+
 /// The axes to transform: those that are named, or else all but the channels'. Calibrated data also leaves out
 /// axes of length 1, and a signal in channels by trials all but its time: they have no frequencies.
 std::vector<int> axesToTransform(const Dataset& data, const std::vector<int>& named);
 
 /// Checks the settings against the data. It reads no values, so any thread may call it.
-/// Throws ErrorCode::Usage, or ErrorCode::TooLarge for a job that cannot fit in the computer's memory.
+/// Throws ErrorCode::Usage, or ErrorCode::TooLarge for a job that cannot fit in the computer's memory. Of a Source,
+/// only one segment must fit.
 ResolvedJob resolveJob(const Job& job, bool deviceHasDouble = true);
 
 /// The output with fftshift applied over the transformed axes, a halved one excepted.

@@ -246,7 +246,9 @@ OpenedFile openMat(const OpenRequest& request) {
             stored.attributes.byName["units"].texts = {
                 units.text(name == "time" ? "horizontalUnits" : "verticalUnits")};
     }
-    return openContainer(request, container);
+    OpenedFile opened = openContainer(request, container);
+    opened.unpacksWhole = true;
+    return opened;
 }
 
 } // namespace

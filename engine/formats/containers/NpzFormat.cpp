@@ -79,6 +79,7 @@ OpenedFile openNpz(const OpenRequest& request) {
     if (container.arrays.empty() && container.groups.empty() && skipped.empty())
         throw request.file.error("is a zip archive with no NumPy array in it", "Unpack it, and open a file from it.");
     OpenedFile opened = openContainer(request, container);
+    opened.unpacksWhole = true;
     std::ranges::move(skipped, std::back_inserter(opened.info.facts));
     return opened;
 }

@@ -1,3 +1,4 @@
+#include "compute/Compute.h"
 #include "core/DTypes.h"
 #include "formats/recordings/IqSigns.h"
 #include "formats/recordings/RecordingFormats.h"
@@ -24,22 +25,35 @@ public:
         Shape lengths = shape();
         lengths[0] = block.count[0];
         const Array frames = Array::uninitialized(dtype(), lengths);
-        constexpr Index piece = Index(1) << 20;
-        for (Index done = 0; done < lengths[0]; done += piece) {
-            progress.report("Reading " + m_sound->file().name(), double(done) / double(lengths[0]));
-            const Index count = std::min(piece, lengths[0] - done);
-            const Index at = done * m_sound->info().channels;
-            if (precisionOf(dtype()) == Precision::Double)
-                m_sound->read(block.start[0] + done, count, reinterpret_cast<double*>(frames.base()) + at);
-            else
-                m_sound->read(block.start[0] + done, count, reinterpret_cast<float*>(frames.base()) + at);
-        }
+        readFrames(block.start[0], frames, progress);
         Block channels = block;
         channels.start[0] = 0;
         return ArraySource(frames).read(channels, progress);
     }
 
+    void readInto(const Block& block, const Array& target, const Progress& progress) override {
+        const bool hasAllChannels = shape().size() == 1 || block.count[1] == shape()[1];
+        if (hasAllChannels && target.dtype() == dtype() && target.layout().isPacked(Order::C))
+            readFrames(block.start[0], target, progress);
+        else
+            Source::readInto(block, target, progress);
+    }
+
 private:
+    void readFrames(Index start, const Array& frames, const Progress& progress) {
+        const Index length = frames.shape()[0];
+        constexpr Index piece = Index(1) << 20;
+        for (Index done = 0; done < length; done += piece) {
+            progress.report("Reading " + m_sound->file().name(), double(done) / double(length));
+            const Index count = std::min(piece, length - done);
+            const Index at = done * m_sound->info().channels;
+            if (precisionOf(dtype()) == Precision::Double)
+                m_sound->read(start + done, count, reinterpret_cast<double*>(firstByte(frames)) + at);
+            else
+                m_sound->read(start + done, count, reinterpret_cast<float*>(firstByte(frames)) + at);
+        }
+    }
+
     std::unique_ptr<SoundFile> m_sound;
 };
 

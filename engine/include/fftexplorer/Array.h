@@ -102,7 +102,10 @@ public:
         return {dtypeOf<T>(), Layout::packed(shape, order), const_cast<std::remove_const_t<T>*>(elements)};
     }
 
-    bool isNull() const { return m_base == nullptr; }
+    bool isNull() const { return m_base == nullptr && !m_owner; }
+    /// An array with an owner but no memory stands for values that are still in a file. It has a type, a shape and
+    /// views, and whatever asks for its elements throws.
+    bool isUnread() const { return m_base == nullptr && m_owner; }
     DType dtype() const { return m_dtype; }
     const Layout& layout() const { return m_layout; }
     const Shape& shape() const { return m_layout.shape; }
@@ -110,12 +113,16 @@ public:
     Index size() const { return elementCount(shape()); }
 
     /// The address that the layout counts from.
-    std::byte* base() const { return m_base; }
+    std::byte* base() const {
+        if (isUnread())
+            refuseUnread();
+        return m_base;
+    }
     /// The element at position zero. Throws if T is not the element type.
     template <class T>
     T* data() const {
         requireType(dtypeOf<T>());
-        return reinterpret_cast<T*>(m_base) + m_layout.offset;
+        return reinterpret_cast<T*>(base()) + m_layout.offset;
     }
     template <class T>
     T& at(const Shape& position) const {
@@ -135,11 +142,13 @@ public:
 
     /// True for two views of the very same elements; values are not compared.
     bool isSameView(const Array& other) const {
-        return m_base == other.m_base && m_dtype == other.m_dtype && m_layout == other.m_layout;
+        return m_base == other.m_base && m_dtype == other.m_dtype && m_layout == other.m_layout &&
+               (m_base != nullptr || m_owner == other.m_owner);
     }
 
 private:
     void requireType(DType dtype) const;
+    [[noreturn]] static void refuseUnread();
 
     DType m_dtype = DType::Float32;
     Layout m_layout;
