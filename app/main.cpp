@@ -32,9 +32,9 @@ std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char**
 
 int runProgram(const std::vector<std::string>& arguments, char** argv) {
     int qtArgumentCount = 1; // Qt would take some of our flags for its own.
-    if (arguments.size() == 2 && arguments[0] == workerCommand) {
+    if (arguments.size() == 1 && arguments[0] == workerCommand) {
         const QCoreApplication application(qtArgumentCount, argv);
-        return runWorker(arguments[1]);
+        return runWorker();
     }
     const std::vector<Command> commands = allCommands();
     const ParsedCommandLine parsed = parseCommandLine(commands, arguments);
@@ -43,6 +43,7 @@ int runProgram(const std::vector<std::string>& arguments, char** argv) {
     const auto application = makeApplication(parsed.command->qtMode, qtArgumentCount, argv);
     if (parsed.command->qtMode == QtMode::Display) // The window protects whatever it has open.
         return parsed.command->run(parsed.invocation);
+    letSshAskOnTerminal();
     const ProtectedInputs inputs(inputsOf(*parsed.command, parsed.invocation));
     checkOutputs(outputsOf(*parsed.command, parsed.invocation));
     return parsed.command->run(parsed.invocation);

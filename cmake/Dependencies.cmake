@@ -72,7 +72,7 @@ endif()
 
 if(FFTX_BUILD_APP)
   fftx_need_package("Qt 6.4 or later: Base, with OpenGL's headers" Qt6 6.4
-    COMPONENTS Core Gui Network Widgets PrintSupport Test)
+    COMPONENTS Core Gui Widgets PrintSupport Test)
   fftx_need_package("Qt 6 SVG" Qt6 6.4 COMPONENTS Svg)
   fftx_need_package("Qt 6 Multimedia" Qt6 6.4 COMPONENTS Multimedia)
 
@@ -85,7 +85,6 @@ if(FFTX_BUILD_APP)
     endif()
   endif()
 
-  fftx_need_package(cereal cereal)
   fftx_need_package(CLI11 CLI11)
   fftx_need_package(libjpeg JPEG)
   fftx_need_package(libpng PNG)

@@ -10,8 +10,8 @@
 #include "formats/StreamedSource.h"
 #include "formats/gaps/NoiseWeight.h"
 #include "jobs/Counts.h"
+#include "jobs/Generation.h"
 #include "settings/SettingFields.h"
-#include "signal/Generators.h"
 
 #include <fmt/format.h>
 
@@ -122,8 +122,8 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
     }
     if (source.generator.name.empty())
         throw Error(ErrorCode::Usage, "There is no data.", "Give a file, or a generator such as --generate tones.");
-    const Dataset data = generate(source.generator, source.shape, settings.transform.axes,
-                                  stage.isDouble ? Precision::Double : Precision::Single, source.rateHz);
+    const Dataset data = generateNamed({source.generator, source.shape, settings.transform.axes,
+                                        stage.isDouble ? Precision::Double : Precision::Single, source.rateHz});
     stage.name = data.name;
     stage.file = OpenedFile("Generated: " + data.name, std::make_shared<ArraySource>(data.values));
     stage.file.info.axes = data.axes;

@@ -2,6 +2,7 @@
 
 #include "compute/host/HostCompute.h"
 #include "compute/opencl/ClCompute.h"
+#include "core/Memory.h"
 
 namespace fftx {
 namespace {
@@ -22,6 +23,7 @@ Inventory Hardware::inventory() {
     const std::optional<Error> problem = defaultDeviceProblem();
     Inventory inventory{
         listDevices(), {}, hostCompute()->limits().name, problem ? problem->what() : "", emptyDriversNotice()};
+    inventory.memoryBytes = hostMemoryBytes();
     for (std::size_t i = 0; i < enumNames(Backend{}).size(); ++i) {
         BackendInfo info{static_cast<Backend>(i), {}, {}};
         try {

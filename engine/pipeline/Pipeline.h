@@ -22,6 +22,8 @@ public:
     virtual ~Pipeline() = default;
 
     virtual Inventory inventory(const Progress& progress = {}) = 0;
+    /// That of the host which the settings name.
+    virtual Inventory inventoryOf(const DeviceSettings&, const Progress& progress = {}) { return inventory(progress); }
 
     /// The route and memory that run() would use. Compiles nothing and allocates nothing.
     virtual RouteReport describe(const Job& job, const Progress& progress = {}) = 0;

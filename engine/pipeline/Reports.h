@@ -26,6 +26,11 @@ struct Inventory {
     std::string advice;
     /// Names the drivers that load but offer no device.
     std::string emptyDrivers;
+    /// Empty for this computer. The names of a host's devices and processor end in " on " and this.
+    std::string host;
+    /// Its operating system and architecture, where a worker answered.
+    std::string system;
+    Index memoryBytes = 0;
 };
 
 /// How a job runs.

@@ -1,6 +1,7 @@
 target_sources(fftx_engine PRIVATE
   Animation.cpp
   FilterFields.cpp
+  HostName.cpp
   JobFields.cpp
   SettingFields.cpp
   SourceFields.cpp

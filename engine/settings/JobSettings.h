@@ -63,7 +63,13 @@ struct DeviceSettings {
     Twiddles twiddles = Twiddles::Table;
     /// Zero is most of the device's memory.
     Index memoryLimitMiB = 0;
+    /// The host that has the device, as ssh names it; empty for this computer. Only a WorkerPipeline heeds it.
+    std::string remote;
+    /// The program's path there; empty finds it on that host's PATH.
+    std::string remoteProgram;
 
+    /// The defaults of the same host.
+    DeviceSettings hostOnly() const { return {.remote = remote, .remoteProgram = remote.empty() ? "" : remoteProgram}; }
     bool operator==(const DeviceSettings&) const = default;
 };
 

@@ -1,155 +1,196 @@
 #include "backends/Registry.h"
-#include "worker/Channel.h"
+#include "core/Memory.h"
 #include "worker/Protocol.h"
+#include "worker/System.h"
 #include "worker/WorkerPipeline.h"
 
-#include <QLocalSocket>
+#include <QSysInfo>
 
 #include <clocale>
-#include <csignal>
-#include <cstdio>
+#include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
-#include <utility>
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 namespace fftx {
 namespace {
 
-/// Listens on stdin, where a byte is the number of a request to cancel and the end means that the parent has gone.
-class ParentWatch {
+/// Drivers need no tidying, and the reading thread holds stdin's lock.
+[[noreturn]] void endWorker(const char* reason = nullptr) {
+    if (reason != nullptr)
+        std::fprintf(stderr, "%s\n", reason);
+    std::_Exit(reason != nullptr ? 1 : 0);
+}
+
+/// Reads stdin on a thread of its own, so that a cancel or the program's end is noticed even in the middle of a compile
+/// or of a kernel that never ends.
+class Inbox {
 public:
-    ParentWatch() {
+    struct Letter {
+        ToWorker content;
+        Message message;
+        std::stop_token stop;
+    };
+
+    Inbox() {
         std::thread([this] {
-            for (int number = 0; (number = std::getchar()) != EOF;) {
-                const std::lock_guard lock(m_mutex);
-                m_cancelled = number;
-                if (number == m_current)
-                    m_stop.request_stop();
+            try {
+                readAll();
+            } catch (const std::exception& error) {
+                endWorker(error.what());
             }
-            std::_Exit(0); // Even in the middle of a compile or a kernel that never ends.
+            endWorker();
         }).detach();
     }
 
-    std::stop_token beginRequest() {
+    Letter next() {
+        std::unique_lock lock(m_mutex);
+        m_arrival.wait(lock, [this] { return !m_letters.empty(); });
+        Letter letter = std::move(m_letters.front());
+        m_letters.pop_front();
+        return letter;
+    }
+
+private:
+    void readAll() {
+        MessageReader reader(hostMemoryBytes());
+        std::stop_source stop;
+        while (const std::size_t count = std::fread(reader.room().data(), 1, reader.room().size(), stdin)) {
+            std::optional<Message> message = reader.advance(count);
+            if (!message)
+                continue;
+            auto content = Decoder(message->text).whole<ToWorker>();
+            if (std::holds_alternative<WorkerCancel>(content)) {
+                stop.request_stop();
+                continue;
+            }
+            stop = {};
+            const std::lock_guard lock(m_mutex);
+            m_letters.push_back({std::move(content), std::move(*message), stop.get_token()});
+            m_arrival.notify_one();
+        }
+    }
+
+    std::mutex m_mutex;
+    std::condition_variable m_arrival;
+    std::deque<Letter> m_letters;
+};
+
+class Outbox {
+public:
+    Outbox() {
+        const std::string greeting = std::string(greetingMark) + ownBuild() + "\n";
+        if (m_stream == nullptr || std::fputs(greeting.c_str(), m_stream) < 0 || std::fflush(m_stream) != 0)
+            endWorker("The worker has no output.");
+    }
+
+    void send(const FromWorker& content, std::vector<Array> attachments = {}) {
         const std::lock_guard lock(m_mutex);
-        m_stop = {};
-        if (std::exchange(m_cancelled, -1) == ++m_current)
-            m_stop.request_stop();
-        return m_stop.get_token();
+        for (const Array& row : framed({Encoder(content).bytes, std::move(attachments)}))
+            std::fwrite(bytesOf(row).data(), 1, bytesOf(row).size(), m_stream);
+        if (std::fflush(m_stream) != 0 || std::ferror(m_stream) != 0)
+            endWorker();
     }
 
 private:
     std::mutex m_mutex;
-    std::stop_source m_stop;
-    unsigned char m_current = 0;
-    int m_cancelled = -1;
+    std::FILE* m_stream = claimStandardOutput();
 };
+
+template <auto method>
+Encoder performCall(Pipeline& pipeline, Decoder& arguments, const Progress& progress) {
+    auto value = std::apply([&](const auto&... each) { return (pipeline.*method)(each..., progress); },
+                            arguments.whole<typename CallTypes<decltype(method)>::Arguments>());
+    if constexpr (std::is_same_v<decltype(value), Inventory>)
+        value.system = (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString();
+    return Encoder(value);
+}
+
+template <auto... methods>
+constexpr auto performersOf(CallList<methods...>) {
+    return std::array{&performCall<methods>...};
+}
 
 class Servant {
 public:
-    explicit Servant(QLocalSocket& socket) : m_socket(socket) {}
+    Servant(Outbox& outbox, bool isRemote) : m_outbox(outbox), m_isRemote(isRemote), m_packer(isRemote) {}
 
-    std::string answer(const std::string& message, const Progress& progress) {
-        m_shared.clear();
+    void serve(const Inbox::Letter& letter) {
+        const auto& request = std::get<WorkerRequest>(letter.content);
+        const Progress progress{letter.stop, [this](const std::string& phrase, double fraction) {
+                                    m_outbox.send(WorkerActivity{phrase, fraction});
+                                }};
+        WorkerAnswer answer;
+        Message packed;
         try {
-            Decoder request(message);
-            const auto call = request.next<Call>();
-            takeJob(request.next<WireJob>());
-            if (usesOpenCl(m_job.device.backend.value_or(Backend::ClFft)) || call == Call::Inventory)
+            m_packer.releaseShared();
+            const std::vector<Array> arrays = arraysFor(request, letter.message);
+            if (request.needsDrivers)
                 loadDrivers();
-            const auto stage = request.next<Stage>();
-            const auto frame = request.next<FrameRequest>();
-            return perform(call, stage, frame, request.next<WireFilter>(), progress);
+            Decoder arguments(request.arguments, arrays);
+            const Encoder value = performersOf(WorkerCalls()).at(request.call)(*m_pipeline, arguments, progress);
+            progress.throwIfCancelled();
+            answer.arrays = m_packer.pack(value.arrays, value.pictures, packed);
+            answer.value = value.bytes;
         } catch (const Error& error) {
-            return encode(Reply::Failure, error.code(), error.problem(), error.advice());
+            answer.failure = {error.code(), error.problem(), error.advice()};
         } catch (const std::bad_alloc&) {
-            return encode(Reply::Failure, ErrorCode::TooLarge, std::string("The worker ran out of memory."),
-                          std::string("Use a smaller shape."));
+            answer.failure = {ErrorCode::TooLarge, "The worker ran out of memory.", "Use a smaller shape."};
         }
+        for (const auto& entry : m_held)
+            answer.held.push_back(entry.first);
+        answer.residentBytes = residentBytes();
+        m_outbox.send(answer, packed.attachments);
     }
 
 private:
-    /// Lets the parent tell a driver that cannot even be loaded from a job that crashed.
+    std::vector<Array> arraysFor(const WorkerRequest& request, const Message& message) {
+        std::erase_if(m_held, [&](const auto& entry) { return std::ranges::count(request.kept, entry.first) == 0; });
+        for (std::size_t i = 0; i < request.missing.size(); ++i) {
+            const Array array = unpack(request.missing[i], message, {.mayShare = !m_isRemote, .mayGenerate = true});
+            m_held[request.missingIds.at(i)] = withoutGeneration(array);
+        }
+        std::vector<Array> arrays;
+        arrays.reserve(request.used.size());
+        for (const ArrayId id : request.used)
+            arrays.push_back(m_held.at(id));
+        return arrays;
+    }
+
     void loadDrivers() {
         if (std::exchange(m_hasDrivers, true))
             return;
-        sendMessage(m_socket, encode(Reply::LoadingDrivers, true));
+        m_outbox.send(DriverLoading{true});
         listDevices();
-        sendMessage(m_socket, encode(Reply::LoadingDrivers, false));
+        m_outbox.send(DriverLoading{false});
     }
 
-    void takeJob(const WireJob& wire) {
-        const Array values = wire.values ? fromWire(*wire.values) : m_job.data.values;
-        m_job.data = {.values = values, .axes = wire.axes, .channelAxis = wire.channelAxis, .warnings = wire.warnings};
-        const Settings settings = settingsFromTexts(wire.settings);
-        m_job = {m_job.data, settings.prepare, settings.transform, settings.device, wire.userData, wire.probe};
-    }
-
-    std::string perform(Call call, Stage stage, const FrameRequest& request, const WireFilter& filtering,
-                        const Progress& progress) {
-        const auto value = [](const auto& result) { return encode(Reply::Value, result); };
-        switch (call) {
-        case Call::Inventory: return value(m_pipeline->inventory(progress));
-        case Call::Describe: return value(m_pipeline->describe(m_job, progress));
-        case Call::Run: return value(m_pipeline->run(m_job, progress));
-        case Call::Fetch: return value(toWire(m_pipeline->fetch(m_job, stage, progress), m_shared));
-        case Call::Check: return value(m_pipeline->check(m_job, progress));
-        case Call::Time: return value(m_pipeline->time(m_job, progress));
-        case Call::TimeFftw: return value(m_pipeline->timeFftw(m_job, progress));
-        case Call::Tune: return value(m_pipeline->tune(m_job, progress));
-        case Call::KernelSource: return value(m_pipeline->kernelSource(m_job, progress));
-        case Call::Filter: return value(filter(filtering, progress));
-        case Call::Frame: break;
-        }
-        return value(wireFrame(m_pipeline->frame(m_job, stage, request, progress)));
-    }
-
-    WireFrame wireFrame(const Frame& frame) {
-        return {frame.x, frame.y, toWire(frame.values, m_shared), toWire(frame.companion, m_shared)};
-    }
-
-    WireFilterAnswer filter(const WireFilter& wire, const Progress& progress) {
-        const FilterJob job{m_job, settingsFromTexts(wire.settings).filter, fromWire(wire.operand)};
-        const FilterAnswer answer = m_pipeline->filter(job, wire.query, progress);
-        WireFilterAnswer reply{answer.report, {}, toWire(answer.result, m_shared)};
-        for (const Frame& frame : answer.frames)
-            reply.frames.push_back(wireFrame(frame));
-        return reply;
-    }
-
-    QLocalSocket& m_socket;
+    Outbox& m_outbox;
+    bool m_isRemote;
     bool m_hasDrivers = false;
     std::unique_ptr<Pipeline> m_pipeline = makeLocalPipeline();
-    Job m_job;
-    /// Behind the latest answer.
-    std::vector<SharedBytes> m_shared;
+    std::map<ArrayId, Array> m_held;
+    Packer m_packer;
 };
 
 } // namespace
 
-int runWorker(const std::string& channel) {
+int runWorker() {
+    qputenv("LC_ALL", "C.UTF-8"); // The libraries print numbers into kernel text.
     std::setlocale(LC_ALL, "C");
-    // A terminal sends Ctrl+C to the whole process group. What it means is for the parent to decide.
-    std::signal(SIGINT, SIG_IGN);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // For a process so stuck that even its watching thread cannot run.
-#endif
-    ParentWatch parent;
-    QLocalSocket socket;
-    socket.connectToServer(QString::fromStdString(channel));
-    Servant servant(socket);
-    const auto forward = [&](const std::string& activity, double fraction) {
-        sendMessage(socket, encode(Reply::Progress, std::pair(activity, fraction)));
-    };
-    if (socket.waitForConnected()) {
-        while (const std::optional<std::string> message = receiveMessage(socket, -1))
-            sendMessage(socket, servant.answer(*message, {parent.beginRequest(), forward}));
+    followParent();
+    Outbox outbox;
+    Inbox inbox;
+    try {
+        const auto setup = std::get<WorkerSetup>(inbox.next().content);
+        if (!setup.driverProblem.empty())
+            qputenv("FFT_EXPLORER_NO_OPENCL", QByteArray::fromStdString(setup.driverProblem));
+        Servant servant(outbox, setup.isRemote);
+        while (true)
+            servant.serve(inbox.next());
+    } catch (const std::exception& error) {
+        endWorker(error.what());
     }
-    std::_Exit(0); // The watching thread holds stdin's lock, and drivers need no tidying.
 }
 
 } // namespace fftx

@@ -1,48 +1,54 @@
 #pragma once
 
-#include "core/Progress.h"
+#include "worker/Message.h"
+#include "worker/WorkerPipeline.h"
 
 #include <QProcess>
 
-#include <atomic>
-#include <chrono>
-#include <memory>
-#include <optional>
-
-class QLocalSocket;
+#include <deque>
 
 namespace fftx {
 
-/// A running worker and the socket to it. Its stdin carries only requests to cancel, and its end tells the worker
-/// that its parent has died.
+/// A worker, or the ssh that leads to one, and the messages on its stdin and stdout. The end of its stdin tells a
+/// worker that the program has gone.
 class WorkerProcess {
 public:
-    /// `processId` is kept up to date. With a `driverProblem`, the worker loads no OpenCL driver and gives that reason.
-    WorkerProcess(const QString& program, const std::string& driverProblem, std::atomic<std::int64_t>& processId,
-                  const Progress& progress);
+    /// Runs `program`, unless `device` names a host. Waits for the greeting, and throws if it is another build's.
+    WorkerProcess(const QString& program, DeviceSettings device, const Progress& progress);
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
 
+    std::int64_t id() const { return m_process.processId(); }
     bool isRunning();
-    /// The memory that it holds; unset where the system does not tell.
-    std::optional<double> residentBytes() const;
-    /// The last line that it printed, in brackets after a space; empty if there is none.
+    /// The last thing that it printed, in brackets after a space; empty if there is none.
     std::string lastWords() const;
-    void send(const std::string& message);
-    /// Asks the worker to stop if `progress` does, and kills it if it takes too long. Throws if it is dead, after
-    /// which this object is of no more use.
-    std::string receive(const Progress& progress);
+    void forgetLastWords() { m_lastWords.clear(); }
+
+    /// Never blocks: the bytes leave during poll().
+    void send(const Message& message);
+    Index unsentBytes() const { return m_unsentBytes; }
+    /// Rises with each byte in either direction.
+    Index movedBytes() const { return m_movedBytes; }
+    /// Moves bytes for a few milliseconds at most. Throws if the process has ended, or as MessageReader does.
+    std::optional<Message> poll();
+    [[noreturn]] void throwEnded();
 
 private:
+    bool isRemote() const { return !m_device.remote.empty(); }
+    void awaitGreeting(const Progress& progress);
+    void feed();
+    void gatherLastWords();
     void kill();
-    [[noreturn]] void throwCrash();
 
+    DeviceSettings m_device;
     QProcess m_process;
-    std::unique_ptr<QLocalSocket> m_socket;
-    std::atomic<std::int64_t>& m_processId;
+    bool m_hasGreeted = false;
+    std::deque<Array> m_outgoing;
+    Index m_unsentBytes = 0;
+    Index m_movedBytes = 0;
+    MessageReader m_reader{64 << 20};
     QByteArray m_lastWords;
-    /// Counts requests, so that a late wish to cancel one cannot hit the next.
-    unsigned char m_requestNumber = 0;
-    std::optional<std::chrono::steady_clock::time_point> m_killTime;
 };
 
 } // namespace fftx

@@ -19,7 +19,8 @@ protected:
     void writeFile(const std::string& name, const std::string& text) const;
     static std::string modulePath(const std::string& name);
 
-    /// Rows of 16 points, of which row r is r + 1 at point 4 and zero elsewhere. 1024 of them need shared memory.
+    /// Rows of 16 points, of which row r is r + 1 at point 4 and zero elsewhere. 1024 of them are too many for a
+    /// message.
     static Job impulseJob(Backend backend, Index rows = 1024);
     static testing::AssertionResult isImpulseSpectrum(const Array& spectrum, Index rows = 1024);
     static testing::AssertionResult givesTheAnswer(Pipeline& pipeline, const Job& job);

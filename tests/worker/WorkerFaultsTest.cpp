@@ -9,7 +9,6 @@
 #include <csignal>
 #include <fstream>
 #include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <thread>
 
 namespace fftx {
@@ -47,17 +46,11 @@ std::int64_t childOf(std::int64_t parent) {
     return 0;
 }
 
-/// Whether this process has written to a socket of that one, which has not read it all.
+/// Whether there are bytes on its stdin that it has not read.
 bool hasUnreadMessage(std::int64_t processId) {
-    for (const QString& name : QDir("/proc/self/fd").entryList({"[0-9]*"}, QDir::AllEntries | QDir::System)) {
-        ucred peer{};
-        socklen_t size = sizeof peer;
-        int unread = 0;
-        if (getsockopt(name.toInt(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.pid == processId &&
-            ioctl(name.toInt(), TIOCOUTQ, &unread) == 0 && unread > 0)
-            return true;
-    }
-    return false;
+    QFile input(QString("/proc/%1/fd/0").arg(processId));
+    int unread = 0;
+    return input.open(QIODevice::ReadOnly) && ioctl(input.handle(), FIONREAD, &unread) == 0 && unread > 0;
 }
 
 class WorkerFaults : public FaultFixture {
@@ -76,7 +69,7 @@ protected:
 TEST_F(WorkerFaults, HungInAnyCallItIsKilledByCancelAndNothingIsLost) {
     const auto worker = makeWorkerPipeline();
     Job job = impulseJob(Backend::Fftw);
-    job.userData.resize(1 << 18); // More than a socket holds, so that even sending the request cannot finish.
+    job.userData.resize(1 << 18); // More than a pipe holds, so that even sending the request cannot finish.
     const Array earlier = worker->fetch(job, Stage::Output);
     for (const auto& [name, call] : everyWorkerCall) {
         const std::int64_t hung = worker->processId();
@@ -145,8 +138,9 @@ TEST_F(WorkerFaults, AProgramThatIsEndedMidJobLeavesNothingBehind) {
     for (const auto& [signal, isWorkerStuck] : {std::pair(SIGKILL, false), {SIGKILL, true}, {SIGTERM, false}}) {
         QProcess program;
         program.start(QString::fromStdString(programPath()),
-                      {"transform", "--generate", "noise", "--shape", "256x256", "--backend", "fftw", "--device", "cpu",
-                       "--pre", "for (volatile int spin = 1; spin;) {}", "-o", m_folder.filePath("tmp/out.npy")});
+                      {"transform", "--generate", "noise", "--shape", "3000x3000", "--backend", "fftw", "--device",
+                       "cpu", "--pre", "for (volatile int spin = 1; spin;) {}", "-o",
+                       m_folder.filePath("tmp/out.npy")});
         ASSERT_TRUE(program.waitForStarted());
         std::int64_t worker = 0;
         ASSERT_TRUE(comesTrue([&] {

@@ -118,6 +118,8 @@ public:
             refuseUnread();
         return m_base;
     }
+    /// What keeps the memory alive; null if the caller does.
+    const std::shared_ptr<void>& owner() const { return m_owner; }
     /// The element at position zero. Throws if T is not the element type.
     template <class T>
     T* data() const {

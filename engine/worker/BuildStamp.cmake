@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines a digest of the engine's sources.
+set(engine ${CMAKE_CURRENT_LIST_DIR}/..)
+file(GLOB_RECURSE sources ${engine}/*.h ${engine}/*.cpp ${engine}/*.cl)
+set(digest "")
+foreach(source IN LISTS sources)
+  file(SHA1 ${source} own)
+  string(SHA1 digest "${digest}${own}")
+endforeach()
+string(SUBSTRING ${digest} 0 10 digest)
+file(WRITE ${OUTPUT} "namespace fftx {\nconst char* buildStamp() { return \"${digest}\"; }\n}\n")

@@ -1,0 +1,112 @@
+#include "worker/ReplyChecks.h"
+
+#include "core/DTypes.h"
+
+#include <algorithm>
+
+namespace fftx {
+namespace {
+
+constexpr Index mostElementsOnWire = Index{1} << 48;
+
+void nameTheHost(std::string& device, std::string_view host) {
+    if (!host.empty())
+        device.append(" on ").append(host);
+}
+
+} // namespace
+
+Index soundCount(const Shape& shape) {
+    requireSound(std::ssize(shape) <= Index{2} * maxRank, "an array has too many axes");
+    Index count = 1;
+    for (const Index length : shape) {
+        requireSound(length >= 0 && length <= mostElementsOnWire / count, "an array has an impossible shape");
+        count *= std::max<Index>(length, 1);
+    }
+    return elementCount(shape);
+}
+
+void admit(Layout& layout, std::string_view) {
+    soundCount(layout.shape);
+    requireSound(layout.strides.size() == layout.shape.size() && layout.offset >= 0 &&
+                     layout.offset <= mostElementsOnWire,
+                 "a layout contradicts itself");
+    for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
+        const Index longest = 2 * mostElementsOnWire / std::max<Index>(layout.shape[axis], 1);
+        requireSound(layout.strides[axis] >= -longest && layout.strides[axis] <= longest, "a stride is too long");
+    }
+}
+
+void admit(Frame& frame, std::string_view) {
+    for (const Span& span : {frame.x, frame.y})
+        requireSound(span.begin >= 0 && span.begin <= span.end && span.end <= mostElementsOnWire,
+                     "a frame covers an impossible range");
+    const Array& values = frame.values;
+    if (values.isNull())
+        return requireSound(frame.companion.isNull(), "a frame has no values");
+    requireSound((values.dtype() == DType::Float32 || values.dtype() == DType::Float64) && values.rank() == 2 &&
+                     values.size() > 0 && values.layout().isPacked(Order::C) && values.shape()[1] <= frame.x.size() &&
+                     values.shape()[0] <= std::max<Index>(frame.y.size(), 1),
+                 "a frame has the wrong shape or type");
+    const Array& companion = frame.companion;
+    requireSound(companion.isNull() || (companion.dtype() == values.dtype() && companion.shape() == values.shape() &&
+                                        companion.layout().isPacked(Order::C)),
+                 "the parts of a frame disagree");
+}
+
+void admit(Inventory& inventory, std::string_view host) {
+    int index = 0;
+    for (DeviceInfo& device : inventory.devices) {
+        requireSound(device.index == index++, "the devices are misnumbered");
+        nameTheHost(device.name, host);
+    }
+    nameTheHost(inventory.processor, host);
+    inventory.host = host;
+}
+
+void admit(RouteReport& report, std::string_view host) {
+    requireSound(report.inputLayout.rank() == report.outputLayout.rank(), "the layouts of a route disagree");
+    nameTheHost(report.device, host);
+}
+
+void admit(FilterReport& report, std::string_view host) {
+    soundCount(report.kernelShape);
+    nameTheHost(report.device, host);
+}
+
+void requireAnswers(const Frame& frame, const FrameRequest& request) {
+    const Section& section = request.section;
+    const auto isWithin = [&](const Span& span, int axis) {
+        return axis < 0 || axis >= std::ssize(section.axes) || span.end <= section.axes[axis].length;
+    };
+    const bool isTrace = section.yAxis < 0;
+    requireSound(!frame.values.isNull() && isWithin(frame.x, section.xAxis) && isWithin(frame.y, section.yAxis) &&
+                     (!isTrace || frame.values.shape()[0] == 1) &&
+                     (!frame.companion.isNull() || !(isTrace || request.quantity == Quantity::Phase)),
+                 "a frame is not the one that was asked for");
+}
+
+void requireAnswers(const Frame& frame, const Job&, Stage, const FrameRequest& request) {
+    requireAnswers(frame, request);
+}
+
+void requireAnswers(const FilterAnswer& answer, const FilterJob& job, const FilterQuery& query) {
+    requireSound(answer.frames.size() == query.views.size() &&
+                     (!query.fetchesResult ||
+                      (!answer.result.isNull() && answer.result.shape() == filterGeometry(job).dataLayout().shape)),
+                 "a filter's result is not the one that was asked for");
+    for (std::size_t view = 0; view < query.views.size(); ++view)
+        requireAnswers(answer.frames[view], query.views[view].request);
+}
+
+void requireAnswers(const Array& array, const Job& job, Stage stage) {
+    const TransformSpec spec = resolveJob(job).spec;
+    const bool isInput = stage == Stage::Input;
+    requireSound(!array.isNull() && array.shape() == (isInput ? spec.inputShape() : spec.outputShape()) &&
+                     isFloating(array.dtype()) &&
+                     (stage == Stage::Difference ||
+                      isComplex(array.dtype()) == isComplex(isInput ? spec.inputType() : spec.outputType())),
+                 "an array is not the one that was asked for");
+}
+
+} // namespace fftx
