@@ -87,15 +87,52 @@ Shape hdf5ShapeWith(const InputFile& file, hid_t dataset, const Hdf5Element& ele
     return checkedShape(file, reversedFor(order, shape));
 }
 
+/// The shape of a dataset's chunks, if they are compressed and larger than the blocks that are streamed.
+Shape largeHdf5Chunk(hid_t creation, std::size_t rank) {
+    std::vector<hsize_t> lengths(rank);
+    if (H5Pget_layout(creation) != H5D_CHUNKED || H5Pget_nfilters(creation) <= 0 ||
+        H5Pget_chunk(creation, int(rank), lengths.data()) != int(rank))
+        return {};
+    const Shape chunk(lengths.begin(), lengths.end());
+    return valueCountOf(chunk) > 0x1p20 && std::ranges::min(chunk) > 0 ? chunk : Shape();
+}
+
 /// Opens the file for each read: the library gives zeros for whatever is cut off after it was opened.
 class Hdf5Source final : public Source {
 public:
-    Hdf5Source(InputFile file, std::string path, const Hdf5Element& element, const Shape& shape, Order order)
-        : Source(element.dtype, shape, order), m_file(std::move(file)), m_path(std::move(path)), m_element(element) {}
+    Hdf5Source(InputFile file, std::string path, const Hdf5Element& element, const Shape& shape, Order order,
+               Shape chunk)
+        : Source(element.dtype, shape, order), m_file(std::move(file)), m_path(std::move(path)), m_element(element),
+          m_chunk(std::move(chunk)) {}
 
     Array read(const Block& block, const Progress& progress) override {
         progress.report("Reading " + m_file.name());
         m_file.requireUnchanged();
+        if (m_chunk.empty() || block.count == shape())
+            return readExactly(block);
+        // Any part of a chunk costs as much as all of it, so parts that follow each other share one reading.
+        Block chunks = block;
+        Block inside = block;
+        for (std::size_t axis = 0; axis < m_chunk.size(); ++axis) {
+            const Index length = m_chunk[axis];
+            const Index end = (block.start[axis] + block.count[axis] + length - 1) / length * length;
+            inside.start[axis] = block.start[axis] % length;
+            chunks.start[axis] -= inside.start[axis];
+            chunks.count[axis] = std::min(end, shape()[axis]) - chunks.start[axis];
+        }
+        if (elementCount(chunks.count) > (Index(512) << 20) / elementBytes(dtype()))
+            return readExactly(block);
+        if (chunks != m_heldBlock) {
+            m_heldBlock = {};
+            m_held = {};
+            m_held = readExactly(chunks);
+            m_heldBlock = chunks;
+        }
+        return ArraySource(m_held).read(inside, progress).copy(dtype(), order());
+    }
+
+private:
+    Array readExactly(const Block& block) const {
         const Hdf5Id root = openHdf5File(m_file);
         const Hdf5Id dataset(H5Dopen2(root, m_path.c_str(), hdf5LocalAccess()));
         if (hdf5ShapeWith(m_file, dataset, m_element, order()) != shape())
@@ -109,13 +146,16 @@ public:
             return values.viewed(Layout::packed(block.count, order()));
         Block inside = block;
         std::fill_n(inside.start.begin(), rank, 0);
-        return ArraySource(values).read(inside, progress);
+        return ArraySource(values).read(inside, {});
     }
 
-private:
     InputFile m_file;
     std::string m_path;
     Hdf5Element m_element;
+    /// Empty unless the chunks are compressed and large.
+    Shape m_chunk;
+    Block m_heldBlock;
+    Array m_held;
 };
 
 std::optional<Hdf5Element> hdf5ElementOfType(hid_t type) {
@@ -177,7 +217,9 @@ std::shared_ptr<Source> hdf5Source(const InputFile& file, const std::string& pat
     if (H5Pget_layout(creation) != H5D_VIRTUAL && H5Dget_storage_size(dataset) == 0)
         throw file.error(fmt::format("declares the array \"{}\", but holds none of its values", path),
                          "Choose another (--variable), or check the program that wrote it.");
-    return std::make_shared<Hdf5Source>(file, path, *element, shape, order);
+    const bool isPlain = element->fieldShape.empty();
+    return std::make_shared<Hdf5Source>(file, path, *element, shape, order,
+                                        isPlain ? reversedFor(order, largeHdf5Chunk(creation, shape.size())) : Shape());
 }
 
 } // namespace fftx

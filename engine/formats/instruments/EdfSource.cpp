@@ -45,12 +45,15 @@ private:
                 progress.report("Reading " + m_file.name(), double(sample - block.start[0]) / double(block.count[0]));
             const Index inRecord = sample % perRecord;
             const Index count = std::min(perRecord - inRecord, end - sample);
-            bytes.resize(reach + count * m_sampleBytes);
-            m_file.read(m_dataStart + sample / perRecord * m_recordBytes + from + inRecord * m_sampleBytes,
-                        std::ssize(bytes), bytes.data());
+            // One record may be the whole recording, so the channels of a part of one are read apart.
+            const bool isWhole = count == perRecord;
+            const Index offset = m_dataStart + sample / perRecord * m_recordBytes + inRecord * m_sampleBytes;
+            bytes.resize((isWhole ? reach : 0) + count * m_sampleBytes);
             for (Index column = 0; column < width; ++column) {
                 const EdfSignal& channel = m_channels[firstChannel + column];
-                const std::uint8_t* stored = bytes.data() + channel.position - from;
+                if (column == 0 || !isWhole)
+                    m_file.read(offset + channel.position, std::ssize(bytes), bytes.data());
+                const std::uint8_t* stored = bytes.data() + (isWhole ? channel.position - from : 0);
                 for (Index i = 0; i < count; ++i, stored += m_sampleBytes)
                     rows[i * width + column] = Real(storedNumber(stored) * channel.scale + channel.offset);
             }

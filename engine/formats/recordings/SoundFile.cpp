@@ -34,8 +34,13 @@ const char* foreignWaveCodec(int codec) {
 
 } // namespace
 
-SoundFile::SoundFile(InputFile file, const SoundLayout& layout)
-    : m_file(std::move(file)), m_firstSample(layout.firstSample) {
+SoundFile::SoundFile(InputFile file, const SoundLayout& layout) : m_file(std::move(file)), m_layout(layout) {
+    open();
+}
+
+void SoundFile::open() {
+    const SoundLayout& layout = m_layout;
+    m_info = {};
     if (layout.mended)
         openSpliced(*layout.mended, m_info);
     else
@@ -61,7 +66,7 @@ SoundFile::SoundFile(InputFile file, const SoundLayout& layout)
     m_info.frames = layout.countedSamples.value_or(m_info.frames);
     if (m_info.frames == SF_COUNT_MAX)
         throw m_file.damaged("its last samples cannot be found");
-    m_info.frames -= m_firstSample;
+    m_info.frames -= layout.firstSample;
     if (m_info.frames <= 0)
         throw m_file.error("holds no samples", "Record or export it again.");
 }
@@ -103,10 +108,32 @@ void SoundFile::requireOpen() const {
                        "Convert it to WAV or FLAC, as with ffmpeg. If that fails too, copy it again.");
 }
 
+void SoundFile::moveTo(Index start) {
+    Index position = std::exchange(m_position, -1);
+    if (m_info.seekable != 0) {
+        if (sf_seek(m_handle.get(), m_layout.firstSample + start, SEEK_SET) < 0)
+            throw m_file.damaged(fmt::format("sample {} cannot be reached", start));
+        return;
+    }
+    if (position < 0 || position > start) {
+        m_file.requireUnchanged();
+        open();
+        position = 0;
+    }
+    constexpr Index piece = 4096;
+    std::vector<float> passed(piece * m_info.channels);
+    for (; position < start; position += piece) {
+        const Index count = std::min(piece, start - position);
+        if (sf_readf_float(m_handle.get(), passed.data(), count) != count)
+            throw m_file.damaged(fmt::format("sample {} cannot be reached", start));
+    }
+}
+
 template <class Real>
 void SoundFile::read(Index start, Index count, Real* target) {
-    if (std::exchange(m_position, -1) != start && sf_seek(m_handle.get(), m_firstSample + start, SEEK_SET) < 0)
-        throw m_file.damaged(fmt::format("sample {} cannot be reached", start));
+    if (m_position != start)
+        moveTo(start);
+    m_position = -1;
     Index got = 0;
     if constexpr (std::is_same_v<Real, double>)
         got = sf_readf_double(m_handle.get(), target, count);

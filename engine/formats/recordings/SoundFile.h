@@ -22,16 +22,19 @@ public:
     void read(Index start, Index count, Real* target);
 
 private:
+    void open();
+    /// Some codecs cannot seek, even to where they are, and are decoded from their start instead.
+    void moveTo(Index start);
     void openSpliced(const SplicedFile& bytes, SF_INFO& info);
     void requireOpen() const;
 
     InputFile m_file;
-    Index m_firstSample;
+    SoundLayout m_layout;
     std::optional<SplicedFile> m_spliced;
     Index m_splicedOffset = 0;
     SF_INFO m_info{};
     std::unique_ptr<SNDFILE, decltype(&sf_close)> m_handle{nullptr, sf_close};
-    /// Some codecs cannot seek, even to where they are.
+    /// -1 after a failure.
     Index m_position = 0;
 };
 
