@@ -10,6 +10,7 @@ add_executable(fft-explorer
   ConvertCommand.cpp
   Interruption.cpp
   InfoCommand.cpp
+  LongWork.cpp
   DevicesCommand.cpp
   SelfTestCommand.cpp
   EachSource.cpp

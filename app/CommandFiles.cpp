@@ -13,7 +13,7 @@ namespace {
 std::string outputPathFor(std::string pattern, const Settings& settings, bool isOneOfMany) {
     constexpr std::string_view placeholder = "{name}";
     const std::string& source = settings.source.path;
-    const std::filesystem::path stem = std::filesystem::path(source).stem();
+    const std::filesystem::path stem = std::filesystem::path(source == "-" ? "stdin" : source).stem();
     // "a.csv.gz" is "a". An output's name must be UTF-8.
     const std::string name =
         source.empty() ? settings.source.generator.name

@@ -42,6 +42,8 @@ void writeToConsole(std::FILE* stream, std::string_view text) {
         stdoutFailure = errno;
 }
 
+} // namespace
+
 bool stderrIsTerminal() {
 #if __has_include(<unistd.h>)
     return isatty(STDERR_FILENO) != 0;
@@ -49,8 +51,6 @@ bool stderrIsTerminal() {
     return false;
 #endif
 }
-
-} // namespace
 
 void printText(std::string_view text) {
     writeToConsole(stdout, inertText(text, u"\n\t"));

@@ -28,6 +28,7 @@ void requireAllPrinted();
 void printMessage(std::string_view text);
 void printNote(std::string_view line);
 void printWarnings(const std::vector<std::string>& warnings);
+bool stderrIsTerminal();
 /// On stderr. A terminal shows it until the next one, or an empty one, takes its place.
 void printStatus(std::string_view line);
 /// Shows long activities on stderr.

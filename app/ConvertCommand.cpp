@@ -1,8 +1,8 @@
 #include "ChosenArray.h"
 #include "Commands.h"
+#include "LongWork.h"
 #include "core/Text.h"
-#include "formats/Save.h"
-#include "pipeline/Pipeline.h"
+#include "formats/Convert.h"
 
 #include <filesystem>
 
@@ -10,21 +10,11 @@ namespace fftx {
 
 namespace {
 
-Dataset dataToConvert(const Invocation& invocation, Json& array) {
-    const Settings settings = invocation.settingsForRows();
-    if (invocation.has("prepared")) {
-        Job job = loadJob(settings, WorkingCopies::Spectrum, array);
-        job.device = {.backend = Backend::Fftw};
-        job.transform.pre = job.transform.post = {};
-        return {.values = makeLocalPipeline()->fetch(job, Stage::Input), .warnings = job.data.warnings};
-    }
+void refuseUnusedPreparation(const Invocation& invocation) {
     for (const auto& [name, text] : invocation.given) {
-        if (settingField(name).group == SettingGroup::Prepare)
+        if (settingField(name).group == SettingGroup::Prepare && !invocation.has("prepared"))
             throw Error(ErrorCode::Usage, "--" + name + " would play no part.", "Add --prepared.");
     }
-    LoadedSource loaded = Loader().load(settings, consoleProgress());
-    array = nameChosenArray(loaded.info, settings.source);
-    return std::move(loaded.data);
 }
 
 /// NumPy's bytes under the name of another format would open nowhere.
@@ -49,14 +39,14 @@ Command convertCommand() {
         if (!invocation.has("output"))
             throw Error(ErrorCode::Usage, "There is no output file.", "Add -o data.npy.");
         refuseEndingOfOtherFormat(invocation.option("output"));
-        Json array = Json::object();
-        const Dataset data = dataToConvert(invocation, array);
-        printWarnings(data.warnings);
-        saveNpy(invocation.option("output"), data.values);
+        refuseUnusedPreparation(invocation);
+        const Settings settings = invocation.settingsForRows();
+        const Conversion saved =
+            convertToNpy(settings, invocation.has("prepared"), invocation.option("output"), LongWork().progress());
+        const Json array = nameChosenArray(saved.info, settings.source);
+        printWarnings(saved.warnings);
         if (invocation.json)
-            printJson(
-                {{"shape", data.values.shape()}, {"dtype", nameOf(data.values.dtype())}, {"warnings", data.warnings}},
-                array);
+            printJson({{"shape", saved.shape}, {"dtype", nameOf(saved.dtype)}, {"warnings", saved.warnings}}, array);
         return ExitDone;
     };
     return command;

@@ -1,8 +1,9 @@
 #include "ChosenArray.h"
 #include "Commands.h"
+#include "LongWork.h"
 #include "UntimedPipelines.h"
 #include "core/Text.h"
-#include "formats/FilterFiles.h"
+#include "formats/FilterRun.h"
 
 #include <fmt/format.h>
 
@@ -48,14 +49,15 @@ Settings withProjectFitted(Settings settings, const Invocation& invocation, cons
     return settings;
 }
 
-Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
-    const FilterReport& report = answer.report;
-    Json json{{"shape", answer.result.shape()},
+Json filterJson(const FilterRun& run) {
+    const auto& [job, report, streaming] = run;
+    const FilterGeometry geometry = filterGeometry(job);
+    Json json{{"shape", geometry.resolved.spec.shape},
               {"operation", nameOf(operationOf(job.settings))},
               {"precision", nameOf(report.precision)},
               {"device", report.device},
               {"backend", nameOf(report.backend)},
-              {"frequency_unit", filterGeometry(job).frequencyUnit},
+              {"frequency_unit", geometry.frequencyUnit},
               {"warnings", report.warnings}};
     if (const auto& kept = report.kept)
         json["kept"] = {{"coefficients", kept->kept},
@@ -64,6 +66,10 @@ Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
                         {"relative_l2", kept->error}};
     if (hasBoundary(operationOf(job.settings)))
         json["boundary"] = nameOf(boundaryOf(job.settings));
+    if (streaming)
+        json["block_length"] = streaming->cutting.blockLength;
+    if (streaming && streaming->resolution)
+        json["resolution"] = *streaming->resolution;
     if (!report.kernelShape.empty()) {
         json["method"] = nameOf(job.settings.method);
         json["kernel"] = {{"shape", report.kernelShape}, {"separable", report.kernelIsSeparable}};
@@ -77,12 +83,15 @@ Json filterJson(const FilterJob& job, const FilterAnswer& answer) {
     return json;
 }
 
-void printFilterAnswer(const FilterJob& job, const FilterAnswer& answer) {
-    const FilterReport& report = answer.report;
+void printFilterRun(const FilterRun& run) {
+    const auto& [job, report, streaming] = run;
+    const FilterGeometry geometry = filterGeometry(job);
     const auto line = [](std::string_view label, const std::string& text) { printLine("{:<11}{}", label, text); };
-    line("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)), formatShape(answer.result.shape()),
-                               nameOf(report.precision)));
+    line("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)),
+                               formatShape(geometry.resolved.spec.shape), nameOf(report.precision)));
     line("Device", fmt::format("{} on {}", displayName(report.backend), report.device));
+    if (streaming)
+        line("Streamed", streamingInWords(*streaming, geometry.frequencyUnit));
     if (const auto& kept = report.kept)
         line("Kept", describeKeptShare(*kept));
     if (!report.kernelShape.empty())
@@ -106,36 +115,22 @@ int filterSource(const Invocation& invocation) {
     UntimedPipelines pipelines;
     if (!invocation.has("compare"))
         settings = pipelines.settled(settings);
-    const Progress progress = consoleProgress();
-    Loader loader(WorkingCopies::Filter);
-    const Job loaded = loader.job(settings, progress);
-    const ResultOrigin origin{settings.source, loader.latestInfo()};
-    loader.forget();
-    const Json array = nameChosenArray(origin.info, settings.source);
-    const FilterJob chosen = filterJobOf(loaded, withProjectFitted(settings, invocation, origin.info, loaded));
-    const FilterJob job = loadFilterJob(chosen.job, chosen.settings, progress, origin.info.excerpt);
-    const std::string output = invocation.option("output");
-    if (invocation.has("output"))
-        resultFormatFor(output, job);
+    std::optional<Json> array;
+    const auto fitted = [&](const SourceInfo& info, const Job& loaded) {
+        if (!array)
+            array = nameChosenArray(info, settings.source);
+        return withProjectFitted(settings, invocation, info, loaded);
+    };
+    const FilterRun run = runFilter({settings, invocation.option("output"), invocation.has("compare"), fitted},
+                                    pipelines.suiting({.transform = settings.transform, .device = settings.device}),
+                                    LongWork().progress());
 
-    using enum ConvolutionMethod;
-    FilterQuery query{.fetchesResult = true, .comparesMethods = true};
-    if (invocation.has("compare"))
-        query.methodsToTime = {Fft, Direct, Separable};
-    Pipeline& pipeline = pipelines.suiting(job.job);
-    if (settings.device.backend == Backend::Auto)
-        pipeline.tune(jobForFilter(job), progress);
-    FilterAnswer answer = pipeline.filter(job, query, progress);
-    std::vector<std::string>& warnings = answer.report.warnings;
-    if (invocation.has("output"))
-        std::ranges::move(saveFiltered(output, job, origin, answer.result), std::back_inserter(warnings));
-
-    printWarnings(warnings);
+    printWarnings(run.report.warnings);
     if (invocation.json)
-        printJson(filterJson(job, answer), array);
+        printJson(filterJson(run), array.value_or(Json::object()));
     else
-        printFilterAnswer(job, answer);
-    return answer.report.hasNonFiniteInput ? ExitInaccurate : ExitDone;
+        printFilterRun(run);
+    return run.report.hasNonFiniteInput ? ExitInaccurate : ExitDone;
 }
 
 } // namespace

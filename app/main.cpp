@@ -2,6 +2,7 @@
 #include "CommandLine.h"
 #include "Commands.h"
 #include "formats/OutputChecks.h"
+#include "formats/StandardInput.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QApplication>
@@ -44,8 +45,14 @@ int runProgram(const std::vector<std::string>& arguments, char** argv) {
     if (parsed.command->qtMode == QtMode::Display) // The window protects whatever it has open.
         return parsed.command->run(parsed.invocation);
     letSshAskOnTerminal();
-    const ProtectedInputs inputs(inputsOf(*parsed.command, parsed.invocation));
+    std::vector<std::string> paths = inputsOf(*parsed.command, parsed.invocation);
+    const bool readsStandardInput = std::ranges::count(paths, "-") > 0;
+    if (readsStandardInput)
+        paths.emplace_back("/dev/stdin"); // It may be a file.
+    const ProtectedInputs inputs(std::move(paths));
     checkOutputs(outputsOf(*parsed.command, parsed.invocation));
+    if (readsStandardInput)
+        spoolStandardInput(parsed.invocation.settings.source, consoleProgress());
     return parsed.command->run(parsed.invocation);
 }
 

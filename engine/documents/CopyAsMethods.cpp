@@ -3,6 +3,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
+#include "pipeline/StreamedFilter.h"
 #include "plan/Reference.h"
 #include "products/Measurement.h"
 #include "products/PeakMeasurement.h"
@@ -51,8 +52,8 @@ std::vector<std::string> preparationInWords(const Settings& settings, const Data
 }
 
 std::string dataInWords(const Settings& settings, const Dataset& data) {
-    std::string words = fmt::format("{}, {} {}", data.name, fmt::join(data.values.shape(), " × "),
-                                    data.sampling ? "grid points" : "samples");
+    std::string words =
+        fmt::format("{}, {} {}", data.name, fmt::join(data.shape(), " × "), data.sampling ? "grid points" : "samples");
     const Axis& axis = data.axes.at(data.channelAxis == 0 && data.axes.size() > 1 ? 1 : 0);
     if (axis.unit == "s")
         words += fmt::format(" at {:.6g} Hz", 1 / axis.step);
@@ -69,7 +70,7 @@ std::string axesInWords(const Dataset& data, const ResolvedJob& job) {
     for (int& axis : axes)
         axis -= job.segmentAxis >= 0 && axis > job.segmentAxis ? 1 : 0;
     const bool skipsChannels = data.channelAxis >= 0 && std::ranges::count(axes, data.channelAxis) == 0;
-    if (std::ssize(axes) + (skipsChannels ? 1 : 0) == data.values.rank())
+    if (std::ssize(axes) + (skipsChannels ? 1 : 0) == std::ssize(data.shape()))
         return skipsChannels ? " channel by channel" : "";
     return fmt::format(" along {} {}", axes.size() == 1 ? "axis" : "axes", fmt::join(axes, ", "));
 }
@@ -228,6 +229,11 @@ std::string filterMethodsSentence(const Settings& settings, const FilterJob& job
     if (hasBoundary(operationOf(job.settings)))
         text += fmt::format(" Beyond their ends, the data were {}.",
                             boundaries.at(static_cast<std::size_t>(boundaryOf(job.settings))));
+    if (const auto resolution = job.job.data.source ? filterStreamingOf(job).resolution : std::nullopt)
+        text +=
+            fmt::format(" The mask was applied as a convolution, by overlap-save, which spread any step of its gain "
+                        "over {:.3g} {}.",
+                        *resolution, geometry.frequencyUnit);
     if (report.kept && operationOf(job.settings) == FilterOperation::Strongest)
         text += fmt::format(" The kept {}.", describeKeptShare(*report.kept));
     return text;

@@ -8,6 +8,8 @@ target_sources(fftx_engine PRIVATE
   KeptShare.cpp
   Kernels.cpp
   Mask.cpp
+  MaskKernel.cpp
+  PaddedSignal.cpp
   ProvenOperators.cpp
   Seams.cpp
   Strongest.cpp

@@ -87,6 +87,15 @@ double productCount(const Stack& stack, const Taps& taps, ConvolutionMethod meth
     return count;
 }
 
+void refuseTooManyProducts(double count, ConvolutionMethod method) {
+    constexpr double mostProducts = 1e12;
+    if (count > mostProducts)
+        throw Error(ErrorCode::TooLarge,
+                    fmt::format("The {} method would take {:.1e} products, and its limit is {:.0e}.", nameOf(method),
+                                count, mostProducts),
+                    "Use the FFT, or a smaller kernel.");
+}
+
 Convolution planConvolution(FilterTools& bench, const Tensor& in, const Tensor& out, const Taps& taps,
                             Boundary boundary, ConvolutionMethod method, const Progress& progress) {
     if (method == ConvolutionMethod::Fft) {
@@ -99,12 +108,7 @@ Convolution planConvolution(FilterTools& bench, const Tensor& in, const Tensor& 
     if (method == ConvolutionMethod::Separable && taps.factors.empty())
         throw Error(ErrorCode::Unsupported, "The kernel is not separable: it is no product of one line for each axis.",
                     "Use the FFT or the direct method.");
-    constexpr double mostProducts = 1e12;
-    if (const double count = productCount(in.stack, taps, method); count > mostProducts)
-        throw Error(ErrorCode::TooLarge,
-                    fmt::format("The {} method would take {:.1e} products, and its limit is {:.0e}.", nameOf(method),
-                                count, mostProducts),
-                    "Use the FFT, or a smaller kernel.");
+    refuseTooManyProducts(productCount(in.stack, taps, method), method);
     return bySums(bench, in, out, passesOf(taps, method), taps.lead, boundary);
 }
 

@@ -14,7 +14,7 @@ struct PredictorSize {
     Index samples;
     Index weights;
 };
-constexpr PredictorSize signalPredictor{16384, 512};
+constexpr PredictorSize signalPredictor{learningSamples, 512};
 constexpr PredictorSize picturePredictor{64, 16};
 
 bool holdsFewLines(const Stack& stack) {
@@ -151,6 +151,27 @@ Array withTypedBridge(const Array& values, Index length) {
     return bridged;
 }
 
+template <class Value>
+Array typedPredictionBeyond(const Array& lines, Index count, bool precede, const Progress& progress) {
+    const Slice end = precede ? Slice{.stop = learningSamples} : Slice{.start = -learningSamples};
+    const Array known = lines.sliced({{}, end}).copy(dtypeOf<Value>());
+    const Index length = known.shape()[1];
+    Array predicted = Array::uninitialized(known.dtype(), {known.shape()[0], count});
+    parallelFor(known.shape()[0], count * signalPredictor.weights, [&](Index begin, Index stop) {
+        for (Index line = begin; line < stop; ++line) {
+            progress.throwIfCancelled();
+            std::vector<std::vector<Value>> ends;
+            addEndsOfLine(ends, known.data<Value>() + line * length, length, 1, length);
+            const std::vector<Value>& own = ends[precede ? 1 : 0];
+            const std::vector<Value> longer = Predictor<Value>({own}, signalPredictor.weights).continued(own, count);
+            Value* const target = predicted.data<Value>() + line * count;
+            for (Index i = 0; i < count; ++i)
+                target[i] = precede ? conjugateOf(longer.rbegin()[i]) : longer[length + i];
+        }
+    });
+    return predicted;
+}
+
 } // namespace
 
 Array takeRampsOut(const Array& values, int axis, Index period) {
@@ -170,6 +191,11 @@ Index bridgedLength(const Stack& stack) {
 Array withBridge(const Array& values, Index length) {
     return isComplex(values.dtype()) ? withTypedBridge<std::complex<double>>(values, length)
                                      : withTypedBridge<double>(values, length);
+}
+
+Array predictedBeyond(const Array& lines, Index count, bool precede, const Progress& progress) {
+    return isComplex(lines.dtype()) ? typedPredictionBeyond<std::complex<double>>(lines, count, precede, progress)
+                                    : typedPredictionBeyond<double>(lines, count, precede, progress);
 }
 
 } // namespace fftx

@@ -1,11 +1,13 @@
 add_library(fftx_io STATIC
   Calibration.cpp
   Channels.cpp
+  Convert.cpp
   Excerpts.cpp
   FileBeside.cpp
   FileFormat.cpp
   FileFormats.cpp
   FilterFiles.cpp
+  FilterRun.cpp
   ForeignFormats.cpp
   FrameFiles.cpp
   gaps/Bands.cpp
@@ -30,6 +32,7 @@ add_library(fftx_io STATIC
   Paths.cpp
   RawSource.cpp
   ResultPicture.cpp
+  ResultSound.cpp
   ResultTable.cpp
   Save.cpp
   SavePictures.cpp
@@ -37,6 +40,7 @@ add_library(fftx_io STATIC
   SaveTable.cpp
   SourceViews.cpp
   SpectrumTable.cpp
+  StandardInput.cpp
   StreamedSource.cpp
   ZipArchive.cpp)
 fftx_configure(fftx_io <QtCore/QtCore> <nlohmann/json.hpp>)

@@ -5,6 +5,7 @@
 #include "formats/containers/ContainerFormats.h"
 #include "formats/images/ImageFormats.h"
 #include "formats/instruments/InstrumentFormats.h"
+#include "formats/recordings/RawFormat.h"
 #include "formats/recordings/RecordingFormats.h"
 #include "formats/table/TableFormats.h"
 
@@ -98,6 +99,30 @@ const FileFormat& formatOf(const OpenRequest& request) {
                              "(--raw-type), and their shape if they have one (--shape).");
 }
 
+/// arecord and sox send one unless they are told not to, and it would pass for samples.
+bool isPipedWave(const OpenRequest& request) {
+    const SourceSettings& settings = request.settings;
+    if (!request.file.isStandardInput() || !settings.format.empty() || settings.raw.offsetBytes != 0)
+        return false;
+    const std::string head = request.file.bytes(0, 12);
+    return head.ends_with("WAVE") && formatNamed("audio").recognises(head);
+}
+
+OpenedFile openPipedWave(const OpenRequest& request) {
+    if (!request.settings.shape.empty())
+        throw Error(ErrorCode::Usage, "The standard input starts with a WAV header, so it holds no frames.",
+                    "Leave out --shape, or send bare samples (arecord -t raw).");
+    SourceSettings settings = request.settings;
+    settings.format = "audio";
+    if (settings.iq == IqChoice::Auto && !settings.raw.type.empty() && rawTypeNamed(settings.raw.type).isComplex)
+        settings.iq = IqChoice::On;
+    OpenedFile opened = openFile({request.file, settings, request.progress, request.wantsDouble});
+    opened.info.assumptions.push_back(fmt::format(
+        "The standard input starts with a WAV header, so it was read as {}. --format raw takes it for samples.",
+        opened.info.format));
+    return opened;
+}
+
 } // namespace
 
 std::vector<std::string> companionFiles(const std::string& path) {
@@ -115,6 +140,8 @@ std::vector<std::string> companionFiles(const std::string& path) {
 }
 
 OpenedFile openFile(const OpenRequest& request) {
+    if (isPipedWave(request))
+        return openPipedWave(request);
     const InputFile file = isGzip(request) ? unpackGzip(request.file, request.progress) : request.file;
     const OpenRequest unpacked{file, request.settings, request.progress, request.wantsDouble};
     const FileFormat& format = formatOf(unpacked);

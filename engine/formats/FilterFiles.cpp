@@ -1,6 +1,5 @@
 #include "formats/FilterFiles.h"
 
-#include "analysis/UnitNames.h"
 #include "core/Text.h"
 #include "filter/Mask.h"
 #include "formats/Calibration.h"
@@ -11,7 +10,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 namespace fftx {
 namespace {
@@ -20,69 +18,12 @@ std::string endingOfResult(const std::string& path) {
     return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString();
 }
 
-/// Sound files hold whole rates only. Times that were printed with few digits may miss one by a little.
-int sampleRateOf(const Axis& axis, bool isFlac) {
-    const double rate = 1 / (std::abs(axis.step) * unitFactor(axis.unit, "s").value_or(0));
-    if (!std::isfinite(rate))
-        throw Error(ErrorCode::Usage, "The data has no sample rate that a sound file can hold.",
-                    "Set one (--rate), or save it as .csv or .npy.");
-    const double most = isFlac ? 655350 : 2e9;
-    if (std::abs(std::round(rate) - rate) > 1e-4 * rate || rate > most)
-        throw Error(ErrorCode::Usage,
-                    fmt::format("The sample rate is {:g} Hz, and this format holds only whole rates up to {:g} Hz.",
-                                rate, most),
-                    "Save it as .csv or .npy, or set another rate (--rate).");
-    return static_cast<int>(std::round(rate));
-}
-
-/// `values` is packed float64.
-void requireFitInFloats(const Array& values, const Dataset& result) {
-    const auto [least, most] = std::ranges::minmax(std::span(values.data<double>(), values.size()));
-    const double peak = std::max(-least, most);
-    // Fewer than 256 steps of a float from the least to the most, unless that is all round-off.
-    const bool isSwamped =
-        result.values.dtype() == DType::Float64 && most - least > 1e-12 * peak && most - least < 0x1p-15 * peak;
-    if (std::isfinite(peak) && (peak > std::numeric_limits<float>::max() || isSwamped))
-        throw Error(
-            ErrorCode::Output,
-            fmt::format("The result runs from {:.12g} to {:.12g}, which 32-bit floats cannot hold.", least, most),
-            "Save it as .npy or .csv.");
-}
-
-std::vector<std::string> saveAsSound(const std::string& path, const Dataset& result) {
-    const std::vector<int> axes = longAxesOf(result.values.shape(), result.channelAxis);
-    Array frames = withChannelsLast(result.values, axes, result.channelAxis);
-    std::vector<std::string> warnings;
-    if (isComplex(frames.dtype())) {
-        const Array pairs = frames.copy(DType::Complex128);
-        frames = Array(DType::Float64, Layout::packed({pairs.size(), 2}), pairs.base()).copy(DType::Float64);
-        warnings.emplace_back("I and Q are the two channels of the sound; --iq on reads them as one signal.");
-    } else {
-        frames = frames.copy(DType::Float64);
-    }
-    const std::span samples(frames.data<double>(), frames.size());
-    const double peak = std::abs(std::ranges::max(samples, {}, [](double value) { return std::abs(value); }));
-    const bool isFlac = endingOfResult(path) == "flac";
-    const bool isLoud = peak > 1.0001;
-    if (!isFlac) {
-        requireFitInFloats(frames, result);
-        if (isLoud)
-            warnings.push_back(fmt::format(
-                "The result reaches {:.3g} times full scale, which the file keeps but players clip.", peak));
-    } else if (isLoud || (result.unit != "FS" && peak > 0 && peak < 0x1p-8)) {
-        for (double& sample : samples)
-            sample /= peak;
-        warnings.push_back(fmt::format("The sound is scaled to fit FLAC: full scale is {:g}{}. WAV keeps the values.",
-                                       peak, result.unit.empty() ? "" : " " + result.unit));
-    }
-    saveSound(path, frames, sampleRateOf(result.axes[axes.front()], isFlac), isFlac);
-    return warnings;
-}
-
 void saveAsFloatPicture(const std::string& path, const Dataset& result) {
     const std::vector<int> axes = axesToSave(result.values.shape(), result.channelAxis);
     const Array pixels = withChannelsLast(result.values, {axes[0]}, axes[1]).copy(DType::Float64);
-    requireFitInFloats(pixels, result);
+    ValueRange range{.isOfDoubles = result.dtype() == DType::Float64};
+    range.add(pixels);
+    range.requireFitInFloats();
     saveFloatTiff(path, pixels, result.axes[axes[0]], result.axes[axes[1]]);
 }
 
@@ -225,15 +166,23 @@ ResultFormat resultFormatFor(const std::string& path, const FilterJob& job) {
 
 std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
                                       const Array& result) {
-    const Dataset data = filteredDataset(job, result);
-    switch (resultFormatFor(path, job)) {
+    return saveFiltered(path, job, origin, asOneBlock(result));
+}
+
+std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
+                                      const BlockProducer& blocks) {
+    const TransformSpec spec = filterGeometry(job).resolved.spec;
+    Dataset data =
+        filteredDataset(job, {spec.inputType(), Layout::packed(spec.shape), nullptr, std::make_shared<int>()});
+    const ResultFormat format = resultFormatFor(path, job);
+    if (isPicture(format))
+        blocks([&](const Shape&, const Array& all) { data.values = all; });
+    switch (format) {
     case ResultFormat::Picture: return saveResultPicture(path, endingOfResult(path), job, origin, data);
-    case ResultFormat::Sound: return saveAsSound(path, data);
-    case ResultFormat::Array:
-        saveNpy(path, result.layout().isPacked(Order::C) ? result : result.copy(result.dtype()));
-        break;
+    case ResultFormat::Sound: return saveResultSound(path, endingOfResult(path) == "flac", data, blocks);
+    case ResultFormat::Array: saveNpy(path, spec.shape, Order::C, blocks); break;
     case ResultFormat::FloatPicture: saveAsFloatPicture(path, data); break;
-    case ResultFormat::Table: saveResultTable(path, job, origin, data); break;
+    case ResultFormat::Table: saveResultTable(path, job, origin, data, blocks); break;
     }
     return {};
 }

@@ -19,6 +19,10 @@ Dataset filteredDataset(const FilterJob& job, const Array& result);
 
 enum class ResultFormat { Array, Picture, FloatPicture, Sound, Table };
 
+constexpr bool isPicture(ResultFormat format) {
+    return format == ResultFormat::Picture || format == ResultFormat::FloatPicture;
+}
+
 /// By the path's ending. Throws ErrorCode::Usage if there is no such format or it cannot hold the job's result, so
 /// that a caller can refuse before long work.
 ResultFormat resultFormatFor(const std::string& path, const FilterJob& job);
@@ -32,6 +36,9 @@ struct ResultOrigin {
 /// Writes atomically. Returns warnings about what was scaled or left out, and throws where values would be lost.
 std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
                                       const Array& result);
+/// The same for a signal whose blocks hold all its channels, and come in order of time. A picture comes as one block.
+std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& job, const ResultOrigin& origin,
+                                      const BlockProducer& blocks);
 
 /// Whether the channels start with red, green and blue.
 bool hasColourChannels(const Dataset& data);

@@ -16,16 +16,21 @@
 
 namespace fftx {
 
+std::string systemPathOf(const std::string& path) {
+    std::error_code ignored;
+    return path == "-" ? fmt::format("/proc/{}/fd/0", getpid()) : std::filesystem::absolute(path, ignored).string();
+}
+
 Index modificationTimeMs(const std::string& path) {
     using namespace std::chrono;
     std::error_code missing;
-    const auto time = std::filesystem::last_write_time(path, missing);
+    const auto time = std::filesystem::last_write_time(systemPathOf(path), missing);
     return missing ? 0 : floor<milliseconds>(file_clock::to_sys(time).time_since_epoch()).count();
 }
 
 InputFile::InputFile(const std::string& path) : m_path(path) {
     std::error_code ignored;
-    const std::filesystem::file_status entry = std::filesystem::status(path, ignored);
+    const std::filesystem::file_status entry = std::filesystem::status(systemPathOf(path), ignored);
     const auto refusal = [&](const std::string& problem, const std::string& advice) {
         return Error(ErrorCode::BadData, fmt::format("\"{}\" {}.", path, problem), advice);
     };
@@ -37,12 +42,14 @@ InputFile::InputFile(const std::string& path) : m_path(path) {
         throw refusal("is not an ordinary file", "Save the data to a file first.");
 
     // Qt would take the name for UTF-8.
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const int descriptor =
+        path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         throw refusal("cannot be opened: " + std::generic_category().message(errno), "Check its permissions.");
     auto file = std::make_shared<QFile>();
     file->open(descriptor, QIODevice::ReadOnly | QIODevice::Unbuffered, QFile::AutoCloseHandle);
     m_device = std::move(file);
+    m_device->seek(0);
     m_size = m_device->size();
     m_modifiedMs = modificationTimeMs(path);
     if (m_size == 0)
@@ -66,12 +73,15 @@ InputFile InputFile::withContents(MemoryFile unpacked) const {
 }
 
 std::string InputFile::nativePath() const {
-    std::error_code ignored;
-    return isUnpacked() ? m_unpackedPath : std::filesystem::absolute(m_path, ignored).string();
+    return isUnpacked() ? m_unpackedPath : systemPathOf(m_path);
+}
+
+bool InputFile::isStandardInput() const {
+    return m_path == "-" || (m_path.starts_with("/proc/") && m_path.ends_with("/fd/0"));
 }
 
 std::string InputFile::name() const {
-    return std::filesystem::path(m_path).filename().string();
+    return isStandardInput() ? "stdin" : std::filesystem::path(m_path).filename().string();
 }
 
 std::string InputFile::extension() const {
@@ -114,8 +124,8 @@ void InputFile::requireSize(double bytes) const {
 
 void InputFile::requireUnchanged() const {
     std::error_code ignored;
-    if (!isUnpacked() &&
-        (Index(std::filesystem::file_size(m_path, ignored)) != m_size || modificationTimeMs(m_path) != m_modifiedMs))
+    if (!isUnpacked() && (Index(std::filesystem::file_size(nativePath(), ignored)) != m_size ||
+                          modificationTimeMs(m_path) != m_modifiedMs))
         throw changed();
 }
 

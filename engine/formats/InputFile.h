@@ -17,6 +17,7 @@ struct MemoryFile;
 class InputFile {
 public:
     /// Throws ErrorCode::BadData unless it is a readable file with something in it.
+    /// "-" is the standard input, once spoolStandardInput() has made a file of it.
     explicit InputFile(const std::string& path);
     InputFile(std::string name, const QByteArray& bytes);
 
@@ -24,6 +25,7 @@ public:
     InputFile withContents(MemoryFile unpacked) const;
     bool isUnpacked() const { return !m_unpackedPath.empty(); }
 
+    bool isStandardInput() const;
     const std::string& path() const { return m_path; }
     /// Where libraries that open a file themselves find these bytes. Its ending means nothing.
     std::string nativePath() const;
@@ -57,6 +59,9 @@ private:
     Index m_size = 0;
     Index m_modifiedMs = 0;
 };
+
+/// From the root, and for "-" a path by which other processes reach this one's standard input.
+std::string systemPathOf(const std::string& path);
 
 /// Of a file, in milliseconds since 1970; 0 if there is none.
 Index modificationTimeMs(const std::string& path);

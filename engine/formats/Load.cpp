@@ -208,7 +208,7 @@ SourceIdentity identityOf(const OpeningStage& opening, const Settings& settings)
                     .transform = {.axes = settings.transform.axes, .precision = settings.transform.precision}};
     SourceSettings& source = naming.source;
     std::error_code ignored;
-    source.path = std::filesystem::absolute(source.path, ignored).string();
+    source.path = systemPathOf(source.path);
     // The length is spelt out, so that it names the same values of a file that is still growing.
     const OpenedFile& file = opening.file;
     const std::optional<Excerpt> part = excerptFor(file, source);

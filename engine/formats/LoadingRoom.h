@@ -20,4 +20,16 @@ struct PlannedRead {
 /// system would answer too much use by killing a process.
 void requireRoomToLoad(const PlannedRead& read, const Settings& settings, WorkingCopies copies);
 
+/// Does work on data in memory. If there is no room, the refusal also gives `obstacle`: why it was not streamed.
+template <class Work>
+auto withObstacleNamed(const std::string& obstacle, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::TooLarge || obstacle.empty())
+            throw;
+        throw Error(error.code(), error.problem() + ' ' + obstacle, error.advice());
+    }
+}
+
 } // namespace fftx

@@ -3,6 +3,7 @@
 #include "core/Sampling.h"
 #include "formats/Channels.h"
 #include "formats/ResultWriters.h"
+#include "formats/Save.h"
 #include "formats/SaveTable.h"
 #include "formats/gaps/Resampling.h"
 
@@ -54,7 +55,7 @@ Array realColumnsOf(const Array& values) {
 void returnToMeasuredRows(TimedRows& rows, const Job& job, int timeAxis, int columnAxis) {
     std::vector<double>& positions = rows.times;
     std::vector<Slice> slices = job.prepare.slice;
-    slices.resize(job.data.values.rank());
+    slices.resize(job.data.shape().size());
     const Slice along = std::exchange(slices[timeAxis], {});
     const Sampling* sampling = job.data.sampling.get();
     if (!sampling || sampling->rows.isNull() || along.step != 1)
@@ -83,11 +84,16 @@ void returnToMeasuredRows(TimedRows& rows, const Job& job, int timeAxis, int col
 
 } // namespace
 
-void saveResultTable(const std::string& path, const FilterJob& job, const ResultOrigin& origin, const Dataset& result) {
+void saveResultTable(const std::string& path, const FilterJob& job, const ResultOrigin& origin, const Dataset& result,
+                     const BlockProducer& blocks) {
     const FilterGeometry geometry = filterGeometry(job);
     if (!geometry.grid.isLine()) {
         const std::vector<int>& axes = geometry.filteredAxes;
-        return saveTable(path, {.values = withChannelsLast(result.values, {axes[0]}, axes[1])});
+        return writeAtomically(path, [&](QIODevice& file) {
+            blocks([&](const Shape&, const Array& plane) {
+                TableWriter(file).write({.values = withChannelsLast(plane, {axes[0]}, axes[1])});
+            });
+        });
     }
     const int timeAxis = geometry.filteredAxes.front();
     int columnAxis = result.channelAxis == timeAxis ? -1 : result.channelAxis;
@@ -96,7 +102,8 @@ void saveResultTable(const std::string& path, const FilterJob& job, const Result
     const Array values = withChannelsLast(result.values, {timeAxis}, columnAxis);
     const Index count = values.shape()[0];
 
-    TimedRows rows{.values = realColumnsOf(values)};
+    std::vector<std::string> headings;
+    bool isDated = false;
     Axis axis = result.axes[timeAxis];
     const FilterOperation operation = operationOf(job.settings);
     const std::optional<double> seconds = unitFactor(axis.unit, "s");
@@ -104,21 +111,15 @@ void saveResultTable(const std::string& path, const FilterJob& job, const Result
     if (hasLags) {
         const Index zeroLag = operation == FilterOperation::Autocorrelate ? count / 2 : 0;
         axis.origin = -static_cast<double>(zeroLag) * axis.step;
-        rows.headings = {headingWithUnit("lag", axis.unit)};
+        headings = {headingWithUnit("lag", axis.unit)};
     } else if (origin.info.startDate && seconds && timeAxis == 0) {
         axis = {.step = axis.step * *seconds, .origin = *origin.info.startDate + axis.origin * *seconds};
         const ColumnInfo* column = columnWithRole(origin.info, ColumnRole::Time);
-        rows.headings = {column && column->unit.empty() ? column->name : "date"};
-        rows.isDated = true;
+        headings = {column && column->unit.empty() ? column->name : "date"};
+        isDated = true;
     } else {
-        rows.headings = {timeHeadingOf(origin.info, axis)};
+        headings = {timeHeadingOf(origin.info, axis)};
     }
-    rows.times.resize(count);
-    std::iota(rows.times.begin(), rows.times.end(), 0.0);
-    if (!hasLags)
-        returnToMeasuredRows(rows, job.job, timeAxis, columnAxis);
-    for (double& time : rows.times)
-        time = axis.origin + time * axis.step;
 
     const bool keepsUnit = operation != FilterOperation::Phase && operation != FilterOperation::Autocorrelate;
     for (Index column = 0; column < values.shape()[1]; ++column) {
@@ -128,13 +129,33 @@ void saveResultTable(const std::string& path, const FilterJob& job, const Result
                                                    : loneSignalName(origin);
         const std::string unit = keepsUnit ? result.unit : "";
         if (geometry.grid.isReal)
-            rows.headings.push_back(headingWithUnit(name, unit));
+            headings.push_back(headingWithUnit(name, unit));
         for (const char* part : {"Real", "Imag"}) {
             if (!geometry.grid.isReal)
-                rows.headings.push_back(headingWithUnit(columnAxis < 0 ? part : part + (' ' + name), unit));
+                headings.push_back(headingWithUnit(columnAxis < 0 ? part : part + (' ' + name), unit));
         }
     }
-    saveTable(path, rows);
+
+    requireRoomOnDisk(path, 2 * double(count) * double(headings.size()));
+    writeAtomically(path, [&](QIODevice& file) {
+        std::optional<TableWriter> writer;
+        blocks([&](const Shape& start, const Array& block) {
+            TimedRows rows{std::vector<double>(block.shape()[timeAxis]),
+                           realColumnsOf(withChannelsLast(block, {timeAxis}, columnAxis))};
+            std::iota(rows.times.begin(), rows.times.end(), double(start[timeAxis]));
+            if (!hasLags)
+                returnToMeasuredRows(rows, job.job, timeAxis, columnAxis);
+            for (double& time : rows.times)
+                time = axis.origin + time * axis.step;
+            if (!writer) {
+                std::vector<double> telling = rows.times;
+                if (block.shape()[timeAxis] < count)
+                    telling.push_back(axis.origin + double(count - 1) * axis.step);
+                writer.emplace(file, headings, telling, isDated);
+            }
+            writer->write(rows);
+        });
+    });
 }
 
 } // namespace fftx

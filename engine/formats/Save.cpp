@@ -1,9 +1,12 @@
 #include "formats/Save.h"
 
+#include "core/Layouts.h"
+#include "core/Text.h"
 #include "formats/NpyHeader.h"
 #include "formats/OutputChecks.h"
 
 #include <QSaveFile>
+#include <fmt/format.h>
 
 #include <cerrno>
 
@@ -43,6 +46,24 @@ private:
     int m_failure = 0;
 };
 
+/// One write for each unbroken run. `values` is packed in the file's order.
+bool writeBlock(QIODevice& file, Index dataOffset, Layout place, const Array& values) {
+    if (values.size() == 0)
+        return dataOffset >= 0;
+    Layout from = values.layout();
+    simplifyTogether(from, place);
+    const Index width = elementBytes(values.dtype());
+    Shape runs = place.shape;
+    const Index bytes = place.strides.back() == 1 ? std::exchange(runs.back(), 1) * width : width;
+    Shape position(runs.size());
+    do {
+        if (dataOffset < 0 || !file.seek(dataOffset + place.offsetOf(position) * width) ||
+            file.write(reinterpret_cast<const char*>(values.base() + from.offsetOf(position) * width), bytes) != bytes)
+            return false;
+    } while (advance(position, runs));
+    return true;
+}
+
 } // namespace
 
 void writeAtomically(const std::string& path, const std::function<void(QIODevice&)>& write) {
@@ -66,15 +87,43 @@ void writeAtomically(const std::string& path, const std::function<void(QIODevice
         throw qtFailure();
 }
 
+void requireRoomOnDisk(const std::string& path, double bytes) {
+    std::error_code unknown;
+    const std::filesystem::space_info disk = std::filesystem::space(destinationOf(path).parent_path(), unknown);
+    if (!unknown && disk.capacity > 0 && bytes > std::max(0x1p26, double(disk.free)))
+        throw Error(ErrorCode::Output,
+                    fmt::format("\"{}\" cannot be written: it needs {}, and the disk has {} free.", path,
+                                formatBytes(bytes), formatBytes(double(disk.available))),
+                    "Save it on another disk, or take a part (--slice, or --excerpt-start and --excerpt-length).");
+}
+
+BlockProducer asOneBlock(Array values) {
+    return [values = std::move(values)](const BlockVisitor& visit) { visit(Shape(values.shape().size()), values); };
+}
+
 void saveNpy(const std::string& path, const Array& array) {
     const Order order = array.layout().isPacked(Order::F) && !array.layout().isPacked(Order::C) ? Order::F : Order::C;
-    const Array packed = array.layout().isPacked(order) ? array : array.copy(array.dtype(), order);
-    const std::string preamble = npyPreamble(array.dtype(), array.shape(), order);
-    const Index width = elementBytes(array.dtype());
+    saveNpy(path, array.shape(), order, asOneBlock(array));
+}
+
+void saveNpy(const std::string& path, const Shape& shape, Order order, const BlockProducer& blocks) {
     writeAtomically(path, [&](QIODevice& file) {
-        file.write(preamble.data(), qint64(preamble.size()));
-        file.write(reinterpret_cast<const char*>(packed.base() + packed.layout().offset * width),
-                   packed.size() * width);
+        std::optional<DType> dtype;
+        Index dataOffset = 0;
+        blocks([&](const Shape& start, const Array& values) {
+            if (!dtype) {
+                dtype = values.dtype();
+                requireRoomOnDisk(path, double(elementCount(shape)) * double(elementBytes(*dtype)));
+                const std::string preamble = npyPreamble(*dtype, shape, order);
+                dataOffset = file.write(preamble.data(), std::ssize(preamble));
+            }
+            const bool isReady = values.dtype() == *dtype && values.layout().isPacked(order);
+            Layout place = Layout::packed(shape, order);
+            place.offset = place.offsetOf(start);
+            place.shape = values.shape();
+            if (!writeBlock(file, dataOffset, place, isReady ? values : values.copy(*dtype, order)))
+                throw notWritten(path, file.errorString().toStdString());
+        });
     });
 }
 

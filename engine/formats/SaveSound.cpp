@@ -1,45 +1,58 @@
 #include "formats/Save.h"
 
-#include <QBuffer>
+#include <QIODevice>
 #include <fmt/format.h>
 #include <sndfile.h>
 
 namespace fftx {
 namespace {
 
-SF_VIRTUAL_IO soundBufferAccess() {
-    static constexpr auto buffer = [](void* pointer) { return static_cast<QBuffer*>(pointer); };
-    return {[](void* to) -> sf_count_t { return buffer(to)->size(); },
+SF_VIRTUAL_IO soundDeviceAccess() {
+    static constexpr auto device = [](void* pointer) { return static_cast<QIODevice*>(pointer); };
+    return {[](void* to) -> sf_count_t { return device(to)->size(); },
             [](sf_count_t offset, int whence, void* to) -> sf_count_t {
-                offset += whence == SEEK_CUR ? buffer(to)->pos() : whence == SEEK_END ? buffer(to)->size() : 0;
-                return buffer(to)->seek(offset) ? offset : -1;
+                offset += whence == SEEK_CUR ? device(to)->pos() : whence == SEEK_END ? device(to)->size() : 0;
+                return device(to)->seek(offset) ? offset : -1;
             },
-            [](void* bytes, sf_count_t count, void* to) -> sf_count_t {
-                return buffer(to)->read(static_cast<char*>(bytes), count);
-            },
+            [](void*, sf_count_t, void*) -> sf_count_t { return 0; },
             [](const void* bytes, sf_count_t count, void* to) -> sf_count_t {
-                return buffer(to)->write(static_cast<const char*>(bytes), count);
+                return device(to)->write(static_cast<const char*>(bytes), count);
             },
-            [](void* to) -> sf_count_t { return buffer(to)->pos(); }};
+            [](void* to) -> sf_count_t { return device(to)->pos(); }};
 }
 
 } // namespace
 
 void saveSound(const std::string& path, const Array& frames, int rateHz, bool asFlac) {
-    const int container = double(frames.size()) * sizeof(float) > 4e9 ? SF_FORMAT_RF64 : SF_FORMAT_WAV;
-    SF_INFO info{0, rateHz, int(frames.shape()[1]),
-                 asFlac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24 : container | SF_FORMAT_FLOAT};
-    SF_VIRTUAL_IO access = soundBufferAccess();
-    QBuffer encoded;
-    encoded.open(QIODevice::ReadWrite);
-    std::unique_ptr<SNDFILE, decltype(&sf_close)> sound(sf_open_virtual(&access, SFM_WRITE, &info, &encoded), sf_close);
-    if (sound)
+    saveSound(path, frames.shape(), asOneBlock(frames), rateHz, asFlac);
+}
+
+void saveSound(const std::string& path, const Shape& shape, const BlockProducer& frames, int rateHz, bool asFlac) {
+    const double waveBytes = double(elementCount(shape)) * sizeof(float);
+    if (!asFlac)
+        requireRoomOnDisk(path, waveBytes);
+    else if (shape[0] >= Index(1) << 36)
+        throw Error(ErrorCode::Output, fmt::format("FLAC cannot count {} samples.", shape[0]), "Save it as .wav.");
+    const int container = waveBytes > 4e9 ? SF_FORMAT_RF64 : SF_FORMAT_WAV;
+    SF_INFO info{0, rateHz, int(shape[1]), asFlac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24 : container | SF_FORMAT_FLOAT};
+    SF_VIRTUAL_IO access = soundDeviceAccess();
+    writeAtomically(path, [&](QIODevice& file) {
+        const std::unique_ptr<SNDFILE, decltype(&sf_close)> sound(sf_open_virtual(&access, SFM_WRITE, &info, &file),
+                                                                  sf_close);
+        const auto failure = [&] {
+            return Error(ErrorCode::Output, fmt::format("\"{}\" cannot be written: {}", path, sf_strerror(sound.get())),
+                         "Save it as .wav or .npy.");
+        };
+        if (!sound)
+            throw failure();
         sf_command(sound.get(), SFC_SET_CLIPPING, nullptr, asFlac ? SF_TRUE : SF_FALSE);
-    if (!sound || sf_writef_double(sound.get(), frames.data<double>(), frames.shape()[0]) != frames.shape()[0])
-        throw Error(ErrorCode::Output, fmt::format("\"{}\" cannot be written: {}", path, sf_strerror(sound.get())),
-                    "Save it as .wav or .npy.");
-    sound.reset();
-    writeAtomically(path, [&](QIODevice& file) { file.write(encoded.data()); });
+        frames([&](const Shape&, const Array& block) {
+            const Index count = block.shape()[0];
+            if (count != (block.dtype() == DType::Float32 ? sf_writef_float(sound.get(), block.data<float>(), count)
+                                                          : sf_writef_double(sound.get(), block.data<double>(), count)))
+                throw failure();
+        });
+    });
 }
 
 } // namespace fftx

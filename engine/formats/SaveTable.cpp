@@ -1,7 +1,6 @@
 #include "formats/SaveTable.h"
 
 #include "formats/CsvText.h"
-#include "formats/Save.h"
 
 #include <QDateTime>
 #include <QIODevice>
@@ -43,37 +42,43 @@ TimeWriter numberWriterFor(const std::vector<double>& times) {
 
 } // namespace
 
-void saveTable(const std::string& path, const TimedRows& rows) {
-    const TimeWriter timeText = rows.times.empty() ? TimeWriter()
-                                : rows.isDated     ? dateWriterFor(rows.times)
-                                                   : numberWriterFor(rows.times);
+TableWriter::TableWriter(QIODevice& file, const std::vector<std::string>& headings, const std::vector<double>& times,
+                         bool areDates)
+    : m_file(file), m_timeText(times.empty() ? TimeWriter()
+                               : areDates    ? dateWriterFor(times)
+                                             : numberWriterFor(times)) {
+    for (const std::string& heading : headings)
+        m_text += csvText(heading) + ',';
+    if (!m_text.empty())
+        endLine();
+}
+
+void TableWriter::write(const TimedRows& rows) {
     const Array values = rows.values.copy(DType::Float64);
     const bool isSingle = rows.values.dtype() == DType::Float32;
-    writeAtomically(path, [&](QIODevice& file) {
-        std::string text;
-        const auto endLine = [&] {
-            text.back() = '\n';
-            if (text.size() > 1 << 20) {
-                file.write(text.data(), std::ssize(text));
-                text.clear();
-            }
-        };
-        for (const std::string& heading : rows.headings)
-            text += csvText(heading) + ',';
-        if (!text.empty())
-            endLine();
-        const double* value = values.data<double>();
-        for (Index row = 0; row < values.shape()[0]; ++row) {
-            if (timeText)
-                text += timeText(rows.times[row]) + ',';
-            for (Index column = 0; column < values.shape()[1]; ++column, ++value)
-                text += std::isnan(*value) && timeText ? ","
-                        : isSingle                     ? fmt::format("{},", static_cast<float>(*value))
+    const double* value = values.data<double>();
+    for (Index row = 0; row < values.shape()[0]; ++row) {
+        if (m_timeText)
+            m_text += m_timeText(rows.times[row]) + ',';
+        for (Index column = 0; column < values.shape()[1]; ++column, ++value)
+            m_text += std::isnan(*value) && m_timeText ? ","
+                      : isSingle                       ? fmt::format("{},", static_cast<float>(*value))
                                                        : fmt::format("{},", *value);
-            endLine();
-        }
-        file.write(text.data(), std::ssize(text));
-    });
+        endLine();
+    }
+    flush();
+}
+
+void TableWriter::endLine() {
+    m_text.back() = '\n';
+    if (m_text.size() > 1 << 20)
+        flush();
+}
+
+void TableWriter::flush() {
+    if (m_file.write(m_text.data(), std::ssize(m_text)) < 0)
+        throw Error(ErrorCode::Output, "The table cannot be written.");
+    m_text.clear();
 }
 
 } // namespace fftx

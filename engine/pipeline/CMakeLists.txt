@@ -6,4 +6,5 @@ target_sources(fftx_engine PRIVATE
   FilterSession.cpp
   FilterStages.cpp
   Hardware.cpp
-  LocalPipeline.cpp)
+  LocalPipeline.cpp
+  StreamedFilter.cpp)

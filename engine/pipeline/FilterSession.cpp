@@ -55,7 +55,8 @@ FilterAnswer FilterSession::answerAs(const Assignment& assignment, const FilterJ
     }
     FilterTools& bench = m_state->bench;
     std::optional<FilterStages>& kept = m_state->stages;
-    FilterStages& stages = kept && kept->holds(job, geometry) ? *kept : kept.emplace(bench, job, geometry);
+    const bool isKept = kept && (kept->holds(job, geometry) || kept->replaceData(job, geometry));
+    FilterStages& stages = isKept ? *kept : kept.emplace(bench, job, geometry);
 
     FilterAnswer answer;
     FilterReport& report = answer.report;

@@ -49,16 +49,39 @@ bool hasSameBytes(const Array& a, const Array& b) {
 
 FilterStages::FilterStages(FilterTools& bench, const FilterJob& job, const FilterGeometry& geometry)
     : m_bench(bench), m_geometry(geometry), m_prepare(job.job.prepare) {
-    const Stack& stack = geometry.grid.stack;
-    bench.requireRoom(stack, 8);
-    Remap remap = Preparer().remapFor(m_prepare, geometry.resolved);
-    remap.to = {bench.sampleType(), geometry.dataLayout()};
-    const Array samples =
-        remapped(*hostCompute(), geometry.resolved.source, remap).viewed(Layout::packed(stack.shape()));
+    bench.requireRoom(geometry.grid.stack, 8);
+    m_input = bench.upload(preparedSamples(), bench.sampleType());
+}
+
+Array FilterStages::preparedSamples() {
+    Remap remap = Preparer().remapFor(m_prepare, m_geometry.resolved);
+    remap.to = {m_bench.sampleType(), m_geometry.dataLayout()};
+    Array samples = remapped(*hostCompute(), m_geometry.resolved.source, remap)
+                        .viewed(Layout::packed(m_geometry.grid.stack.shape()));
     m_roundOff = roundOffOfBins(samples);
     const ValueSurvey survey = surveyValues(samples);
     m_hasNonFiniteInput = survey.nanCount + survey.infiniteCount > 0;
-    m_input = bench.upload(samples, bench.sampleType());
+    return samples;
+}
+
+bool FilterStages::replaceData(const FilterJob& job, const FilterGeometry& geometry) {
+    if (!usesKernel(operation()) || settingsInUse(job.settings) != m_chosen.settings ||
+        geometry.resolved.spec != m_geometry.resolved.spec || job.job.prepare != m_prepare)
+        return false;
+    m_geometry = geometry;
+    try {
+        const Array samples = preparedSamples();
+        m_bench.home().upload(samples.base(), *m_input.buffer, samples.size() * elementBytes(samples.dtype()));
+    } catch (const Error&) {
+        m_geometry.resolved.source = {}; // It then holds no job's data.
+        throw;
+    }
+    m_spectrum = {};
+    m_extended.reset();
+    m_ranking.reset();
+    m_chosen = {m_chosen.settings,    m_chosen.grid, m_chosen.operand, m_chosen.warnings, m_chosen.taps,
+                m_chosen.convolution, true};
+    return true;
 }
 
 bool FilterStages::holds(const FilterJob& job, const FilterGeometry& geometry) const {
@@ -135,6 +158,16 @@ void FilterStages::maskExtendedSpectrum(const Progress& progress) {
     extended.filter(mask.paint(grid, m_chosen.settings.shapes, m_chosen.settings.strokes), m_result, progress);
 }
 
+void FilterStages::convolve(const Progress& progress) {
+    const FilterSettings& settings = m_chosen.settings;
+    const Convolution run = m_chosen.convolution ? m_chosen.convolution
+                                                 : planConvolution(m_bench, m_input, m_result, m_chosen.taps,
+                                                                   boundaryOf(settings), settings.method, progress);
+    if (m_chosen.keepsConvolution)
+        m_chosen.convolution = run;
+    run(progress);
+}
+
 const Tensor& FilterStages::result(const Progress& progress) {
     if (m_chosen.hasResult)
         return m_result;
@@ -143,7 +176,7 @@ const Tensor& FilterStages::result(const Progress& progress) {
     const FilterSettings& settings = m_chosen.settings;
     const Boundary boundary = boundaryOf(settings);
     if (usesKernel(operation()))
-        planConvolution(m_bench, m_input, m_result, m_chosen.taps, boundary, settings.method, progress)(progress);
+        convolve(progress);
     else if (operation() == FilterOperation::Autocorrelate)
         planAutocorrelation(m_bench, m_input, m_result, boundary, progress)(progress);
     else if (boundary == Boundary::Extend && m_input.stack.points() > 1 && !m_hasNonFiniteInput)

@@ -15,6 +15,9 @@ public:
 
     /// Whether this is the job's prepared data.
     bool holds(const FilterJob& job, const FilterGeometry& geometry) const;
+    /// Takes other data of the same shape for the same convolution, and keeps the kernel's spectrum: the next block of
+    /// a long signal. False, with nothing changed, for any other job.
+    bool replaceData(const FilterJob& job, const FilterGeometry& geometry);
     /// Takes over the settings of a job whose data it holds. The calls below are about those.
     void adopt(const FilterJob& job, const FilterGeometry& geometry);
 
@@ -31,6 +34,9 @@ private:
         Array operand;
         std::vector<std::string> warnings;
         Taps taps;
+        /// Kept only once the data has been replaced, as it holds large buffers.
+        Convolution convolution;
+        bool keepsConvolution = false;
         Tensor lender;
         double lenderRoundOff = 0;
         Tensor gain;
@@ -39,12 +45,14 @@ private:
         bool hasDifference = false;
     };
 
+    Array preparedSamples();
     FilterOperation operation() const { return operationOf(m_chosen.settings); }
     std::pair<Tensor, DType> stage(FilterStage stage, const Progress& progress);
     const Tensor& spectrum(const Progress& progress);
     const Tensor& gain(const Progress& progress);
     const Tensor& result(const Progress& progress);
     const Tensor& difference(const Progress& progress);
+    void convolve(const Progress& progress);
     void filterSpectrum(const Progress& progress);
     void maskExtendedSpectrum(const Progress& progress);
 

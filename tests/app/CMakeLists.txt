@@ -13,4 +13,4 @@ target_sources(app-tests PRIVATE
   ReadingCommandTest.cpp
   SelfTestCommandTest.cpp
   TransformCommandTest.cpp)
-target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp)
+target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp LongSignalTest.cpp StandardInputTest.cpp)

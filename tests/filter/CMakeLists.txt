@@ -2,4 +2,5 @@ target_sources(engine-tests PRIVATE
   ConvolutionTest.cpp
   EndsTest.cpp
   FilterFieldsTest.cpp
-  SpectrumFilterTest.cpp)
+  SpectrumFilterTest.cpp
+  StreamedFilterTest.cpp)

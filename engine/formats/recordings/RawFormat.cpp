@@ -61,6 +61,37 @@ IqChoice iqOfRealEnding(const SourceSettings& settings, const std::string& type,
     return settings.iq == IqChoice::Off ? IqChoice::Off : IqChoice::On;
 }
 
+/// As many frames of that shape as there are, or without one, samples.
+OpenedFile openPipedSamples(const InputFile& file, const StoredType& type, Index offset, const Shape& frame) {
+    const char* const noun = frame.empty() ? "sample" : "frame";
+    const double wanted = (frame.empty() ? 1 : valueCountOf(checkedShape(file, frame))) * double(type.bytes());
+    if (offset < 0 || wanted > double(file.size() - offset))
+        throw Error(
+            ErrorCode::BadData,
+            fmt::format("The standard input ended before its first {} was whole: that takes {:.0f} bytes{}, and "
+                        "{} came.",
+                        noun, wanted, offset != 0 ? " after the offset" : "", file.size()),
+            "Check the program that writes to the pipe, and --raw-type, --shape and --offset.");
+    const Index count = (file.size() - offset) / Index(wanted);
+    const Index rest = (file.size() - offset) % Index(wanted);
+    Shape shape = frame;
+    if (frame.empty() || count > 1)
+        shape.insert(shape.begin(), count);
+    OpenedFile opened = openSamples("Raw samples", file, type, offset, checkedShape(file, shape), rest);
+    // Names for millions of short frames would outweigh the frames.
+    if (!frame.empty() && count > 1 << 16) {
+        opened.info.channelAxis = 0;
+        opened.info.axes[0].name = "frame";
+    } else if (!frame.empty() && count > 1) {
+        opened.setBatch(0, "Frame");
+    }
+    if (rest > 0)
+        opened.info.warnings.push_back(fmt::format(
+            "The standard input ended within a {0}: its last {1} bytes, of the {2:.0f} in a {0}, are left out.", noun,
+            rest, wanted));
+    return opened;
+}
+
 OpenedFile openRaw(const OpenRequest& request) {
     const RadioName name = parseRadioName(request.file.name());
     RawSettings raw = request.settings.raw;
@@ -71,17 +102,16 @@ OpenedFile openRaw(const OpenRequest& request) {
     }
     if (iq == IqChoice::On)
         raw.type = "c" + raw.type;
-    std::optional<StoredType> type = parseRawType(raw.type);
-    if (!type)
-        throw Error(ErrorCode::Usage, fmt::format("There is no raw type \"{}\".", raw.type),
-                    fmt::format("Choose from {}.", fmt::join(rawTypeNames(), ", ")));
-    type->byteOrder = raw.byteOrder;
-    if (request.settings.iq == IqChoice::On && !type->isComplex)
+    StoredType type = rawTypeNamed(raw.type);
+    type.byteOrder = raw.byteOrder;
+    if (request.settings.iq == IqChoice::On && !type.isComplex)
         throw request.file.error(
             fmt::format("is read as real samples ({}), but --iq on is for two-channel sound", raw.type),
             "For I and Q, give a complex type instead, such as --raw-type cs16.", ErrorCode::Usage);
 
-    OpenedFile opened = openSamples("Raw samples", request.file, *type, raw.offsetBytes, request.settings.shape);
+    OpenedFile opened = request.file.isStandardInput()
+                            ? openPipedSamples(request.file, type, raw.offsetBytes, request.settings.shape)
+                            : openSamples("Raw samples", request.file, type, raw.offsetBytes, request.settings.shape);
     opened.info.raw = raw;
     opened.info.iq = iq;
     if (iq == IqChoice::On && name.saysIq)
@@ -122,6 +152,13 @@ std::optional<StoredType> parseRawType(std::string_view name) {
         type.fullScale = kind == 'u' ? type.zero : std::ldexp(1, bits - 1);
     }
     return type;
+}
+
+StoredType rawTypeNamed(const std::string& name) {
+    if (const std::optional<StoredType> type = parseRawType(name))
+        return *type;
+    throw Error(ErrorCode::Usage, fmt::format("There is no raw type \"{}\".", name),
+                fmt::format("Choose from {}.", fmt::join(rawTypeNames(), ", ")));
 }
 
 OpenedFile openSamples(std::string format, const InputFile& file, const StoredType& type, Index offset, Shape shape,
