@@ -97,7 +97,7 @@ void saveBenchCharts(const Invocation& invocation, const std::vector<BenchResult
 BenchResults measureOnConsole(const SweepRequest& request, bool isQuiet) {
     const Interruption interruption;
     const auto pipeline = makeWorkerPipeline();
-    const std::vector<BenchRow> planned = plannedRows(request, pipeline->inventory());
+    const std::vector<BenchRow> planned = plannedRows(request, pipeline->inventoryOf(request.settings.device));
     BenchTable table(planned, request.timesFftw && presetInfo(request.preset).timesFftw, request.preset);
     std::size_t started = 0;
     SweepListener listener;
@@ -117,7 +117,7 @@ BenchResults measureOnConsole(const SweepRequest& request, bool isQuiet) {
 
 int listCases(const SweepRequest& request, bool asJson) {
     Json cases = Json::array();
-    for (const BenchRow& row : plannedRows(request, makeWorkerPipeline()->inventory())) {
+    for (const BenchRow& row : plannedRows(request, makeWorkerPipeline()->inventoryOf(request.settings.device))) {
         cases.push_back({{"case", row.label}, {"backend", nameOf(row.backend)}, {"device", row.device}});
         if (!asJson)
             printLine("{}: {}{}{}", row.label, row.backendName(), row.device.empty() ? "" : " on ", row.device);

@@ -105,6 +105,8 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     invocation.given.assign(settingTexts.begin(), settingTexts.end());
     invocation.settings =
         takesProject ? settingsWithProject(*command, invocation) : settingsFromTexts(invocation.given);
+    if (invocation.settings.device.remote.empty() && invocation.isGiven("remote-program"))
+        throw Error(ErrorCode::Usage, "--remote-program needs a host.", "Add --remote HOST.");
     applyOperands(*command, invocation);
     parsed.command = &*command;
     return parsed;

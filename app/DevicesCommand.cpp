@@ -13,6 +13,8 @@ bool isDefaultDevice(const DeviceInfo& device, const Inventory& inventory) {
 
 Json inventoryJson(const Inventory& inventory) {
     Json json{{"devices", Json::array()}, {"backends", Json::array()}, {"processor", inventory.processor}};
+    if (!inventory.host.empty())
+        json["host"] = inventory.host;
     for (const DeviceInfo& device : inventory.devices)
         json["devices"].push_back({{"index", device.index},
                                    {"name", device.name},
@@ -56,7 +58,10 @@ void printInventory(const Inventory& inventory) {
 }
 
 int listInventory(const Invocation& invocation) {
-    const Inventory inventory = makeWorkerPipeline()->inventory();
+    const Settings settings = settingsFromTexts({invocation.options.begin(), invocation.options.end()});
+    if (settings.device.remote.empty() && invocation.has("remote-program"))
+        throw Error(ErrorCode::Usage, "--remote-program needs a host.", "Add --remote HOST.");
+    const Inventory inventory = makeWorkerPipeline()->inventoryOf(settings.device, consoleProgress());
     for (const std::string& warning : {inventory.advice, inventory.emptyDrivers}) {
         if (!warning.empty())
             printWarnings({warning});
@@ -71,7 +76,11 @@ int listInventory(const Invocation& invocation) {
 } // namespace
 
 Command devicesCommand() {
-    return {.name = "devices", .summary = "List OpenCL devices and back ends", .run = listInventory};
+    return {.name = "devices",
+            .summary = "List OpenCL devices and back ends",
+            .options = {{"remote", "HOST", "Those of that computer, through ssh"},
+                        {"remote-program", "PATH", settingField("remote-program").help}},
+            .run = listInventory};
 }
 
 } // namespace fftx

@@ -83,6 +83,11 @@ Settings settingsWithProject(const Command& command, Invocation& invocation) {
         settings.source.path.clear();
         settings.source.generator = {};
     }
+    if (!own.device.remote.empty()) { // The project's devices are another computer's.
+        settings.device.device.clear();
+        if (invocation.project.pinned && !invocation.project.pinnedResult)
+            invocation.project.pinned->device.device.clear();
+    }
     for (const auto& [name, text] : given) {
         const SettingField& field = settingField(name);
         field.set(settings, text);

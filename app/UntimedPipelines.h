@@ -12,11 +12,11 @@ public:
 
     /// With FFTW chosen if there is no GPU, and the settings name no library or device.
     Settings settled(Settings settings);
-    /// Only OpenCL needs the shelter of a worker process.
+    /// Only OpenCL, for its shelter, and another host need a worker process.
     Pipeline& suiting(const Job& job) const;
 
 private:
-    bool lacksGpu();
+    bool lacksGpu(const DeviceSettings& device);
 
     std::unique_ptr<Pipeline> m_local;
     std::unique_ptr<Pipeline> m_worker;

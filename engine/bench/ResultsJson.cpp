@@ -153,6 +153,8 @@ Document benchJson(const BenchResults& results) {
     Document document{{"format", benchFormatName}, {"version", benchFormatVersion}};
     BenchResults carried = results;
     carryResults({document, false}, carried);
+    if (!results.inventory.host.empty())
+        document["hardware"]["host"] = results.inventory.host;
     document["complete"] = results.isComplete();
     document["ratios"] = ratiosJson(results);
     document["advice"] = adviceFor(results);
@@ -177,6 +179,7 @@ BenchResults parseBenchJson(std::string_view text) {
         }
         BenchResults results;
         carryResults({document, true}, results);
+        results.inventory.host = document.at("hardware").value("host", "");
         for (BenchRow& row : results.rows)
             requireSoundRow(row);
         keepOneFftwTime(results.rows);

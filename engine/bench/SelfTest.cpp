@@ -3,9 +3,10 @@
 #include "analysis/Accuracy.h"
 #include "bench/SelfTestCase.h"
 #include "core/Layouts.h"
-#include "pipeline/Pipeline.h"
+#include "documents/CopyAs.h"
 #include "plan/Reference.h"
 #include "signal/Windows.h"
+#include "worker/WorkerPipeline.h"
 
 #include <fmt/format.h>
 
@@ -66,7 +67,7 @@ Verdict verdictOf(ErrorCode code) {
 
 void runSelfTest(Pipeline& pipeline, const SelfTestOptions& options,
                  const std::function<void(const SelfTestResult&)>& onResult, const Progress& progress) {
-    const Inventory inventory = pipeline.inventory(progress);
+    const Inventory inventory = pipeline.inventoryOf(options.device, progress);
     DeviceSettings device = options.device;
     // Left open, the choice would pass from a library that fails to one that works.
     device.backend =
@@ -85,6 +86,10 @@ void runSelfTest(Pipeline& pipeline, const SelfTestOptions& options,
         command += " --twiddles " + nameOf(device.twiddles);
     if (device.memoryLimitMiB != 0)
         command += fmt::format(" --memory-limit {}", device.memoryLimitMiB);
+    if (!device.remote.empty())
+        command += " --remote=" + shellQuoted(device.remote);
+    if (!device.remoteProgram.empty())
+        command += " --remote-program=" + shellQuoted(device.remoteProgram);
 
     for (int k = 0; k < options.cases; ++k) {
         progress.report("Testing " + trial.device, static_cast<double>(k) / options.cases);
@@ -94,7 +99,8 @@ void runSelfTest(Pipeline& pipeline, const SelfTestOptions& options,
         try {
             judgeCase(pipeline, job, result, {progress.stop, {}});
         } catch (const Error& error) {
-            if (error.code() == ErrorCode::Cancelled)
+            // Neither says anything of the device.
+            if (error.code() == ErrorCode::Cancelled || dynamic_cast<const LinkError*>(&error) != nullptr)
                 throw;
             result.verdict = verdictOf(error.code());
             result.problem = error.problem();

@@ -2,7 +2,7 @@
 
 #include "core/DTypes.h"
 #include "core/Text.h"
-#include "signal/Generators.h"
+#include "jobs/Generation.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -167,8 +167,9 @@ Job selfTestJob(std::uint64_t seed, const DeviceSettings& device, const SelfTest
     const bool isCast = dice.oneIn(4);
     const Precision other = precision == Precision::Single ? Precision::Double : Precision::Single;
     const Precision stored = isCast ? other : precision;
-    const Array values = generate(noise, shape, {}, isCast ? Precision::Single : precision).values;
-    job.data = plainDataset(values.copy(isComplexData ? complexType(stored) : realType(stored), order));
+    const std::pair storage(isComplexData ? complexType(stored) : realType(stored), order);
+    job.data =
+        plainDataset(generateNamed({noise, shape, {}, isCast ? Precision::Single : precision, {}, storage}).values);
     return job;
 }
 

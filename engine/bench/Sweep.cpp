@@ -7,9 +7,10 @@
 #include "core/Memory.h"
 #include "core/Text.h"
 #include "formats/Load.h"
-#include "pipeline/Pipeline.h"
+#include "jobs/Generation.h"
 #include "plan/Hermitian.h"
 #include "plan/Timing.h"
+#include "worker/WorkerPipeline.h"
 
 #include <QDateTime>
 #include <QSysInfo>
@@ -29,6 +30,8 @@ struct SweepCase {
     BenchRow row;
     Settings settings;
     bool usesHostMemory = true;
+    /// Of the host that runs it, if that is another.
+    std::optional<Index> remoteMemoryBytes;
     /// Where FFTW's own case of this transform is in the sweep, if it has one.
     std::optional<std::size_t> fftwCase;
 };
@@ -52,6 +55,8 @@ std::vector<SweepCase> sweepCases(const SweepRequest& request, const SweepProble
         for (const SweepTarget& target : targets) {
             SweepCase next{problem.row, problem.settings, target.usesHostMemory};
             next.settings.device = target.settings;
+            if (!inventory.host.empty())
+                next.remoteMemoryBytes = inventory.memoryBytes;
             next.row.device = target.deviceName;
             next.row.backend = target.settings.backend.value();
             next.row.twiddles = target.settings.twiddles;
@@ -100,15 +105,27 @@ void requireRoomToMeasure(const SweepCase& sweepCase) {
     const double copies = sweepCase.usesHostMemory ? 8 : 5;
     const double bytes = copies * static_cast<double>(elementCount(spec.inputShape())) *
                          static_cast<double>(elementBytes(spec.inputType()));
-    const double available = static_cast<double>(hostMemoryBytes()) / 2;
+    const double available = static_cast<double>(sweepCase.remoteMemoryBytes.value_or(hostMemoryBytes())) / 2;
     if (bytes > available)
         throw Error(ErrorCode::TooLarge, fmt::format("Measuring it needs about {}, and a sweep takes at most {}, half "
-                                                     "of this computer's memory.",
-                                                     formatBytes(bytes), formatBytes(available)));
+                                                     "of {} memory.",
+                                                     formatBytes(bytes), formatBytes(available),
+                                                     sweepCase.remoteMemoryBytes ? "the host's" : "this computer's"));
 }
 
 bool wantsFftwTime(const SweepRequest& request, const BenchRow& row) {
     return row.timing && request.timesFftw && presetInfo(request.preset).timesFftw && row.backend != Backend::Fftw;
+}
+
+Array hermitianCopy(const Array& values, const TransformSpec& spec) {
+    if (std::optional<Generation> generation = generationOf(values);
+        generation && values.layout() == Layout::packed(generation->shape)) {
+        generation->hermitianFor = spec;
+        return generateNamed(*generation).values;
+    }
+    Array copy = values.copy(values.dtype());
+    makeHermitian(copy, spec);
+    return copy;
 }
 
 class CaseRunner {
@@ -119,9 +136,15 @@ public:
     BenchRow run(const SweepCase& sweepCase, const Progress& outer, AlarmClock& clock) {
         const CaseDeadline deadline(outer.stop, clock, m_request.timeoutSeconds);
         BenchRow row = sweepCase.row;
+        if (m_linkFailures >= 2) { // One fresh login has been tried.
+            row.reason = "The host could not be reached.";
+            return row;
+        }
         try {
             measureCase(sweepCase, row, {deadline.token(), outer.listener});
+            m_linkFailures = 0;
         } catch (const Error& error) {
+            m_linkFailures = dynamic_cast<const LinkError*>(&error) != nullptr ? m_linkFailures + 1 : 0;
             const std::string problem = error.code() == ErrorCode::Cancelled
                                             ? fmt::format("Given up after {:g} s.", m_request.timeoutSeconds)
                                             : error.problem();
@@ -143,8 +166,7 @@ private:
         Job job = m_loader.job(sweepCase.settings, progress);
         // Otherwise the time would include the copy that makes it so.
         if (sweepCase.row.spec.kind == Kind::C2R && !isHermitian(job.data.values, sweepCase.row.spec)) {
-            job.data.values = job.data.values.copy(job.data.values.dtype());
-            makeHermitian(job.data.values, sweepCase.row.spec);
+            job.data.values = hermitianCopy(job.data.values, sweepCase.row.spec);
         }
         return job;
     }
@@ -178,6 +200,8 @@ private:
     Pipeline& m_pipeline;
     Loader& m_loader;
     const SweepRequest& m_request;
+    /// In a row.
+    int m_linkFailures = 0;
     std::map<std::pair<std::string, Precision>, FftwTimingReport> m_fftwTimes;
 };
 
@@ -202,9 +226,11 @@ BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const Swe
                          .started = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString(),
                          .system =
                              (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString(),
-                         .inventory = pipeline.inventory(progress),
+                         .inventory = pipeline.inventoryOf(request.settings.device, progress),
                          .method = sweepMethod,
                          .ownLength = problems.ownLength};
+    if (!results.inventory.host.empty())
+        results.system = results.inventory.system;
     const std::vector<SweepCase> cases = sweepCases(request, problems, results.inventory);
     results.plannedRows = std::ssize(cases);
     if (listener.onStart)
@@ -236,7 +262,8 @@ BenchResults runSweep(Pipeline& pipeline, const SweepRequest& request, const Swe
             listener.onCase(sweepCase.row, forecast.secondsLeft());
         BenchRow row = measuredRow(index);
         if (sweepCase.fftwCase && wantsFftwTime(request, row))
-            row.takeFftwTime(measuredRow(*sweepCase.fftwCase), fftwThreadCount(elementCount(row.spec.shape)));
+            row.takeFftwTime(measuredRow(*sweepCase.fftwCase),
+                             fftwThreadCount(elementCount(row.spec.shape), results.inventory.cores));
         if (progress.stop.stop_requested())
             break;
         results.rows.push_back(row);

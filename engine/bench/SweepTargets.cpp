@@ -41,7 +41,7 @@ std::vector<SweepTarget> sweepTargets(const SweepRequest& request, const Invento
     std::vector<SweepTarget> targets;
     for (const Backend backend : sweptBackends(request, inventory)) {
         const Twiddles twiddles = backend == Backend::VkFft ? given.twiddles : Twiddles::Table;
-        const SweepTarget unplaced{{{}, backend, twiddles, given.memoryLimitMiB},
+        const SweepTarget unplaced{{{}, backend, twiddles, given.memoryLimitMiB, given.remote, given.remoteProgram},
                                    backend == Backend::Fftw ? inventory.processor : "",
                                    backend == Backend::Fftw,
                                    isDefault};

@@ -2,6 +2,7 @@
 
 #include "core/Memory.h"
 #include "formats/InputFile.h"
+#include "settings/HostName.h"
 
 #include <QIODevice>
 #include <QResource>
@@ -95,6 +96,7 @@ Settings DocumentKind::parseSettings(const DocumentJson& json) const {
     }
     if (settings.source.path.empty() == settings.source.generator.name.empty())
         throw damaged("it must name either a file or a generator.");
+    settings.device = withoutHost(settings.device);
     return settings;
 }
 

@@ -83,6 +83,8 @@ LessonControl parseLessonControl(const DocumentJson& json) {
     LessonControl control{lessonText(json, "label", true), lessonText(json, "setting"), lessonText(json, "parameter")};
     if (control.setting.empty() == control.parameter.empty())
         throw lessonKind.damaged(fmt::format("'{}' must name either a setting or a parameter.", control.label));
+    if (control.setting.starts_with("remote"))
+        throw Error(ErrorCode::BadData, "A lesson cannot choose a host.", "It runs on the one that its reader chose.");
     const DocumentJson choices = lessonMember(json, "choices", DocumentJson::object());
     for (const auto& choice : choices.items())
         control.choices.emplace_back(choice.key(), textOfScalar(choice.value()));

@@ -4,6 +4,7 @@
 #include "core/Sampling.h"
 #include "core/Text.h"
 #include "documents/JsonFields.h"
+#include "settings/HostName.h"
 
 #include <QByteArray>
 #include <fmt/format.h>
@@ -170,6 +171,8 @@ Index storedBytes(const PinnedResult& pin) {
 void writePinnedResult(const PinnedResult& pin, const std::function<void(std::string_view)>& write) {
     PinnedResult carried = pin;
     carried.result.job = withUsedPartOnly(pin.result.job);
+    if (carried.route)
+        carried.route->device = nameWithoutHost(carried.route->device, pin.result.job.device.remote);
     DocumentJson json;
     carryPin({json, false}, carried);
     if (const auto& sampling = pin.result.job.data.sampling)

@@ -8,6 +8,7 @@
 #include "formats/InputFile.h"
 #include "formats/Paths.h"
 #include "formats/Save.h"
+#include "settings/HostName.h"
 
 #include <QDir>
 #include <QImageReader>
@@ -22,6 +23,7 @@ QDir folderOf(const std::string& filePath) {
 }
 
 DocumentJson settingsJson(Settings settings, const std::string& filePath) {
+    settings.device = withoutHost(settings.device);
     for (std::string* path : pathsIn(settings)) {
         const QString absolute = pathToText(absolutePathOf(*path));
         *path = (filePath.empty() ? absolute : folderOf(filePath).relativeFilePath(absolute)).toStdString();

@@ -3,6 +3,7 @@
 #include "compute/host/HostCompute.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/Memory.h"
+#include "core/Parallel.h"
 
 namespace fftx {
 namespace {
@@ -24,6 +25,7 @@ Inventory Hardware::inventory() {
     Inventory inventory{
         listDevices(), {}, hostCompute()->limits().name, problem ? problem->what() : "", emptyDriversNotice()};
     inventory.memoryBytes = hostMemoryBytes();
+    inventory.cores = coreCount();
     for (std::size_t i = 0; i < enumNames(Backend{}).size(); ++i) {
         BackendInfo info{static_cast<Backend>(i), {}, {}};
         try {

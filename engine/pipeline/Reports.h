@@ -31,6 +31,7 @@ struct Inventory {
     /// Its operating system and architecture, where a worker answered.
     std::string system;
     Index memoryBytes = 0;
+    int cores = 0;
 };
 
 /// How a job runs.

@@ -27,4 +27,30 @@ std::string parseRemoteProgram(std::string_view text) {
     return std::string(text);
 }
 
+DeviceSettings withoutHost(DeviceSettings device) {
+    if (!device.remote.empty())
+        device.device.clear();
+    device.remote.clear();
+    device.remoteProgram.clear();
+    return device;
+}
+
+DeviceSettings keepingHost(DeviceSettings device, const DeviceSettings& own) {
+    if (!own.remote.empty() && device.remote.empty()) {
+        device.device = own.device;
+        device.remote = own.remote;
+        device.remoteProgram = own.remoteProgram;
+    }
+    return device;
+}
+
+std::string nameWithHost(const std::string& device, std::string_view host) {
+    return host.empty() ? device : device + " on " + std::string(host);
+}
+
+std::string nameWithoutHost(const std::string& device, std::string_view host) {
+    const std::string ending = nameWithHost({}, host);
+    return device.substr(0, device.size() - (device.ends_with(ending) ? ending.size() : 0));
+}
+
 } // namespace fftx

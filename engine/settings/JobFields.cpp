@@ -1,4 +1,5 @@
 #include "settings/FieldBuilder.h"
+#include "settings/HostName.h"
 #include "signal/Windows.h"
 
 namespace fftx {
@@ -75,6 +76,9 @@ void addJobFields(std::vector<SettingField>& fields) {
     device.add("twiddles", &D::twiddles, choicesOf<Twiddles>(), "VkFFT's sines in single precision");
     device.add("memory-limit", &D::memoryLimitMiB, "MIB", "Device memory to stay within, streaming the batch",
                parseMemoryLimit);
+    device.add("remote", &D::remote, "HOST", "Run on that computer, through ssh", parseHostName);
+    device.add("remote-program", &D::remoteProgram, "PATH", "The program there. Default: fft-explorer on its PATH",
+               parseRemoteProgram);
 }
 
 } // namespace fftx

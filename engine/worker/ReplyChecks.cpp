@@ -1,6 +1,7 @@
 #include "worker/ReplyChecks.h"
 
 #include "core/DTypes.h"
+#include "settings/HostName.h"
 
 #include <algorithm>
 
@@ -10,8 +11,7 @@ namespace {
 constexpr Index mostElementsOnWire = Index{1} << 48;
 
 void nameTheHost(std::string& device, std::string_view host) {
-    if (!host.empty())
-        device.append(" on ").append(host);
+    device = nameWithHost(device, host);
 }
 
 } // namespace

@@ -12,5 +12,8 @@ endforeach()
 target_sources(app-tests PRIVATE
   BadDriverTest.cpp
   FaultFixture.cpp
+  RemoteTest.cpp
+  SshServer.cpp
   SystemFaultsTest.cpp
+  WireTest.cpp
   WorkerFaultsTest.cpp)

@@ -12,7 +12,8 @@ std::shared_ptr<Library> makeFftw(FftwPlanner planner);
 std::string fftwVersion();
 
 /// The threads that FFTW gets for this many points: all cores, unless starting them would cost more than they save.
-int fftwThreadCount(Index points);
+/// Zero cores means this computer's.
+int fftwThreadCount(Index points, int cores = 0);
 
 /// What Measure has learnt, as text for one precision. Text that FFTW does not recognise is ignored.
 std::string exportFftwWisdom(Precision precision);

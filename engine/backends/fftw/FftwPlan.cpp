@@ -136,8 +136,8 @@ private:
 
 } // namespace
 
-int fftwThreadCount(Index points) {
-    return points < 1 << 14 ? 1 : coreCount();
+int fftwThreadCount(Index points, int cores) {
+    return points < 1 << 14 ? 1 : cores > 0 ? cores : coreCount();
 }
 
 std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner, int threads) {
