@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "formats/Load.h"
 #include "formats/Save.h"
+#include "pipeline/Measuring.h"
 #include "plan/Reference.h"
 #include "worker/WorkerPipeline.h"
 
@@ -114,18 +115,15 @@ int transformSource(const Invocation& invocation) {
     const Job job = loadJob(invocation.settingsForRows(), WorkingCopies::Transform, chosen);
     resolveJob(job); // Reports wrong usage before a worker starts.
     const auto pipeline = makeWorkerPipeline();
-    if (job.device.backend == Backend::Auto)
-        pipeline->tune(job, progress);
-
-    TransformOutcome outcome;
-    outcome.route = pipeline->run(job, progress);
-    outcome.spec = resolveJob(job, outcome.route.precision == Precision::Double).spec;
+    std::vector wanted{Measure::Tuning, Measure::Route, Measure::Timing};
+    if (!invocation.has("no-check"))
+        wanted.insert(wanted.end(), {Measure::Error, Measure::FftwTiming});
+    Measurements taken;
+    measureJob(*pipeline, job, wanted, taken, progress);
+    const RouteReport route = taken.route.value_or(RouteReport());
+    TransformOutcome outcome{resolveJob(job, route.precision == Precision::Double).spec, route,
+                             taken.timing.value_or(TimingReport()), taken.fftwTiming, taken.error};
     const Array result = invocation.has("output") ? pipeline->fetch(job, Stage::Output, progress) : Array();
-    if (!invocation.has("no-check"))
-        outcome.error = pipeline->check(job, progress);
-    outcome.timing = pipeline->time(job, progress);
-    if (!invocation.has("no-check"))
-        outcome.fftw = pipeline->timeFftw(job, progress);
     if (outcome.error && outcome.error->checkedTransforms < outcome.error->totalTransforms)
         outcome.route.warnings.push_back(fmt::format("The error covers the first {} of {} transforms.",
                                                      outcome.error->checkedTransforms, outcome.error->totalTransforms));

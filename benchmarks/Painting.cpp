@@ -22,7 +22,7 @@ constexpr int mouseIntervalMs = 4;
 /// Counts the paints of a canvas that show a shot for the first time.
 class FreshPaintCounter : public QObject {
 public:
-    explicit FreshPaintCounter(FilterCanvas& canvas) : m_canvas(canvas), m_last(canvas.shot()) {
+    explicit FreshPaintCounter(PlotCanvas& canvas) : m_canvas(canvas), m_last(canvas.picture()) {
         canvas.installEventFilter(this);
     }
 
@@ -30,14 +30,14 @@ public:
 
 protected:
     bool eventFilter(QObject*, QEvent* event) override {
-        if (event->type() == QEvent::Paint && std::exchange(m_last, m_canvas.shot()) != m_canvas.shot())
+        if (event->type() == QEvent::Paint && std::exchange(m_last, m_canvas.picture()) != m_canvas.picture())
             ++count;
         return false;
     }
 
 private:
-    FilterCanvas& m_canvas;
-    std::shared_ptr<const Shot> m_last;
+    PlotCanvas& m_canvas;
+    PicturePointer m_last;
 };
 
 /// Runs the event loop, calling `step` at the pace of a mouse until it returns true.
@@ -87,7 +87,8 @@ private:
                 if (notice.severity == Severity::Error)
                     m_problem = notice.text.toStdString();
             }
-            return !m_problem.empty() || (m_page.isSettled() && workspace.runner().state() >= RunState::Done);
+            return !m_problem.empty() ||
+                   (m_page.presenter().isSettled() && workspace.runner().state() >= RunState::Done);
         });
         if (!m_problem.empty())
             throw Error(ErrorCode::Device, m_problem);
@@ -102,11 +103,12 @@ private:
     }
 
     void gesture(const char* name, QPointF start, const std::function<QPointF(double seconds)>& path) {
-        FreshPaintCounter frames(dynamic_cast<FilterCanvas&>(*m_window.findChild<QWidget*>("filter-result")));
+        FreshPaintCounter frames(dynamic_cast<PlotCanvas&>(*m_window.findChild<QWidget*>("filter-result")));
         std::map<std::string, std::vector<double>> updates;
-        QObject::connect(&m_page.runner(), &FilterRunner::shot, &frames, [&](const Shots& shots, bool isPreview) {
-            updates[isPreview ? "FFTW preview" : displayName(shots.report.backend) + " on " + shots.report.device]
-                .push_back(shots.milliseconds);
+        QObject::connect(&m_page.presenter().feed(), &FrameFeed::supplied, &frames, [&] {
+            const FilterPresenter::Shown& shown = m_page.presenter().shown();
+            updates[shown.isPreview ? "FFTW preview" : displayName(shown.report.backend) + " on " + shown.report.device]
+                .push_back(shown.milliseconds);
         });
         const Stopwatch stopwatch;
         send(QEvent::MouseButtonPress, start);

@@ -2,6 +2,7 @@
 // Usage: plot-benchmark [figure] [image] [trace] [window [BACKEND]] [drag [BACKEND]]; by default all.
 #include "formats/Save.h"
 #include "shell/MainWindow.h"
+#include "state/FrameFeed.h"
 #include "support/ComputedResults.h"
 #include "theme/ColourMaps.h"
 #include "ui/plots/PlotDriver.h"
@@ -146,7 +147,7 @@ void measureWindowChange(const std::string& backend) {
     window.resize(1600, 1300);
     showAndWait(window);
     JobRunner& runner = window.workspace().runner();
-    const auto hold = runner.holdMeasurements();
+    const auto hold = runner.scheduler().holdMeasurements();
     const QSize size = PlotDriver(window, "magnitude").picture().image.size();
     QElapsedTimer clock;
     std::vector<std::pair<const char*, std::vector<double>>> stages{
@@ -159,7 +160,7 @@ void measureWindowChange(const std::string& backend) {
     };
     const QObject listener;
     QObject::connect(&runner, &JobRunner::resultChanged, &listener, noteStage(1));
-    QObject::connect(&runner, &JobRunner::frameReady, &listener, noteStage(2));
+    QObject::connect(window.grid().findChild<FrameFeed*>(), &FrameFeed::supplied, &listener, noteStage(2));
     QObject::connect(&window.grid(), &PlotGrid::settled, &listener, noteStage(3));
     measureFrames(
         fmt::format("new window to {}x{} pixels on {}", size.width(), size.height(), backend),

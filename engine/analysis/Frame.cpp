@@ -281,6 +281,21 @@ Frame renderFrameAs(const Array& array, const FrameRequest& request) {
 
 } // namespace
 
+Section plainSection(const Shape& shape, int xAxis, int yAxis) {
+    Section section{.xAxis = xAxis, .yAxis = yAxis};
+    for (Index length : shape)
+        section.axes.push_back({.length = length});
+    return section;
+}
+
+FrameRequest wholeRequest(const Section& section, Quantity quantity) {
+    const Index columns = section.axes.at(section.xAxis).length;
+    const Index rows = section.yAxis < 0 ? 1 : section.axes.at(section.yAxis).length;
+    if (std::max(columns, rows) > std::numeric_limits<int>::max())
+        throw Error(ErrorCode::TooLarge, "This view needs every bin of an axis that is too long.", "Take a slice.");
+    return {section, quantity, {0, columns}, {0, rows}, static_cast<int>(columns), static_cast<int>(rows)};
+}
+
 Frame renderFrame(const Array& array, const FrameRequest& request) {
     checkFrameRequest(array, request);
     return precisionOf(array.dtype()) == Precision::Single ? renderFrameAs<float>(array, request)

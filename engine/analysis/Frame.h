@@ -64,6 +64,12 @@ struct FrameRequest {
     bool operator==(const FrameRequest&) const = default;
 };
 
+/// The whole of an array as it is stored, along one axis or two.
+Section plainSection(const Shape& shape, int xAxis, int yAxis = -1);
+
+/// Every displayed position of a section, with no reduction.
+FrameRequest wholeRequest(const Section& section, Quantity quantity);
+
 /// A screen-sized reduction. With n positions and w = min(n, width) cells, cell c covers positions
 /// begin + [c n / w, (c + 1) n / w), rounded down.
 struct Frame {
@@ -74,6 +80,10 @@ struct Frame {
     Array values;
     /// A trace's minima; for Phase, the magnitude of each cell's bin; otherwise null.
     Array companion;
+
+    /// Stands for all of an array, of any shape and type, where a frame could have been asked for.
+    static Frame ofWhole(Array values) { return {{0, 0}, {0, 0}, std::move(values)}; }
+    bool isWhole() const { return x.size() == 0; }
 };
 
 /// Reduces host data exactly, reading every bin of the region once. Takes any element type and layout.

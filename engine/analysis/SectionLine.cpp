@@ -82,21 +82,6 @@ bool sectionFits(const Array& array, const Section& section) {
 
 } // namespace
 
-Section plainSection(const Shape& shape, int xAxis, int yAxis) {
-    Section section{.xAxis = xAxis, .yAxis = yAxis};
-    for (Index length : shape)
-        section.axes.push_back({.length = length});
-    return section;
-}
-
-FrameRequest wholeRequest(const Section& section, Quantity quantity) {
-    const Index columns = section.axes.at(section.xAxis).length;
-    const Index rows = section.yAxis < 0 ? 1 : section.axes.at(section.yAxis).length;
-    if (std::max(columns, rows) > std::numeric_limits<int>::max())
-        throw Error(ErrorCode::TooLarge, "This view needs every bin of an axis that is too long.", "Take a slice.");
-    return {section, quantity, {0, columns}, {0, rows}, static_cast<int>(columns), static_cast<int>(rows)};
-}
-
 std::complex<double> sectionValue(const Array& array, const Section& section, Index x, Index y) {
     checkFrameRequest(array, {.section = section, .x = {x, x + 1}, .y = {y, y + 1}});
     SectionLine line(array, section, section.xAxis);

@@ -4,12 +4,6 @@
 
 namespace fftx {
 
-/// The whole of an array as it is stored, along one axis or two.
-Section plainSection(const Shape& shape, int xAxis, int yAxis = -1);
-
-/// Every displayed position of a section, with no reduction.
-FrameRequest wholeRequest(const Section& section, Quantity quantity);
-
 /// The exact value at one displayed position. A trace ignores `y`.
 std::complex<double> sectionValue(const Array& array, const Section& section, Index x, Index y = 0);
 

@@ -1,5 +1,7 @@
 #include "bench/SelfTest.h"
 
+#include "pipeline/Measuring.h"
+
 #include "analysis/Accuracy.h"
 #include "bench/SelfTestCase.h"
 #include "core/Layouts.h"
@@ -34,10 +36,10 @@ Array expectedInput(const Job& job, const ResolvedJob& resolved) {
 }
 
 void judgeCase(Pipeline& pipeline, const Job& job, SelfTestResult& result, const Progress& progress) {
-    if (job.device.backend == Backend::Auto)
-        pipeline.tune(job, progress);
-    result.route = pipeline.run(job, progress).route;
-    const ErrorReport error = pipeline.check(job, progress);
+    Measurements taken;
+    measureJob(pipeline, job, {Measure::Tuning, Measure::Route, Measure::Error}, taken, progress);
+    result.route = taken.route.value_or(RouteReport()).route;
+    const ErrorReport error = taken.error.value_or(ErrorReport());
     result.relativeL2 = error.relativeL2;
     result.limit = error.limit;
 

@@ -1,5 +1,7 @@
 #include "bench/Sweep.h"
 
+#include "pipeline/Measuring.h"
+
 #include "backends/fftw/Fftw.h"
 #include "bench/Forecast.h"
 #include "bench/SweepTargets.h"
@@ -177,13 +179,22 @@ private:
         if (const RouteReport route = m_pipeline.describe(job, progress);
             route.route == Route::Streamed && m_request.preset != Preset::Current)
             throw Error(ErrorCode::TooLarge, route.reason);
-        if (row.backend == Backend::Auto)
-            m_pipeline.tune(job, progress);
-        row.route = m_pipeline.run(job, progress);
-        row.spec.precision = row.route->precision;
-        row.isStaged = row.route->isStaged;
-        row.error = m_pipeline.check(job, progress);
-        row.timing = m_pipeline.time(job, progress);
+        Measurements taken;
+        const auto record = [&] {
+            std::tie(row.route, row.error, row.timing) = std::tie(taken.route, taken.error, taken.timing);
+            row.spec.precision = taken.route ? taken.route->precision : row.spec.precision;
+            row.isStaged = taken.route && taken.route->isStaged;
+        };
+        try {
+            measureJob(m_pipeline, job, {Measure::Tuning, Measure::Route, Measure::Error, Measure::Timing}, taken,
+                       progress);
+        } catch (const Error&) {
+            record();
+            throw;
+        }
+        record();
+        if (!row.route || !row.error)
+            return;
         row.status = row.error->pass ? BenchStatus::Ok : BenchStatus::Inaccurate;
         if (!row.error->pass)
             row.reason = row.route->hasNonFiniteInput ? "The data holds NaN or Inf."

@@ -1,4 +1,4 @@
-target_sources(fftx_engine PRIVATE
+target_sources(fftx_steering PRIVATE
   Counts.cpp
   FilterJob.cpp
   Generation.cpp

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/Frame.h"
 #include "filter/FilterSettings.h"
 #include "filter/KeptShare.h"
 #include "filter/Stack.h"
@@ -45,22 +44,9 @@ FilterGeometry filterGeometry(const FilterJob& job, bool deviceHasDouble = true)
 /// The job without what a filter does not heed, and with a warning if that might surprise.
 Job jobForFilter(const FilterJob& job);
 
-/// Each has the four axes of a Stack. The spectrum and the gain of real data hold only half of the x axis. The gain
-/// has a batch of one unless the strongest coefficients are kept; for a kernel, it is the size of the frequency
-/// response over its peak.
-enum class FilterStage { Input, Spectrum, Gain, Result, Difference, Lender };
-constexpr auto enumNames(FilterStage) {
-    return nameList("input", "spectrum", "gain", "result", "difference", "lender");
-}
-
-struct FilterView {
-    FilterStage stage = FilterStage::Result;
-    FrameRequest request;
-};
-
 /// What a caller wants to know. Only the work that this needs is done.
 struct FilterQuery {
-    std::vector<FilterView> views;
+
     bool fetchesResult = false;
     /// Whether to compare the results of the methods that are timed.
     bool comparesMethods = false;
@@ -94,8 +80,7 @@ struct FilterReport {
 
 struct FilterAnswer {
     FilterReport report;
-    /// One for each view.
-    std::vector<Frame> frames;
+
     /// In the shape of the prepared data.
     Array result;
 };

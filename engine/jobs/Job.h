@@ -17,6 +17,11 @@ struct Job {
     Probe probe;
 };
 
+/// Whether it runs on another host, from which arrays come only on request.
+inline bool isRemote(const Job& job) {
+    return !job.device.remote.empty();
+}
+
 /// A job with every default settled.
 struct ResolvedJob {
     /// Normalised; its shape includes any padding.

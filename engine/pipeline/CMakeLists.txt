@@ -1,4 +1,4 @@
-target_sources(fftx_engine PRIVATE
+target_sources(fftx_steering PRIVATE
   Assignment.cpp
   ComputedResult.cpp
   Fallback.cpp
@@ -7,4 +7,6 @@ target_sources(fftx_engine PRIVATE
   FilterStages.cpp
   Hardware.cpp
   LocalPipeline.cpp
+  Measuring.cpp
+  Pipeline.cpp
   StreamedFilter.cpp)

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "jobs/FilterJob.h"
+#include "products/Product.h"
 
 namespace fftx {
 
+class FilterStages;
 class Hardware;
 struct Assignment;
 
@@ -16,13 +17,20 @@ public:
     ~FilterSession();
 
     FilterAnswer answer(const FilterJob& job, const FilterQuery& query, const Progress& progress);
+    /// Without a request, the whole stage. Sets `report` if the stage depends on the filter.
+    Frame frame(const product::Filtered& asked, const std::optional<FrameRequest>& request,
+                std::optional<FilterReport>& report, const Progress& progress);
+    /// Gives the device's memory back, unless it holds this data.
+    void keepOnly(const Array& data);
 
 private:
     /// Single precision overflows in the sums of a transform long before it does in the values.
     FilterJob withRoomForSums(FilterJob job);
 
-    FilterAnswer answerAs(const Assignment& assignment, const FilterJob& job, const FilterQuery& query,
-                          const Progress& progress);
+    /// Calls `work` with the job's data on a library that can filter it. With `adopts`, the filter is the job's too.
+    FilterReport withStages(const FilterJob& asked, bool adopts, const std::function<void(FilterStages&)>& work,
+                            const Progress& progress);
+    FilterStages& stagesFor(const Assignment& assignment, const FilterJob& job, const FilterGeometry& geometry);
 
     struct State;
     Hardware& m_hardware;

@@ -210,25 +210,20 @@ std::pair<Tensor, DType> FilterStages::stage(FilterStage stage, const Progress& 
     return {m_chosen.lender, m_bench.sampleType()};
 }
 
-std::vector<Frame> FilterStages::frames(const std::vector<FilterView>& views, const Progress& progress) {
+Frame FilterStages::frame(FilterStage wanted, std::optional<FrameRequest> request, const Progress& progress) {
+    const auto [tensor, dtype] = stage(wanted, progress);
+    if (!request)
+        return Frame::ofWhole(m_bench.download(tensor, dtype));
     Compute& home = m_bench.home();
-    std::map<FilterStage, Array> onHost;
-    std::vector<Frame> frames;
-    for (FilterView view : views) {
-        progress.throwIfCancelled();
-        const auto [tensor, dtype] = stage(view.stage, progress);
-        const Storage storage{dtype, Layout::packed(tensor.stack.shape())};
-        if (tensor.stack.batch == 1)
-            view.request.section.axes.at(0) = {};
-        if (mayReduceFrame(home, storage, view.request)) {
-            frames.push_back(home.reduce({tensor.buffer, {}}, storage, view.request));
-            continue;
-        }
-        if (!onHost.contains(view.stage))
-            onHost[view.stage] = home.release(tensor.buffer, storage);
-        frames.push_back(renderFrame(onHost[view.stage], view.request));
-    }
-    return frames;
+    const Storage storage{dtype, Layout::packed(tensor.stack.shape())};
+    if (tensor.stack.batch == 1)
+        request->section.axes.at(0) = {};
+    if (mayReduceFrame(home, storage, *request))
+        return home.reduce({tensor.buffer, {}}, storage, *request);
+    Array& values = m_chosen.onHost[wanted];
+    if (values.isNull())
+        values = home.release(tensor.buffer, storage);
+    return renderFrame(values, *request);
 }
 
 Array FilterStages::fetchResult(const Progress& progress) {

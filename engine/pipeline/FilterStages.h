@@ -4,11 +4,13 @@
 #include "filter/ExtendedSpectrum.h"
 #include "filter/Mask.h"
 #include "filter/Strongest.h"
-#include "jobs/FilterJob.h"
+#include "products/Kinds.h"
+
+#include <map>
 
 namespace fftx {
 
-/// One data set on a workbench, and what filters make of it. Each stage is computed when it is first needed.
+/// One data set on a device, and what filters make of it. Each stage is computed when it is first needed.
 class FilterStages {
 public:
     FilterStages(FilterTools& bench, const FilterJob& job, const FilterGeometry& geometry);
@@ -21,7 +23,8 @@ public:
     /// Takes over the settings of a job whose data it holds. The calls below are about those.
     void adopt(const FilterJob& job, const FilterGeometry& geometry);
 
-    std::vector<Frame> frames(const std::vector<FilterView>& views, const Progress& progress);
+    /// Without a request, the whole stage.
+    Frame frame(FilterStage wanted, std::optional<FrameRequest> request, const Progress& progress);
     Array fetchResult(const Progress& progress);
     std::vector<MethodTime> time(const FilterQuery& query, const Progress& progress);
     void describe(FilterReport& report) const;
@@ -43,6 +46,8 @@ private:
         std::optional<KeptShare> kept;
         bool hasResult = false;
         bool hasDifference = false;
+        /// Where frames are made on the host.
+        std::map<FilterStage, Array> onHost;
     };
 
     Array preparedSamples();

@@ -12,6 +12,7 @@
 #include "plan/Noise.h"
 #include "plan/Reference.h"
 #include "plan/Tuning.h"
+#include "products/ProductStore.h"
 
 #include <fmt/format.h>
 
@@ -54,18 +55,18 @@ public:
         return report;
     }
 
-    Array fetch(const Job& job, Stage stage, const Progress& progress) override {
-        adopt(job, progress);
-        return hostArray(stage, progress);
-    }
-
-    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress) override {
-        adopt(job, progress);
-        if (stage != Stage::Difference && m_current.executor.compute().limits().reducesFrames) {
-            if (const std::optional<Frame> reduced = computed(progress).reduce(stage == Stage::Input, request))
-                return *reduced;
+    Answers answer(const std::vector<Question>& questions, const Progress& progress) override {
+        Answers answers;
+        const auto origin = [&](const Question& asked) {
+            if (const auto* filtered = std::get_if<product::Filtered>(&asked.product.kind))
+                return m_filter.frame(*filtered, asked.request, answers.filter, progress);
+            return frameOfStage(std::get<product::Transformed>(asked.product.kind), asked.request, progress);
+        };
+        for (const Question& question : questions) {
+            progress.throwIfCancelled();
+            answers.frames.push_back(m_products.answer(question, origin));
         }
-        return renderFrame(hostArray(stage, progress), request);
+        return answers;
     }
 
     ErrorReport check(const Job& job, const Progress& progress) override {
@@ -140,6 +141,18 @@ public:
     }
 
 private:
+    Frame frameOfStage(const product::Transformed& asked, const std::optional<FrameRequest>& request,
+                       const Progress& progress) {
+        adopt(*asked.job, progress);
+        if (!request)
+            return Frame::ofWhole(hostArray(asked.stage, progress));
+        if (asked.stage != Stage::Difference && m_current.executor.compute().limits().reducesFrames) {
+            if (const std::optional<Frame> reduced = computed(progress).reduce(asked.stage == Stage::Input, *request))
+                return *reduced;
+        }
+        return renderFrame(hostArray(asked.stage, progress), *request);
+    }
+
     Assignment assigned(const Job& job) {
         return assign(job, m_hardware, [&](const Assignment& partial) {
             if (m_tuned.request != partial.request || m_tuned.device != partial.chosen.device || !m_tuned.winner)
@@ -179,11 +192,14 @@ private:
         if (!next.sharesPlanWith(m_current))
             forgetRun();
         if (!next.sharesResultWith(m_current)) {
+            m_products.keepOnly({});
             m_cached = {};
             m_isComputed = false;
         }
-        if (!next.resolved.source.isSameView(m_current.resolved.source))
+        if (!next.resolved.source.isSameView(m_current.resolved.source)) {
             m_survey.reset();
+            m_filter.keepOnly(next.resolved.source);
+        }
         m_current = next;
     }
 
@@ -265,13 +281,10 @@ private:
     bool m_isComputed = false;
     std::optional<ValueSurvey> m_survey;
     Cached m_cached;
+    ProductStore m_products;
 };
 
 } // namespace
-
-FilterAnswer Pipeline::filter(const FilterJob&, const FilterQuery&, const Progress&) {
-    throw Error(ErrorCode::Unsupported, "This pipeline cannot filter.");
-}
 
 std::unique_ptr<Pipeline> makeLocalPipeline() {
     return std::make_unique<LocalPipeline>();

@@ -1,19 +1,18 @@
 #pragma once
 
-#include "analysis/Frame.h"
 #include "core/Progress.h"
-#include "jobs/Job.h"
+#include "products/Product.h"
+
 #include "pipeline/Reports.h"
 
 namespace fftx {
 
-// See pipeline/FilterJob.h.
-struct FilterAnswer;
-struct FilterJob;
-struct FilterQuery;
-
-/// The prepared input, the output, or the output minus the higher-precision reference (zero where not checked).
-enum class Stage { Input, Output, Difference };
+struct Answers {
+    /// One for each question.
+    std::vector<Frame> frames;
+    /// Set if a question was about a filter's gain or result.
+    std::optional<FilterReport> filter;
+};
 
 /// Runs jobs. Every call names its job and computes only the stages that are not cached, so calls may come in any
 /// order, and any call may be repeated after a crash. Calls block and throw Error; one thread at a time makes them.
@@ -30,11 +29,13 @@ public:
     /// Prepares, plans and transforms. The result stays where it was computed.
     virtual RouteReport run(const Job& job, const Progress& progress = {}) = 0;
 
-    /// A stage as a host array that never changes afterwards.
-    virtual Array fetch(const Job& job, Stage stage, const Progress& progress = {}) = 0;
-    /// renderFrame() of a stage, computed where the stage lies.
-    virtual Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress = {}) = 0;
+    /// Answers where the data lies, so that only the frames travel. Their arrays never change afterwards.
+    virtual Answers answer(const std::vector<Question>& questions, const Progress& progress = {}) = 0;
+    /// answer() for one stage of a job.
+    Array fetch(const Job& job, Stage stage, const Progress& progress = {});
+    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress = {});
 
+    // See pipeline/Measuring.h for the order of these.
     virtual ErrorReport check(const Job& job, const Progress& progress = {}) = 0;
     /// Both measure anew on each call.
     virtual TimingReport time(const Job& job, const Progress& progress = {}) = 0;
@@ -45,8 +46,8 @@ public:
     /// The OpenCL source that the library generated for the job.
     virtual std::string kernelSource(const Job& job, const Progress& progress = {}) = 0;
 
-    /// Filters, with stages of its own: a new mask reruns only the product and the inverse. Unless a pipeline
-    /// overrides it, it throws ErrorCode::Unsupported.
+    /// A filter's report, its whole result and its timings. A new mask reruns only the product and the inverse. Unless
+    /// a pipeline overrides it, it throws ErrorCode::Unsupported.
     virtual FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress = {});
 };
 

@@ -1,5 +1,11 @@
-target_sources(fftx_engine PRIVATE
+target_sources(fftx_steering PRIVATE
   ChannelUnits.cpp
+  LevelKinds.cpp
   Measurement.cpp
   PartialSum.cpp
-  PeakMeasurement.cpp)
+  PeakMeasurement.cpp
+  Product.cpp
+  ProductStore.cpp
+  SectionKinds.cpp
+  ShownAxes.cpp
+  SignalKinds.cpp)

@@ -22,15 +22,43 @@ struct WindowSums {
     double squares = 0;
 };
 
-WindowSums windowSums(const WindowSpec& window, Index length) {
-    if (window.kind == WindowKind::None)
-        return {static_cast<double>(length), static_cast<double>(length)};
+WindowSums meansOfWindow(const WindowSpec& window, Index length) {
     WindowSums sums;
     for (double weight : windowWeights(window, length)) {
         sums.weights += weight;
         sums.squares += weight * weight;
     }
-    return sums;
+    return {sums.weights / static_cast<double>(length), sums.squares / static_cast<double>(length)};
+}
+
+/// The means of a long window settle as 1 / length², so those of two short ones give them to rounding.
+WindowSums meansOfLongWindow(const WindowSpec& window, Index length) {
+    const Index probe = windowParameter(window.kind) ? 8192 : 64;
+    if (length <= 2 * probe)
+        return meansOfWindow(window, length);
+    const WindowSums coarse = meansOfWindow(window, probe / 2);
+    const WindowSums fine = meansOfWindow(window, probe);
+    if (std::abs(fine.weights - coarse.weights) > 1e-6 * fine.weights) // Its taper falls between the samples.
+        return meansOfWindow(window, length);
+    const double onward = (1 - std::pow(static_cast<double>(probe) / static_cast<double>(length), 2)) / 3;
+    return {fine.weights + onward * (fine.weights - coarse.weights),
+            fine.squares + onward * (fine.squares - coarse.squares)};
+}
+
+/// Quick enough for each movement of the cursor.
+WindowSums windowSums(const WindowSpec& window, Index length) {
+    thread_local std::vector<std::tuple<WindowSpec, Index, WindowSums>> latest;
+    const auto points = static_cast<double>(length);
+    if (window.kind == WindowKind::None)
+        return {points, points};
+    for (const auto& [knownWindow, knownLength, sums] : latest) {
+        if (knownWindow == window && knownLength == length)
+            return sums;
+    }
+    if (std::ssize(latest) > maxRank)
+        latest.erase(latest.begin());
+    const WindowSums means = meansOfLongWindow(window, length);
+    return std::get<2>(latest.emplace_back(window, length, WindowSums{means.weights * points, means.squares * points}));
 }
 
 /// What a density is per: "/Hz", or "·µm²" for the two axes of an image.

@@ -13,6 +13,8 @@ struct LevelOptions {
     bool averaged = true;
     /// For r2c, adds the negative frequencies' share to the stored half. Raw levels are never folded.
     bool oneSided = true;
+
+    bool operator==(const LevelOptions&) const = default;
 };
 
 /// Whether plots show only the stored half, as they do for real data along one axis.

@@ -11,9 +11,9 @@ template <auto... methods>
 struct CallList {};
 
 /// What a worker answers. A call's last parameter is its Progress; for the others and its value, see Wire.h.
-using WorkerCalls = CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::fetch,
-                             &Pipeline::frame, &Pipeline::check, &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune,
-                             &Pipeline::kernelSource, &Pipeline::filter>;
+using WorkerCalls =
+    CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::answer, &Pipeline::check,
+             &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune, &Pipeline::kernelSource, &Pipeline::filter>;
 
 template <auto method, auto first, auto... others>
 constexpr std::uint64_t callNumber(CallList<first, others...>) {

@@ -14,6 +14,28 @@ void nameTheHost(std::string& device, std::string_view host) {
     device = nameWithHost(device, host);
 }
 
+void requireFrame(const Frame& frame, const FrameRequest& request) {
+    const Section& section = request.section;
+    const auto isWithin = [&](const Span& span, int axis) {
+        return axis < 0 || axis >= std::ssize(section.axes) || span.end <= section.axes[axis].length;
+    };
+    const bool isTrace = section.yAxis < 0;
+    requireSound(!frame.values.isNull() && !frame.isWhole() && isWithin(frame.x, section.xAxis) &&
+                     isWithin(frame.y, section.yAxis) && (!isTrace || frame.values.shape()[0] == 1) &&
+                     (!frame.companion.isNull() || !(isTrace || request.quantity == Quantity::Phase)),
+                 "a frame is not the one that was asked for");
+}
+
+void requireStage(const Array& array, const Job& job, Stage stage) {
+    const TransformSpec spec = resolveJob(job).spec;
+    const bool isInput = stage == Stage::Input;
+    requireSound(!array.isNull() && array.shape() == (isInput ? spec.inputShape() : spec.outputShape()) &&
+                     isFloating(array.dtype()) &&
+                     (stage == Stage::Difference ||
+                      isComplex(array.dtype()) == isComplex(isInput ? spec.inputType() : spec.outputType())),
+                 "an array is not the one that was asked for");
+}
+
 } // namespace
 
 Index soundCount(const Shape& shape) {
@@ -42,7 +64,7 @@ void admit(Frame& frame, std::string_view) {
         requireSound(span.begin >= 0 && span.begin <= span.end && span.end <= mostElementsOnWire,
                      "a frame covers an impossible range");
     const Array& values = frame.values;
-    if (values.isNull())
+    if (values.isNull() || frame.isWhole())
         return requireSound(frame.companion.isNull(), "a frame has no values");
     requireSound((values.dtype() == DType::Float32 || values.dtype() == DType::Float64) && values.rank() == 2 &&
                      values.size() > 0 && values.layout().isPacked(Order::C) && values.shape()[1] <= frame.x.size() &&
@@ -74,39 +96,25 @@ void admit(FilterReport& report, std::string_view host) {
     nameTheHost(report.device, host);
 }
 
-void requireAnswers(const Frame& frame, const FrameRequest& request) {
-    const Section& section = request.section;
-    const auto isWithin = [&](const Span& span, int axis) {
-        return axis < 0 || axis >= std::ssize(section.axes) || span.end <= section.axes[axis].length;
-    };
-    const bool isTrace = section.yAxis < 0;
-    requireSound(!frame.values.isNull() && isWithin(frame.x, section.xAxis) && isWithin(frame.y, section.yAxis) &&
-                     (!isTrace || frame.values.shape()[0] == 1) &&
-                     (!frame.companion.isNull() || !(isTrace || request.quantity == Quantity::Phase)),
-                 "a frame is not the one that was asked for");
-}
-
-void requireAnswers(const Frame& frame, const Job&, Stage, const FrameRequest& request) {
-    requireAnswers(frame, request);
+void requireAnswers(const Answers& answers, const std::vector<Question>& questions) {
+    requireSound(answers.frames.size() == questions.size(), "it has too few or too many answers");
+    for (std::size_t i = 0; i < questions.size(); ++i) {
+        const Frame& frame = answers.frames[i];
+        const auto& [product, request] = questions[i];
+        if (request)
+            requireFrame(frame, *request);
+        else if (const auto* transformed = std::get_if<product::Transformed>(&product.kind))
+            requireStage(frame.values, *transformed->job, transformed->stage);
+        else if (std::holds_alternative<product::Strongest>(product.kind))
+            requireSound(frame.values.shape() == Shape{1}, "a number is not one");
+        requireSound(!frame.values.isNull(), "an answer is empty");
+    }
 }
 
 void requireAnswers(const FilterAnswer& answer, const FilterJob& job, const FilterQuery& query) {
-    requireSound(answer.frames.size() == query.views.size() &&
-                     (!query.fetchesResult ||
-                      (!answer.result.isNull() && answer.result.shape() == filterGeometry(job).dataLayout().shape)),
+    requireSound(!query.fetchesResult ||
+                     (!answer.result.isNull() && answer.result.shape() == filterGeometry(job).dataLayout().shape),
                  "a filter's result is not the one that was asked for");
-    for (std::size_t view = 0; view < query.views.size(); ++view)
-        requireAnswers(answer.frames[view], query.views[view].request);
-}
-
-void requireAnswers(const Array& array, const Job& job, Stage stage) {
-    const TransformSpec spec = resolveJob(job).spec;
-    const bool isInput = stage == Stage::Input;
-    requireSound(!array.isNull() && array.shape() == (isInput ? spec.inputShape() : spec.outputShape()) &&
-                     isFloating(array.dtype()) &&
-                     (stage == Stage::Difference ||
-                      isComplex(array.dtype()) == isComplex(isInput ? spec.inputType() : spec.outputType())),
-                 "an array is not the one that was asked for");
 }
 
 } // namespace fftx

@@ -29,9 +29,7 @@ Index soundCount(const Shape& shape);
 
 /// Whether an answer has the size that its question implies. The proxy calls the one that takes a call's value and
 /// arguments.
-void requireAnswers(const Frame& frame, const FrameRequest& request);
-void requireAnswers(const Frame& frame, const Job& job, Stage stage, const FrameRequest& request);
+void requireAnswers(const Answers& answers, const std::vector<Question>& questions);
 void requireAnswers(const FilterAnswer& answer, const FilterJob& job, const FilterQuery& query);
-void requireAnswers(const Array& array, const Job& job, Stage stage);
 
 } // namespace fftx

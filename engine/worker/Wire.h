@@ -90,6 +90,17 @@ private:
             arrays.push_back(array);
     }
 
+    /// Its job is not to be run, so it does not choose the host. The view of its data is made anew there.
+    void put(const Meaning& meaning) {
+        const std::pair counts(jobs.size(), devices.size());
+        ResolvedJob resolved = meaning->resolved;
+        resolved.source = {};
+        put(meaning->job);
+        put(resolved);
+        jobs.resize(counts.first);
+        devices.resize(counts.second);
+    }
+
     template <class T>
     void put(const T& value) {
         if constexpr (std::is_same_v<T, Job>)
@@ -97,7 +108,7 @@ private:
         else if constexpr (std::is_same_v<T, DeviceSettings>)
             devices.push_back(&value);
         else if constexpr (std::is_same_v<T, Frame>)
-            pictures.insert(pictures.end(), {value.values, value.companion});
+            pictures.insert(pictures.end(), {value.isWhole() ? Array() : value.values, value.companion});
         else if constexpr (std::is_same_v<T, Dataset>)
             value.view().base(); // Throws for values that are still in their file.
 
@@ -172,6 +183,14 @@ private:
     void take(Array& array) {
         const std::size_t index = takeIndex(m_arrays.size());
         array = index == 0 ? Array() : m_arrays[index - 1];
+    }
+
+    void take(Meaning& meaning) {
+        Result result;
+        take(result.job);
+        take(result.resolved);
+        result.resolved.source = resolveJob(result.job).source;
+        meaning = meaningOf(std::move(result));
     }
 
     template <class T>

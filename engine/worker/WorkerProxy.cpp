@@ -41,12 +41,10 @@ public:
     std::string kernelSource(const Job& job, const Progress& progress) override {
         return call<&Pipeline::kernelSource>(progress, job);
     }
-    Array fetch(const Job& job, Stage stage, const Progress& progress) override {
-        return call<&Pipeline::fetch>(progress, job, stage);
+    Answers answer(const std::vector<Question>& questions, const Progress& progress) override {
+        return call<&Pipeline::answer>(progress, questions);
     }
-    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress& progress) override {
-        return call<&Pipeline::frame>(progress, job, stage, request);
-    }
+
     FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress) override {
         return call<&Pipeline::filter>(progress, job, query);
     }

@@ -29,8 +29,7 @@ public:
     TimingReport time(const Job& job, const Progress& progress) override;
     FftwTimingReport timeFftw(const Job& job, const Progress& progress) override;
 
-    Array fetch(const Job&, Stage, const Progress&) override { return {}; }
-    Frame frame(const Job&, Stage, const FrameRequest&, const Progress&) override { return {}; }
+    Answers answer(const std::vector<Question>&, const Progress&) override { return {}; }
     std::string kernelSource(const Job&, const Progress&) override { return {}; }
 
 private:

@@ -58,7 +58,9 @@ protected:
         Section section = plainSection(stack.shape(), 3, 2);
         section.axes[2].transformed = section.axes[3].transformed = true;
         section.halvedAxis = 3;
-        return m_pipeline->filter(job, {{{FilterStage::Gain, wholeRequest(section, Quantity::MeanReal)}}})
+        return m_pipeline
+            ->answer({{{product::Filtered{{std::make_shared<FilterJob>(job)}, FilterStage::Gain}},
+                       wholeRequest(section, Quantity::MeanReal)}})
             .frames[0]
             .values;
     }

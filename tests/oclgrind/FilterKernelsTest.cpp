@@ -88,7 +88,12 @@ TEST_F(OclgrindFilters, CorrelationWithTapsInSeveralChunks) {
 TEST_F(OclgrindFilters, ThePipelineGivesFftwsResultsAndFrames) {
     const Array data = seededNoise(DType::Float32, {6, 8});
     const FrameRequest image = wholeRequest(plainSection({1, 1, 6, 8}, 3, 2), Quantity::MeanReal);
-    const FilterQuery query{{{FilterStage::Result, image}, {FilterStage::Difference, image}}, true};
+    const FilterQuery query{.fetchesResult = true};
+    const auto frameOf = [&](Pipeline& from, const FilterJob& job, FilterStage stage) {
+        return from.answer({{{product::Filtered{{std::make_shared<FilterJob>(job)}, stage}}, image}})
+            .frames.at(0)
+            .values;
+    };
     const auto pipeline = makeLocalPipeline();
     for (const SettingTexts& texts :
          std::vector<SettingTexts>{{{"lowpass", "0.2"}},
@@ -102,12 +107,13 @@ TEST_F(OclgrindFilters, ThePipelineGivesFftwsResultsAndFrames) {
         FilterJob job{{.data = plainDataset(data), .device = {.backend = Backend::ClFft}},
                       settingsFromTexts(texts).filter};
         const FilterAnswer onDevice = pipeline->filter(job, query);
-        job.job.device.backend = Backend::Fftw;
-        const FilterAnswer onHost = makeLocalPipeline()->filter(job, query);
+        FilterJob onFftw = job;
+        onFftw.job.device.backend = Backend::Fftw;
+        const FilterAnswer onHost = makeLocalPipeline()->filter(onFftw, query);
         EXPECT_TRUE(onDevice.report.isOnGpu);
         EXPECT_TRUE(agree(onDevice.result, onHost.result));
-        for (std::size_t view = 0; view < query.views.size(); ++view)
-            EXPECT_TRUE(agree(onDevice.frames.at(view).values, onHost.frames.at(view).values));
+        for (const FilterStage stage : {FilterStage::Result, FilterStage::Difference})
+            EXPECT_TRUE(agree(frameOf(*pipeline, job, stage), frameOf(*makeLocalPipeline(), onFftw, stage)));
     }
 }
 

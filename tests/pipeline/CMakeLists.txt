@@ -1,4 +1,5 @@
 target_sources(engine-tests PRIVATE
   CustomCodeTest.cpp
   HonestNumbersTest.cpp
-  PreparationTest.cpp)
+  PreparationTest.cpp
+  ProductsTest.cpp)

@@ -87,6 +87,28 @@ TEST(Layers, NoFoldersUseEachOther) {
     EXPECT_TRUE(uses.empty()) << testing::PrintToString(uses);
 }
 
+TEST(Layers, TheWindowAnalysesNothing) {
+    // These describe frames, axes, units and charts, and read no values.
+    const std::set<std::string> descriptions{"analysis/Cells.h",        "analysis/Chart.h", "analysis/Frame.h",
+                                             "analysis/LineSampling.h", "analysis/Scale.h", "analysis/UnitNames.h",
+                                             "analysis/Units.h"};
+    const std::set<std::string> numerical{"engine/analysis", "engine/compute", "engine/backends", "engine/plan"};
+    for (const IncludeLine& include : projectIncludes()) {
+        EXPECT_FALSE(include.from.starts_with("ui/") && numerical.contains(include.to) &&
+                     !descriptions.contains(include.header))
+            << include.file << " includes " << include.header;
+    }
+    for (const auto& entry : fs::recursive_directory_iterator(fs::path(FFTX_SOURCE_DIR) / "ui")) {
+        std::ifstream text(entry.is_regular_file() ? entry.path() : "");
+        for (std::string line; std::getline(text, line);) {
+            for (const char* call :
+                 {"renderFrame(", "computeLevels(", "measuredLevels(", "measuredPeaks(", "rankedPeaks(",
+                  "largestMagnitude(", "scaledAlong(", "partialSum(", "windowWeights(", ".derive("})
+                EXPECT_EQ(line.find(call), std::string::npos) << entry.path() << line << ": ask for a product instead";
+        }
+    }
+}
+
 TEST(Layers, CommandsPrintOnlyThroughTheConsole) {
     for (const auto& entry : fs::directory_iterator(fs::path(FFTX_SOURCE_DIR) / "app")) {
         std::ifstream text(entry.path().extension() == ".cpp" && entry.path().stem() != "Console" ? entry.path() : "");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "canvas/PlotGrid.h"
+#include "products/ProductStore.h"
 #include "scene/Picture.h"
 
 #include <condition_variable>
@@ -9,36 +9,55 @@
 
 namespace fftx {
 
-/// Frames that the pipeline made for stages that have not reached the host.
-using GivenFrames = std::vector<std::pair<StageRequest, Frame>>;
+/// Who answered a question: FFTW in place of the chosen library, or that library.
+enum class Grade { Preview, Final };
 
-const Frame* findGivenFrame(const GivenFrames& frames, const StageRequest& request);
+struct KnownAnswer {
+    Question question;
+    Frame frame;
+    Grade grade = Grade::Final;
+};
+
+const KnownAnswer* findAnswer(const std::vector<KnownAnswer>& answers, const Question& question);
+
+struct PictureOrder {
+    /// Names the plot, and counts the changes of its plan and viewport.
+    std::size_t plot = 0;
+    std::uint64_t revision = 0;
+    PlanPointer plan;
+    Viewport viewport;
+    std::optional<Interval> leastRange;
+    PicturePointer previous;
+    /// For the products whose arrays are not in this process.
+    std::vector<KnownAnswer> given;
+};
 
 /// Makes pictures in the background. Each plot has at most one order waiting: a newer one takes its place.
 class PictureThread {
 public:
-    struct Order {
-        PlanPointer plan;
-        Viewport viewport;
-        GivenFrames givenFrames;
-        std::optional<Interval> leastRange;
-    };
+    using Deliver = std::function<void(std::size_t plot, std::uint64_t ticket, const PicturePointer&)>;
 
     /// `deliver` is called on the background thread. A picture that could not be made holds the reason.
-    explicit PictureThread(std::function<void(const PicturePointer&)> deliver);
+    explicit PictureThread(Deliver deliver);
 
-    void order(Order order);
-    /// Names the plans on show. What was cached for any other array is let go.
-    void setPlans(std::vector<PlanPointer> plans);
+    /// Returns the ticket that the picture will come with.
+    std::uint64_t order(PictureOrder order);
+    /// Names the products on show. What was kept for any other is let go.
+    void keepOnly(std::vector<Product> products);
+
+    std::optional<Frame> answerIfReady(const Question& question) const { return m_store.answerIfReady(question); }
 
 private:
     void work(const std::stop_token& stop);
+    Picture fulfil(const PictureOrder& order);
 
-    std::function<void(const PicturePointer&)> m_deliver;
+    Deliver m_deliver;
+    ProductStore m_store{ProductStore::Framing::Quick};
     std::mutex m_mutex;
     std::condition_variable_any m_wake;
-    std::deque<Order> m_orders;
-    std::optional<std::vector<PlanPointer>> m_newPlans;
+    std::deque<std::pair<PictureOrder, std::uint64_t>> m_orders;
+    std::uint64_t m_tickets = 0;
+    std::optional<std::vector<Product>> m_shown;
     /// Last, so that it stops before the rest is destroyed.
     std::jthread m_thread;
 };

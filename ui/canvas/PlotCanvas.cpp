@@ -26,8 +26,9 @@ QRectF placesOfBox(const PlotGeometry& plot, const QRectF& box) {
 
 } // namespace
 
-PlotCanvas::PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent)
-    : QWidget(parent), m_renderer(renderer), m_zoom(zoom), m_overlays(overlays) {
+PlotCanvas::PlotCanvas(const PlotSurroundings& surroundings, QWidget* parent)
+    : QWidget(parent), m_renderer(surroundings.renderer), m_zoom(surroundings.zoom), m_overlays(surroundings.overlays),
+      m_lookUp(surroundings.lookUp) {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -35,18 +36,31 @@ PlotCanvas::PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& o
 }
 
 void PlotCanvas::setPlan(PlanPointer plan) {
+    m_layouts.erase(m_plan.get());
     m_plan = std::move(plan);
 }
 
 void PlotCanvas::setPicture(PicturePointer picture) {
+    m_layouts.clear();
     m_picture = std::move(picture);
     if (!hasData()) {
         if (m_drag && m_drag->overlay)
             m_drag->overlay->endDrag();
         m_drag.reset();
     }
+    readAgain();
+    update();
+    emit pictureChanged();
+}
+
+void PlotCanvas::readAgain() {
     if (m_cursor)
-        updateReadout();
+        readAt(*m_cursor);
+}
+
+void PlotCanvas::readAt(QPointF point) {
+    m_cursor = point;
+    updateReadout();
     update();
 }
 
@@ -60,9 +74,17 @@ double PlotCanvas::unitSize() const {
     return size > plotTypeSize + 3 ? size / (plotTypeSize + 1) : 1;
 }
 
-PlotGeometry PlotCanvas::geometryOf(const PlotPlan& plan) const {
-    return layOutPlot(plan, m_zoom, m_picture.get(), size() / unitSize(), unitSize() * devicePixelRatioF(),
-                      m_imageScales);
+const PlotGeometry& PlotCanvas::geometryOf(const PlotPlan& plan) const {
+    const double unit = unitSize();
+    if (std::tuple key(m_zoom, size(), unit, devicePixelRatioF(), m_imageScales); key != m_layoutKey) {
+        m_layoutKey = std::move(key);
+        m_layouts.clear();
+    }
+    const auto [layout, isNew] = m_layouts.try_emplace(&plan);
+    if (isNew)
+        layout->second =
+            layOutPlot(plan, m_zoom, m_picture.get(), size() / unit, unit * devicePixelRatioF(), m_imageScales);
+    return layout->second;
 }
 
 Viewport PlotCanvas::wantedViewport() const {
@@ -378,7 +400,9 @@ void PlotCanvas::dragColourRange(const Drag& drag) {
 }
 
 void PlotCanvas::updateReadout() {
-    const Readout readout = m_cursor && hasData() ? readPlot(*m_picture->plan, shownGeometry(), *m_cursor) : Readout{};
+    emit readingBegun();
+    const Readout readout =
+        m_cursor && hasData() ? readPlot(*m_picture, shownGeometry(), *m_cursor, m_lookUp) : Readout{};
     const bool isOnCurve = !readout.text.isEmpty() && std::isfinite(readout.place.y());
     m_readPlace = isOnCurve ? std::optional(readout.place) : std::nullopt;
     emit readoutChanged(readout.text);

@@ -7,12 +7,20 @@
 
 namespace fftx {
 
+/// What the plots of one board share.
+struct PlotSurroundings {
+    PlotRenderer& renderer;
+    Zoom& zoom;
+    const PlotOverlays& overlays;
+    Lookup lookUp;
+};
+
 /// One plot on screen: it shows pictures, and turns the mouse and keyboard into changes of a zoom that it shares.
 class PlotCanvas : public QWidget {
     Q_OBJECT
 
 public:
-    PlotCanvas(PlotRenderer& renderer, Zoom& zoom, const PlotOverlays& overlays, QWidget* parent);
+    PlotCanvas(const PlotSurroundings& surroundings, QWidget* parent);
 
     /// The plot to show next. The old picture stays until one of this plan arrives.
     void setPlan(PlanPointer plan);
@@ -29,8 +37,13 @@ public:
     double unitSize() const;
     bool isZoomed() const;
     void resetZoom();
+    /// Reads the values under the cursor anew, if it is here.
+    void readAgain();
 
 signals:
+    void pictureChanged();
+    /// What the cursor asked before is of no more use.
+    void readingBegun();
     void zoomChanged();
     /// The user has finished changing the range of colours, which the zoom holds under the plan's value key.
     void colourRangeEdited();
@@ -43,6 +56,10 @@ signals:
     void maximiseToggled();
 
 protected:
+    bool hasData() const { return m_picture && m_picture->message.empty(); }
+    /// Moves the cursor, in units.
+    void readAt(QPointF point);
+
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -66,8 +83,8 @@ private:
         bool hasSelected = false;
     };
 
-    bool hasData() const { return m_picture && m_picture->message.empty(); }
-    PlotGeometry geometryOf(const PlotPlan& plan) const;
+    /// Laying out measures text, and a drag would have it done many times for each movement of the mouse.
+    const PlotGeometry& geometryOf(const PlotPlan& plan) const;
     /// The drag that would start where the event is; unset outside the data and the colour bar.
     std::optional<Drag> dragFor(const QMouseEvent& event) const;
     Qt::CursorShape cursorFor(const Drag& drag) const;
@@ -85,6 +102,10 @@ private:
     PlotRenderer& m_renderer;
     Zoom& m_zoom;
     const PlotOverlays& m_overlays;
+    Lookup m_lookUp;
+    /// Of the plan and the picture's plan, for as long as the rest that a layout depends on stays the same.
+    mutable std::map<const PlotPlan*, PlotGeometry> m_layouts;
+    mutable std::tuple<Zoom, QSize, double, double, ImageScales> m_layoutKey;
     PlanPointer m_plan;
     PicturePointer m_picture;
     ImageScales m_imageScales = ImageScales::Shown;

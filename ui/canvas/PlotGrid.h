@@ -1,13 +1,10 @@
 #pragma once
 
+#include "canvas/PlotBoard.h"
 #include "paint/Figure.h"
-#include "scene/PlotPlan.h"
-
-#include <QWidget>
+#include "scene/Scene.h"
 
 namespace fftx {
-
-class PlotOverlay;
 
 /// A row of the table of peaks, as plain text. The channel is empty if the data has none.
 struct PeakRow {
@@ -19,18 +16,16 @@ struct PeakRow {
     bool operator==(const PeakRow&) const = default;
 };
 
-/// All the plots of one result. Frames are computed on a background thread and the newest request wins, so no call
-/// here waits for the data.
-class PlotGrid : public QWidget {
+/// All the plots of one result.
+class PlotGrid : public PlotBoard {
     Q_OBJECT
 
 public:
-    explicit PlotGrid(QWidget* parent = nullptr);
-    ~PlotGrid() override;
+    explicit PlotGrid(QWidget* parent = nullptr) : PlotBoard(parent) {}
 
-    /// Keeps the zoom if shape and axes are as before. Call it again as more arrays arrive; a plot whose array is
-    /// still null keeps its last picture, except the error plot, which says that it is waiting.
-    void setResult(const Result& result);
+    /// Keeps the zoom if shape and axes are as before. Call it again as more arrays arrive. While `arraysFollow`, the
+    /// plots leave out the peaks, which would hold up the picture.
+    void setResult(const Result& result, bool arraysFollow = false);
     void setView(const ViewSettings& view);
     /// Overlays or subtracts another result's magnitudes.
     void setPinned(const std::optional<Result>& pinned);
@@ -40,35 +35,20 @@ public:
     std::vector<PlotKind> shownPlots() const;
     /// Gives one plot the whole grid; unset shows them all again.
     void setMaximised(std::optional<PlotKind> kind);
-    std::optional<PlotKind> maximised() const;
-    void resetZoom();
+    std::optional<PlotKind> maximised() const { return m_maximised; }
+    void resetZoom() { setZoom({}); }
 
     /// Earlier overlays get the first claim on a drag.
-    void addOverlay(std::unique_ptr<PlotOverlay> overlay);
-    /// While any holder is left, ranges of values widen but never narrow, so that a change is seen against a still
-    /// scale.
-    [[nodiscard]] std::shared_ptr<void> holdRanges();
-    /// Restores the zoom of a figure(), once the result that it belongs to is set.
-    void setZoom(const Zoom& zoom);
+    void addOverlay(std::unique_ptr<PlotOverlay> overlay) { m_overlays.push_back(std::move(overlay)); }
 
-    std::vector<AxisSlider> sliders() const;
+    std::vector<AxisSlider> sliders() const { return m_sliders; }
     /// The peaks that the magnitude plot has found, strongest first.
-    std::vector<PeakRow> peaks() const;
+    std::vector<PeakRow> peaks() const { return m_peaks; }
 
     /// What is on screen, zoom included, for export: one plot, or all that are shown.
     Figure figure(std::optional<PlotKind> only = {}) const;
 
-    /// The frames that would fill the plots whose host arrays are still null, for Pipeline::frame().
-    std::vector<StageRequest> wantedFrames() const;
-    /// Shows one of them. A frame that is no longer wanted is ignored.
-    void showFrame(const StageRequest& wanted, const Frame& frame);
-
-    /// True once every plot shows the latest result, view and zoom.
-    bool isSettled() const;
-
 signals:
-    /// Plain text, never markup; empty when the cursor leaves the data.
-    void readoutChanged(const QString& text);
     /// The user changed the view on a plot: hid it, or dragged the colour range. The grid already shows the change.
     void viewEdited(const fftx::ViewSettings& view);
     /// The user dragged a range or region on the input: the new `PrepareSettings::slice`. Empty selects everything.
@@ -80,15 +60,30 @@ signals:
     /// From a plot's context menu; unset means all plots.
     void saveRequested(std::optional<fftx::PlotKind> kind);
     void copyRequested(std::optional<fftx::PlotKind> kind);
-    /// isSettled() has become true.
-    void settled();
 
 protected:
-    bool event(QEvent* event) override;
+    void arrange() override;
 
 private:
-    class Implementation;
-    std::unique_ptr<Implementation> m_implementation;
+    std::vector<PlotKind> visiblePlots() const;
+    void replan();
+    PlotCanvas* makeCanvas(PlotKind kind);
+    void showPeaks(const std::vector<PeakMark>& marks);
+    void editView(const ViewSettings& edited);
+    /// The range of levels is a setting, so that it can be undone and saved; other ranges stay in the zoom.
+    void adoptColourRange(const PlotPlan& plan);
+
+    std::optional<Result> m_result;
+    bool m_arraysFollow = false;
+    std::optional<Result> m_pinned;
+    ViewSettings m_view;
+    std::optional<PlotKind> m_maximised;
+
+    std::optional<Scene> m_scene;
+    std::vector<PlanPointer> m_plans;
+    std::vector<AxisSlider> m_sliders;
+    std::vector<PeakRow> m_peaks;
+    std::map<PlotKind, PlotCanvas*> m_canvases;
 };
 
 } // namespace fftx

@@ -121,7 +121,7 @@ NumberSlider* SettingsForm::addSlider(const QString& label, std::function<void(S
     // A timing that began in a pause of the drag could only be stopped at the cost of the compiled plan.
     const auto hold = std::make_shared<std::shared_ptr<void>>();
     connect(slider->findChild<QSlider*>(), &QSlider::sliderPressed, slider,
-            [this, hold] { *hold = m_workspace.runner().holdMeasurements(); });
+            [this, hold] { *hold = m_workspace.runner().scheduler().holdMeasurements(); });
     connect(slider, &NumberSlider::gestureEnded, slider, [hold] { hold->reset(); });
     connect(slider, &NumberSlider::refused, &m_workspace, &Workspace::report);
     return slider;

@@ -139,7 +139,7 @@ void saveFromDialog(Workspace& workspace, ExportDialog* dialog, const QString& s
 } // namespace
 
 Settings shownSettings(const Workspace& workspace) {
-    if (workspace.outcome().result.output.isNull())
+    if (!workspace.outcome().exists())
         throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
     Settings settings = workspace.outcome().settings;
     settings.view = workspace.settings().view;

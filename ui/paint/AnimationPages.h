@@ -2,6 +2,7 @@
 
 #include "formats/Load.h"
 #include "paint/FigurePage.h"
+#include "pipeline/Pipeline.h"
 #include "settings/Animation.h"
 
 namespace fftx {

@@ -1,6 +1,5 @@
 #include "paint/BareSpectrum.h"
 
-#include "analysis/SectionLine.h"
 #include "core/Text.h"
 #include "formats/Save.h"
 #include "paint/FigurePage.h"
@@ -87,7 +86,7 @@ QImage previewBareSpectrum(const Figure& figure, QSize room, std::string& note) 
     FrameRequest request = wholeRequest(plainSection(shape, 1, 0), Quantity::MeanReal);
     const QSize fitted = QSize(request.width, request.height).scaled(room, Qt::KeepAspectRatio).expandedTo({24, 24});
     std::tie(request.width, request.height) = std::pair(fitted.width(), fitted.height());
-    const Array cells = renderFrame(bare.values, request).values;
+    const Array cells = exactFrame({{product::Given{bare.values}}}, request).values;
     QImage image(static_cast<int>(cells.shape()[1]), static_cast<int>(cells.shape()[0]), QImage::Format_Grayscale8);
     const double* cell = cells.data<double>();
     for (int row = 0; row < image.height(); ++row) {

@@ -1,7 +1,8 @@
 #include "paint/FigurePage.h"
 
 #include "paint/PlotRenderer.h"
-#include "scene/Planner.h"
+#include "products/ProductStore.h"
+#include "scene/PlotPlans.h"
 
 #include <fmt/format.h>
 
@@ -19,20 +20,18 @@ std::vector<PlanPointer> plansOfFigure(const Figure& figure) {
         throw Error(ErrorCode::Usage, "There is no result to draw yet.");
     const Scene scene(figure.result, figure.view);
     const std::optional<Scene> pinned = figure.pinned ? std::optional(Scene(*figure.pinned, scene.view)) : std::nullopt;
-    LazyPool pool;
+
     std::vector<PlanPointer> plans;
     for (PlotKind kind : plotsOfFigure(figure)) {
         if (const std::string objection = scene.objectionTo(kind); !objection.empty())
             throw Error(ErrorCode::Usage, fmt::format("This result has no {} plot.", nameOf(kind)), objection);
-        plans.push_back(Planner(scene, pool).plan(kind, pinned ? &*pinned : nullptr));
+        plans.push_back(planPlot(kind, scene, pinned ? &*pinned : nullptr));
     }
     return plans;
 }
 
 Frame exactFrame(const PlotSource& source, const FrameRequest& request) {
-    if (!source.array)
-        throw Error(ErrorCode::Usage, "The result is still on its way.", "Try again in a moment.");
-    return renderFrame(source.array->get(), request);
+    return ProductStore().answer({source.product, request});
 }
 
 std::vector<PlotKind> plotsOfFigure(const Figure& figure) {
@@ -46,23 +45,27 @@ double FigurePage::unitSize(const FigureStyle& style) {
 }
 
 FigurePage::FigurePage(const Figure& figure, const FigureStyle& style, double scale)
-    : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)),
-      m_title(plainLine(style.title.value_or(figure.result.job.data.name))) {
-    const std::vector<PlanPointer> plans = plansOfFigure(figure);
+    : FigurePage(
+          plansOfFigure(figure), figure.zoom, style.title.value_or(figure.result.job.data.name), style, scale,
+          [store = std::make_shared<ProductStore>()](const Question& question) { return store->answer(question); }) {}
+
+FigurePage::FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
+                       const FigureStyle& style, double scale, const Answerer& answer)
+    : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)), m_title(plainLine(title)) {
     QRect page(0, 0, static_cast<int>(m_size.width()), static_cast<int>(m_size.height()));
     page.adjust(0, m_title.isEmpty() ? 0 : figureTitleHeight, 0, -3);
     const std::vector<QRect> tiles = tilePlots(plans, page);
     for (std::size_t i = 0; i < plans.size(); ++i) {
         const auto layOut = [&](const Picture* picture) {
-            return layOutPlot(*plans[i], figure.zoom, picture, tiles[i].size(), scale);
+            return layOutPlot(picture ? *picture->plan : *plans[i], zoom, picture, tiles[i].size(), scale);
         };
-        Picture picture = makePicture(plans[i], layOut(nullptr).viewport, exactFrame);
+        Picture picture = makePicture(plans[i], layOut(nullptr).viewport, answer);
         // The labels of the range that was found may need more room than was allowed.
         const PlotGeometry geometry = layOut(&picture);
         if (geometry.viewport != picture.viewport) {
             Viewport viewport = geometry.viewport;
             viewport.values = picture.range;
-            picture = makePicture(plans[i], viewport, exactFrame);
+            picture = makePicture(plans[i], viewport, answer);
         }
         m_panels.push_back({tiles[i].topLeft(), geometry, std::move(picture)});
     }

@@ -10,7 +10,7 @@ namespace fftx {
 /// Throws if a panel does not suit the result.
 std::vector<PlanPointer> plansOfFigure(const Figure& figure);
 
-/// The FrameSupplier of figures, which reads every bin. Throws if the array is not on the host yet.
+/// Reads every bin. Throws if the array is not on the host yet.
 Frame exactFrame(const PlotSource& source, const FrameRequest& request);
 
 /// A figure that has been laid out and whose pictures have been made. Making one reads the data, and any thread may do
@@ -19,6 +19,8 @@ class FigurePage {
 public:
     /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
     FigurePage(const Figure& figure, const FigureStyle& style, double scale);
+    FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
+               const FigureStyle& style, double scale, const Answerer& answer);
 
     /// The pixels of the style's size in one unit of the layout.
     static double unitSize(const FigureStyle& style);

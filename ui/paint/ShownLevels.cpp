@@ -1,6 +1,5 @@
 #include "paint/ShownLevels.h"
 
-#include "analysis/SectionLine.h"
 #include "analysis/Units.h"
 #include "formats/CsvText.h"
 #include "formats/Save.h"

@@ -47,7 +47,8 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     connect(m_play, &QPushButton::clicked, this, &AnimationControls::setPlaying);
     connect(save, &QPushButton::clicked, this, [this] {
         setPlaying(false);
-        this->workspace().attempt([&] { askToSaveAnimation(this->workspace(), m_grid, window(), animation()); });
+        this->workspace().attemptWithArrays(
+            [this] { askToSaveAnimation(this->workspace(), m_grid, window(), animation()); });
     });
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         const SourceSettings& source = settings().source;
@@ -118,7 +119,7 @@ void AnimationControls::setPlaying(bool isPlaying) {
     m_play->setText(isPlaying ? tr("Stop") : tr("Play"));
     if (isPlaying == m_tick.isActive())
         return;
-    m_change = isPlaying ? beginLiveChange(workspace(), m_grid) : LiveChange();
+    m_change = isPlaying ? beginMovingParameter(workspace(), m_grid) : MovingParameter();
     workspace().store().endAdjustment();
     m_clock.start();
     isPlaying ? m_tick.start() : m_tick.stop();

@@ -2,8 +2,8 @@
 
 #include "canvas/PlotGrid.h"
 #include "controls/SettingsForm.h"
-#include "pages/explore/Overlays.h"
 #include "settings/Animation.h"
+#include "state/MovingParameter.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -43,7 +43,7 @@ private:
     /// What is playing, taken from the fields when it started.
     Animation m_playing;
     double m_playingSeconds = 1;
-    LiveChange m_change;
+    MovingParameter m_change;
 };
 
 } // namespace fftx

@@ -1,6 +1,5 @@
 #include "panels/ComponentControls.h"
 
-#include "pages/explore/Overlays.h"
 #include "signal/Components.h"
 #include "signal/Formula.h"
 

@@ -2,8 +2,8 @@
 
 #include "panels/AnimationControls.h"
 #include "panels/SoundButton.h"
+#include "pipeline/Pipeline.h"
 #include "products/Measurement.h"
-#include "products/PartialSum.h"
 
 #include <QHBoxLayout>
 
@@ -12,7 +12,7 @@ namespace {
 
 const Result& audibleResult(const Workspace& workspace) {
     const Result& result = workspace.outcome().result;
-    if (result.output.isNull() || result.resolved.spec.axes.size() != 1)
+    if (!workspace.outcome().exists() || result.resolved.spec.axes.size() != 1)
         throw Error(ErrorCode::Usage, "There is no one-dimensional result to play yet.");
     return result;
 }
@@ -31,7 +31,9 @@ SoundButton::SoundMaker resultSound(const Result& result, Index terms) {
     return [result, terms] {
         const ResolvedJob& job = result.resolved;
         const bool isForward = job.spec.direction == Direction::Forward;
-        return soundOf({isForward ? partialSum(result, terms) : result.output,
+        const Product output = previewOf(stageOf(result, Stage::Output));
+        const Product heard = isForward ? Product{product::Rebuilt{meaningOf(result), terms}, {output}} : output;
+        return soundOf({makeLocalPipeline()->answer({{heard}}).frames.at(0).values,
                         isForward ? job.inputAxes : job.outputAxes,
                         channelAxisOf(result),
                         {},

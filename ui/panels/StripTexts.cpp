@@ -2,7 +2,7 @@
 
 #include "core/Spec.h"
 #include "core/Text.h"
-#include "plan/Reference.h"
+#include "products/ShownAxes.h"
 #include "state/Edits.h"
 
 #include <QCoreApplication>
@@ -99,8 +99,8 @@ StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
     const bool isPartial = error.checkedTransforms < error.totalTransforms;
     QString remark = isPartial ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)
                                : Strip::tr("FFTW %1").arg(errorNumber(error.fftwRelativeL2));
-    if (!hasWiderReference(outcome.result.resolved.spec.precision)) {
-        tip += "\n" + toQt(std::string(narrowReferenceNote));
+    if (const std::string caveat = referenceCaveat(outcome.result); !caveat.empty()) {
+        tip += "\n" + toQt(caveat);
         if (!isPartial)
             remark = Strip::tr("reference no better");
     }

@@ -2,12 +2,15 @@ target_sources(fftx_ui PRIVATE
   ChartTicks.cpp
   Colouring.cpp
   Comparison.cpp
+  GainPicture.cpp
   InputPlan.cpp
   LevelPlans.cpp
   Picture.cpp
-  Planner.cpp
+  PlanParts.cpp
   PlotAxis.cpp
   PlotGeometry.cpp
+  PlotPlan.cpp
+  PlotPlans.cpp
   Readout.cpp
   Scene.cpp
   ValueRange.cpp)

@@ -153,4 +153,16 @@ bool colourImage(Picture& picture, const Frame& frame, double phaseFloor) {
                                                   : colourImageAs<double>(picture, frame, phaseFloor);
 }
 
+void colourInThree(Picture& picture) {
+    picture.colourMap = "grey";
+    Picture other = picture;
+    colourImage(picture, picture.frames[0], 0);
+    for (const int layer : {1, 2}) {
+        colourImage(other, picture.frames[layer], 0);
+        mixImages(picture.image, other.image, [part = layer == 1 ? 0xff00U : 0xffU](QRgb colour, QRgb grey) {
+            return (colour & ~part) | (grey & part);
+        });
+    }
+}
+
 } // namespace fftx

@@ -1,10 +1,6 @@
-#include "scene/Planner.h"
+#include "scene/Comparison.h"
 
-#include "analysis/Levels.h"
-#include "analysis/SectionLine.h"
-#include "analysis/UnitNames.h"
-
-#include <fmt/format.h>
+#include "scene/PlanParts.h"
 
 namespace fftx {
 namespace {
@@ -26,19 +22,7 @@ bool mayShareUnit(const Layer& a, const Layer& b) {
     return a.dataUnit == b.dataUnit || a.dataUnit.empty() || b.dataUnit.empty();
 }
 
-/// Every level of a layer, in the unit shown. Decibels stop at round-off, so that two empty bins do not differ.
-Array levelsToSubtract(const Layer& layer, double roundOff) {
-    const FrameRequest whole = wholeRequest(layer.source.section, Quantity::Magnitude);
-    Array levels = renderFrame(layer.source.array->get(), whole).values.copy(DType::Float64);
-    if (layer.quantity == Quantity::Decibels) {
-        const double floor = std::max(std::pow(roundOff, 1 / layer.factor) * largestMagnitude(levels), 1e-300);
-        for (double& level : std::span(levels.data<double>(), levels.size()))
-            level = 20 * layer.factor * std::log10(std::max(level, floor));
-    }
-    return levels;
-}
-
-void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
+void subtractPinned(PlotPlan& plan, const PlotPlan& pinned) {
     if (!haveSameBins(plan.x, pinned.x) || !haveSameBins(plan.y, pinned.y) ||
         plan.layers.size() != pinned.layers.size()) {
         plan.notes.emplace_back("the pinned result has other bins, so there is no difference");
@@ -54,19 +38,12 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
         const Layer mine = plan.layers[i];
         const Layer& theirs = pinned.layers[i];
         const FrameRequest whole = wholeRequest(mine.source.section, Quantity::Real);
-        PlotSource source{
-            .key = fmt::format("({}) - ({}) {}", sectionKey(mine.source), sectionKey(theirs.source), plan.value.unit),
-            .section = plainSection({whole.y.size(), whole.x.size()}, 1, plan.isImage ? 0 : -1)};
-        if (mine.source.array) {
-            source.array = pool.share<Array>(source.key, [=] {
-                Array levels = levelsToSubtract(mine, roundOff);
-                const Array others = levelsToSubtract(theirs, roundOff);
-                double* const first = levels.data<double>();
-                std::transform(first, first + levels.size(), others.data<double>(), first, std::minus<>());
-                return levels;
-            });
-        }
-        plan.layers[i] = {.source = source,
+        const product::LevelDifference difference{{mine.source.section, theirs.source.section},
+                                                  mine.quantity == Quantity::Decibels,
+                                                  mine.factor != 1,
+                                                  roundOff};
+        plan.layers[i] = {.source = flatSource({difference, {mine.source.product, theirs.source.product}},
+                                               whole.y.size(), whole.x.size(), plan.isImage),
                           .quantity = Quantity::Real,
                           .label = mine.label,
                           .colour = mine.colour,
@@ -81,7 +58,7 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, LazyPool& pool) {
     plan.showsGaps |= pinned.showsGaps;
     plan.hasLevelRange = false;
     plan.rangeLow = plan.rangeHigh = std::nullopt;
-    plan.strongest = plan.topLevel = nullptr;
+    plan.strongest = plan.topLevel = std::nullopt;
 }
 
 void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
@@ -120,35 +97,14 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
 
 } // namespace
 
-Result withAxisUnitsOf(const Result& current, Result pinned) {
-    const auto convert = [&](int from, int to, bool isTransformed) {
-        Axis& input = pinned.resolved.inputAxes[from];
-        const std::string& unit = current.resolved.inputAxes[to].unit;
-        const std::optional<double> factor = unitFactor(input.unit, unit);
-        if (!factor)
-            return;
-        input = {input.name, input.step * *factor, input.origin * *factor, unit, input.centreFrequency / *factor};
-        pinned.resolved.outputAxes[from] =
-            isTransformed ? reciprocalAxis(input, pinned.resolved.spec.shape[from]) : input;
-    };
-    const std::vector<int> from = frequencyAxes(pinned);
-    const std::vector<int> to = frequencyAxes(current);
-    for (std::size_t i = 0; i < from.size() && from.size() == to.size(); ++i)
-        convert(from[i], to[i], true);
-    if (pinned.resolved.segmentAxis >= 0 && current.resolved.segmentAxis >= 0)
-        convert(pinned.resolved.segmentAxis, current.resolved.segmentAxis, false);
-    return pinned;
-}
+void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison) {
 
-void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, LazyPool& pool) {
-    if (!pinned.layers.front().source.array)
-        return;
     const bool sharesUnits = plan.value.unit == pinned.value.unit &&
                              std::ranges::find_first_of(plan.layers, pinned.layers, mayShareUnit) != plan.layers.end();
     if (plan.isImage != pinned.isImage || plan.x.unit != pinned.x.unit || !sharesUnits)
         plan.notes.emplace_back("the pinned result has other axes or units");
     else if (comparison == Comparison::Difference)
-        subtractPinned(plan, pinned, pool);
+        subtractPinned(plan, pinned);
     else
         overlayPinned(plan, pinned);
 }

@@ -1,7 +1,7 @@
-#include "scene/Planner.h"
+#include "scene/InputPlan.h"
 
 #include "core/Sampling.h"
-#include "products/PartialSum.h"
+#include "scene/PlanParts.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -43,78 +43,13 @@ std::string preparationNote(const PrepareSettings& prepare) {
     return fmt::format("{}", fmt::join(steps, ", "));
 }
 
-} // namespace
-
-std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
-    std::vector<Slice> slices = plan.slices;
-    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
-        const SourceRange& range = plan.selectable[i];
-        const auto position = [&](double place) {
-            return std::clamp<Index>(std::llround(place + 0.5), 0, range.count);
-        };
-        const Index begin = position(i == 0 ? region.left() : region.top());
-        const Index end = position(i == 0 ? region.right() : region.bottom());
-        if (end - begin < 2)
-            return {};
-        const Index stop = range.start + (end - 1) * range.step + (range.step > 0 ? 1 : -1);
-        slices.resize(std::max<std::size_t>(slices.size(), range.axis + 1));
-        // A stop of -1 would count from the end.
-        slices[range.axis] = {range.start + begin * range.step, stop < 0 ? std::nullopt : std::optional(stop),
-                              range.step};
-    }
-    return slices;
-}
-
-PlotPlan Planner::inputPlan() const {
-    const Result& result = m_scene.result;
-    const PlotSource input = sourceOf(Stage::Input);
-    PlotPlan plan = framed(m_scene.input, m_scene.xAxis, m_scene.yAxis);
-    if (plan.isSpectrum) {
-        const bool isLinear = m_scene.view.linear;
-        plan.title = "Input spectrum";
-        plan.value = {.name = "Magnitude", .unit = isLinear ? "" : "dB"};
-        plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
-        plan.colourMap = m_scene.view.colourMap;
-        addChannels(plan, {input, isLinear ? Quantity::Magnitude : Quantity::Decibels, 1, input});
-        plan.strongest = strongestOf(plan, input);
-        sumLayers(plan);
-        return plan;
-    }
-
-    plan.value = {.name = "Value"};
-    const bool hasParts = isComplex(result.resolved.source.dtype());
-    addChannels(plan, {.source = input, .quantity = Quantity::MeanReal, .label = hasParts ? "real" : ""});
-    if (hasParts && plan.isImage)
-        plan.notes.emplace_back("real part");
-    else if (hasParts)
-        addChannels(plan, {.source = input, .quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
-
-    plan.slices = result.job.prepare.slice;
-    for (int axis : {m_scene.xAxis, m_scene.yAxis}) {
-        if (axis >= 0)
-            plan.selectable.push_back(slicedRange(result.job, dataAxisOf(result, axis)));
-    }
-    if (!showPartialSum(plan) && !showSource(plan)) {
-        if (const std::string note = preparationNote(result.job.prepare); !note.empty())
-            plan.notes.push_back(note);
-        if (isRolled(result.resolved))
-            plan.selectable.clear();
-    }
-    sumLayers(plan);
-    return plan;
-}
-
-bool Planner::showPartialSum(PlotPlan& plan) const {
-    const Index terms = m_scene.view.terms;
-    if (terms == 0 || !m_scene.isForward)
+/// Returns false, and leaves the plan alone, unless the view asks for terms.
+bool showPartialSum(const Scene& scene, PlotPlan& plan) {
+    const Index terms = scene.view.terms;
+    if (terms == 0 || !scene.isForward)
         return false;
-    const PlotSource output = sourceOf(Stage::Output);
-    PlotSource rebuilt{.key = fmt::format("{} > terms {} {}", output.key, terms, m_scene.result.resolved.spec.shape)};
-    if (output.array)
-        rebuilt.array =
-            m_pool.share<Array>(rebuilt.key, [result = m_scene.result, terms] { return partialSum(result, terms); });
-    rebuilt = converted(rebuilt);
-
+    PlotSource rebuilt =
+        convertedSource(scene, {product::Rebuilt{scene.meaning, terms}, {stageOf(scene.result, Stage::Output)}}, {});
     const std::vector<Layer> originals = std::exchange(plan.layers, {});
     for (std::size_t i = 0; i < originals.size() && !plan.isImage; ++i)
         plan.layers.push_back({.source = originals[i].source,
@@ -131,8 +66,10 @@ bool Planner::showPartialSum(PlotPlan& plan) const {
     return true;
 }
 
-bool Planner::showSource(PlotPlan& plan) const {
-    const Result& result = m_scene.result;
+/// Shows the data as it was read, where that says more than the prepared input: around a selection, which can then
+/// be dragged anew, and instead of a single segment. Returns false if it leaves the plan alone.
+bool showSource(const Scene& scene, PlotPlan& plan) {
+    const Result& result = scene.result;
     const Dataset& data = result.job.data;
     const int segmentAxis = result.resolved.segmentAxis;
     const auto leavesOut = [&](const SourceRange& range) { return range.count < data.values.shape()[range.axis]; };
@@ -157,7 +94,7 @@ bool Planner::showSource(PlotPlan& plan) const {
         std::erase(plan.fixedAxes, segmentAxis);
     }
     for (int axis : plan.fixedAxes) {
-        if (m_scene.input.section.axes[axis].position >= values.shape()[axis])
+        if (scene.input.section.axes[axis].position >= values.shape()[axis])
             return false; // The slice that is shown lies in the padding.
     }
 
@@ -171,7 +108,11 @@ bool Planner::showSource(PlotPlan& plan) const {
             section.axes[axis].length = values.shape()[axis];
             section.axes[axis].position = axis == segmentAxis ? 0 : section.axes[axis].position;
         }
-        layer.source = sourceOf(values, std::nullopt, section);
+        // Around a selection of channels, the plot shows others too, whose units the result does not have.
+        const bool hasOtherChannels =
+            scene.units.size() > 1 && values.shape()[channelAxisOf(result)] != std::ssize(scene.units);
+        const Product given{product::Given{values}};
+        layer.source = hasOtherChannels ? PlotSource{given, section} : convertedSource(scene, given, section);
     }
     if (showsContext) {
         const Interval x = placesOfRange(plan.selectable.front());
@@ -200,6 +141,67 @@ bool Planner::showSource(PlotPlan& plan) const {
     }
     plan.cellAspect = plan.isImage ? trueCellAspect(plan.x, plan.y) : 0;
     return true;
+}
+
+} // namespace
+
+std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
+    std::vector<Slice> slices = plan.slices;
+    for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
+        const SourceRange& range = plan.selectable[i];
+        const auto position = [&](double place) {
+            return std::clamp<Index>(std::llround(place + 0.5), 0, range.count);
+        };
+        const Index begin = position(i == 0 ? region.left() : region.top());
+        const Index end = position(i == 0 ? region.right() : region.bottom());
+        if (end - begin < 2)
+            return {};
+        const Index stop = range.start + (end - 1) * range.step + (range.step > 0 ? 1 : -1);
+        slices.resize(std::max<std::size_t>(slices.size(), range.axis + 1));
+        // A stop of -1 would count from the end.
+        slices[range.axis] = {range.start + begin * range.step, stop < 0 ? std::nullopt : std::optional(stop),
+                              range.step};
+    }
+    return slices;
+}
+
+PlotPlan inputPlan(const Scene& scene) {
+    const Result& result = scene.result;
+    const PlotSource input = sourceOf(scene, Stage::Input);
+    PlotPlan plan = framedPlan(scene, scene.input, scene.xAxis, scene.yAxis);
+    if (plan.isSpectrum) {
+        const bool isLinear = scene.view.linear;
+        plan.title = "Input spectrum";
+        plan.value = {.name = "Magnitude", .unit = isLinear ? "" : "dB"};
+        plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
+        plan.colourMap = scene.view.colourMap;
+        addChannels(scene, plan, {input, isLinear ? Quantity::Magnitude : Quantity::Decibels, 1, input});
+        plan.strongest = strongestOf(plan, input);
+        sumLayers(scene, plan);
+        return plan;
+    }
+
+    plan.value = {.name = "Value"};
+    const bool hasParts = isComplex(result.resolved.source.dtype());
+    addChannels(scene, plan, {.source = input, .quantity = Quantity::MeanReal, .label = hasParts ? "real" : ""});
+    if (hasParts && plan.isImage)
+        plan.notes.emplace_back("real part");
+    else if (hasParts)
+        addChannels(scene, plan, {.source = input, .quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
+
+    plan.slices = result.job.prepare.slice;
+    for (int axis : {scene.xAxis, scene.yAxis}) {
+        if (axis >= 0)
+            plan.selectable.push_back(slicedRange(result.job, dataAxisOf(result, axis)));
+    }
+    if (!showPartialSum(scene, plan) && !showSource(scene, plan)) {
+        if (const std::string note = preparationNote(result.job.prepare); !note.empty())
+            plan.notes.push_back(note);
+        if (isRolled(result.resolved))
+            plan.selectable.clear();
+    }
+    sumLayers(scene, plan);
+    return plan;
 }
 
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "analysis/Cells.h"
 #include "scene/Colouring.h"
+#include "scene/GainPicture.h"
 #include "scene/ValueRange.h"
 
 #include <cmath>
@@ -78,10 +79,33 @@ bool holdsNoNumber(const Frame& frame) {
                                                   : areAllSpoilt(frame.values.data<double>());
 }
 
+/// Finding the strongest bin takes a pass over the data. Levels can do without it, and frames of phase hold it.
+bool needsStrongest(const PlotPlan& plan) {
+    const bool showsEveryPhase =
+        plan.rangeRule == RangeRule::Turn && plan.fixedAxes.empty() && plan.x.mode == FrequencyAxis::Linear;
+    return plan.rangeRule != RangeRule::Decibels && plan.rangeRule != RangeRule::FromZero && !showsEveryPhase;
+}
+
+/// The magnitudes that decide where an unwrapped phase is hidden.
+std::optional<Question> magnitudesQuestion(const PlotPlan& plan, const Layer& layer, Span span, Index cells) {
+    if (plan.kind != PlotKind::Phase || layer.quantity == Quantity::Phase || !layer.bins)
+        return {};
+    return Question{layer.bins->product,
+                    FrameRequest{layer.bins->section, Quantity::Magnitude, span, {}, static_cast<int>(cells)}};
+}
+
+std::vector<Frame> framesOf(const PlotPlan& plan, const Layer& layer, const Viewport& viewport,
+                            const Answerer& answer) {
+    std::vector<Frame> frames;
+    for (const FrameRequest& request : requestsInView(plan, layer, viewport))
+        frames.push_back(answer({layer.source.product, request}));
+    return frames;
+}
+
 class PictureMaker {
 public:
-    PictureMaker(Picture& picture, const FrameSupplier& frameOf)
-        : m_picture(picture), m_plan(*picture.plan), m_frameOf(frameOf) {}
+    PictureMaker(Picture& picture, const Answerer& answer)
+        : m_picture(picture), m_plan(*picture.plan), m_answer(answer) {}
 
     void make(std::optional<Interval> leastRange) {
         const Viewport& viewport = m_picture.viewport;
@@ -90,29 +114,34 @@ public:
         bool isSpoilt = m_plan.isSpectrum && !m_plan.layers.empty();
         std::vector<std::vector<Frame>> frames;
         for (const Layer& layer : m_plan.layers) {
-            frames.push_back(framesFor(layer, whole));
+            frames.push_back(framesOf(m_plan, layer, whole, m_answer));
             for (const Frame& frame : frames.back())
                 survey.add(frame, layer);
             isSpoilt = isSpoilt && !frames.back().empty() && std::ranges::all_of(frames.back(), holdsNoNumber);
             if (whole != viewport)
-                frames.back() = framesFor(layer, viewport);
+                frames.back() = framesOf(m_plan, layer, viewport, m_answer);
         }
         if (isSpoilt) {
             m_picture.message = "Nothing to draw: one NaN or Inf in the data spoils every bin of its transform.";
             return;
         }
-        // Finding the strongest bin takes a pass over the data, which levels can do without.
-        const bool needsFloor = m_plan.rangeRule != RangeRule::Decibels && m_plan.rangeRule != RangeRule::FromZero;
-        survey.strongestBin = m_plan.strongest && needsFloor ? m_plan.strongest->get() : survey.strongestBin;
+
+        if (m_plan.strongest && needsStrongest(m_plan))
+            survey.strongestBin = numberOf(*m_plan.strongest);
         m_phaseFloor = m_plan.roundOff * survey.strongestBin;
         if (m_plan.binScale && m_plan.rangeRule == RangeRule::Signed) // The parts of the bins are shown scaled.
-            survey.strongestBin *= m_plan.binScale->get().levels.gain;
-
+            survey.strongestBin *= m_plan.binScale->levels.gain;
+        if (m_plan.topLevel)
+            survey.topLevel = numberOf(*m_plan.topLevel);
         if (m_plan.peaks) {
-            for (const MeasuredPeak& peak : m_plan.peaks->get())
+            const auto& peaks = std::get<product::Peaks>(m_plan.peaks->kind);
+            for (const MeasuredPeak& peak : peaks.listOf(m_answer({*m_plan.peaks}).values))
                 m_picture.peaks.push_back(m_plan.markOf(peak));
         }
+
         ValueRange range = rangeFor(m_plan, survey);
+        if (m_plan.original && !m_plan.trimsRange)
+            range = rangeBeside(m_plan, range, originalRange());
         if (leastRange) {
             range.interval = {m_plan.rangeLow.value_or(std::min(range.interval.low, leastRange->low)),
                               m_plan.rangeHigh.value_or(std::max(range.interval.high, leastRange->high))};
@@ -122,31 +151,39 @@ public:
         if (m_plan.kind == PlotKind::Error && survey.isAllZero)
             m_picture.notes.emplace_back("exact here, or not among the transforms checked");
 
-        if (m_plan.isImage)
-            m_hidesPhase = colourImage(m_picture, frames.front().front(), m_phaseFloor);
-        for (std::size_t i = 0; !m_plan.isImage && i < frames.size(); ++i)
-            m_picture.curves.push_back(curveOf(m_plan.layers[i], frames[i]));
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            if (m_plan.isImage)
+                m_picture.frames.push_back(frames[i].front());
+            else
+                m_picture.curves.push_back(curveOf(m_plan.layers[i], frames[i]));
+        }
+        if (m_picture.frames.size() == 3)
+            colourInThree(m_picture);
+        else if (m_plan.isImage)
+            m_hidesPhase = colourImage(m_picture, m_picture.frames.front(), m_phaseFloor);
         if (m_hidesPhase)
             m_picture.notes.emplace_back("blank where the bin is round-off");
     }
 
 private:
-    std::vector<Frame> framesFor(const Layer& layer, const Viewport& viewport) const {
-        std::vector<Frame> frames;
-        for (const FrameRequest& request : requestsInView(m_plan, layer, viewport))
-            frames.push_back(m_frameOf(layer.source, request));
-        return frames;
+    double numberOf(const Product& product) const { return m_answer({product}).values.value({0}).real(); }
+
+    ValueRange originalRange() const {
+        const PlotPlan& original = *m_plan.original;
+        RangeSurvey survey;
+        for (const Layer& layer : original.layers) {
+            for (const Frame& frame : framesOf(original, layer, wholeViewport(original, m_picture.viewport), m_answer))
+                survey.add(frame, layer);
+        }
+        return rangeFor(original, survey);
     }
 
     /// The magnitudes that decide where a phase trace is hidden; null for other traces.
     Array magnitudesBehind(const Layer& layer, const Frame& frame) const {
-        if (m_plan.kind != PlotKind::Phase)
-            return {};
         if (layer.quantity == Quantity::Phase)
             return frame.companion.copy(DType::Float64);
-        const int cells = static_cast<int>(frame.values.size());
-        return m_frameOf(*layer.bins, {layer.bins->section, Quantity::Magnitude, frame.x, {}, cells})
-            .values.copy(DType::Float64);
+        const auto question = magnitudesQuestion(m_plan, layer, frame.x, frame.values.size());
+        return question ? m_answer(*question).values.copy(DType::Float64) : Array();
     }
 
     Curve curveOf(const Layer& layer, const std::vector<Frame>& frames) {
@@ -182,27 +219,65 @@ private:
 
     Picture& m_picture;
     const PlotPlan& m_plan;
-    const FrameSupplier& m_frameOf;
+    const Answerer& m_answer;
     double m_phaseFloor = 0;
     bool m_hidesPhase = false;
 };
 
 } // namespace
 
-std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer, const Viewport& viewport) {
-    std::vector<FrameRequest> requests = requestsInView(plan, layer, wholeViewport(plan, viewport));
-    for (const FrameRequest& request : requestsInView(plan, layer, viewport)) {
-        if (!std::ranges::count(requests, request))
-            requests.push_back(request);
+std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport) {
+    std::vector<Question> questions;
+    if (!plan.message.empty())
+        return questions;
+    const Viewport whole = wholeViewport(plan, viewport);
+    const auto addLayers = [&](const PlotPlan& of, const Viewport& view) {
+        for (const Layer& layer : of.layers) {
+            for (const FrameRequest& request : requestsInView(of, layer, view)) {
+                questions.push_back({layer.source.product, request});
+                if (auto behind =
+                        magnitudesQuestion(of, layer, request.x, std::min<Index>(request.width, request.x.size())))
+                    questions.push_back(std::move(*behind));
+            }
+        }
+    };
+    addLayers(plan, whole);
+    if (whole != viewport)
+        addLayers(plan, viewport);
+    if (plan.original)
+        addLayers(*plan.original, wholeViewport(*plan.original, viewport));
+    if (plan.overlay && !plan.isImage && whole != viewport)
+        addLayers(*plan.overlay->gain, whole);
+    if (plan.overlay)
+        addLayers(*plan.overlay->gain, viewport);
+    for (const auto& detail : {needsStrongest(plan) ? plan.strongest : std::nullopt, plan.topLevel, plan.peaks}) {
+        if (detail)
+            questions.push_back({*detail});
     }
-    return requests;
+    return questions;
 }
 
-Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
-                    std::optional<Interval> leastRange) {
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const Answerer& answer,
+                    std::optional<Interval> leastRange, const PicturePointer& previous) {
     Picture picture{plan, viewport, plan->message};
-    if (picture.message.empty())
-        PictureMaker(picture, frameOf).make(leastRange);
+    if (!picture.message.empty())
+        return picture;
+    if (!plan->overlay) {
+        PictureMaker(picture, answer).make(leastRange);
+        return picture;
+    }
+    const GainOverlay& overlay = *plan->overlay;
+    PicturePointer bare = previous ? previous->bare : nullptr;
+    if (!bare || bare->plan != overlay.spectrum || bare->viewport != viewport)
+        bare = std::make_shared<const Picture>(makePicture(overlay.spectrum, viewport, answer, leastRange));
+    picture = *bare;
+    picture.plan = plan;
+    picture.bare = bare;
+    if (picture.message.empty() && plan->isImage)
+        dimByGain(picture, overlay.gain,
+                  framesOf(*overlay.gain, overlay.gain->layers.front(), viewport, answer).front());
+    else if (picture.message.empty())
+        addGainCurves(picture, makePicture(overlay.gain, viewport, answer), overlay.drawsGain);
     return picture;
 }
 

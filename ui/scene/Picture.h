@@ -57,18 +57,25 @@ struct Picture {
     bool exceedsHigh = false;
 
     std::vector<PeakMark> peaks;
+
+    /// Of an image: the cells of each layer, and those of a gain.
+    std::vector<Frame> frames;
+    Frame gain;
+    /// The picture before a gain was laid over it.
+    std::shared_ptr<const Picture> bare;
 };
 
 using PicturePointer = std::shared_ptr<const Picture>;
 
-/// The frames that makePicture() will ask of a layer's source: the whole section, for the range, then those in view.
-std::vector<FrameRequest> framesOfLayer(const PlotPlan& plan, const Layer& layer, const Viewport& viewport);
+/// All that makePicture() will ask.
+std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport);
 
-using FrameSupplier = std::function<Frame(const PlotSource&, const FrameRequest&)>;
+using Answerer = std::function<Frame(const Question&)>;
 
-/// Reads values, so it can take a while; any thread may call it. An automatic range covers `leastRange` too.
-Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const FrameSupplier& frameOf,
-                    std::optional<Interval> leastRange = {});
+/// Reads values, so it can take a while; any thread may call it. An automatic range covers `leastRange` too. What a
+/// new gain leaves as it was is taken from the plot's `previous` picture.
+Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const Answerer& answer,
+                    std::optional<Interval> leastRange = {}, const PicturePointer& previous = {});
 
 /// Marks NaN and infinity in every plot. No colour map holds it.
 inline constexpr QRgb nanColour = 0xffff00ff;

@@ -191,4 +191,15 @@ QString plainLine(const std::string& text) {
     return line;
 }
 
+double trueCellAspect(const PlotAxis& x, const PlotAxis& y) {
+    constexpr double thinnest = 6;
+    if (x.bins.has_value() != y.bins.has_value())
+        return 0;
+    const auto stepOf = [](const PlotAxis& axis) { return axis.bins ? axis.bins->calibration.step : axis.step; };
+    const auto unitOf = [](const PlotAxis& axis) { return axis.bins ? axis.bins->calibration.unit : axis.unit; };
+    const double aspect = std::abs(stepOf(y) / stepOf(x));
+    const double shape = aspect * static_cast<double>(y.length) / static_cast<double>(x.length);
+    return unitOf(x) == unitOf(y) && shape <= thinnest && shape >= 1 / thinnest ? aspect : 0;
+}
+
 } // namespace fftx

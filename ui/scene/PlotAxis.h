@@ -81,4 +81,7 @@ Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixels
 /// Users' text as one line, without the control characters that SVG forbids.
 QString plainLine(const std::string& text);
 
+/// The cell aspect that draws equal lengths equally, or zero where that means nothing or leaves only a sliver.
+double trueCellAspect(const PlotAxis& x, const PlotAxis& y);
+
 } // namespace fftx

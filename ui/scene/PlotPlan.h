@@ -1,9 +1,6 @@
 #pragma once
 
-#include "analysis/Levels.h"
-#include "pipeline/Pipeline.h"
-#include "products/PeakMeasurement.h"
-#include "scene/Lazy.h"
+#include "products/Product.h"
 #include "scene/PlotAxis.h"
 
 #include <QLineF>
@@ -14,18 +11,13 @@
 
 namespace fftx {
 
-/// An array that a plot reads: a stage of the pipeline, or something derived from one.
+/// What a plot reads: a line or a plane through a product.
 struct PlotSource {
-    /// Null while the stage that it depends on has not reached the host.
-    LazyPointer<Array> array;
-    /// Set if it is the stage itself, whose frames the pipeline can supply meanwhile.
-    std::optional<Stage> stage;
-    /// Identifies the values in a LazyPool.
-    std::string key;
+    Product product;
     Section section;
 };
 
-/// One trace, or the image.
+/// One trace, the image, or one of the three colours of an image.
 struct Layer {
     PlotSource source;
     Quantity quantity = Quantity::Magnitude;
@@ -91,6 +83,18 @@ struct SourceRange {
     Index count = 1;
 };
 
+struct PlotPlan;
+using PlanPointer = std::shared_ptr<const PlotPlan>;
+
+/// A filter's gain, laid over a spectrum.
+struct GainOverlay {
+    PlanPointer spectrum;
+    /// The same plot of the gain.
+    PlanPointer gain;
+    /// Whether a trace shows the gain as a curve, besides its effect.
+    bool drawsGain = false;
+};
+
 /// Everything about a plot that can be known without reading values. Plans are cheap, and never change once shared.
 struct PlotPlan {
     PlotKind kind = PlotKind::Magnitude;
@@ -124,14 +128,14 @@ struct PlotPlan {
     std::optional<double> rangeHigh;
     std::string colourMap;
     /// The strongest bin of the transform that is shown, and the share of it that is round-off.
-    LazyPointer<double> strongest;
+    std::optional<Product> strongest;
     double roundOff = 0;
     /// The highest linear level of a volume, which tops the range of each of its slices.
-    LazyPointer<double> topLevel;
+    std::optional<Product> topLevel;
     /// For the layers' `bins`, so that the cursor gives a bin one level in every plot.
-    LazyPointer<BinScale> binScale;
+    std::optional<BinScale> binScale;
 
-    LazyPointer<std::vector<MeasuredPeak>> peaks;
+    std::optional<Product> peaks;
     std::function<PeakMark(const MeasuredPeak&)> markOf;
     /// The path of the line profile, in places.
     std::optional<QLineF> profileLine;
@@ -140,9 +144,19 @@ struct PlotPlan {
     std::vector<SourceRange> selectable;
     std::vector<Slice> slices;
     std::optional<QRectF> selection;
-};
 
-using PlanPointer = std::shared_ptr<const PlotPlan>;
+    std::optional<GainOverlay> overlay;
+    /// The plot of a filter's input. A result that resembles it takes its range, so that the two can be compared and
+    /// neither flickers, and a difference is seen against it.
+    PlanPointer original;
+    /// Whether the range leaves out the extreme values.
+    bool trimsRange = false;
+    /// Whether the cursor reads the cells that were drawn, and asks for no exact values.
+    bool readsDrawnCells = false;
+
+    /// All that it reads.
+    std::vector<Product> products() const;
+};
 
 /// An array axis that the plots do not span. Its position is `ViewSettings::positions[axis]`.
 struct AxisSlider {
@@ -154,13 +168,6 @@ struct AxisSlider {
     QString positionText;
 
     bool operator==(const AxisSlider&) const = default;
-};
-
-struct StageRequest {
-    Stage stage = Stage::Output;
-    FrameRequest request;
-
-    bool operator==(const StageRequest&) const = default;
 };
 
 /// "Magnitude", for menus.

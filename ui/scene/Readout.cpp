@@ -1,6 +1,6 @@
 #include "scene/Readout.h"
 
-#include "analysis/SectionLine.h"
+#include "analysis/Cells.h"
 #include "analysis/Units.h"
 
 #include <fmt/format.h>
@@ -15,8 +15,9 @@ namespace {
 constexpr double mostBinsAcrossTrace = 1 << 17;
 constexpr double mostBinsAcrossImage = 256;
 
-const Array* readyArray(const PlotSource& source) {
-    return source.array ? source.array->peek() : nullptr;
+std::optional<double> valueAt(const PlotSource& source, Quantity quantity, Index x, Index y, const Lookup& lookUp) {
+    const auto frame = lookUp({source.product, FrameRequest{source.section, quantity, {x, x + 1}, {y, y + 1}}});
+    return frame ? std::optional(frame->values.value({0, 0}).real()) : std::nullopt;
 }
 
 /// The positions between two ends, or else the one nearest to them.
@@ -32,7 +33,8 @@ Span positionsBetween(double a, double b, Index length, double most) {
 }
 
 /// The x and y positions of the layer's bin that stands for a point.
-std::pair<Index, Index> binAtPoint(const PlotPlan& plan, const Layer& layer, const PlotGeometry& plot, QPointF point) {
+std::optional<std::pair<Index, Index>> binAtPoint(const PlotPlan& plan, const Layer& layer, const PlotGeometry& plot,
+                                                  QPointF point, const Lookup& lookUp) {
     const bool isAveraged = plan.isImage && layer.quantity == Quantity::MeanReal;
     const QPointF reach = isAveraged ? QPointF() : QPointF(1, 1);
     const QPointF from = plot.placeAt(point - reach);
@@ -50,24 +52,16 @@ std::pair<Index, Index> binAtPoint(const PlotPlan& plan, const Layer& layer, con
         request.y = positionsBetween(from.y(), to.y(), plan.y.length, mostBinsAcrossImage);
     request.width = static_cast<int>(request.x.size());
     request.height = static_cast<int>(request.y.size());
-    const Array cells = renderFrame(*readyArray(source), request).values.copy(DType::Float64);
+    const std::optional<Frame> frame = lookUp({source.product, request});
+    if (!frame)
+        return {};
+    const Array cells = frame->values.copy(DType::Float64);
     const std::span values(cells.data<double>(), cells.size());
     // A fault hides its neighbours, but a trace draws what was measured beside a gap.
     const double sizeOfNan = plan.showsGaps && !plan.isImage ? -1 : HUGE_VAL;
     const auto size = [&](double value) { return std::isnan(value) ? sizeOfNan : std::abs(value); };
     const Index strongest = std::ranges::max_element(values, {}, size) - values.begin();
-    return {request.x.begin + strongest % request.width, request.y.begin + strongest / request.width};
-}
-
-/// In the unit that the plot shows.
-double shownValue(const Layer& layer, std::complex<double> bin) {
-    switch (layer.quantity) {
-    case Quantity::Magnitude: return std::abs(bin);
-    case Quantity::Decibels: return 20 * layer.factor * std::log10(std::abs(bin));
-    case Quantity::Phase: return layer.factor * std::arg(bin);
-    case Quantity::Imaginary: return bin.imag();
-    default: return layer.factor * bin.real();
-    }
+    return std::pair(request.x.begin + strongest % request.width, request.y.begin + strongest / request.width);
 }
 
 std::string coordinateText(const PlotAxis& axis, Index position) {
@@ -107,22 +101,60 @@ std::vector<std::string> describeBin(const PlotPlan& plan, Index x, Index y) {
     return parts;
 }
 
-std::string describeValue(const PlotPlan& plan, const Layer& layer, double value, Index x, Index y) {
+std::string describeValue(const PlotPlan& plan, const Readout& reading, double value, const Lookup& lookUp) {
+    const Layer& layer = *reading.layer;
     const std::string unit = layer.shownUnit.value_or(plan.value.unit);
     std::string text = unit.starts_with("dB") ? withDecimals(value, 2) + ' ' + unit : formatQuantity(value, unit, 7);
     if (plan.showsGaps && std::isnan(value))
         text = "not measured";
-    const Array* bins = layer.bins ? readyArray(*layer.bins) : nullptr;
-    if (bins) {
-        const std::complex<double> bin = sectionValue(*bins, layer.bins->section, x, y);
-        const double* strongest = plan.strongest ? plan.strongest->peek() : nullptr;
-        const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(bin) * 180 / std::numbers::pi;
-        const std::string phase = std::abs(bin) <= (strongest ? plan.roundOff * *strongest : 0)
-                                      ? "no phase (round-off)"
-                                      : fmt::format("phase {}°", withDecimals(degrees, 1));
-        text = (plan.kind == PlotKind::Phase ? describeBinLevel(plan, layer, x, bin, 7) : text) + "   " + phase;
+    if (const auto bin = reading.bin) {
+        const std::optional<Frame> strongest = plan.strongest ? lookUp({*plan.strongest}) : std::nullopt;
+        const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(*bin) * 180 / std::numbers::pi;
+        const std::string phase =
+            std::abs(*bin) <= (strongest ? plan.roundOff * strongest->values.value({0}).real() : 0)
+                ? "no phase (round-off)"
+                : fmt::format("phase {}°", withDecimals(degrees, 1));
+        text =
+            (plan.kind == PlotKind::Phase ? describeBinLevel(plan, layer, reading.x, *bin, 7) : text) + "   " + phase;
     }
     return layer.label.empty() ? text : layer.label + ": " + text;
+}
+
+double cellUnder(const Frame& frame, QPointF place) {
+    const auto cell = [](Span span, Index count, double position) {
+        return Cells{span, count}.cellOf(std::clamp<Index>(std::llround(position), span.begin, span.end - 1));
+    };
+    const Shape& shape = frame.values.shape();
+    return frame.values.value({cell(frame.y, shape[0], place.y()), cell(frame.x, shape[1], place.x())}).real();
+}
+
+std::string coordinateUnder(const PlotAxis& axis, double place) {
+    const double value = axis.first + std::round(axis.positionAt(place)) * axis.step;
+    return formatQuantity(value, axis.unit, digitsToResolve(value, axis.step));
+}
+
+Readout readDrawnCells(const Picture& picture, QPointF place) {
+    const Picture& bare = picture.bare ? *picture.bare : picture;
+    const PlotPlan& plan = *bare.plan;
+    std::vector<std::string> parts{coordinateUnder(plan.x, place.x())};
+    if (plan.isImage)
+        parts.front() = fmt::format("({}, {})", coordinateUnder(plan.y, place.y()), parts.front());
+    for (const Frame& frame : bare.frames)
+        parts.push_back(formatQuantity(cellUnder(frame, place) * plan.layers.front().factor, plan.value.unit, 4));
+    for (std::size_t i = 0; i < bare.curves.size(); ++i) {
+        const Curve& curve = bare.curves[i];
+        const auto nearest = std::ranges::min_element(
+            curve.points, {}, [&](const CurvePoint& candidate) { return std::abs(candidate.place - place.x()); });
+        if (curve.colour < 0 || nearest == curve.points.end())
+            continue;
+        const double value = plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low;
+        parts.push_back(plan.showsGaps && std::isnan(value)
+                            ? "not measured"
+                            : formatQuantity(value, plan.layers[i].shownUnit.value_or(plan.value.unit), 4));
+    }
+    if (!picture.gain.values.isNull())
+        parts.push_back(fmt::format("gain {:.3f}", cellUnder(picture.gain, place)));
+    return {plainLine(fmt::format("{}", fmt::join(parts, "   "))), {place.x(), NAN}};
 }
 
 } // namespace
@@ -133,7 +165,7 @@ std::string withDecimals(double value, int decimals) {
 }
 
 std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits) {
-    const BinScale* scale = plan.binScale ? plan.binScale->peek() : nullptr;
+    const std::optional<BinScale>& scale = plan.binScale;
     if (!scale)
         return "magnitude " + formatQuantity(std::abs(bin), "", digits);
     const double root = std::abs(bin) * scale->levels.gainAt(plan.x.bins && plan.x.bins->isOneSided ? x : 0);
@@ -141,30 +173,37 @@ std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, 
            formatQuantity(scale->levels.squared ? root * root : root, layer.levelUnit, digits);
 }
 
-Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point) {
-    struct Reading {
-        const Layer* layer;
-        Index x;
-        Index y;
-        double value;
-        QPointF place;
-    };
-    std::vector<Reading> readings;
-    for (const Layer& layer : plan.layers) {
-        const Array* array = readyArray(layer.source);
-        if (!array)
-            continue;
-        const auto [x, y] = binAtPoint(plan, layer, plot, point);
-        const double value = shownValue(layer, sectionValue(*array, layer.source.section, x, y));
-        const double place = plan.x.placeOf(layer.offset + static_cast<double>(x) * layer.stretch);
-        readings.push_back({&layer, x, y, value, {place, plan.isImage ? static_cast<double>(y) : value}});
-    }
-    if (readings.empty() || !QRectF(plot.area).contains(point))
+Readout readPlot(const Picture& picture, const PlotGeometry& plot, QPointF point, const Lookup& lookUp) {
+    if (!QRectF(plot.area).contains(point))
         return {};
+    const PlotPlan& plan = *picture.plan;
+    std::vector<std::pair<Readout, double>> readings;
+    for (std::size_t i = 0; i < plan.layers.size() && !plan.readsDrawnCells; ++i) {
+        const Layer& layer = plan.layers[i];
+        const auto bin = binAtPoint(plan, layer, plot, point, lookUp);
+        if (!bin)
+            continue;
+        const auto [x, y] = *bin;
+        const std::optional<double> cell = valueAt(layer.source, layer.quantity, x, y, lookUp);
+        const std::optional<double> real =
+            layer.bins ? valueAt(*layer.bins, Quantity::Real, x, y, lookUp) : std::nullopt;
+        const std::optional<double> imaginary =
+            layer.bins ? valueAt(*layer.bins, Quantity::Imaginary, x, y, lookUp) : std::nullopt;
+        if (!cell)
+            continue;
+        const double value = *cell * layer.factor;
+        const double place = plan.x.placeOf(layer.offset + static_cast<double>(x) * layer.stretch);
+        Readout reading{{}, {place, plan.isImage ? static_cast<double>(y) : value}, &layer, x, y};
+        if (real && imaginary)
+            reading.bin.emplace(*real, *imaginary);
+        readings.emplace_back(reading, value);
+    }
+    if (readings.size() < plan.layers.size() || readings.empty())
+        return readDrawnCells(picture, plot.placeAt(point));
 
     // Of several traces, the one nearest to the cursor is read.
-    const Reading nearest = std::ranges::min(readings, {}, [&](const Reading& reading) {
-        const double distance = QLineF(plot.pointOf(reading.place), point).length();
+    auto [nearest, value] = std::ranges::min(readings, {}, [&](const auto& reading) {
+        const double distance = QLineF(plot.pointOf(reading.first.place), point).length();
         return !std::isnan(distance) ? distance : plan.showsGaps ? HUGE_VAL : 0;
     });
     const Layer& layer = *nearest.layer;
@@ -174,8 +213,9 @@ Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point) 
         parts = describeBin(plan, nearest.x + std::llround(layer.offset), nearest.y);
     else // A pinned result with bins of its own.
         parts = {formatQuantity(plan.x.first + plan.x.positionAt(nearest.place.x()) * plan.x.step, plan.x.unit, 7)};
-    parts.push_back(describeValue(plan, layer, nearest.value, nearest.x, nearest.y));
-    return {plainLine(fmt::format("{}", fmt::join(parts, "   "))), nearest.place, &layer, nearest.x, nearest.y};
+    parts.push_back(describeValue(plan, nearest, value, lookUp));
+    nearest.text = plainLine(fmt::format("{}", fmt::join(parts, "   ")));
+    return nearest;
 }
 
 } // namespace fftx

@@ -13,6 +13,8 @@ struct Readout {
     const Layer* layer = nullptr;
     Index x = 0;
     Index y = 0;
+    /// The complex bin there, if the layer has bins.
+    std::optional<std::complex<double>> bin;
 };
 
 /// What rounds to zero has no sign.
@@ -21,8 +23,11 @@ std::string withDecimals(double value, int decimals);
 /// A bin's linear level on the plots' scale, as "amplitude 1 V".
 std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, std::complex<double> bin, int digits);
 
-/// Reads the exact bin at a point of a plot. Where a pixel covers many bins, that is the one the pixel shows. It reads
-/// only arrays that are ready, and few bins of them, so the GUI thread may call it.
-Readout readPlot(const PlotPlan& plan, const PlotGeometry& plot, QPointF point);
+/// Answers at once or not at all.
+using Lookup = std::function<std::optional<Frame>(const Question&)>;
+
+/// Reads the exact bin at a point of a plot. Where a pixel covers many bins, that is the one the pixel shows. It asks
+/// for few bins, so the GUI thread may call it. While they are not to be had, it reads what was drawn.
+Readout readPlot(const Picture& picture, const PlotGeometry& plot, QPointF point, const Lookup& lookUp);
 
 } // namespace fftx

@@ -2,6 +2,8 @@
 
 #include "analysis/Units.h"
 #include "core/Spec.h"
+#include "products/ChannelUnits.h"
+#include "products/ShownAxes.h"
 
 #include <fmt/format.h>
 
@@ -59,37 +61,6 @@ void chooseSpannedAxes(Scene& scene) {
         scene.channelAxis = channels;
 }
 
-/// An oscilloscope's capture holds a few cycles in thousands of samples, which a linear axis would crowd into its first
-/// pixel. Such a recording hardly changes within 50 samples. This reads a few short stretches of the data and not the
-/// spectrum, so the answer is quick, and stays the same while a range is dragged.
-bool liesInLowestBins(const Scene& scene) {
-    constexpr Index stretch = 50;
-    const Dataset& data = scene.result.job.data;
-    if (!scene.isOneSided || !scene.isForward || scene.result.resolved.segmentAxis >= 0 || data.unit == "FS" ||
-        data.axes[scene.xAxis].unit.empty() || data.values.shape()[scene.xAxis] < 20 * stretch)
-        return false;
-    const Index length = data.values.shape()[scene.xAxis];
-    const Index stretches = std::min<Index>(length / stretch, 101);
-    Shape position(data.values.shape().size());
-    const double first = data.values.value(position).real();
-    double sum = 0;
-    double squares = 0;
-    double squaredMeans = 0;
-    for (Index i = 0; i < stretches; ++i) {
-        double own = 0;
-        for (Index k = 0; k < stretch; ++k) {
-            position[scene.xAxis] = i * (length / stretches) + k;
-            const double value = data.values.value(position).real() - first;
-            own += value;
-            squares += value * value;
-        }
-        sum += own;
-        squaredMeans += own * own / stretch;
-    }
-    const double offset = sum * sum / static_cast<double>(stretches * stretch);
-    return squaredMeans - offset > 0.85 * (squares - offset);
-}
-
 Side layOutSide(const Scene& scene, Stage stage) {
     const ResolvedJob& job = scene.result.resolved;
     Side side{stage,
@@ -124,13 +95,16 @@ Side layOutSide(const Scene& scene, Stage stage) {
 
 } // namespace
 
-Scene::Scene(const Result& shown, const ViewSettings& settings)
-    : result(withCentreFrequency(shown, settings.centreFrequency)), view(settings),
+Scene::Scene(const Result& shown, const ViewSettings& settings, const std::vector<ScaledUnit>& preferredUnits)
+    : result(withCentreFrequency(shown, settings.centreFrequency)), meaning(meaningOf(result)), view(settings),
       isForward(shown.resolved.spec.direction == Direction::Forward),
       scale(isForward ? settings.scale.value_or(Scale::Raw) : Scale::Raw) {
+    std::vector<std::string> preferred(preferredUnits.size());
+    std::ranges::transform(preferredUnits, preferred.begin(), &ScaledUnit::unit);
+    units = commonUnits(channelUnitsOf(result), preferred);
     chooseSpannedAxes(*this);
     if (!view.frequencyAxis)
-        view.frequencyAxis = liesInLowestBins(*this) ? FrequencyAxis::Log : FrequencyAxis::Linear;
+        view.frequencyAxis = liesInLowestBins(result, xAxis) ? FrequencyAxis::Log : FrequencyAxis::Linear;
     input = layOutSide(*this, Stage::Input);
     output = layOutSide(*this, Stage::Output);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Units.h"
 #include "scene/PlotPlan.h"
 
 namespace fftx {
@@ -15,9 +16,13 @@ struct Side {
 
 /// What a result and the view settings imply for all plots: which axes they span, and where they cut the others.
 struct Scene {
-    Scene(const Result& shown, const ViewSettings& settings);
+    /// Values that differ only in prefix from one of `preferredUnits` are shown in that one.
+    Scene(const Result& shown, const ViewSettings& settings, const std::vector<ScaledUnit>& preferredUnits = {});
 
     Result result;
+    Meaning meaning;
+    /// What each channel is shown in, or one for all.
+    std::vector<ScaledUnit> units;
     /// With the frequency axis settled. A pinned result's scene takes this, so that the two agree.
     ViewSettings view;
     bool isForward = true;

@@ -1,7 +1,5 @@
 #include "scene/ValueRange.h"
 
-#include "analysis/Levels.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -86,7 +84,7 @@ ValueRange automaticRange(const PlotPlan& plan, const RangeSurvey& survey) {
     const Layer& layer = plan.layers.front();
     double top = survey.greatest;
     if (plan.topLevel) {
-        const double level = plan.topLevel->get();
+        const double level = survey.topLevel;
         top = plan.rangeRule == RangeRule::Decibels ? 20 * layer.factor * std::log10(level) : level;
     }
     if (!std::isfinite(top))
@@ -115,7 +113,9 @@ ValueRange automaticRange(const PlotPlan& plan, const RangeSurvey& survey) {
 
 void RangeSurvey::add(const Frame& frame, const Layer& layer) {
     if (layer.quantity == Quantity::Phase) {
-        strongestBin = std::max(strongestBin, largestMagnitude(frame.companion));
+        RangeSurvey magnitudes;
+        magnitudes.add({.values = frame.companion}, {});
+        strongestBin = std::max(strongestBin, magnitudes.greatest);
         return;
     }
     for (const Array* cells : {&frame.values, &frame.companion}) {
@@ -132,6 +132,10 @@ void RangeSurvey::add(const Frame& frame, const Layer& layer) {
 ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
     ValueRange range = automaticRange(plan, survey);
     Interval& interval = range.interval;
+    if (plan.trimsRange && plan.isImage && !survey.sample.empty()) {
+        const Interval bulk{percentileOf(survey.sample, 0.005), percentileOf(survey.sample, 0.995)};
+        range = {bulk.size() > 1e-4 * interval.size() ? bulk : interval, "grey"};
+    }
     if (plan.peaks && !plan.isImage) // Room for the labels.
         interval.high += 0.2 * interval.size();
     const double size = interval.size();
@@ -141,6 +145,20 @@ ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
     else if (interval.size() <= 0)
         interval.high = interval.low + std::max(size, 1e-9 * std::abs(interval.low));
     return range;
+}
+
+ValueRange rangeBeside(const PlotPlan& plan, ValueRange own, const ValueRange& input) {
+    Interval& range = own.interval;
+    const double size = input.interval.size();
+    if (plan.rangeRule == RangeRule::Signed) {
+        if (range.size() < 1e-3 * size)
+            range = {-5e-4 * size, 5e-4 * size}; // Round-off should look like the nothing that it is.
+        return own;
+    }
+    const double offCentre = std::abs(range.low + range.high - input.interval.low - input.interval.high) / 2;
+    const bool resembles = offCentre < 0.4 * size && range.size() < 1.8 * size && range.size() > 0.2 * size &&
+                           (own.colourMap == input.colourMap || range.low > -0.4 * range.high);
+    return plan.isImage && resembles ? input : own;
 }
 
 } // namespace fftx

@@ -16,6 +16,8 @@ struct RangeSurvey {
     bool isAllZero = true;
     /// Found in frames of phase; otherwise zero unless the caller knows it.
     double strongestBin = 0;
+    /// The value of the plan's topLevel.
+    double topLevel = 0;
 
     void add(const Frame& frame, const Layer& layer);
 };
@@ -27,5 +29,8 @@ struct ValueRange {
 
 /// The range that shows the data best, with any ends that the view settings fix. It is never empty.
 ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey);
+
+/// The range of a filter's result or difference, given that of its input.
+ValueRange rangeBeside(const PlotPlan& plan, ValueRange own, const ValueRange& input);
 
 } // namespace fftx

@@ -96,9 +96,8 @@ FigureStyle Exports::screenStyle(std::optional<PlotKind> only) const {
 
 void Exports::askToSaveFigure(std::optional<PlotKind> only) {
     m_workspace.attempt([&] {
-        if (m_frontPage()->askToSaveFigure())
-            return;
-        askToExportFigure(m_workspace, m_grid, m_window, only);
+        if (!m_frontPage()->askToSaveFigure())
+            m_workspace.attemptWithArrays([=, this] { askToExportFigure(m_workspace, m_grid, m_window, only); });
     });
 }
 
@@ -107,12 +106,15 @@ void Exports::copyFigure(std::optional<PlotKind> only) {
         if (m_frontPage()->copyFigure())
             return;
         shown();
-        copyFigureToClipboard(m_workspace, m_grid.figure(only), screenStyle(only));
+        m_workspace.attemptWithArrays(
+            [=, this] { copyFigureToClipboard(m_workspace, m_grid.figure(only), screenStyle(only)); });
     });
 }
 
 void Exports::askToSaveLevels() {
-    saveIfDataIsChosen(m_workspace, [this] { fftx::askToSaveLevels(m_workspace, m_grid, m_window); });
+    saveIfDataIsChosen(m_workspace, [this] {
+        m_workspace.attemptWithArrays([this] { fftx::askToSaveLevels(m_workspace, m_grid, m_window); });
+    });
 }
 
 void Exports::askToSaveSpectrum() {
@@ -120,7 +122,7 @@ void Exports::askToSaveSpectrum() {
         const FileQuestion question{
             tr("Save spectrum"), {tr("NumPy array (*.npy)")}, fileStem(shownSettings(m_workspace)) + "-spectrum.npy"};
         askForFile(m_window, m_workspace.preferences(), question, [this](const QString& path) {
-            m_workspace.attempt([&] {
+            m_workspace.attemptWithArrays([this, path] {
                 const Outcome& outcome = shown();
                 QString done = outcome.isPreview ? tr("Saved the FFTW preview as %1") : tr("Saved %1");
                 if (!m_workspace.runner().isCurrent())

@@ -1,14 +1,24 @@
 target_sources(fftx_ui PRIVATE
   AutomaticExcerpt.cpp
   Delay.cpp
+  DraftReader.cpp
   Edits.cpp
+  FrameFeed.cpp
+  FrameFeed.h
   HeapTrimmer.cpp
   JobRunner.cpp
-  JobRunnerDevice.cpp
+  JobRunner.h
   Lane.cpp
+  Lane.h
   Notices.cpp
+  Notices.h
   Pin.cpp
+  Pin.h
   Preferences.cpp
+  Scheduler.cpp
+  Scheduler.h
   SettingsStore.cpp
+  SettingsStore.h
   WorkerLane.cpp
-  Workspace.cpp)
+  Workspace.cpp
+  Workspace.h)

@@ -1,36 +1,40 @@
 #include "state/JobRunner.h"
 
-#include "documents/Fingerprint.h"
+#include "pipeline/Measuring.h"
 
 #include <QElapsedTimer>
-#include <QPointer>
 
 namespace fftx {
 namespace {
 
-/// How long the settings must stay as they are before anything is measured.
-constexpr std::chrono::milliseconds restBeforeMeasuring{200};
-/// How long obsolete work may go on. Stopping it can cost the worker, and with it every compiled plan.
-constexpr std::chrono::seconds patienceWithObsoleteWork{1};
+/// Fetching a larger result would hold up the next step of a drag.
+constexpr Index mostElementsFetchedAtOnce = Index{1} << 18;
 
-std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
-    try {
-        return inspectSource(settings);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
+/// Custom code needs OpenCL even around FFTW, and OpenCL stays out of this process.
+bool runsHere(const Job& job) {
+    return job.device.backend == Backend::Fftw && !job.transform.hasCustomCode() && !isRemote(job);
+}
+
+void fetchArrays(Pipeline& pipeline, const Job& job, Result& result, const Progress& progress) {
+    result.input = pipeline.fetch(job, Stage::Input, progress);
+    result.output = pipeline.fetch(job, Stage::Output, progress);
+    if (result.differing)
+        result.difference = pipeline.fetch(job, Stage::Difference, progress);
+}
+
+/// Returns the milliseconds of the run.
+double previewOn(Pipeline& pipeline, Result& result, std::optional<RouteReport>& route, const Progress& progress) {
+    Job job = result.job;
+    job.device = {.device = job.transform.hasCustomCode() ? job.device.device : "", .backend = Backend::Fftw};
+    QElapsedTimer clock;
+    clock.start();
+    route = pipeline.run(job, progress);
+    const double milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
+    fetchArrays(pipeline, job, result, progress);
+    return milliseconds;
 }
 
 } // namespace
-
-/// Only the local lane's thread uses these.
-struct JobRunner::Local {
-    std::unique_ptr<Loader> loader = std::make_unique<Loader>(WorkingCopies::Window);
-    std::unique_ptr<Pipeline> pipeline = makeLocalPipeline();
-    /// The file that the loader holds, and its time when it was first read.
-    std::string path;
-    Index modifiedMs = 0;
-};
 
 Settings withoutView(Settings settings) {
     settings.view = {};
@@ -45,17 +49,26 @@ bool needSamePlan(const Result& first, const Result& second) {
            first.resolved.source.layout().strides == second.resolved.source.layout().strides;
 }
 
-JobRunner::JobRunner(WorkerLane::PipelineFactory makeWorker)
-    : m_rest(restBeforeMeasuring, [this] { advance(); }),
-      m_patience(patienceWithObsoleteWork, [this] { stopObsoleteWork(); }), m_localTools(std::make_shared<Local>()),
-      m_local(Lane::OnClose::Stop,
-              [tools = m_localTools] {
-                  *tools = {nullptr, nullptr};
-              }),
-      m_device(std::move(makeWorker)) {
-    // A lane also signals after each task, which is what moves the work along.
-    connect(&m_local, &Lane::activityChanged, this, &JobRunner::advance);
-    connect(&m_device, &Lane::activityChanged, this, &JobRunner::advance);
+JobRunner::JobRunner(WorkerLane::PipelineFactory makeWorker) : m_scheduler(std::move(makeWorker)) {
+    using enum Scheduler::Place;
+    m_scheduler.addClient(this, Here, Scheduler::Urgency::Picture, [this]() -> Task {
+        if (const std::optional<Request> request = std::exchange(m_toPreview, std::nullopt);
+            request && request->id > m_lastAbandoned)
+            return previewTask(*request);
+        return m_lastLoadStarted == m_newest ? Task() : loadTask();
+    });
+    m_scheduler.addClient(this, Worker, Scheduler::Urgency::Picture, [this] { return pictureTask(); });
+    m_scheduler.addClient(this, Worker, Scheduler::Urgency::Measurement, [this] {
+        const bool isDue = m_active && m_active->id == m_newest && m_newest > m_lastAbandoned;
+        return isDue && m_active->step != Step::Finished ? stepTask(*m_active) : Task();
+    });
+    connect(&m_scheduler, &Scheduler::advanced, this, &JobRunner::statusChanged);
+    connect(&m_scheduler, &Scheduler::cancelled, this, [this] {
+        if (const RunState before = state(); before != RunState::Done && before != RunState::Failed) {
+            m_lastAbandoned = m_lastLoadStarted = m_newest;
+            m_waiting.reset();
+        }
+    });
 }
 
 void JobRunner::submit(const Settings& settings) {
@@ -63,7 +76,7 @@ void JobRunner::submit(const Settings& settings) {
         return;
     if (settings.source.path != m_settings.source.path) {
         m_lastAbandoned = m_newest;
-        m_local.stop();
+        m_scheduler.stopOwnTaskHere(this);
     }
     m_settings = settings;
     begin();
@@ -81,34 +94,43 @@ void JobRunner::reload() {
 void JobRunner::begin() {
     ++m_newest;
     m_failure.reset();
-    m_rest.start();
-    advance();
-}
-
-void JobRunner::cancel() {
-    const RunState before = state();
-    if (before != RunState::Done && before != RunState::Failed) {
-        m_lastAbandoned = m_lastLoadStarted = m_newest;
-        m_waiting.reset();
-    }
-    m_local.stop();
-    m_device.stop();
-    for (const auto& [work, done] : std::exchange(m_questions, {}))
-        done(Error(ErrorCode::Cancelled, "Cancelled."));
-    advance();
+    m_scheduler.disturb();
 }
 
 void JobRunner::ask(WorkerLane::WorkerWork work, Lane::Done done) {
-    m_questions.emplace_back(std::move(work), std::move(done));
-    advance();
+    m_scheduler.ask({std::move(work), std::move(done), [this] { return m_waiting.has_value(); }});
 }
 
-std::shared_ptr<void> JobRunner::holdMeasurements() {
-    ++m_holds;
-    return {this, [runner = QPointer(this)](void*) {
-                if (runner && --runner->m_holds == 0)
-                    runner->m_rest.start();
-            }};
+void JobRunner::withArrays(Lane::Done then) {
+    const auto result = std::make_shared<Result>(m_outcome.result);
+    const auto done = [=, this, id = m_outcome.request, then = std::move(then)](std::optional<Error> failure) {
+        if (!failure && id != m_outcome.request)
+            failure = Error(ErrorCode::Usage, "The result changed while it was being fetched.", "Try again.");
+        if (!failure && m_outcome.result.output.isNull()) {
+            m_outcome.result = *result;
+            emit resultChanged();
+        }
+        if (then)
+            then(failure);
+    };
+    if (!m_outcome.exists() || !result->output.isNull())
+        return done({});
+    const auto fetch = [result](Pipeline& worker, const Lane::Context& context) {
+        context.progress.report("Fetching the result");
+        fetchArrays(worker, result->job, *result, context.progress);
+    };
+    ask(fetch, done);
+}
+
+void JobRunner::loseFrames(const Error& error) {
+    if (error.code() == ErrorCode::Cancelled || !isCurrent())
+        return;
+    if (m_active && m_active->id == m_newest)
+        m_active->step = Step::Finished;
+    m_deviceMs.reset();
+    fail(m_newest, error);
+    if (m_outcome.result.output.isNull() && !m_outcome.result.job.transform.hasCustomCode())
+        m_toPreview = {m_newest, m_outcome.settings, {m_outcome.result.job, m_outcome.result.resolved}};
 }
 
 RunState JobRunner::state() const {
@@ -124,28 +146,14 @@ RunState JobRunner::state() const {
     return isFinished ? RunState::Done : RunState::Measuring;
 }
 
-QString JobRunner::activity() const {
-    return m_local.isBusy() ? m_local.activity() : m_device.activity();
-}
-
-double JobRunner::fraction() const {
-    return m_local.isBusy() ? m_local.fraction() : m_device.fraction();
-}
-
-void JobRunner::advance() {
-    if (!m_local.isBusy() && m_lastLoadStarted != m_newest)
-        startLoad();
-    advanceDevice();
-    emit statusChanged();
-}
-
 void JobRunner::fail(std::uint64_t request, const Error& error) {
     if (request == m_newest && request > m_lastAbandoned && !m_failure)
         m_failure = error;
 }
 
 bool JobRunner::present(const Request& request, bool isPreview) {
-    const bool deviceWasFirst = isPreview && request.id == m_outcome.request && !m_outcome.result.output.isNull();
+    const bool deviceWasFirst = isPreview && request.id == m_outcome.request && !m_outcome.isPreview &&
+                                (!m_outcome.result.output.isNull() || !m_failure);
     if (deviceWasFirst || request.id < m_outcome.request || request.id <= m_lastAbandoned)
         return false;
     m_outcome = {request.id, request.settings, request.result, isPreview};
@@ -166,101 +174,209 @@ void JobRunner::addWarnings(const std::vector<std::string>& warnings) {
     }
 }
 
-void JobRunner::startLoad() {
+Scheduler::Task JobRunner::loadTask() {
     m_lastLoadStarted = m_newest;
     const auto draft = std::make_shared<Draft>(Draft{.path = m_settings.source.path, .request = m_newest});
     const auto settings = std::make_shared<Settings>(m_settings);
-    const auto load = [tools = m_localTools, settings, mustReread = std::exchange(m_mustReread, false),
-                       draft](const Lane::Context& context) {
-        if (mustReread)
-            tools->loader->forget();
-        if (std::exchange(tools->path, settings->source.path) != settings->source.path || mustReread ||
-            tools->modifiedMs == 0)
-            tools->modifiedMs = modificationTimeMs(settings->source.path);
-        draft->modifiedMs = tools->modifiedMs;
-        try {
-            const ViewedSource viewed = tools->loader->forViewing(*settings, context.progress);
-            *settings = viewed.settings;
-            draft->automaticExcerpt = viewed.automaticExcerpt;
-            draft->info = tools->loader->load(*settings, context.progress).info;
-        } catch (const AmbiguousFile& doubt) {
-            draft->readings = doubt.readings();
-            throw;
-        } catch (const Error& error) {
-            // With the file's variables and channels listed, the user can put a wrong choice right.
-            if (error.code() != ErrorCode::Cancelled)
-                draft->info = infoIfReadable(*settings);
-            throw;
-        }
-        draft->job = tools->loader->job(*settings, context.progress);
-        if (draft->automaticExcerpt)
-            draft->job->data.warnings.push_back("The file is large, so this is an excerpt: " +
-                                                draft->automaticExcerpt->label + ". Move or resize it under Data.");
-        draft->resolved = resolveJob(*draft->job);
+    const auto load = [=, reader = m_reader,
+                       mustReread = std::exchange(m_mustReread, false)](Pipeline&, const Lane::Context& context) {
+        reader->read(*settings, mustReread, *draft, context.progress);
     };
-    m_local.start(load, [this, id = m_newest, settings, draft](const std::optional<Error>& failure) {
-        if (id <= m_lastAbandoned || (failure && id != m_newest))
-            return;
-        m_draft = *draft;
-        emit draftChanged();
-        if (failure)
-            fail(id, *failure);
-        else if (draft->job && draft->resolved)
-            onLoaded({id, *settings, {*draft->job, *draft->resolved}});
-    });
+    return {load, [this, id = m_newest, settings, draft](const std::optional<Error>& failure) {
+                if (id <= m_lastAbandoned || (failure && id != m_newest))
+                    return;
+                m_draft = *draft;
+                emit draftChanged();
+                if (failure)
+                    fail(id, *failure);
+                else if (draft->job && draft->resolved)
+                    onLoaded({id, *settings, {*draft->job, *draft->resolved}});
+            }};
 }
 
 void JobRunner::onLoaded(Request request) {
-    const bool isOnFftw = request.result.job.device.backend == Backend::Fftw;
-    const bool hasCode = !request.result.resolved.spec.code.empty();
-    if (isOnFftw && !hasCode) {
-        startPreview(request, true);
+    const Job& job = request.result.job;
+    if (runsHere(job)) {
+        m_toPreview = std::move(request);
         return;
     }
-
-    request.skipsPreview = deviceOutrunsPreview(request);
-    // Custom code needs OpenCL even around FFTW, and OpenCL stays out of this process.
-    if (hasCode && !isOnFftw && !request.skipsPreview)
+    const bool isMeasuring = m_scheduler.lane(Scheduler::Place::Worker).isBusy() && m_active &&
+                             m_active->step >= Step::Tune && m_active->step != Step::Finished;
+    request.skipsPreview = m_active && m_deviceMs && *m_deviceMs < m_previewMs && !isMeasuring &&
+                           needSamePlan(m_active->result, request.result);
+    if (!request.skipsPreview && !job.transform.hasCustomCode())
+        m_toPreview = request;
+    else if (!request.skipsPreview && job.device.backend != Backend::Fftw && !isRemote(job))
         request.step = Step::Preview;
-    if (!hasCode && !request.skipsPreview)
-        startPreview(request, false);
     m_waiting = std::move(request);
 }
 
-bool JobRunner::deviceOutrunsPreview(const Request& request) const {
-    const bool isMeasuring = m_device.isBusy() && (m_deviceUse != DeviceUse::Step || m_active->step >= Step::Tune);
-    return m_active && m_deviceMs && *m_deviceMs < m_previewMs && !isMeasuring &&
-           needSamePlan(m_active->result, request.result);
+Scheduler::Task JobRunner::previewTask(const Request& request) {
+    const auto made = std::make_shared<std::pair<Request, double>>(request, 0);
+    const auto preview = [made](Pipeline& pipeline, const Lane::Context& context) {
+        made->second = previewOn(pipeline, made->first.result, made->first.route, context.progress);
+    };
+    return {preview, [this, made](const std::optional<Error>& failure) {
+                const Request& previewed = made->first;
+                const bool isFinal = runsHere(previewed.result.job);
+                // The device may manage what the preview could not.
+                if (failure && isFinal)
+                    fail(previewed.id, *failure);
+                if (failure)
+                    return;
+                m_previewMs = made->second;
+                if (present(previewed, !isFinal) && isFinal) {
+                    m_draft.route = previewed.route;
+                    emit draftChanged();
+                    m_waiting = previewed;
+                    m_waiting->step = Step::Check;
+                }
+            }};
 }
 
-void JobRunner::startPreview(const Request& request, bool isFinal) {
-    const auto previewed = std::make_shared<Request>(request);
-    const auto milliseconds = std::make_shared<double>();
-    const auto preview = [tools = m_localTools, previewed, milliseconds](const Lane::Context& context) {
-        Job job = previewed->result.job;
-        job.device = {.backend = Backend::Fftw};
+JobRunner::Task JobRunner::pictureTask() {
+    if (m_waiting) {
+        if (!m_active || !needSamePlan(m_active->result, m_waiting->result))
+            m_deviceMs.reset();
+        m_active = std::exchange(m_waiting, std::nullopt);
+    }
+    if (!m_inventory && m_lastAbandoned != m_newest)
+        return inventoryTask();
+    if (!m_active || m_active->id <= m_lastAbandoned || m_active->step >= Step::Tune)
+        return {};
+    const bool mayWait = m_active->step == Step::Fetch && m_active->skipsPreview &&
+                         elementCount(m_active->result.resolved.spec.shape) > mostElementsFetchedAtOnce;
+    return mayWait && !m_scheduler.isAtRest() ? Task() : stepTask(*m_active);
+}
+
+Scheduler::Task JobRunner::inventoryTask() {
+    const auto found = std::make_shared<Inventory>();
+    return {[found](Pipeline& worker, const Lane::Context& context) { *found = worker.inventory(context.progress); },
+            [this, found](const std::optional<Error>& failure) {
+                if (failure && failure->code() == ErrorCode::Cancelled)
+                    return;
+                if (failure)
+                    found->advice = std::string("The devices could not be listed. ") + failure->what();
+                m_inventory = *found;
+                emit inventoryChanged();
+            }};
+}
+
+// In the three functions below, `this` and `request` are used only on the GUI thread. `request` is the active one, and
+// stays so for as long as its step runs.
+Scheduler::Task JobRunner::stepTask(Request& request) {
+    const auto fetch = [this, &request, made = request](Pipeline& worker, const Lane::Context& context) mutable {
+        if (made.step == Step::Preview)
+            previewOn(worker, made.result, made.route, context.progress);
+        else
+            fetchArrays(worker, made.result.job, made.result, context.progress);
+        context.deliver([this, &request, made] {
+            if (made.step == Step::Fetch)
+                request.result = made.result;
+            present(made, made.step == Step::Preview);
+        });
+    };
+    return {request.step == Step::Run   ? runWork(request)
+            : request.step < Step::Tune ? fetch
+                                        : measuringWork(request),
+            [this, &request](const std::optional<Error>& failure) { onStepEnded(request, failure); },
+            [this, &request] { return m_waiting && !needSamePlan(request.result, m_waiting->result); }};
+}
+
+WorkerLane::WorkerWork JobRunner::runWork(Request& request) {
+    const auto noteRoute = [this, &request](const RouteReport& route) {
+        if (request.id != m_newest)
+            return;
+        m_draft.route = route;
+        m_draft.resolved = request.result.resolved;
+        emit draftChanged();
+    };
+    return [=, this, &request, job = request.result.job,
+            hasPlan = m_deviceMs.has_value()](Pipeline& worker, const Lane::Context& context) {
+        // The route is worth knowing while the plan compiles.
+        if (!hasPlan)
+            context.deliver([this, noteRoute, route = worker.describe(job, context.progress)] {
+                noteRoute(route);
+                emit statusChanged();
+            });
         QElapsedTimer clock;
         clock.start();
-        previewed->route = tools->pipeline->run(job, context.progress);
-        *milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
-        previewed->result.input = tools->pipeline->fetch(job, Stage::Input, context.progress);
-        previewed->result.output = tools->pipeline->fetch(job, Stage::Output, context.progress);
+        const RouteReport route = worker.run(job, context.progress);
+        const double milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6;
+        // The device settles a precision that the user left open.
+        const ResolvedJob resolved = resolveJob(job, route.precision != Precision::Single);
+        context.deliver([=, this, &request] {
+            request.result = {job, resolved};
+            request.route = route;
+            m_deviceMs = milliseconds;
+            if (request.skipsPreview || isRemote(job))
+                present(request, false);
+            noteRoute(route);
+        });
     };
-    m_local.start(preview, [this, previewed, milliseconds, isFinal](const std::optional<Error>& failure) {
-        if (failure) {
-            // The device may manage what the preview could not.
-            if (isFinal)
-                fail(previewed->id, *failure);
-            return;
+}
+
+WorkerLane::WorkerWork JobRunner::measuringWork(const Request& request) {
+    return [this, job = request.result.job, id = request.id, step = request.step,
+            hasArrays = !m_outcome.result.output.isNull()](Pipeline& worker, const Lane::Context& context) {
+        Measurements taken;
+        Array difference;
+        if (step != Step::Difference) {
+            const Measure next = step == Step::Tune    ? Measure::Tuning
+                                 : step == Step::Check ? Measure::Error
+                                 : step == Step::Time  ? Measure::Timing
+                                                       : Measure::FftwTiming;
+            measureJob(worker, job, {next}, taken, context.progress);
+        } else if (hasArrays) {
+            difference = worker.fetch(job, Stage::Difference, context.progress);
         }
-        m_previewMs = *milliseconds;
-        if (present(*previewed, !isFinal) && isFinal) {
-            m_draft.route = previewed->route;
-            emit draftChanged();
-            m_waiting = *previewed;
-            m_waiting->step = Step::Check;
-        }
-    });
+        context.deliver([=, this] {
+            if (m_outcome.request != id || (step >= Step::Time && m_scheduler.wasDisturbed()))
+                return;
+            m_outcome.error = taken.error ? taken.error : m_outcome.error;
+            m_outcome.timing = taken.timing ? taken.timing : m_outcome.timing;
+            m_outcome.fftwTiming = taken.fftwTiming;
+            if (step != Step::Difference)
+                return;
+            m_outcome.result.difference = difference;
+            m_outcome.result.differing = m_outcome.route ? m_outcome.route->backend : Backend::Fftw;
+            emit resultChanged();
+        });
+    };
+}
+
+void JobRunner::onStepEnded(Request& request, const std::optional<Error>& failure) {
+    const bool wasStopped = failure && failure->code() == ErrorCode::Cancelled;
+    // What gave way to other work is taken up again once that rests.
+    if (request.step >= Step::Tune && m_scheduler.wasDisturbed() &&
+        (wasStopped || (!failure && request.step >= Step::Time))) {
+        m_deviceMs = wasStopped ? std::nullopt : m_deviceMs;
+        return;
+    }
+    if (failure && (request.step < Step::Tune || wasStopped || failure->code() == ErrorCode::Crashed)) {
+        m_deviceMs.reset();
+        request.step = Step::Finished;
+        fail(request.id, *failure);
+        // The plots must not be left without arrays behind them.
+        const bool hasNoArrays =
+            (request.skipsPreview || isRemote(request.result.job)) && request.result.output.isNull();
+        if (hasNoArrays && request.id == m_newest && !request.result.job.transform.hasCustomCode())
+            m_toPreview = request;
+        return;
+    }
+    if (failure && m_outcome.request == request.id)
+        addWarnings({std::string("A measurement was left out. ") + failure->what()});
+
+    const Step last = request.step;
+    request.step = last == Step::Tune ? Step::Run : static_cast<Step>(static_cast<int>(last) + 1);
+    request.skipsPreview = request.skipsPreview && last != Step::Tune;
+    request.isTuned |= last == Step::Tune;
+    if (request.step == Step::Fetch && isRemote(request.result.job))
+        request.step = Step::Tune;
+    if (request.step == Step::Tune && (request.isTuned || !request.route || !request.route->awaitsTuning))
+        request.step = Step::Check;
+    if (request.step == Step::TimeFftw && request.result.job.device.backend == Backend::Fftw)
+        request.step = Step::Finished;
 }
 
 } // namespace fftx

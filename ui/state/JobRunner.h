@@ -1,14 +1,12 @@
 #pragma once
 
-#include "scene/PlotPlan.h"
-#include "state/Delay.h"
-#include "state/Outcome.h"
-#include "state/WorkerLane.h"
+#include "state/DraftReader.h"
+#include "state/Scheduler.h"
 
 namespace fftx {
 
-/// Turns settings into results, off the GUI thread. One lane reads files and makes the FFTW preview; the other drives
-/// the worker. Each runs one short task at a time, and every decision about the next is made here, on the GUI thread.
+/// Turns settings into results, step by step, through the scheduler. This process reads files and makes the FFTW
+/// preview; the worker does the rest. Every decision about the next step is made here, on the GUI thread.
 ///
 /// Requests that were never started are skipped. One that is under way may still reach the screen, which keeps a drag
 /// live, but never over a newer one.
@@ -24,17 +22,20 @@ public:
     void retry();
     /// The same, reading the file anew.
     void reload();
-    void cancel();
+    void cancel() { m_scheduler.cancel(); }
 
     /// Runs `work` on the worker once the picture is there. A newer request or a cancel may stop it.
     void ask(WorkerLane::WorkerWork work, Lane::Done done);
-    /// While any holder is left, nothing is measured. For other work that would disturb a timing, or be disturbed.
-    [[nodiscard]] std::shared_ptr<void> holdMeasurements();
-    /// Lists the frames that the plots lack, which the worker can deliver ahead of whole arrays.
-    void setFrameLister(std::function<std::vector<StageRequest>()> lister) { m_listFrames = std::move(lister); }
+    /// Calls `then` once the outcome has its arrays, which may have to be fetched. It may be empty.
+    void withArrays(Lane::Done then);
+
+    /// The worker could not give the outcome's frames. The preview takes its place, so that the plots stay of use.
+    void loseFrames(const Error& error);
+
+    Scheduler& scheduler() { return m_scheduler; }
 
     RunState state() const;
-    bool isBusy() const { return m_local.isBusy() || m_device.isBusy(); }
+    bool isBusy() const { return m_scheduler.isBusy(); }
     /// Whether the outcome belongs to the newest settings.
     bool isCurrent() const { return m_outcome.request == m_newest; }
     /// The same for the draft.
@@ -44,22 +45,22 @@ public:
     const std::optional<Inventory>& inventory() const { return m_inventory; }
     /// Why the newest settings failed.
     const std::optional<Error>& failure() const { return m_failure; }
-    QString activity() const;
-    double fraction() const;
-    std::int64_t workerProcessId() const { return m_device.processId(); }
+    QString activity() const { return m_scheduler.leadingLane().activity(); }
+    double fraction() const { return m_scheduler.leadingLane().fraction(); }
+    std::int64_t workerProcessId() const { return m_scheduler.lane(Scheduler::Place::Worker).processId(); }
 
 signals:
     void inventoryChanged();
     void draftChanged();
     /// The outcome has a new result, or new arrays.
     void resultChanged();
-    void frameReady(const fftx::StageRequest& wanted, const fftx::Frame& frame);
+
     /// State, activity, failure or measurements.
     void statusChanged();
 
 private:
     /// The worker's steps for one request, in order. Those from Tune on wait for quiet.
-    enum class Step { Preview, Run, Frames, Fetch, Tune, Check, Difference, Time, TimeFftw, Finished };
+    enum class Step { Preview, Run, Fetch, Tune, Check, Difference, Time, TimeFftw, Finished };
 
     struct Request {
         std::uint64_t id = 0;
@@ -71,31 +72,23 @@ private:
         bool isTuned = false;
     };
 
-    /// What the worker's lane is doing.
-    enum class DeviceUse { Listing, Step, Question };
-    struct Local;
+    using Task = std::optional<Scheduler::Task>;
 
     void begin();
-    void advance();
     void fail(std::uint64_t request, const Error& error);
     bool present(const Request& request, bool isPreview);
     void addWarnings(const std::vector<std::string>& warnings);
 
-    void startLoad();
+    Scheduler::Task loadTask();
     void onLoaded(Request request);
-    void startPreview(const Request& request, bool isFinal);
-    bool deviceOutrunsPreview(const Request& request) const;
+    Scheduler::Task previewTask(const Request& request);
 
-    void advanceDevice();
-    void startInventory();
-    void startStep();
-    WorkerLane::WorkerWork pictureWork();
-    WorkerLane::WorkerWork measuringWork();
-    void onRun(const RouteReport& route, double milliseconds);
-    void onStepEnded(const std::optional<Error>& failure);
-    Step stepAfter(const Request& request) const;
-    bool deviceWorkIsObsolete() const;
-    void stopObsoleteWork();
+    Task pictureTask();
+    Scheduler::Task inventoryTask();
+    Scheduler::Task stepTask(Request& request);
+    WorkerLane::WorkerWork runWork(Request& request);
+    WorkerLane::WorkerWork measuringWork(const Request& request);
+    void onStepEnded(Request& request, const std::optional<Error>& failure);
 
     Settings m_settings;
     std::uint64_t m_newest = 0;
@@ -112,20 +105,13 @@ private:
     /// The request that the worker is on, and the one that waits for it.
     std::optional<Request> m_active;
     std::optional<Request> m_waiting;
-    std::deque<std::pair<WorkerLane::WorkerWork, Lane::Done>> m_questions;
-    DeviceUse m_deviceUse = DeviceUse::Listing;
-    int m_holds = 0;
-    std::function<std::vector<StageRequest>()> m_listFrames;
-
+    std::optional<Request> m_toPreview;
     double m_previewMs = 0;
     /// Of the worker's latest run; unset if its plan may be gone.
     std::optional<double> m_deviceMs;
 
-    Delay m_rest;
-    Delay m_patience;
-    std::shared_ptr<Local> m_localTools;
-    Lane m_local;
-    WorkerLane m_device;
+    std::shared_ptr<DraftReader> m_reader = std::make_shared<DraftReader>();
+    Scheduler m_scheduler;
 };
 
 /// Only what decides the result.

@@ -20,6 +20,8 @@ void Pin::set(bool isOn) {
     m_restoring.reset();
     emit changed();
     followScreen();
+    if (isOn && m_runner.outcome().exists())
+        m_runner.withArrays({});
 }
 
 void Pin::restore(const Settings& settings, const std::shared_ptr<const PinnedResult>& result) {
@@ -97,10 +99,10 @@ void Pin::askForResult() {
 void Pin::askForTiming() {
     const auto timed = std::make_shared<Outcome>(m_outcome.value_or(Outcome()));
     const auto measure = [timed](Pipeline& worker, const Lane::Context& context) {
-        if (timed->route && timed->route->awaitsTuning)
-            worker.tune(timed->result.job, context.progress);
-        timed->route = worker.run(timed->result.job, context.progress);
-        timed->timing = worker.time(timed->result.job, context.progress);
+        Measurements taken;
+        measureJob(worker, timed->result.job, {Measure::Tuning, Measure::Route, Measure::Timing}, taken,
+                   context.progress);
+        std::tie(timed->route, timed->timing) = std::tie(taken.route, taken.timing);
     };
     ask(measure, [this, timed] {
         // A timing that overlapped newer work is worthless.

@@ -22,4 +22,8 @@ private:
     Lane m_writer{Lane::OnClose::Finish};
 };
 
+/// The preference that holds the width of the aperture's brush, in samples.
+inline constexpr const char* apertureBrushKey = "aperture-brush";
+inline constexpr double defaultApertureBrush = 10;
+
 } // namespace fftx

@@ -5,7 +5,7 @@
 
 namespace fftx {
 
-/// A lane with a worker process of its own, which starts with the first task.
+/// A lane with a pipeline of its own, which is made for the first task.
 class WorkerLane : public Lane {
 public:
     using WorkerWork = std::function<void(Pipeline&, const Context&)>;

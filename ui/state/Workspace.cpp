@@ -89,6 +89,15 @@ bool Workspace::attempt(const std::function<void()>& action) {
     }
 }
 
+void Workspace::attemptWithArrays(const std::function<void()>& action) {
+    m_runner.withArrays([this, action](const std::optional<Error>& failure) {
+        if (failure)
+            report(*failure);
+        else
+            attempt(action);
+    });
+}
+
 void Workspace::report(const Error& error) {
     if (error.code() != ErrorCode::Cancelled)
         m_notices.post(Topic::Action, {Severity::Error, QString::fromUtf8(error.what())});

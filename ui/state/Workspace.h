@@ -40,6 +40,8 @@ public:
     void adjust(const QString& label, const SettingsStore::Edit& change);
     /// Runs `action` now; an Error goes to the banner. Returns whether it succeeded.
     bool attempt(const std::function<void()>& action);
+    /// The same, once the outcome has its arrays, which may have to be fetched.
+    void attemptWithArrays(const std::function<void()>& action);
     void report(const Error& error);
 
     /// Adds "Locate…" to the notice if the file of one of these settings is gone.

@@ -38,15 +38,15 @@ protected:
     }
     FilterPage& page() { return find<FilterPage>(); }
     MaskCanvas& spectrum() { return dynamic_cast<MaskCanvas&>(find("filter-spectrum")); }
-    const Shot& resultShot() { return *dynamic_cast<FilterCanvas&>(find("filter-result")).shot(); }
+    const Picture& resultPicture() { return *dynamic_cast<PlotCanvas&>(find("filter-result")).picture(); }
     void settle() {
-        ASSERT_TRUE(eventually([this] { return page().isSettled(); })) << banner();
+        ASSERT_TRUE(eventually([this] { return page().presenter().isSettled(); })) << banner();
     }
 
     /// Each sample has a cell of its own in these small pictures.
     Array shownResult() {
         settle();
-        return resultShot().frames.front().values;
+        return resultPicture().frames.front().values;
     }
     Array savedResult() {
         QFile::remove(path("result.npy"));
@@ -90,10 +90,10 @@ TEST_F(FilterPageTest, ChannelsAreDrawnInOneUnit) {
     launch({{"file", writeFile("table.csv", table).toStdString()}});
     m_window->showPage("filter");
     settle();
-    const Picture& input = *dynamic_cast<FilterCanvas&>(find("filter-input")).shot()->bare;
+    const Picture& input = *dynamic_cast<PlotCanvas&>(find("filter-input")).picture();
     EXPECT_EQ(input.plan->value.unit, "V");
     EXPECT_DOUBLE_EQ(input.curves.at(0).points.at(0).high, 0.02);
-    const std::vector<Curve>& spectra = spectrum().shot()->bare->curves;
+    const std::vector<Curve>& spectra = spectrum().picture()->bare->curves;
     EXPECT_NEAR(spectra.at(1).points.at(0).high - spectra.at(0).points.at(0).high, 40, 1e-9);
 }
 
@@ -110,7 +110,7 @@ TEST_F(FilterPageTest, TheResultFollowsAStrokeWhichIsOneUndoStep) {
     QTest::mouseRelease(&spectrum(), Qt::LeftButton, {}, end);
     EXPECT_LT(relativeGap(savedResult(), twoWaves(1, 0)), 1e-5);
     EXPECT_LT(
-        relativeGap(dynamic_cast<FilterCanvas&>(find("filter-difference")).shot()->frames[0].values, twoWaves(0, 1)),
+        relativeGap(dynamic_cast<PlotCanvas&>(find("filter-difference")).picture()->frames[0].values, twoWaves(0, 1)),
         1e-5);
 
     drag(pixelOf({-0.3, 0.3125}), pixelOf({-0.2, 0.3125}), Qt::RightButton);
@@ -180,7 +180,7 @@ TEST_F(FilterPageTest, TheViewOfTheSpectrumStaysOutOfTheResultUnlessAskedFor) {
 
 TEST_F(FilterPageTest, TheGainIsDrawnInDecibelsOnAnAxisOfDecibels) {
     open(readArray(writeCosine("tone.npy", 64, 3)), {{"lowpass", "0.125"}, {"edge", "butterworth"}});
-    const Picture& picture = *spectrum().shot()->picture;
+    const Picture& picture = *spectrum().picture();
     const std::vector<CurvePoint>& gain = picture.curves.back().points;
     EXPECT_NEAR(gain.at(8).high - gain.at(0).high, -10 * std::log10(2.0), 1e-4);
     EXPECT_NEAR(gain.at(24).high - gain.at(0).high, -10 * std::log10(82.0), 1e-4);
@@ -242,10 +242,14 @@ TEST_F(FilterPageTest, StrokesReturnFromAProjectAndFromACopiedCommand) {
 TEST_F(FilterPageTest, ADeviceTakesOverFromThePreview) {
     open(twoWaves(1, 1), {{"backend", "direct"}});
     std::vector<bool> previews;
-    QObject::connect(&page().runner(), &FilterRunner::shot, &page(), [&](const Shots& shots, bool isPreview) {
-        previews.push_back(isPreview);
-        EXPECT_EQ(shots.report.backend, isPreview ? Backend::Fftw : Backend::Direct);
-    });
+    QObject::connect(&page().presenter().feed(), &FrameFeed::supplied, &page(),
+                     [&](const Answers& answers, Grade grade) {
+                         const bool isPreview = grade == Grade::Preview;
+                         if (!answers.filter) // The input alone.
+                             return;
+                         previews.push_back(isPreview);
+                         EXPECT_EQ(answers.filter->backend, isPreview ? Backend::Fftw : Backend::Direct);
+                     });
     choose("mask-shape", "highpass");
     EXPECT_LT(relativeGap(shownResult(), twoWaves(0, 1)), 1e-5);
     EXPECT_FALSE(previews.back());
@@ -266,7 +270,7 @@ TEST_F(FilterPageTest, ThePhaseComesFromAChosenFile) {
     saveNpy(path("other.npy").toStdString(), twoWaves(-5, 7));
     choose("operation", "swap");
     settle();
-    EXPECT_THAT(resultShot().picture->message, testing::HasSubstr("Choose"));
+    EXPECT_THAT(resultPicture().message, testing::HasSubstr("Choose"));
     choose("phase-from", "file");
     answerFileDialog(path("other.npy"));
     EXPECT_LT(relativeGap(shownResult(), twoWaves(-1, 2)), 1e-5);
@@ -281,7 +285,7 @@ TEST_F(FilterPageTest, ConvolutionIsTimedThreeWaysAndCharted) {
     choose("method", "separable");
     const auto response = [](double cycles) { return (1 + 2 * std::cos(2 * std::numbers::pi * cycles / 32)) / 3; };
     EXPECT_LT(relativeGap(shownResult(), twoWaves(response(2) * response(1), 0)), 1e-5);
-    ASSERT_TRUE(eventually([this] { return page().race().isFinished(); }));
+    ASSERT_TRUE(eventually([this] { return page().presenter().race().isFinished(); }));
     EXPECT_THAT(label("filter-headline"), testing::ContainsRegex("FFT .*Direct .*Separable .*agree"));
     EXPECT_EQ(find<ChartView>("filter-chart").shownChart().series.size(), 3U);
 }

@@ -15,11 +15,11 @@ using testing::HasSubstr;
 class MissingData : public WindowTest {
 protected:
     void settle() {
-        ASSERT_TRUE(eventually([this] { return find<FilterPage>().isSettled(); })) << banner();
+        ASSERT_TRUE(eventually([this] { return find<FilterPage>().presenter().isSettled(); })) << banner();
     }
     MaskCanvas& spectrum() { return dynamic_cast<MaskCanvas&>(find("filter-spectrum")); }
     double firstResultSample() {
-        return dynamic_cast<FilterCanvas&>(find("filter-result")).shot()->bare->curves.back().points.at(0).high;
+        return dynamic_cast<PlotCanvas&>(find("filter-result")).picture()->curves.back().points.at(0).high;
     }
 
     /// Shows a fast tone on the Filter page, then opens a project that would remove it from a file that is not there.
@@ -38,7 +38,8 @@ protected:
         dropFile(path("lost.fftx"));
         awaitState(RunState::Failed);
         ASSERT_EQ(m_window->pageName(), "filter");
-        ASSERT_TRUE(eventually([this] { return find<FilterPage>().runner().isAtRest(); }));
+        ASSERT_TRUE(eventually(
+            [this] { return !workspace().runner().isBusy() && find<FilterPage>().presenter().feed().isSettled(); }));
     }
 
     Project m_project;

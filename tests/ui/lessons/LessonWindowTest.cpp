@@ -17,7 +17,7 @@ protected:
         ASSERT_TRUE(eventually([this] { return !m_window->lessons().isPreparing(); }));
         awaitPicture();
         if (const auto& filter = find<FilterPage>(); filter.isVisible()) {
-            ASSERT_TRUE(eventually([&] { return filter.isSettled() || !banner().empty(); }));
+            ASSERT_TRUE(eventually([&] { return filter.presenter().isSettled() || !banner().empty(); }));
         }
     }
 };

@@ -27,9 +27,9 @@ protected:
 
     /// Every trace of the Filter page's signals is blank between these places, and drawn well outside them.
     void expectFilterGap(double first, double last) {
-        ASSERT_TRUE(eventually([this] { return find<FilterPage>().isSettled(); })) << banner();
+        ASSERT_TRUE(eventually([this] { return find<FilterPage>().presenter().isSettled(); })) << banner();
         for (const char* name : {"filter-input", "filter-result", "filter-difference"}) {
-            const Picture& picture = *dynamic_cast<FilterCanvas&>(find(name)).shot()->picture;
+            const Picture& picture = *dynamic_cast<PlotCanvas&>(find(name)).picture();
             EXPECT_FALSE(picture.hasNan);
             ASSERT_GE(picture.curves.size(), 2U);
             for (const Curve& curve : picture.curves) {
@@ -46,8 +46,8 @@ protected:
 TEST_F(ShownGaps, TheFilterPageBreaksOffInThePause) {
     openLogger({{"lowpass", "5"}, {"slice", "100:"}, {"roll", "50"}, {"pad", "pow2"}});
     expectFilterGap(300, 500);
-    auto& result = dynamic_cast<FilterCanvas&>(find("filter-result"));
-    QTest::mouseMove(&result, (result.shownLayout().pointOf({400, 0}) * result.unitSize()).toPoint());
+    auto& result = dynamic_cast<PlotCanvas&>(find("filter-result"));
+    QTest::mouseMove(&result, (result.shownGeometry().pointOf({400, 0}) * result.unitSize()).toPoint());
     EXPECT_THAT(label("readout"), HasSubstr("not measured"));
     EXPECT_EQ(label("mask-unit"), "in Hz");
     trigger("copy-methods");

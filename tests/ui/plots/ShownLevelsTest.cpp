@@ -1,3 +1,4 @@
+#include "products/ProductStore.h"
 #include "paint/ShownLevels.h"
 #include "analysis/SectionLine.h"
 #include "formats/Load.h"
@@ -118,7 +119,8 @@ TEST_F(ShownLevels, EveryPlotConvertsPrefixes) {
     EXPECT_EQ(levels->value.unit, "dB re 1 V");
     EXPECT_EQ(levels->layers[0].label, "A (V)");
     EXPECT_NEAR(drawn(levels, 0, 10), 20 * std::log10(0.02), 1e-9);
-    EXPECT_EQ(levels->markOf(levels->peaks->get().at(1)).level, "-34.0 dB re 1 V");
+    const Picture picture = makePicture(levels, {levels->x.extent}, [](const Question& asked) { return ProductStore().answer(asked); });
+    EXPECT_EQ(picture.peaks.at(1).level, "-34.0 dB re 1 V");
     EXPECT_NEAR(drawn(planOf(data, {{"linear", "true"}}), 0, 10), 0.02 * 50, 1e-9);
     EXPECT_NEAR(drawn(planOf(data, {{"view", "input"}}), 0, 0), 0.02, 1e-12);
     EXPECT_NEAR(drawn(planOf(data, {{"scale", "amplitude"}, {"linear", "true"}, {"sum", "1"}}), 0, 10), 1.02, 1e-9);
@@ -150,7 +152,7 @@ TEST_F(ShownLevels, ErrorPartsAndCursorFollowTheScale) {
     EXPECT_NEAR(drawn(plans[2], 0, 10), 20 * std::log10(3), 1e-9);
     EXPECT_EQ(plans[2]->value.unit, "dB re 1 V");
     EXPECT_THAT(plans[2]->notes, Contains(testing::StartsWith("FFTW against FFTW")));
-    plans[1]->binScale->get();
+
     EXPECT_EQ(describeBinLevel(*plans[1], plans[1]->layers[0], 10, figure.result.output.value({10}), 4),
               "amplitude 3 V");
 

@@ -1,5 +1,6 @@
 #include "WindowClock.h"
 #include "WindowTest.h"
+#include "state/FrameFeed.h"
 
 #include <algorithm>
 #include <atomic>
@@ -71,9 +72,11 @@ public:
         route.tuning = route.awaitsTuning ? "untuned" : "tuned";
         return route;
     }
-    Array fetch(const Job& job, Stage stage, const Progress&) override { return m_real->fetch(onFftw(job), stage); }
-    Frame frame(const Job& job, Stage stage, const FrameRequest& request, const Progress&) override {
-        return m_real->frame(onFftw(job), stage, request);
+    Answers answer(const std::vector<Question>& questions, const Progress&) override {
+        std::vector<Question> onFftw = questions;
+        for (Question& question : onFftw)
+            question.product = previewOf(question.product);
+        return m_real->answer(onFftw);
     }
     ErrorReport check(const Job& job, const Progress& progress) override {
         m_script.checks.pass(progress);
@@ -207,7 +210,7 @@ TEST_F(Running, MeasurementsWaitUntilTheSettingsRest) {
 }
 
 TEST_F(Running, MeasurementsWaitWhileTheyAreHeld) {
-    auto hold = m_runner->holdMeasurements();
+    auto hold = m_runner->scheduler().holdMeasurements();
     submit();
     ASSERT_TRUE(reaches(RunState::Measuring));
     m_clock.advance(minutes(1));
@@ -233,7 +236,7 @@ TEST_F(Running, TuningFollowsThePictureAndRunsAgain) {
             shown.push_back(route->tuning);
     });
     m_script.awaitsTuning = true;
-    submit();
+    submit("backend", "auto");
     ASSERT_TRUE(finishes());
     EXPECT_EQ(shown.front(), "untuned");
     EXPECT_EQ(shown.back(), "tuned");
@@ -245,19 +248,26 @@ TEST_F(Running, AQuickDeviceSendsFramesAheadOfArraysAndNeedsNoPreview) {
     submit();
     ASSERT_TRUE(finishes());
 
-    const FrameRequest request{{{{1 << 20}}}, Quantity::Real, {0, 1 << 20}, {}, 100};
-    m_runner->setFrameLister([&] { return std::vector<StageRequest>{{Stage::Input, request}}; });
+    PlotGrid grid;
+    grid.setView({.plots = {PlotKind::Input}});
+    grid.show();
+    const FrameFeed feed(m_runner->scheduler(), grid, FrameFeed::Previews::None);
     std::vector<std::string> events;
-    QObject::connect(m_runner.get(), &JobRunner::frameReady, [&](const StageRequest&, const Frame& frame) {
-        events.push_back("frame of " + std::to_string(frame.values.size()));
+    QObject::connect(&feed, &FrameFeed::supplied, [&] {
+        if (events.back() != "frames") // The range that they show can change the room for them.
+            events.emplace_back("frames");
     });
     QObject::connect(m_runner.get(), &JobRunner::resultChanged, [&] {
         const Outcome& outcome = m_runner->outcome();
         events.emplace_back(outcome.isPreview ? "preview" : outcome.result.output.isNull() ? "no arrays" : "arrays");
+        grid.setResult(outcome.result);
     });
     submit("window", "hann");
+    ASSERT_TRUE(eventually([&] { return grid.isSettled(); }));
+    EXPECT_THAT(events, testing::ElementsAre("no arrays", "frames"))
+        << "A large result is fetched once the settings rest.";
     ASSERT_TRUE(finishes());
-    EXPECT_THAT(events, testing::ElementsAre("no arrays", "frame of 100", "arrays", "arrays"));
+    EXPECT_THAT(events, testing::ElementsAre("no arrays", "frames", "arrays", "arrays"));
 }
 
 } // namespace fftx

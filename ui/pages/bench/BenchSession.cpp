@@ -16,7 +16,7 @@ BenchSession::BenchSession(Workspace& workspace) : m_workspace(workspace) {
 }
 
 void BenchSession::start(const SweepRequest& request) {
-    m_hold = m_workspace.runner().holdMeasurements();
+    m_hold = m_workspace.runner().scheduler().holdMeasurements();
     m_header = {};
     m_done = 0;
     m_case = tr("Starting");

@@ -85,7 +85,7 @@ void SelfTestPanel::start() {
     m_progress->setRange(0, m_cases->value());
     m_progress->setValue(0);
     m_run->setText(tr("Stop"));
-    m_hold = m_workspace.runner().holdMeasurements();
+    m_hold = m_workspace.runner().scheduler().holdMeasurements();
     showSummary(tr("Running…"));
 
     const SelfTestOptions options{settings, m_cases->value(), static_cast<std::uint64_t>(m_seed->value())};

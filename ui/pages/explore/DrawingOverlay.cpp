@@ -25,7 +25,7 @@ public:
                   textOf(componentsOf(m_workspace.settings().source.generator)[*index]),
                   (modifiers & Qt::ShiftModifier) != 0,
                   {brush / static_cast<double>(shape.back())},
-                  beginLiveChange(m_workspace, m_grid)};
+                  beginMovingParameter(m_workspace, m_grid)};
         m_drag->stroke.width *= m_drag->erases ? -1 : 1;
         continueDrag(point);
     }
@@ -60,7 +60,7 @@ private:
         std::string earlierStrokes;
         bool erases;
         DrawnStroke stroke;
-        LiveChange change;
+        MovingParameter change;
     };
 
     /// The last component that strokes on this plot can go to.

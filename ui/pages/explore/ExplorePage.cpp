@@ -2,6 +2,7 @@
 
 #include "pages/explore/Overlays.h"
 #include "panels/ResultStrip.h"
+#include "state/FrameFeed.h"
 
 #include <QVBoxLayout>
 
@@ -16,9 +17,13 @@ ExplorePage::ExplorePage(Workspace& workspace)
     layout->addWidget(m_strip);
 
     JobRunner& runner = workspace.runner();
-    runner.setFrameLister([this] { return m_grid->wantedFrames(); });
-    connect(&runner, &JobRunner::frameReady, m_grid, &PlotGrid::showFrame);
-    connect(&runner, &JobRunner::resultChanged, this, [this] { m_grid->setResult(m_workspace.outcome().result); });
+    auto* feed = new FrameFeed(runner.scheduler(), *m_grid, FrameFeed::Previews::None);
+    feed->setParent(m_grid);
+    connect(feed, &FrameFeed::failed, &runner, &JobRunner::loseFrames);
+    connect(&runner, &JobRunner::resultChanged, this, [this] {
+        const Result& result = m_workspace.outcome().result;
+        m_grid->setResult(result, result.output.isNull() && !isRemote(result.job));
+    });
 
     m_grid->setView(workspace.settings().view);
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {

@@ -55,7 +55,7 @@ public:
     void beginDrag(const ShownPlot& plot, QPointF point, Qt::KeyboardModifiers) override {
         if (const auto grip = gripAt(plot, point))
             m_drag = {*grip, plot, point, plainlyShownShape(m_workspace, *plot.plan),
-                      beginLiveChange(m_workspace, m_grid)};
+                      beginMovingParameter(m_workspace, m_grid)};
     }
 
     void continueDrag(QPointF point) override {
@@ -94,7 +94,7 @@ private:
         ShownPlot plot;
         QPointF start;
         Shape shape;
-        LiveChange change;
+        MovingParameter change;
     };
 
     std::vector<Grip> gripsOn(const ShownPlot& plot) const {

@@ -22,10 +22,6 @@ Shape plainlyShownShape(const Workspace& workspace, const PlotPlan& plan) {
     return isPlain ? shape : Shape();
 }
 
-LiveChange beginLiveChange(Workspace& workspace, PlotGrid& grid) {
-    return {grid.holdRanges(), workspace.runner().holdMeasurements()};
-}
-
 void paintOverlayLabel(QPainter& painter, const PlotGeometry& plot, QPointF corner, const QString& text) {
     painter.setFont(plotFont());
     QRectF box(corner, QSizeF(QFontMetrics(plotFont()).horizontalAdvance(text) + 8, plotLineHeight));

@@ -2,7 +2,7 @@
 
 #include "canvas/PlotGrid.h"
 #include "canvas/PlotOverlay.h"
-#include "state/Workspace.h"
+#include "state/MovingParameter.h"
 
 // What can be done to a signal on the plots themselves.
 namespace fftx {
@@ -14,18 +14,9 @@ std::unique_ptr<PlotOverlay> makeDrawingOverlay(Workspace& workspace, PlotGrid& 
 /// Draws the sinusoid or plane wave of the bin under the cursor on the input.
 std::unique_ptr<PlotOverlay> makeWaveOverlay(const Workspace& workspace);
 
-/// The preference that holds the width of the aperture's brush, in samples.
-inline constexpr const char* apertureBrushKey = "aperture-brush";
-inline constexpr double defaultApertureBrush = 10;
-
 /// The shape of the generated signal on show, if the plots span all of it and nothing else; otherwise empty. For the
 /// input plot, it must not have been rolled either.
 Shape plainlyShownShape(const Workspace& workspace, const PlotPlan& plan);
-
-/// Held while a parameter is on the move. The scales stay still, and no timing starts in a pause: stopping one can cost
-/// the worker, and with it the compiled plan.
-using LiveChange = std::array<std::shared_ptr<void>, 2>;
-LiveChange beginLiveChange(Workspace& workspace, PlotGrid& grid);
 
 /// A few words on a backing, within the plot's area, as near to `corner` as they fit.
 void paintOverlayLabel(QPainter& painter, const PlotGeometry& plot, QPointF corner, const QString& text);

@@ -1,4 +1,4 @@
-#include "analysis/SectionLine.h"
+
 #include "analysis/Units.h"
 #include "pages/explore/Overlays.h"
 #include "paint/CurvePainter.h"
@@ -66,19 +66,17 @@ public:
 private:
     std::optional<BinWave> waveOf(const PlotPlan& plan, const Readout& readout) const {
         const TransformSpec& spec = m_workspace.outcome().result.resolved.spec;
-        const std::optional<PlotSource> source = readout.layer ? readout.layer->bins : std::nullopt;
-        const Array* bins = source && source->array ? source->array->peek() : nullptr;
-        const BinScale* scale = plan.binScale ? plan.binScale->peek() : nullptr;
-        if (!bins || !scale || !plan.x.bins || (plan.isImage && !plan.y.bins) || m_workspace.settings().view.hideWave ||
-            spec.direction != Direction::Forward || spec.axes.size() != (plan.isImage ? 2 : 1) ||
-            m_workspace.outcome().result.resolved.segmentAxis >= 0)
+        const std::optional<BinScale>& scale = plan.binScale;
+        if (!readout.bin || !scale || !plan.x.bins || (plan.isImage && !plan.y.bins) ||
+            m_workspace.settings().view.hideWave || spec.direction != Direction::Forward ||
+            spec.axes.size() != (plan.isImage ? 2 : 1) || m_workspace.outcome().result.resolved.segmentAxis >= 0)
             return {};
         const BinAxis x = *plan.x.bins;
         const BinAxis y = plan.y.bins.value_or(BinAxis{});
         const auto cycles = [](const BinAxis& axis, Index position) {
             return static_cast<double>(axis.signedBinAt(position)) / static_cast<double>(axis.length);
         };
-        const std::complex<double> bin = sectionValue(*bins, source->section, readout.x, readout.y);
+        const std::complex<double> bin = *readout.bin;
         // In real data a bin and its twin make the wave together; DC and Nyquist are their own twins.
         const bool hasTwin =
             !isComplex(m_workspace.outcome().result.resolved.source.dtype()) &&

@@ -1,14 +1,16 @@
 target_sources(fftx_ui PRIVATE
   FilterBoard.cpp
-  FilterCanvas.cpp
-  FilterFigure.cpp
+  FilterBoard.h
   FilterPage.cpp
-  FilterPageStrip.cpp
+  FilterPage.h
   FilterPanel.cpp
+  FilterPanel.h
   FilterPanelMask.cpp
-  FilterRunner.cpp
+  FilterPresenter.cpp
+  FilterPresenter.h
+  FilterSaving.cpp
   FilterScene.cpp
   MaskCanvas.cpp
   MaskHandles.cpp
   MethodRace.cpp
-  Shots.cpp)
+  MethodRace.h)

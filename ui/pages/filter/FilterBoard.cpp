@@ -7,12 +7,9 @@
 namespace fftx {
 
 FilterBoard::FilterBoard(Workspace& workspace, const Brush& brush)
-    : m_spectrum(new MaskCanvas(workspace, brush, m_renderer, m_zoom, this)), m_chart(new ChartView(this)) {
-    setMinimumSize(320, 200);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    const auto plain = [this] { return new FilterCanvas(m_renderer, m_zoom, this); };
+    : PlotBoard(nullptr), m_spectrum(new MaskCanvas(workspace, brush, surroundings(), this)),
+      m_chart(new ChartView(this)) {
+    const auto plain = [this] { return new PlotCanvas(surroundings(), this); };
     adoptCanvas(FilterStage::Input, plain(), tr("Input plot"));
     adoptCanvas(FilterStage::Spectrum, m_spectrum, tr("Spectrum and mask"));
     adoptCanvas(FilterStage::Lender, plain(), tr("Second data set"));
@@ -25,26 +22,15 @@ FilterBoard::FilterBoard(Workspace& workspace, const Brush& brush)
     m_chart->hide();
 }
 
-FilterBoard::~FilterBoard() {
-    // They refer to the renderer and the zoom.
-    for (const auto& entry : m_canvases)
-        delete entry.second;
-}
-
-void FilterBoard::adoptCanvas(FilterStage stage, FilterCanvas* canvas, const QString& name) {
+void FilterBoard::adoptCanvas(FilterStage stage, PlotCanvas* canvas, const QString& name) {
     m_canvases[stage] = canvas;
     canvas->setObjectName(QString::fromStdString("filter-" + nameOf(stage)));
     canvas->setAccessibleName(name);
     canvas->hide();
-    connect(canvas, &PlotCanvas::readoutChanged, this, &FilterBoard::readoutChanged);
-    connect(canvas, &PlotCanvas::zoomChanged, this, [this] {
-        update(); // Until new shots come, the old ones follow the zoom.
-        emit ordersChanged();
-    });
+    adopt(canvas);
     connect(canvas, &PlotCanvas::maximiseToggled, this, [this, stage] {
         m_maximised = m_maximised ? std::nullopt : std::optional(stage);
         arrange();
-        emit ordersChanged();
     });
 }
 
@@ -58,13 +44,18 @@ void FilterBoard::setScene(const FilterScene& scene, bool hasMask, bool showsCha
         m_plots.pop_back();
     if (std::ranges::count(m_plots, m_maximised, &FilterPlot::stage) == 0)
         m_maximised.reset();
-    for (const FilterPlot& plot : m_plots)
-        m_canvases[plot.stage]->setPlan(plot.plan);
+
     m_spectrum->setGrid(hasMask ? std::optional(grid) : std::nullopt);
     arrange();
 }
 
 void FilterBoard::arrange() {
+    if (m_plots.empty())
+        return;
+    for (const auto& [stage, canvas] : m_canvases) {
+        const auto plot = std::ranges::find(m_plots, stage, &FilterPlot::stage);
+        canvas->setPlan(plot != m_plots.end() && m_maximised.value_or(stage) == stage ? plot->plan : nullptr);
+    }
     std::vector<QWidget*> shown;
     std::vector<PlanPointer> plans;
     for (const FilterPlot& plot : m_plots) {
@@ -93,38 +84,7 @@ void FilterBoard::arrange() {
         shown[i]->setGeometry(tiles[i]);
     for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         child->setVisible(std::ranges::count(shown, child) > 0);
-}
-
-std::vector<ShotOrder> FilterBoard::orders() const {
-    std::vector<ShotOrder> orders;
-    for (const FilterPlot& plot : m_plots) {
-        // Even a hidden input is needed, as the result borrows its range.
-        const FilterCanvas& canvas = *m_canvases.at(plot.stage);
-        if (!canvas.isHidden() || plot.stage == FilterStage::Input)
-            orders.push_back({plot, canvas.viewportToOrder(), canvas.shot()});
-    }
-    return orders;
-}
-
-void FilterBoard::showShots(const Shots& shots) {
-    for (const auto& shot : shots.shots) {
-        FilterCanvas& canvas = *m_canvases[shot->plot.stage];
-        if (!canvas.shot() || canvas.shot()->picture != shot->picture)
-            canvas.setShot(shot);
-    }
-    // Wider labels on a new range may have changed the room for a picture.
-    emit ordersChanged();
-}
-
-bool FilterBoard::event(QEvent* event) {
-    const bool isHandled = QWidget::event(event);
-    const QEvent::Type type = event->type();
-    if (!m_plots.empty() &&
-        (type == QEvent::Resize || type == QEvent::FontChange || type == QEvent::ScreenChangeInternal)) {
-        arrange();
-        emit ordersChanged();
-    }
-    return isHandled;
+    orderPictures();
 }
 
 } // namespace fftx

@@ -1,41 +1,60 @@
 #include "pages/filter/FilterPage.h"
 
 #include "canvas/ChartView.h"
+#include "controls/Dialogs.h"
+#include "core/Text.h"
+#include "documents/CopyAs.h"
 #include "formats/FilterFiles.h"
 #include "pages/filter/FilterPanel.h"
+#include "pages/filter/FilterSaving.h"
+#include "panels/SoundButton.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 
+#include <QBoxLayout>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace fftx {
 namespace {
 
-/// The settings that name a second array; the defaults if the operation reads none.
-FilterSettings operandChoiceOf(const FilterSettings& settings) {
-    const FilterSettings used = settingsInUse(settings);
-    FilterSettings choice{.phasePath = used.phasePath, .phaseGenerator = used.phaseGenerator};
-    if (used.kernel && used.kernel->kind == KernelKind::File)
-        choice.kernel = used.kernel;
-    return choice;
+QString describeMethodTimes(const FilterReport& report) {
+    const QString names[] = {QObject::tr("FFT"), QObject::tr("Direct"), QObject::tr("Separable")};
+    QStringList parts;
+    double gap = 0;
+    for (const MethodTime& entry : report.times) {
+        parts << names[static_cast<int>(entry.method)] + ' ' +
+                     toQt(entry.obstacle.empty() ? formatMilliseconds(entry.time.medianMs)
+                                                 : "(" + entry.obstacle + ")");
+        gap = std::max(gap, entry.gap);
+    }
+    if (std::ranges::count(report.times, "", &MethodTime::obstacle) > 1)
+        parts << QObject::tr("they agree to %1").arg(gap, 0, 'e', 0);
+    return parts.join("  ·  ");
+}
+
+QString hintFor(FilterOperation operation) {
+    switch (operation) {
+    case FilterOperation::Mask: return QObject::tr("Paint on the spectrum; the right button restores.");
+    case FilterOperation::Magnitude: return QObject::tr("With no phase, every wave peaks at the origin.");
+    case FilterOperation::Phase: return QObject::tr("Every wave has the same strength, and stays in its place.");
+    case FilterOperation::Swap: return QObject::tr("Which of the two does the result resemble?");
+    case FilterOperation::Autocorrelate: return QObject::tr("Zero lag is in the middle.");
+    default: return {};
+    }
 }
 
 } // namespace
 
 FilterPage::FilterPage(Workspace& workspace)
     : m_workspace(workspace), m_board(new FilterBoard(workspace, m_brush)),
-      m_longWait(std::chrono::seconds(1), [this] { m_cancelButton->show(); }),
-      m_absence(std::chrono::minutes(2), [this] { m_runner.releaseWorker(); }), m_race(m_runner, workspace.runner()) {
+      m_longWait(std::chrono::seconds(1), [this] { m_cancelButton->setVisible(!m_presenter.feed().isSettled()); }),
+      m_presenter(workspace, *m_board) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(m_board, 1);
     layout->addLayout(makeStrip());
 
-    connect(&workspace.runner(), &JobRunner::draftChanged, this, [this] {
-        ++m_draft;
-        refresh();
-    });
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         // Other data drops the mask and a new calibration moves it, which are no reasons to come forward.
         const Settings& now = m_workspace.settings();
@@ -47,197 +66,164 @@ FilterPage::FilterPage(Workspace& workspace)
         if (now.filter != before.filter && now.filter != moved.filter && now.filter != FilterSettings{} &&
             !isRecalibrated)
             emit wantsToBeSeen();
-        refresh();
     });
-    connect(&workspace.runner(), &JobRunner::statusChanged, this, &FilterPage::showStatus);
-    connect(m_board, &FilterBoard::ordersChanged, this, &FilterPage::order);
     connect(m_board, &FilterBoard::readoutChanged, this, &FilterPage::readoutChanged);
-    connect(&m_runner, &FilterRunner::shot, this, &FilterPage::showShots);
-    connect(&m_runner, &FilterRunner::failed, this, &FilterPage::showFailure);
-    connect(&m_runner, &FilterRunner::stateChanged, this, [this] {
-        if (m_runner.isAtRest() && m_race.isFinished())
-            m_quiet.reset();
-        showStatus();
-    });
-    connect(&m_race, &MethodRace::changed, this, [this] {
-        m_board->chart().setChart(m_race.chart());
-        showStatus();
-    });
+    connect(m_board, &FilterBoard::needed, &m_presenter, [this] { m_longWait.start(); });
+    connect(&m_presenter, &FilterPresenter::changed, this, &FilterPage::showStatus);
 }
 
 SettingsForm* FilterPage::makeSidePanel() {
-    return new FilterPanel(m_workspace, m_brush,
-                           [this] { return m_report.kernelShape.empty() || m_report.kernelIsSeparable; });
-}
-
-bool FilterPage::isSettled() const {
-    const JobRunner& explorer = m_workspace.runner();
-    return m_loaded && m_loaded->draft == m_draft && !m_isLoading && m_runner.isSettled() &&
-           explorer.state() != RunState::Working;
-}
-
-void FilterPage::showEvent(QShowEvent*) {
-    m_absence.stop();
-    refresh();
-}
-
-void FilterPage::hideEvent(QHideEvent*) {
-    m_ordered.clear();
-    m_race.setJob({}, false);
-    m_runner.withdraw();
-    m_workspace.notices().clear(Topic::Filter);
-    m_absence.start();
-}
-
-bool FilterPage::lacksData() const {
-    const JobRunner& explorer = m_workspace.runner();
-    if (!m_workspace.isStarted())
-        return false;
-    return explorer.hasCurrentDraft() ? !explorer.draft().resolved : explorer.state() == RunState::Cancelled;
-}
-
-void FilterPage::holdPlots() {
-    // A file that is only being read again must not break off a stroke.
-    if (lacksData() || (m_applied && m_applied->source != m_workspace.settings().source)) {
-        m_board->lockMask();
-        m_sceneKey.reset();
-    }
-    showStatus();
-}
-
-void FilterPage::refresh() {
-    if (!isVisible())
-        return;
-    const std::optional<Job>& data = m_workspace.draft().job;
-    const Settings& settings = m_workspace.settings();
-    // Data that lags behind a slider keeps the drag live, but it never gets a new filter.
-    const bool mayLag =
-        m_applied && m_applied->filter == settings.filter && m_applied->source.path == settings.source.path;
-    const bool isCurrent = m_workspace.runner().hasCurrentDraft();
-    if (!data || !m_workspace.draft().resolved || !(isCurrent || mayLag))
-        return holdPlots();
-    try {
-        const FilterSettings choice = operandChoiceOf(settings.filter);
-        if (!m_loaded || m_loaded->draft != m_draft || m_loaded->operandChoice != choice)
-            load(*data, choice);
-        if (!m_loaded || m_loaded->operandChoice != choice || (m_loaded->draft != m_draft && !mayLag))
-            return holdPlots();
-        if (isCurrent && m_loaded->draft == m_draft)
-            m_applied = settings;
-
-        FilterJob job = filterJobOf(m_loaded->job.job, settings);
-        job.operand = m_loaded->job.operand;
-        const auto& inventory = m_workspace.runner().inventory();
-        if (DeviceSettings& device = job.job.device;
-            inventory && device == DeviceSettings{} && !chosenDevice(inventory, device))
-            device.backend = Backend::Fftw;
-        const FilterOperation operation = operationOf(job.settings);
-        const bool showsChart = usesKernel(operation) && m_chartButton->isChecked();
-        if (const SceneKey key(operation, settings.view, job.job.prepare, showsChart); key != m_sceneKey) {
-            m_board->setScene(m_scene.emplace(job, settings.view), operation == FilterOperation::Mask, showsChart);
-            m_sceneKey = key;
-        }
-        if (!m_job || m_job->settings != job.settings)
-            m_ordered.clear();
-        m_job = job;
-        m_race.setJob(job, showsChart);
-        order();
-    } catch (const Error& error) {
-        m_job.reset();
-        m_runner.withdraw();
-        showFailure(error);
-    }
-}
-
-void FilterPage::load(const Job& job, const FilterSettings& operandChoice) {
-    const auto loaded = std::make_shared<Loaded>(Loaded{{job}, m_draft, operandChoice});
-    const auto take = [this, loaded] {
-        m_loaded = *loaded;
-        m_sceneKey.reset();
-    };
-    if (operandChoice == FilterSettings{})
-        return take();
-    if (std::exchange(m_isLoading, true))
-        return;
-    const std::optional<SourceInfo>& info = m_workspace.draft().info;
-    const auto read = [loaded, excerpt = info ? info->excerpt : std::nullopt](const Lane::Context& context) {
-        loaded->job = loadFilterJob(loaded->job.job, loaded->operandChoice, context.progress, excerpt);
-    };
-    m_loader.start(read, [=, this](const std::optional<Error>& failure) {
-        m_isLoading = false;
-        if (!failure)
-            take();
-        FilterSettings wanted = m_workspace.settings().filter;
-        wanted.operation = shownOperation(m_workspace.settings());
-        if (!failure || loaded->draft != m_draft || loaded->operandChoice != operandChoiceOf(wanted))
-            return refresh();
-        m_job.reset();
-        m_runner.withdraw();
-        showFailure(*failure);
+    return new FilterPanel(m_workspace, m_brush, [&report = m_presenter.shown().report] {
+        return report.kernelShape.empty() || report.kernelIsSeparable;
     });
 }
 
-void FilterPage::order() {
-    if (!m_job || !isVisible())
-        return;
-    const std::vector<ShotOrder> orders = m_board->orders();
-    std::vector<std::pair<PlanPointer, Viewport>> wanted;
-    wanted.reserve(orders.size());
-    for (const ShotOrder& one : orders)
-        wanted.emplace_back(one.plot.plan, one.viewport);
-    if (std::exchange(m_ordered, wanted) == wanted)
-        return;
-    if (!m_quiet)
-        m_quiet = m_workspace.runner().holdMeasurements();
-    m_longWait.start();
-    m_runner.submit(*m_job, orders);
-}
+QLayout* FilterPage::makeStrip() {
+    m_headline->setObjectName("filter-headline");
+    m_headline->setEmphasis(1, true);
+    m_origin->setObjectName("filter-origin");
+    auto* texts = new QVBoxLayout;
+    texts->setSpacing(0);
+    texts->addWidget(m_headline);
+    texts->addWidget(m_origin);
 
-void FilterPage::showShots(const Shots& shots, bool isPreview) {
-    const bool changesMethods = shots.report.kernelIsSeparable != m_report.kernelIsSeparable ||
-                                shots.report.kernelShape.empty() != m_report.kernelShape.empty();
-    m_report = shots.report;
-    if (m_job)
-        m_dataName = toQt(m_job->job.data.name);
-    m_milliseconds = shots.milliseconds;
-    m_isPreview = isPreview;
-    m_hasFailed = false;
-
-    // The banner has the warnings about the data already.
-    QStringList warnings;
-    for (const std::string& warning : m_report.warnings) {
-        if (std::ranges::count(m_workspace.outcome().warnings, warning) == 0 &&
-            (!m_job || std::ranges::count(m_job->job.data.warnings, warning) == 0))
-            warnings.append(toQt(warning));
+    m_soundButtons = new QWidget;
+    auto* sounds = new QHBoxLayout(m_soundButtons);
+    sounds->setContentsMargins(0, 0, 0, 0);
+    for (const bool isFiltered : {false, true}) {
+        const auto prepare = [this, isFiltered]() -> SoundButton::SoundMaker {
+            FilterJob job = previewOf(m_presenter.currentJob());
+            job.settings = isFiltered ? job.settings : FilterSettings{};
+            return [job] {
+                const Array values = makeLocalPipeline()->filter(job, {.fetchesResult = true}).result;
+                return soundOf(filteredDataset(job, values), filterGeometry(job).filteredAxes.back());
+            };
+        };
+        sounds->addWidget(new SoundButton(m_workspace, isFiltered ? tr("Play result") : tr("Play input"), prepare));
     }
-    if (warnings.isEmpty())
-        m_workspace.notices().clear(Topic::Filter);
-    else
-        m_workspace.notices().post(Topic::Filter, {Severity::Warning, warnings.join('\n')});
-    m_board->showShots(shots);
-    if (changesMethods)
-        emit m_workspace.refreshed();
+    m_soundButtons->hide();
+
+    m_chartButton = new QPushButton(tr("Chart"));
+    m_chartButton->setObjectName("filter-show-chart");
+    describeControl(m_chartButton, tr("Show the chart"),
+                    tr("Shows where the FFT starts to win, in place of the difference."));
+    m_chartButton->setCheckable(true);
+    m_chartButton->setChecked(true);
+    m_chartButton->hide();
+    connect(m_chartButton, &QPushButton::toggled, &m_presenter, &FilterPresenter::setWantsChart);
+
+    m_board->chart().setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_board->chart().addAction(tr("Save Chart…"), this, [this] { askToSaveRaceChart(m_workspace, *m_board); });
+
+    m_cancelButton = new QPushButton(tr("Cancel"));
+    m_cancelButton->setObjectName("filter-cancel");
+    m_cancelButton->hide();
+    connect(m_cancelButton, &QPushButton::clicked, &m_workspace.runner(), &JobRunner::cancel);
+
+    m_saveButton = new QPushButton(tr("Save result…"));
+    m_saveButton->setObjectName("filter-save");
+    connect(m_saveButton, &QPushButton::clicked, this, [this] {
+        saveIfDataIsChosen(m_workspace, [this] { askToSaveFilterResult(m_workspace, m_presenter, this); });
+    });
+
+    auto* strip = new QHBoxLayout;
+    strip->setContentsMargins(10, 6, 10, 4);
+    strip->setSpacing(6);
+    strip->addLayout(texts, 1);
+    strip->addWidget(m_cancelButton);
+    strip->addWidget(m_soundButtons);
+    strip->addWidget(m_chartButton);
+    strip->addWidget(m_saveButton);
+    return strip;
 }
 
-void FilterPage::showFailure(const Error& error) {
-    m_hasFailed = true;
-    m_race.setJob({}, false);
+void FilterPage::showStatus() {
     if (!isVisible())
         return;
-    Notice notice{error.code() == ErrorCode::Cancelled ? Severity::Note : Severity::Error,
-                  QString::fromUtf8(error.what())};
-    m_workspace.offerToLocate(
-        notice, {shownOperation(m_workspace.settings()) == FilterOperation::Swap ? "phase-from" : "kernel"});
-    if (error.code() != ErrorCode::Usage && error.code() != ErrorCode::Unsupported)
-        notice.remedies.push_back({tr("Try again"), [this] {
-                                       m_ordered.clear();
-                                       refresh();
-                                   }});
-    notice.remedies.push_back(
-        {tr("Clear the filter"),
-         [this] { m_workspace.edit(tr("Clear the filter"), [](Settings& settings) { settings.filter = {}; }); }});
-    m_workspace.notices().post(Topic::Filter, notice);
-    showStatus();
+    if (m_presenter.feed().isSettled()) {
+        m_longWait.stop();
+        m_cancelButton->hide();
+    }
+    const bool isPrevious = m_presenter.lacksData();
+    m_saveButton->setEnabled(!isPrevious);
+    describeControl(m_saveButton, tr("Save result"),
+                    isPrevious ? tr("The data of these settings is not loaded, so there is no result to save.")
+                               : tr("As a picture, a sound, a table or a NumPy array."));
+    m_headline->setTone(isPrevious ? Tone::Warning : Tone::Normal);
+    if (isPrevious)
+        return showLackOfData();
+    if (!m_presenter.hasResult()) {
+        m_headline->setText(m_presenter.hasFailed() ? tr("The filter could not run") : QString());
+        m_origin->setText(m_presenter.hasFailed() ? tr("The plots show an earlier result.") : QString());
+        return;
+    }
+    const FilterOperation operation = operationOf(m_presenter.job().settings);
+    m_chartButton->setVisible(usesKernel(operation));
+    m_soundButtons->setVisible(m_presenter.scene().geometry.grid.isLine());
+
+    QString headline = hintFor(operation);
+    if (operation == FilterOperation::Strongest && m_presenter.shown().report.kept)
+        headline = toQt(describeKeptShare(*m_presenter.shown().report.kept));
+    if (usesKernel(operation)) {
+        const auto& times = m_presenter.race().ownTimes();
+        headline = times                                    ? describeMethodTimes(*times)
+                   : m_presenter.race().problem().isEmpty() ? tr("Timing the methods…")
+                                                            : m_presenter.race().problem();
+    }
+    m_headline->setText(headline);
+    m_headline->setToolTip(plainTip(headline));
+
+    QString origin = m_presenter.shown().isPreview ? tr("FFTW preview")
+                                                   : tr("%1 on %2")
+                                                         .arg(toQt(displayName(m_presenter.shown().report.backend)),
+                                                              toQt(m_presenter.shown().report.device));
+    if (!m_presenter.shown().report.kernelShape.empty())
+        origin.prepend(
+            tr("Kernel %1  ·  ").arg(toQt(formatShape(m_presenter.shown().report.kernelShape)).replace('x', " × ")));
+    if (const QString& activity = m_workspace.runner().scheduler().lane(Scheduler::Place::Worker).activity();
+        !activity.isEmpty())
+        origin += "  ·  " + activity + "…";
+    else
+        origin += tr("  ·  last update %1").arg(toQt(formatMilliseconds(m_presenter.shown().milliseconds)));
+    m_origin->setText(origin);
+}
+
+void FilterPage::showLackOfData() {
+    const QString previous = m_workspace.runner().state() == RunState::Cancelled
+                                 ? tr("Previous result (%1); the new run was cancelled")
+                                 : tr("Previous result (%1); the new settings failed");
+    m_headline->setText(m_presenter.shown().report.device.empty() ? tr("No result")
+                                                                  : previous.arg(m_presenter.shown().dataName));
+    m_headline->setToolTip(plainTip(m_headline->text()));
+    m_origin->setText(tr("The filter waits for its data."));
+    m_soundButtons->hide();
+}
+
+bool FilterPage::askToSaveFigure() {
+    askToSaveFilterFigure(m_workspace, m_presenter, *m_board);
+    return true;
+}
+
+bool FilterPage::copyFigure() {
+    copyFilterFigure(m_workspace, m_presenter, m_board->zoom());
+    return true;
+}
+
+std::optional<std::string> FilterPage::commandLine(const std::string& program) const {
+    m_presenter.requireData();
+    // The command filters a colour picture in colour unless it is told otherwise.
+    Settings settings = settingsWithExcerpt(m_workspace);
+    if (const auto& info = m_workspace.draft().info; info && info->isColour && settings.source.channel.empty())
+        settings.source.channel = "luma";
+    return filterCommandLine(settings, program);
+}
+
+std::optional<std::string> FilterPage::methods() const {
+    const FilterJob& job = m_presenter.currentJob();
+    if (m_presenter.shown().isPreview || !m_presenter.feed().isSettled())
+        throw Error(ErrorCode::Usage, "The filter is still running.", "Wait for the device's result.");
+    return filterMethodsSentence(settingsWithExcerpt(m_workspace), job, m_presenter.shown().report,
+                                 m_workspace.runner().inventory().value_or(Inventory()));
 }
 
 } // namespace fftx

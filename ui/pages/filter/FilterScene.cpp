@@ -1,51 +1,54 @@
 #include "pages/filter/FilterScene.h"
 
-#include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
 #include "formats/FilterFiles.h"
 #include "products/ChannelUnits.h"
-#include "scene/Planner.h"
+#include "scene/Scene.h"
 
 #include <algorithm>
 
 namespace fftx {
 namespace {
 
-/// The measured samples, sliced, rolled and padded as the filter's input is. Null for data with no gaps.
-LazyPointer<Array> measuredStackOf(const FilterJob& job, const FilterGeometry& geometry) {
-    const auto& sampling = job.job.data.sampling;
-    if (!sampling || sampling->measured.isNull())
-        return nullptr;
-    return std::make_shared<Lazy<Array>>([measured = sampling->measured, slice = job.job.prepare.slice, geometry] {
-        Remap remap{.roll = geometry.resolved.roll};
-        remap.to = {isComplex(measured.dtype()) ? DType::Complex64 : DType::Float32, geometry.dataLayout()};
-        return remapped(*hostCompute(), measured.sliced(slice), remap)
-            .viewed(Layout::packed(geometry.grid.stack.shape()));
-    });
+/// A swap that still lacks its second data set shows the rest meanwhile.
+Shared<FilterJob> possibleFilter(FilterJob job) {
+    if (operationOf(job.settings) == FilterOperation::Swap && job.operand.isNull())
+        job.settings = {};
+    return {std::make_shared<const FilterJob>(std::move(job))};
+}
+
+PlanPointer planWithFilter(const PlanPointer& plan, const Shared<FilterJob>& job) {
+    PlotPlan changed = *plan;
+    for (Layer& layer : changed.layers)
+        layer.source.product = withFilter(layer.source.product, job);
+    if (changed.overlay)
+        changed.overlay->gain = planWithFilter(changed.overlay->gain, job);
+    return changed.products() == plan->products() ? plan : std::make_shared<const PlotPlan>(std::move(changed));
 }
 
 /// Borrows the axes and the cut through the data from the Explore page's scene, and recasts them for a Stack.
 class FilterPlanner {
 public:
     FilterPlanner(const FilterJob& job, const FilterGeometry& geometry, const ViewSettings& view)
-        : m_geometry(geometry), m_operation(operationOf(job.settings)), m_hasOperand(!job.operand.isNull()),
+        : m_job(possibleFilter(job)), m_geometry(geometry), m_operation(operationOf(job.settings)),
+          m_hasOperand(!job.operand.isNull()),
           m_scene(
               {jobForFilter(job), geometry.resolved},
               {.colourMap = view.colourMap,
                .positions = view.positions,
                .frequencyAxis = view.frequencyAxis == FrequencyAxis::Period ? FrequencyAxis::Log : view.frequencyAxis,
                .centreFrequency = view.centreFrequency}),
-          m_isLinear(view.linear), m_units(commonUnits(channelUnitsOf(m_scene.result))) {
+          m_isLinear(view.linear), m_units(m_scene.units) {
         if (m_scene.channelAxis < 0 && m_units.size() > 1) // One channel is shown at a time.
             m_units = {{1, channelUnitsOf(
                                m_scene.result)[m_scene.input.section.axes[channelAxisOf(m_scene.result)].position]}};
         const Dataset data = filteredDataset(job, {});
         if (m_scene.isImage() && hasColourChannels(data) && !isTransformed(geometry.resolved.spec, data.channelAxis))
             m_colourAxis = data.channelAxis;
-        if (!m_scene.isImage())
-            m_measured = measuredStackOf(job, geometry);
+        const auto& sampling = job.job.data.sampling;
+        m_showsGaps = !m_scene.isImage() && sampling && !sampling->measured.isNull();
     }
 
     std::vector<FilterPlot> plots() const {
@@ -55,16 +58,10 @@ public:
             plots.push_back(signalPlot(FilterStage::Lender, "Lends its phase"));
         constexpr auto titles = nameList("Result", "Result", "Magnitude alone", "Phase alone", "With the lent phase",
                                          "Convolution", "Correlation", "Autocorrelation");
-        plots.push_back(signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation))));
-        plots.back().trimsRange = m_operation == Magnitude || m_operation == Phase || m_operation == Swap;
+        plots.push_back(
+            signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation)), plots.front().plan));
         if (hasGain())
-            plots.push_back(signalPlot(FilterStage::Difference, "Input − result"));
-        for (FilterPlot& plot : plots) {
-            if (keepsUnit(plot.stage))
-                plot.units = m_units;
-            if (plot.plan->showsGaps)
-                plot.measured = m_measured;
-        }
+            plots.push_back(signalPlot(FilterStage::Difference, "Input − result", plots.front().plan));
         return plots;
     }
 
@@ -88,7 +85,7 @@ private:
                                [&](int axis) { return side.section.axes[axis]; });
         if (side.isSpectrum && section.axes[3].length != m_geometry.grid.bins().lengths[2])
             section.halvedAxis = 3;
-        return {.key = nameOf(stage), .section = section};
+        return {{product::Filtered{m_job, stage}}, section};
     }
 
     void addLayers(PlotPlan& plan, FilterStage stage, const Side& side, Layer layer) const {
@@ -98,6 +95,11 @@ private:
         const Layer first = layer;
         for (Index channel = 0; channel < count; ++channel) {
             layer.source = sourceOf(stage, side, axis, channel);
+            Product& shown = layer.source.product;
+            if (plan.showsGaps)
+                shown = {product::WithGaps{m_job}, {shown}};
+            if (m_units.size() > 1 && stage != FilterStage::Gain && keepsUnit(stage))
+                shown = {product::Scaled{0, {1 / m_units[channel].factor}}, {shown}};
             layer.channel = m_units.size() > 1 ? channel : -1;
             if (axis >= 0 && !plan.isImage && first.colour >= 0) {
                 layer.label = withUnit(channelName(m_scene.result, channel),
@@ -116,6 +118,7 @@ private:
                       .isImage = m_scene.isImage(),
                       .isSpectrum = side.isSpectrum,
                       .x = m_scene.plotAxis(side, m_scene.xAxis, m_scene.isImage())};
+        plan.readsDrawnCells = true;
         if (plan.isImage) {
             plan.y = m_scene.plotAxis(side, m_scene.yAxis, true);
             plan.y.runsDown = !side.axes[m_scene.yAxis].runsUpward;
@@ -155,12 +158,16 @@ private:
             plan.value.unit = m_units.front().unit;
     }
 
-    FilterPlot signalPlot(FilterStage stage, std::string_view title) const {
+    FilterPlot signalPlot(FilterStage stage, std::string_view title, const PlanPointer& original = {}) const {
         const bool isResult = stage == FilterStage::Result;
         const bool isCentred =
             isResult && (m_operation == FilterOperation::Magnitude || m_operation == FilterOperation::Autocorrelate);
         const Side side = isCentred ? centredSide() : m_scene.input;
         PlotPlan plan = framed(stage, side, title);
+        plan.original = original;
+        plan.trimsRange = isResult && m_operation >= FilterOperation::Magnitude && m_operation <= FilterOperation::Swap;
+        // The other results do not lie at the input's times.
+        plan.showsGaps = m_showsGaps && keepsUnit(stage);
         if (stage == FilterStage::Difference)
             plan.rangeRule = RangeRule::Signed;
         if (stage != FilterStage::Input && m_operation == FilterOperation::Swap && !m_hasOperand)
@@ -177,8 +184,7 @@ private:
             plan.notes.emplace_back("real part");
         if (keepsUnit(stage))
             nameUnits(plan);
-        // The other results do not lie at the input's times.
-        plan.showsGaps = m_measured && keepsUnit(stage);
+
         return {stage, std::make_shared<const PlotPlan>(std::move(plan))};
     }
 
@@ -204,10 +210,12 @@ private:
         gain.rangeRule = RangeRule::FromZero;
         addLayers(gain, FilterStage::Gain, side,
                   {.quantity = m_operation == FilterOperation::Strongest ? Quantity::Real : Quantity::MeanReal});
-        return {FilterStage::Spectrum, std::make_shared<const PlotPlan>(std::move(plan)),
-                std::make_shared<const PlotPlan>(std::move(gain)), m_operation != FilterOperation::Strongest};
+        plan.overlay = {std::make_shared<const PlotPlan>(plan), std::make_shared<const PlotPlan>(std::move(gain)),
+                        m_operation != FilterOperation::Strongest};
+        return {FilterStage::Spectrum, std::make_shared<const PlotPlan>(std::move(plan))};
     }
 
+    Shared<FilterJob> m_job;
     const FilterGeometry& m_geometry;
     FilterOperation m_operation;
     bool m_hasOperand;
@@ -215,13 +223,19 @@ private:
     bool m_isLinear;
     std::vector<ScaledUnit> m_units;
     int m_colourAxis = -1;
-    LazyPointer<Array> m_measured;
+    bool m_showsGaps = false;
 };
 
 } // namespace
 
 FilterScene::FilterScene(const FilterJob& job, const ViewSettings& view)
     : geometry(filterGeometry(job)), plots(FilterPlanner(job, geometry, view).plots()) {}
+
+void FilterScene::setFilter(const FilterJob& job) {
+    const Shared<FilterJob> possible = possibleFilter(job);
+    for (FilterPlot& plot : plots)
+        plot.plan = planWithFilter(plot.plan, possible);
+}
 
 FrequencyPoint frequencyAtPlace(const PlotPlan& plan, QPointF place) {
     const auto along = [](const PlotAxis& axis, double at) {

@@ -16,8 +16,8 @@ void strokeVisibly(QPainter& painter, const QPainterPath& path, const QColor& co
 
 } // namespace
 
-MaskCanvas::MaskCanvas(Workspace& workspace, const Brush& brush, PlotRenderer& renderer, Zoom& zoom, QWidget* parent)
-    : FilterCanvas(renderer, zoom, parent), m_workspace(workspace), m_brush(brush) {
+MaskCanvas::MaskCanvas(Workspace& workspace, const Brush& brush, const PlotSurroundings& surroundings, QWidget* parent)
+    : PlotCanvas(surroundings, parent), m_workspace(workspace), m_brush(brush) {
     setContextMenuPolicy(Qt::PreventContextMenu);
 }
 
@@ -52,7 +52,7 @@ double MaskCanvas::brushRadiusAt(QPointF point) const {
 }
 
 void MaskCanvas::paintEvent(QPaintEvent* event) {
-    FilterCanvas::paintEvent(event);
+    PlotCanvas::paintEvent(event);
     if (!isEditable())
         return;
     const SpectrumMap spectrum = map();
@@ -108,7 +108,7 @@ bool MaskCanvas::beginGesture(const QMouseEvent& event) {
         m_grip = outline().handles[m_handle].point - point;
         return true;
     }
-    if (m_brush.tool == Brush::Tool::Zoom || !QRectF(shownLayout().area).contains(point))
+    if (m_brush.tool == Brush::Tool::Zoom || !QRectF(shownGeometry().area).contains(point))
         return false;
     m_stroke = {(m_brush.tool == Brush::Tool::Pass) != isRight, brushRadiusAt(point), m_brush.softness};
     m_earlierStrokes = m_workspace.settings().filter.strokes.size();
@@ -119,7 +119,7 @@ bool MaskCanvas::beginGesture(const QMouseEvent& event) {
 void MaskCanvas::extendStroke(QPointF point, bool isLast) {
     // Closer points would lengthen the project and change nothing that can be seen.
     const double leastStep = isLast ? 0.5 : std::clamp(m_brush.width / 8, 1.0, 4.0);
-    if (!m_stroke || !showsData() || (!m_stroke->points.empty() && QLineF(m_lastPainted, point).length() < leastStep))
+    if (!m_stroke || !hasData() || (!m_stroke->points.empty() && QLineF(m_lastPainted, point).length() < leastStep))
         return;
     m_lastPainted = point;
     const FrequencyPoint at = map().frequencyAt(point);
@@ -134,12 +134,12 @@ void MaskCanvas::extendStroke(QPointF point, bool isLast) {
 
 void MaskCanvas::mousePressEvent(QMouseEvent* event) {
     if (!beginGesture(*event))
-        FilterCanvas::mousePressEvent(event);
+        PlotCanvas::mousePressEvent(event);
 }
 
 void MaskCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
     if (!beginGesture(*event))
-        FilterCanvas::mouseDoubleClickEvent(event);
+        PlotCanvas::mouseDoubleClickEvent(event);
 }
 
 void MaskCanvas::mouseMoveEvent(QMouseEvent* event) {
@@ -149,7 +149,7 @@ void MaskCanvas::mouseMoveEvent(QMouseEvent* event) {
         readAt(point);
         update();
     } else {
-        FilterCanvas::mouseMoveEvent(event);
+        PlotCanvas::mouseMoveEvent(event);
     }
     extendStroke(point, false);
     if (const std::vector<MaskHandle> handles = outline().handles; m_handle >= 0 && m_handle < std::ssize(handles)) {
@@ -166,13 +166,13 @@ void MaskCanvas::mouseReleaseEvent(QMouseEvent* event) {
     m_stroke.reset();
     m_handle = -1;
     m_workspace.store().endAdjustment();
-    FilterCanvas::mouseReleaseEvent(event);
+    PlotCanvas::mouseReleaseEvent(event);
     update();
 }
 
 void MaskCanvas::leaveEvent(QEvent* event) {
     m_pointer.reset();
-    FilterCanvas::leaveEvent(event);
+    PlotCanvas::leaveEvent(event);
 }
 
 } // namespace fftx

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/filter/FilterCanvas.h"
+#include "canvas/PlotCanvas.h"
 #include "pages/filter/MaskHandles.h"
 #include "state/Workspace.h"
 
@@ -17,14 +17,14 @@ struct Brush {
 };
 
 /// The spectrum, on which the mask is painted and its shapes are dragged. Each gesture is one undo step.
-class MaskCanvas : public FilterCanvas {
+class MaskCanvas : public PlotCanvas {
 public:
-    MaskCanvas(Workspace& workspace, const Brush& brush, PlotRenderer& renderer, Zoom& zoom, QWidget* parent);
+    MaskCanvas(Workspace& workspace, const Brush& brush, const PlotSurroundings& surroundings, QWidget* parent);
 
     /// Unset while there is no mask to edit.
     void setGrid(const std::optional<FrequencyGrid>& grid);
     /// Of the picture on show, which must exist.
-    SpectrumMap map() const { return {*shot()->plot.plan, shownLayout()}; }
+    SpectrumMap map() const { return {*picture()->plan, shownGeometry()}; }
     MaskOutline outline() const;
 
 protected:
@@ -36,7 +36,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    bool isEditable() const { return m_grid && showsData(); }
+    bool isEditable() const { return m_grid && hasData(); }
     /// -1 for none.
     int handleAt(QPointF point) const;
     double brushRadiusAt(QPointF point) const;

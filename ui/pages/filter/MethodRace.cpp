@@ -33,9 +33,8 @@ std::optional<double> crossoverWidth(const std::vector<RaceLap>& laps, Convoluti
     return crossover;
 }
 
-MethodRace::MethodRace(FilterRunner& runner, const JobRunner& others) : m_runner(runner), m_others(others) {
-    connect(&runner, &FilterRunner::stateChanged, this, &MethodRace::advance);
-    connect(&others, &JobRunner::statusChanged, this, &MethodRace::advance);
+MethodRace::MethodRace(Scheduler& scheduler) : m_scheduler(scheduler) {
+    scheduler.addClient(this, Scheduler::Place::Worker, Scheduler::Urgency::Measurement, [this] { return nextLap(); });
 }
 
 void MethodRace::setJob(const std::optional<FilterJob>& job, bool wantsChart) {
@@ -56,8 +55,10 @@ void MethodRace::setJob(const std::optional<FilterJob>& job, bool wantsChart) {
     if (isNewCourse || isNewKernel) {
         m_own.reset();
         m_problem.clear();
+        ++m_heat;
         emit changed();
     }
+    m_scheduler.advance();
 }
 
 std::vector<Index> MethodRace::widths() const {
@@ -86,9 +87,9 @@ bool MethodRace::isFinished() const {
     return !m_job || !m_problem.isEmpty() || (m_own && (!m_wantsChart || m_laps.size() == widths().size()));
 }
 
-void MethodRace::advance() {
-    if (!m_job || isFinished() || m_isMeasuring || !m_runner.isAtRest() || m_others.isBusy())
-        return;
+std::optional<Scheduler::Task> MethodRace::nextLap() {
+    if (!m_job || isFinished())
+        return {};
     using enum ConvolutionMethod;
     FilterJob job = *m_job;
     FilterQuery query{.comparesMethods = true, .methodsToTime = {Fft, Direct, Separable}};
@@ -97,25 +98,24 @@ void MethodRace::advance() {
         job.settings.kernel = {KernelKind::Box, static_cast<double>(width)};
         query = {.methodsToTime = entrants()};
     }
-    m_isMeasuring = true;
+
     const auto report = std::make_shared<FilterReport>();
-    const auto measure = [=](Pipeline& pipeline, const Progress& progress) {
-        *report = pipeline.filter(job, query, progress).report;
+    const auto measure = [=](Pipeline& pipeline, const Lane::Context& context) {
+        *report = pipeline.filter(job, query, context.progress).report;
     };
-    m_runner.ask(true, measure, [=, this, id = m_runner.requestId()](const std::optional<Error>& failure) {
-        m_isMeasuring = false;
-        if (id != m_runner.requestId())
-            return;
-        if (failure)
-            m_problem = QString::fromUtf8(failure->what());
-        else if (width == 0)
-            m_own = *report;
-        else
-            m_laps.push_back({width, report->times});
-        if (!failure)
-            m_hardware = fmt::format("{} on {}", displayName(report->backend), report->device);
-        emit changed();
-    });
+    return Scheduler::Task{measure, [=, this, heat = m_heat](const std::optional<Error>& failure) {
+                               if (heat != m_heat || m_scheduler.wasDisturbed())
+                                   return;
+                               if (failure)
+                                   m_problem = QString::fromUtf8(failure->what());
+                               else if (width == 0)
+                                   m_own = *report;
+                               else
+                                   m_laps.push_back({width, report->times});
+                               if (!failure)
+                                   m_hardware = fmt::format("{} on {}", displayName(report->backend), report->device);
+                               emit changed();
+                           }};
 }
 
 Chart MethodRace::chart() const {

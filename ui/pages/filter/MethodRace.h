@@ -1,8 +1,7 @@
 #pragma once
 
 #include "analysis/Chart.h"
-#include "pages/filter/FilterRunner.h"
-#include "state/JobRunner.h"
+#include "state/Scheduler.h"
 
 namespace fftx {
 
@@ -22,7 +21,7 @@ class MethodRace : public QObject {
     Q_OBJECT
 
 public:
-    MethodRace(FilterRunner& runner, const JobRunner& others);
+    explicit MethodRace(Scheduler& scheduler);
 
     /// Unset, or a job without a kernel, stops the race. The chart is kept for as long as it would come out the same.
     void setJob(const std::optional<FilterJob>& job, bool wantsChart);
@@ -51,14 +50,14 @@ private:
 
     std::vector<Index> widths() const;
     std::vector<ConvolutionMethod> entrants() const;
-    void advance();
+    std::optional<Scheduler::Task> nextLap();
 
-    FilterRunner& m_runner;
-    const JobRunner& m_others;
+    Scheduler& m_scheduler;
     std::optional<FilterJob> m_job;
     Course m_course;
     bool m_wantsChart = false;
-    bool m_isMeasuring = false;
+    /// Counts the changes of the kernel and the course.
+    int m_heat = 0;
     std::optional<FilterReport> m_own;
     std::vector<RaceLap> m_laps;
     std::string m_hardware;

@@ -1,0 +1,208 @@
+#pragma once
+
+#include "analysis/Frame.h"
+#include "jobs/FilterJob.h"
+#include "products/PeakMeasurement.h"
+
+#include <variant>
+
+// The kinds of product. Each holds all that its values depend on besides its inputs, which derive() gets as arrays.
+// To add one, declare it here and list it in ProductKind.
+namespace fftx {
+
+/// The prepared input, the output, or the output minus the higher-precision reference (zero where not checked).
+enum class Stage { Input, Output, Difference };
+
+/// Each has the four axes of a Stack. The spectrum and the gain of real data hold only half of the x axis. The gain
+/// has a batch of one unless the strongest coefficients are kept; for a kernel, it is the size of the frequency
+/// response over its peak.
+enum class FilterStage { Input, Spectrum, Gain, Result, Difference, Lender };
+constexpr auto enumNames(FilterStage) {
+    return nameList("input", "spectrum", "gain", "result", "difference", "lender");
+}
+
+/// Whether both give the same values. Arrays are compared by identity, which is safe as they never change.
+bool isSameWork(const Job& a, const Job& b);
+bool isSameWork(const FilterJob& a, const FilterJob& b);
+bool isSameWork(const Result& a, const Result& b);
+
+/// A job that many products refer to.
+template <class Work>
+struct Shared {
+    std::shared_ptr<const Work> work;
+
+    const Work& operator*() const { return *work; }
+    const Work* operator->() const { return work.get(); }
+    bool operator==(const Shared& other) const { return work == other.work || isSameWork(*work, *other.work); }
+};
+
+/// A result's settings and calibration, without its stages.
+using Meaning = Shared<Result>;
+Meaning meaningOf(Result result);
+
+namespace product {
+
+using Inputs = std::vector<Array>;
+
+/// A product that only rescales its input has the frames of that input, rescaled. It is then never computed whole.
+struct Rescaling {
+    /// Positive.
+    double gain = 1;
+    bool isOfMagnitude = false;
+    bool isSquared = false;
+};
+
+// These three have no inputs. Only a pipeline can supply the last two.
+
+struct Given {
+    Array values;
+
+    Array derive(const Inputs&) const { return values; }
+    bool operator==(const Given& other) const { return values.isSameView(other.values); }
+};
+
+struct Transformed {
+    Shared<Job> job;
+    Stage stage = Stage::Output;
+
+    bool operator==(const Transformed&) const = default;
+};
+
+struct Filtered {
+    Shared<FilterJob> job;
+    FilterStage stage = FilterStage::Result;
+
+    bool operator==(const Filtered&) const = default;
+};
+
+// LevelKinds.cpp
+
+/// measuredLevels() of the input, which has the shape of the result's output.
+struct Levels {
+    Meaning of;
+    LevelOptions options;
+
+    Array derive(const Inputs& inputs) const;
+    std::optional<Rescaling> rescaling() const;
+    bool operator==(const Levels&) const = default;
+};
+
+/// The input, scaled so that each bin's magnitude is its level, or the root of a power.
+struct LevelledBins {
+    Meaning of;
+    LevelOptions options;
+
+    Array derive(const Inputs& inputs) const;
+    std::optional<Rescaling> rescaling() const;
+    bool operator==(const LevelledBins&) const = default;
+};
+
+/// The input times a positive factor for each position on an axis, or one for all.
+struct Scaled {
+    int axis = 0;
+    std::vector<double> factors;
+
+    Array derive(const Inputs& inputs) const;
+    std::optional<Rescaling> rescaling() const;
+    bool operator==(const Scaled&) const = default;
+};
+
+/// One value: the largest finite magnitude in a part of the input.
+struct Strongest {
+    std::vector<Slice> part;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Strongest&) const = default;
+};
+
+// SectionKinds.cpp. Each of these is a plane, or a line as one row, in displayed order; see analysis/Profiles.h.
+
+struct Sum {
+    Section section;
+    int axis = 0;
+    Quantity quantity = Quantity::Real;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Sum&) const = default;
+};
+
+struct RadialAverage {
+    Section section;
+    std::vector<double> steps;
+    bool arePowers = false;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const RadialAverage&) const = default;
+};
+
+struct LineProfile {
+    Section section;
+    std::vector<double> steps;
+    double degrees = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const LineProfile&) const = default;
+};
+
+/// Its inputs are the bins and the strongest of them.
+struct UnwrappedPhase {
+    Section section;
+    double roundOff = 0;
+    Index anchor = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const UnwrappedPhase&) const = default;
+};
+
+/// The first input's levels minus the second's. Decibels stop at round-off, so that two empty bins do not differ.
+struct LevelDifference {
+    std::vector<Section> sections;
+    bool isInDecibels = false;
+    bool arePowers = false;
+    double roundOff = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const LevelDifference&) const = default;
+};
+
+// SignalKinds.cpp
+
+/// partialSum() of the input, which is the result's output.
+struct Rebuilt {
+    Meaning of;
+    Index terms = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Rebuilt&) const = default;
+};
+
+/// The input, a stage of this filter, with NaN where its data was not measured. The filter bridges the gaps, but what
+/// it makes of them was never there.
+struct WithGaps {
+    Shared<FilterJob> job;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const WithGaps&) const = default;
+};
+
+/// rankedPeaks() of the input, which is the result's output.
+struct Peaks {
+    Meaning of;
+    LevelOptions options;
+    int count = 0;
+    Shape batch;
+
+    Array derive(const Inputs& inputs) const;
+    /// Throws ErrorCode::BadData unless `values` is what derive() gives.
+    std::vector<MeasuredPeak> listOf(const Array& values) const;
+    bool operator==(const Peaks&) const = default;
+};
+
+} // namespace product
+
+using ProductKind = std::variant<product::Given, product::Transformed, product::Filtered, product::Levels,
+                                 product::LevelledBins, product::Scaled, product::Strongest, product::Sum,
+                                 product::RadialAverage, product::LineProfile, product::UnwrappedPhase,
+                                 product::LevelDifference, product::Rebuilt, product::WithGaps, product::Peaks>;
+
+} // namespace fftx

@@ -1,0 +1,29 @@
+#include "scene/PlotPlan.h"
+
+namespace fftx {
+
+QString plotTitle(PlotKind kind) {
+    constexpr auto titles = nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error",
+                                     "Spectrogram", "Radial average", "Line profile", "Side slice", "Top slice");
+    return plainLine(std::string(titles.at(static_cast<std::size_t>(kind))));
+}
+
+std::vector<Product> PlotPlan::products() const {
+    std::vector<Product> all;
+    for (const Layer& layer : layers) {
+        all.push_back(layer.source.product);
+        if (layer.bins)
+            all.push_back(layer.bins->product);
+    }
+    for (const std::optional<Product>* detail : {&strongest, &topLevel, &peaks}) {
+        if (*detail)
+            all.push_back(**detail);
+    }
+    for (const PlanPointer& other : {original, overlay ? overlay->gain : nullptr}) {
+        if (other)
+            std::ranges::move(other->products(), std::back_inserter(all));
+    }
+    return all;
+}
+
+} // namespace fftx

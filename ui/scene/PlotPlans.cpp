@@ -1,0 +1,144 @@
+#include "scene/PlotPlans.h"
+
+#include "core/Backends.h"
+#include "products/ShownAxes.h"
+#include "scene/Comparison.h"
+#include "scene/InputPlan.h"
+#include "scene/LevelPlans.h"
+#include "scene/PlanParts.h"
+
+#include <numbers>
+
+namespace fftx {
+namespace {
+
+PlotPlan partPlan(const Scene& scene, PlotKind kind) {
+    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
+    const bool isReal = scene.result.resolved.spec.kind == Kind::C2R;
+    plan.title = isReal ? "Output" : "";
+    plan.value.name = isReal ? "Value" : plotTitle(kind).toStdString();
+    plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
+    const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
+    const PlotSource output = sourceOf(scene, Stage::Output);
+    PlotSource shown = output;
+    if (const Scale scale = scene.scale; scale != Scale::Raw) {
+        plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
+        shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {output.product}};
+    }
+    addChannels(
+        scene, plan,
+        {shown, kind == PlotKind::Real ? real : Quantity::Imaginary, 1, isReal ? std::nullopt : std::optional(output)});
+    plan.strongest = strongestOf(plan, output);
+    return plan;
+}
+
+PlotPlan phasePlan(const Scene& scene) {
+    constexpr double degrees = 180 / std::numbers::pi;
+    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
+    plan.value = {.name = "Phase", .unit = "°"};
+    plan.rangeRule = RangeRule::Turn;
+    plan.colourMap = "cyclic";
+    const PlotSource output = sourceOf(scene, Stage::Output);
+    addChannels(scene, plan, {output, Quantity::Phase, degrees, output});
+    plan.strongest = strongestOf(plan, output);
+    if (!scene.view.unwrapPhase || plan.isImage)
+        return plan;
+
+    plan.title = "Unwrapped phase";
+    plan.rangeRule = RangeRule::Signal;
+    const Index anchor = plan.x.bins ? std::llround(plan.x.bins->positionOf(0)) : 0;
+    for (Layer& layer : plan.layers) {
+        layer.quantity = Quantity::Real;
+        const Product unwrapped{product::UnwrappedPhase{layer.source.section, plan.roundOff, anchor},
+                                {output.product, strongestOf(plan, output)}};
+        layer.source = flatSource(unwrapped, 1, output.section.axes[scene.xAxis].length, false);
+    }
+    return plan;
+}
+
+PlotPlan errorPlan(const Scene& scene) {
+    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
+    const bool isLinear = scene.view.linear || !plan.isSpectrum;
+
+    const std::string library = scene.result.differing ? displayName(*scene.result.differing) + " " : "";
+    plan.notes.push_back(fmt::format("{}against FFTW{}", library, referenceWords(scene.result)));
+    plan.value = {.name = isLinear && isPowerScale(scene.scale) ? "Power of the error" : "Absolute error"};
+    plan.rangeRule = isLinear ? RangeRule::FromZero : RangeRule::Decibels;
+    plan.roundOff = 0;
+    plan.colourMap = "magma";
+    addChannels(scene, plan, levelLayer(scene, false, Stage::Difference));
+    if (plan.layers.size() == 1)
+        plan.layers.front().colour = 3;
+    if (scene.result.difference.isNull() && !scene.result.differing)
+        plan.message = "Waiting for the comparison with FFTW";
+    return plan;
+}
+
+PlotPlan planAlone(const Scene& scene, PlotKind kind) {
+    PlotPlan plan = [&] {
+        switch (kind) {
+        case PlotKind::Input: return inputPlan(scene);
+        case PlotKind::Phase: return phasePlan(scene);
+        case PlotKind::Real:
+        case PlotKind::Imaginary: return partPlan(scene, kind);
+        case PlotKind::Error: return errorPlan(scene);
+        case PlotKind::Spectrogram: return spectrogramPlan(scene);
+        case PlotKind::Radial:
+        case PlotKind::Profile: return curvePlan(scene, kind);
+        case PlotKind::Side: return magnitudePlan(scene, scene.depthAxis, scene.yAxis);
+        case PlotKind::Top: return magnitudePlan(scene, scene.xAxis, scene.depthAxis);
+        default: return magnitudePlan(scene, scene.xAxis, scene.yAxis);
+        }
+    }();
+    plan.kind = kind;
+    if (plan.title.empty())
+        plan.title = plotTitle(kind).toStdString();
+    nameUnits(scene, plan);
+    if (scene.isForward && plan.layers.front().bins)
+        plan.binScale = BinScale{scene.scale, levelRule(scene.result, levelOptionsOf(scene, false)),
+                                 levelRule(scene.result, {Scale::Amplitude}).gain};
+    if (kind == PlotKind::Magnitude)
+        addProfileLine(scene, plan);
+    // A saved figure has no sliders, so each plot says where it cuts the array.
+    for (int axis : plan.fixedAxes) {
+        const Side& side = kind == PlotKind::Input ? scene.input : scene.output;
+        plan.notes.push_back(scene.describePosition(side, axis));
+    }
+    return plan;
+}
+
+} // namespace
+
+PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
+    PlotPlan plan = planAlone(scene, kind);
+    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty()) {
+        const Scene alike(withAxisUnitsOf(scene.result, pinned->result), pinned->view, scene.units);
+        compareWithPinned(plan, planAlone(alike, kind), scene.view.comparison);
+    }
+    if (kind == PlotKind::Magnitude && !plan.isDifference)
+        addPeaks(scene, plan);
+    plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
+    return std::make_shared<const PlotPlan>(std::move(plan));
+}
+
+std::vector<AxisSlider> slidersOfPlans(const Scene& scene, const std::vector<PlanPointer>& plans) {
+    std::map<int, AxisSlider> byAxis;
+    for (const PlanPointer& plan : plans) {
+        const Side& side = plan->kind == PlotKind::Input ? scene.input : scene.output;
+        for (int axis : plan->fixedAxes) {
+            // One slider cuts both sides; it reads out the output's position if that is on show.
+            if (plan->kind == PlotKind::Input && byAxis.contains(axis))
+                continue;
+            const ShownAxis& shown = side.section.axes[axis];
+            byAxis[axis] = {axis, plainLine(side.axes[axis].name), shown.length, shown.position,
+                            plainLine(scene.positionText(side, axis))};
+        }
+    }
+    std::vector<AxisSlider> list;
+    list.reserve(byAxis.size());
+    for (const auto& entry : byAxis)
+        list.push_back(entry.second);
+    return list;
+}
+
+} // namespace fftx

@@ -1,0 +1,45 @@
+#include "state/DraftReader.h"
+
+#include "documents/Fingerprint.h"
+
+namespace fftx {
+namespace {
+
+std::optional<SourceInfo> infoIfReadable(const Settings& settings) {
+    try {
+        return inspectSource(settings);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+void DraftReader::read(Settings& settings, bool mustReread, Draft& draft, const Progress& progress) {
+    if (mustReread)
+        m_loader.forget();
+    if (std::exchange(m_path, settings.source.path) != settings.source.path || mustReread || m_modifiedMs == 0)
+        m_modifiedMs = modificationTimeMs(settings.source.path);
+    draft.modifiedMs = m_modifiedMs;
+    try {
+        const ViewedSource viewed = m_loader.forViewing(settings, progress);
+        settings = viewed.settings;
+        draft.automaticExcerpt = viewed.automaticExcerpt;
+        draft.info = m_loader.load(settings, progress).info;
+    } catch (const AmbiguousFile& doubt) {
+        draft.readings = doubt.readings();
+        throw;
+    } catch (const Error& error) {
+        // With the file's variables and channels listed, the user can put a wrong choice right.
+        if (error.code() != ErrorCode::Cancelled)
+            draft.info = infoIfReadable(settings);
+        throw;
+    }
+    draft.job = m_loader.job(settings, progress);
+    if (draft.automaticExcerpt)
+        draft.job->data.warnings.push_back("The file is large, so this is an excerpt: " +
+                                           draft.automaticExcerpt->label + ". Move or resize it under Data.");
+    draft.resolved = resolveJob(*draft.job);
+}
+
+} // namespace fftx
