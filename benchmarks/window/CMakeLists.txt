@@ -1,6 +1,7 @@
 add_executable(window-latency WindowLatency.cpp)
 add_executable(window-soak Freshness.cpp RandomUser.cpp WindowSoak.cpp)
-foreach(target window-latency window-soak)
+add_executable(remote-zoom RemoteZoom.cpp)
+foreach(target remote-zoom window-latency window-soak)
   fftx_configure(${target})
   add_dependencies(${target} fft-explorer)
   target_link_libraries(${target} PRIVATE fftx_ui Qt6::Test)

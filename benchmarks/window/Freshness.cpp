@@ -22,7 +22,7 @@ void awaitRest(MainWindow& window) {
     awaitOrHang("the work to end", [&] {
         // One of these may start more work.
         QCoreApplication::sendPostedEvents();
-        return !workspace.hasFileWork() && !window.lessons().isPreparing() &&
+        return !workspace.hasFileWork() && !workspace.hosts().isListing() && !window.lessons().isPreparing() &&
                workspace.runner().state() >= RunState::Done && !workspace.runner().isBusy();
     });
 }

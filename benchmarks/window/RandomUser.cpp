@@ -2,6 +2,7 @@
 
 #include "documents/Project.h"
 #include "formats/Save.h"
+#include "panels/HostDialog.h"
 #include "settings/SettingFields.h"
 #include "signal/Generators.h"
 
@@ -66,11 +67,11 @@ RandomUser::RandomUser(MainWindow& window, unsigned seed, const QDir& folder) : 
 
 QString RandomUser::act() {
     using Act = QString (RandomUser::*)();
-    const std::vector<std::pair<Act, int>> shares{{&RandomUser::chooseFromList, 22}, {&RandomUser::dragSlider, 12},
-                                                  {&RandomUser::clickButton, 16},    {&RandomUser::typeText, 12},
-                                                  {&RandomUser::useMenu, 16},        {&RandomUser::usePlot, 12},
-                                                  {&RandomUser::dropFile, 4},        {&RandomUser::changePage, 3},
-                                                  {&RandomUser::resizeWindow, 2},    {&RandomUser::killWorker, 1}};
+    const std::vector<std::pair<Act, int>> shares{
+        {&RandomUser::chooseFromList, 19}, {&RandomUser::dragSlider, 12}, {&RandomUser::clickButton, 16},
+        {&RandomUser::typeText, 12},       {&RandomUser::useMenu, 16},    {&RandomUser::usePlot, 12},
+        {&RandomUser::dropFile, 4},        {&RandomUser::changePage, 3},  {&RandomUser::resizeWindow, 2},
+        {&RandomUser::killWorker, 1},      {&RandomUser::changeHost, 1},  {&RandomUser::dropLink, 2}};
     QString done;
     while (done.isEmpty()) {
         int lot = below(100);
@@ -208,6 +209,23 @@ QString RandomUser::resizeWindow() {
     const int width = 900 + below(500);
     m_window.resize(width, 560 + below(300));
     return "resize";
+}
+
+QString RandomUser::changeHost() {
+    Workspace& workspace = m_window.workspace();
+    if (!workspace.settings().device.remote.empty()) {
+        workspace.removeHost("loopback");
+        return "remove the host";
+    }
+    moveToHost(
+        &m_window, workspace,
+        {.remote = "loopback", .remoteProgram = QApplication::applicationDirPath().toStdString() + "/fft-explorer"});
+    return "add a host";
+}
+
+/// The process of a remote job is its ssh.
+QString RandomUser::dropLink() {
+    return m_window.workspace().settings().device.remote.empty() || killWorker().isEmpty() ? "" : "drop the link";
 }
 
 QString RandomUser::killWorker() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../tests/support/LoopbackSsh.h"
 #include "shell/MainWindow.h"
 
 #include <QDir>
@@ -41,10 +42,13 @@ private:
     QString changePage();
     QString resizeWindow();
     QString killWorker();
+    QString changeHost();
+    QString dropLink();
 
     MainWindow& m_window;
     std::mt19937 m_random;
     QStringList m_files;
+    LoopbackSsh m_ssh;
 };
 
 } // namespace fftx

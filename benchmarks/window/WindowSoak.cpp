@@ -3,6 +3,7 @@
 #include "Freshness.h"
 #include "RandomUser.h"
 #include "documents/Project.h"
+#include "settings/HostName.h"
 #include "settings/SettingFields.h"
 
 #include <QApplication>
@@ -42,6 +43,7 @@ void checkSaving(Settings settings) {
     const std::string path = QDir::current().filePath("soak.fftx").toStdString();
     const Project reopened = parseProject(formatProject({settings}, path), path);
     resolvePaths(settings, path);
+    settings.device = withoutHost(settings.device);
     if (reopened.settings != settings)
         throw std::runtime_error("Lost work: the settings come back changed from a project.");
 }

@@ -1,5 +1,7 @@
 #include "lessons/LessonPlayer.h"
 
+#include "settings/HostName.h"
+
 namespace fftx {
 
 LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {
@@ -59,6 +61,7 @@ void LessonPlayer::apply(Settings settings) {
         settings.device = m_ownDevice;
     else if (settings.device.device.empty())
         settings.device.device = m_ownDevice.device;
+    settings.device = keepingHost(settings.device, m_ownDevice);
     // As adjustments, the comparison and the step make one undo step.
     m_workspace.adjust(tr("Lesson step"), [&](Settings& current) { current = settings; });
     if (m_workspace.runner().state() == RunState::Cancelled)

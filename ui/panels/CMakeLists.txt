@@ -18,6 +18,7 @@ target_sources(fftx_ui PRIVATE
   FileControls.h
   GeneratorControls.cpp
   GeneratorControls.h
+  HostDialog.cpp
   LayoutPanel.cpp
   LayoutPanel.h
   MeasurePanel.cpp

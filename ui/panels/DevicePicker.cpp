@@ -2,11 +2,18 @@
 
 #include "controls/PlainText.h"
 #include "core/Text.h"
+#include "panels/HostDialog.h"
 #include "state/Edits.h"
 
+#include <QAbstractItemView>
 #include <QHBoxLayout>
 
 namespace fftx {
+namespace {
+
+constexpr const char* addHostChoice = "add-host";
+
+} // namespace
 
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) {
     for (const std::string& choice : {std::string(), device.name}) {
@@ -35,10 +42,7 @@ DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
         layout->addSpacing(6);
     }
 
-    connect(m_device, &ChoiceBox::chosen, this, [this](const std::string& value) {
-        m_workspace.edit(tr("Device"), [&](Settings& settings) { settings.device.device = value; });
-        m_workspace.rememberDevice();
-    });
+    connect(m_device, &ChoiceBox::chosen, this, &DevicePicker::choose);
     connect(m_library, &ChoiceBox::chosen, this, [this](const std::string& value) {
         m_workspace.edit(tr("Library"),
                          [&](Settings& settings) { settings.device.backend = parseName<Backend>(value); });
@@ -50,37 +54,83 @@ DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
     showLibraries();
 }
 
-void DevicePicker::showDevices() {
-    const Settings& settings = m_workspace.settings();
-    const auto& inventory = m_workspace.runner().inventory();
+std::string DevicePicker::offerDevices(std::vector<Choice>& choices, const std::optional<Inventory>& inventory,
+                                       const DeviceSettings& address) {
+    const DeviceSettings& settings = m_workspace.settings().device;
+    const bool isHere = address.remote.empty();
+    const std::string prefix = isHere ? "" : "host:" + address.remote;
     if (!inventory || inventory->devices.empty()) {
-        m_device->setChoices({{inventory ? tr("No OpenCL device") : tr("Looking…"), ""}}, settings.device.device);
-        m_device->setEnabled(!settings.device.device.empty());
-        describeControl(m_device, tr("Device"),
-                        inventory ? toQt(inventory->advice) : tr("The OpenCL devices are being listed."));
-        return;
+        const QString unlisted = isHere ? tr("Looking…") : toQt(address.remote);
+        const QString none = isHere || !inventory ? tr("No OpenCL device") : toQt(inventory->processor);
+        const QString tip = inventory ? toQt(inventory->advice)
+                            : isHere  ? QString()
+                                      : tr("Connect, and list its devices.");
+        choices.push_back({inventory ? none : unlisted, prefix, tip});
+        m_targets[prefix] = address;
+        return isHere ? settings.device : prefix;
     }
-
-    std::vector<Choice> choices;
+    std::string current = settings.device;
+    const auto chosen = chosenDevice(inventory, settings);
     for (const DeviceInfo& device : inventory->devices) {
         const QString tip = QString("%1\n%2, %3")
                                 .arg(toQt(device.name), toQt(device.platform),
                                      toQt(formatBytes(static_cast<double>(device.memoryBytes))));
-        choices.push_back({toQt(device.name), deviceChoiceFor(inventory->devices, device), tip, toQt(device.problem)});
+        DeviceSettings target = address;
+        target.device = isHere ? deviceChoiceFor(inventory->devices, device) : std::to_string(device.index);
+        choices.push_back(
+            {toQt(device.name), isHere ? target.device : prefix + '/' + target.device, tip, toQt(device.problem)});
+        m_targets[choices.back().value] = target;
+        if (chosen == device)
+            current = choices.back().value;
     }
-    const auto chosen = chosenDevice(inventory, settings.device);
-    m_device->setChoices(choices, chosen ? deviceChoiceFor(inventory->devices, *chosen) : settings.device.device);
+    return current;
+}
 
-    const bool isUnused = chosen && settings.device.backend == Backend::Fftw && !settings.transform.hasCustomCode();
-    m_device->setEnabled(!isUnused);
-    describeControl(m_device, tr("Device"),
-                    isUnused ? tr("FFTW runs on the processor. Choose another library to use an OpenCL device.")
-                             : tr("The OpenCL device that runs the transform: %1").arg(m_device->currentText()));
+void DevicePicker::showDevices() {
+    const DeviceSettings& settings = m_workspace.settings().device;
+    std::map<std::string, Hosts::Host> hosts = m_workspace.hosts().all();
+    hosts[""] = {{}, m_workspace.runner().inventory()};
+    hosts.try_emplace(settings.remote, Hosts::Host{settings.hostOnly()});
+
+    m_targets.clear();
+    std::vector<Choice> choices;
+    std::string current;
+    for (const auto& [name, host] : hosts) {
+        const std::string value = offerDevices(choices, host.inventory, host.address);
+        if (name == settings.remote)
+            current = value;
+    }
+    choices.push_back({m_workspace.hosts().all().empty() ? tr("Add a host…") : tr("Add or remove a host…"),
+                       addHostChoice, tr("Use the devices of another computer, through ssh.")});
+    m_device->setChoices(choices, current);
+    m_device->view()->setMinimumWidth(std::min(m_device->view()->sizeHintForColumn(0) + 8, 640));
+
+    const std::optional<Inventory> inventory = m_workspace.inventory();
+    QString tip = tr("The OpenCL device that runs the transform: %1").arg(m_device->currentText());
+    if (inventory && inventory->devices.empty())
+        tip = toQt(inventory->advice);
+    else if (settings.backend == Backend::Fftw && !m_workspace.settings().transform.hasCustomCode())
+        tip = tr("FFTW runs on the processor of this device's computer. Choose another library to use the device.");
+    describeControl(m_device, tr("Device"), tip);
+}
+
+void DevicePicker::choose(const std::string& value) {
+    const auto known = m_targets.find(value);
+    if (value == addHostChoice) {
+        askForHost(this, m_workspace);
+    } else if (known != m_targets.end()) {
+        const DeviceSettings target = known->second;
+        if (target.remote.empty() || m_workspace.hosts().inventoryOf(target.remote))
+            m_workspace.chooseDevice(target);
+        else
+            moveToHost(this, m_workspace, target);
+    }
+    showDevices();
 }
 
 void DevicePicker::showLibraries() {
     const DeviceSettings& settings = m_workspace.settings().device;
-    const auto& inventory = m_workspace.runner().inventory();
+    const std::optional<Inventory> inventory = m_workspace.inventory();
     const bool hasNoDevice = inventory && !chosenDevice(inventory, {});
 
     std::vector<Choice> choices;

@@ -39,7 +39,7 @@ QString libraryAndDevice(const RouteReport& route) {
 
 QString previewStatus(Workspace& workspace, RunState state) {
     const auto& route = workspace.draft().route;
-    const auto chosen = chosenDevice(workspace.runner().inventory(), workspace.settings().device);
+    const auto chosen = chosenDevice(workspace.inventory(), workspace.settings().device);
     const QString device = route ? toQt(route->device) : chosen ? toQt(chosen->name) : Strip::tr("the device");
     if (state == RunState::Failed)
         return Strip::tr("FFTW preview; the run on %1 failed").arg(device);

@@ -65,7 +65,7 @@ std::vector<Choice> TransformPanel::typeChoices() const {
 }
 
 std::vector<Choice> TransformPanel::precisionChoices() const {
-    const auto device = chosenDevice(workspace().runner().inventory(), settings().device);
+    const auto device = chosenDevice(workspace().inventory(), settings().device);
     const bool lacksDouble = device && !device->hasDouble && settings().device.backend != Backend::Fftw;
     const auto& resolved = draft().resolved;
     const QString automatic = resolved && !settings().transform.precision

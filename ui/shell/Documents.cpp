@@ -9,6 +9,7 @@
 #include "documents/ProjectMigration.h"
 #include "formats/Paths.h"
 #include "formats/Save.h"
+#include "settings/HostName.h"
 #include "settings/SettingFields.h"
 #include "shell/CodeConsent.h"
 #include "state/AutomaticExcerpt.h"
@@ -228,7 +229,11 @@ void Documents::askToLocate(const std::string& settingName) {
 }
 
 void Documents::showProject(const Project& project, const QString& label) {
-    m_workspace.edit(label, [&](Settings& settings) { settings = project.settings; });
+    m_workspace.edit(label, [&](Settings& settings) {
+        const DeviceSettings own = settings.device;
+        settings = project.settings;
+        settings.device = keepingHost(settings.device, own);
+    });
     // Otherwise a pin stays, so that one project can be compared with another.
     if (project.pinned)
         m_workspace.pin().restore(*project.pinned, project.pinnedResult);

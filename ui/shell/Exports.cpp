@@ -184,7 +184,7 @@ void Exports::copyMethods() {
         if (!outcome.route)
             throw Error(ErrorCode::Usage, "Only the FFTW preview has run so far.", "Wait for the device's result.");
         return methodsSentence(plottedSettings(), outcome.result, *outcome.route, outcome.error,
-                               m_workspace.runner().inventory().value_or(Inventory()));
+                               m_workspace.inventory().value_or(Inventory()));
     });
 }
 

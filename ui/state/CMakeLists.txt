@@ -6,6 +6,8 @@ target_sources(fftx_ui PRIVATE
   FrameFeed.cpp
   FrameFeed.h
   HeapTrimmer.cpp
+  Hosts.cpp
+  Hosts.h
   JobRunner.cpp
   JobRunner.h
   Lane.cpp

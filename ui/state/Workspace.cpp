@@ -3,6 +3,7 @@
 #include "documents/PinnedResult.h"
 #include "formats/InputFile.h"
 #include "state/Edits.h"
+#include "worker/WorkerPipeline.h"
 
 namespace fftx {
 
@@ -17,6 +18,7 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_runner, &JobRunner::draftChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
+    connect(&m_hosts, &Hosts::changed, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
     connect(&m_runner, &JobRunner::resultChanged, this, &Workspace::protectOpenFiles);
     connect(&m_pin, &Pin::changed, this, &Workspace::protectOpenFiles);
@@ -37,7 +39,7 @@ void Workspace::start() {
 }
 
 void Workspace::startOnRememberedDevice() {
-    if (settings().device.device.empty() && !settings().device.backend) {
+    if (settings().device.device.empty() && !settings().device.backend && settings().device.remote.empty()) {
         m_store.edit({}, [this](Settings& settings) {
             settings.device.device = m_preferences.value("device").toString().toStdString();
             for (const BackendFacts& facts : backendTable) {
@@ -55,12 +57,44 @@ void Workspace::startOnRememberedDevice() {
 
 void Workspace::rememberDevice() {
     const DeviceSettings& device = settings().device;
+    if (!device.remote.empty())
+        return;
     m_preferences.setValue("device", QString::fromStdString(device.device));
     m_preferences.setValue("library", device.backend ? QString::fromStdString(nameOf(*device.backend)) : QString());
 }
 
+std::optional<Inventory> Workspace::inventoryOf(const DeviceSettings& device) const {
+    return device.remote.empty() ? m_runner.inventory() : m_hosts.inventoryOf(device.remote);
+}
+
+void Workspace::chooseDevice(const DeviceSettings& choice) {
+    edit(tr("Device"), [&](Settings& settings) {
+        DeviceSettings& device = settings.device;
+        const bool isMoving = device.remote != choice.remote;
+        std::tie(device.device, device.remote, device.remoteProgram) =
+            std::tie(choice.device, choice.remote, choice.remoteProgram);
+        if (isMoving)
+            device = availableHardware(device, inventoryOf(device));
+    });
+    rememberDevice();
+    if (m_runner.failure() && !choice.remote.empty())
+        m_runner.retry();
+}
+
+void Workspace::removeHost(const std::string& name) {
+    if (settings().device.remote == name)
+        chooseDevice({});
+    m_hosts.remove(name);
+    m_runner.ask(
+        [name](Pipeline& pipeline, const Lane::Context&) {
+            if (auto* worker = dynamic_cast<WorkerPipeline*>(&pipeline))
+                worker->disconnect(name);
+        },
+        [](const std::optional<Error>&) {});
+}
+
 void Workspace::giveUpMissingDevice() {
-    const DeviceSettings available = availableHardware(settings().device, m_runner.inventory());
+    const DeviceSettings available = availableHardware(settings().device, inventory());
     if (m_rememberedDevice != settings().device || available == settings().device)
         return;
     const bool isUntouched = m_store.history().count() == 0;
@@ -134,6 +168,9 @@ void Workspace::followRunner() {
     const Outcome& shown = outcome();
     if (shown.exists() && !shown.isPreview && !m_runner.failure())
         m_lastGood = shown.settings;
+    // A host from the command line is listed once its login is known to work.
+    if (shown.route && !shown.isPreview && m_runner.isCurrent() && shown.settings.device == settings().device)
+        m_hosts.listOnce(settings().device);
 
     if (const auto& failure = m_runner.failure())
         postFailure(*failure);
@@ -165,8 +202,11 @@ void Workspace::postFailure(const Error& error) {
     if (readings.empty() && (code == ErrorCode::Crashed || code == ErrorCode::Device || code == ErrorCode::BadData))
         notice.remedies.push_back({tr("Try again"), [this] { m_runner.retry(); }});
 
+    if (!settings().device.remote.empty() && code == ErrorCode::Crashed)
+        notice.remedies.push_back({tr("Use this computer"), [this] { chooseDevice({}); }});
+
     // A project from another computer may name a device that this one lacks.
-    if (const DeviceSettings available = availableHardware(settings().device, m_runner.inventory());
+    if (const DeviceSettings available = availableHardware(settings().device, inventory());
         available != settings().device) {
         notice.remedies.push_back({tr("Use the default"), [this, available] {
                                        edit(tr("Device"), [&](Settings& settings) { settings.device = available; });
@@ -188,7 +228,7 @@ void Workspace::postFailure(const Error& error) {
 
 void Workspace::postPinFailure(const Settings& pinned, const Error& error) {
     Settings again = pinned;
-    again.device = availableHardware(pinned.device, m_runner.inventory());
+    again.device = availableHardware(pinned.device, inventoryOf(pinned.device));
     const Remedy remedy{again == pinned ? tr("Try again") : tr("Use the default"), [this, again] {
                             m_notices.clear(Topic::Action);
                             m_pin.restore(again);

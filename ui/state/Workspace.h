@@ -2,6 +2,7 @@
 
 #include "formats/OutputChecks.h"
 #include "state/HeapTrimmer.h"
+#include "state/Hosts.h"
 #include "state/JobRunner.h"
 #include "state/Notices.h"
 #include "state/Pin.h"
@@ -21,18 +22,26 @@ public:
     const Settings& settings() const { return m_store.settings(); }
     const Draft& draft() const { return m_runner.draft(); }
     const Outcome& outcome() const { return m_runner.outcome(); }
+    /// Of the computer that the settings name; unset until it has answered.
+    std::optional<Inventory> inventory() const { return inventoryOf(settings().device); }
 
     SettingsStore& store() { return m_store; }
     JobRunner& runner() { return m_runner; }
     Pin& pin() { return m_pin; }
     Notices& notices() { return m_notices; }
     Preferences& preferences() { return m_preferences; }
+    Hosts& hosts() { return m_hosts; }
 
     /// Starts computing, as the first edit would.
     void start();
     /// The same, on the device and library that rememberDevice() stored, unless the settings name their own.
     void startOnRememberedDevice();
+    /// A host is never started on.
     void rememberDevice();
+    /// Takes the host and the device from `choice`, and keeps the library if it is to be had there.
+    void chooseDevice(const DeviceSettings& choice);
+    /// Forgets it, leaves it and ends its worker.
+    void removeHost(const std::string& name);
     bool isStarted() const { return m_isStarted; }
 
     /// As in SettingsStore, but an Error that `change` throws goes to the banner.
@@ -58,6 +67,7 @@ signals:
     void locateRequested(const std::string& settingName);
 
 private:
+    std::optional<Inventory> inventoryOf(const DeviceSettings& device) const;
     void giveUpMissingDevice();
     void protectOpenFiles();
     void followRunner();
@@ -70,6 +80,7 @@ private:
     SettingsStore m_store;
     Notices m_notices;
     Preferences m_preferences;
+    Hosts m_hosts{m_preferences};
     JobRunner m_runner;
     Pin m_pin{m_runner};
     Lane m_files{Lane::OnClose::Finish};

@@ -5,6 +5,7 @@ target_sources(ui-tests PRIVATE
   DocumentsTest.cpp
   ExploringTest.cpp
   FigurePrivacyTest.cpp
+  HostsTest.cpp
   JobRunnerTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp

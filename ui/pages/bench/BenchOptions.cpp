@@ -104,7 +104,7 @@ SweepRequest BenchOptions::request() const {
 }
 
 void BenchOptions::showLibraries() {
-    const Inventory inventory = workspace().runner().inventory().value_or(Inventory());
+    const Inventory inventory = workspace().inventory().value_or(Inventory());
     const std::vector<Backend> chosen = sweptBackends(requestWithoutFields(), inventory);
     std::vector<TickButton::Entry> entries;
     QStringList names;

@@ -28,15 +28,19 @@ QTreeWidgetItem* addFact(Parent* parent, const QString& name, const QString& val
     return item;
 }
 
+void embolden(QTreeWidgetItem* item) {
+    QFont bold;
+    bold.setBold(true);
+    item->setFont(0, bold);
+    item->setFont(1, bold);
+}
+
 void addDeviceFacts(QTreeWidget* list, const DeviceInfo& device) {
     const auto bytes = [](Index count) { return toQt(formatBytes(static_cast<double>(count))); };
     const QString type =
         device.type == DeviceType::Other ? DevicesPage::tr("Other") : toQt(nameOf(device.type)).toUpper();
     QTreeWidgetItem* item = addFact(list, QString("%1: %2").arg(device.index).arg(type), toQt(device.name));
-    QFont bold;
-    bold.setBold(true);
-    item->setFont(0, bold);
-    item->setFont(1, bold);
+    embolden(item);
     if (!device.problem.empty())
         addFact(item, DevicesPage::tr("Cannot be used"), toQt(device.problem));
     addFact(item, DevicesPage::tr("Vendor"), toQt(device.vendor));
@@ -81,18 +85,29 @@ DevicesPage::DevicesPage(Workspace& workspace)
     layout->setRowStretch(2, 2);
     layout->setRowStretch(4, 3);
 
-    connect(&workspace.runner(), &JobRunner::inventoryChanged, this,
-            [this, &workspace] { showInventory(workspace.runner().inventory().value_or(Inventory())); });
+    const auto show = [this, &workspace] { showInventories(workspace); };
+    connect(&workspace.runner(), &JobRunner::inventoryChanged, this, show);
+    connect(&workspace.hosts(), &Hosts::changed, this, show);
 }
 
-void DevicesPage::showInventory(const Inventory& inventory) {
+void DevicesPage::showInventories(Workspace& workspace) {
+    const Inventory inventory = workspace.runner().inventory().value_or(Inventory());
     m_advice->setText(toQt(inventory.advice + " " + inventory.emptyDrivers).trimmed());
     m_advice->setVisible(!m_advice->text().isEmpty());
     m_devices->clear();
+    m_libraries->clear();
+    addInventory(inventory);
+    for (const auto& [name, host] : workspace.hosts().all()) {
+        if (host.inventory)
+            addInventory(*host.inventory);
+    }
+}
+
+void DevicesPage::addInventory(const Inventory& inventory) {
     for (const DeviceInfo& device : inventory.devices)
         addDeviceFacts(m_devices, device);
-
-    m_libraries->clear();
+    if (!inventory.host.empty())
+        embolden(addFact(m_libraries, toQt(inventory.host), toQt(inventory.system)));
     for (const BackendInfo& library : inventory.backends) {
         const QString version = library.version.empty() ? tr("available") : toQt(library.version);
         addFact(m_libraries, toQt(displayName(library.backend)),

@@ -8,7 +8,7 @@ class QTreeWidget;
 
 namespace fftx {
 
-/// The computer's OpenCL devices and FFT libraries, and the self-test.
+/// The OpenCL devices and FFT libraries of this computer and of the hosts that have answered, and the self-test.
 class DevicesPage : public Page {
     Q_OBJECT
 
@@ -16,7 +16,8 @@ public:
     explicit DevicesPage(Workspace& workspace);
 
 private:
-    void showInventory(const Inventory& inventory);
+    void showInventories(Workspace& workspace);
+    void addInventory(const Inventory& inventory);
 
     QTreeWidget* m_devices;
     QTreeWidget* m_libraries;

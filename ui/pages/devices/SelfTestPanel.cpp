@@ -72,7 +72,7 @@ QLayout* SelfTestPanel::makeControls() {
 
 void SelfTestPanel::start() {
     const DeviceSettings& settings = m_workspace.settings().device;
-    const auto device = chosenDevice(m_workspace.runner().inventory(), settings);
+    const auto device = chosenDevice(m_workspace.inventory(), settings);
     const Backend backend = settings.backend.value_or(device ? Backend::ClFft : Backend::Fftw);
     m_subject = toQt(displayName(backend));
     if (device && backend != Backend::Fftw)
