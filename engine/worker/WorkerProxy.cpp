@@ -50,10 +50,10 @@ public:
     }
 
 private:
-    template <auto method, class... Arguments>
-    typename CallTypes<decltype(method)>::Value call(const Progress& progress, const Arguments&... arguments) {
+    template <auto method, class... Given>
+    typename CallTypes<decltype(method)>::Value call(const Progress& progress, const Given&... arguments) {
         using Types = CallTypes<decltype(method)>;
-        static_assert(std::is_same_v<std::tuple<Arguments...>, typename Types::Arguments>);
+        static_assert(std::is_same_v<std::tuple<Given...>, typename Types::Arguments>);
         const Encoder encoded(arguments...);
         typename Types::Value value{};
         linkFor(encoded).call(callNumber<method>(WorkerCalls()), encoded, progress, [&](Decoder& reply) {
