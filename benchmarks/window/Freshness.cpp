@@ -110,6 +110,9 @@ bool checkFreshness(MainWindow& window) {
             throw std::runtime_error(std::string("Settings that FFTW can run failed: ") + failure->what());
         return false;
     }
+    // A host's result stays there until it is asked for.
+    runner.withArrays({});
+    awaitRest(window);
     compareNumbers(runner.outcome().result.output, fresh);
     comparePixels(window);
     return true;

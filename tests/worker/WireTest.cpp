@@ -66,6 +66,23 @@ TEST(Wire, ImpossibleCountsChoicesAndDepthsAreRefused) {
     EXPECT_THROW(overTheWire(deep), MalformedMessage);
 }
 
+TEST(Wire, AnAnswerMustFitItsQuestion) {
+    const Job job{.data = plainDataset(countingArray({4, 6}))};
+    const auto judge = [&](Stage stage, const std::optional<FrameRequest>& request, const std::vector<Frame>& frames) {
+        requireAnswers(Answers{frames}, {{stageOf({job}, stage), request}});
+    };
+    const auto whole = [](DType dtype, const Shape& shape) { return Frame::ofWhole(Array::zeros(dtype, shape)); };
+    EXPECT_NO_THROW(judge(Stage::Output, {}, {whole(DType::Complex64, {4, 4})}));
+    EXPECT_THROW(judge(Stage::Output, {}, {whole(DType::Complex64, {4, 3})}), MalformedMessage);
+    EXPECT_THROW(judge(Stage::Output, {}, {whole(DType::Float32, {4, 4})}), MalformedMessage);
+    EXPECT_THROW(judge(Stage::Output, {}, {}), MalformedMessage);
+    const FrameRequest trace{.section = {{{.length = 4}, {.length = 6}}, 1}, .x = {0, 6}, .width = 6};
+    const Frame frame = renderFrame(job.data.values, trace);
+    EXPECT_NO_THROW(judge(Stage::Input, trace, {frame}));
+    EXPECT_THROW(judge(Stage::Input, trace, {{{0, 7}, frame.y, frame.values, frame.companion}}), MalformedMessage);
+    EXPECT_THROW(judge(Stage::Input, trace, {{frame.x, frame.y, frame.values}}), MalformedMessage);
+}
+
 TEST(Wire, ViewsOfAnyLayoutArriveWithTheirValuesByEveryWay) {
     const Array whole = countingArray({40, 30, 20}, Order::F);
     const std::vector<Array> views{whole, whole.sliced({{.step = -3}, {2, 9}}),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "documents/Project.h"
+#include "paint/Figure.h"
 #include "state/Workspace.h"
 
 namespace fftx {

@@ -223,7 +223,7 @@ std::optional<std::string> FilterPage::methods() const {
     if (m_presenter.shown().isPreview || !m_presenter.feed().isSettled())
         throw Error(ErrorCode::Usage, "The filter is still running.", "Wait for the device's result.");
     return filterMethodsSentence(settingsWithExcerpt(m_workspace), job, m_presenter.shown().report,
-                                 m_workspace.runner().inventory().value_or(Inventory()));
+                                 m_workspace.inventory().value_or(Inventory()));
 }
 
 } // namespace fftx
