@@ -41,8 +41,8 @@ Index maskPointsFor(double narrowest, const Stack& stack) {
         return 0;
     const Index usual = std::clamp<Index>(powerOfTwoWithin((1 << 22) / stack.batch), learningSamples, 1 << 18);
     // An edge should take no more than an eighth of any band, as far as a few hundred megabytes allow.
-    const double wanted = std::max(least, std::min(8 * least, 0x1p21));
-    return std::min(most, std::max(usual, nextPowerOfTwo(Index(std::ceil(wanted)) + (wanted < 1))));
+    const double wanted = std::max({double(usual), least, std::min(8 * least, 0x1p21)});
+    return std::min(most, nextPowerOfTwo(Index(std::ceil(wanted))));
 }
 
 std::string obstacleToStreaming(const FilterJob& job, const FilterGeometry& geometry) {

@@ -132,7 +132,7 @@ TEST_F(LongSignals, ConvertKeepsEveryByte) {
 }
 
 TEST_F(LongSignals, ConvertPreparesSegmentBySegment) {
-    writeSamples("a.f64", {{4 * 1'000'000 + 1, 8}});
+    writeSamples("a.f64", {{4'000'001, 8}});
     ASSERT_EQ(
         shell("fx convert a.f64 --prepared --segment 4 --overlap 2 --window hann --precision single -o out.npy").status,
         0);

@@ -3,6 +3,9 @@
 #include "core/Text.h"
 #include "formats/Save.h"
 
+#include <hdf5.h>
+#include <sndfile.h>
+
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -88,6 +91,42 @@ TEST_F(StreamedSources, GiveUndecodedSamplesToSeveralThreads) {
     }
     EXPECT_THAT(numbers, ElementsAre(3, 4, 256, -1));
     EXPECT_FALSE(streamed(pathOf("a.cs16"), {{"slice", "::2"}}).data.source->stored());
+}
+
+TEST_F(StreamedSources, ReadWithinAndAcrossLargeCompressedChunks) {
+    constexpr hsize_t chunk = 1'100'000;
+    constexpr hsize_t length = 2 * chunk + 50;
+    std::vector<std::uint8_t> counts(length);
+    for (std::size_t i = 0; i < counts.size(); ++i)
+        counts[i] = i % 251;
+    const hid_t file = H5Fcreate(pathOf("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t space = H5Screate_simple(1, &length, nullptr);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(creation, 1, &chunk);
+    H5Pset_deflate(creation, 1);
+    const hid_t dataset = H5Dcreate2(file, "x", H5T_NATIVE_UINT8, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Dwrite(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, counts.data());
+    for (const hid_t id : {dataset, creation, space, file})
+        H5Idec_ref(id);
+
+    const Job job = streamed(pathOf("a.h5"));
+    for (const Index start : {5, 900, 1'099'999, 1'100'007, 2'200'048, 0})
+        EXPECT_THAT(numbersOf(job.data.source->read({{start}, {2}}, {})), ElementsAre(start % 251, (start + 1) % 251));
+}
+
+TEST_F(StreamedSources, ReachAnyPartOfSoundThatCannotSeek) {
+    SF_INFO info{0, 8000, 1, SF_FORMAT_WAV | SF_FORMAT_GSM610};
+    SNDFILE* file = sf_open(pathOf("a.wav").c_str(), SFM_WRITE, &info);
+    for (int i = 0; i < 9600; ++i) {
+        const double sample = std::sin(1e-4 * i * i) / 2;
+        sf_writef_double(file, &sample, 1);
+    }
+    sf_close(file);
+
+    const std::vector<double> all = numbersOf(loadFile(pathOf("a.wav")));
+    const Job job = streamed(pathOf("a.wav"));
+    for (const Index start : {5000, 5100, 9000, 17})
+        EXPECT_THAT(numbersOf(job.data.source->read({{start}, {100}}, {})), ElementsAreArray(&all[start], 100));
 }
 
 TEST_F(StreamedSources, StopAtValuesThatLoadingWouldMend) {
