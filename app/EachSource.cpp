@@ -2,6 +2,8 @@
 
 #include "ChosenArray.h"
 #include "CommandFiles.h"
+#include "LongWork.h"
+#include "fold/FoldPlan.h"
 #include "plan/Reference.h"
 
 #include <fmt/format.h>
@@ -11,14 +13,48 @@
 
 namespace fftx {
 
-Result ResultMaker::make(const Settings& settings, Json& summary) {
-    // An error plot is about the library, as timing is.
-    const bool showsError = std::ranges::count(settings.view.plots, PlotKind::Error) > 0;
-    const Job job = loadJob(showsError ? settings : m_pipelines.settled(settings), WorkingCopies::Spectrum, summary);
+ComputedResult ResultMaker::computed(const Settings& settings, Json& summary) {
+    const Job job = loadJob(settings, WorkingCopies::Spectrum, summary);
     Pipeline& pipeline = m_pipelines.suiting(job);
     if (job.device.backend == Backend::Auto)
         pipeline.tune(job, m_progress);
-    const auto [result, route] = computeResult(pipeline, job, settings.view.plots, m_progress);
+    return computeResult(pipeline, job, settings.view.plots, m_progress);
+}
+
+std::optional<ComputedResult> ResultMaker::folded(const Settings& settings, const FoldRequest& request, Json& summary) {
+    Loader loader;
+    const std::optional<Job> job =
+        settings.prepare.segment != 0 ? loader.streamedJob(settings, m_progress) : std::nullopt;
+    if (!job || !isWorthFolding(*job))
+        return std::nullopt;
+    LongWork work;
+    ComputedResult result = computeFold(m_pipelines.suiting(*job), *job, request, work.progress());
+    summary.update(nameChosenArray(loader.latestInfo(), settings.source));
+    return result;
+}
+
+/// Gaps are bridged where the data fits in memory. Otherwise the segments that they touch are left out.
+ComputedResult ResultMaker::foldedIfLong(Settings settings, const FoldRequest& request, Json& summary) {
+    try {
+        const std::optional<ComputedResult> result = folded(settings, request, summary);
+        return result ? *result : computed(settings, summary);
+    } catch (const NeedsResidentData&) {
+        try {
+            return computed(settings, summary);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::TooLarge || settings.source.gaps != GapRemedy::Auto)
+                throw;
+        }
+    }
+    settings.source.gaps = GapRemedy::Keep;
+    return folded(settings, request, summary).value();
+}
+
+Result ResultMaker::make(const Settings& given, Json& summary, const std::optional<FoldRequest>& folding) {
+    // An error plot is about the library, as timing is.
+    const bool showsError = std::ranges::count(given.view.plots, PlotKind::Error) > 0;
+    const Settings settings = showsError ? given : m_pipelines.settled(given);
+    const auto [result, route] = folding ? foldedIfLong(settings, *folding, summary) : computed(settings, summary);
     printWarnings(route.warnings);
     summary["shape"] = result.resolved.spec.inputShape();
     summary["device"] = route.device;
@@ -39,7 +75,10 @@ bool ResultMaker::check(const Result& result, Json& summary) {
     return error.pass;
 }
 
-bool hasInvalidBins(const Result& result) {
+bool hasInvalidBins(const Result& result, const Settings& settings) {
+    if (result.fold)
+        return std::ranges::min(result.fold->segments) == 0 ||
+               (result.fold->skippedSegments > 0 && settings.source.gaps == GapRemedy::Keep);
     std::vector<Slice> firstBins(result.output.rank());
     for (int axis : result.resolved.spec.axes)
         firstBins[axis].stop = 1;

@@ -2,6 +2,7 @@
 
 #include "Command.h"
 #include "UntimedPipelines.h"
+#include "fold/Fold.h"
 #include "formats/Load.h"
 #include "pipeline/ComputedResult.h"
 
@@ -12,20 +13,27 @@ namespace fftx {
 class ResultMaker {
 public:
     /// Transforms the source and fetches what its plots show, tuned if need be but not timed. Warnings go to stderr,
-    /// and into `summary` with the shape, device and library.
-    Result make(const Settings& settings, Json& summary);
+    /// and into `summary` with the shape, device and library. With `folding`, a file of many segments is folded as it
+    /// is read.
+    Result make(const Settings& given, Json& summary, const std::optional<FoldRequest>& folding = {});
     /// Compares the latest result with FFTW's, and adds the verdict to `summary`. Returns whether it passed.
     bool check(const Result& result, Json& summary);
 
     Pipeline& pipelineOf(const Result& result) const { return m_pipelines.suiting(result.job); }
 
 private:
+    ComputedResult computed(const Settings& settings, Json& summary);
+    /// Unset for data that is short, or must be in memory.
+    std::optional<ComputedResult> folded(const Settings& settings, const FoldRequest& request, Json& summary);
+    ComputedResult foldedIfLong(Settings settings, const FoldRequest& request, Json& summary);
+
     UntimedPipelines m_pipelines;
     Progress m_progress = consoleProgress();
 };
 
-/// True if the data held NaN or Inf, which reach every bin of their transform.
-bool hasInvalidBins(const Result& result);
+/// True if the data held NaN or Inf, which reach every bin of their transform. A fold leaves such segments out, and
+/// counts only if the settings ask to keep them, or nothing is left.
+bool hasInvalidBins(const Result& result, const Settings& settings);
 
 /// Handles one source, whose output path is empty if none was asked for. Returns an exit status.
 using SourceHandler = std::function<int(const Settings& settings, const std::string& outputPath, Json& summary)>;

@@ -146,8 +146,8 @@ int runPlot(const Invocation& invocation) {
         const Figure figure{maker.make(settings, summary), pin ? std::optional(pin->result) : std::nullopt,
                             settings.view, zoomOf(invocation.project)};
         addPlotWarnings(pinWarnings, summary);
-        const bool passes =
-            figure.result.difference.isNull() ? !hasInvalidBins(figure.result) : maker.check(figure.result, summary);
+        const bool passes = figure.result.difference.isNull() ? !hasInvalidBins(figure.result, settings)
+                                                              : maker.check(figure.result, summary);
         if (isBare) {
             const BareScale scale = saveBareSpectrum(path, figure);
             summary["unit"] = scale.unit;

@@ -1,13 +1,16 @@
 #include "Commands.h"
 #include "EachSource.h"
+#include "LongWork.h"
 #include "analysis/PeakWindow.h"
 #include "analysis/Units.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "fold/Fold.h"
 #include "formats/Save.h"
 #include "formats/SpectrumTable.h"
 #include "paint/ShownLevels.h"
+#include "pipeline/SegmentLevels.h"
 #include "products/ChannelUnits.h"
 #include "scene/Scene.h"
 #include "signal/Windows.h"
@@ -30,6 +33,23 @@ void saveLevelsAsNpy(const std::string& path, const Result& result, const LevelO
     saveNpy(path, levels.viewed(layout));
 }
 
+/// Every segment of a result that was folded, in a second pass.
+void saveWholeSpectrogram(const std::string& path, bool isCsv, const Result& result, const LevelOptions& options,
+                          bool shift, Pipeline& pipeline) {
+    LongWork work;
+    const TransformSpec& spec = result.resolved.spec;
+    const BlockProducer pieces = [&](const BlockVisitor& visit) {
+        const auto visitShifted = [&](const Shape& corner, const Array& levels) {
+            visit(corner, shift && !isCsv ? shiftedOutput(levels, spec) : levels);
+        };
+        forEachSegmentLevels(pipeline, result, options, visitShifted, work.progress());
+    };
+    if (isCsv)
+        saveSpectrumCsv(path, result, options, pieces);
+    else
+        saveNpy(path, spec.outputShape(), Order::C, pieces);
+}
+
 /// Names the channel or batch member that a peak belongs to; empty if there is only one.
 std::string batchLabelOfPeak(const Result& result, const MeasuredPeak& peak) {
     const ResolvedJob& job = result.resolved;
@@ -41,7 +61,9 @@ std::string batchLabelOfPeak(const Result& result, const MeasuredPeak& peak) {
     return label;
 }
 
-void summariseSpectrum(const Result& result, Scale scale, const std::vector<MeasuredPeak>& peaks, Json& summary) {
+void summariseSpectrum(const Result& result, const LevelOptions& options, const std::vector<MeasuredPeak>& peaks,
+                       Json& summary) {
+    const Scale scale = options.scale;
     const ResolvedJob& job = result.resolved;
     const std::vector<int> axes = frequencyAxes(result);
     summary["scale"] = nameOf(scale);
@@ -52,6 +74,10 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
         summary["component_units"].push_back(job.outputAxes[axes[i]].unit);
     summary["one_sided"] = job.spec.kind == Kind::R2C;
     summary["segments"] = averagedSegments(result);
+    if (job.segmentAxis >= 0)
+        summary["average"] = nameOf(options.average);
+    if (result.fold && result.fold->skippedSegments > 0)
+        summary["skipped_segments"] = result.fold->skippedSegments;
     summary["peak_window"] = formatWindow(usesOwnPeakWindow(result) ? peakWindow : result.job.prepare.window);
     if (const auto& sampling = result.job.data.sampling)
         summary["gaps"] = sampling->method;
@@ -81,14 +107,15 @@ void summariseSpectrum(const Result& result, Scale scale, const std::vector<Meas
     }
 }
 
-void printSpectrum(const Result& result, Scale scale, const std::vector<MeasuredPeak>& peaks) {
+void printSpectrum(const Result& result, const LevelOptions& options, const std::vector<MeasuredPeak>& peaks) {
+    const Scale scale = options.scale;
     const ResolvedJob& job = result.resolved;
     const std::vector<int> axes = frequencyAxes(result);
     const Axis& last = job.outputAxes[axes.back()];
     std::string title = fmt::format("{}: {}, {}", result.job.data.name, levelName(scale),
                                     job.spec.kind == Kind::R2C ? "one-sided" : "two-sided");
     if (job.segmentAxis >= 0)
-        title += fmt::format(", mean of {} segments", averagedSegments(result));
+        title += ", " + describeAverage(result, options.average);
     if (axes.size() == 1)
         title += fmt::format(", RBW {}", formatQuantity(resolutionBandwidth(result, axes[0]), last.unit, 4));
     if (const auto& sampling = result.job.data.sampling)
@@ -113,7 +140,7 @@ void printSpectrum(const Result& result, Scale scale, const std::vector<Measured
 ViewSettings spectrumView(const Invocation& invocation) {
     Settings settings = invocation.settings;
     settings.view.peaks = settings.view.peaks > 0 ? settings.view.peaks : 5;
-    for (const char* name : {"scale", "peaks", "centre"}) {
+    for (const char* name : {"scale", "average", "peaks", "centre"}) {
         if (invocation.has(name))
             settingField(name).set(settings, invocation.option(name));
     }
@@ -147,23 +174,31 @@ int runSpectrum(const Invocation& invocation) {
     if (invocation.has("spectrogram") && invocation.settings.prepare.segment == 0)
         throw Error(ErrorCode::Usage, "A spectrogram needs segments.", "Add, say, --segment 1024.");
 
+    if (invocation.has("average") && invocation.settings.prepare.segment == 0)
+        throw Error(ErrorCode::Usage, "--average needs segments.", "Add, say, --segment 1024.");
+
     ResultMaker maker;
     return forEachSource(invocation, [&](Settings settings, const std::string& path, Json& summary) {
         settings.view = {}; // A project's plots would have their arrays fetched.
-        const Result result = withCentreFrequency(maker.make(settings, summary), view.centreFrequency);
+        const Result result = withCentreFrequency(
+            maker.make(settings, summary, FoldRequest{.findsPeaks = view.peaks > 0}), view.centreFrequency);
         const Figure figure{result, {}, view};
-        const LevelOptions options{view.scale.value_or(Scale::Amplitude), levelPlotOf(figure) != PlotKind::Spectrogram};
+        const LevelOptions options{view.scale.value_or(Scale::Amplitude), levelPlotOf(figure) != PlotKind::Spectrogram,
+                                   true, view.average};
         const std::vector<MeasuredPeak> peaks = rankedPeaks(result, options, view.peaks, chosenPositions(figure));
-        if (ending.ends_with(".csv") && showsDerivedLevels(figure))
+        if (result.fold && !options.averaged && !path.empty())
+            saveWholeSpectrogram(path, ending.ends_with(".csv"), result, options, settings.shiftOutput,
+                                 maker.pipelineOf(result));
+        else if (ending.ends_with(".csv") && !result.fold && showsDerivedLevels(figure))
             saveShownLevels(path, figure);
         else if (ending.ends_with(".csv"))
             saveSpectrumCsv(path, result, options);
         else if (!path.empty())
             saveLevelsAsNpy(path, result, options, settings.shiftOutput);
-        summariseSpectrum(result, options.scale, peaks, summary);
+        summariseSpectrum(result, options, peaks, summary);
         if (!invocation.json)
-            printSpectrum(result, options.scale, peaks);
-        return hasInvalidBins(result) ? ExitInaccurate : ExitDone;
+            printSpectrum(result, options, peaks);
+        return hasInvalidBins(result, settings) ? ExitInaccurate : ExitDone;
     });
 }
 
@@ -177,9 +212,10 @@ Command spectrumCommand() {
         .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
         .options = {{"output", "FILE", "Every bin, as .csv or .npy; {name} stands for each input's name", 'o'},
                     {"scale", "amplitude|rms|power|psd|raw", "What a level means; a project's, or else amplitude"},
+                    {"average", "mean|max", settingField("average").help},
                     {"peaks", "COUNT", "How many of the strongest peaks to report; a project's number, or else 5"},
                     {"centre", "FREQUENCY", settingField("centre").help},
-                    {"spectrogram", "", "Save each segment's levels instead of their mean"}},
+                    {"spectrogram", "", "Save each segment's levels instead of their average"}},
         .run = runSpectrum};
 }
 

@@ -26,7 +26,7 @@ target_include_directories(fftx_internal INTERFACE .)
 target_link_libraries(fftx_internal INTERFACE fftx_engine fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(fftx_internal INTERFACE FFTX_VERSION="${PROJECT_VERSION}")
 
-foreach(layer core signal analysis compute backends plan filter settings jobs products pipeline)
+foreach(layer core signal analysis compute backends plan filter settings jobs fold products pipeline)
   add_subdirectory(${layer})
 endforeach()
 

@@ -4,6 +4,7 @@ target_sources(fftx_engine PRIVATE
   ContinuousSpectrum.cpp
   Frame.cpp
   FrameCache.cpp
+  HalfBinCurve.cpp
   LeastSquares.cpp
   Levels.cpp
   PeakBins.cpp

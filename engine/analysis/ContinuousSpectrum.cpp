@@ -26,6 +26,10 @@ ContinuousSpectrum::ContinuousSpectrum(const Spectra& spectra, std::span<const P
                                        const Shape& centre)
     : m_shapes(shapes), m_lengths(spectra.lengths), m_centre(centre),
       m_taps(interpolationTaps(spectra, shapes[0].isTapered())), m_segments(spectra.segments()) {
+    if (!spectra.halfBins.isNull()) {
+        m_curve.emplace(std::span(&spectra.halfBins.at<double>({member, 0}), 2 * m_lengths[0]), centre[0]);
+        return;
+    }
     std::vector<Spectra::Cell> cells;
     Shape tap(m_taps.size());
     Shape bin = centre;
@@ -94,6 +98,8 @@ double ContinuousSpectrum::powerOn(const Values& lines, const Kernel& kernel) co
 
 std::optional<double> ContinuousSpectrum::topOn(const Values& lines, std::size_t axis) const {
     const auto powerAt = [&](double place) {
+        if (m_curve)
+            return m_curve->powerAt(place);
         const Kernel kernel = kernelAt(axis, place);
         return powerOn(lines, kernel) / kernel.share;
     };
@@ -139,6 +145,8 @@ std::optional<std::vector<double>> ContinuousSpectrum::top() const {
 }
 
 double ContinuousSpectrum::levelAt(const std::vector<double>& place) const {
+    if (m_curve)
+        return std::sqrt(m_curve->powerAt(place[0]));
     const Kernel kernel = kernelAt(0, place[0]);
     return std::sqrt(powerOn(linesThrough(place, 0), kernel)) / kernel.share;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/HalfBinCurve.h"
 #include "analysis/PeakShape.h"
 #include "analysis/Spectra.h"
 
@@ -38,6 +39,8 @@ private:
     Index m_segments;
     /// Shape (segments, taps...).
     Values m_patch;
+    /// In place of the patch, for spectra without phases.
+    std::optional<HalfBinCurve> m_curve;
 };
 
 } // namespace fftx

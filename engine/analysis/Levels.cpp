@@ -57,6 +57,18 @@ void readRootMeanSquare(SectionLine& line, Span span, int axis, Index count, std
                            [&](double sum) { return std::sqrt(sum / static_cast<double>(count)); });
 }
 
+/// NaN spoils a maximum as it does a mean.
+void readMaximum(SectionLine& line, Span span, int axis, Index count, std::vector<double>& values) {
+    std::vector<double> maxima(span.size());
+    for (Index position = 0; position < count; ++position) {
+        line.moveTo(axis, position);
+        line.read(Quantity::Magnitude, span, values.data());
+        for (Index i = 0; i < span.size(); ++i)
+            maxima[i] = values[i] > maxima[i] || std::isnan(values[i]) ? values[i] : maxima[i];
+    }
+    std::ranges::copy(maxima, values.begin());
+}
+
 } // namespace
 
 Array computeLevels(const Array& spectrum, const LevelRule& rule) {
@@ -68,10 +80,13 @@ Array computeLevels(const Array& spectrum, const LevelRule& rule) {
     const Index stride = levels.layout().strides[along];
 
     forEachLinePiece(spectrum, shape, along, [&](SectionLine& line, const Shape& start, Span span, auto& magnitudes) {
-        if (rule.averagedAxis >= 0)
-            readRootMeanSquare(line, span, rule.averagedAxis, spectrum.shape()[rule.averagedAxis], magnitudes);
-        else
+        const Index count = rule.averagedAxis >= 0 ? spectrum.shape()[rule.averagedAxis] : 1;
+        if (count == 1)
             line.read(Quantity::Magnitude, span, magnitudes.data());
+        else if (rule.average == Average::Max)
+            readMaximum(line, span, rule.averagedAxis, count, magnitudes);
+        else
+            readRootMeanSquare(line, span, rule.averagedAxis, count, magnitudes);
         double* const target = &levels.at<double>(start);
         for (Index i = 0; i < span.size(); ++i) {
             const Index bin = rule.foldedAxis < 0 ? 0 : start[rule.foldedAxis] + (rule.foldedAxis == along ? i : 0);

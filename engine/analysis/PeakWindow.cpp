@@ -92,7 +92,7 @@ Spectra throughPeakWindow(const Spectra& plain) {
     Spectra windowed = plain;
     const std::vector<double> taps = peakWindowTaps();
     for (std::size_t axis = 0; axis < plain.lengths.size(); ++axis) {
-        if (plain.lengths[axis] < 16)
+        if (plain.lengths[axis] < shortestForPeakWindow)
             continue;
         windowed.bins = convolvedAlong(windowed, axis, taps);
         windowed.windowBins[axis].assign(taps.begin() + 3, taps.end());
@@ -101,6 +101,14 @@ Spectra throughPeakWindow(const Spectra& plain) {
     if (windowed.bins.isSameView(plain.bins))
         windowed.bins = plain.bins.copy(DType::Complex128);
     return windowed;
+}
+
+Spectra spectraToSearch(const Spectra& spectra, bool usesOwnWindow) {
+    Spectra searched = usesOwnWindow ? throughPeakWindow(spectra) : spectra;
+    if (!usesOwnWindow)
+        searched.bins = spectra.bins.copy(DType::Complex128);
+    removeOffset(searched, leastOffsetShare(usesOwnWindow));
+    return searched;
 }
 
 } // namespace fftx

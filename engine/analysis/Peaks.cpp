@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 namespace fftx {
@@ -190,13 +191,6 @@ void separateCloseTones(const Spectra& plain, std::vector<Peak>& peaks) {
     peaks.insert(peaks.end(), fitted.begin(), fitted.end());
 }
 
-std::vector<Peak> peaksThroughNamedWindow(const Spectra& spectra, const PeakSearch& search) {
-    Spectra centred = spectra;
-    centred.bins = spectra.bins.copy(DType::Complex128);
-    removeOffset(centred, 0.3);
-    return TopFinder(centred, spectra, search).find();
-}
-
 /// Whether a trace rises above this top on one side before it has fallen by 2 dB, as where noise ripples a broad peak.
 bool isRipple(const Spectra& spectra, const Peak& peak) {
     const Index bin = std::llround(peak.place[0]);
@@ -210,14 +204,14 @@ bool isRipple(const Spectra& spectra, const Peak& peak) {
     });
 }
 
-std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& search) {
+std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const std::function<Spectra()>& searched,
+                                        const PeakSearch& search) {
     const std::vector<PeakBin> strongest = strongestPeakBins(plain, search.count, search.floor);
     if (std::vector<Peak> exact = wholeCyclePeaks(plain, strongest); !exact.empty())
         return exact;
-    Spectra windowed = throughPeakWindow(plain);
-    removeOffset(windowed, 0);
+    const Spectra windowed = searched();
     std::vector<Peak> peaks = TopFinder(windowed, plain, search).find();
-    if (plain.lengths.size() == 1 && plain.lengths[0] >= 16 && plain.segments() == 1) {
+    if (plain.lengths.size() == 1 && plain.lengths[0] >= shortestForPeakWindow && plain.isOneRecord()) {
         std::erase_if(peaks, [&](const Peak& peak) { return isRipple(windowed, peak); });
         separateCloseTones(plain, peaks);
         addTransients(plain, windowed, strongest, search, peaks);
@@ -229,16 +223,27 @@ std::vector<Peak> peaksThroughOwnWindow(const Spectra& plain, const PeakSearch& 
     return peaks;
 }
 
-} // namespace
-
-std::vector<Peak> findPeaks(const Spectra& spectra, const PeakSearch& search) {
+std::vector<Peak> strongestPeaks(const Spectra& spectra, const std::function<Spectra()>& searched,
+                                 const PeakSearch& search) {
     if (search.count <= 0)
         return {};
-    std::vector<Peak> peaks =
-        search.usesOwnWindow ? peaksThroughOwnWindow(spectra, search) : peaksThroughNamedWindow(spectra, search);
+    std::vector<Peak> peaks = search.usesOwnWindow ? peaksThroughOwnWindow(spectra, searched, search)
+                                                   : TopFinder(searched(), spectra, search).find();
     std::ranges::stable_sort(peaks, std::greater(), &Peak::level);
     peaks.resize(std::min<std::size_t>(peaks.size(), search.count));
     return peaks;
+}
+
+} // namespace
+
+std::vector<Peak> findPeaks(const Spectra& spectra, const PeakSearch& search) {
+    return strongestPeaks(
+        spectra, [&] { return spectraToSearch(spectra, search.usesOwnWindow); }, search);
+}
+
+std::vector<Peak> findPeaks(const Spectra& spectra, const Spectra& searched, const PeakSearch& search) {
+    return strongestPeaks(
+        spectra, [&] { return searched; }, search);
 }
 
 double continuousLevel(const Spectra& spectra, const Peak& peak) {

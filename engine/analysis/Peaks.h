@@ -27,6 +27,8 @@ struct Peak {
 /// The highest tops of the continuous spectrum, strongest first. DC and the skirts of stronger peaks are left out, and
 /// a peak and its twin count once.
 std::vector<Peak> findPeaks(const Spectra& spectra, const PeakSearch& search);
+/// The same with spectraToSearch() already made.
+std::vector<Peak> findPeaks(const Spectra& spectra, const Spectra& searched, const PeakSearch& search);
 
 /// The level of the continuous spectrum at a peak's place.
 double continuousLevel(const Spectra& spectra, const Peak& peak);

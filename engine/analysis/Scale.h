@@ -15,4 +15,10 @@ constexpr bool isPowerScale(Scale scale) {
     return scale == Scale::Power || scale == Scale::Psd;
 }
 
+/// What the levels of a signal's segments are combined into.
+enum class Average { Mean, Max };
+constexpr auto enumNames(Average) {
+    return nameList("mean", "max");
+}
+
 } // namespace fftx

@@ -20,9 +20,13 @@ struct Spectra {
     /// For each axis, the bins 0 to length / 2 of its window's own spectrum, with a top of 1, as far as they hold
     /// anything. They are real, as the window is symmetric.
     std::vector<std::vector<double>> windowBins;
+    /// Set where `bins` are only the levels of many segments of a trace, whose phases are gone. It is float64 of shape
+    /// (members, 2 * length), with their levels at every half bin.
+    Array halfBins;
 
     Index members() const { return bins.shape()[0]; }
     Index segments() const { return bins.shape()[1]; }
+    bool isOneRecord() const { return segments() == 1 && halfBins.isNull(); }
     Index binCount() const { return bins.shape()[2]; }
     std::complex<double>* binsOf(Index member, Index segment) const {
         return bins.data<std::complex<double>>() + (member * segments() + segment) * binCount();

@@ -3,6 +3,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
+#include "fold/Fold.h"
 #include "pipeline/StreamedFilter.h"
 #include "plan/Reference.h"
 #include "products/Measurement.h"
@@ -105,7 +106,8 @@ std::string levelsInWords(const Settings& settings, const ResolvedJob& job) {
     if (scale != Scale::Raw && settings.prepare.window.kind != WindowKind::None)
         steps.emplace_back("corrected for the window");
     if (job.segmentAxis >= 0 && (shows(PlotKind::Magnitude) || !shows(PlotKind::Spectrogram)))
-        steps.emplace_back("averaged in power over the segments (Welch's method)");
+        steps.emplace_back(view.average == Average::Max ? "held at the maximum of each bin over the segments"
+                                                        : "averaged in power over the segments (Welch's method)");
     if (view.sumAxis)
         steps.push_back(fmt::format("summed along axis {}", *view.sumAxis));
 
@@ -251,7 +253,7 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
     if (!spec.code.post.empty())
         text += " The result was processed by custom code.";
     text += levelsInWords(settings, result.resolved);
-    if (hasEmptySegments(result))
+    if (hasEmptySegments(result) || (result.fold && result.fold->skippedSegments > 0))
         text += " Segments that lay in a gap were left out.";
     if (settings.view.peaks > 0 && spec.direction == Direction::Forward)
         text += usesOwnPeakWindow(result) ? " Peaks were measured through a Blackman-Harris window, close ones by "

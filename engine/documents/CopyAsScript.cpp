@@ -100,10 +100,10 @@ std::string scriptBridgedInput(const Settings& settings, const Result& result, c
 /// Repeats countsFromFirst(), whose work shows as a first count of zero.
 std::string scriptCounts(const Result& result) {
     const ResolvedJob& job = result.resolved;
-    if (result.job.prepare.detrend == Detrend::None || job.source.dtype() != DType::Int64 ||
+    if (result.job.prepare.detrend == Detrend::None || job.source.dtype() != DType::Int64 || job.source.isUnread() ||
         job.source.value(Shape(job.spec.shape.size())) != 0.0)
         return {};
-    std::vector<std::string> first(result.job.data.values.shape().size(), ":");
+    std::vector<std::string> first(result.job.data.shape().size(), ":");
     for (const int axis : job.spec.axes)
         first[job.segmentAxis < 0 ? axis : job.segmentAxis] = ":1";
     return fmt::format("x = (x - x[{}]).astype(np.int64)  # Large counts would not survive as floats.\n",
@@ -124,8 +124,7 @@ std::string scriptSelection(const PrepareSettings& prepare, const Result& result
         script += fmt::format("x = x[{}]\n", fmt::join(slices, ", "));
     }
     script += scriptCounts(result);
-    script +=
-        fmt::format("x = x.astype(np.{})\n", isComplex(result.job.data.values.dtype()) ? "complex128" : "float64");
+    script += fmt::format("x = x.astype(np.{})\n", isComplex(result.job.data.dtype()) ? "complex128" : "float64");
 
     if (const int axis = result.resolved.segmentAxis; axis >= 0)
         script += fmt::format("starts = np.arange(0, x.shape[{0}] - {1} + 1, {2})\n"
@@ -240,8 +239,9 @@ std::string scriptLevels(const ViewSettings& view, const Result& result) {
                               marks.size(), pythonTuple(empty), pythonTuple(marks.shape()));
     }
     if (job.segmentAxis >= 0)
-        script += fmt::format("spectrogram = {}\npower = np.{}mean(power, axis={})  # Welch's method.\n", level,
-                              hasEmptySegments(result) ? "nan" : "", job.segmentAxis);
+        script += fmt::format("spectrogram = {}\npower = np.{}{}(power, axis={})  # {}.\n", level,
+                              hasEmptySegments(result) ? "nan" : "", nameOf(view.average), job.segmentAxis,
+                              view.average == Average::Max ? "Max-hold" : "Welch's method");
     script += fmt::format("levels = {}\nlevel_units = {}\n", level, pythonTuple(units));
     if (!view.linear)
         script += "with np.errstate(divide=\"ignore\"):\n    decibels = 10 * np.log10(power)\n";

@@ -3,6 +3,7 @@
 #include "analysis/Units.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "fold/Fold.h"
 #include "formats/CsvText.h"
 #include "formats/Save.h"
 #include "products/ChannelUnits.h"
@@ -21,8 +22,11 @@ class SpectrumCsv {
 public:
     SpectrumCsv(const Result& result, const LevelOptions& options)
         : m_result(result), m_job(result.resolved), m_scale(options.scale), m_channelAxis(channelAxisOf(result)),
-          m_foldedAxis(options.oneSided ? halvedAxis(m_job.spec) : -1), m_levels(measuredLevels(result, options)),
-          m_rows(m_levels.shape()), m_columns(m_rows.size(), 1) {
+          m_foldedAxis(options.oneSided ? halvedAxis(m_job.spec) : -1), m_stored(m_job.spec.outputShape()),
+          m_columns(m_stored.size(), 1) {
+        if (m_job.segmentAxis >= 0 && options.averaged)
+            m_stored[m_job.segmentAxis] = 1;
+        m_rows = m_stored;
         for (const std::string& unit : channelUnitsOf(result))
             m_units.push_back(levelUnit(result, m_scale, unit));
         for (int axis : m_job.spec.axes)
@@ -30,43 +34,50 @@ public:
         const bool isSpectrogram = m_job.segmentAxis >= 0 && !options.averaged;
         const int first = m_job.spec.axes.front();
         if (m_job.spec.axes.size() == 1 && !isSpectrogram &&
-            m_levels.size() / m_levels.shape()[first] <= mostSpectrumColumns) {
+            elementCount(m_stored) / m_stored[first] <= mostSpectrumColumns) {
             std::swap(m_rows, m_columns);
             std::swap(m_rows[first], m_columns[first]);
         }
-        for (int axis = 0; axis < m_levels.rank(); ++axis) {
+        for (int axis = 0; axis < std::ssize(m_rows); ++axis) {
             if (m_rows[axis] > 1 || isTransformed(m_job.spec, axis))
                 m_rowAxes.push_back(axis);
         }
     }
 
-    void write(QIODevice& file) const {
-        std::string text = header();
+    /// The rows of the levels that start at `corner`, after the header if they are the first.
+    void write(QIODevice& file, const Array& piece, const Shape& corner) const {
+        std::string text = corner == Shape(corner.size()) ? header() : "";
+        Shape rows = m_rows;
+        for (int axis : m_rowAxes)
+            rows[axis] = isTransformed(m_job.spec, axis) ? rows[axis] : piece.shape()[axis];
         Shape row(m_rows.size());
         Shape column(m_rows.size());
         Shape index = row;
         do {
             for (int axis : m_rowAxes)
-                index[axis] = appendCoordinate(text, axis, row[axis]);
-            const double* const levels = &m_levels.at<double>(stored(index));
+                index[axis] = appendCoordinate(text, axis, corner[axis] + row[axis]) - corner[axis];
+            const double* const levels = &piece.at<double>(stored(index));
             do {
-                fmt::format_to(std::back_inserter(text), "{},", levels[m_levels.layout().offsetOf(column)]);
+                fmt::format_to(std::back_inserter(text), "{},",
+                               levels[piece.layout().offsetOf(column) - piece.layout().offset]);
             } while (advance(column, m_columns));
             if (hasUnitColumn())
-                text += csvText(m_units[row[m_channelAxis]]) + ',';
+                text += csvText(m_units[corner[m_channelAxis] + row[m_channelAxis]]) + ',';
             text.back() = '\n';
             if (text.size() > 1 << 20) {
                 file.write(text.data(), std::ssize(text));
                 text.clear();
             }
-        } while (advance(row, m_rows));
-        file.write(text.data(), std::ssize(text));
+        } while (advance(row, rows));
+        // Any failure so far shows here, and spares the pieces that are still to come.
+        if (file.write(text.data(), std::ssize(text)) < 0)
+            throw Error(ErrorCode::Output, "The levels cannot be written.");
     }
 
 private:
     /// A bin in the half that r2c leaves out has the level of its mirror image.
     Shape stored(Shape index) const {
-        if (const int halved = halvedAxis(m_job.spec); halved >= 0 && index[halved] >= m_levels.shape()[halved]) {
+        if (const int halved = halvedAxis(m_job.spec); halved >= 0 && index[halved] >= m_stored[halved]) {
             for (int axis : m_job.spec.axes)
                 index[axis] = (m_job.spec.shape[axis] - index[axis]) % m_job.spec.shape[axis];
         }
@@ -122,8 +133,8 @@ private:
     int m_channelAxis;
     /// The axis that is written one-sided, or -1.
     int m_foldedAxis;
-    Array m_levels;
-    /// The levels' shape, split between the table's rows and its columns.
+    /// The levels' shape, and the same split between the table's rows and its columns.
+    Shape m_stored;
     Shape m_rows;
     Shape m_columns;
     std::vector<int> m_rowAxes;
@@ -134,8 +145,25 @@ private:
 } // namespace
 
 void saveSpectrumCsv(const std::string& path, const Result& result, const LevelOptions& options) {
+    Result shown = result;
+    const Array levels = measuredLevels(result, options);
+    if (const int axis = result.resolved.segmentAxis; result.fold && !options.averaged) {
+        shown.resolved.spec.shape[axis] = levels.shape()[axis];
+        shown.resolved.outputAxes[axis] = result.fold->columnAxis(result.resolved);
+    }
+    saveSpectrumCsv(path, shown, options, asOneBlock(levels));
+}
+
+void saveSpectrumCsv(const std::string& path, const Result& result, const LevelOptions& options,
+                     const BlockProducer& pieces) {
     const SpectrumCsv table(result, options);
-    writeAtomically(path, [&](QIODevice& file) { table.write(file); });
+    constexpr double fewestBytesInARow = 6;
+    if (!options.averaged)
+        requireRoomOnDisk(path,
+                          fewestBytesInARow * static_cast<double>(elementCount(result.resolved.spec.outputShape())));
+    writeAtomically(path, [&](QIODevice& file) {
+        pieces([&](const Shape& corner, const Array& levels) { table.write(file, levels, corner); });
+    });
 }
 
 } // namespace fftx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Source.h"
 #include "products/Measurement.h"
 
 namespace fftx {
@@ -8,5 +9,9 @@ namespace fftx {
 /// One-dimensional spectra get a column for each channel or batch member. Anything else, spectrograms included, gets a
 /// row for each bin, with a column for each axis.
 void saveSpectrumCsv(const std::string& path, const Result& result, const LevelOptions& options);
+/// The same with levels that are made as they are written, in pieces of whole spectra that follow each other in C
+/// order.
+void saveSpectrumCsv(const std::string& path, const Result& result, const LevelOptions& options,
+                     const BlockProducer& pieces);
 
 } // namespace fftx

@@ -4,6 +4,8 @@
 
 namespace fftx {
 
+struct Fold;
+
 /// A transform with its meaning: what plots and measurements are made from. Cheap to copy.
 struct Result {
     /// The data and the settings that were run.
@@ -15,6 +17,8 @@ struct Result {
     Array difference;
     /// The library whose error `difference` is.
     std::optional<Backend> differing;
+    /// Set in place of `output` where the segments were folded as they were read.
+    std::shared_ptr<const Fold> fold;
 };
 
 } // namespace fftx

@@ -5,8 +5,11 @@ target_sources(fftx_steering PRIVATE
   FilterOperands.cpp
   FilterSession.cpp
   FilterStages.cpp
+  FoldCalls.cpp
+  FoldSession.cpp
   Hardware.cpp
   LocalPipeline.cpp
   Measuring.cpp
   Pipeline.cpp
+  SegmentLevels.cpp
   StreamedFilter.cpp)

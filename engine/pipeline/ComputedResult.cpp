@@ -1,5 +1,7 @@
 #include "pipeline/ComputedResult.h"
 
+#include "pipeline/FoldCalls.h"
+
 #include <algorithm>
 
 namespace fftx {
@@ -16,6 +18,12 @@ ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vect
         result.difference = pipeline.fetch(job, Stage::Difference, progress);
     result.differing = route.backend;
     return {result, route};
+}
+
+ComputedResult computeFold(Pipeline& pipeline, const Job& job, const FoldRequest& request, const Progress& progress) {
+    const FoldAnswer answer = pipeline.fold(job, request, {}, progress);
+    return {{.job = job, .resolved = resolveJob(job, answer.route.precision != Precision::Single), .fold = answer.fold},
+            answer.route};
 }
 
 } // namespace fftx

@@ -15,4 +15,9 @@ struct ComputedResult {
 ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
                              const Progress& progress = {});
 
+struct FoldRequest;
+/// The same with a fold in place of the output.
+ComputedResult computeFold(Pipeline& pipeline, const Job& job, const FoldRequest& request,
+                           const Progress& progress = {});
+
 } // namespace fftx

@@ -73,7 +73,8 @@ void withFallback(const Assignment& assignment, Purpose purpose, Hardware& hardw
         const Assignment next =
             rank == 0 ? assignment : movedTo(assignment, assignment.alternatives[rank - 1], hardware, problems);
         const std::string subject =
-            fmt::format("{} | {} | {}", purpose == Purpose::Filter, keyOf(*next.executor.library), keyOf(next.request));
+            fmt::format("{}{} | {} | {}", purpose == Purpose::Fold ? "fold " : "", purpose == Purpose::Filter,
+                        keyOf(*next.executor.library), keyOf(next.request));
         const std::string knownProblem = verdictOn(device, subject).value_or(TrialVerdict{}).problem;
         if (!knownProblem.empty() && rank < assignment.alternatives.size()) {
             problems.push_back(knownProblem);

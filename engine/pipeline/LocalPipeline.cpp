@@ -5,6 +5,7 @@
 #include "jobs/Preparation.h"
 #include "pipeline/Fallback.h"
 #include "pipeline/FilterSession.h"
+#include "pipeline/FoldSession.h"
 #include "pipeline/Pipeline.h"
 #include "plan/DiskCache.h"
 #include "plan/FftwTiming.h"
@@ -140,6 +141,15 @@ public:
         return m_filter.answer(job, query, progress);
     }
 
+    FoldAnswer fold(const Job& job, const FoldRequest& request, const FoldListener& listener,
+                    const Progress& progress) override {
+        return m_folds.fold(job, request, listener, progress);
+    }
+
+    OpenFold openFold(const Job& job, const FoldRequest& request, DType number, const Progress& progress) override {
+        return m_folds.open(job, request, number, progress);
+    }
+
 private:
     Frame frameOfStage(const product::Transformed& asked, const std::optional<FrameRequest>& request,
                        const Progress& progress) {
@@ -272,6 +282,7 @@ private:
 
     Hardware m_hardware;
     FilterSession m_filter{m_hardware};
+    FoldSession m_folds{m_hardware};
     Tuned m_tuned;
     Preparer m_preparer;
     Assignment m_current;

@@ -7,6 +7,12 @@
 
 namespace fftx {
 
+// See pipeline/FoldCalls.h.
+struct Fold;
+struct FoldAnswer;
+struct FoldRequest;
+struct OpenFold;
+
 struct Answers {
     /// One for each question.
     std::vector<Frame> frames;
@@ -49,6 +55,16 @@ public:
     /// A filter's report, its whole result and its timings. A new mask reruns only the product and the inverse. Unless
     /// a pipeline overrides it, it throws ErrorCode::Unsupported.
     virtual FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress = {});
+
+    /// Folds the segments of a signal of any length, or of the range that the job's slice takes. Nothing is cached but
+    /// the plans. `listener` gets snapshots meanwhile, as for foldJob().
+    virtual FoldAnswer fold(const Job& job, const FoldRequest& request,
+                            const std::function<void(const std::shared_ptr<const Fold>&)>& listener = {},
+                            const Progress& progress = {});
+    /// For a signal that the caller reads itself, whose numbers have this type. The job's data gives only a type and a
+    /// shape, as for planFold(). Using the reducer counts as a call: it needs this pipeline, and stops with `progress`.
+    /// Unless a pipeline overrides it, it throws ErrorCode::Unsupported.
+    virtual OpenFold openFold(const Job& job, const FoldRequest& request, DType number, const Progress& progress = {});
 };
 
 /// The pipeline in this process. A job on Backend::Fftw without custom code never loads an OpenCL driver.

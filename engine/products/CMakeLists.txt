@@ -1,5 +1,6 @@
 target_sources(fftx_steering PRIVATE
   ChannelUnits.cpp
+  HalfBinSpectra.cpp
   LevelKinds.cpp
   Measurement.cpp
   PartialSum.cpp

@@ -5,8 +5,11 @@
 #include "core/Layouts.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
+#include "fold/Fold.h"
 #include "products/ChannelUnits.h"
 #include "signal/Windows.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -124,7 +127,8 @@ LevelRule levelRule(const Result& result, const LevelOptions& options) {
     const TransformSpec& spec = result.resolved.spec;
     LevelRule rule{.gain = twoSidedGain(result, options.scale, result.job.prepare.window),
                    .squared = isPowerScale(options.scale),
-                   .averagedAxis = options.averaged ? result.resolved.segmentAxis : -1};
+                   .averagedAxis = options.averaged ? result.resolved.segmentAxis : -1,
+                   .average = options.average};
     if (spec.kind == Kind::R2C) {
         rule.foldedAxis = halvedAxis(spec);
         rule.fullLength = spec.shape[rule.foldedAxis];
@@ -138,6 +142,8 @@ bool hasEmptySegments(const Result& result) {
 }
 
 Index averagedSegments(const Result& result) {
+    if (result.fold)
+        return std::ranges::min(result.fold->segments);
     const int axis = result.resolved.segmentAxis;
     Index fewest = axis < 0 ? 1 : result.resolved.spec.shape[axis];
     forEachSignalWithGaps(result, [&](const Shape&, const std::vector<bool>& areEmpty) {
@@ -146,12 +152,17 @@ Index averagedSegments(const Result& result) {
     return fewest;
 }
 
-Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage) {
+std::string describeAverage(const Result& result, Average average) {
+    return fmt::format("{} of {} segments", average == Average::Max ? "maximum" : "mean", averagedSegments(result));
+}
+
+Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage, Average average) {
     Array output = hasEmptySegments(result) ? bins.copy(DType::Complex128) : bins;
     const int axis = result.resolved.segmentAxis;
     forEachSignalWithGaps(result, [&](Shape bin, const std::vector<bool>& areEmpty) {
         const auto kept = static_cast<double>(std::count(areEmpty.begin(), areEmpty.end(), false));
-        const double gain = forAverage ? std::sqrt(static_cast<double>(areEmpty.size()) / kept) : 1;
+        const double gain =
+            forAverage && average == Average::Mean ? std::sqrt(static_cast<double>(areEmpty.size()) / kept) : 1;
         for (; bin[axis] < std::ssize(areEmpty); ++bin[axis]) {
             for (bin[axis + 1] = 0; bin[axis + 1] < output.shape()[axis + 1]; ++bin[axis + 1])
                 output.at<std::complex<double>>(bin) *= !areEmpty[bin[axis]] ? gain : forAverage ? 0 : NAN;
@@ -160,8 +171,16 @@ Array withoutEmptySegments(const Result& result, const Array& bins, bool forAver
     return output;
 }
 
+Array binsToMeasure(const Result& result, const LevelOptions& options) {
+    if (!result.fold)
+        return withoutEmptySegments(result, result.output, options.averaged, options.average);
+    if (!options.averaged && result.fold->spectrogram.isNull())
+        throw Error(ErrorCode::Usage, "Only the average of these segments was kept.");
+    return options.averaged ? result.fold->bins(options.average).levels : result.fold->spectrogram;
+}
+
 Array measuredLevels(const Result& result, const LevelOptions& options) {
-    return computeLevels(withoutEmptySegments(result, result.output, options.averaged), levelRule(result, options));
+    return computeLevels(binsToMeasure(result, options), levelRule(result, options));
 }
 
 std::string levelName(Scale scale) {

@@ -13,6 +13,7 @@ struct LevelOptions {
     bool averaged = true;
     /// For r2c, adds the negative frequencies' share to the stored half. Raw levels are never folded.
     bool oneSided = true;
+    Average average = Average::Mean;
 
     bool operator==(const LevelOptions&) const = default;
 };
@@ -21,13 +22,20 @@ struct LevelOptions {
 bool showsOneSide(const TransformSpec& spec);
 
 LevelRule levelRule(const Result& result, const LevelOptions& options);
-/// Bins like the output, without the segments that lie in a gap: they are NaN or, for an average, zero and made up for.
-Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage);
+/// Bins like the output, without the segments that lie in a gap: they are NaN or, for an average, zero. A mean is made
+/// up for them.
+Array withoutEmptySegments(const Result& result, const Array& bins, bool forAverage, Average average = Average::Mean);
 bool hasEmptySegments(const Result& result);
 /// How many segments the mean takes in; the fewest, where channels differ.
 Index averagedSegments(const Result& result);
 
-/// Linear levels, as float64, with the output's shape and each channel in its own unit. It needs `result.output`.
+/// "mean of 63 segments"
+std::string describeAverage(const Result& result, Average average);
+
+/// What levelRule() turns into levels: the output, or the part of the fold that stands for it.
+Array binsToMeasure(const Result& result, const LevelOptions& options);
+/// Linear levels, as float64, with the output's shape and each channel in its own unit. It needs `result.output` or
+/// `result.fold`, whose columns then take the place of the segments.
 Array measuredLevels(const Result& result, const LevelOptions& options);
 
 /// The factor that makes the magnitude of a bin, taken through `window`, the root of a two-sided level.

@@ -1,13 +1,16 @@
 #include "products/PeakMeasurement.h"
 
 #include "analysis/Levels.h"
+#include "analysis/PeakWindow.h"
 #include "analysis/Peaks.h"
 #include "analysis/Units.h"
 #include "compute/host/HostCompute.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "fold/Fold.h"
 #include "jobs/Counts.h"
 #include "jobs/Preparation.h"
+#include "products/HalfBinSpectra.h"
 #include "signal/Windows.h"
 
 #include <algorithm>
@@ -70,7 +73,7 @@ std::vector<double> binsOfWindow(const WindowSpec& window, Index length) {
     return bins;
 }
 
-Spectra spectraForPeaks(const Result& result, const Array& output) {
+Spectra spectraWithoutBins(const Result& result) {
     const ResolvedJob& job = result.resolved;
     const WindowSpec& window = result.job.prepare.window;
     Spectra spectra{.isReal = job.spec.kind == Kind::R2C};
@@ -79,15 +82,58 @@ Spectra spectraForPeaks(const Result& result, const Array& output) {
         spectra.windows.push_back(window);
         spectra.windowBins.push_back(binsOfWindow(window, spectra.lengths.back()));
     }
+    return spectra;
+}
+
+Spectra spectraForPeaks(const Result& result, const Array& output) {
+    const ResolvedJob& job = result.resolved;
+    Spectra spectra = spectraWithoutBins(result);
     const Array unpadded = unpaddedOutput(job, output);
     const Array bins = unpadded.viewed(permuted(unpadded.layout(), axesForPeaks(job))).copy(DType::Complex128);
     const Index segments = job.segmentAxis < 0 ? 1 : job.spec.shape[job.segmentAxis];
     const Index binCount = elementCount(spectra.storedShape());
     spectra.bins = bins.viewed(Layout::packed({bins.size() / (segments * binCount), segments, binCount}));
-    const double gain = twoSidedGain(result, Scale::Amplitude, window);
+    const double gain = twoSidedGain(result, Scale::Amplitude, result.job.prepare.window);
     for (std::complex<double>& bin : std::span(spectra.binsOf(0, 0), bins.size()))
         bin *= gain;
     return spectra;
+}
+
+struct PeakSpectra {
+    Spectra plain;
+    /// Unset where findPeaks() can make them.
+    std::optional<Spectra> searched;
+};
+
+PeakSpectra foldedSpectra(const Result& result, const FoldedBins& bins, const std::vector<Slice>& part) {
+    Shape channels = bins.levels.shape();
+    channels[result.resolved.spec.axes.front()] = 1;
+    const Layout chosen = Layout::packed(channels).sliced(part);
+    const auto spectraOf = [&](const Array& halfBins, const WindowSpec& window) {
+        const Index length = halfBins.shape()[1];
+        const Array levels = Array::uninitialized(DType::Float64, {elementCount(chosen.shape), length});
+        const double gain = twoSidedGain(result, Scale::Amplitude, window);
+        for (Index member = 0; member < levels.shape()[0]; ++member) {
+            const double* row = &halfBins.at<double>({chosen.offsetOf(positionAt(chosen.shape, member)), 0});
+            std::transform(row, row + length, &levels.at<double>({member, 0}),
+                           [&](double level) { return level * gain; });
+        }
+        Spectra spectra = spectraWithoutBins(result);
+        spectra.windows = {window};
+        return withHalfBins(spectra, levels);
+    };
+    const WindowSpec& window = result.job.prepare.window;
+    const bool hasOwnWindow = usesOwnPeakWindow(result) && result.job.prepare.segment >= shortestForPeakWindow;
+    return {spectraOf(bins.plain, window), spectraOf(bins.searched, hasOwnWindow ? peakWindow : window)};
+}
+
+PeakSpectra peakSpectraOf(const Result& result, Average average, const Array& output, const std::vector<Slice>& part) {
+    if (result.fold)
+        return foldedSpectra(result, result.fold->bins(average), part);
+    const Spectra plain = spectraForPeaks(result, output);
+    if (average == Average::Mean || plain.segments() == 1)
+        return {plain, std::nullopt};
+    return {heldSpectra(plain), heldSpectra(spectraToSearch(plain, usesOwnPeakWindow(result)))};
 }
 
 /// An offset is exact, so it brings only the rounding of the arithmetic, and not that of a generator's sine.
@@ -100,16 +146,19 @@ double roundOffFloor(const Result& result, const Spectra& spectra) {
 }
 
 /// A bin's own level, as measuredLevels() has it.
-double levelOfBin(const Result& result, const Array& output, const Shape& bin, double gain) {
+double levelOfBin(const Result& result, const Array& output, const Shape& bin, double gain, Average average) {
     std::vector<Slice> part(output.rank());
     for (int axis = 0; axis < output.rank(); ++axis)
         part[axis] = axis == result.resolved.segmentAxis ? Slice{} : Slice{bin[axis], bin[axis] + 1};
-    return *computeLevels(output.sliced(part), {.gain = gain, .averagedAxis = result.resolved.segmentAxis})
+    return *computeLevels(output.sliced(part),
+                          {.gain = gain, .averagedAxis = result.resolved.segmentAxis, .average = average})
                 .data<double>();
 }
 
 /// The same transform of counts that were too large for their tones to survive the first; unset for other data.
 std::optional<Result> onExactCounts(const Result& result) {
+    if (result.fold)
+        return std::nullopt;
     Job job = result.job;
     job.data.values = countsFromFirst(job);
     if (job.data.values.isSameView(result.job.data.values) || !result.resolved.spec.code.empty())
@@ -132,7 +181,7 @@ bool usesOwnPeakWindow(const Result& result) {
 
 std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions& options, int count,
                                         const Shape& batch) {
-    if (count <= 0)
+    if (count <= 0 || (given.fold && given.fold->mean.searched.isNull()))
         return {};
     const Result result = onExactCounts(given).value_or(given);
     const ResolvedJob& job = result.resolved;
@@ -141,9 +190,10 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
         if (batch[axis] >= 0 && axis != job.segmentAxis && !isTransformed(job.spec, axis))
             part[axis] = {batch[axis], batch[axis] + 1};
     }
-    const Array whole = withoutEmptySegments(result, result.output, true);
+    const Array whole = binsToMeasure(result, {.average = options.average});
     const Array output = whole.sliced(part);
-    const Spectra spectra = spectraForPeaks(result, output);
+    const PeakSpectra both = peakSpectraOf(result, options.average, output, part);
+    const Spectra& spectra = both.plain;
     const PeakSearch search{count, roundOffFloor(result, spectra), usesOwnPeakWindow(result)};
     const double gain = twoSidedGain(result, options.scale, result.job.prepare.window);
     const double fromAmplitude = gain / twoSidedGain(result, Scale::Amplitude, result.job.prepare.window);
@@ -152,7 +202,7 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
         members[axis] = axis == job.segmentAxis || isTransformed(job.spec, axis) ? 1 : members[axis];
 
     std::vector<MeasuredPeak> peaks;
-    for (const Peak& found : findPeaks(spectra, search)) {
+    for (const Peak& found : both.searched ? findPeaks(spectra, *both.searched, search) : findPeaks(spectra, search)) {
         MeasuredPeak peak{.bin = positionAt(members, found.member), .isTransient = found.isTransient};
         for (int axis = 0; axis < output.rank(); ++axis)
             peak.bin[axis] += part[axis].start.value_or(0);
@@ -166,14 +216,14 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
                                                           : (std::llround(place) + length) % length;
         }
         // The wider window would double the density of a broad peak, which the plain spectrum has right.
-        const double level = options.scale == Scale::Psd && search.usesOwnWindow && spectra.segments() > 1
+        const double level = options.scale == Scale::Psd && search.usesOwnWindow && !spectra.isOneRecord()
                                  ? std::min(found.level, continuousLevel(spectra, found))
                                  : found.level;
         const auto valueOf = [&](double root) {
             return std::pow(root * (found.hasTwin ? foldGainOf(options) : 1), isPowerScale(options.scale) ? 2 : 1);
         };
         peak.value = valueOf(level * fromAmplitude);
-        peak.binValue = valueOf(levelOfBin(result, whole, peak.bin, gain));
+        peak.binValue = valueOf(levelOfBin(result, whole, peak.bin, gain, options.average));
         peaks.push_back(std::move(peak));
     }
     std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);

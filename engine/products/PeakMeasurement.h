@@ -21,7 +21,7 @@ struct MeasuredPeak {
 bool usesOwnPeakWindow(const Result& result);
 
 /// The strongest peaks of the segments' average, DC left out. `batch` holds, for each axis that is not transformed,
-/// the one position to search, or -1 for all; missing entries are -1.
+/// the one position to search, or -1 for all; missing entries are -1. A fold that was not made to find peaks has none.
 std::vector<MeasuredPeak> measuredPeaks(const Result& result, const LevelOptions& options, int count,
                                         const Shape& batch = {});
 

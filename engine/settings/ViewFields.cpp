@@ -41,6 +41,7 @@ void addViewFields(std::vector<SettingField>& fields) {
     view.add("range-high", &V::rangeHigh, "VALUE", "The top of the magnitude scale");
     view.add("position", &V::positions, "INDEX,...", "The batch member or slice to show, for each axis");
     view.add("scale", &V::scale, choicesOf<Scale>(), "What a level means; all but raw are corrected for the window");
+    view.add("average", &V::average, choicesOf<Average>(), "The mean power of the segments, or each bin's maximum");
     view.add("frequency-axis", &V::frequencyAxis, choicesOf<FrequencyAxis>(), "The horizontal axis of spectra");
     view.add("centre", &V::centreFrequency, "FREQUENCY", "The frequency that bin 0 stands for");
     view.add("band", &V::band, "LOW,HIGH[,LOW,HIGH]", "The frequencies to show, along x and then y", parseBand);

@@ -22,12 +22,6 @@ constexpr auto enumNames(Comparison) {
     return nameList("overlay", "difference");
 }
 
-/// What the levels of a signal's segments are combined into.
-enum class Average { Mean, Max };
-constexpr auto enumNames(Average) {
-    return nameList("mean", "max");
-}
-
 /// How results are shown. Changing it never reruns a transform.
 struct ViewSettings {
     /// Empty takes the default: four plots in the window, the magnitude on the command line.

@@ -15,6 +15,7 @@ add_library(fftx_worker STATIC
   ReplyChecks.cpp
   Ssh.cpp
   System.cpp
+  WorkerFolds.cpp
   WorkerLink.cpp
   WorkerMain.cpp
   WorkerProcess.cpp

@@ -3,6 +3,7 @@
 #include "worker/HeldArrays.h"
 #include "worker/Parcel.h"
 #include "worker/Wire.h"
+#include "worker/WorkerFolds.h"
 
 // What crosses between the program and its worker, after the worker's greeting has shown that they are one build.
 namespace fftx {
@@ -11,9 +12,9 @@ template <auto... methods>
 struct CallList {};
 
 /// What a worker answers. A call's last parameter is its Progress; for the others and its value, see Wire.h.
-using WorkerCalls =
-    CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::answer, &Pipeline::check,
-             &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune, &Pipeline::kernelSource, &Pipeline::filter>;
+using WorkerCalls = CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::answer,
+                             &Pipeline::check, &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune,
+                             &Pipeline::kernelSource, &Pipeline::filter, &serveFold>;
 
 template <auto method, auto first, auto... others>
 constexpr std::uint64_t callNumber(CallList<first, others...>) {
@@ -34,6 +35,8 @@ struct CallTypes<Result (Pipeline::*)(Parameters...)> {
     using Value = Result;
     using Arguments = decltype(leading(std::make_index_sequence<sizeof...(Parameters) - 1>()));
 };
+template <class Result, class... Parameters>
+struct CallTypes<Result (*)(Pipeline&, Parameters...)> : CallTypes<Result (Pipeline::*)(Parameters...)> {};
 
 /// The first message to a worker.
 struct WorkerSetup {
@@ -74,13 +77,14 @@ struct WorkerFailure {
     std::string advice;
 };
 
-/// The last message for each request.
+/// The last message for each request, unless it is partial.
 struct WorkerAnswer {
     std::optional<WorkerFailure> failure;
     std::string value;
     std::vector<Parcel> arrays;
     std::vector<ArrayId> held;
     std::optional<double> residentBytes;
+    bool isPartial = false;
 };
 
 using FromWorker = std::variant<WorkerActivity, DriverLoading, WorkerAnswer>;

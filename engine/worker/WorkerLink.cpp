@@ -79,10 +79,19 @@ void WorkerLink::exchange(std::uint64_t number, const Encoder& arguments, const 
     progress.throwIfCancelled();
     ensureWorker(arguments, progress);
     sendRequest(number, arguments);
-    const auto [answer, message] = awaitAnswer(progress);
-    if (answer.failure)
-        throw Error(answer.failure->code, answer.failure->problem, answer.failure->advice);
+    Reply reply = awaitAnswer(progress);
+    for (; reply.first.isPartial; reply = awaitAnswer(progress)) {
+        if (!progress.stop.stop_requested())
+            readAnswer(reply, read);
+    }
+    if (const std::optional<WorkerFailure>& failure = reply.first.failure)
+        throw Error(failure->code, failure->problem, failure->advice);
     progress.throwIfCancelled();
+    readAnswer(reply, read);
+}
+
+void WorkerLink::readAnswer(const Reply& reply, const std::function<void(Decoder&)>& read) {
+    const auto& [answer, message] = reply;
     std::vector<Array> arrays;
     try {
         // One attachment could otherwise be decoded over and over, into any amount of memory.
@@ -124,7 +133,7 @@ bool WorkerLink::catchesUp(const Encoder& arguments, const Progress& progress) {
         (m_worker->process.unsentBytes() > longUploadBytes && !std::ranges::all_of(arguments.arrays, isHeld)))
         return false;
     try {
-        while (!poll({{}, progress.listener})) {
+        while (!poll({{}, progress.listener}) || m_worker->owesAnswer) {
             if (m_worker->cancelDeadline->hasExpired())
                 return false;
             if (progress.stop.stop_requested())
@@ -172,6 +181,8 @@ std::optional<WorkerLink::Reply> WorkerLink::poll(const Progress& progress) {
         return std::nullopt;
     auto content = Decoder(message->text).whole<FromWorker>();
     if (auto* answer = std::get_if<WorkerAnswer>(&content)) {
+        if (answer->isPartial)
+            return Reply(std::move(*answer), std::move(*message));
         worker.owesAnswer = false;
         worker.cancelDeadline.reset();
         worker.packer.releaseShared();

@@ -20,7 +20,7 @@ public:
     WorkerLink& operator=(const WorkerLink&) = delete;
     ~WorkerLink();
 
-    /// `read` takes the value, and may throw MalformedMessage.
+    /// `read` takes any partial values and then the value, and may throw MalformedMessage.
     void call(std::uint64_t number, const Encoder& arguments, const Progress& progress,
               const std::function<void(Decoder&)>& read);
 
@@ -45,6 +45,7 @@ private:
     bool isRemote() const { return !m_device.remote.empty(); }
     void exchange(std::uint64_t number, const Encoder& arguments, const Progress& progress,
                   const std::function<void(Decoder&)>& read);
+    void readAnswer(const Reply& reply, const std::function<void(Decoder&)>& read);
     void ensureWorker(const Encoder& arguments, const Progress& progress);
     bool catchesUp(const Encoder& arguments, const Progress& progress);
     void sendRequest(std::uint64_t number, const Encoder& arguments);

@@ -98,8 +98,8 @@ private:
 };
 
 template <auto method>
-Encoder performCall(Pipeline& pipeline, Decoder& arguments, const Progress& progress) {
-    auto value = std::apply([&](const auto&... each) { return (pipeline.*method)(each..., progress); },
+Encoder performCall(Pipeline& pipeline, Decoder& arguments, const CallProgress& progress) {
+    auto value = std::apply([&](const auto&... each) { return std::invoke(method, pipeline, each..., progress); },
                             arguments.whole<typename CallTypes<decltype(method)>::Arguments>());
     if constexpr (std::is_same_v<decltype(value), Inventory>)
         value.system = (QSysInfo::prettyProductName() + ", " + QSysInfo::currentCpuArchitecture()).toStdString();
@@ -117,9 +117,10 @@ public:
 
     void serve(const Inbox::Letter& letter) {
         const auto& request = std::get<WorkerRequest>(letter.content);
-        const Progress progress{letter.stop, [this](const std::string& phrase, double fraction) {
-                                    m_outbox.send(WorkerActivity{phrase, fraction});
-                                }};
+        const auto report = [this](const std::string& phrase, double fraction) {
+            m_outbox.send(WorkerActivity{phrase, fraction});
+        };
+        const CallProgress progress{{letter.stop, report}, [this](const Encoder& value) { sendPartial(value); }};
         WorkerAnswer answer;
         Message packed;
         try {
@@ -144,6 +145,14 @@ public:
     }
 
 private:
+    /// In band, as nothing would tell when the program is done with shared memory.
+    void sendPartial(const Encoder& value) {
+        Message packed;
+        const WorkerAnswer partial{
+            .value = value.bytes, .arrays = Packer(true).pack(value.arrays, {}, packed), .isPartial = true};
+        m_outbox.send(partial, packed.attachments);
+    }
+
     std::vector<Array> arraysFor(const WorkerRequest& request, const Message& message) {
         std::erase_if(m_held, [&](const auto& entry) { return std::ranges::count(request.kept, entry.first) == 0; });
         for (std::size_t i = 0; i < request.missing.size(); ++i) {

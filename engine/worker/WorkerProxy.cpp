@@ -48,8 +48,25 @@ public:
     FilterAnswer filter(const FilterJob& job, const FilterQuery& query, const Progress& progress) override {
         return call<&Pipeline::filter>(progress, job, query);
     }
+    FoldAnswer fold(const Job& job, const FoldRequest& request, const FoldListener& listener,
+                    const Progress& progress) override {
+        return workerCanRead(job) ? foldInWorker(foldCaller(), job, request, listener, progress)
+                                  : Pipeline::fold(job, request, listener, progress);
+    }
+    OpenFold openFold(const Job& job, const FoldRequest& request, DType number, const Progress& progress) override {
+        return openFoldInWorker(foldCaller(), job, request, number, progress);
+    }
 
 private:
+    FoldCaller foldCaller() {
+        return
+            [this](const FoldCall& asked, const Progress& progress, const std::function<void(const FoldReply&)>& take) {
+                const Encoder encoded(asked);
+                linkFor(encoded).call(callNumber<&serveFold>(WorkerCalls()), encoded, progress,
+                                      [&](Decoder& reply) { take(reply.whole<FoldReply>()); });
+            };
+    }
+
     template <auto method, class... Given>
     typename CallTypes<decltype(method)>::Value call(const Progress& progress, const Given&... arguments) {
         using Types = CallTypes<decltype(method)>;

@@ -8,6 +8,7 @@ target_sources(app-tests PRIVATE
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
   HugeFilesTest.cpp
+  LongSpectrumTest.cpp
   GapsCommandTest.cpp
   OutputsTest.cpp
   ReadingCommandTest.cpp

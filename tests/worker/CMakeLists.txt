@@ -16,4 +16,6 @@ target_sources(app-tests PRIVATE
   SshServer.cpp
   SystemFaultsTest.cpp
   WireTest.cpp
-  WorkerFaultsTest.cpp)
+  WorkerFaultsTest.cpp
+  WorkerFoldTest.cpp
+  ../fold/FoldCases.cpp)

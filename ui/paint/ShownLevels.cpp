@@ -97,7 +97,8 @@ void saveShownLevels(const std::string& path, const Figure& figure) {
         return;
     }
     const Scene scene(figure.result, figure.view);
-    saveSpectrumCsv(path, scene.result, {scene.scale, levelPlotOf(figure) != PlotKind::Spectrogram, scene.isOneSided});
+    saveSpectrumCsv(path, scene.result,
+                    {scene.scale, levelPlotOf(figure) != PlotKind::Spectrogram, scene.isOneSided, figure.view.average});
 }
 
 } // namespace fftx

@@ -70,19 +70,24 @@ void MeasurePanel::addLevelRows() {
             return choices;
         });
     auto* overlap = addText("overlap", tr("Overlap"), tr("The samples that neighbouring segments share."), tr("half"));
+    auto* average =
+        addChoice("average", tr("Average"), tr("What the spectrum makes of the segments."),
+                  {{tr("Mean"), "mean", tr("Their mean power, which steadies the noise.")},
+                   {tr("Max-hold"), "max", tr("The highest level that each bin reaches, which keeps short bursts.")}});
 
     auto* resolution = TextLabel::wrapping(Tone::Muted);
     resolution->setObjectName("resolution");
     resolution->setToolTip(plainTip(tr("The resolution bandwidth is the width of noise that one bin collects. A longer "
                                        "signal narrows it; padding does not.")));
     addRow(resolution);
-    onRefresh([this, segments, overlap, resolution] {
+    onRefresh([this, segments, overlap, average, resolution] {
         const auto& job = draft().resolved;
         const bool isSegmented = settings().prepare.segment != 0;
         const bool hasResolution =
             job && draft().job && transformRank() == 1 && job->spec.direction == Direction::Forward;
         showRow(segments, transformRank() == 1 || isSegmented);
         showRow(overlap, isSegmented);
+        showRow(average, isSegmented);
         showRow(resolution, hasResolution);
         if (!hasResolution)
             return;

@@ -93,7 +93,7 @@ void describeLevels(const Scene& scene, PlotPlan& plan) {
 } // namespace
 
 LevelOptions levelOptionsOf(const Scene& scene, bool averaged) {
-    return {scene.scale, averaged, scene.isOneSided};
+    return {scene.scale, averaged, scene.isOneSided, averaged ? scene.view.average : Average::Mean};
 }
 
 Layer levelLayer(const Scene& scene, bool averaged, Stage stage) {
@@ -121,7 +121,7 @@ PlotPlan magnitudePlan(const Scene& scene, int xAxis, int yAxis) {
     if (xAxis == scene.xAxis && yAxis == scene.yAxis && scene.scale != Scale::Raw)
         plan.title = scene.scale == Scale::Psd ? "Power spectral density" : levelName(scene.scale) + " spectrum";
     if (const int segmentAxis = scene.result.resolved.segmentAxis; std::erase(plan.fixedAxes, segmentAxis) > 0)
-        plan.notes.push_back(fmt::format("mean of {} segments", averagedSegments(scene.result)));
+        plan.notes.push_back(describeAverage(scene.result, scene.view.average));
 
     Layer layer = levelLayer(scene, true);
     layer.source.section.xAxis = xAxis;
