@@ -79,6 +79,9 @@ Quantiser Quantiser::fittedTo(const Array& values, int bits) {
         value = std::min(std::abs(value - fitted.centre), DoubleLimits::max());
     const double largest = std::max(std::abs(fitted.lowest), std::abs(fitted.highest));
     fitted.scale = std::max({quantileOfSample(sample, isPositive ? 0.001 : 0.5), 1e-18 * largest, DoubleLimits::min()});
+    // Where most phases are nearly zero, the others still need their share of the steps.
+    if (!isPositive)
+        fitted.scale = std::max(fitted.scale, std::ldexp(quantileOfSample(sample, 0.99), -(1 << bits) / 64));
     return fitted;
 }
 

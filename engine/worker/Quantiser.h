@@ -7,7 +7,7 @@ namespace fftx {
 /// Rounds a picture's values to codes of a few bits. The steps are even within `scale` of `centre` and grow in
 /// proportion beyond, so that a lone peak costs the rest little. The extremes, zero, NaN and the infinities are exact.
 struct Quantiser {
-    static constexpr int fewestBits = 8;
+    static constexpr int fewestBits = 6;
     static constexpr int mostBits = 16;
 
     int bits = mostBits;

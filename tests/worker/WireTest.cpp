@@ -200,7 +200,7 @@ std::vector<double> afterRounding(std::vector<double> values, int bits) {
 TEST(Quantiser, KeepsPeaksSpecialValuesAndTheDetailBesideThem) {
     std::mt19937 dice(5);
     std::uniform_real_distribution<double> uniform(-1, 1);
-    for (const int bits : {8, 11, 15}) {
+    for (const int bits : {7, 11, 15}) {
         const double steps = 1 << bits;
         std::vector<double> magnitudes;
         std::vector<double> offsets;
@@ -221,6 +221,10 @@ TEST(Quantiser, KeepsPeaksSpecialValuesAndTheDetailBesideThem) {
             ASSERT_NEAR(roundedOffsets[i], offsets[i], 25 / steps);
         }
     }
+    std::vector<double> phases(20000);
+    for (double& phase : phases)
+        phase = uniform(dice) * (dice() % 10 == 0 ? 3.14 : 1e-7);
+    EXPECT_THAT(afterRounding(phases, 7), testing::Pointwise(testing::DoubleNear(0.08), phases));
     for (const std::vector<double>& values :
          std::vector<std::vector<double>>{{0, 0}, {-3, -3}, {-1.7e308, 1.7e308}, {5e-324, 1e-320}, {1e-300, 1e300}})
         EXPECT_EQ(afterRounding(values, 8), values);

@@ -3,6 +3,7 @@
 #include "controls/PlainText.h"
 #include "core/Text.h"
 #include "panels/HostDialog.h"
+#include "settings/HostName.h"
 #include "state/Edits.h"
 
 #include <QAbstractItemView>
@@ -59,9 +60,13 @@ std::string DevicePicker::offerDevices(std::vector<Choice>& choices, const std::
     const DeviceSettings& settings = m_workspace.settings().device;
     const bool isHere = address.remote.empty();
     const std::string prefix = isHere ? "" : "host:" + address.remote;
+    // The host comes first, as the closed list cuts off the end.
+    const auto titleOf = [&](const std::string& name) {
+        return toQt(isHere ? name : address.remote + ": " + nameWithoutHost(name, address.remote));
+    };
     if (!inventory || inventory->devices.empty()) {
         const QString unlisted = isHere ? tr("Looking…") : toQt(address.remote);
-        const QString none = isHere || !inventory ? tr("No OpenCL device") : toQt(inventory->processor);
+        const QString none = isHere || !inventory ? tr("No OpenCL device") : titleOf(inventory->processor);
         const QString tip = inventory ? toQt(inventory->advice)
                             : isHere  ? QString()
                                       : tr("Connect, and list its devices.");
@@ -78,7 +83,7 @@ std::string DevicePicker::offerDevices(std::vector<Choice>& choices, const std::
         DeviceSettings target = address;
         target.device = isHere ? deviceChoiceFor(inventory->devices, device) : std::to_string(device.index);
         choices.push_back(
-            {toQt(device.name), isHere ? target.device : prefix + '/' + target.device, tip, toQt(device.problem)});
+            {titleOf(device.name), isHere ? target.device : prefix + '/' + target.device, tip, toQt(device.problem)});
         m_targets[choices.back().value] = target;
         if (chosen == device)
             current = choices.back().value;

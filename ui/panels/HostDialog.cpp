@@ -52,8 +52,8 @@ void askForHost(QWidget* parent, Workspace& workspace, const DeviceSettings& add
     const QLineEdit* program = addField("host-program", QDialog::tr("&Program there"),
                                         QDialog::tr("fft-explorer, on its PATH"), address.remoteProgram);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    buttons->addButton(QDialog::tr("Connect"), QDialogButtonBox::AcceptRole)->setDefault(true);
     form->addRow(buttons);
+    buttons->addButton(QDialog::tr("Connect"), QDialogButtonBox::AcceptRole)->setDefault(true);
 
     for (const auto& entry : workspace.hosts().all()) {
         auto* label = new TextLabel;

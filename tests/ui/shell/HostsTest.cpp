@@ -17,10 +17,9 @@ class WindowHosts : public WindowTest {
 protected:
     void addHost(const QString& name, const std::string& program = programPath()) {
         choose("device", "add-host");
-        QDialog& dialog = find<QDialog>("host-dialog");
         find<QLineEdit>("host-name").setText(name);
         find<QLineEdit>("host-program").setText(QString::fromStdString(program));
-        clickButton(dialog, "Connect");
+        QTest::keyClick(&find<QLineEdit>("host-name"), Qt::Key_Return);
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
     bool runsOn(const std::string& host) {
@@ -39,7 +38,7 @@ TEST_F(WindowHosts, AnAddedHostRunsTheWorkIsRememberedAndConnectsOnlyWhenAsked) 
     awaitPicture();
     addHost("gpu-box");
     ASSERT_TRUE(runsOn("gpu-box")) << banner();
-    EXPECT_THAT(find<QComboBox>("device").currentText().toStdString(), testing::EndsWith(" on gpu-box"));
+    EXPECT_THAT(find<QComboBox>("device").currentText().toStdString(), testing::StartsWith("gpu-box: "));
     EXPECT_FALSE(find<QTreeWidget>("device-list").findItems("on gpu-box", Qt::MatchEndsWith, 1).isEmpty());
     EXPECT_THAT(transformCommandLine(settings(), "fft-explorer"), HasSubstr("--remote=gpu-box"));
 
