@@ -81,7 +81,9 @@ struct BenchResults {
 
     /// Null for FFTW.
     const DeviceInfo* deviceOf(const BenchRow& row) const;
-    std::string originName() const { return origin.empty() ? "this computer" : origin; }
+    std::string originName() const {
+        return !origin.empty() ? origin : inventory.host.empty() ? "this computer" : inventory.host;
+    }
     bool isComplete() const { return std::ssize(rows) >= plannedRows; }
 };
 
