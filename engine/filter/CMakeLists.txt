@@ -12,6 +12,7 @@ target_sources(fftx_engine PRIVATE
   PaddedSignal.cpp
   ProvenOperators.cpp
   Seams.cpp
+  StartingShapes.cpp
   Strongest.cpp
   FilterTools.cpp)
 fftx_embed(fftx_engine Operators.cl)

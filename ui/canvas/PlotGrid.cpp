@@ -1,6 +1,7 @@
 #include "canvas/PlotGrid.h"
 
 #include "canvas/PlotMenu.h"
+#include "filter/StartingShapes.h"
 #include "scene/InputPlan.h"
 #include "scene/PlotPlans.h"
 
@@ -139,12 +140,8 @@ void PlotGrid::adoptColourRange(const PlotPlan& plan) {
     ViewSettings edited = m_view;
     edited.rangeLow = edited.rangeHigh = std::nullopt;
     if (const auto entry = m_zoom.extract(plan.value.zoomKey)) {
-        const double grain = std::pow(10.0, std::floor(std::log10(entry.mapped().size())) - 2);
-        const auto rounded = [&](double value) {
-            return QString::number(std::round(value / grain) * grain, 'g', 14).toDouble();
-        };
-        edited.rangeLow = rounded(entry.mapped().low);
-        edited.rangeHigh = rounded(entry.mapped().high);
+        edited.rangeLow = roundedTo(entry.mapped().low, entry.mapped().size() / 100);
+        edited.rangeHigh = roundedTo(entry.mapped().high, entry.mapped().size() / 100);
     }
     editView(edited);
     orderPictures();

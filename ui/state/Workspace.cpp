@@ -15,7 +15,17 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
         start();
         emit refreshed();
     });
-    connect(&m_runner, &JobRunner::draftChanged, this, &Workspace::refreshed);
+    // The controls wait until the next task has been started, and redraw while it runs.
+    connect(&m_runner, &JobRunner::draftChanged, this, [this] {
+        if (!std::exchange(m_isRefreshDue, true))
+            QMetaObject::invokeMethod(
+                this,
+                [this] {
+                    m_isRefreshDue = false;
+                    emit refreshed();
+                },
+                Qt::QueuedConnection);
+    });
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_hosts, &Hosts::changed, this, &Workspace::refreshed);

@@ -86,6 +86,7 @@ private:
     Lane m_files{Lane::OnClose::Finish};
     HeapTrimmer m_trimmer;
     bool m_isStarted = false;
+    bool m_isRefreshDue = false;
     /// Set if the window started on it.
     std::optional<DeviceSettings> m_rememberedDevice;
     /// The latest settings that gave a result on the chosen library.

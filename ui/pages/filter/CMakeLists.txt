@@ -5,12 +5,12 @@ target_sources(fftx_ui PRIVATE
   FilterPage.h
   FilterPanel.cpp
   FilterPanel.h
-  FilterPanelMask.cpp
   FilterPresenter.cpp
   FilterPresenter.h
   FilterSaving.cpp
   FilterScene.cpp
   MaskCanvas.cpp
   MaskHandles.cpp
+  MaskRows.cpp
   MethodRace.cpp
   MethodRace.h)

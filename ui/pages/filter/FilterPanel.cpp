@@ -2,6 +2,7 @@
 
 #include "controls/Dialogs.h"
 #include "jobs/FilterJob.h"
+#include "pages/filter/MaskRows.h"
 #include "signal/Generators.h"
 
 #include <QFileInfo>
@@ -39,10 +40,7 @@ FilterPanel::FilterPanel(Workspace& workspace, Brush& brush, const std::function
         }
     });
     addOperationRows();
-    addShapeChoice();
-    addShapeNumbers();
-    addEdgeRows();
-    addBrushRows(brush);
+    addMaskRows(*this, brush);
     addStrongestRows();
     addSwapRows();
     addKernelRows(isSeparable);

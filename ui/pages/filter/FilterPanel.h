@@ -18,29 +18,28 @@ public:
     /// `isSeparable` says whether the current kernel is, as far as is known.
     FilterPanel(Workspace& workspace, Brush& brush, const std::function<bool()>& isSeparable);
 
-private:
     using Condition = std::function<bool(const FilterSettings&)>;
+    using SettingsForm::settings;
+    using SettingsForm::workspace;
 
-    // FilterPanel.cpp
-    void addOperationRows();
-    void addStrongestRows();
-    void addSwapRows();
-    void addEndRows();
-    void addKernelRows(const std::function<bool()>& isSeparable);
     void showWhen(QWidget* row, const Condition& condition);
     /// A slider that shows while `read` gives it something to show.
     void addNumber(const char* name, const QString& label,
                    const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
                    const std::function<void(FilterSettings&, double)>& write);
+    const FrequencyGrid& grid() const { return m_grid; }
+    const QString& unit() const { return m_unit; }
+
+private:
+    void addOperationRows();
+    void addStrongestRows();
+    void addSwapRows();
+    void addEndRows();
+    void addKernelRows(const std::function<bool()>& isSeparable);
+
     /// The choice "file" asks for one, and leaves the rest to `setPath`.
     Binding withFileChoice(const Binding& binding, const QString& title,
                            const std::function<void(FilterSettings&, const std::string&)>& setPath);
-
-    // FilterPanelMask.cpp
-    void addShapeChoice();
-    void addShapeNumbers();
-    void addEdgeRows();
-    void addBrushRows(Brush& brush);
 
     /// Of the latest data that could be read.
     FrequencyGrid m_grid;

@@ -137,11 +137,6 @@ QPainterPath SpectrumMap::ring(FrequencyPoint centre, double radius) const {
     return path;
 }
 
-double roundedTo(double value, double resolution) {
-    const double grain = std::pow(10.0, std::floor(std::log10(resolution)));
-    return QString::number(std::round(value / grain) * grain, 'g', 14).toDouble() + 0.0;
-}
-
 MaskOutline outlineOf(const MaskShapes& shapes, const SpectrumMap& map, bool isMirrored) {
     Outliner outliner(map);
     if (shapes.lowpass)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "filter/StartingShapes.h"
 #include "pages/filter/FilterScene.h"
 #include "scene/PlotGeometry.h"
 
@@ -22,9 +23,6 @@ struct SpectrumMap {
     /// A ring round a frequency; on a trace, the two upright lines that bound it.
     QPainterPath ring(FrequencyPoint centre, double radius) const;
 };
-
-/// The nearest multiple of the power of ten below `resolution`, so that dragged values read well in a command.
-double roundedTo(double value, double resolution);
 
 struct MaskHandle {
     /// For the undo step.
