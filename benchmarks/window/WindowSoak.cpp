@@ -52,6 +52,7 @@ void checkSaving(Settings settings) {
 bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
     int pictures = 0;
     int faults = 0;
+    std::vector<int> memory;
     fmt::print("actions  pictures compared  window MiB  worker MiB\n");
     for (int count = 1; count <= actions; ++count) {
         const QString done = user.act();
@@ -70,9 +71,20 @@ bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
             fmt::print("After action {}: {}\nSettings: {}\n", count, error.what(),
                        settingsToTexts(window.workspace().settings()));
         }
-        fmt::print("{:>7} {:>18} {:>11} {:>11}\n", count, pictures, residentMiB(QApplication::applicationPid()),
+        fmt::print("{:>7} {:>18} {:>11} {:>11}\n", count, pictures,
+                   memory.emplace_back(residentMiB(QApplication::applicationPid())),
                    residentMiB(window.workspace().runner().workerProcessId()));
         std::fflush(stdout);
+    }
+    if (const Index checks = std::ssize(memory); checks >= 20) {
+        // One large figure or array more or less says nothing, so the ends are medians of a tenth of the run.
+        const auto medianBefore = [&](Index end) {
+            std::vector<int> part(memory.begin() + end - checks / 10, memory.begin() + end);
+            std::ranges::sort(part);
+            return part[part.size() / 2];
+        };
+        fmt::print("The window has {} MiB halfway, and {} MiB at the end\n", medianBefore(checks / 2),
+                   medianBefore(checks));
     }
     fmt::print("{} faults\n", faults);
     return faults == 0 && pictures > 0;

@@ -6,7 +6,12 @@
 
 namespace fftx {
 
-HeapTrimmer::HeapTrimmer() : m_delay(std::chrono::seconds(10), [this] { trim(); }) {}
+HeapTrimmer::HeapTrimmer() : m_delay(std::chrono::seconds(10), [this] { trim(); }) {
+#ifdef __GLIBC__
+    // Each thread would otherwise get a heap of its own, whose end is never given back.
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
 
 void HeapTrimmer::trim() {
 #ifdef __GLIBC__
