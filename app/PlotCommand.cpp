@@ -9,6 +9,7 @@
 #include "formats/FrameFiles.h"
 #include "paint/AnimationPages.h"
 #include "paint/BareSpectrum.h"
+#include "pipeline/Overview.h"
 #include "state/Edits.h"
 #include "theme/ColourMaps.h"
 
@@ -93,6 +94,17 @@ std::optional<Settings> settingsToPin(const Invocation& invocation) {
     return settings;
 }
 
+/// Unset if the figure needs the transform of every segment.
+std::optional<FoldRequest> foldingFor(const Invocation& invocation, const ViewSettings& view) {
+    const bool showsTime = std::ranges::count(view.plots, PlotKind::Magnitude) < std::ssize(view.plots);
+    const bool needsEveryCell =
+        invocation.has("bare") || isTiffPath(invocation.option("output")) || view.comparison == Comparison::Difference;
+    if (invocation.has("animate") || !std::ranges::all_of(view.plots, isShownOfFolds) || view.terms > 0 ||
+        (showsTime && needsEveryCell))
+        return std::nullopt;
+    return FoldRequest{.columns = showsTime ? overviewColumns : 0, .findsPeaks = view.peaks > 0};
+}
+
 /// The project's own, unless there is a `pinned` to compute.
 std::shared_ptr<const PinnedResult> pinnedResultFor(const Invocation& invocation, const std::optional<Settings>& pinned,
                                                     ResultMaker& maker) {
@@ -103,9 +115,12 @@ std::shared_ptr<const PinnedResult> pinnedResultFor(const Invocation& invocation
     Settings settings = *pinned;
     if (settings.transform.inverse || settings.transform.kind == Kind::C2R || settings.transform.length)
         settings.view.plots = {PlotKind::Input};
+    std::optional<FoldRequest> folding = foldingFor(invocation, invocation.settings.view);
+    if (folding)
+        folding = FoldRequest{.findsPeaks = false};
     Json ignored;
     return std::make_shared<PinnedResult>(
-        PinnedResult{.result = maker.make(settings, ignored), .isRecomputed = isProjects});
+        PinnedResult{.result = maker.make(settings, ignored, folding), .isRecomputed = isProjects});
 }
 
 void addPlotWarnings(const std::vector<std::string>& warnings, Json& summary) {
@@ -143,8 +158,8 @@ int runPlot(const Invocation& invocation) {
 
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
         const Index modifiedMs = modificationTimeMs(settings.source.path);
-        const Figure figure{maker.make(settings, summary), pin ? std::optional(pin->result) : std::nullopt,
-                            settings.view, zoomOf(invocation.project)};
+        const Figure figure{maker.make(settings, summary, foldingFor(invocation, settings.view)),
+                            pin ? std::optional(pin->result) : std::nullopt, settings.view, zoomOf(invocation.project)};
         addPlotWarnings(pinWarnings, summary);
         const bool passes = figure.result.difference.isNull() ? !hasInvalidBins(figure.result, settings)
                                                               : maker.check(figure.result, summary);
@@ -163,7 +178,7 @@ int runPlot(const Invocation& invocation) {
             if (canHoldProject(path) && !invocation.has("no-project")) {
                 // Otherwise the window might open the figure's data on an excerpt.
                 Settings drawn = settings;
-                if (!drawn.source.path.empty() && figure.result.job.data.values.size() > 1 << 20)
+                if (!drawn.source.path.empty() && elementCount(figure.result.job.data.shape()) > 1 << 20)
                     drawn.source.excerptLength = drawn.source.excerptLength.value_or(0);
                 const FigureProjectText project =
                     figureProjectText(projectOf(drawn, figure.zoom, pinnedSettings, pin), path, modifiedMs);

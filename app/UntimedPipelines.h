@@ -16,11 +16,9 @@ public:
     Pipeline& suiting(const Job& job) const;
 
 private:
-    bool lacksGpu(const DeviceSettings& device);
-
     std::unique_ptr<Pipeline> m_local;
     std::unique_ptr<Pipeline> m_worker;
-    std::optional<bool> m_lacksGpu;
+    std::optional<Inventory> m_inventory;
 };
 
 } // namespace fftx

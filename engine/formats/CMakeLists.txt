@@ -31,6 +31,7 @@ add_library(fftx_io STATIC
   OutputChecks.cpp
   Paths.cpp
   RawSource.cpp
+  Recording.cpp
   ResultPicture.cpp
   ResultSound.cpp
   ResultTable.cpp

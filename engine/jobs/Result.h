@@ -19,6 +19,11 @@ struct Result {
     std::optional<Backend> differing;
     /// Set in place of `output` where the segments were folded as they were read.
     std::shared_ptr<const Fold> fold;
+    /// Where the job covers a range of a long recording: all of that, and the slices that select the range.
+    std::shared_ptr<const Result> whole;
+    std::vector<Slice> selection;
+
+    bool hasValues() const { return !output.isNull() || fold; }
 };
 
 } // namespace fftx

@@ -10,6 +10,7 @@ target_sources(fftx_steering PRIVATE
   Hardware.cpp
   LocalPipeline.cpp
   Measuring.cpp
+  Overview.cpp
   Pipeline.cpp
   SegmentLevels.cpp
   StreamedFilter.cpp)

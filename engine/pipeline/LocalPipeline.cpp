@@ -61,6 +61,8 @@ public:
         const auto origin = [&](const Question& asked) {
             if (const auto* filtered = std::get_if<product::Filtered>(&asked.product.kind))
                 return m_filter.frame(*filtered, asked.request, answers.filter, progress);
+            if (const auto* reread = std::get_if<product::Reread>(&asked.product.kind); reread && asked.request)
+                return reread->frame(*asked.request, progress);
             return frameOfStage(std::get<product::Transformed>(asked.product.kind), asked.request, progress);
         };
         for (const Question& question : questions) {

@@ -7,6 +7,7 @@ target_sources(fftx_steering PRIVATE
   PeakMeasurement.cpp
   Product.cpp
   ProductStore.cpp
+  Reread.cpp
   SectionKinds.cpp
   ShownAxes.cpp
   SignalKinds.cpp)

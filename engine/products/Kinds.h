@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/Frame.h"
+#include "core/Progress.h"
 #include "jobs/FilterJob.h"
 #include "products/PeakMeasurement.h"
 
@@ -52,7 +53,7 @@ struct Rescaling {
     bool isSquared = false;
 };
 
-// These three have no inputs. Only a pipeline can supply the last two.
+// These four have no inputs. Only a pipeline can supply a job's or a filter's stage.
 
 struct Given {
     Array values;
@@ -73,6 +74,17 @@ struct Filtered {
     FilterStage stage = FilterStage::Result;
 
     bool operator==(const Filtered&) const = default;
+};
+
+/// A long recording at full resolution, of which a frame reads only its own range: the levels of the segments, in the
+/// shape of the output, or without `levels` the samples. It runs on FFTW, and has no whole array.
+struct Reread {
+    Meaning of;
+    std::optional<LevelOptions> levels;
+
+    /// Reread.cpp
+    Frame frame(const FrameRequest& request, const Progress& progress) const;
+    bool operator==(const Reread&) const = default;
 };
 
 // LevelKinds.cpp
@@ -200,9 +212,9 @@ struct Peaks {
 
 } // namespace product
 
-using ProductKind = std::variant<product::Given, product::Transformed, product::Filtered, product::Levels,
-                                 product::LevelledBins, product::Scaled, product::Strongest, product::Sum,
-                                 product::RadialAverage, product::LineProfile, product::UnwrappedPhase,
+using ProductKind = std::variant<product::Given, product::Transformed, product::Filtered, product::Reread,
+                                 product::Levels, product::LevelledBins, product::Scaled, product::Strongest,
+                                 product::Sum, product::RadialAverage, product::LineProfile, product::UnwrappedPhase,
                                  product::LevelDifference, product::Rebuilt, product::WithGaps, product::Peaks>;
 
 } // namespace fftx

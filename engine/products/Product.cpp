@@ -1,4 +1,6 @@
 #include "products/Product.h"
+#include "core/Source.h"
+#include "fold/Fold.h"
 
 #include <algorithm>
 
@@ -7,10 +9,13 @@ namespace fftx {
 bool isSameWork(const Job& a, const Job& b) {
     const auto rest = [](const Job& job) {
         const Dataset& data = job.data;
-        return std::tie(data.axes, data.channelAxis, data.unit, data.channelUnits, data.sampling, data.source,
-                        job.prepare, job.transform, job.device, job.userData, job.probe);
+        return std::tie(data.axes, data.channelAxis, data.unit, data.channelUnits, data.sampling, job.prepare,
+                        job.transform, job.device, job.userData, job.probe);
     };
-    return a.data.values.isSameView(b.data.values) && rest(a) == rest(b);
+    const auto& [first, second] = std::tie(a.data.source, b.data.source);
+    const bool isSameSource = first == second || (first && second && first->identity() != SourceIdentity() &&
+                                                  first->identity() == second->identity());
+    return a.data.values.isSameView(b.data.values) && isSameSource && rest(a) == rest(b);
 }
 
 bool isSameWork(const FilterJob& a, const FilterJob& b) {
@@ -19,13 +24,14 @@ bool isSameWork(const FilterJob& a, const FilterJob& b) {
 
 bool isSameWork(const Result& a, const Result& b) {
     const auto rest = [](const Result& result) {
-        return std::tie(result.resolved.spec, result.resolved.inputAxes, result.resolved.outputAxes);
+        return std::tie(result.resolved.spec, result.resolved.inputAxes, result.resolved.outputAxes, result.fold);
     };
     return isSameWork(a.job, b.job) && rest(a) == rest(b);
 }
 
 Meaning meaningOf(Result result) {
     result.input = result.output = result.difference = {};
+    result.whole.reset();
     return {std::make_shared<const Result>(std::move(result))};
 }
 
@@ -34,11 +40,17 @@ const Job* Product::job() const {
         return &*transformed->job;
     if (const auto* filtered = std::get_if<product::Filtered>(&kind))
         return &filtered->job->job;
+    if (const auto* reread = std::get_if<product::Reread>(&kind))
+        return &reread->of->job;
     for (const Product& input : inputs) {
         if (const Job* found = input.job())
             return found;
     }
     return nullptr;
+}
+
+bool Product::isReread() const {
+    return std::holds_alternative<product::Reread>(kind) || std::ranges::any_of(inputs, &Product::isReread);
 }
 
 bool Product::uses(const Product& other) const {
@@ -51,6 +63,9 @@ Product stageOf(const Result& result, Stage stage) {
                                                   : result.difference;
     if (!array.isNull())
         return {product::Given{array}};
+    if (result.fold && stage == Stage::Output)
+        return {
+            product::Given{result.fold->spectrogram.isNull() ? result.fold->mean.levels : result.fold->spectrogram}};
     return {product::Transformed{{std::make_shared<const Job>(result.job)}, stage}};
 }
 

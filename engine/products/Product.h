@@ -12,13 +12,16 @@ struct Product {
 
     /// The job that a pipeline must run for it; null if it follows from arrays at hand.
     const Job* job() const;
+    /// Whether its frames are read from a file, in this process.
+    bool isReread() const;
     /// Whether `other` is this product, or one that it is made from.
     bool uses(const Product& other) const;
 
     bool operator==(const Product&) const = default;
 };
 
-/// A stage of a result: its array if that has been fetched, and otherwise the job that gives it.
+/// A stage of a result: its array if that has been fetched, and otherwise the job that gives it. A
+/// fold's spectrogram stands for its output.
 Product stageOf(const Result& result, Stage stage);
 
 /// The same product of another filter on the same data.

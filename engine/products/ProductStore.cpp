@@ -56,6 +56,11 @@ bool comesFromPipeline(const Product& product) {
 
 Frame ProductStore::answer(const Question& question, const Origin& origin) {
     const auto& [product, request] = question;
+    if (const auto* reread = std::get_if<product::Reread>(&product.kind)) {
+        if (!request)
+            throw Error(ErrorCode::TooLarge, "A long recording is never in memory as a whole.");
+        return origin ? origin(question) : reread->frame(*request, {});
+    }
     if (comesFromPipeline(product)) {
         if (!origin)
             throw Error(ErrorCode::Usage, "The result is still on its way.", "Try again in a moment.");

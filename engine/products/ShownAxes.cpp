@@ -10,7 +10,7 @@ bool liesInLowestBins(const Result& result, int axis) {
     constexpr Index stretch = 50;
     const Dataset& data = result.job.data;
     if (!showsOneSide(result.resolved.spec) || result.resolved.spec.direction != Direction::Forward ||
-        result.resolved.segmentAxis >= 0 || data.unit == "FS" || data.axes[axis].unit.empty() ||
+        result.resolved.segmentAxis >= 0 || data.unit == "FS" || data.values.isNull() || data.axes[axis].unit.empty() ||
         data.values.shape()[axis] < 20 * stretch)
         return false;
     const Index length = data.values.shape()[axis];

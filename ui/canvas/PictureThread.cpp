@@ -30,7 +30,7 @@ void PictureThread::keepOnly(std::vector<Product> products) {
 Picture PictureThread::fulfil(const PictureOrder& order) {
     const auto answer = [&](const Question& question) {
         const KnownAnswer* given = findAnswer(order.given, question);
-        return given ? given->frame : m_store.answer(question);
+        return given ? given->frame : question.product.isReread() ? Frame() : m_store.answer(question);
     };
     try {
         Picture picture = makePicture(order.plan, order.viewport, answer, order.leastRange, order.previous);

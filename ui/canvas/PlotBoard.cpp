@@ -74,7 +74,10 @@ void PlotBoard::orderPictures() {
         tile.wanted = {tile.wanted.plot, tile.wanted.revision + 1, plan, viewport};
         tile.questions = plan ? questionsOf(*plan, viewport) : std::vector<Question>();
         std::erase_if(tile.questions, [](const Question& question) { return !question.product.job(); });
-        const auto isKnown = [this](const Question& question) { return findAnswer(m_known, question) != nullptr; };
+        // Until a recording has been read again, its overview stands in.
+        const auto isKnown = [this](const Question& question) {
+            return question.product.isReread() || findAnswer(m_known, question) != nullptr;
+        };
         lacksAnswers |= !tile.questions.empty();
         if (plan && std::ranges::all_of(tile.questions, isKnown))
             ready.push_back(&tile);
@@ -109,7 +112,8 @@ void PlotBoard::place(PictureOrder order) {
     const PicturePointer& shown = tile.canvas->picture();
     if (m_rangeHolds > 0 && shown && shown->message.empty() && shown->plan->value.zoomKey == order.plan->value.zoomKey)
         order.leastRange = shown->range;
-    const bool hasPreview = std::ranges::count(order.given, Grade::Preview, &KnownAnswer::grade) > 0;
+    const bool hasPreview = std::ranges::count(order.given, Grade::Preview, &KnownAnswer::grade) > 0 ||
+                            (order.revision == tile.wanted.revision && order.given.size() < tile.questions.size());
     // A spectrum from the preview is not kept under the device's gain.
     if (hasPreview || tile.ordered.second == Grade::Final)
         order.previous = shown;
@@ -164,7 +168,10 @@ bool PlotBoard::supply(const Need& need, const std::vector<Frame>& frames, Grade
         if (tile.questions.empty())
             continue;
         PictureOrder order = orderFor(tile);
-        if (order.given.size() == tile.questions.size() && tile.ordered.first < order.revision)
+        if (order.given.size() == tile.questions.size() &&
+            (tile.ordered.first < order.revision ||
+             (tile.ordered.second < grade &&
+              std::ranges::count(order.given, Grade::Preview, &KnownAnswer::grade) == 0)))
             place(std::move(order));
         if (need.orders.empty())
             tile.canvas->readAgain();
@@ -228,8 +235,8 @@ bool PlotBoard::isSettled() const {
     const auto hasPlan = [](const Tile& tile) { return tile.canvas->plan() != nullptr; };
     return std::ranges::any_of(m_tiles, hasPlan) && std::ranges::all_of(m_tiles, [&](const Tile& tile) {
                return !hasPlan(tile) ||
-                      (tile.ordered.first == tile.wanted.revision && tile.shownTicket == tile.orderedTicket &&
-                       tile.wanted.plan == tile.canvas->plan() &&
+                      (tile.ordered == std::pair(tile.wanted.revision, Grade::Final) &&
+                       tile.shownTicket == tile.orderedTicket && tile.wanted.plan == tile.canvas->plan() &&
                        tile.wanted.viewport == tile.canvas->wantedViewport());
            });
 }

@@ -103,6 +103,8 @@ bool PlotCanvas::isZoomed() const {
 void PlotCanvas::resetZoom() {
     for (const PlotAxis* axis : {&m_plan->x, &m_plan->y, &m_plan->value})
         m_zoom.erase(axis->zoomKey);
+    if (m_plan->x.link)
+        m_zoom.erase(m_plan->x.link->zoomKey);
     emit zoomChanged();
 }
 
@@ -266,9 +268,9 @@ void PlotCanvas::zoomToBox(const Drag& drag) {
         return;
     const QRectF region = placesOfBox(drag.plot, box);
     const PlotPlan& plan = *m_picture->plan;
-    setView(plan.x, {region.left(), region.right()});
+    plan.x.setViewIn(m_zoom, {region.left(), region.right()});
     if (plan.isImage)
-        setView(plan.y, {region.top(), region.bottom()});
+        plan.y.setViewIn(m_zoom, {region.top(), region.bottom()});
     if (!plan.isImage && box.height() < drag.plot.area.height())
         setValues({region.top(), region.bottom()});
     emit zoomChanged();
@@ -347,13 +349,6 @@ void PlotCanvas::leaveEvent(QEvent*) {
     update();
 }
 
-void PlotCanvas::setView(const PlotAxis& axis, Interval view) {
-    if (view = axis.limited(view); view == axis.home)
-        m_zoom.erase(axis.zoomKey);
-    else
-        m_zoom[axis.zoomKey] = view;
-}
-
 void PlotCanvas::setValues(Interval values) {
     if (std::isnormal(values.size()) && values.size() > 1e-12 * std::abs(values.high))
         m_zoom[m_picture->plan->value.zoomKey] = values;
@@ -363,9 +358,9 @@ void PlotCanvas::panBy(const PlotGeometry& plot, QPointF distance) {
     const PlotPlan& plan = *m_picture->plan;
     const QPointF shift = plot.placeAt({}) - plot.placeAt(distance);
     const auto moved = [](Interval view, double by) { return Interval{view.low + by, view.high + by}; };
-    setView(plan.x, moved(plot.viewport.x, shift.x()));
+    plan.x.setViewIn(m_zoom, moved(plot.viewport.x, shift.x()));
     if (plan.isImage)
-        setView(plan.y, moved(plot.viewport.y, shift.y()));
+        plan.y.setViewIn(m_zoom, moved(plot.viewport.y, shift.y()));
     if (!plan.isImage && plot.viewport.values) // A range that still follows the data is left to do so.
         setValues(moved(plot.values, shift.y()));
     emit zoomChanged();
@@ -381,9 +376,9 @@ void PlotCanvas::zoomAbout(const PlotGeometry& plot, QPointF point, double facto
         return factor < 1 && axis.limited(scaledAbout(view, view.low, factor)).size() > view.size() * 0.999;
     };
     if (zoomsX && !isAtLimit(plan.x, plot.viewport.x))
-        setView(plan.x, scaledAbout(plot.viewport.x, centre.x(), factor));
+        plan.x.setViewIn(m_zoom, scaledAbout(plot.viewport.x, centre.x(), factor));
     if (zoomsY && !isAtLimit(plan.y, plot.viewport.y))
-        setView(plan.y, scaledAbout(plot.viewport.y, centre.y(), factor));
+        plan.y.setViewIn(m_zoom, scaledAbout(plot.viewport.y, centre.y(), factor));
     emit zoomChanged();
 }
 

@@ -90,7 +90,7 @@ private:
     Qt::CursorShape cursorFor(const Drag& drag) const;
     /// The box being dragged. One that is nearly flat spans the plot's height.
     QRectF draggedBox(const Drag& drag) const;
-    void setView(const PlotAxis& axis, Interval view);
+
     void setValues(Interval values);
     void panBy(const PlotGeometry& plot, QPointF distance);
     void zoomAbout(const PlotGeometry& plot, QPointF point, double factor);

@@ -8,7 +8,8 @@
 namespace fftx {
 
 void PlotGrid::setResult(const Result& result, bool arraysFollow) {
-    if (m_result && m_result->job.data.shape() != result.job.data.shape())
+    const auto shownShape = [](const Result& of) { return (of.whole ? *of.whole : of).job.data.shape(); };
+    if (m_result && shownShape(*m_result) != shownShape(result))
         m_zoom.clear();
     if (m_result && m_result->job.data.name != result.job.data.name)
         std::erase_if(m_zoom, [](const auto& entry) { return entry.first.starts_with("value"); });

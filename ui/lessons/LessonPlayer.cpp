@@ -74,7 +74,7 @@ void LessonPlayer::followRunner() {
     const JobRunner& runner = m_workspace.runner();
     const bool wasOverruled = m_workspace.settings() != *m_awaitedPin;
     const bool hasPicture =
-        runner.isCurrent() && (!runner.outcome().result.output.isNull() || isRemote(runner.outcome().result.job));
+        runner.isCurrent() && (runner.outcome().result.hasValues() || isRemote(runner.outcome().result.job));
     const bool isReady = runner.state() >= RunState::Done || (hasPicture && !step()->showsMeasurements);
     if (!isReady && !wasOverruled)
         return;

@@ -37,6 +37,9 @@ BarePixels barePixelsOf(const Figure& figure) {
         alone.pinned.reset();
     const PlanPointer plan = plansOfFigure(alone).front();
 
+    if (plan->layers.front().overview)
+        throw Error(ErrorCode::TooLarge, "A long recording has too many values for one pixel each.",
+                    "Save the magnitude, or a figure.");
     const Index rows = plan->isImage ? plan->y.length : std::ssize(plan->layers);
     const Array pixels = Array::zeros(DType::Float64, {rows, plan->x.length});
     RangeSurvey survey;

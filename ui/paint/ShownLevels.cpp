@@ -96,6 +96,10 @@ void saveShownLevels(const std::string& path, const Figure& figure) {
         writeAtomically(path, [&](QIODevice& file) { writePlanCsv(file, *levelPlanOf(figure)); });
         return;
     }
+    if (figure.result.fold && levelPlotOf(figure) == PlotKind::Spectrogram)
+        throw Error(
+            ErrorCode::TooLarge, "The window keeps only an overview of this spectrogram.",
+            "Show the magnitude to save its levels, or save every segment with: fft-explorer spectrum --spectrogram");
     const Scene scene(figure.result, figure.view);
     saveSpectrumCsv(path, scene.result,
                     {scene.scale, levelPlotOf(figure) != PlotKind::Spectrogram, scene.isOneSided, figure.view.average});

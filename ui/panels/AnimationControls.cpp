@@ -72,7 +72,7 @@ QLineEdit* AnimationControls::addNumber(const char* name, const QString& label, 
 
 void AnimationControls::showParameters() {
     try {
-        m_parameters = animatedParameters(settings(), draft().job ? draft().job->data.values.shape() : Shape());
+        m_parameters = animatedParameters(settings(), draft().job ? draft().job->data.shape() : Shape());
     } catch (const Error&) {
         return; // The runner meets the same error, and reports it.
     }

@@ -22,7 +22,7 @@ AxesPanel::AxesPanel(Workspace& workspace) : SettingsForm(workspace) {
 
     onRefresh([this, order, words] {
         const auto& job = draft().job;
-        const int rank = job ? job->data.values.rank() : 0;
+        const int rank = job ? job->data.view().rank() : 0;
         for (int axis = 0; axis < maxRank; ++axis)
             showRow(m_rows[axis].widget, axis < rank);
         showRow(order, rank > 1 || !settings().transform.axes.empty());
@@ -68,13 +68,13 @@ void AxesPanel::addAxisRow(int axis) {
 
 void AxesPanel::showAxes(const Dataset& data) {
     const std::vector<int> axes = transformedAxes(settings(), data);
-    for (int axis = 0; axis < data.values.rank(); ++axis) {
+    for (int axis = 0; axis < data.view().rank(); ++axis) {
         const Row& row = m_rows[axis];
         const Axis& calibration = data.axes[axis];
-        row.name->setText(QString("%1   %2  %3").arg(axis).arg(data.values.shape()[axis]).arg(toQt(calibration.name)));
+        row.name->setText(QString("%1   %2  %3").arg(axis).arg(data.shape()[axis]).arg(toQt(calibration.name)));
         row.name->setToolTip(plainTip(tr("Axis %1 has %2 elements, %3 %4 apart.")
                                           .arg(axis)
-                                          .arg(data.values.shape()[axis])
+                                          .arg(data.shape()[axis])
                                           .arg(calibration.step)
                                           .arg(calibration.unit.empty() ? tr("sample") : toQt(calibration.unit))));
         const bool isTransformed = std::ranges::count(axes, axis) > 0;

@@ -64,9 +64,11 @@ void MeasurePanel::addLevelRows() {
             const auto& job = draft().resolved;
             const Index samples =
                 job && draft().job
-                    ? draft().job->data.values.shape()[job->segmentAxis >= 0 ? job->segmentAxis : job->spec.axes.back()]
+                    ? draft().job->data.shape()[job->segmentAxis >= 0 ? job->segmentAxis : job->spec.axes.back()]
                     : 0;
             std::erase_if(choices, [&](const Choice& choice) { return job && std::stoll(choice.value) > samples; });
+            if (draft().recording && settings().prepare.segment == 0)
+                choices.front() = {tr("Automatic: %1").arg(draft().recording->prepare.segment), "0"};
             return choices;
         });
     auto* overlap = addText("overlap", tr("Overlap"), tr("The samples that neighbouring segments share."), tr("half"));
@@ -82,7 +84,7 @@ void MeasurePanel::addLevelRows() {
     addRow(resolution);
     onRefresh([this, segments, overlap, average, resolution] {
         const auto& job = draft().resolved;
-        const bool isSegmented = settings().prepare.segment != 0;
+        const bool isSegmented = settings().prepare.segment != 0 || draft().recording;
         const bool hasResolution =
             job && draft().job && transformRank() == 1 && job->spec.direction == Direction::Forward;
         showRow(segments, transformRank() == 1 || isSegmented);

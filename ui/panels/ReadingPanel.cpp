@@ -31,7 +31,7 @@ ReadingPanel::ReadingPanel(Workspace& workspace) : SettingsForm(workspace) {
     auto* start = addText("excerpt-start", tr("Start at"), tr("The first sample, row or page to read."), "0");
     auto* length = addText("excerpt-length", tr("Read at most"),
                            tr("How many samples, rows or pages to read; 0 reads to the end. Left empty, a huge file "
-                              "opens on a first part."),
+                              "opens on an overview, or a stack of images on its first ones."),
                            tr("automatic"));
     onRefresh([this, format, start, length] {
         for (QWidget* row : std::initializer_list<QWidget*>{format, start, length})

@@ -147,6 +147,11 @@ StripFigure statusFigure(Workspace& workspace) {
                 {},
                 Tone::Warning};
     }
+    if (outcome.result.fold && !outcome.route)
+        return {hasStopped ? Strip::tr("Only a part was read") : Strip::tr("Reading the recording…"),
+                {},
+                {},
+                Tone::Warning};
     if (!outcome.route)
         return {previewStatus(workspace, state), {}, {}, Tone::Warning};
 
@@ -154,6 +159,8 @@ StripFigure statusFigure(Workspace& workspace) {
     QString how = Strip::tr("Route: %1. %2").arg(toQt(nameOf(route.route)), toQt(route.reason));
     if (!outcome.result.resolved.spec.code.empty())
         how += route.usesCallbacks ? Strip::tr(" Custom code in callbacks.") : Strip::tr(" Custom code in kernels.");
+    if (outcome.result.fold)
+        how = Strip::tr("Read in blocks, so not timed.");
     if (hasStopped)
         how = Strip::tr("Measuring was stopped. ") + how;
     QStringList steps;

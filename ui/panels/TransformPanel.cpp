@@ -55,7 +55,7 @@ TransformPanel::TransformPanel(Workspace& workspace) : SettingsForm(workspace) {
 
 std::vector<Choice> TransformPanel::typeChoices() const {
     const auto& job = draft().job;
-    const bool isComplexData = job && isComplex(job->data.values.dtype());
+    const bool isComplexData = job && isComplex(job->data.dtype());
     return {{isComplexData ? tr("Automatic (c2c)") : tr("Automatic (r2c)"), "", tr("r2c for real data, else c2c.")},
             {tr("Real to complex"), "r2c", tr("NumPy's rfftn."),
              isComplexData ? tr("The data is complex; r2c takes real data.") : QString()},

@@ -12,5 +12,6 @@ target_sources(fftx_ui PRIVATE
   PlotPlan.cpp
   PlotPlans.cpp
   Readout.cpp
+  RecordingPlans.cpp
   Scene.cpp
   ValueRange.cpp)

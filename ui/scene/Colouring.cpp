@@ -62,15 +62,16 @@ public:
     RowColourer(const Picture& picture, const Frame& frame, double phaseFloor)
         : m_picture(picture), m_table(colourTable(picture.colourMap)), m_values(frame.values.data<Real>()),
           m_magnitudes(frame.companion.isNull() ? nullptr : frame.companion.data<Real>()), m_phaseFloor(phaseFloor),
-          m_row(frame.values.shape()[1]) {}
+          m_row(frame.values.shape()[1] + 1) {}
 
     const QRgb* colour(int row) {
         const Layer& layer = m_picture.plan->layers.front();
         const double gain = 256 * layer.factor / m_picture.range.size();
         const double shift = 256 * m_picture.range.low / m_picture.range.size();
         const bool hasZeroLevel = layer.quantity == Quantity::Decibels;
-        const std::size_t first = row * m_row.size();
-        for (std::size_t cell = 0; cell < m_row.size(); ++cell) {
+        const std::size_t cells = m_row.size() - 1;
+        const std::size_t first = row * cells;
+        for (std::size_t cell = 0; cell < cells; ++cell) {
             const Real value = m_values[first + cell];
             const double level = value * gain - shift;
             if (m_magnitudes && m_magnitudes[first + cell] <= m_phaseFloor) {
@@ -101,6 +102,7 @@ private:
     const Real* m_values;
     const Real* m_magnitudes;
     double m_phaseFloor;
+    /// The last is blank.
     std::vector<QRgb> m_row;
 };
 
@@ -108,10 +110,17 @@ template <class Real>
 bool colourImageAs(Picture& picture, const Frame& frame, double phaseFloor) {
     const Viewport& view = picture.viewport;
     const Shape& cells = frame.values.shape();
-    const std::vector<int> columns = cellsOfPixels(view.x, view.pixels.width(), frame.x, cells[1], false);
+    std::vector<int> columns = cellsOfPixels(view.x, view.pixels.width(), frame.x, cells[1], false);
+    // An axis that follows another can reach beyond its own cells.
+    const PlotAxis& x = picture.plan->x;
+    for (int pixel = 0; x.link && pixel < view.pixels.width(); ++pixel) {
+        const double place = view.x.low + view.x.size() * (pixel + 0.5) / view.pixels.width();
+        if (place < -0.5 || place > static_cast<double>(x.length) - 0.5)
+            columns[pixel] = static_cast<int>(cells[1]);
+    }
     const std::vector<int> rows =
         cellsOfPixels(view.y, view.pixels.height(), frame.y, cells[0], !picture.plan->y.runsDown);
-    const bool isOpaque = frame.companion.isNull() && !leavesGapsBlank(*picture.plan);
+    const bool isOpaque = frame.companion.isNull() && !leavesGapsBlank(*picture.plan) && !x.link;
     picture.image = QImage(view.pixels, isOpaque ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
     if (picture.image.isNull())
         throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Choose a smaller size.");

@@ -3,9 +3,11 @@
 #include "analysis/LineSampling.h"
 #include "analysis/Units.h"
 #include "core/Sampling.h"
+#include "fold/Fold.h"
 #include "products/ChannelUnits.h"
 #include "scene/PlanParts.h"
 #include "scene/Readout.h"
+#include "scene/RecordingPlans.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -103,7 +105,7 @@ Layer levelLayer(const Scene& scene, bool averaged, Stage stage) {
     Layer layer{sourceOf(scene, stage), isLinear ? Quantity::Magnitude : Quantity::Decibels,
                 !isLinear && arePowers ? 0.5 : 1};
     averaged = averaged && result.resolved.segmentAxis >= 0;
-    if (!averaged && stage == Stage::Output && result.resolved.spec.kind != Kind::C2R)
+    if (!averaged && !result.fold && stage == Stage::Output && result.resolved.spec.kind != Kind::C2R)
         layer.bins = layer.source;
     if (!averaged && scene.scale == Scale::Raw && !hasEmptySegments(result))
         return layer;
@@ -121,7 +123,7 @@ PlotPlan magnitudePlan(const Scene& scene, int xAxis, int yAxis) {
     if (xAxis == scene.xAxis && yAxis == scene.yAxis && scene.scale != Scale::Raw)
         plan.title = scene.scale == Scale::Psd ? "Power spectral density" : levelName(scene.scale) + " spectrum";
     if (const int segmentAxis = scene.result.resolved.segmentAxis; std::erase(plan.fixedAxes, segmentAxis) > 0)
-        plan.notes.push_back(describeAverage(scene.result, scene.view.average));
+        plan.notes.push_back(averageNote(scene));
 
     Layer layer = levelLayer(scene, true);
     layer.source.section.xAxis = xAxis;
@@ -195,7 +197,8 @@ PlotPlan curvePlan(const Scene& scene, PlotKind kind) {
 void addPeaks(const Scene& scene, PlotPlan& plan) {
     const int count = scene.view.peaks;
     const Side& output = scene.output;
-    if (count == 0 || !scene.isForward || scene.sumAxis >= 0)
+    const bool isSketch = scene.result.fold && !scene.result.fold->isComplete;
+    if (count == 0 || isSketch || !scene.isForward || scene.sumAxis >= 0)
         return;
     Shape batch(output.section.axes.size(), -1);
     for (int axis : plan.fixedAxes)

@@ -94,11 +94,37 @@ std::optional<Question> magnitudesQuestion(const PlotPlan& plan, const Layer& la
                     FrameRequest{layer.bins->section, Quantity::Magnitude, span, {}, static_cast<int>(cells)}};
 }
 
+/// An overview serves while it has a cell for every second pixel.
+bool needsDetail(const Layer& layer, const FrameRequest& request) {
+    const std::optional<Overview>& overview = layer.overview;
+    const Index length = request.section.axes[request.section.xAxis].length;
+    if (!overview || !overview->hasDetail)
+        return !overview;
+    // A view of everything has had its reading, unless there is little to read.
+    const bool isCoarse = 2 * request.x.size() < request.width * overview->cell;
+    return isCoarse && (request.x.size() < length || length < Index{1} << 22);
+}
+
+Frame overviewFrame(const Overview& overview, FrameRequest request, const Answerer& answer) {
+    request.section = overview.source.section;
+    const Index cells = request.section.axes[request.section.xAxis].length;
+    const Index first = std::clamp<Index>((request.x.begin - overview.offset) / overview.cell, 0, cells - 1);
+    request.x = {first, std::clamp<Index>((request.x.end - 1 - overview.offset) / overview.cell + 1, first + 1, cells)};
+    Frame frame = answer({overview.source.product, request});
+    if (overview.lowest)
+        frame.companion = answer({overview.lowest->product, request}).companion;
+    frame.x = {overview.offset + frame.x.begin * overview.cell, overview.offset + frame.x.end * overview.cell};
+    return frame;
+}
+
 std::vector<Frame> framesOf(const PlotPlan& plan, const Layer& layer, const Viewport& viewport,
                             const Answerer& answer) {
     std::vector<Frame> frames;
-    for (const FrameRequest& request : requestsInView(plan, layer, viewport))
-        frames.push_back(answer({layer.source.product, request}));
+    for (const FrameRequest& request : requestsInView(plan, layer, viewport)) {
+        frames.push_back(needsDetail(layer, request) ? answer({layer.source.product, request}) : Frame());
+        if (frames.back().values.isNull() && layer.overview)
+            frames.back() = overviewFrame(*layer.overview, request, answer);
+    }
     return frames;
 }
 
@@ -117,7 +143,8 @@ public:
             frames.push_back(framesOf(m_plan, layer, whole, m_answer));
             for (const Frame& frame : frames.back())
                 survey.add(frame, layer);
-            isSpoilt = isSpoilt && !frames.back().empty() && std::ranges::all_of(frames.back(), holdsNoNumber);
+            isSpoilt = isSpoilt && !layer.overview && !frames.back().empty() &&
+                       std::ranges::all_of(frames.back(), holdsNoNumber);
             if (whole != viewport)
                 frames.back() = framesOf(m_plan, layer, viewport, m_answer);
         }
@@ -234,7 +261,8 @@ std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport
     const auto addLayers = [&](const PlotPlan& of, const Viewport& view) {
         for (const Layer& layer : of.layers) {
             for (const FrameRequest& request : requestsInView(of, layer, view)) {
-                questions.push_back({layer.source.product, request});
+                if (needsDetail(layer, request))
+                    questions.push_back({layer.source.product, request});
                 if (auto behind =
                         magnitudesQuestion(of, layer, request.x, std::min<Index>(request.width, request.x.size())))
                     questions.push_back(std::move(*behind));

@@ -70,6 +70,7 @@ using PicturePointer = std::shared_ptr<const Picture>;
 /// All that makePicture() will ask.
 std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport);
 
+/// For a layer with an overview, a frame with no values makes that stand in.
 using Answerer = std::function<Frame(const Question&)>;
 
 /// Reads values, so it can take a while; any thread may call it. An automatic range covers `leastRange` too. What a

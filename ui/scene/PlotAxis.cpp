@@ -144,7 +144,7 @@ void PlotAxis::cover(Interval positions, bool isImage) {
 
 Interval PlotAxis::limited(Interval view) const {
     const double middle = (view.low + view.high) / 2;
-    const double least = std::abs(placeOf(positionAt(middle) + 3) - middle);
+    const double least = link ? 3 / link->scale : std::abs(placeOf(positionAt(middle) + 3) - middle);
     const double size = std::max(view.size(), least);
     if (!(size < extent.size() * (1 - 1e-12)))
         return extent;
@@ -153,8 +153,22 @@ Interval PlotAxis::limited(Interval view) const {
 }
 
 Interval PlotAxis::viewIn(const Zoom& zoom) const {
-    const auto found = zoom.find(zoomKey);
-    return found == zoom.end() ? home : limited(found->second);
+    if (const auto found = zoom.find(zoomKey); found != zoom.end())
+        return limited(found->second);
+    const auto found = link ? zoom.find(link->zoomKey) : zoom.end();
+    if (!link || found == zoom.end())
+        return home;
+    return limited(
+        {(found->second.low - link->offset) / link->scale, (found->second.high - link->offset) / link->scale});
+}
+
+void PlotAxis::setViewIn(Zoom& zoom, Interval view) const {
+    const AxisLink to = link.value_or(AxisLink{zoomKey});
+    zoom.erase(zoomKey);
+    if (view = limited(view); view == home)
+        zoom.erase(to.zoomKey);
+    else
+        zoom[to.zoomKey] = {to.offset + view.low * to.scale, to.offset + view.high * to.scale};
 }
 
 Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter) {

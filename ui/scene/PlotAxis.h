@@ -35,6 +35,13 @@ struct BinAxis {
     double positionOf(double signedBin) const;
 };
 
+/// Ties an axis to the zoom of another, whose place for this one's place p is `offset + p * scale`.
+struct AxisLink {
+    std::string zoomKey;
+    double offset = 0;
+    double scale = 1;
+};
+
 /// One axis of a plot. Views and drawing use *places*, which are always linear on the page: a place is a position in
 /// the data on a linear axis, and its logarithm otherwise. Only ticks and readouts use physical values.
 struct PlotAxis {
@@ -54,6 +61,7 @@ struct PlotAxis {
     Interval home;
     std::string zoomKey;
     std::optional<BinAxis> bins;
+    std::optional<AxisLink> link;
 
     double placeOf(double position) const;
     double positionAt(double place) const;
@@ -65,6 +73,7 @@ struct PlotAxis {
     /// The nearest view that lies within the extent and spans a few positions.
     Interval limited(Interval view) const;
     Interval viewIn(const Zoom& zoom) const;
+    void setViewIn(Zoom& zoom, Interval view) const;
 };
 
 struct Ticks {

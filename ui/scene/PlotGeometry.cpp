@@ -46,6 +46,35 @@ double preferredShape(const PlotPlan& plan) {
     return plan.cellAspect > 0 ? plan.x.extent.size() / (plan.y.extent.size() * plan.cellAspect) : 2.6;
 }
 
+/// The waveform above the spectrogram, and any others beside them or, on a narrow page, below.
+std::vector<QRect> tilesAlongTime(const std::vector<PlanPointer>& plans, QRect page) {
+    const int others = static_cast<int>(plans.size()) - 2;
+    const bool areBeside = page.width() > 1.7 * page.height();
+    QRect times = page;
+    QRect rest = page;
+    if (others > 0 && areBeside) {
+        times.setWidth(page.width() * 3 / 5);
+        rest.setLeft(times.right() + 1);
+    } else if (others > 0) {
+        times.setHeight(page.height() * 2 / 3);
+        rest.setTop(times.bottom() + 1);
+    }
+    const int waveform = times.height() * 2 / 5;
+    std::vector<QRect> tiles;
+    int other = 0;
+    for (const PlanPointer& plan : plans) {
+        const QSize size = areBeside ? QSize(rest.width(), rest.height() / std::max(others, 1))
+                                     : QSize(rest.width() / std::max(others, 1), rest.height());
+        if (plan->sharesTime)
+            tiles.push_back(plan->isImage ? times.adjusted(0, waveform, 0, 0)
+                                          : QRect(times.topLeft(), QSize(times.width(), waveform)));
+        else
+            tiles.emplace_back(
+                rest.topLeft() + other++ * (areBeside ? QPoint(0, size.height()) : QPoint(size.width(), 0)), size);
+    }
+    return tiles;
+}
+
 } // namespace
 
 QFont plotFont(QFont::Weight weight) {
@@ -100,9 +129,13 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
         plot.barTicks = plan.isImage ? ticksFor(plan.value, plot.values, height, 0) : Ticks{};
     };
     makeVerticalTicks();
-    const int left = tileMargin + (plot.hasScales ? axisFurniture + tickLabelWidth(plot.yTicks) : 0);
-    const int barParts = colourBarGap + histogramWidth + colourBarWidth + axisFurniture + tickLabelWidth(plot.barTicks);
-    const int right = tileMargin + (!plot.hasScales ? 0 : plan.isImage ? barParts : plotTypeSize);
+    const auto labelWidth = [&](const Ticks& ticks, const char* widest) {
+        return std::max(tickLabelWidth(ticks), plan.sharesTime ? tickLabelWidth({.labels = {widest}}) : 0);
+    };
+    const int left = tileMargin + (plot.hasScales ? axisFurniture + labelWidth(plot.yTicks, "−000.000") : 0);
+    const int barParts =
+        colourBarGap + histogramWidth + colourBarWidth + axisFurniture + labelWidth(plot.barTicks, "−0.000");
+    const int right = tileMargin + (!plot.hasScales ? 0 : plan.isImage || plan.sharesTime ? barParts : plotTypeSize);
     int width = std::max(8, size.width() - left - right);
 
     QPoint inset;
@@ -140,6 +173,8 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
 }
 
 std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
+    if (std::ranges::count(plans, true, &PlotPlan::sharesTime) == 2)
+        return tilesAlongTime(plans, page);
     const int count = static_cast<int>(plans.size());
     std::vector<QRect> best;
     double bestScore = -1;

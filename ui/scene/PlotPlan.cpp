@@ -12,6 +12,10 @@ std::vector<Product> PlotPlan::products() const {
     std::vector<Product> all;
     for (const Layer& layer : layers) {
         all.push_back(layer.source.product);
+        if (layer.overview)
+            all.push_back(layer.overview->source.product);
+        if (layer.overview && layer.overview->lowest)
+            all.push_back(layer.overview->lowest->product);
         if (layer.bins)
             all.push_back(layer.bins->product);
     }

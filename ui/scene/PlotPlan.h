@@ -17,6 +17,18 @@ struct PlotSource {
     Section section;
 };
 
+/// A layer with many of its positions along x in each cell, for a recording that is too long to keep.
+struct Overview {
+    PlotSource source;
+    /// A trace's minima; `source` then has its maxima.
+    std::optional<PlotSource> lowest;
+    /// Cell c covers the layer's positions from `offset + c * cell`.
+    Index cell = 1;
+    Index offset = 0;
+    /// Whether the layer's own source has finer values.
+    bool hasDetail = false;
+};
+
 /// One trace, the image, or one of the three colours of an image.
 struct Layer {
     PlotSource source;
@@ -41,6 +53,7 @@ struct Layer {
     std::string levelUnit;
     /// Its own among the units of the plot's values.
     std::optional<std::string> shownUnit;
+    std::optional<Overview> overview;
 };
 
 /// What the complex bins of a forward transform stand for.
@@ -111,6 +124,8 @@ struct PlotPlan {
     bool isSum = false;
     bool isDifference = false;
     PlotAxis x;
+    /// It lies above or below another plot of the same times, and their edges line up.
+    bool sharesTime = false;
     /// Of images only.
     PlotAxis y;
     /// The vertical axis of a trace, or the colour bar.

@@ -6,6 +6,7 @@
 #include "scene/InputPlan.h"
 #include "scene/LevelPlans.h"
 #include "scene/PlanParts.h"
+#include "scene/RecordingPlans.h"
 
 #include <numbers>
 
@@ -74,15 +75,35 @@ PlotPlan errorPlan(const Scene& scene) {
     return plan;
 }
 
+PlotPlan waveformPlan(const Scene& scene) {
+    PlotPlan plan = scene.result.fold ? recordingWaveformPlan(scene) : inputPlan(scene);
+    const auto isShown = [&](PlotKind kind) {
+        return scene.view.plots.empty() || std::ranges::count(scene.view.plots, kind) > 0;
+    };
+    plan.sharesTime = scene.objectionTo(PlotKind::Spectrogram).empty() &&
+                      (scene.view.terms == 0 || scene.result.fold) && isShown(PlotKind::Input) &&
+                      isShown(PlotKind::Spectrogram);
+    if (plan.sharesTime)
+        plan.x.cover({0, static_cast<double>(plan.x.length - 1)}, true);
+    return plan;
+}
+
+PlotPlan timedSpectrogramPlan(const Scene& scene) {
+    PlotPlan plan = scene.result.fold ? recordingSpectrogramPlan(scene) : spectrogramPlan(scene);
+    if (scene.view.terms == 0 || scene.result.fold)
+        followWaveform(plan, waveformPlan(scene));
+    return plan;
+}
+
 PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     PlotPlan plan = [&] {
         switch (kind) {
-        case PlotKind::Input: return inputPlan(scene);
+        case PlotKind::Input: return waveformPlan(scene);
         case PlotKind::Phase: return phasePlan(scene);
         case PlotKind::Real:
         case PlotKind::Imaginary: return partPlan(scene, kind);
         case PlotKind::Error: return errorPlan(scene);
-        case PlotKind::Spectrogram: return spectrogramPlan(scene);
+        case PlotKind::Spectrogram: return timedSpectrogramPlan(scene);
         case PlotKind::Radial:
         case PlotKind::Profile: return curvePlan(scene, kind);
         case PlotKind::Side: return magnitudePlan(scene, scene.depthAxis, scene.yAxis);
@@ -111,7 +132,8 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
 
 PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
     PlotPlan plan = planAlone(scene, kind);
-    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty()) {
+    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty() &&
+        !(kind == PlotKind::Spectrogram && (scene.result.fold || pinned->result.fold))) {
         const Scene alike(withAxisUnitsOf(scene.result, pinned->result), pinned->view, scene.units);
         compareWithPinned(plan, planAlone(alike, kind), scene.view.comparison);
     }

@@ -2,6 +2,7 @@
 
 #include "analysis/Units.h"
 #include "core/Spec.h"
+#include "pipeline/Overview.h"
 #include "products/ChannelUnits.h"
 #include "products/ShownAxes.h"
 
@@ -112,6 +113,10 @@ Scene::Scene(const Result& shown, const ViewSettings& settings, const std::vecto
 std::string Scene::objectionTo(PlotKind kind) const {
     const TransformSpec& spec = result.resolved.spec;
     const bool isPlaneSpectrum = isForward && isImage() && isTransformed(spec, xAxis) && isTransformed(spec, yAxis);
+    const bool hasColumns = result.whole || (result.fold && !result.fold->spectrogram.isNull());
+    if (result.fold && kind != PlotKind::Magnitude && (!hasColumns || !isShownOfFolds(kind)))
+        return "A long recording keeps only the levels of its segments. Take a part of it, such as --excerpt-length "
+               "1000000.";
     switch (kind) {
     case PlotKind::Phase:
     case PlotKind::Imaginary: return spec.kind == Kind::C2R ? "The output of c2r is real." : "";

@@ -124,6 +124,9 @@ void Exports::askToSaveSpectrum() {
         askForFile(m_window, m_workspace.preferences(), question, [this](const QString& path) {
             m_workspace.attemptWithArrays([this, path] {
                 const Outcome& outcome = shown();
+                if (outcome.result.fold)
+                    throw Error(ErrorCode::TooLarge, "A long recording keeps only the levels of its segments.",
+                                "Save those, or read a part of the file under Reading.");
                 QString done = outcome.isPreview ? tr("Saved the FFTW preview as %1") : tr("Saved %1");
                 if (!m_workspace.runner().isCurrent())
                     done = tr("Saved the previous result as %1");

@@ -7,6 +7,11 @@ Settings settingsWithExcerpt(const Workspace& workspace) {
     if (const Draft& draft = workspace.draft();
         draft.path == settings.source.path && draft.automaticExcerpt && !settings.source.excerptLength)
         settings.source.excerptLength = draft.automaticExcerpt->length;
+    if (const Draft& draft = workspace.draft();
+        draft.recording && draft.path == settings.source.path && settings.prepare.segment == 0) {
+        settings.prepare.segment = draft.recording->prepare.segment;
+        settings.prepare.window = draft.recording->prepare.window;
+    }
     return settings;
 }
 

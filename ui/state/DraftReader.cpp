@@ -22,6 +22,14 @@ void DraftReader::read(Settings& settings, bool mustReread, Draft& draft, const 
         m_modifiedMs = modificationTimeMs(settings.source.path);
     draft.modifiedMs = m_modifiedMs;
     try {
+        draft.recording = recordingFor(m_loader, settings, progress);
+        if (const std::optional<Recording>& recording = draft.recording) {
+            draft.info = m_loader.latestInfo();
+            draft.job = recording->result.job;
+            draft.resolved = recording->result.resolved;
+            settings.prepare = recording->prepare;
+            return;
+        }
         const ViewedSource viewed = m_loader.forViewing(settings, progress);
         settings = viewed.settings;
         draft.automaticExcerpt = viewed.automaticExcerpt;

@@ -1,6 +1,7 @@
 #include "state/Edits.h"
 
 #include "core/Spec.h"
+#include "documents/PinnedResult.h"
 
 #include <QFileInfo>
 #include <QObject>
@@ -118,7 +119,8 @@ QString gapRemedyTitle(GapRemedy remedy) {
 
 Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned,
                   const std::shared_ptr<const PinnedResult>& pinnedResult) {
-    Project project{settings, {}, pinned, pinnedResult};
+    // A long recording is read again, as it cannot be stored with its result.
+    Project project{settings, {}, pinned, pinnedResult && pinnedResult->result.fold ? nullptr : pinnedResult};
     for (const auto& [axis, interval] : zoom)
         project.zoom[axis] = {interval.low, interval.high};
     return project;

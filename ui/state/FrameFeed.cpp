@@ -26,13 +26,16 @@ FrameFeed::FrameFeed(Scheduler& scheduler, PlotBoard& board, Previews previews)
 
 std::optional<Scheduler::Task> FrameFeed::next(Scheduler::Place place) {
     const bool isHere = place == Scheduler::Place::Here;
-    if (m_isHalted || !m_board.isVisible() || (isHere && m_previews == Previews::None))
+    if (m_isHalted || !m_board.isVisible())
         return {};
-    const PlotBoard::Need need = m_board.need(isHere ? Grade::Preview : Grade::Final);
+    const PlotBoard::Need need = m_board.need(isHere && m_previews == Previews::OnFftw ? Grade::Preview : Grade::Final);
     if (need.questions.empty())
         return {};
+    // Reading a file again can take seconds, and is not begun for each step of a zoom.
+    if (need.questions.back().product.isReread())
+        return isHere && m_scheduler.isAtRest() ? std::optional(taskFor(need, Grade::Final, place)) : std::nullopt;
     if (m_previews == Previews::None)
-        return taskFor(need, Grade::Final, place);
+        return isHere ? std::nullopt : std::optional(taskFor(need, Grade::Final, place));
 
     const Job& job = *need.questions.back().product.job();
     if (job.device.backend == Backend::Fftw && !isRemote(job))

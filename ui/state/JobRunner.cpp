@@ -1,6 +1,7 @@
 #include "state/JobRunner.h"
 
 #include "pipeline/Measuring.h"
+#include "pipeline/Overview.h"
 
 #include <QElapsedTimer>
 
@@ -106,14 +107,17 @@ void JobRunner::withArrays(Lane::Done then) {
     const auto done = [=, this, id = m_outcome.request, then = std::move(then)](std::optional<Error> failure) {
         if (!failure && id != m_outcome.request)
             failure = Error(ErrorCode::Usage, "The result changed while it was being fetched.", "Try again.");
-        if (!failure && m_outcome.result.output.isNull()) {
+        if (!failure && m_outcome.result.fold && m_outcome.isPreview)
+            failure = Error(ErrorCode::Usage, "The recording has not been read to its end.",
+                            "Wait for that, or select a range.");
+        if (!failure && m_outcome.exists() && !m_outcome.result.hasValues()) {
             m_outcome.result = *result;
             emit resultChanged();
         }
         if (then)
             then(failure);
     };
-    if (!m_outcome.exists() || !result->output.isNull())
+    if (!m_outcome.exists() || result->hasValues())
         return done({});
     const auto fetch = [result](Pipeline& worker, const Lane::Context& context) {
         context.progress.report("Fetching the result");
@@ -129,7 +133,7 @@ void JobRunner::loseFrames(const Error& error) {
         m_active->step = Step::Finished;
     m_deviceMs.reset();
     fail(m_newest, error);
-    if (m_outcome.result.output.isNull() && !m_outcome.result.job.transform.hasCustomCode())
+    if (!m_outcome.result.hasValues() && !m_outcome.result.job.transform.hasCustomCode())
         m_toPreview = {m_newest, m_outcome.settings, {m_outcome.result.job, m_outcome.result.resolved}};
 }
 
@@ -153,7 +157,7 @@ void JobRunner::fail(std::uint64_t request, const Error& error) {
 
 bool JobRunner::present(const Request& request, bool isPreview) {
     const bool deviceWasFirst = isPreview && request.id == m_outcome.request && !m_outcome.isPreview &&
-                                (!m_outcome.result.output.isNull() || !m_failure);
+                                (m_outcome.result.hasValues() || !m_failure);
     if (deviceWasFirst || request.id < m_outcome.request || request.id <= m_lastAbandoned)
         return false;
     m_outcome = {request.id, request.settings, request.result, isPreview};
@@ -189,6 +193,8 @@ Scheduler::Task JobRunner::loadTask() {
                 emit draftChanged();
                 if (failure)
                     fail(id, *failure);
+                else if (draft->recording)
+                    onRecordingOpened({id, *settings, draft->recording->result, Step::Fold});
                 else if (draft->job && draft->resolved)
                     onLoaded({id, *settings, {*draft->job, *draft->resolved}});
             }};
@@ -211,14 +217,52 @@ void JobRunner::onLoaded(Request request) {
     m_waiting = std::move(request);
 }
 
+void JobRunner::onRecordingOpened(Request request) {
+    request.result = withKnownFolds(request.result, m_outcome.result);
+    if (isWhollyFolded(request.result) && m_outcome.route) {
+        request.route = m_outcome.route;
+        request.step = Step::Finished;
+        present(request, false);
+    } else {
+        m_toPreview = request;
+    }
+    m_waiting = std::move(request);
+}
+
+Scheduler::Task JobRunner::foldTask(Request& request) {
+    const DeviceSettings device = untimedDevice(request.result.job.device, m_inventory.value_or(Inventory()));
+    const auto fold = [this, device, asked = request](Pipeline& worker, const Lane::Context& context) {
+        const auto show = [&](const Result& result, const std::optional<RouteReport>& route) {
+            context.deliver([this, made = Request{asked.id, asked.settings, result, asked.step, route}] {
+                present(made, !made.route);
+            });
+        };
+        const auto [result, route] = foldRecording(
+            worker, asked.result, device, [&](const Result& part) { show(part, {}); }, context.progress);
+        show(result, route);
+    };
+    const auto done = [this, &request](const std::optional<Error>& failure) {
+        request.step = Step::Finished;
+        if (failure)
+            fail(request.id, *failure);
+    };
+    return {fold, done, [this, &request] { return request.id != m_newest; }};
+}
+
 Scheduler::Task JobRunner::previewTask(const Request& request) {
     const auto made = std::make_shared<std::pair<Request, double>>(request, 0);
     const auto preview = [made](Pipeline& pipeline, const Lane::Context& context) {
-        made->second = previewOn(pipeline, made->first.result, made->first.route, context.progress);
+        Request& previewed = made->first;
+        if (previewed.step == Step::Fold)
+            previewed.result = sketchRecording(previewed.result, context.progress);
+        else
+            made->second = previewOn(pipeline, previewed.result, previewed.route, context.progress);
     };
     return {preview, [this, made](const std::optional<Error>& failure) {
                 const Request& previewed = made->first;
-                const bool isFinal = runsHere(previewed.result.job);
+                const bool isFinal = previewed.step != Step::Fold && runsHere(previewed.result.job);
+                if (previewed.step == Step::Fold && m_outcome.request == previewed.id)
+                    return;
                 // The device may manage what the preview could not.
                 if (failure && isFinal)
                     fail(previewed.id, *failure);
@@ -244,6 +288,8 @@ JobRunner::Task JobRunner::pictureTask() {
         return inventoryTask();
     if (!m_active || m_active->id <= m_lastAbandoned || m_active->step >= Step::Tune)
         return {};
+    if (m_active->step == Step::Fold)
+        return foldTask(*m_active);
     const bool mayWait = m_active->step == Step::Fetch && m_active->skipsPreview &&
                          elementCount(m_active->result.resolved.spec.shape) > mostElementsFetchedAtOnce;
     return mayWait && !m_scheduler.isAtRest() ? Task() : stepTask(*m_active);

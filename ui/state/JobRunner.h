@@ -60,7 +60,7 @@ signals:
 
 private:
     /// The worker's steps for one request, in order. Those from Tune on wait for quiet.
-    enum class Step { Preview, Run, Fetch, Tune, Check, Difference, Time, TimeFftw, Finished };
+    enum class Step { Fold, Preview, Run, Fetch, Tune, Check, Difference, Time, TimeFftw, Finished };
 
     struct Request {
         std::uint64_t id = 0;
@@ -81,11 +81,13 @@ private:
 
     Scheduler::Task loadTask();
     void onLoaded(Request request);
+    void onRecordingOpened(Request request);
     Scheduler::Task previewTask(const Request& request);
 
     Task pictureTask();
     Scheduler::Task inventoryTask();
     Scheduler::Task stepTask(Request& request);
+    Scheduler::Task foldTask(Request& request);
     WorkerLane::WorkerWork runWork(Request& request);
     WorkerLane::WorkerWork measuringWork(const Request& request);
     void onStepEnded(Request& request, const std::optional<Error>& failure);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/AmbiguousFile.h"
-#include "formats/Load.h"
+#include "formats/Recording.h"
 #include "jobs/Result.h"
 #include "pipeline/Reports.h"
 
@@ -16,6 +16,8 @@ struct Draft {
     std::vector<Reading> readings;
     /// As in ViewedSource.
     std::optional<Excerpt> automaticExcerpt;
+    /// Set if the data is too long to keep. The job then reads it in ranges.
+    std::optional<Recording> recording;
     std::optional<Job> job;
     std::optional<ResolvedJob> resolved;
     std::optional<RouteReport> route;

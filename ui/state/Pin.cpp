@@ -2,6 +2,7 @@
 
 #include "documents/PinnedResult.h"
 #include "pipeline/ComputedResult.h"
+#include "pipeline/Overview.h"
 
 namespace fftx {
 
@@ -58,7 +59,8 @@ void Pin::take(const Outcome& outcome, bool isRecomputed) {
 void Pin::followScreen() {
     const Outcome& shown = m_runner.outcome();
     // A result that was pinned early still gets the measurements that follow it.
-    if (!m_isOn || m_restoring || shown.result.output.isNull() || (m_outcome && m_outcome->request != shown.request))
+    if (!m_isOn || m_restoring || !shown.result.hasValues() || (shown.result.fold && shown.isPreview) ||
+        (m_outcome && m_outcome->request != shown.request))
         return;
     const bool isNew = !m_outcome || !m_outcome->result.output.isSameView(shown.result.output);
     if (isNew || m_outcome->timing.has_value() != shown.timing.has_value() ||
@@ -81,8 +83,15 @@ void Pin::continueRestoring() {
 
 void Pin::askForResult() {
     const auto made = std::make_shared<Outcome>(Outcome{.settings = m_restoring->settings});
-    const auto compute = [made](Pipeline& worker, const Lane::Context& context) {
+    const auto compute = [made, inventory = m_runner.inventory().value_or(Inventory())](Pipeline& worker,
+                                                                                        const Lane::Context& context) {
         Loader loader(WorkingCopies::Spectrum);
+        if (const std::optional<Recording> recording = recordingFor(loader, made->settings, context.progress)) {
+            const DeviceSettings device = untimedDevice(made->settings.device, inventory);
+            const auto [result, route] = foldRecording(worker, recording->result, device, {}, context.progress);
+            std::tie(made->result, made->route) = std::tie(result, route);
+            return;
+        }
         made->settings = loader.forViewing(made->settings, context.progress).settings;
         const Job job = loader.job(made->settings, context.progress);
         const auto [result, route] = computeResult(worker, job, {PlotKind::Input}, context.progress);
@@ -92,6 +101,8 @@ void Pin::askForResult() {
     ask(compute, [this, made] {
         take(*made, true);
         m_restoring->askedDuring = 0;
+        if (made->result.fold) // A recording is not timed.
+            m_restoring.reset();
         emit changed();
     });
 }

@@ -7,6 +7,7 @@ target_sources(ui-tests PRIVATE
   FigurePrivacyTest.cpp
   HostsTest.cpp
   JobRunnerTest.cpp
+  LongRecordingTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
   PinnedProjectTest.cpp

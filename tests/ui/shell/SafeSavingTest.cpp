@@ -25,7 +25,7 @@ protected:
     }
     void openHugeFile() {
         std::ofstream(path("huge.cs8").toStdString(), std::ios::binary).seekp(Index{1} << 42) << "\x40\x20";
-        launch({{"file", path("huge.cs8").toStdString()}, {"view", "magnitude"}});
+        launch({{"file", path("huge.cs8").toStdString()}, {"excerpt-start", "16"}, {"view", "magnitude"}});
         awaitPicture();
     }
     std::string copied() { return QApplication::clipboard()->text().toStdString(); }

@@ -2,6 +2,7 @@
 
 #include "pages/explore/Overlays.h"
 #include "panels/ResultStrip.h"
+#include "state/AutomaticExcerpt.h"
 #include "state/FrameFeed.h"
 
 #include <QVBoxLayout>
@@ -22,7 +23,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
     connect(feed, &FrameFeed::failed, &runner, &JobRunner::loseFrames);
     connect(&runner, &JobRunner::resultChanged, this, [this] {
         const Result& result = m_workspace.outcome().result;
-        m_grid->setResult(result, result.output.isNull() && !isRemote(result.job));
+        m_grid->setResult(result, !result.hasValues() && !isRemote(result.job));
     });
 
     m_grid->setView(workspace.settings().view);
@@ -37,16 +38,22 @@ ExplorePage::ExplorePage(Workspace& workspace)
 
     connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
     connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {
-        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { select(settings, slice); });
         m_workspace.store().endAdjustment();
     });
     connect(m_grid, &PlotGrid::sliceDragged, this, [this](const std::vector<Slice>& slice) {
-        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { settings.prepare.slice = slice; });
+        m_workspace.adjust(tr("Slice"), [&](Settings& settings) { select(settings, slice); });
     });
 
     m_grid->addOverlay(makeHandleOverlay(workspace, *m_grid));
     m_grid->addOverlay(makeDrawingOverlay(workspace, *m_grid));
     m_grid->addOverlay(makeWaveOverlay(workspace));
+}
+
+void ExplorePage::select(Settings& settings, const std::vector<Slice>& slice) const {
+    // A range of an overview is measured as the whole was.
+    settings.prepare = settingsWithExcerpt(m_workspace).prepare;
+    settings.prepare.slice = slice;
 }
 
 void ExplorePage::takeViewEdit(const ViewSettings& view) {

@@ -19,6 +19,7 @@ public:
     QWidget& resultStrip() const { return *m_strip; }
 
 private:
+    void select(Settings& settings, const std::vector<Slice>& slice) const;
     void takeViewEdit(const ViewSettings& view);
 
     Workspace& m_workspace;

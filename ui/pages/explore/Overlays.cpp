@@ -13,7 +13,7 @@ Shape plainlyShownShape(const Workspace& workspace, const PlotPlan& plan) {
         outcome.settings.source.shape != settings.source.shape)
         return {};
     const ResolvedJob& job = outcome.result.resolved;
-    const Shape& shape = outcome.result.job.data.values.shape();
+    const Shape& shape = outcome.result.job.data.shape();
     const bool isRolled = std::ranges::any_of(job.roll, [](Index shift) { return shift != 0; });
     const bool isPlain = job.spec.direction == Direction::Forward && job.spec.axes.size() == shape.size() &&
                          shape.size() == (plan.isImage ? 2 : 1) && job.segmentAxis < 0 &&

@@ -185,6 +185,8 @@ void FilterPage::showStatus() {
         origin += "  ·  " + activity + "…";
     else
         origin += tr("  ·  last update %1").arg(toQt(formatMilliseconds(m_presenter.shown().milliseconds)));
+    if (m_workspace.draft().recording)
+        origin += tr("  ·  shows %1; saving filters them all").arg(m_presenter.shown().dataName.section(", ", -1));
     m_origin->setText(origin);
 }
 
@@ -219,7 +221,9 @@ std::optional<std::string> FilterPage::commandLine(const std::string& program) c
 }
 
 std::optional<std::string> FilterPage::methods() const {
-    const FilterJob& job = m_presenter.currentJob();
+    FilterJob job = m_presenter.currentJob();
+    if (const std::optional<Recording>& whole = m_workspace.draft().recording)
+        job.job.data = whole->result.job.data;
     if (m_presenter.shown().isPreview || !m_presenter.feed().isSettled())
         throw Error(ErrorCode::Usage, "The filter is still running.", "Wait for the device's result.");
     return filterMethodsSentence(settingsWithExcerpt(m_workspace), job, m_presenter.shown().report,

@@ -136,13 +136,15 @@ void FilterPresenter::load(const Job& job, const FilterSettings& operandChoice) 
         m_loaded = *loaded;
         m_sceneKey.reset();
     };
-    if (operandChoice == FilterSettings{})
+    if (operandChoice == FilterSettings{} && !job.data.source)
         return take();
     if (std::exchange(m_isLoading, true))
         return;
     const std::optional<SourceInfo>& info = m_workspace.draft().info;
     const auto read = [loaded, excerpt = info ? info->excerpt : std::nullopt](const Lane::Context& context) {
-        loaded->job = loadFilterJob(loaded->job.job, loaded->operandChoice, context.progress, excerpt);
+        const Job& data = loaded->job.job;
+        loaded->job = loadFilterJob(data.data.source ? firstPartOf(data, context.progress) : data,
+                                    loaded->operandChoice, context.progress, excerpt);
     };
     m_loader.start(read, [=, this](const std::optional<Error>& failure) {
         m_isLoading = false;

@@ -4,7 +4,9 @@
 #include "controls/Dialogs.h"
 #include "export/ProjectInFigure.h"
 #include "formats/FilterFiles.h"
+#include "formats/FilterRun.h"
 #include "paint/FigurePage.h"
+#include "pipeline/Overview.h"
 #include "state/AutomaticExcerpt.h"
 #include "state/Edits.h"
 
@@ -48,6 +50,10 @@ void withFilterPage(Workspace& workspace, const FilterPresenter& presenter, cons
 void askToSaveFilterResult(Workspace& workspace, const FilterPresenter& presenter, QWidget* window) {
     const FilterJob job = presenter.currentJob();
     const ResultOrigin origin{workspace.settings().source, workspace.draft().info.value_or(SourceInfo{})};
+    // The plots of a long recording show its start, but all of it is filtered.
+    std::optional<Settings> whole = workspace.draft().recording ? std::optional(workspace.settings()) : std::nullopt;
+    if (whole)
+        whole->device = untimedDevice(whole->device, workspace.runner().inventory().value_or(Inventory()));
     QStringList filters;
     QString suggestion;
     const std::pair<QString, QString> formats[] = {
@@ -69,11 +75,13 @@ void askToSaveFilterResult(Workspace& workspace, const FilterPresenter& presente
         filters.insert(isOwnKind ? 0 : filters.size(), QString("%1 (*.%2)").arg(title, ending));
     }
     askForFile(window, workspace.preferences(), {QObject::tr("Save result"), filters, suggestion},
-               [&workspace, job, origin](const QString& path) {
+               [&workspace, job, origin, whole](const QString& path) {
                    const auto warnings = std::make_shared<std::vector<std::string>>();
                    const auto save = [=](Pipeline& pipeline, const Lane::Context& context) {
                        resultFormatFor(path.toStdString(), job);
-                       *warnings = saveFiltered(path.toStdString(), job, origin,
+                       *warnings =
+                           whole ? runFilter({*whole, path.toStdString()}, pipeline, context.progress).report.warnings
+                                 : saveFiltered(path.toStdString(), job, origin,
                                                 pipeline.filter(job, {.fetchesResult = true}, context.progress).result);
                    };
                    workspace.notices().announce(QObject::tr("Saving %1…").arg(path));
