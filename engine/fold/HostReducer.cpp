@@ -5,8 +5,10 @@
 #include "core/Parallel.h"
 #include "fold/LaneWeights.h"
 #include "fold/SegmentLoops.h"
+#include "plan/DiskCache.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace fftx {
@@ -19,13 +21,38 @@ constexpr Index mostPointsAtOnce = Index{1} << 22;
 /// Sums in the working precision are carried over to double this often.
 constexpr Index segmentsBetweenCarries = 64;
 
+/// A vector that straddles two lines of the cache takes twice as long.
+template <class Value>
+struct CacheLineAllocator {
+    using value_type = Value;
+    static constexpr std::align_val_t line{64};
+
+    CacheLineAllocator() = default;
+    template <class Other>
+    explicit CacheLineAllocator(const CacheLineAllocator<Other>&) {}
+    Value* allocate(std::size_t count) { return static_cast<Value*>(::operator new(count * sizeof(Value), line)); }
+    void deallocate(Value* values, std::size_t) { ::operator delete(values, line); }
+    bool operator==(const CacheLineAllocator&) const = default;
+};
+template <class Real>
+using AlignedNumbers = std::vector<Real, CacheLineAllocator<Real>>;
+
+/// A lane of length 1 has no half to leave out.
+bool takesRealInput(const FoldSteps& steps, const FoldLane& lane) {
+    return steps.isHalved && !lane.isBetweenBins && lane.length > 1;
+}
+
+Pass passOfRow(const FoldSteps& steps, Index length, bool isReal) {
+    return {.kind = isReal ? Kind::R2C : Kind::C2C, .precision = steps.precision, .axes = {{length}}};
+}
+
 template <class Real>
 struct LaneTables {
     /// One for each part of each sample.
-    std::vector<Real> weights;
+    AlignedNumbers<Real> weights;
     double weightSum = 0;
     /// Empty where `weights` serve.
-    std::vector<Real> complexWeights;
+    AlignedNumbers<Real> complexWeights;
     bool isReal = false;
     /// An earlier lane that gives the same powers, unless this one takes an offset out; or -1.
     int twin = -1;
@@ -44,9 +71,10 @@ struct SegmentTables {
                 tables.weights.insert(tables.weights.end(), steps.parts, static_cast<Real>(weight));
                 tables.weightSum += static_cast<double>(tables.weights.back());
             }
-            tables.isReal = steps.isHalved && !lane.isBetweenBins && lane.length > 1;
+            tables.isReal = takesRealInput(steps, lane);
             if (lane.isBetweenBins || (steps.parts == 1 && !tables.isReal))
-                tables.complexWeights = complexWeightsOf<Real>(lane, steps.segment);
+                std::ranges::copy(complexWeightsOf<Real>(lane, steps.segment),
+                                  std::back_inserter(tables.complexWeights));
             for (int other = 0; other + 1 < std::ssize(lanes); ++other) {
                 const FoldLane& earlier = steps.lanes[other];
                 if (earlier.window == lane.window && earlier.length == lane.length &&
@@ -56,7 +84,7 @@ struct SegmentTables {
         }
     }
 
-    std::vector<Real> ramp;
+    AlignedNumbers<Real> ramp;
     std::vector<LaneTables<Real>> lanes;
 };
 
@@ -68,8 +96,7 @@ struct RowTransform {
         in = Array::zeros(spec.inputType(), spec.inputShape());
         out = Array::zeros(spec.outputType(), spec.outputShape());
         if (options.backend == Backend::Fftw && length > 1) {
-            const std::shared_ptr<PassPlan> plan = planFftw(
-                {.kind = spec.kind, .precision = spec.precision, .axes = {{length}}}, FftwPlanner::Estimate, 1);
+            const std::shared_ptr<PassPlan> plan = planFftw(passOfRow(steps, length, isReal), FftwPlanner::Estimate, 1);
             run = [plan, from = Memory{hostCompute()->receive(in), {}}, to = Memory{hostCompute()->receive(out), {}}] {
                 plan->enqueue(from, to);
             };
@@ -173,16 +200,16 @@ private:
         }
     }
 
-    /// The offset as the lane's window sees it, unless it is too small to take out. Parseval gives the rest's power.
-    Pair offsetOf(const Real* x, const LaneTables<Real>& tables, double leastShare) const {
-        const Real* weights = tables.weights.data();
-        if (leastShare > 0) {
-            const auto sums = sumsOfParts<Real>([=](Index i) { return x[i] * weights[i]; });
-            const auto squares = sumsOfParts<Real>([=](Index i) { return x[i] * weights[i] * (x[i] * weights[i]); });
-            const Real own = sums[0] * sums[0] + sums[1] * sums[1];
-            if (own < leastShare * leastShare * (static_cast<Real>(m_steps.segment) * (squares[0] + squares[1]) - own))
+    /// The offset as the lane's window sees it, unless the powers of its twin show that it is too small to take out.
+    Pair offsetOf(Index row, const FoldLane& lane, const LaneTables<Real>& tables) {
+        if (const auto share = static_cast<Real>(*lane.leastOffsetShare); share > 0) {
+            const Real* powers = powersOf(m_steps.lanes[tables.twin], row);
+            const auto rest = loops::alternateSums<Real>(lane.bins - 1, [=](Index i) { return powers[i + 1]; });
+            if (powers[0] < share * share * (rest[0] + rest[1]) * (m_steps.isHalved ? 2 : 1))
                 return {};
         }
+        const Real* x = &m_values[row * m_numbers];
+        const Real* weights = tables.weights.data();
         const auto sums = sumsOfParts<Wide>([=](Index i) { return static_cast<Wide>(x[i]) * weights[i]; });
         const Wide share = tables.weightSum == 0 ? 0 : 1 / static_cast<Wide>(tables.weightSum);
         return {static_cast<Real>(sums[0] * share), static_cast<Real>(sums[1] * share)};
@@ -225,7 +252,7 @@ private:
             // The lanes that take the offset out come last, and share a window.
             if (lane.leastOffsetShare && !std::exchange(knowsOffsets, true)) {
                 for (Index row = 0; row < rows; ++row)
-                    m_offsets[row] = offsetOf(&m_values[row * m_numbers], tables, *lane.leastOffsetShare);
+                    m_offsets[row] = offsetOf(row, lane, tables);
             }
             const bool isTwin = tables.twin >= 0 && std::ranges::count(m_offsets, Pair{}) == m_rows;
             if (!isTwin)
@@ -255,10 +282,10 @@ private:
     Index m_rows;
     Index m_numbers;
     Index m_bins;
-    std::vector<Real> m_values;
-    std::vector<Real> m_powers;
-    std::vector<Real> m_sums;
-    std::vector<Real> m_maxima;
+    AlignedNumbers<Real> m_values;
+    AlignedNumbers<Real> m_powers;
+    AlignedNumbers<Real> m_sums;
+    AlignedNumbers<Real> m_maxima;
     std::vector<Pair> m_offsets;
     Index m_uncarried = 0;
     std::vector<RowTransform> m_transforms;
@@ -307,6 +334,15 @@ private:
 };
 
 } // namespace
+
+void measureFftwFor(const FoldSteps& steps) {
+    constexpr Index longestMeasured = Index{1} << 15;
+    for (const FoldLane& lane : steps.lanes) {
+        if (lane.length > 1 && lane.length <= longestMeasured)
+            planFftw(passOfRow(steps, lane.length, takesRealInput(steps, lane)), FftwPlanner::Measure, 1);
+    }
+    keepFftwWisdom(steps.precision);
+}
 
 std::shared_ptr<SegmentReducer> makeHostReducer(const FoldSteps& steps, const TransformOptions& options) {
     if (steps.precision == Precision::Single)

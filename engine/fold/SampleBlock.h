@@ -35,15 +35,7 @@ public:
 
     /// The numbers themselves, with the parts of each sample side by side.
     template <class Real>
-    void read(Index channel, Index first, Index count, Real* target) const {
-        const RowConverter convert = rowConverter(m_numbers.dtype(), dtypeOf<Real>());
-        const std::byte* from = m_numbers.base() + (m_channelOffsets[channel] + first * m_sampleStride) * m_bytes;
-        if (m_sampleStride == parts() && (parts() == 1 || partStride() == 1))
-            return convert(from, 1, reinterpret_cast<std::byte*>(target), 1, count * parts());
-        for (Index part = 0; part < parts(); ++part)
-            convert(from + part * partStride() * m_bytes, m_sampleStride, reinterpret_cast<std::byte*>(target + part),
-                    parts(), count);
-    }
+    void read(Index channel, Index first, Index count, Real* target) const;
 
 private:
     Array m_numbers;

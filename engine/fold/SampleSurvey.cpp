@@ -15,9 +15,9 @@ constexpr Index surveyedAtOnce = 2048;
 template <class Real>
 bool includeIfFinite(const Real* x, Index count, Index parts, SampleRange& range) {
     const auto flaws = loops::alternateSums<Real>(count, [=](Index i) { return x[i] * 0; });
-    if (count < 2 * loops::sumLanes || flaws[0] != 0 || flaws[1] != 0)
+    if (count < loops::sumLanes || flaws[0] != 0 || flaws[1] != 0)
         return false;
-    constexpr Index lanes = 2 * loops::sumLanes;
+    constexpr Index lanes = loops::sumLanes;
     std::array<Real, lanes> low{};
     std::array<Real, lanes> high{};
     withWideVectors([=, &low, &high] {

@@ -10,7 +10,7 @@
 namespace fftx::loops {
 
 /// Sums are kept in this many lanes, since a compiler may not reorder them itself.
-inline constexpr Index sumLanes = 16;
+inline constexpr Index sumLanes = 32;
 
 /// The sums of `termAt(i)` over even and over odd i.
 template <class Sum, class Term>

@@ -83,6 +83,10 @@ OpenFold FoldSession::open(const Job& job, const FoldRequest& request, DType num
                           std::min(job.device.memoryLimitMiB, Index{1} << 40) << 20};
     if (m_kept.reducer.use_count() != 1 || m_kept.request != wanted || m_kept.device != job.device) {
         wanted.mostSegments = mostSegments;
+        constexpr Index pointsWorthMeasuring = Index{1} << 28;
+        if (chosen.backend == Backend::Fftw && request.segmentsPerColumn == 0 &&
+            mostSegments >= pointsWorthMeasuring / plan.steps.channels / plan.steps.segment)
+            measureFftwFor(plan.steps);
         makeReducer(wanted, job.device, chosen, progress);
     }
     RouteReport route = m_kept.route;

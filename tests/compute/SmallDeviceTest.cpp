@@ -3,6 +3,7 @@
 #include "compute/opencl/ClCompute.h"
 #include "core/Layouts.h"
 #include "filter/Operators.h"
+#include "fold/FoldCases.h"
 #include "jobs/FilterJob.h"
 #include "pipeline/Pipeline.h"
 #include "plan/TransformChecks.h"
@@ -52,6 +53,11 @@ TEST_P(HelperKernels, ReduceATrace) {
     const Frame onHost = renderFrame(trace, request);
     EXPECT_EQ(relativeError(onDevice.values, onHost.values), 0);
     EXPECT_EQ(relativeError(onDevice.companion, onHost.companion), 0);
+}
+
+TEST_P(HelperKernels, Fold) {
+    const Job job = jobOver(seededNoise(DType::Complex64, {900}), {{"segment", "100"}, {"detrend", "linear"}});
+    EXPECT_TRUE(foldKernelsAgree(m_compute, job, 7));
 }
 
 TEST_P(HelperKernels, Correlate) {

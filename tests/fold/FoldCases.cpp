@@ -1,7 +1,10 @@
 #include "fold/FoldCases.h"
 
+#include "compute/opencl/ClCompute.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "fold/ClReducer.h"
+#include "fold/SignalReader.h"
 #include "signal/Windows.h"
 #include "support/Oracle.h"
 
@@ -159,6 +162,24 @@ testing::AssertionResult foldsAgree(const Fold& actual, const Fold& expected, do
         }
     }
     return arraysAgree("the spectrogram", actual.spectrogram, expected.spectrogram, limit);
+}
+
+testing::AssertionResult foldKernelsAgree(const std::shared_ptr<ClCompute>& device, const Job& job,
+                                          Index batchSegments) {
+    const FoldRequest request{.columns = 3};
+    const FoldPlan plan = planFold(job, resolveJob(job), request);
+    const auto planRows = [&](Index length) -> RowFft {
+        const TransformSpec spec{
+            {plan.steps.channels * batchSegments, length}, {1}, Kind::C2C, {}, plan.steps.precision};
+        return [device, spec](const Memory& in, const Memory& out) {
+            const Array rows = device->release(in.values, {spec.inputType(), Layout::packed(spec.shape)});
+            const Array bins = Transform(spec, {.backend = Backend::Fftw}).run(rows);
+            device->upload(bins.base(), *out.values, bins.size() * elementBytes(bins.dtype()));
+        };
+    };
+    const auto reducer = makeClReducer(device, plan.steps, {numberTypeOf(job.data), batchSegments}, planRows);
+    return foldsAgree(*foldJob(job, plan, [&] { return reducer; }), *foldedResultOf(job, request).fold,
+                      plan.steps.precision == Precision::Single ? 1e-6 : 1e-12);
 }
 
 } // namespace fftx

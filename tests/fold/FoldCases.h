@@ -8,6 +8,8 @@
 
 namespace fftx {
 
+class ClCompute;
+
 /// On FFTW, unless the settings name another library.
 Job jobOver(const Array& values, const SettingTexts& texts);
 /// The job folded on FFTW.
@@ -19,5 +21,8 @@ Job randomFoldJob(unsigned seed);
 testing::AssertionResult matchesDirectSums(const Fold& fold, const Job& job);
 /// Every array and count, to this relative error.
 testing::AssertionResult foldsAgree(const Fold& actual, const Fold& expected, double limit);
+/// Whether our own kernels, with FFTW between them, give the host's fold.
+testing::AssertionResult foldKernelsAgree(const std::shared_ptr<ClCompute>& device, const Job& job,
+                                          Index batchSegments);
 
 } // namespace fftx

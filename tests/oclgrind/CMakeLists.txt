@@ -2,11 +2,13 @@
 fftx_add_tests(oclgrind-tests)
 target_link_libraries(oclgrind-tests PRIVATE fftx_bench Qt6::Core)
 target_sources(oclgrind-tests PRIVATE
+  ../fold/FoldCases.cpp
   ../plan/TransformChecks.cpp
   ../support/Oracle.cpp
   FaultyKernelsTest.cpp
   FilterKernelsTest.cpp
   Findings.cpp
+  FoldKernelsTest.cpp
   FrameKernelsTest.cpp
   Oclgrind.cpp
   OclgrindMain.cpp

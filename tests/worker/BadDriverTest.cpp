@@ -1,8 +1,11 @@
 #include "backends/Registry.h"
 #include "core/Layouts.h"
 #include "core/Names.h"
+#include "fold/FoldCases.h"
 #include "formats/Load.h"
 #include "formats/Save.h"
+#include "pipeline/FoldCalls.h"
+#include "support/Oracle.h"
 
 #include "support/Program.h"
 #include "worker/FaultFixture.h"
@@ -95,6 +98,21 @@ TEST_F(BadDriver, ANamedLibraryThatSkipsWorkIsAnErrorAndSavesNothing) {
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.err, AllOf(HasSubstr("wrong values"), HasSubstr(driverVersion())));
     EXPECT_FALSE(std::filesystem::exists(pathOf("out.npy")));
+}
+
+TEST_F(BadDriver, AFoldWhoseKernelsSkipWorkIsAnErrorOrGivesWay) {
+    Job job = jobOver(seededNoise(DType::Float32, {4000}), {{"segment", "16"}, {"backend", "auto"}});
+    const Fold expected = *foldedResultOf(job, {.columns = 4}).fold;
+    for (const char* kernel : {"prepareRows", "sumRuns", "joinRuns", "poolColumns"}) {
+        setVariable("FFTX_SKIPPED_KERNELS", kernel);
+        job.device.backend = Backend::Direct;
+        EXPECT_EQ(failureOf([&] { makeWorkerPipeline()->fold(job, {.columns = 4}); }), ErrorCode::Device) << kernel;
+    }
+    job.device = {.device = "0"};
+    const FoldAnswer answer = makeWorkerPipeline()->fold(job, {.columns = 4});
+    EXPECT_EQ(answer.route.backend, Backend::Fftw);
+    EXPECT_THAT(answer.route.warnings, testing::Contains(HasSubstr("wrong values")));
+    EXPECT_TRUE(foldsAgree(*answer.fold, expected, 1e-6));
 }
 
 TEST_F(BadDriver, DescribingAFailedLibraryDoesNotClearItsName) {

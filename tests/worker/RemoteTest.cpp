@@ -1,9 +1,11 @@
 #include "documents/Lesson.h"
 #include "documents/PinnedResult.h"
 #include "documents/Project.h"
+#include "fold/FoldCases.h"
 #include "formats/Load.h"
 #include "formats/Save.h"
 #include "pipeline/ComputedResult.h"
+#include "pipeline/FoldCalls.h"
 #include "settings/SettingFields.h"
 #include "support/Program.h"
 #include "worker/FaultFixture.h"
@@ -127,6 +129,21 @@ TEST_F(RealSsh, DataGoesUpOnceAndALostLinkCostsOneError) {
     const std::int64_t ssh = worker->processId();
     worker->disconnect(SshServer::host);
     EXPECT_FALSE(isAlive(ssh));
+}
+
+TEST_F(RealSsh, ALongFileIsReadHereAndCrossesAsIntegers) {
+    const Array values = Array::uninitialized(DType::Int16, {200'000});
+    for (Index n = 0; n < values.size(); ++n)
+        values.data<std::int16_t>()[n] = static_cast<std::int16_t>(n * n % 2001);
+    saveNpy(pathOf("in.npy"), values);
+    const SettingTexts texts{{"file", pathOf("in.npy")}, {"segment", "64"}, {"backend", "fftw"}};
+    const Job job = onHost(Loader().streamedJob(settingsFromTexts(texts)).value());
+    std::filesystem::remove(pathOf("in.npy"));
+    FoldAnswer answer;
+    const RemoteTraffic traffic = trafficOf([&] { answer = makeWorkerPipeline()->fold(job, {.columns = 4}); });
+    EXPECT_THAT(answer.route.device, EndsWith(" on gpu-box"));
+    EXPECT_LT(traffic.bytes, 3 * values.size());
+    EXPECT_TRUE(foldsAgree(*answer.fold, *foldedResultOf(jobOver(values, texts), {.columns = 4}).fold, 1e-6));
 }
 
 TEST_F(RealSsh, AFailedLoginSaysWhyAndAskpassIsHeeded) {

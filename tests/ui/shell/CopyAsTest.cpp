@@ -111,6 +111,7 @@ INSTANTIATE_TEST_SUITE_P(
                     SettingTexts{{"scale", "amplitude"}, {"pad", "101"}, {"norm", "ortho"}, {"linear", "true"}},
                     SettingTexts{{"scale", "rms"}, {"type", "c2c"}, {"shift", "true"}, {"norm", "forward"}},
                     SettingTexts{{"scale", "power"}, {"window", "kaiser:4"}, {"linear", "true"}},
+                    SettingTexts{{"segment", "16"}, {"average", "max"}, {"scale", "rms"}},
                     SettingTexts{{"segment", "15"}, {"norm", "ortho"}}));
 
 TEST_F(Copying, CountsBeyondDoubleSurviveTheScript) {
@@ -205,6 +206,10 @@ TEST_F(Copying, TheMethodsSentenceNamesNoWindowOrAxisThatIsNotThere) {
     EXPECT_THAT(copied("copy-methods").toStdString(),
                 testing::AllOf(testing::HasSubstr("transformed by a 1D"),
                                testing::HasSubstr("Levels are one-sided power spectral densities, averaged")));
+    choose("average", "max");
+    awaitState(RunState::Done);
+    EXPECT_THAT(copied("copy-methods").toStdString(), testing::HasSubstr("held at the maximum of each bin"));
+    EXPECT_THAT(copied("copy-plot-command").toStdString(), testing::HasSubstr("--average=max"));
     choose("segment", "0");
     awaitState(RunState::Done);
     EXPECT_THAT(copied("copy-methods").toStdString(), testing::HasSubstr("power spectral densities."));
