@@ -141,9 +141,12 @@ void showAndWait(MainWindow& window) {
 }
 
 /// From the choice of another window function to its spectrum on the screen, with the data already on the device.
-void measureWindowChange(const std::string& backend) {
-    MainWindow window(settingsFromTexts(
-        {{"generate", "noise"}, {"shape", "4096x4096"}, {"backend", backend}, {"view", "magnitude"}}));
+void measureWindowChange(const std::string& backend, const std::string& scale) {
+    MainWindow window(settingsFromTexts({{"generate", "noise"},
+                                         {"shape", "4096x4096"},
+                                         {"backend", backend},
+                                         {"view", "magnitude"},
+                                         {"scale", scale}}));
     window.resize(1600, 1300);
     showAndWait(window);
     JobRunner& runner = window.workspace().runner();
@@ -163,7 +166,7 @@ void measureWindowChange(const std::string& backend) {
     QObject::connect(window.grid().findChild<FrameFeed*>(), &FrameFeed::supplied, &listener, noteStage(2));
     QObject::connect(&window.grid(), &PlotGrid::settled, &listener, noteStage(3));
     measureFrames(
-        fmt::format("new window to {}x{} pixels on {}", size.width(), size.height(), backend),
+        fmt::format("new window to {}x{} pixels, {}, {}", size.width(), size.height(), backend, scale),
         [&](int frame) {
             clock.start();
             window.workspace().edit({}, [&](Settings& settings) {
@@ -227,8 +230,10 @@ void measurePlots(const QStringList& arguments, const QTemporaryDir& folder) {
         const qsizetype place = arguments.indexOf(name);
         return (place < 0 ? QString(usual) : arguments.value(place + 1, usual)).toStdString();
     };
-    if (wants("window"))
-        measureWindowChange(backendAfter("window", "fftw"));
+    for (const char* scale : {"raw", "amplitude", "psd"}) {
+        if (wants("window"))
+            measureWindowChange(backendAfter("window", "fftw"), scale);
+    }
     if (!wants("drag"))
         return;
     const std::string backend = backendAfter("drag", "clfft");

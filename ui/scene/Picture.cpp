@@ -147,6 +147,9 @@ public:
                        std::ranges::all_of(frames.back(), holdsNoNumber);
             if (whole != viewport)
                 frames.back() = framesOf(m_plan, layer, viewport, m_answer);
+            // An overview keeps the strongest of many segments, so its floor lies above theirs.
+            if (whole != viewport && layer.overview && m_plan.isImage)
+                survey.add(frames.back().front(), layer);
         }
         if (isSpoilt) {
             m_picture.message = "Nothing to draw: one NaN or Inf in the data spoils every bin of its transform.";

@@ -14,6 +14,7 @@ namespace fftx {
 namespace {
 
 constexpr std::size_t mostLogLabels = 64;
+constexpr std::size_t mostLogSensors = 16;
 
 /// With tabs between its cells, and each row on the line that it came from.
 struct TabulatedLog {
@@ -47,6 +48,24 @@ bool isLabelledLog(const std::vector<Record>& sample) {
     return count >= 4 && 2 * count > std::ssize(rows) && 10 * falls <= count;
 }
 
+bool isKeyOfSensors(const std::string& word) {
+    constexpr auto names = nameList("ch", "chan", "channel", "sensor", "sensor_id", "id", "node", "device", "dev",
+                                    "probe", "axis", "pin", "addr");
+    return std::ranges::count(names, lowercase(word)) > 0;
+}
+
+/// What follows such a key, as in "sensor=inlet"; empty if the line has none.
+std::string sensorWordOf(const LogLine& line) {
+    const auto key = std::ranges::find_if(line.words, isKeyOfSensors);
+    return std::distance(key, line.words.end()) > 1 ? key[1] : "";
+}
+
+/// That word, or the number of the line's sensor.
+std::string sensorOf(const LogLine& line) {
+    const auto key = std::ranges::find_if(line.values, isKeyOfSensors, &LabelledValue::label);
+    return key != line.values.end() && line.values.size() > 1 ? key->cell : sensorWordOf(line);
+}
+
 /// Learns from the start of a log which labels several sensors share, as in "inlet temp=" and "channel=1 value=".
 class LogLabels {
 public:
@@ -57,6 +76,11 @@ public:
                 lines.push_back(std::move(*line));
         }
         findNumbersOfSensors(lines);
+        std::set<std::string> sensors;
+        for (const LogLine& line : lines)
+            sensors.insert(sensorWordOf(line));
+        sensors.erase("");
+        m_namesSensors |= sensors.size() > 1 && sensors.size() <= mostLogSensors && 4 * sensors.size() <= lines.size();
         for (LogLine& line : lines) {
             moveSensorToWords(line);
             for (const LabelledValue& value : line.values)
@@ -77,7 +101,7 @@ public:
         moveSensorToWords(line);
         for (LabelledValue& value : line.values) {
             const auto use = m_uses.find(value.label);
-            if (use == m_uses.end() || !(m_numbersSensors || use->second.isShared()) || namesTheTime(value))
+            if (use == m_uses.end() || !(m_namesSensors || use->second.isShared()) || namesTheTime(value))
                 continue;
             std::vector<std::string> words = line.words;
             std::erase_if(words, [&](const std::string& word) { return use->second.commonWords.contains(word); });
@@ -118,20 +142,19 @@ private:
     };
 
     void findNumbersOfSensors(const std::vector<LogLine>& lines) {
-        constexpr auto names = nameList("ch", "chan", "channel", "sensor", "sensor_id", "id", "node", "device", "dev",
-                                        "probe", "axis", "pin", "addr");
         std::map<std::string, std::set<std::string>> numbers;
         for (const LogLine& line : lines) {
             for (const auto& [label, cell] : line.values) {
-                if (line.values.size() > 1 && std::ranges::count(names, lowercase(label)) > 0)
+                if (line.values.size() > 1 && isKeyOfSensors(label))
                     numbers[label].insert(cell);
             }
         }
         for (const auto& [label, cells] : numbers) {
 
-            if (cells.size() <= 16 && 4 * cells.size() <= lines.size() && std::ranges::all_of(cells, isAllDigits)) {
+            if (cells.size() <= mostLogSensors && 4 * cells.size() <= lines.size() &&
+                std::ranges::all_of(cells, isAllDigits)) {
                 m_sensorLabels.insert(label);
-                m_numbersSensors |= cells.size() > 1;
+                m_namesSensors |= cells.size() > 1;
             }
         }
     }
@@ -146,8 +169,8 @@ private:
     }
 
     std::set<std::string> m_sensorLabels;
-    /// Numbered sensors stay apart even if each writes many lines at a time.
-    bool m_numbersSensors = false;
+    /// Sensors that a key names or numbers stay apart even if each writes many lines at a time.
+    bool m_namesSensors = false;
     std::map<std::string, LabelUse> m_uses;
 };
 
@@ -248,20 +271,22 @@ private:
     FlawedLines m_passedOver;
 };
 
-std::optional<TabulatedLog> tabulateLog(const OpenRequest& request, std::string_view text) {
-    RecordReader reader(text, Separator::Auto);
-    reader.skipLines(request.settings.table.skipLines);
-    const std::vector<Record> sample = RecordReader(reader).sample();
-    if (!isLabelledLog(sample))
-        return std::nullopt;
+/// Adds to `sample` a line of each sensor that first writes after it.
+TabulatedLog tabulateBySample(const OpenRequest& request, RecordReader reader, std::size_t textSize,
+                              std::vector<Record>& sample) {
     const LogLabels labels(sample);
-    LogRows rows(request, text.size());
+    const Index lastSampled = std::ranges::max(sample, {}, &Record::line).line;
+    std::set<std::string> sensors{""};
+    LogRows rows(request, textSize);
     for (Record record; reader.next(record);) {
         if (record.line % 4096 == 0)
             request.progress.report("Reading " + request.file.name(), reader.shareRead());
         request.progress.throwIfCancelled();
         std::optional<LogLine> line = logLineOf(record);
         if (line && (rows.hasBegun() || labels.isRegular(*line))) {
+            if (sensors.size() <= mostLogSensors + 1 && sensors.insert(sensorOf(*line)).second &&
+                record.line > lastSampled)
+                sample.push_back(record);
             labels.qualify(*line);
             rows.add(*line, record);
         } else {
@@ -269,6 +294,17 @@ std::optional<TabulatedLog> tabulateLog(const OpenRequest& request, std::string_
         }
     }
     return rows.finish();
+}
+
+std::optional<TabulatedLog> tabulateLog(const OpenRequest& request, std::string_view text) {
+    RecordReader reader(text, Separator::Auto);
+    reader.skipLines(request.settings.table.skipLines);
+    std::vector<Record> sample = RecordReader(reader).sample();
+    if (!isLabelledLog(sample))
+        return std::nullopt;
+    const std::size_t sampled = sample.size();
+    TabulatedLog log = tabulateBySample(request, reader, text.size(), sample);
+    return sample.size() == sampled ? std::move(log) : tabulateBySample(request, reader, text.size(), sample);
 }
 
 } // namespace

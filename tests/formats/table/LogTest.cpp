@@ -74,6 +74,14 @@ TEST_F(Logs, SensorsThatShareALabelStayApart) {
     const std::string blocks =
         lines([](int i) { return fmt::format("{} ch={} v={}", stamp(i), i / 10 % 2, level(i)); });
     EXPECT_THAT(read(blocks).data.axes.at(1).labels, ElementsAre("ch 0 v", "ch 1 v"));
+    for (const auto& [first, second] : {std::pair("A", "B"), {"1", "2"}}) {
+        // The second sensor begins long after the part from which the labels are learnt.
+        std::string late;
+        for (int i = 0; i < 3000; ++i)
+            late += fmt::format("t={} sensor={} v={}\n", i, i < 2000 ? first : second, i % 7);
+        EXPECT_THAT(read(late, {{"gaps", "keep"}}).data.axes.at(1).labels,
+                    ElementsAre(testing::HasSubstr(first), testing::HasSubstr(second)));
+    }
     // Neither a state nor the level of a message names a sensor.
     expectLevels(lines([](int i) {
                      return fmt::format("{} {} temp={} heater={}", stamp(i), i % 2 == 0 ? "INFO" : "WARNING", level(i),
