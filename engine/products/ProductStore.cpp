@@ -1,10 +1,10 @@
 #include "products/ProductStore.h"
 
 #include "core/Memory.h"
+#include "core/Parallel.h"
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace fftx {
 namespace {
@@ -23,9 +23,11 @@ std::optional<product::Rescaling> rescalingFor(const Question& question) {
 
 template <class Real, class Change>
 Array changedCells(const Array& cells, const Change& change) {
-    const Array changed = cells.copy(dtypeOf<Real>());
-    for (Real& cell : std::span(changed.data<Real>(), changed.size()))
-        cell = change(cell);
+    const Array packed = cells.dtype() == dtypeOf<Real>() ? cells : cells.copy(dtypeOf<Real>());
+    Array changed = Array::uninitialized(packed.dtype(), packed.shape());
+    parallelFor(packed.size(), 1, [&](Index begin, Index end) {
+        std::transform(packed.data<Real>() + begin, packed.data<Real>() + end, changed.data<Real>() + begin, change);
+    });
     return changed;
 }
 
