@@ -1,8 +1,8 @@
-#include "products/ProductStore.h"
 #include "paint/ShownLevels.h"
 #include "analysis/SectionLine.h"
 #include "formats/Load.h"
 #include "paint/FigurePage.h"
+#include "products/ProductStore.h"
 #include "scene/Readout.h"
 #include "support/ComputedResults.h"
 #include "support/Program.h"
@@ -119,7 +119,8 @@ TEST_F(ShownLevels, EveryPlotConvertsPrefixes) {
     EXPECT_EQ(levels->value.unit, "dB re 1 V");
     EXPECT_EQ(levels->layers[0].label, "A (V)");
     EXPECT_NEAR(drawn(levels, 0, 10), 20 * std::log10(0.02), 1e-9);
-    const Picture picture = makePicture(levels, {levels->x.extent}, [](const Question& asked) { return ProductStore().answer(asked); });
+    const Picture picture =
+        makePicture(levels, {levels->x.extent}, [](const Question& asked) { return ProductStore().answer(asked); });
     EXPECT_EQ(picture.peaks.at(1).level, "-34.0 dB re 1 V");
     EXPECT_NEAR(drawn(planOf(data, {{"linear", "true"}}), 0, 10), 0.02 * 50, 1e-9);
     EXPECT_NEAR(drawn(planOf(data, {{"view", "input"}}), 0, 0), 0.02, 1e-12);
