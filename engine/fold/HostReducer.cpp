@@ -264,7 +264,8 @@ private:
         for (Index row = 0; row < rows && batch.segmentsPerColumn > 0; ++row)
             loops::hold(powersOf(m_steps.lanes.front(), row), m_steps.bins(),
                         &result.columns.at<Cell>({channel, batch.columnOf(group[row]) - result.firstColumn, 0}));
-        if ((m_uncarried += rows) >= segmentsBetweenCarries)
+        m_uncarried += rows;
+        if (m_uncarried >= segmentsBetweenCarries)
             carry(channel, result);
     }
 

@@ -144,7 +144,8 @@ Array ProductStore::valuesOf(const Product& product, const Origin& origin) {
     std::size_t count = 0;
     m_entries.remove_if([&](const Entry& entry) {
         bytes += entry.values.size() * elementBytes(entry.values.dtype());
-        return ++count > 1 && (bytes > budget || count > mostEntries);
+        ++count;
+        return count > 1 && (bytes > budget || count > mostEntries);
     });
     return values;
 }

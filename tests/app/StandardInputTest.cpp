@@ -1,6 +1,8 @@
 #include "app/CommandTest.h"
 #include "formats/Load.h"
 
+#include <fmt/format.h>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -20,8 +22,8 @@ TEST_F(StandardInput, GivesWhatAFileGivesInEveryCommand) {
     for (const std::string command : {"convert", "transform --backend fftw", "spectrum --backend fftw --segment 64",
                                       "filter --backend fftw --lowpass 100"}) {
         const std::string start = "fx " + command + " --raw-type cs16 --rate 1000 ";
-        const ProgramResult result = shell(start + "a.bin -o file.npy && cat a.bin | " + start + "- -o pipe.npy && " +
-                                           start + "- -o in.npy < a.bin");
+        const ProgramResult result =
+            shell(fmt::format("{0}a.bin -o file.npy && cat a.bin | {0}- -o pipe.npy && {0}- -o in.npy < a.bin", start));
         ASSERT_EQ(result.status, 0) << command << result.err;
         EXPECT_TRUE(contents("pipe.npy") == contents("file.npy") && contents("in.npy") == contents("file.npy"))
             << command;

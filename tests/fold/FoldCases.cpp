@@ -8,6 +8,7 @@
 #include "signal/Windows.h"
 #include "support/Oracle.h"
 
+#include <algorithm>
 #include <random>
 
 namespace fftx {
@@ -177,7 +178,7 @@ testing::AssertionResult foldKernelsAgree(const std::shared_ptr<ClCompute>& devi
             device->upload(bins.base(), *out.values, bins.size() * elementBytes(bins.dtype()));
         };
     };
-    const auto reducer = makeClReducer(device, plan.steps, {numberTypeOf(job.data), batchSegments}, planRows);
+    auto reducer = makeClReducer(device, plan.steps, {numberTypeOf(job.data), batchSegments}, planRows);
     return foldsAgree(*foldJob(job, plan, [&] { return reducer; }), *foldedResultOf(job, request).fold,
                       plan.steps.precision == Precision::Single ? 1e-6 : 1e-12);
 }

@@ -69,9 +69,10 @@ TEST(FoldedPeaks, OfNoiseAgreeTooInEachChannel) {
 }
 
 TEST(FoldedPeaks, MaxHoldReadsABurstBetweenBinsAtItsAmplitude) {
-    const Array values = Array::zeros(DType::Float64, {128 * 200});
+    const Array values = Array::zeros(DType::Float64, {Index{128} * 200});
     for (Index n = 0; n < 256; ++n)
-        values.data<double>()[128 * 77 + n] = 2 * std::cos(2 * std::numbers::pi * 50.3 * static_cast<double>(n) / 256);
+        values.data<double>()[Index{128} * 77 + n] =
+            2 * std::cos(2 * std::numbers::pi * 50.3 * static_cast<double>(n) / 256);
     const Job job = jobOver(values, {{"segment", "256"}, {"window", "hann"}});
     for (const Result& result : {foldedResultOf(job), residentResultOf(job)}) {
         const MeasuredPeak peak = measuredPeaks(result, {.scale = Scale::Amplitude, .average = Average::Max}, 1).at(0);

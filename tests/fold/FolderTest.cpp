@@ -65,7 +65,7 @@ TEST(Folding, KeepsLevelsWhoseSquaresLeaveTheType) {
 TEST(Folding, KeepsABurstOfOneSegmentAndASpikeOfOneSample) {
     const Array values = Array::zeros(DType::Int16, {9'000'011});
     auto* samples = values.data<std::int16_t>();
-    const Index burst = 128 * 40'001;
+    const Index burst = Index{128} * 40'001;
     for (Index n = 0; n < 256; ++n)
         samples[burst + n] = static_cast<std::int16_t>(n % 2 == 1 ? 0 : n % 4 == 0 ? 100 : -100);
     samples[0] = -7;

@@ -32,7 +32,8 @@ bool SshServer::listens(int port) {
     m_daemon.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
     m_daemon.start("/usr/sbin/sshd", {"-D", "-e", "-f", m_folder.filePath("sshd_config"), "-p", QString::number(port)});
     for (QByteArray log; m_daemon.waitForReadyRead(-1);) {
-        if ((log += m_daemon.readAll()).contains("Server listening"))
+        log += m_daemon.readAll();
+        if (log.contains("Server listening"))
             return true;
     }
     m_daemon.waitForFinished(-1);

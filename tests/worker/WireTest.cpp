@@ -44,8 +44,8 @@ TEST(Wire, JobsAndArraysTravelAnywhereInATreeAndEachArrayOnce) {
 }
 
 TEST(Wire, ImpossibleCountsChoicesAndDepthsAreRefused) {
-    const auto decoded = [](auto type, const auto&... values) {
-        Decoder(Encoder(values...).bytes).whole<decltype(type)>();
+    const auto decoded = []<class Type>(const Type&, const auto&... values) {
+        Decoder(Encoder(values...).bytes).whole<Type>();
     };
     const std::uint64_t huge = std::uint64_t{1} << 60;
     EXPECT_THROW(decoded(std::string(), huge), MalformedMessage);
@@ -134,6 +134,7 @@ TEST(Wire, ADamagedReplyIsRefusedOrCanBeReadInFull) {
         try {
             const auto answer = Decoder(damaged).whole<WorkerAnswer>();
             std::vector<Array> arrays;
+            arrays.reserve(answer.arrays.size());
             for (const Parcel& parcel : answer.arrays)
                 arrays.push_back(unpack(parcel, sent, {}));
             for (const Frame& frame :
