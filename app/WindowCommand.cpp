@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "live/FileOrigins.h"
 #include "shell/MainWindow.h"
 
 #include <QApplication>
@@ -11,7 +12,13 @@ namespace {
 int runWindow(const Invocation& invocation) {
     QApplication::setDesktopFileName("fft-explorer");
     {
-        MainWindow window(invocation.settings);
+        Settings settings = invocation.settings;
+        std::optional<LiveOrigin> pipe = pipeNamed(settings.source.path);
+        if (pipe)
+            settings.source.path = livePath;
+        MainWindow window(settings);
+        if (pipe)
+            window.workspace().live().openPipe(*std::exchange(pipe, std::nullopt), settings.source);
         window.show();
         QApplication::exec();
     }

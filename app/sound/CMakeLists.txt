@@ -1,5 +1,6 @@
-add_executable(fft-explorer-sound main.cpp)
+add_executable(fft-explorer-sound Recorder.cpp main.cpp)
 fftx_configure(fft-explorer-sound)
 set_target_properties(fft-explorer-sound PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+target_include_directories(fft-explorer-sound PRIVATE ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(fft-explorer-sound PRIVATE Qt6::Multimedia)
 add_dependencies(fft-explorer fft-explorer-sound)

@@ -1,5 +1,9 @@
-// Plays the 32-bit float samples on its standard input. It is a program of its own because the audio libraries take
-// long to load, and block while they look for a device; the window should pay for neither.
+// Plays the 32-bit float samples on its standard input, or lists and records audio inputs. It is a program of its own
+// because the audio libraries take long to load, and block while they look for a device; the window should pay for
+// neither.
+#include "Recorder.h"
+#include "live/SoundHelper.h"
+
 #include <QAudioDevice>
 #include <QAudioSink>
 #include <QBuffer>
@@ -22,6 +26,11 @@ int failWith(const char* message) {
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    if (QCoreApplication::arguments().value(1) == fftx::listInputsOption)
+        return fftx::printAudioInputs();
+    if (QCoreApplication::arguments().value(1) == fftx::recordOption)
+        return fftx::recordAudioInput(QCoreApplication::arguments().value(2).toLatin1());
+
     QAudioFormat format;
     format.setSampleFormat(QAudioFormat::Float);
     format.setSampleRate(QCoreApplication::arguments().value(1).toInt());

@@ -95,7 +95,15 @@ bool checkFreshness(MainWindow& window) {
     window.showPage("explore");
     if (auto* animation = window.findChild<QAbstractButton*>("animate-play"); animation->isChecked())
         animation->click();
-    JobRunner& runner = window.workspace().runner();
+    // What is live has no still picture to compare, but what freezing it gives has.
+    Workspace& workspace = window.workspace();
+    const auto awaitFiles = [&] { awaitOrHang("the files", [&] { return !workspace.hasFileWork(); }); };
+    awaitFiles();
+    workspace.live().freeze();
+    awaitFiles();
+    if (workspace.live().isShown())
+        return false;
+    JobRunner& runner = workspace.runner();
     awaitRest(window);
     // A cancel or a killed worker rightly leaves the old picture, and says so.
     if (runner.state() != RunState::Done) {

@@ -63,15 +63,17 @@ RandomUser::RandomUser(MainWindow& window, unsigned seed, const QDir& folder) : 
                                          {},
                                          settingsFromTexts({{"generate", "noise"}, {"shape", "64"}})});
     newFile("missing.png");
+    m_growingFile = folder.filePath("growing.wav");
 }
 
 QString RandomUser::act() {
     using Act = QString (RandomUser::*)();
     const std::vector<std::pair<Act, int>> shares{
-        {&RandomUser::chooseFromList, 19}, {&RandomUser::dragSlider, 12}, {&RandomUser::clickButton, 16},
-        {&RandomUser::typeText, 12},       {&RandomUser::useMenu, 16},    {&RandomUser::usePlot, 12},
+        {&RandomUser::chooseFromList, 16}, {&RandomUser::dragSlider, 12}, {&RandomUser::clickButton, 16},
+        {&RandomUser::typeText, 11},       {&RandomUser::useMenu, 16},    {&RandomUser::usePlot, 12},
         {&RandomUser::dropFile, 4},        {&RandomUser::changePage, 3},  {&RandomUser::resizeWindow, 2},
-        {&RandomUser::killWorker, 1},      {&RandomUser::changeHost, 1},  {&RandomUser::dropLink, 2}};
+        {&RandomUser::killWorker, 1},      {&RandomUser::changeHost, 1},  {&RandomUser::dropLink, 2},
+        {&RandomUser::useLiveInput, 4}};
     QString done;
     while (done.isEmpty()) {
         int lot = below(100);
@@ -156,7 +158,9 @@ QString RandomUser::useMenu() {
     while (true) {
         emit menu->aboutToShow();
         QAction* action = menu->isEmpty() ? nullptr : anyOf(menu->actions());
-        if (!action || action->isSeparator() || !action->isEnabled() || action->objectName() == "quit")
+        // The microphone belongs to whoever runs this.
+        if (!action || action->isSeparator() || !action->isEnabled() || action->objectName() == "quit" ||
+            action->objectName() == "live-audio")
             return {};
         menu = action->menu();
         if (!menu) {
@@ -190,13 +194,17 @@ QString RandomUser::usePlot() {
 
 QString RandomUser::dropFile() {
     const QString path = anyOf(m_files);
+    drop(path);
+    return "drop " + QFileInfo(path).fileName();
+}
+
+void RandomUser::drop(const QString& path) {
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path)});
     QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
     QApplication::sendEvent(&m_window, &enter);
     QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, Qt::NoModifier);
     QApplication::sendEvent(&m_window, &drop);
-    return "drop " + QFileInfo(path).fileName();
 }
 
 QString RandomUser::changePage() {
@@ -226,6 +234,48 @@ QString RandomUser::changeHost() {
 /// The process of a remote job is its ssh.
 QString RandomUser::dropLink() {
     return m_window.workspace().settings().device.remote.empty() || killWorker().isEmpty() ? "" : "drop the link";
+}
+
+QString RandomUser::useLiveInput() {
+    LiveSession& live = m_window.workspace().live();
+    const int lot = below(20);
+    if (lot == 0)
+        return growFile();
+    if (lot < 3 && m_pipe) {
+        m_pipe.reset();
+        return "close the pipe";
+    }
+    if (lot < 7 && live.input()) {
+        m_window.findChild<QAction*>("freeze")->trigger();
+        return "freeze or resume";
+    }
+    const bool isNew = lot < 10 || !m_pipe || !live.hasOpenPipe();
+    if (isNew) {
+        const std::vector<SettingTexts> sources{{{"raw-type", "f32"}, {"rate", "8000"}},
+                                                {{"raw-type", "cu8"}, {"rate", "2.4e6"}},
+                                                {{"raw-type", "s16"}},
+                                                {{"raw-type", "u8"}, {"shape", "24x32"}},
+                                                {}};
+        live.openPipe(m_pipe.emplace().takeOrigin(), settingsFromTexts(anyOf(sources)).source);
+    }
+    const Index samples = 1 + below(60000);
+    m_pipe->write(cosineBytes(below(50) / 100.0, 0.5, samples));
+    return isNew ? "open a pipe" : "feed the pipe";
+}
+
+QString RandomUser::growFile() {
+    constexpr int piecesOfRecording = 12;
+    QFile file(m_growingFile);
+    file.open(QIODevice::WriteOnly | QIODevice::Unbuffered);
+    file.write(QByteArray::fromStdString(waveHeaderBytes(3, 32, 1, 8000, 0) + cosineBytes(0.1, 0.5, 1000)));
+    drop(m_growingFile);
+    for (int piece = 0; piece < piecesOfRecording; ++piece) {
+        QTest::qWait(100);
+        file.write(QByteArray::fromStdString(cosineBytes(0.1, 0.5, 800)));
+    }
+    // The window must have seen the last write before a picture is compared with the file.
+    QTest::qWait(700);
+    return "record a file";
 }
 
 QString RandomUser::killWorker() {

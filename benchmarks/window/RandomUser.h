@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../tests/support/FedPipe.h"
 #include "../../tests/support/LoopbackSsh.h"
 #include "shell/MainWindow.h"
 
@@ -31,6 +32,7 @@ private:
     template <class Widget>
     Widget* anyVisible();
     QPoint pointIn(const QWidget& widget);
+    void drop(const QString& path);
 
     QString chooseFromList();
     QString dragSlider();
@@ -44,11 +46,15 @@ private:
     QString killWorker();
     QString changeHost();
     QString dropLink();
+    QString useLiveInput();
+    QString growFile();
 
     MainWindow& m_window;
     std::mt19937 m_random;
     QStringList m_files;
     LoopbackSsh m_ssh;
+    QString m_growingFile;
+    std::optional<FedPipe> m_pipe;
 };
 
 } // namespace fftx

@@ -14,6 +14,7 @@
 #include <fmt/ranges.h>
 
 #include <clocale>
+#include <csignal>
 
 namespace fftx {
 namespace {
@@ -64,7 +65,8 @@ bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
         if (count % actionsBetweenChecks != 0 && count != actions)
             continue;
         try {
-            checkSaving(window.workspace().settings());
+            if (window.workspace().settings().source.path != livePath)
+                checkSaving(window.workspace().settings());
             pictures += checkLatestPicture(window);
         } catch (const std::runtime_error& error) {
             ++faults;
@@ -119,6 +121,7 @@ int runSoak(int argc, char** argv) {
 } // namespace fftx
 
 int main(int argc, char** argv) {
+    std::signal(SIGPIPE, SIG_IGN); // The window may close a pipe that is being fed.
     const int status = fftx::runSoak(argc, argv);
     fftx::Lane::waitForAll(std::chrono::minutes(1));
     return status;

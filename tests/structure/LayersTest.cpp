@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 const std::vector<std::string> engineLayers{
     "engine/include",  "engine/core",    "engine/signal",    "engine/analysis", "engine/compute", "engine/backends",
     "engine/plan",     "engine/filter",  "engine/settings",  "engine/jobs",     "engine/fold",    "engine/products",
-    "engine/pipeline", "engine/formats", "engine/documents", "engine/worker",   "engine/bench"};
+    "engine/pipeline", "engine/formats", "engine/documents", "engine/live",     "engine/worker",  "engine/bench"};
 
 struct IncludeLine {
     std::string file;

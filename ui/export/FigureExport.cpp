@@ -139,6 +139,8 @@ void saveFromDialog(Workspace& workspace, ExportDialog* dialog, const QString& s
 } // namespace
 
 Settings shownSettings(const Workspace& workspace) {
+    if (workspace.live().isShown())
+        throw Error(ErrorCode::Usage, "A live input cannot be exported.", "Freeze it first (Ctrl+L).");
     if (!workspace.outcome().exists())
         throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
     Settings settings = workspace.outcome().settings;

@@ -21,6 +21,8 @@ target_sources(fftx_ui PRIVATE
   HostDialog.cpp
   LayoutPanel.cpp
   LayoutPanel.h
+  LiveBar.cpp
+  LiveBar.h
   MeasurePanel.cpp
   MeasurePanel.h
   MemoryDiagram.cpp

@@ -66,6 +66,8 @@ DataPanel::DataPanel(Workspace& workspace, QAction* open) : SettingsForm(workspa
 
 QString DataPanel::sourceName() const {
     const SourceSettings& source = settings().source;
+    if (const LiveInput* input = workspace().live().input(); source.path == livePath)
+        return input ? toQt(input->name()) : tr("Live");
     if (!source.path.empty())
         return QFileInfo(toQt(source.path)).fileName();
     if (!source.generator.added.empty())
@@ -83,6 +85,8 @@ QString DataPanel::sourceDetails() const {
     if (draft().path != source.path)
         return tr("Reading…");
     const auto& info = draft().info;
+    if (!info && workspace().live().isShown())
+        return {};
     if (!info)
         return draft().readings.empty() ? tr("Could not be read.") : tr("Choose how to read it.");
     QStringList spacings;
@@ -97,6 +101,8 @@ QString DataPanel::sourceDetails() const {
             words.arg(toQt(isRate ? formatQuantity(1 / axis.step, "Hz") : formatQuantity(axis.step, axis.unit))));
     }
     spacings.removeDuplicates();
+    if (workspace().live().isShown() && source.shape.empty())
+        return (QStringList{toQt(info->storedType)} + spacings).join(", ");
     return QString("%1\n%2, %3")
         .arg(toQt(info->format), toQt(formatShape(info->shape)).replace('x', " × "),
              (QStringList{toQt(info->storedType)} + spacings).join(", "));

@@ -128,6 +128,19 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     return plan;
 }
 
+void addHeldMaximum(Scene scene, PlotPlan& plan) {
+    scene.view.average = Average::Max;
+    std::vector<Layer> held = planAlone(scene, PlotKind::Magnitude).layers;
+    // Beside several traces, one grey entry in the legend stands for all.
+    for (Layer& layer : held) {
+        layer.label = &layer == &held.front() ? "max" : "";
+        layer.colour = plan.layers.size() == 1 ? 1 : -1;
+    }
+    if (plan.layers.size() == 1)
+        plan.layers.front().label = "mean";
+    plan.layers.insert(plan.layers.end(), held.begin(), held.end());
+}
+
 } // namespace
 
 PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
@@ -139,6 +152,9 @@ PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
     }
     if (kind == PlotKind::Magnitude && !plan.isDifference)
         addPeaks(scene, plan);
+    if (kind == PlotKind::Magnitude && !plan.isDifference && isLive(scene.result) &&
+        scene.view.average == Average::Mean)
+        addHeldMaximum(scene, plan);
     plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
     return std::make_shared<const PlotPlan>(std::move(plan));
 }

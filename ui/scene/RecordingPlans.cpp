@@ -1,6 +1,7 @@
 #include "scene/RecordingPlans.h"
 
 #include "core/DTypes.h"
+#include "core/Source.h"
 #include "fold/Fold.h"
 #include "scene/LevelPlans.h"
 #include "scene/PlanParts.h"
@@ -13,7 +14,7 @@ namespace {
 /// A file has all its segments. A signal with no end has those of the fold's columns.
 struct Timeline {
     explicit Timeline(const Result& result)
-        : fold(*result.fold), axis(result.resolved.segmentAxis), isFile(result.job.data.source != nullptr),
+        : fold(*result.fold), axis(result.resolved.segmentAxis), isFile(!isLive(result)),
           segment(result.job.prepare.segment), hop(segment - result.job.prepare.overlap.value_or(segment / 2)),
           columns(fold.spectrogram.shape()[axis]), firstSegment(fold.firstColumn * fold.segmentsPerColumn),
           segments(isFile ? result.resolved.spec.shape[axis] : columns * fold.segmentsPerColumn),
@@ -65,6 +66,11 @@ Scene sceneOfWhole(const Scene& scene) {
 }
 
 } // namespace
+
+bool isLive(const Result& result) {
+    const std::shared_ptr<Source>& source = result.job.data.source;
+    return result.fold && (!source || source->identity().settings.empty());
+}
 
 PlotPlan recordingWaveformPlan(const Scene& shown) {
     const Scene scene = sceneOfWhole(shown);

@@ -5,6 +5,9 @@
 // The plots along time of a result whose segments were folded. Around a range, they show the whole recording.
 namespace fftx {
 
+/// Whether it is the fold of a signal that has no name, and so cannot be read again.
+bool isLive(const Result& result);
+
 PlotPlan recordingWaveformPlan(const Scene& scene);
 PlotPlan recordingSpectrogramPlan(const Scene& scene);
 

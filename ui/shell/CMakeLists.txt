@@ -4,6 +4,8 @@ target_sources(fftx_ui PRIVATE
   CodeConsent.cpp
   Documents.cpp
   Exports.cpp
+  FileWatch.cpp
+  FileWatch.h
   KeyList.cpp
   MainWindow.cpp
   Menus.cpp

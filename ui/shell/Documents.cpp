@@ -18,14 +18,13 @@
 #include <QDateTime>
 #include <QDir>
 #include <QMimeData>
+#include <QPointer>
 #include <QUrl>
 
 namespace fftx {
 namespace {
 
 constexpr int mostRecentFiles = 10;
-/// A program that writes a file does so in many steps.
-constexpr std::chrono::milliseconds fileSettlingTime{300};
 
 QString projectFilter() {
     return Documents::tr("FFT Explorer projects (*%1)").arg(projectEnding.data());
@@ -53,26 +52,22 @@ QString firstLocalFile(const QMimeData& data) {
 } // namespace
 
 Documents::Documents(Workspace& workspace, PlotGrid& grid, QWidget* window)
-    : m_workspace(workspace), m_grid(grid), m_window(window),
-      m_settling(fileSettlingTime, [this] { reloadChangedFiles(); }) {
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this] { m_settling.start(); });
-    connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
-        const Settings& now = m_workspace.settings();
-        m_pendingZoom.reset();
-        if (now.source.path != before.source.path || now.userDataPath != before.userDataPath)
-            watchFiles();
+    : m_workspace(workspace), m_grid(grid), m_window(window), m_watch(workspace) {
+    connect(&workspace.store(), &SettingsStore::changed, this, [this] { m_pendingZoom.reset(); });
+    connect(&workspace.live(), &LiveSession::frozen, this, [this](const std::string& path) {
+        m_projectPath.clear();
+        remember(pathToText(path));
     });
     connect(&workspace, &Workspace::locateRequested, this, &Documents::askToLocate);
     connect(&workspace.runner(), &JobRunner::statusChanged, this, [this] {
         if (m_pendingZoom && m_workspace.runner().isCurrent())
             m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
     });
-    watchFiles();
 }
 
 void Documents::openInitial() {
     const Settings given = m_workspace.settings();
-    if (given.source.path.empty()) {
+    if (given.source.path.empty() || given.source.path == livePath) {
         m_workspace.startOnRememberedDevice();
         return;
     }
@@ -301,11 +296,16 @@ void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)
 
 Project Documents::currentProject() const {
     const Pin& pin = m_workspace.pin();
+    if (m_workspace.settings().source.path == livePath)
+        return projectOf(m_workspace.live().lastStillSettings().value_or(exampleSettings()), {}, pin.settings(),
+                         pin.result());
     return projectOf(settingsWithExcerpt(m_workspace), m_pendingZoom.value_or(m_grid.figure().zoom), pin.settings(),
                      pin.result());
 }
 
 void Documents::askToSaveProject() {
+    if (m_workspace.settings().source.path == livePath)
+        return m_workspace.live().freeze([self = QPointer(this)] { self ? self->askToSaveProject() : void(); });
     const QString name =
         m_projectPath.isEmpty() ? fileStem(m_workspace.settings()) + projectEnding.data() : m_projectPath;
     askForFile(m_window, m_workspace.preferences(), {tr("Save project"), {projectFilter()}, name},
@@ -333,31 +333,6 @@ QStringList Documents::recentFiles() const {
 
 void Documents::remember(const QString& path) {
     m_workspace.preferences().prepend("recent", QFileInfo(path).absoluteFilePath(), mostRecentFiles);
-}
-
-bool Documents::reloadsOnChange() const {
-    return m_workspace.preferences().value("reload", true).toBool();
-}
-
-void Documents::setReloadsOnChange(bool isOn) {
-    m_workspace.preferences().setValue("reload", isOn);
-    watchFiles();
-}
-
-void Documents::reloadChangedFiles() {
-    // A file that was replaced, not rewritten, has dropped out of the watcher.
-    watchFiles();
-    m_workspace.runner().reload();
-}
-
-void Documents::watchFiles() {
-    m_settling.stop();
-    if (!m_watcher.files().isEmpty())
-        m_watcher.removePaths(m_watcher.files());
-    for (const std::string& path : {m_workspace.settings().source.path, m_workspace.settings().userDataPath}) {
-        if (!path.empty() && reloadsOnChange())
-            m_watcher.addPath(toQt(path));
-    }
 }
 
 } // namespace fftx

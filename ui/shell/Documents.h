@@ -2,10 +2,7 @@
 
 #include "canvas/PlotGrid.h"
 #include "documents/Project.h"
-#include "state/Delay.h"
-#include "state/Workspace.h"
-
-#include <QFileSystemWatcher>
+#include "shell/FileWatch.h"
 
 class QMimeData;
 
@@ -39,8 +36,7 @@ public:
     void askToSaveProject();
     QStringList recentFiles() const;
 
-    bool reloadsOnChange() const;
-    void setReloadsOnChange(bool isOn);
+    FileWatch& watch() { return m_watch; }
 
 signals:
     void aboutToOpenProject(const fftx::Project& project);
@@ -58,8 +54,6 @@ private:
     void applyProject(const Project& project, const QString& path);
     void openPasted(const QString& ending, std::function<void(QIODevice&)> write);
     void remember(const QString& path);
-    void watchFiles();
-    void reloadChangedFiles();
 
     Workspace& m_workspace;
     PlotGrid& m_grid;
@@ -68,8 +62,7 @@ private:
     QString m_projectPath;
     /// A project's zoom waits for its result.
     std::optional<Zoom> m_pendingZoom;
-    QFileSystemWatcher m_watcher;
-    Delay m_settling;
+    FileWatch m_watch;
 };
 
 } // namespace fftx

@@ -7,6 +7,7 @@
 #include "pages/filter/FilterPage.h"
 #include "panels/CodePanel.h"
 #include "panels/DevicePicker.h"
+#include "panels/LiveBar.h"
 #include "shell/Banner.h"
 #include "shell/Menus.h"
 #include "shell/Presenting.h"
@@ -37,8 +38,10 @@ Settings openingSettings(Settings settings) {
             source.shape = example.shape;
     }
     // Projects and copied commands are used from other folders.
-    for (std::string* path : pathsIn(settings))
-        *path = absolutePathOf(*path);
+    for (std::string* path : pathsIn(settings)) {
+        if (path != &source.path || *path != livePath)
+            *path = absolutePathOf(*path);
+    }
     return settings;
 }
 
@@ -80,7 +83,14 @@ void MainWindow::addPages() {
     addPage("filter", tr("Filter"), filter);
     connect(filter, &FilterPage::readoutChanged, findChild<StatusLine*>(), &StatusLine::setReadout);
     connect(filter, &FilterPage::wantsToBeSeen, this, [this] { showPage("filter"); });
-    if (m_workspace.settings().filter != FilterSettings{})
+    LiveSession& live = m_workspace.live();
+    connect(&live, &LiveSession::wantsToBeSeen, this, [this] { showPage("explore"); });
+    connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(), [this, &live, filter] {
+        live.setWatched(m_pages->currentWidget() == m_explore);
+        if (m_pages->currentWidget() == filter)
+            live.freeze();
+    });
+    if (m_workspace.settings().filter != FilterSettings{} && !live.isShown())
         showPage("filter");
     addPage("benchmark", tr("Benchmark"), new BenchPage(m_workspace));
     addPage("devices", tr("Devices"), new DevicesPage(m_workspace));
@@ -140,16 +150,21 @@ QWidget* MainWindow::makeBody(QDockWidget* codeDock) {
 
     QWidget* header = makeHeader();
     auto* lessonBar = new LessonBar(m_workspace, m_lessons, m_menus->presentAction());
-    m_presenting = std::make_unique<Presenting>(
-        Presenting::Parts{
-            *this, m_appearance, m_lessons, *lessonBar, {m_sideBar, header, codeDock}, m_explore->resultStrip()},
-        *m_menus->presentAction());
+    m_presenting = std::make_unique<Presenting>(Presenting::Parts{*this,
+                                                                  m_appearance,
+                                                                  m_lessons,
+                                                                  *lessonBar,
+                                                                  {m_sideBar, header, codeDock},
+                                                                  m_explore->resultStrip(),
+                                                                  m_workspace.live()},
+                                                *m_menus->presentAction());
 
     auto* layout = new QVBoxLayout(right);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
     layout->addWidget(header);
     layout->addWidget(lessonBar);
+    layout->addWidget(new LiveBar(m_workspace.live(), m_menus->freezeAction()));
     layout->addWidget(new Banner(m_workspace.notices()));
     layout->addWidget(m_pages, 1);
     layout->addWidget(status);
@@ -164,6 +179,10 @@ QWidget* MainWindow::makeHeader() {
     m_tabs->setToolTip(plainTip(tr("Ctrl+1, Ctrl+2 and so on change the page.")));
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 
+    auto* live = new QPushButton(tr("Live"));
+    live->setObjectName("live-button");
+    live->setToolTip(plainTip(tr("Show the spectrum of a microphone, or of any audio input, as it happens.")));
+    live->setMenu(m_menus->liveMenu());
     auto* pin = new QToolButton;
     pin->setDefaultAction(m_menus->pinAction());
     pin->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
@@ -175,6 +194,7 @@ QWidget* MainWindow::makeHeader() {
     controls->setContentsMargins(0, 2, 8, 4);
     controls->setSpacing(6);
     controls->addWidget(new DevicePicker(m_workspace));
+    controls->addWidget(live);
     controls->addWidget(pin);
     controls->addWidget(exportButton);
 
@@ -244,6 +264,8 @@ void MainWindow::followLesson() {
 void MainWindow::showTitle() {
     // Qt would take "[*]" in a file's name for its mark of unsaved changes, unless it is doubled.
     QString name = QFileInfo(toQt(m_workspace.settings().source.path)).fileName().replace("[*]", "[*][*]");
+    if (m_workspace.settings().source.path == livePath)
+        name = tr("Live");
     setWindowTitle(name.isEmpty() ? "FFT Explorer" : name + " – FFT Explorer");
 }
 

@@ -4,6 +4,7 @@
 #include "lessons/BuiltInLessons.h"
 #include "panels/CodePanel.h"
 #include "panels/DataPanel.h"
+#include "panels/LiveBar.h"
 #include "shell/KeyList.h"
 
 #include <QActionGroup>
@@ -41,15 +42,20 @@ void Menus::addFileMenu() {
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
     file->addMenu(makeGeneratorMenu(m_targets.workspace, file));
+    m_live = makeLiveMenu(m_targets.workspace, file);
+    file->addMenu(m_live);
+    m_freeze = add(file, "freeze", tr("Freeze"), Qt::CTRL | Qt::Key_L,
+                   [&live = m_targets.workspace.live()] { live.isShown() ? live.freeze() : live.resume(); });
+    m_freeze->setToolTip(plainTip(tr("Turn the last seconds into ordinary data, or go back to the input (Ctrl+L).")));
     m_recentWork = file->addMenu(tr("Recent &Work"));
     m_recentWork->setObjectName("recent-work");
     file->addSeparator();
 
     add(file, "reload", tr("Re&load"), Qt::Key_F5, [this] { m_targets.workspace.runner().reload(); });
-    QAction* watch = add(file, "watch", tr("Reload on &Change"), {},
-                         [&] { documents.setReloadsOnChange(!documents.reloadsOnChange()); });
+    QAction* watch =
+        add(file, "watch", tr("Reload on &Change"), {}, [&] { documents.watch().setOn(!documents.watch().isOn()); });
     watch->setCheckable(true);
-    watch->setChecked(documents.reloadsOnChange());
+    watch->setChecked(documents.watch().isOn());
     file->addSeparator();
 
     add(file, "save-project", tr("&Save Project…"), QKeySequence::Save, [&] { documents.askToSaveProject(); });
@@ -157,7 +163,11 @@ void Menus::addAppearanceEntries() {
 void Menus::addTransformMenu() {
     Workspace& workspace = m_targets.workspace;
     QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
-    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] { workspace.pin().set(m_pin->isChecked()); });
+    m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] {
+        workspace.pin().set(m_pin->isChecked());
+        if (m_pin->isChecked())
+            workspace.live().freeze();
+    });
     m_pin->setCheckable(true);
     connect(&workspace.pin(), &Pin::changed, m_pin, [&] { m_pin->setChecked(workspace.pin().isOn()); });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));

@@ -33,6 +33,8 @@ public:
     QAction* pinAction() const { return m_pin; }
     QAction* presentAction() const { return m_present; }
     QAction* sideBarAction() const { return m_sideBar; }
+    QAction* freezeAction() const { return m_freeze; }
+    QMenu* liveMenu() const { return m_live; }
     QMenu* exportMenu() const { return m_export; }
     QMenu* recentWorkMenu() const { return m_recentWork; }
     void addPage(const QString& title, const std::function<void()>& show);
@@ -59,6 +61,8 @@ private:
     QAction* m_pin = nullptr;
     QAction* m_present = nullptr;
     QAction* m_sideBar = nullptr;
+    QAction* m_freeze = nullptr;
+    QMenu* m_live = nullptr;
     QMenu* m_export = nullptr;
     std::vector<std::pair<QAction*, ExportKind>> m_exportKinds;
     QMenu* m_recentWork = nullptr;

@@ -17,6 +17,7 @@ constexpr double typeHeightsOnScreen = 40;
 Presenting::Presenting(Parts parts, QAction& toggle) : m_parts(std::move(parts)), m_toggle(toggle) {
     connect(&toggle, &QAction::toggled, this, [this](bool isOn) { isOn ? enter() : leave(); });
     connect(&m_parts.player, &LessonPlayer::stepChanged, this, &Presenting::showResultStrip);
+    connect(&m_parts.live, &LiveSession::changed, this, &Presenting::showResultStrip);
 }
 
 Presenting::~Presenting() {
@@ -52,7 +53,8 @@ void Presenting::leave() {
 
 void Presenting::showResultStrip() {
     const LessonStep* step = m_parts.player.step();
-    m_parts.resultStrip.setVisible(!m_toggle.isChecked() || (step && step->showsMeasurements));
+    m_parts.resultStrip.setVisible(!m_parts.live.isShown() &&
+                                   (!m_toggle.isChecked() || (step && step->showsMeasurements)));
 }
 
 std::function<void()> Presenting::actionFor(const QKeyEvent& key) {

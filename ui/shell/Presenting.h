@@ -22,6 +22,7 @@ public:
         std::vector<QWidget*> clutter;
         /// Hidden too, unless the lesson's step is about it.
         QWidget& resultStrip;
+        const LiveSession& live;
     };
     /// Follows `toggle`, which is checkable.
     Presenting(Parts parts, QAction& toggle);

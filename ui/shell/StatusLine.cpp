@@ -14,7 +14,7 @@ constexpr std::chrono::seconds announcementTime{6};
 } // namespace
 
 StatusLine::StatusLine(Workspace& workspace)
-    : m_runner(workspace.runner()), m_bar(new QProgressBar), m_button(new QToolButton),
+    : m_runner(workspace.runner()), m_live(workspace.live()), m_bar(new QProgressBar), m_button(new QToolButton),
       m_announcement(announcementTime, [this] { m_readout->clear(); }) {
     m_readout->setObjectName("readout");
     m_activity->setObjectName("activity");
@@ -60,7 +60,7 @@ void StatusLine::setReadout(const QString& text) {
 }
 
 void StatusLine::followRunner() {
-    if (!m_runner.isBusy()) {
+    if (!m_runner.isBusy() || m_live.isShown()) {
         m_tick.stop();
     } else if (!m_tick.isActive()) {
         m_tick.start();
@@ -70,8 +70,8 @@ void StatusLine::followRunner() {
 }
 
 void StatusLine::showProgress() {
-    const bool isCancelled = m_runner.state() == RunState::Cancelled;
-    const bool isLong = m_runner.isBusy() && m_busySince.elapsed() >= progressDelayMs && !isCancelled;
+    const bool isCancelled = m_runner.state() == RunState::Cancelled && !m_live.isShown();
+    const bool isLong = m_tick.isActive() && m_busySince.elapsed() >= progressDelayMs && !isCancelled;
     m_activity->setVisible(isLong);
     // An endless animation would take processor time from the timings; the seconds show life instead.
     m_bar->setVisible(isLong && m_runner.fraction() >= 0);

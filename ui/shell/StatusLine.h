@@ -26,6 +26,7 @@ private:
     void showProgress();
 
     JobRunner& m_runner;
+    const LiveSession& m_live;
     TextLabel* m_readout = new TextLabel;
     TextLabel* m_activity = new TextLabel(Tone::Muted);
     QProgressBar* m_bar;

@@ -12,6 +12,8 @@ target_sources(fftx_ui PRIVATE
   JobRunner.h
   Lane.cpp
   Lane.h
+  LiveSession.cpp
+  LiveSession.h
   Notices.cpp
   Notices.h
   Pin.cpp

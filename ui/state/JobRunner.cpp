@@ -56,7 +56,7 @@ JobRunner::JobRunner(WorkerLane::PipelineFactory makeWorker) : m_scheduler(std::
         if (const std::optional<Request> request = std::exchange(m_toPreview, std::nullopt);
             request && request->id > m_lastAbandoned)
             return previewTask(*request);
-        return m_lastLoadStarted == m_newest ? Task() : loadTask();
+        return m_isAside || m_lastLoadStarted == m_newest ? Task() : loadTask();
     });
     m_scheduler.addClient(this, Worker, Scheduler::Urgency::Picture, [this] { return pictureTask(); });
     m_scheduler.addClient(this, Worker, Scheduler::Urgency::Measurement, [this] {
@@ -73,13 +73,25 @@ JobRunner::JobRunner(WorkerLane::PipelineFactory makeWorker) : m_scheduler(std::
 }
 
 void JobRunner::submit(const Settings& settings) {
-    if (m_newest != 0 && withoutView(settings) == withoutView(m_settings))
+    if (!std::exchange(m_isAside, false) && m_newest != 0 && withoutView(settings) == withoutView(m_settings))
         return;
     if (settings.source.path != m_settings.source.path) {
         m_lastAbandoned = m_newest;
         m_scheduler.stopOwnTaskHere(this);
     }
     m_settings = settings;
+    begin();
+}
+
+void JobRunner::standAside() {
+    if (std::exchange(m_isAside, true))
+        return;
+    m_lastAbandoned = m_newest;
+    m_mustReread = true;
+    m_draft = {};
+    m_outcome = {};
+    m_waiting.reset();
+    m_scheduler.stopOwnTaskHere(this);
     begin();
 }
 

@@ -18,6 +18,8 @@ public:
 
     /// Does nothing if only the view has changed.
     void submit(const Settings& settings);
+    /// Has no settings, draft or outcome until the next submit(), and still serves questions.
+    void standAside();
     /// Runs the newest settings again, after a failure or a cancel.
     void retry();
     /// The same, reading the file anew.
@@ -98,6 +100,7 @@ private:
     /// Requests up to this one were cancelled, or are for another file.
     std::uint64_t m_lastAbandoned = 0;
     bool m_mustReread = false;
+    bool m_isAside = false;
     std::optional<Error> m_failure;
 
     Draft m_draft;

@@ -29,6 +29,7 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::inventoryChanged, this, &Workspace::giveUpMissingDevice, Qt::QueuedConnection);
     connect(&m_hosts, &Hosts::changed, this, &Workspace::refreshed);
+    connect(&m_live, &LiveSession::draftChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
     connect(&m_runner, &JobRunner::resultChanged, this, &Workspace::protectOpenFiles);
     connect(&m_pin, &Pin::changed, this, &Workspace::protectOpenFiles);
@@ -45,7 +46,10 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
 
 void Workspace::start() {
     m_isStarted = true;
-    m_runner.submit(settings());
+    if (m_live.followSettings())
+        m_runner.standAside();
+    else
+        m_runner.submit(settings());
 }
 
 void Workspace::startOnRememberedDevice() {

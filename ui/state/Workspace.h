@@ -4,6 +4,7 @@
 #include "state/HeapTrimmer.h"
 #include "state/Hosts.h"
 #include "state/JobRunner.h"
+#include "state/LiveSession.h"
 #include "state/Notices.h"
 #include "state/Pin.h"
 #include "state/Preferences.h"
@@ -20,7 +21,7 @@ public:
     explicit Workspace(const Settings& initial);
 
     const Settings& settings() const { return m_store.settings(); }
-    const Draft& draft() const { return m_runner.draft(); }
+    const Draft& draft() const { return m_live.isShown() ? m_live.draft() : m_runner.draft(); }
     const Outcome& outcome() const { return m_runner.outcome(); }
     /// Of the computer that the settings name; unset until it has answered.
     std::optional<Inventory> inventory() const { return inventoryOf(settings().device); }
@@ -28,6 +29,8 @@ public:
     SettingsStore& store() { return m_store; }
     JobRunner& runner() { return m_runner; }
     Pin& pin() { return m_pin; }
+    LiveSession& live() { return m_live; }
+    const LiveSession& live() const { return m_live; }
     Notices& notices() { return m_notices; }
     Preferences& preferences() { return m_preferences; }
     Hosts& hosts() { return m_hosts; }
@@ -83,6 +86,7 @@ private:
     Hosts m_hosts{m_preferences};
     JobRunner m_runner;
     Pin m_pin{m_runner};
+    LiveSession m_live{*this};
     Lane m_files{Lane::OnClose::Finish};
     HeapTrimmer m_trimmer;
     bool m_isStarted = false;

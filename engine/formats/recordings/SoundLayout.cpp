@@ -81,15 +81,6 @@ std::optional<ChunkStyle> chunkStyleOf(std::string_view magic) {
     return std::nullopt;
 }
 
-/// Names that samples will not spell by chance.
-bool isKnownChunkName(std::string_view name) {
-    static constexpr std::array<std::string_view, 37> names{
-        "LIST", "list", "id3 ", "ID3 ", "cue ", "smpl", "inst", "acid", "bext", "iXML", "axml", "_PMX", "JUNK",
-        "junk", "PAD ", "PEAK", "levl", "cart", "fact", "DISP", "guan", "wamd", "auxi", "RIFF", "COMM", "COMT",
-        "MARK", "INST", "NAME", "AUTH", "ANNO", "APPL", "(c) ", "info", "free", "pakt", "kuki"};
-    return std::ranges::find(names, name) != names.end();
-}
-
 class SoundContainer {
 public:
     SoundContainer(InputFile file, const ChunkStyle& style)
@@ -324,6 +315,14 @@ Index bytesOfLeadingId3(const InputFile& file) {
 }
 
 } // namespace
+
+bool isKnownChunkName(std::string_view name) {
+    static constexpr std::array<std::string_view, 37> names{
+        "LIST", "list", "id3 ", "ID3 ", "cue ", "smpl", "inst", "acid", "bext", "iXML", "axml", "_PMX", "JUNK",
+        "junk", "PAD ", "PEAK", "levl", "cart", "fact", "DISP", "guan", "wamd", "auxi", "RIFF", "COMM", "COMT",
+        "MARK", "INST", "NAME", "AUTH", "ANNO", "APPL", "(c) ", "info", "free", "pakt", "kuki"};
+    return std::ranges::find(names, name) != names.end();
+}
 
 SoundLayout soundLayoutOf(const InputFile& file) {
     if (const std::optional<ChunkStyle> style = chunkStyleOf(file.bytes(0, 4)))

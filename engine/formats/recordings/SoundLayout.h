@@ -49,6 +49,9 @@ inline constexpr Index kiwiHeaderBytes = 26;
 /// Joins a KiwiSDR's blocks, of which the first starts at `offset`, and notes in `layout` what their times tell.
 std::vector<ByteRun> kiwiSampleRuns(const InputFile& file, Index offset, SoundLayout& layout);
 
+/// Names that samples will not spell by chance.
+bool isKnownChunkName(std::string_view name);
+
 /// Writers that cannot go back put a huge count of bytes: near 2^31 or 2^32, or beyond any disk.
 inline bool isStreamingLength(Index bytes) {
     constexpr Index slack = 0x10100;

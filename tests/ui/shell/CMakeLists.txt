@@ -8,6 +8,7 @@ target_sources(ui-tests PRIVATE
   HostsTest.cpp
   JobRunnerTest.cpp
   LongRecordingTest.cpp
+  LiveWindowTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
   PinnedProjectTest.cpp

@@ -26,6 +26,13 @@ ExplorePage::ExplorePage(Workspace& workspace)
         m_grid->setResult(result, !result.hasValues() && !isRemote(result.job));
     });
 
+    LiveSession& live = workspace.live();
+    connect(&live, &LiveSession::pictureReady, this, &ExplorePage::showLivePicture);
+    connect(&live, &LiveSession::changed, this, [this, &live] {
+        if (!live.isShown())
+            m_liveRanges.reset();
+    });
+
     m_grid->setView(workspace.settings().view);
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         if (m_workspace.settings().view != before.view)
@@ -54,6 +61,13 @@ void ExplorePage::select(Settings& settings, const std::vector<Slice>& slice) co
     // A range of an overview is measured as the whole was.
     settings.prepare = settingsWithExcerpt(m_workspace).prepare;
     settings.prepare.slice = slice;
+}
+
+void ExplorePage::showLivePicture(const Result& result) {
+    // Scales that followed every picture would shake, so they narrow only now and then.
+    constexpr int picturesOnOneScale = 100;
+    m_liveRanges = m_livePictures++ % picturesOnOneScale == 0 ? nullptr : m_grid->holdRanges();
+    m_grid->setResult(result);
 }
 
 void ExplorePage::takeViewEdit(const ViewSettings& view) {

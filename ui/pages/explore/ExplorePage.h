@@ -20,11 +20,14 @@ public:
 
 private:
     void select(Settings& settings, const std::vector<Slice>& slice) const;
+    void showLivePicture(const Result& result);
     void takeViewEdit(const ViewSettings& view);
 
     Workspace& m_workspace;
     PlotGrid* m_grid;
     QWidget* m_strip;
+    std::shared_ptr<void> m_liveRanges;
+    unsigned m_livePictures = 0;
 };
 
 } // namespace fftx
