@@ -137,32 +137,39 @@ void Folder::addBatch(const SampleBlock& block, Index segments, bool endsSignal)
 
 void Folder::include(const SegmentSums& sums) {
     const double scale = sums.scale * m_plan.normScale;
-    const long double square = static_cast<long double>(scale) * scale;
-    const double* added = sums.sums.data<double>();
-    const double* held = sums.maxima.data<double>();
-    for (std::size_t bin = 0; bin < m_sums.size(); ++bin) {
-        m_sums[bin] += added[bin] * square;
-        m_maxima[bin] = std::max(m_maxima[bin], held[bin] * square);
-    }
     if (m_columns)
         m_columns->include(sums, scale);
+    const double* added = sums.sums.data<double>();
+    const double* held = sums.maxima.data<double>();
+    // Silence has no scale of its own.
+    if (std::all_of(held, held + sums.maxima.size(), [](double power) { return power == 0; }))
+        return;
+    const double unit = std::max(m_unit, scale);
+    const double oldShare = m_unit / unit * (m_unit / unit);
+    const double newShare = scale / unit * (scale / unit);
+    m_unit = unit;
+    for (std::size_t bin = 0; bin < m_sums.size(); ++bin) {
+        m_sums[bin] = m_sums[bin] * oldShare + added[bin] * newShare;
+        m_maxima[bin] = std::max(m_maxima[bin] * oldShare, held[bin] * newShare);
+    }
 }
 
 void Folder::restartAverages() {
     m_reducer->finish([this](const SegmentSums& sums) { include(sums); });
     m_sums.assign(m_plan.steps.channels * m_plan.steps.binsOfAllLanes(), 0);
     m_maxima = m_sums;
+    m_unit = 0;
     m_counts = {.segments = std::vector<Index>(m_plan.steps.channels), .segmentsRead = m_counts.segmentsRead};
 }
 
-FoldedBins Folder::foldedBins(const std::vector<long double>& powers, bool isSum) const {
+FoldedBins Folder::foldedBins(const std::vector<double>& powers, bool isSum) const {
     const FoldSteps& steps = m_plan.steps;
     const Index bins = steps.binsOfAllLanes();
     std::vector<double> roots(powers.size(), NAN);
     for (Index channel = 0; channel < steps.channels; ++channel) {
         const Index segments = m_counts.segments[channel];
         for (Index at = channel * bins; at < (channel + 1) * bins && segments > 0; ++at)
-            roots[at] = static_cast<double>(std::sqrt(powers[at] / (isSum ? segments : 1)));
+            roots[at] = m_unit * std::sqrt(powers[at] / static_cast<double>(isSum ? segments : 1));
     }
     const Array levels = Array::wrap(roots.data(), {steps.channels, 1, bins}).sliced({{}, {}, {0, steps.bins()}});
     return {inDataShape(levels.copy(DType::Float64), m_plan), halfBinsOf(roots, steps, m_plan.plainLanes),

@@ -35,7 +35,7 @@ private:
     void requireFitting(const SampleBlock& block) const;
     void addBatch(const SampleBlock& block, Index segments, bool endsSignal);
     void include(const SegmentSums& sums);
-    FoldedBins foldedBins(const std::vector<long double>& powers, bool isSum) const;
+    FoldedBins foldedBins(const std::vector<double>& powers, bool isSum) const;
 
     FoldPlan m_plan;
     std::shared_ptr<SegmentReducer> m_reducer;
@@ -48,9 +48,10 @@ private:
     Index m_unwanted = 0;
     bool m_startsSignal = true;
 
-    /// Shape (channels, bins of all lanes). Their range holds the square of any double.
-    std::vector<long double> m_sums;
-    std::vector<long double> m_maxima;
+    /// Shape (channels, bins of all lanes). They count in squares of `m_unit`, so that none overflows.
+    std::vector<double> m_sums;
+    std::vector<double> m_maxima;
+    double m_unit = 0;
     /// Only its counts are kept up.
     Fold m_counts;
 };

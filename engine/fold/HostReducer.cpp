@@ -237,7 +237,8 @@ private:
         }
         transform.run();
         for (Index row = 0; row < rows; ++row)
-            loops::powersOf(RowTransform::rowOf<Real>(transform.out, row), lane.bins, powersOf(lane, row));
+            loops::takePowers(RowTransform::rowOf<Real>(transform.out, row), lane.bins, powersOf(lane, row),
+                              &m_sums[lane.firstBin], &m_maxima[lane.firstBin]);
     }
 
     Real* powersOf(const FoldLane& lane, Index row) { return &m_powers[row * m_bins + lane.firstBin]; }
@@ -257,9 +258,9 @@ private:
             const bool isTwin = tables.twin >= 0 && std::ranges::count(m_offsets, Pair{}) == m_rows;
             if (!isTwin)
                 transformLane(lane, tables, rows);
-            for (Index row = 0; row < rows; ++row)
-                loops::addAndHold(powersOf(isTwin ? m_steps.lanes[tables.twin] : lane, row), lane.bins,
-                                  &m_sums[lane.firstBin], &m_maxima[lane.firstBin]);
+            for (Index row = 0; row < rows && isTwin; ++row)
+                loops::addAndHold(powersOf(m_steps.lanes[tables.twin], row), lane.bins, &m_sums[lane.firstBin],
+                                  &m_maxima[lane.firstBin]);
         }
         for (Index row = 0; row < rows && batch.segmentsPerColumn > 0; ++row)
             loops::hold(powersOf(m_steps.lanes.front(), row), m_steps.bins(),

@@ -74,9 +74,16 @@ void weighInComplex(const Real* from, std::array<Real, 2> offset, const Real* we
     });
 }
 
+/// Keeps the power of each bin, and adds and holds it.
 template <class Real>
-void powersOf(const Real* bins, Index binCount, Real* powers) {
-    forEachIndex(binCount, [=](Index i) { powers[i] = bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1]; });
+void takePowers(const Real* bins, Index binCount, Real* powers, Real* sums, Real* maxima) {
+    forEachIndex(binCount, [=](Index i) {
+        const Real power = bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
+        const Real highest = maxima[i];
+        powers[i] = power;
+        sums[i] += power;
+        maxima[i] = power > highest ? power : highest;
+    });
 }
 
 template <class Real>

@@ -62,6 +62,18 @@ TEST(Folding, KeepsLevelsWhoseSquaresLeaveTheType) {
     }
 }
 
+TEST(Folding, JoinsBlocksOfVeryDifferentSizes) {
+    const Array values = seededNoise(DType::Float64, {400});
+    constexpr std::array sizes{0.0, 1e-200, 1e-195, 1e-199};
+    for (Index n = 0; n < values.size(); ++n)
+        values.data<double>()[n] *= sizes.at(n / 100);
+    const Job job = jobOver(values, {{"segment", "20"}});
+    Folder folder = folderFor(job, {.columns = 3});
+    for (Index first = 0; first < values.size(); first += 100)
+        folder.add(samplesOf(values).part(0, first, 100));
+    EXPECT_TRUE(matchesDirectSums(folder.snapshot(), job));
+}
+
 TEST(Folding, KeepsABurstOfOneSegmentAndASpikeOfOneSample) {
     const Array values = Array::zeros(DType::Int16, {9'000'011});
     auto* samples = values.data<std::int16_t>();
