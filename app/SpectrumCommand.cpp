@@ -150,6 +150,11 @@ ViewSettings spectrumView(const Invocation& invocation) {
     return settings.view;
 }
 
+bool asksForEachSegment(const Result& result, const ViewSettings& view) {
+    return result.resolved.segmentAxis >= 0 && std::ranges::count(view.plots, PlotKind::Spectrogram) > 0 &&
+           std::ranges::count(view.plots, PlotKind::Magnitude) == 0;
+}
+
 /// The positions that a project's sliders were moved to, and -1 elsewhere.
 Shape chosenPositions(const Figure& figure) {
     const Scene scene(figure.result, figure.view);
@@ -183,8 +188,8 @@ int runSpectrum(const Invocation& invocation) {
         const Result result = withCentreFrequency(
             maker.make(settings, summary, FoldRequest{.findsPeaks = view.peaks > 0}), view.centreFrequency);
         const Figure figure{result, {}, view};
-        const LevelOptions options{view.scale.value_or(Scale::Amplitude), levelPlotOf(figure) != PlotKind::Spectrogram,
-                                   true, view.average};
+        const LevelOptions options{view.scale.value_or(Scale::Amplitude), !asksForEachSegment(result, view), true,
+                                   view.average};
         const std::vector<MeasuredPeak> peaks = rankedPeaks(result, options, view.peaks, chosenPositions(figure));
         if (result.fold && !options.averaged && !path.empty())
             saveWholeSpectrogram(path, ending.ends_with(".csv"), result, options, settings.shiftOutput,

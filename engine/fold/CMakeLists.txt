@@ -2,6 +2,7 @@ target_sources(fftx_engine PRIVATE
   FoldColumns.cpp
   ClReducer.cpp
   DeviceReducer.cpp
+  Feeding.cpp
   Fold.cpp
   FoldJob.cpp
   FoldPlan.cpp

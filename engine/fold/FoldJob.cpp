@@ -1,11 +1,10 @@
 #include "fold/FoldJob.h"
 
-#include "fold/SignalReader.h"
+#include "fold/Feeding.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <future>
 #include <utility>
 
 namespace fftx {
@@ -14,6 +13,7 @@ namespace {
 using FoldClock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds sketchAllowance(80);
 constexpr std::chrono::milliseconds snapshotInterval(150);
+constexpr std::chrono::milliseconds reportInterval(30);
 
 Array memoryOf(Index bytes) {
     return Array::uninitialized(DType::UInt8, {std::max<Index>(bytes, 1)});
@@ -101,26 +101,22 @@ std::shared_ptr<const Fold> foldJob(const Job& job, const FoldPlan& plan,
     }
 
     Folder folder(plan, makeReducer ? makeReducer() : nullptr);
-    const Index batch = folder.reducer().batchSegments();
-    const Index bytes = std::max<Index>(reader.bytesFor(steps.samplesIn(batch + 1)), 1);
-    const std::array memory{folder.reducer().allocate(bytes), folder.reducer().allocate(segments > batch ? bytes : 1)};
-    const auto readBatch = [&](Index first) {
-        const Index start = first * steps.hop;
-        const Index count = first + batch < segments ? steps.samplesIn(batch) : reader.length() - start;
-        return reader.read(start, count, memory[first / batch % 2], quiet);
-    };
     const std::string activity = job.data.name.empty() ? "Averaging" : "Reading " + job.data.name;
-    std::future<SampleBlock> next = std::async(std::launch::deferred, readBatch, 0);
-    for (Index first = 0; first < segments; first += batch) {
-        progress.report(activity, static_cast<double>(first) / static_cast<double>(segments));
-        const SampleBlock block = next.get();
-        const bool isLast = first + batch >= segments;
-        if (!isLast)
-            next = std::async(std::launch::async, readBatch, first + batch);
-        folder.addSegments(block, isLast);
-        if (!isLast && FoldClock::now() >= snapshotDue)
+    progress.report(activity, 0);
+    auto reportDue = FoldClock::now() + reportInterval;
+    const auto afterBatch = [&](Index done) {
+        progress.throwIfCancelled();
+        if (done < segments && FoldClock::now() >= snapshotDue)
             tellListener(folder);
-    }
+        if (FoldClock::now() >= reportDue) {
+            progress.report(activity, static_cast<double>(done) / static_cast<double>(segments));
+            reportDue = FoldClock::now() + reportInterval;
+        }
+    };
+    if (const Strands strands = reader.seeksFreely() ? folder.reducer().strands() : Strands(); !strands.empty())
+        feedFromStrands(folder, reader, strands, afterBatch, quiet);
+    else
+        feedReadingAhead(folder, reader, afterBatch, quiet);
     return std::make_shared<Fold>(folder.snapshot());
 }
 

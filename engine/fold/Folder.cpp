@@ -44,6 +44,16 @@ Array halfBinsOf(const std::vector<double>& roots, const FoldSteps& steps, const
 
 } // namespace
 
+ReducedBatch reduceBatch(const FoldPlan& plan, SegmentReducer& reducer, const SampleBlock& block, Index firstSegment,
+                         Index segments, bool startsSignal, bool endsSignal) {
+    const SampleBlock used = block.part(plan.timeAxis, 0, plan.steps.samplesIn(segments));
+    ReducedBatch reduced{{endsSignal ? block : used, plan.timeAxis, firstSegment, segments, plan.segmentsPerColumn}};
+    reduced.survey = surveyBatch(reduced.batch, plan.steps, startsSignal, endsSignal);
+    reduced.batch.samples = used;
+    reducer.reduce(reduced.batch, [&](const SegmentSums& sums) { reduced.sums.push_back(sums); });
+    return reduced;
+}
+
 Folder::Folder(FoldPlan plan, std::shared_ptr<SegmentReducer> reducer)
     : m_plan(std::move(plan)), m_reducer(reducer ? std::move(reducer) : makeHostReducer(m_plan.steps)) {
     m_reducer->finish([](const SegmentSums&) {}); // Those of a fold that was cancelled.
@@ -114,16 +124,18 @@ void Folder::skip(Index samples) {
 }
 
 void Folder::addBatch(const SampleBlock& block, Index segments, bool endsSignal) {
+    addReduced(reduceBatch(m_plan, *m_reducer, block, m_counts.segmentsRead, segments, m_startsSignal, endsSignal));
+}
+
+void Folder::addReduced(const ReducedBatch& reduced) {
     const FoldSteps& steps = m_plan.steps;
-    const SampleBlock used = block.part(m_plan.timeAxis, 0, steps.samplesIn(segments));
-    SegmentBatch batch{endsSignal ? block : used, m_plan.timeAxis, m_counts.segmentsRead, segments,
-                       m_plan.segmentsPerColumn};
-    const SampleSurvey survey = surveyBatch(batch, steps, std::exchange(m_startsSignal, false), endsSignal);
-    batch.samples = used;
+    const auto& [batch, survey, sums] = reduced;
+    const Index segments = batch.segments;
+    m_startsSignal = false;
     if (m_columns)
         m_columns->include(batch, survey);
-    m_reducer->reduce(batch, [this](const SegmentSums& sums) { include(sums); });
-
+    for (const SegmentSums& part : sums)
+        include(part);
     for (const SampleRange& range : survey.ranges)
         m_counts.nonFiniteSamples += range.nonFinite;
     for (Index channel = 0; channel < steps.channels; ++channel) {

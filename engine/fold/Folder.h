@@ -4,6 +4,18 @@
 
 namespace fftx {
 
+/// A batch that has been surveyed, with the sums that its reducer gave meanwhile.
+struct ReducedBatch {
+    SegmentBatch batch;
+    SampleSurvey survey;
+    std::vector<SegmentSums> sums;
+};
+
+/// For a block that starts with this segment of the signal, and holds at most the reducer's batch. The last two are as
+/// for surveyBatch().
+ReducedBatch reduceBatch(const FoldPlan& plan, SegmentReducer& reducer, const SampleBlock& block, Index firstSegment,
+                         Index segments, bool startsSignal, bool endsSignal);
+
 /// Folds the segments of a signal that comes in blocks, in memory that does not grow. One thread at a time uses it.
 ///
 ///     Folder folder(planFold(job, resolveJob(job), {.columns = 512, .segmentsPerColumn = 8}));
@@ -23,6 +35,8 @@ public:
     /// For a caller that cuts the signal itself, which saves a copy: a block that starts where the next segment does.
     /// The samples after its last segment are dropped, and reach the envelope only if they end the signal.
     void addSegments(const SampleBlock& block, bool endsSignal);
+    /// For a caller that also reduces them itself: the next segments.
+    void addReduced(const ReducedBatch& reduced);
     /// This many samples are missing before the next block. No segment spans the gap, and its columns stay empty.
     void skip(Index samples);
 

@@ -16,6 +16,8 @@ namespace {
 
 /// Enough to repay starting a thread and merging its sums.
 constexpr Index pointsInAShare = Index{1} << 21;
+/// Few enough that their samples are still in the cache of the core that read them.
+constexpr Index pointsInAStrand = Index{1} << 19;
 /// Each thread has a segment of every channel in several buffers, so very long ones get fewer threads.
 constexpr Index mostPointsAtOnce = Index{1} << 22;
 /// Sums in the working precision are carried over to double this often.
@@ -296,12 +298,22 @@ private:
 template <class Real>
 class HostReducer final : public SegmentReducer {
 public:
-    HostReducer(FoldSteps steps, TransformOptions options)
+    HostReducer(FoldSteps steps, TransformOptions options, bool isStrand = false)
         : m_steps(std::move(steps)), m_tables(m_steps), m_options(std::move(options)),
-          m_workers(isOnFftw() ? std::min<Index>(std::max<Index>(mostPointsAtOnce / points(), 2), coreCount()) : 1) {}
+          m_sharePoints(isStrand ? pointsInAStrand : pointsInAShare),
+          m_workers(isOnFftw() && !isStrand
+                        ? std::min<Index>(std::max<Index>(mostPointsAtOnce / points(), 2), coreCount())
+                        : 1) {}
 
     Index batchSegments() const override {
-        return std::ssize(m_workers) * std::max<Index>(1, pointsInAShare / points());
+        return std::ssize(m_workers) * std::max<Index>(1, m_sharePoints / points());
+    }
+
+    std::vector<std::shared_ptr<SegmentReducer>> strands() override {
+        constexpr Index fewestSegments = 16;
+        while (isOnFftw() && points() <= pointsInAStrand / fewestSegments && m_strands.size() < m_workers.size())
+            m_strands.push_back(std::make_shared<HostReducer>(m_steps, m_options, true));
+        return m_strands;
     }
 
     void reduce(const SegmentBatch& batch, const Sink& sink) override {
@@ -332,7 +344,9 @@ private:
     FoldSteps m_steps;
     SegmentTables<Real> m_tables;
     TransformOptions m_options;
+    Index m_sharePoints;
     std::vector<std::unique_ptr<SegmentWorker<Real>>> m_workers;
+    std::vector<std::shared_ptr<SegmentReducer>> m_strands;
 };
 
 } // namespace

@@ -50,6 +50,9 @@ public:
     /// Bytes from which batches are quickest to take.
     virtual Array allocate(Index bytes) { return Array::uninitialized(DType::UInt8, {bytes}); }
 
+    /// Reducers that each keep one thread busy, and may all run at once; none unless that is the quicker way.
+    virtual std::vector<std::shared_ptr<SegmentReducer>> strands() { return {}; }
+
     /// It is done with the samples when it returns, but their sums may come only with the next call.
     virtual void reduce(const SegmentBatch& batch, const Sink& sink) = 0;
     /// Delivers the sums that are still to come.

@@ -63,7 +63,8 @@ SampleBlock SignalReader::read(Index first, Index count, const Array& memory, co
     // One thread cannot copy from the system's cache as fast as a GPU takes the samples.
     const std::size_t slowest = source.order() == Order::C ? 0 : block.count.size() - 1;
     const Index rowBytes = elementCount(block.count) / block.count[slowest] * bytesOfASample();
-    parallelFor(block.count[slowest], std::max<Index>(rowBytes / 4, 1), [&](Index begin, Index end) {
+    const bool isLarge = block.count[slowest] * rowBytes > Index{4} << 20;
+    parallelFor(block.count[slowest], isLarge ? std::max<Index>(rowBytes / 4, 1) : 0, [&](Index begin, Index end) {
         Block part = block;
         part.start[slowest] += begin;
         part.count[slowest] = end - begin;

@@ -11,6 +11,8 @@ public:
     SignalReader(const Job& job, int timeAxis);
 
     Index length() const { return m_picks[m_timeAxis].shape[0]; }
+    /// False where reading out of order may be slow, as for compressed sound.
+    bool seeksFreely() const { return !m_data.source || m_stored; }
     /// The memory that read() needs for this many samples; zero for data that is in memory.
     Index bytesFor(Index samples) const;
     /// A view of `memory`, or of the data itself. Several threads may read at once.
