@@ -4,7 +4,7 @@ fftx_limit_optimisation(fftx_ui 2)
 set_target_properties(fftx_ui PROPERTIES AUTOMOC ON)
 target_include_directories(fftx_ui PUBLIC .)
 target_link_libraries(fftx_ui
-  PUBLIC fftx_internal fftx_live Qt6::Widgets
+  PUBLIC fftx_internal fftx_sittings fftx_live Qt6::Widgets
     $<TARGET_NAME_IF_EXISTS:fftx_bench> $<TARGET_NAME_IF_EXISTS:fftx_worker> $<TARGET_NAME_IF_EXISTS:fftx_io>
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 

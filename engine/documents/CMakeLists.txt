@@ -3,9 +3,11 @@ target_sources(fftx_io PRIVATE
   CopyAsMethods.cpp
   CopyAsScript.cpp
   Document.cpp
+  Draft.cpp
   FigureProject.cpp
   Fingerprint.cpp
   Lesson.cpp
   PinnedResult.cpp
   Project.cpp
-  ProjectMigration.cpp)
+  ProjectMigration.cpp
+  SettingEdits.cpp)

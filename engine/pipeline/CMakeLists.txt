@@ -12,5 +12,6 @@ target_sources(fftx_steering PRIVATE
   Measuring.cpp
   Overview.cpp
   Pipeline.cpp
+  RaceLaps.cpp
   SegmentLevels.cpp
   StreamedFilter.cpp)

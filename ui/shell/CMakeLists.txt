@@ -11,7 +11,6 @@ target_sources(fftx_ui PRIVATE
   Menus.cpp
   Presenting.cpp
   SideBar.cpp
-  SittingFiles.cpp
   Sittings.cpp
   StatusLine.cpp)
 fftx_embed(fftx_ui ${PROJECT_SOURCE_DIR}/resources/icons/fft-explorer.svg)

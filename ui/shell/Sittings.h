@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shell/SittingFiles.h"
+#include "sittings/SittingFiles.h"
 #include "state/Lane.h"
 
 #include <QTimer>

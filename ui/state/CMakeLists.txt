@@ -1,7 +1,6 @@
 target_sources(fftx_ui PRIVATE
   AutomaticExcerpt.cpp
   Delay.cpp
-  DraftReader.cpp
   Edits.cpp
   FrameFeed.cpp
   FrameFeed.h

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/DraftReader.h"
+#include "state/Outcome.h"
 #include "state/Scheduler.h"
 
 namespace fftx {

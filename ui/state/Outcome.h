@@ -1,31 +1,8 @@
 #pragma once
 
-#include "formats/AmbiguousFile.h"
-#include "formats/Recording.h"
-#include "jobs/Result.h"
-#include "pipeline/Reports.h"
+#include "documents/Draft.h"
 
 namespace fftx {
-
-/// What is known about the newest settings before they have run. Whatever failed, or is yet to come, is unset.
-struct Draft {
-    /// The file that it is about; empty for generated data.
-    std::string path;
-    std::optional<SourceInfo> info;
-    /// What the file could mean, if that is why it was not read.
-    std::vector<Reading> readings;
-    /// As in ViewedSource.
-    std::optional<Excerpt> automaticExcerpt;
-    /// Set if the data is too long to keep. The job then reads it in ranges.
-    std::optional<Recording> recording;
-    std::optional<Job> job;
-    std::optional<ResolvedJob> resolved;
-    std::optional<RouteReport> route;
-    /// modificationTimeMs() of the file when it was read.
-    Index modifiedMs = 0;
-    /// As in Outcome.
-    std::uint64_t request = 0;
-};
 
 /// The result on screen, and the measurements of it that have arrived.
 struct Outcome {

@@ -2,6 +2,7 @@
 
 #include "canvas/ChartView.h"
 #include "controls/Dialogs.h"
+#include "controls/PlainText.h"
 #include "export/ProjectInFigure.h"
 #include "formats/FilterFiles.h"
 #include "formats/FilterRun.h"
@@ -12,6 +13,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <fmt/ranges.h>
 
 namespace fftx {
 namespace {

@@ -1,19 +1,9 @@
 #pragma once
 
-#include "analysis/Chart.h"
+#include "pipeline/RaceLaps.h"
 #include "state/Scheduler.h"
 
 namespace fftx {
-
-/// The times of the methods of convolution for a box kernel of one width.
-struct RaceLap {
-    Index width = 0;
-    std::vector<MethodTime> times;
-};
-
-/// The width from which the FFT stays ahead of a method, between two laps on logarithmic axes. Unset if it is behind
-/// in the last lap that timed both.
-std::optional<double> crossoverWidth(const std::vector<RaceLap>& laps, ConvolutionMethod rival);
 
 /// Times the three methods on the chosen device whenever nothing else runs: first with the user's kernel, and then with
 /// box kernels of growing width. A measurement that a change disturbed is made again.
@@ -30,7 +20,7 @@ public:
     const std::optional<FilterReport>& ownTimes() const { return m_own; }
     /// Why the race stopped; empty if it has not.
     const QString& problem() const { return m_problem; }
-    Chart chart() const;
+    Chart chart() const { return raceChart(m_laps, m_course.rank, m_hardware); }
     bool isFinished() const;
 
 signals:
@@ -48,8 +38,6 @@ private:
         bool operator==(const Course&) const = default;
     };
 
-    std::vector<Index> widths() const;
-    std::vector<ConvolutionMethod> entrants() const;
     std::optional<Scheduler::Task> nextLap();
 
     Scheduler& m_scheduler;

@@ -1,4 +1,4 @@
-#include "shell/SittingFiles.h"
+#include "sittings/SittingFiles.h"
 
 #include "bench/ResultsFile.h"
 #include "documents/Document.h"

@@ -1,4 +1,4 @@
-#include "state/DraftReader.h"
+#include "documents/Draft.h"
 
 #include "documents/Fingerprint.h"
 

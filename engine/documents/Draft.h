@@ -1,0 +1,42 @@
+#pragma once
+
+#include "formats/AmbiguousFile.h"
+#include "formats/Recording.h"
+#include "pipeline/Reports.h"
+
+namespace fftx {
+
+/// What is known about the newest settings before they have run. Whatever failed, or is yet to come, is unset.
+struct Draft {
+    /// The file that it is about; empty for generated data.
+    std::string path;
+    std::optional<SourceInfo> info;
+    /// What the file could mean, if that is why it was not read.
+    std::vector<Reading> readings;
+    /// As in ViewedSource.
+    std::optional<Excerpt> automaticExcerpt;
+    /// Set if the data is too long to keep. The job then reads it in ranges.
+    std::optional<Recording> recording;
+    std::optional<Job> job;
+    std::optional<ResolvedJob> resolved;
+    std::optional<RouteReport> route;
+    /// modificationTimeMs() of the file when it was read.
+    Index modifiedMs = 0;
+    /// Counts the changes of the settings, from 1.
+    std::uint64_t request = 0;
+};
+
+/// Reads or generates the data of the window's settings, and keeps the latest. One thread at a time uses it.
+class DraftReader {
+public:
+    /// Fills in `draft` as far as it gets, and throws what stops it. `settings` become those that repeat the reading.
+    void read(Settings& settings, bool mustReread, Draft& draft, const Progress& progress);
+
+private:
+    Loader m_loader{WorkingCopies::Window};
+    /// The file that the loader holds, and its time when it was first read.
+    std::string m_path;
+    Index m_modifiedMs = 0;
+};
+
+} // namespace fftx
