@@ -46,19 +46,31 @@ Banner::Banner(Notices& notices) : m_notices(notices) {
 }
 
 void Banner::rebuild() {
+    // Showing a row resizes the plots, which can start work and so change the notices again.
+    if (std::exchange(m_isRebuilding, true))
+        return;
+    std::map<Topic, Notice> shown;
+    do {
+        shown = m_notices.current();
+        showRows(shown);
+    } while (shown != m_notices.current());
+    m_isRebuilding = false;
+}
+
+void Banner::showRows(const std::map<Topic, Notice>& notices) {
     while (const std::unique_ptr<QLayoutItem> item{layout()->takeAt(0)}) {
         // One of its own buttons may be what brought us here.
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    for (const auto& [topic, notice] : m_notices.current()) {
+    for (const auto& [topic, notice] : notices) {
         QWidget* row = makeRow(topic, notice);
         layout()->addWidget(row);
         row->show();
         QAccessibleEvent alert(row, QAccessible::Alert);
         QAccessible::updateAccessibility(&alert);
     }
-    setVisible(!m_notices.current().empty());
+    setVisible(!notices.empty());
 }
 
 QWidget* Banner::makeRow(Topic topic, const Notice& notice) {

@@ -15,9 +15,11 @@ public:
 
 private:
     void rebuild();
+    void showRows(const std::map<Topic, Notice>& notices);
     QWidget* makeRow(Topic topic, const Notice& notice);
 
     Notices& m_notices;
+    bool m_isRebuilding = false;
 };
 
 } // namespace fftx
