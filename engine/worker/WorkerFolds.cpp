@@ -191,9 +191,9 @@ OpenFold openFoldInWorker(const FoldCaller& call, const Job& job, const FoldRequ
     FoldReply opened;
     call(opening, progress, [&](const FoldReply& reply) { opened = reply; });
     const FoldPlan plan = planOn(opened.route, job, request);
-    // What crosses in one piece stays small enough for the channel's own shared memory.
+    // Smaller pieces spend more time on the round trip, and larger ones on fresh memory.
     const Index segmentBytes = plan.steps.channels * plan.steps.hop * plan.steps.parts * elementBytes(number);
-    const Index most = std::max<Index>(1, (Index{24} << 20) / segmentBytes);
+    const Index most = std::max<Index>(1, (Index{16} << 20) / segmentBytes);
     return {plan,
             std::make_shared<WorkerReducer>(call, opening, plan.steps, std::clamp<Index>(opened.batchSegments, 1, most),
                                             progress),
