@@ -27,7 +27,8 @@ ContinuousSpectrum::ContinuousSpectrum(const Spectra& spectra, std::span<const P
     : m_shapes(shapes), m_lengths(spectra.lengths), m_centre(centre),
       m_taps(interpolationTaps(spectra, shapes[0].isTapered())), m_segments(spectra.segments()) {
     if (!spectra.halfBins.isNull()) {
-        m_curve.emplace(std::span(&spectra.halfBins.at<double>({member, 0}), 2 * m_lengths[0]), centre[0]);
+        m_curve.emplace(std::span(&spectra.halfBins.at<double>({member, 0}), 2 * m_lengths[0]), centre[0],
+                        spectra.areHeld);
         return;
     }
     std::vector<Spectra::Cell> cells;

@@ -13,10 +13,11 @@ constexpr Index widestHalfBinOrder = 100'000;
 
 } // namespace
 
-// Powers span twice the decibels that bins do, so the rounding of a far stronger peak would swamp this one.
-HalfBinCurve::HalfBinCurve(std::span<const double> levels, Index centre)
+// Powers span twice the decibels that bins do, so the rounding of a far stronger peak would swamp this one. Maxima have
+// kinks where one segment takes over from another, so there any stronger peak would ring.
+HalfBinCurve::HalfBinCurve(std::span<const double> levels, Index centre, bool areHeld)
     : m_levels(levels), m_reach(leastHalfBinReach) {
-    const double limit = 1e5 * powerOf(2 * centre);
+    const double limit = (areHeld ? 2 : 1e5) * powerOf(2 * centre);
     while (m_reach < mostHalfBinReach &&
            std::max(powerOf(2 * centre - m_reach), powerOf(2 * centre + m_reach)) <= limit)
         ++m_reach;

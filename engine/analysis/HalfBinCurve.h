@@ -10,8 +10,8 @@ namespace fftx {
 /// power of N samples is the transform of a correlation over 2 N.
 class HalfBinCurve {
 public:
-    /// `levels` go once round the spectrum, and must outlive this.
-    HalfBinCurve(std::span<const double> levels, Index centre);
+    /// `levels` go once round the spectrum, and must outlive this. `areHeld` is as for Spectra.
+    HalfBinCurve(std::span<const double> levels, Index centre, bool areHeld);
 
     /// `place` is in bins.
     double powerAt(double place) const;

@@ -23,6 +23,8 @@ struct Spectra {
     /// Set where `bins` are only the levels of many segments of a trace, whose phases are gone. It is float64 of shape
     /// (members, 2 * length), with their levels at every half bin.
     Array halfBins;
+    /// Those levels are maxima, and not means.
+    bool areHeld = false;
 
     Index members() const { return bins.shape()[0]; }
     Index segments() const { return bins.shape()[1]; }

@@ -6,9 +6,10 @@
 
 namespace fftx {
 
-Spectra withHalfBins(Spectra spectra, const Array& halfBins) {
+Spectra withHalfBins(Spectra spectra, const Array& halfBins, bool areHeld) {
     const Index members = halfBins.shape()[0];
     spectra.halfBins = halfBins;
+    spectra.areHeld = areHeld;
     spectra.bins =
         halfBins.viewed({{members, 1, spectra.storedShape()[0]}, {halfBins.shape()[1], 0, 2}}).copy(DType::Complex128);
     return spectra;
@@ -38,7 +39,7 @@ Spectra heldSpectra(const Spectra& spectra) {
         }
         std::transform(levels, levels + 2 * length, levels, [](double power) { return std::sqrt(power); });
     }
-    return withHalfBins(spectra, held);
+    return withHalfBins(spectra, held, true);
 }
 
 } // namespace fftx

@@ -6,7 +6,7 @@
 namespace fftx {
 
 /// `spectra` with these levels in place of its bins.
-Spectra withHalfBins(Spectra spectra, const Array& halfBins);
+Spectra withHalfBins(Spectra spectra, const Array& halfBins, bool areHeld);
 
 /// The largest level among the segments, at every half bin.
 Spectra heldSpectra(const Spectra& spectra);

@@ -105,7 +105,8 @@ struct PeakSpectra {
     std::optional<Spectra> searched;
 };
 
-PeakSpectra foldedSpectra(const Result& result, const FoldedBins& bins, const std::vector<Slice>& part) {
+PeakSpectra foldedSpectra(const Result& result, Average average, const std::vector<Slice>& part) {
+    const FoldedBins& bins = result.fold->bins(average);
     Shape channels = bins.levels.shape();
     channels[result.resolved.spec.axes.front()] = 1;
     const Layout chosen = Layout::packed(channels).sliced(part);
@@ -120,7 +121,7 @@ PeakSpectra foldedSpectra(const Result& result, const FoldedBins& bins, const st
         }
         Spectra spectra = spectraWithoutBins(result);
         spectra.windows = {window};
-        return withHalfBins(spectra, levels);
+        return withHalfBins(spectra, levels, average == Average::Max);
     };
     const WindowSpec& window = result.job.prepare.window;
     const bool hasOwnWindow = usesOwnPeakWindow(result) && result.job.prepare.segment >= shortestForPeakWindow;
@@ -129,7 +130,7 @@ PeakSpectra foldedSpectra(const Result& result, const FoldedBins& bins, const st
 
 PeakSpectra peakSpectraOf(const Result& result, Average average, const Array& output, const std::vector<Slice>& part) {
     if (result.fold)
-        return foldedSpectra(result, result.fold->bins(average), part);
+        return foldedSpectra(result, average, part);
     const Spectra plain = spectraForPeaks(result, output);
     if (average == Average::Mean || plain.segments() == 1)
         return {plain, std::nullopt};

@@ -82,5 +82,19 @@ TEST(FoldedPeaks, MaxHoldReadsABurstBetweenBinsAtItsAmplitude) {
     }
 }
 
+TEST(FoldedPeaks, MaxHoldFindsNoneAboveTheSkirtOfABurst) {
+    const Array values = seededNoise(DType::Float64, {50'000});
+    for (Index n = 24'000; n < 26'048; ++n)
+        values.data<double>()[n] += 15 * std::sin(2 * std::numbers::pi * 149.35 * static_cast<double>(n) / 1024);
+    const Job job = jobOver(values, {{"segment", "1024"}, {"window", "hann"}});
+    for (const Result& result : {foldedResultOf(job), residentResultOf(job)}) {
+        const std::vector<MeasuredPeak> peaks = measuredPeaks(result, {.average = Average::Max}, 8);
+        ASSERT_EQ(peaks.size(), 8U);
+        // Hann loses at most 1.42 dB between bins.
+        for (const MeasuredPeak& peak : peaks)
+            EXPECT_LT(peak.value / peak.binValue, 1.2) << peak.place[0];
+    }
+}
+
 } // namespace
 } // namespace fftx
