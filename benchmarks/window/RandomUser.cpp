@@ -265,6 +265,9 @@ QString RandomUser::useLiveInput() {
 
 QString RandomUser::growFile() {
     constexpr int piecesOfRecording = 12;
+    // The picture would rightly stay behind the file.
+    if (!m_window.findChild<QAction*>("watch")->isChecked())
+        return {};
     QFile file(m_growingFile);
     file.open(QIODevice::WriteOnly | QIODevice::Unbuffered);
     file.write(QByteArray::fromStdString(waveHeaderBytes(3, 32, 1, 8000, 0) + cosineBytes(0.1, 0.5, 1000)));
