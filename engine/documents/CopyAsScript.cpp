@@ -3,6 +3,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
+#include "fold/Fold.h"
 #include "formats/Paths.h"
 #include "products/ChannelUnits.h"
 #include "signal/Windows.h"
@@ -238,10 +239,14 @@ std::string scriptLevels(const ViewSettings& view, const Result& result) {
                               "power = np.where(in_gap, np.nan, power)\n",
                               marks.size(), pythonTuple(empty), pythonTuple(marks.shape()));
     }
+    const bool skipsSegments = result.fold && result.fold->skippedSegments > 0;
+    if (skipsSegments)
+        script +=
+            "power = np.where(np.isfinite(power), power, np.nan)  # Segments with a missing value are left out.\n";
     if (job.segmentAxis >= 0)
         script += fmt::format("spectrogram = {}\npower = np.{}{}(power, axis={})  # {}.\n", level,
-                              hasEmptySegments(result) ? "nan" : "", nameOf(view.average), job.segmentAxis,
-                              view.average == Average::Max ? "Max-hold" : "Welch's method");
+                              hasEmptySegments(result) || skipsSegments ? "nan" : "", nameOf(view.average),
+                              job.segmentAxis, view.average == Average::Max ? "Max-hold" : "Welch's method");
     script += fmt::format("levels = {}\nlevel_units = {}\n", level, pythonTuple(units));
     if (!view.linear)
         script += "with np.errstate(divide=\"ignore\"):\n    decibels = 10 * np.log10(power)\n";

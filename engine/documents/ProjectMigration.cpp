@@ -6,6 +6,7 @@
 #include "formats/Calibration.h"
 #include "formats/FilterFiles.h"
 #include "formats/Load.h"
+#include "formats/Recording.h"
 #include "formats/table/Version1Table.h"
 
 #include <algorithm>
@@ -134,10 +135,22 @@ Settings migrated(Settings settings) {
     return settings;
 }
 
+/// Segments of a range of a huge file had no window unless one was named, where they now get Hann's.
+void keepRangeUnwindowed(Settings& settings) {
+    PrepareSettings& prepare = settings.prepare;
+    if (prepare.segment == 0 || prepare.window != WindowSpec() || settings.source.excerptLength ||
+        prepare.slice.empty() || settings.source.path.empty())
+        return;
+    Loader loader;
+    if (const std::optional<Recording> recording = recordingFor(loader, settings))
+        prepare.window.isNoneByName = recording->prepare.window != prepare.window;
+}
+
 void migrateSettings(Settings& settings) {
     try {
         if (dependsOnReading(settings))
             settings = migrated(settings);
+        keepRangeUnwindowed(settings);
     } catch (const Error&) {
         return; // Whoever reads the file reports why it cannot be read.
     }

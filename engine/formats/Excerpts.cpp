@@ -41,8 +41,8 @@ int excerptAxis(const Source& source, int channelAxis) {
 
 } // namespace
 
-bool isHuge(const Source& source) {
-    return elementCount(source.shape()) > std::min(hugeValueCount, hostMemoryBytes() / workingBytesPerValue);
+bool isHuge(const Shape& shape) {
+    return elementCount(shape) > std::min(hugeValueCount, hostMemoryBytes() / workingBytesPerValue);
 }
 
 int wholeAxisOf(const SourceInfo& info) {

@@ -6,7 +6,10 @@
 namespace fftx {
 
 /// Too many values for the window to open at once, unless the user asks for it.
-bool isHuge(const Source& source);
+bool isHuge(const Shape& shape);
+inline bool isHuge(const Source& source) {
+    return isHuge(source.shape());
+}
 
 /// The axis that an excerpt keeps whole, or -1: that of channels, but not that of a stack's separate images.
 int wholeAxisOf(const SourceInfo& info);

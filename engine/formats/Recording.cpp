@@ -16,9 +16,10 @@ constexpr Index overviewSegment = 4096;
 constexpr Index mostOverviewChannels = 256;
 
 /// Below a huge file's size, folding only saves memory, and must cost no plot and no remedy for missing values.
-bool isBetterFolded(const Job& job, const ViewSettings& view) {
+bool isBetterFolded(const Job& job, const SourceInfo& info, const ViewSettings& view) {
     const std::optional<StoredSamples> stored = job.data.source->stored();
-    const bool holdsCounts = !isFloating(stored ? stored->part : job.data.dtype());
+    const bool holdsCounts = !isFloating(stored ? stored->part : job.data.dtype()) ||
+                             (info.formatName == "audio" && info.storedType.find("int") != std::string::npos);
     return holdsCounts && elementCount(job.data.shape()) > Index{1} << 24 &&
            std::ranges::all_of(view.plots, isShownOfFolds);
 }
@@ -35,7 +36,9 @@ std::optional<Recording> recordingFor(Loader& loader, const Settings& given, con
     if (!bare || axes.size() != 1)
         return std::nullopt;
     const int time = axes.front();
-    const bool isHugeFile = isHuge(*bare->data.source);
+    // One channel of a huge file is a long recording too.
+    const bool isHugeFile =
+        isHuge(source.excerptLength.value_or(0) > 0 ? bare->data.shape() : loader.latestInfo().shape);
     const Slice range = time < std::ssize(given.prepare.slice) ? given.prepare.slice[time] : Slice();
 
     if (prepare.segment == 0) {
@@ -47,10 +50,12 @@ std::optional<Recording> recordingFor(Loader& loader, const Settings& given, con
             return std::nullopt;
         prepare.segment = overviewSegment;
         prepare.overlap.reset();
-        prepare.window = prepare.window == WindowSpec() ? WindowSpec{WindowKind::Hann} : prepare.window;
-    } else if (!isHugeFile && !isBetterFolded(*bare, given.view)) {
+
+    } else if (!isHugeFile && !isBetterFolded(*bare, loader.latestInfo(), given.view)) {
         return std::nullopt;
     }
+    if (isHugeFile && !source.excerptLength && prepare.window == WindowSpec())
+        prepare.window = {WindowKind::Hann};
     // Bridging a gap takes all the data in memory, so the segments that it touches are left out.
     if (source.gaps == GapRemedy::Auto)
         settings.source.gaps = GapRemedy::Keep;

@@ -87,7 +87,7 @@ void spoolStandardInput(const SourceSettings& settings, const Progress& progress
         throw Error(ErrorCode::Usage, "\"-\" stands for the standard input, which is a terminal.",
                     "Pipe the samples in: PROGRAM | fft-explorer COMMAND - --raw-type TYPE");
     if (settings.raw.type.empty() && (settings.format.empty() || settings.format == "raw"))
-        throw Error(ErrorCode::Usage, "The standard input holds bare samples, whose type is not known.",
+        throw Error(ErrorCode::Usage, "The type of the samples on the standard input is not known.",
                     "Give it (--raw-type cu8, cs16, cf32, s16, f32, ...). For a WAV stream, use --format audio.");
     if (!settings.raw.type.empty())
         rawTypeNamed(settings.raw.type);

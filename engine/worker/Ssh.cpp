@@ -60,8 +60,7 @@ std::optional<LinkError> sshFailure(const DeviceSettings& device, bool hasGreete
     if (hasGreeted && !isSshs && status != 0)
         return std::nullopt;
     if (hasGreeted)
-        return LinkError(fmt::format("The link to {} was lost{}.", host, lastWords),
-                         "Nothing else is: the next job connects again.");
+        return LinkError(fmt::format("The link to {} was lost{}.", host, lastWords), "Run it again to reconnect.");
     if (isSshs)
         return LinkError(fmt::format("ssh could not log in to {}{}.", host, lastWords),
                          fmt::format("Check that \"ssh {}\" works in a terminal. Without one, ssh needs a known host "
@@ -69,7 +68,7 @@ std::optional<LinkError> sshFailure(const DeviceSettings& device, bool hasGreete
                                      host));
     if (status == notFound || status == notRunnable)
         return LinkError(fmt::format("{} could not be run on {}{}.", remoteProgramOf(device), host, lastWords),
-                         "Install FFT Explorer there, or give its path (--remote-program).");
+                         "Install FFT Explorer there, or give the path of the program there (--remote-program).");
     return LinkError(fmt::format("{} on {} did not answer as a worker{}.", remoteProgramOf(device), host, lastWords),
                      fmt::format("It may be another version. Install {} there too.", FFTX_VERSION));
 }

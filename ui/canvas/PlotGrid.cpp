@@ -11,8 +11,10 @@ void PlotGrid::setResult(const Result& result, bool arraysFollow) {
     const auto shownShape = [](const Result& of) { return (of.whole ? *of.whole : of).job.data.shape(); };
     if (m_result && shownShape(*m_result) != shownShape(result))
         m_zoom.clear();
-    if (m_result && m_result->job.data.name != result.job.data.name)
+    if (m_result && m_result->job.data.name != result.job.data.name) {
         std::erase_if(m_zoom, [](const auto& entry) { return entry.first.starts_with("value"); });
+        showPeaks({}); // Out of view, the new picture may be long in coming.
+    }
     m_result = result;
     m_arraysFollow = arraysFollow;
     replan();

@@ -34,19 +34,24 @@ void PreparePanel::addWindowRows() {
             if (chosen.kind == WindowKind::None || chosen.kind != settings.prepare.window.kind)
                 settings.prepare.window = chosen;
         });
-    addChoice(
-        kind, tr("Window"),
-        tr("Fades the data out at its ends, so that a tone between two bins leaks less into the others. The "
-           "price is a wider peak."),
-        {{tr("For peaks only"), "auto", tr("The plots have none. Peaks are measured through Blackman-Harris.")},
-         {tr("None"), "none", tr("The narrowest peaks and the most leakage.")},
-         {tr("Hann"), "hann", tr("A good first choice.")},
-         {tr("Hamming"), "hamming", tr("A lower first side lobe than Hann, but distant ones fall slowly.")},
-         {tr("Blackman"), "blackman", tr("Side lobes below −58 dB.")},
-         {tr("Blackman-Harris"), "blackmanharris", tr("Side lobes below −92 dB: for weak tones near strong ones.")},
-         {tr("Flat top"), "flattop", tr("Reads a tone's amplitude correctly wherever it falls between bins.")},
-         {tr("Kaiser"), "kaiser", tr("Its parameter trades peak width against leakage.")},
-         {tr("Tukey"), "tukey", tr("Flat in the middle: fades only the edges.")}});
+    const std::vector<Choice> windows{
+        {tr("For peaks only"), "auto", tr("The plots have none. Peaks are measured through Blackman-Harris.")},
+        {tr("None"), "none", tr("The narrowest peaks and the most leakage.")},
+        {tr("Hann"), "hann", tr("A good first choice.")},
+        {tr("Hamming"), "hamming", tr("A lower first side lobe than Hann, but distant ones fall slowly.")},
+        {tr("Blackman"), "blackman", tr("Side lobes below −58 dB.")},
+        {tr("Blackman-Harris"), "blackmanharris", tr("Side lobes below −92 dB: for weak tones near strong ones.")},
+        {tr("Flat top"), "flattop", tr("Reads a tone's amplitude correctly wherever it falls between bins.")},
+        {tr("Kaiser"), "kaiser", tr("Its parameter trades peak width against leakage.")},
+        {tr("Tukey"), "tukey", tr("Flat in the middle: fades only the edges.")}};
+    const QString tip = tr("Fades the data out at its ends, so that a tone between two bins leaks less into the "
+                           "others. The price is a wider peak.");
+    addLiveChoice(kind, tr("Window"), tip, [this, windows] {
+        std::vector<Choice> choices = windows;
+        if (draft().recording && draft().recording->prepare.window != settings().prepare.window)
+            choices.front() = {tr("Automatic: Hann"), "auto", tr("A long recording's segments get this one.")};
+        return choices;
+    });
 
     auto* slider = addSlider(tr("Window shape"),
                              [](Settings& settings, double value) { settings.prepare.window.parameter = value; });

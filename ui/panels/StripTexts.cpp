@@ -74,7 +74,7 @@ StripFigure rateFigure(const Outcome& outcome, const QString& missing) {
 StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
     const QString tip = Strip::tr("FFTW's time on all cores, at the same precision, over this transform's. Above 1×, "
                                   "the chosen library is faster. Transfers are upload and download.");
-    if (outcome.route && outcome.route->backend == Backend::Fftw)
+    if (outcome.route && outcome.route->backend == Backend::Fftw && !outcome.result.fold)
         return {Strip::tr("FFTW itself"), Strip::tr("choose another library to compare"), tip, Tone::Muted};
     if (!outcome.timing || !outcome.fftwTiming)
         return {missing, Strip::tr("speed against FFTW"), tip};
@@ -160,7 +160,9 @@ StripFigure statusFigure(Workspace& workspace) {
     if (!outcome.result.resolved.spec.code.empty())
         how += route.usesCallbacks ? Strip::tr(" Custom code in callbacks.") : Strip::tr(" Custom code in kernels.");
     if (outcome.result.fold)
-        how = Strip::tr("Read in blocks, so not timed.");
+        how = route.backend == Backend::Fftw && !outcome.settings.device.backend
+                  ? Strip::tr("With no GPU, FFTW reads long files. Not timed.")
+                  : Strip::tr("Read in blocks, so not timed.");
     if (hasStopped)
         how = Strip::tr("Measuring was stopped. ") + how;
     QStringList steps;

@@ -140,17 +140,26 @@ Readout readDrawnCells(const Picture& picture, QPointF place) {
     if (plan.isImage)
         parts.front() = fmt::format("({}, {})", coordinateUnder(plan.y, place.y()), parts.front());
     for (const Frame& frame : bare.frames)
-        parts.push_back(formatQuantity(cellUnder(frame, place) * plan.layers.front().factor, plan.value.unit, 4));
+        parts.push_back(
+            (plan.isSpectrum && frame.values.size() < frame.x.size() * frame.y.size() && plan.kind != PlotKind::Phase
+                 ? "up to "
+                 : "") +
+            formatQuantity(cellUnder(frame, place) * plan.layers.front().factor, plan.value.unit, 4));
     for (std::size_t i = 0; i < bare.curves.size(); ++i) {
         const Curve& curve = bare.curves[i];
         const auto nearest = std::ranges::min_element(
             curve.points, {}, [&](const CurvePoint& candidate) { return std::abs(candidate.place - place.x()); });
         if (curve.colour < 0 || nearest == curve.points.end())
             continue;
-        const double value = plan.isSpectrum || nearest->high > -nearest->low ? nearest->high : nearest->low;
-        parts.push_back(plan.showsGaps && std::isnan(value)
-                            ? "not measured"
-                            : formatQuantity(value, plan.layers[i].shownUnit.value_or(plan.value.unit), 4));
+        const auto text = [&](double value) {
+            return formatQuantity(value, plan.layers[i].shownUnit.value_or(plan.value.unit), 4);
+        };
+        if (plan.showsGaps && std::isnan(nearest->high))
+            parts.emplace_back("not measured");
+        else if (curve.isExact || nearest->low == nearest->high)
+            parts.push_back(text(nearest->high));
+        else
+            parts.push_back((plan.isSpectrum ? "up" : text(nearest->low)) + " to " + text(nearest->high));
     }
     if (!picture.gain.values.isNull())
         parts.push_back(fmt::format("gain {:.3f}", cellUnder(picture.gain, place)));

@@ -7,10 +7,10 @@ Settings settingsWithExcerpt(const Workspace& workspace) {
     if (const Draft& draft = workspace.draft();
         draft.path == settings.source.path && draft.automaticExcerpt && !settings.source.excerptLength)
         settings.source.excerptLength = draft.automaticExcerpt->length;
-    if (const Draft& draft = workspace.draft();
-        draft.recording && draft.path == settings.source.path && settings.prepare.segment == 0) {
-        settings.prepare.segment = draft.recording->prepare.segment;
-        settings.prepare.window = draft.recording->prepare.window;
+    if (const Draft& draft = workspace.draft(); draft.recording && draft.path == settings.source.path) {
+        PrepareSettings& prepare = settings.prepare;
+        prepare.segment = prepare.segment == 0 ? draft.recording->prepare.segment : prepare.segment;
+        prepare.window = prepare.window == WindowSpec() ? draft.recording->prepare.window : prepare.window;
     }
     return settings;
 }

@@ -80,6 +80,8 @@ Scheduler::Task FrameFeed::taskFor(const PlotBoard::Need& need, Grade grade, Sch
             emit supplied(answers, grade, milliseconds);
     };
     const auto isObsolete = [=, this, revision = m_revision, device = job.device, shape = job.data.shape()] {
+        if (!m_board.isVisible() && m_previews == Previews::OnFftw)
+            return true;
         if (revision == m_revision || grade == Grade::Preview)
             return false;
         const PlotBoard::Need now = m_board.need(Grade::Final);

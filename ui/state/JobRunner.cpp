@@ -121,7 +121,7 @@ void JobRunner::withArrays(Lane::Done then) {
             failure = Error(ErrorCode::Usage, "The result changed while it was being fetched.", "Try again.");
         if (!failure && m_outcome.result.fold && m_outcome.isPreview)
             failure = Error(ErrorCode::Usage, "The recording has not been read to its end.",
-                            "Wait for that, or select a range.");
+                            state() == RunState::Previewing ? "Wait for that." : "Read it with Transform > Run Again.");
         if (!failure && m_outcome.exists() && !m_outcome.result.hasValues()) {
             m_outcome.result = *result;
             emit resultChanged();

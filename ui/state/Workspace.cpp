@@ -138,6 +138,9 @@ bool Workspace::attempt(const std::function<void()>& action) {
 }
 
 void Workspace::attemptWithArrays(const std::function<void()>& action) {
+    if (m_pin.settings() && !m_pin.outcome())
+        return report(
+            Error(ErrorCode::Usage, "The pinned result is still being computed.", "Wait for it, or unpin it."));
     m_runner.withArrays([this, action](const std::optional<Error>& failure) {
         if (failure)
             report(*failure);

@@ -1,7 +1,9 @@
 #include "WindowTest.h"
 #include "documents/Project.h"
+#include "documents/ProjectMigration.h"
 #include "fold/Fold.h"
 #include "pages/filter/FilterPage.h"
+#include "signal/Windows.h"
 #include "ui/plots/PlotDriver.h"
 
 #include <QFile>
@@ -98,7 +100,9 @@ TEST_F(LongRecording, ASelectedRangeIsMeasuredWithinTheWhole) {
     const PlotDriver waveform(*m_window, "input");
     waveform.drag(waveform.at(burstStart - 5e6), waveform.at(burstStart + 5e6));
     ASSERT_NO_FATAL_FAILURE(settle());
-    EXPECT_EQ(settings().prepare.segment, 4096);
+    EXPECT_EQ(settings().prepare, (PrepareSettings{settings().prepare.slice, 4096}))
+        << "Hann's window is not the user's.";
+    EXPECT_EQ(outcome().result.job.prepare.window.kind, WindowKind::Hann);
     EXPECT_NEAR(waveform.picture().plan->selection.value_or(QRectF()).width(), 1e7, 5e5);
 
     type("slice", QString("%1:%2").arg(burstStart).arg(burstStart + 4096));
@@ -120,6 +124,22 @@ TEST_F(LongRecording, ASelectedRangeIsMeasuredWithinTheWhole) {
     ASSERT_NO_FATAL_FAILURE(settle());
     EXPECT_EQ(PlotDriver(*m_window, "magnitude").picture().curves.size(), 2U);
     EXPECT_NEAR(toneLevel(), burstAmplitude, 1);
+}
+
+TEST_F(LongRecording, OneChannelAndOtherSegmentsStillCoverAllOfIt) {
+    ASSERT_NO_FATAL_FAILURE(open({{"shape", fmt::format("{}x2", length / 2)}, {"time-axis", "0"}, {"channel", "0"}}));
+    choose("segment", "2048");
+    ASSERT_NO_FATAL_FAILURE(settle());
+    ASSERT_TRUE(outcome().result.fold);
+    EXPECT_EQ(outcome().result.fold->segments.at(0), (length / 2 - 1024) / 1024);
+    EXPECT_EQ(outcome().settings.prepare.window.kind, WindowKind::Hann);
+}
+
+TEST_F(LongRecording, AVersion1RangeKeepsItsLackOfAWindow) {
+    ASSERT_NO_FATAL_FAILURE(open({{"segment", "4096"}, {"slice", "0:100000"}}));
+    Project project{settings()};
+    migrateFromVersion1(project);
+    EXPECT_EQ(formatWindow(project.settings.prepare.window), "none");
 }
 
 TEST_F(LongRecording, TheFilterShowsTheStartAndSavesAllOfTheRange) {

@@ -59,7 +59,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
 
 void ExplorePage::select(Settings& settings, const std::vector<Slice>& slice) const {
     // A range of an overview is measured as the whole was.
-    settings.prepare = settingsWithExcerpt(m_workspace).prepare;
+    settings.prepare.segment = settingsWithExcerpt(m_workspace).prepare.segment;
     settings.prepare.slice = slice;
 }
 

@@ -3,6 +3,7 @@
 #include "canvas/ChartView.h"
 #include "formats/FilterFiles.h"
 #include "pages/filter/FilterPanel.h"
+#include "pipeline/Overview.h"
 #include "state/Edits.h"
 
 #include <QPushButton>
@@ -108,6 +109,8 @@ void FilterPresenter::refresh() {
         if (DeviceSettings& device = job.job.device;
             inventory && device == DeviceSettings{} && !chosenDevice(inventory, device))
             device.backend = Backend::Fftw;
+        if (inventory && m_workspace.draft().recording)
+            job.job.device = untimedDevice(job.job.device, *inventory);
         const FilterOperation operation = operationOf(job.settings);
         const bool showsChart = usesKernel(operation) && m_wantsChart;
         const SceneKey key(operation, settings.view, job.job.prepare, showsChart);
