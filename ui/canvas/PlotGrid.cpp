@@ -20,6 +20,15 @@ void PlotGrid::setResult(const Result& result, bool arraysFollow) {
     replan();
 }
 
+void PlotGrid::clear() {
+    if (!std::exchange(m_result, {}))
+        return;
+    m_scene.reset();
+    m_zoom.clear();
+    showPeaks({});
+    showPlans({}, {});
+}
+
 void PlotGrid::setView(const ViewSettings& view) {
     if (m_view == view)
         return;
@@ -85,13 +94,16 @@ void PlotGrid::replan() {
     Scene& scene = m_scene.emplace(*m_result, m_view);
     scene.view.peaks = m_arraysFollow ? 0 : scene.view.peaks;
     const std::optional<Scene> pinned = m_pinned ? std::optional(Scene(*m_pinned, scene.view)) : std::nullopt;
-    const std::vector<PlotKind> kinds = visiblePlots();
-    m_plans.clear();
-    for (PlotKind kind : kinds)
-        m_plans.push_back(planPlot(kind, scene, pinned ? &*pinned : nullptr));
+    std::vector<PlanPointer> plans;
+    for (PlotKind kind : visiblePlots())
+        plans.push_back(planPlot(kind, scene, pinned ? &*pinned : nullptr));
+    showPlans(plans, slidersOfPlans(scene, plans));
+}
 
+void PlotGrid::showPlans(const std::vector<PlanPointer>& plans, const std::vector<AxisSlider>& sliders) {
+    m_plans = plans;
     for (const auto& [kind, canvas] : m_canvases) {
-        if (!std::ranges::count(kinds, kind)) {
+        if (!std::ranges::count(plans, kind, &PlotPlan::kind)) {
             canvas->hide();
             canvas->setPlan(nullptr);
             canvas->setPicture(nullptr);
@@ -104,8 +116,8 @@ void PlotGrid::replan() {
         canvas->show();
     }
     arrange();
-    if (auto latest = slidersOfPlans(scene, m_plans); latest != m_sliders) {
-        m_sliders = std::move(latest);
+    if (sliders != m_sliders) {
+        m_sliders = sliders;
         emit slidersChanged();
     }
 }

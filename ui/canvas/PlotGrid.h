@@ -26,6 +26,8 @@ public:
     /// Keeps the zoom if shape and axes are as before. Call it again as more arrays arrive. While `arraysFollow`, the
     /// plots leave out the peaks, which would hold up the picture.
     void setResult(const Result& result, bool arraysFollow = false);
+    /// Shows no plots until the next result.
+    void clear();
     void setView(const ViewSettings& view);
     /// Overlays or subtracts another result's magnitudes.
     void setPinned(const std::optional<Result>& pinned);
@@ -67,6 +69,7 @@ protected:
 private:
     std::vector<PlotKind> visiblePlots() const;
     void replan();
+    void showPlans(const std::vector<PlanPointer>& plans, const std::vector<AxisSlider>& sliders);
     PlotCanvas* makeCanvas(PlotKind kind);
     void showPeaks(const std::vector<PeakMark>& marks);
     void editView(const ViewSettings& edited);

@@ -95,7 +95,7 @@ QString LiveBar::details() const {
     QStringList parts{m_live.input() ? toQt(m_live.input()->name()) : tr("No input: choose one under Live")};
     if (m_live.isFrozen())
         return parts.front() + tr(": ordinary data now, kept as a file");
-    if (!state.capture)
+    if (!state.capture || (m_live.isOn() && m_live.isStalled()))
         return parts.front() + (m_live.isOn() ? tr(": waiting for samples…") : "");
     if (const double rate = state.capture->format.rate(); rate > 0)
         parts.append(toQt(formatQuantity(rate, "Hz")));
@@ -112,11 +112,14 @@ void LiveBar::showSession() {
     const bool isShown = m_live.isShown();
     const bool isRunning = isShown && m_live.isOn();
     m_freeze->setText(!isShown && m_live.input() ? tr("Resume") : tr("Freeze"));
-    m_freeze->setEnabled(isShown ? m_live.state().capture.has_value() : m_live.canResume());
+    m_freeze->setEnabled(isShown ? m_live.canFreeze() : m_live.canResume());
     m_start->setVisible(isShown && m_live.canResume());
     setVisible(isShown || m_live.isFrozen());
-    m_lamp->setText(isRunning ? tr("● Live") : isShown ? tr("Stopped") : tr("Frozen"));
-    m_lamp->setTone(isRunning ? Tone::Good : Tone::Muted);
+    if (isRunning)
+        m_lamp->setText(m_live.isStalled() ? tr("Waiting") : tr("● Live"));
+    else
+        m_lamp->setText(isShown ? tr("Stopped") : tr("Frozen"));
+    m_lamp->setTone(!isRunning ? Tone::Muted : m_live.isStalled() ? Tone::Warning : Tone::Good);
     m_name->setText(details());
 
     const double percent = 100 * m_live.state().counts.droppedShare();

@@ -67,8 +67,8 @@ void MeasurePanel::addLevelRows() {
                     ? draft().job->data.shape()[job->segmentAxis >= 0 ? job->segmentAxis : job->spec.axes.back()]
                     : 0;
             std::erase_if(choices, [&](const Choice& choice) { return job && std::stoll(choice.value) > samples; });
-            if (draft().recording && settings().prepare.segment == 0)
-                choices.front() = {tr("Automatic: %1").arg(draft().recording->prepare.segment), "0"};
+            if (const PrepareSettings* used = workspace().automaticPrepare(); used && settings().prepare.segment == 0)
+                choices.front() = {tr("Automatic: %1").arg(used->segment), "0"};
             return choices;
         });
     auto* overlap = addText("overlap", tr("Overlap"), tr("The samples that neighbouring segments share."), tr("half"));
@@ -84,7 +84,7 @@ void MeasurePanel::addLevelRows() {
     addRow(resolution);
     onRefresh([this, segments, overlap, average, resolution] {
         const auto& job = draft().resolved;
-        const bool isSegmented = settings().prepare.segment != 0 || draft().recording;
+        const bool isSegmented = settings().prepare.segment != 0 || workspace().automaticPrepare();
         const bool hasResolution =
             job && draft().job && transformRank() == 1 && job->spec.direction == Direction::Forward;
         showRow(segments, transformRank() == 1 || isSegmented);

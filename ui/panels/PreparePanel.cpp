@@ -48,8 +48,10 @@ void PreparePanel::addWindowRows() {
                            "others. The price is a wider peak.");
     addLiveChoice(kind, tr("Window"), tip, [this, windows] {
         std::vector<Choice> choices = windows;
-        if (draft().recording && draft().recording->prepare.window != settings().prepare.window)
-            choices.front() = {tr("Automatic: Hann"), "auto", tr("A long recording's segments get this one.")};
+        if (const PrepareSettings* used = this->workspace().automaticPrepare();
+            used && used->window != settings().prepare.window)
+            choices.front() = {tr("Automatic: Hann"), "auto",
+                               tr("The segments of a long or live signal get this one.")};
         return choices;
     });
 

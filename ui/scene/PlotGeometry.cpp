@@ -49,7 +49,7 @@ double preferredShape(const PlotPlan& plan) {
 /// The waveform above the spectrogram, and any others beside them or, on a narrow page, below.
 std::vector<QRect> tilesAlongTime(const std::vector<PlanPointer>& plans, QRect page) {
     const int others = static_cast<int>(plans.size()) - 2;
-    const bool areBeside = page.width() > 1.7 * page.height();
+    const bool areBeside = page.width() > 2.2 * page.height();
     QRect times = page;
     QRect rest = page;
     if (others > 0 && areBeside) {

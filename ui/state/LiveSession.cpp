@@ -10,6 +10,12 @@
 
 namespace fftx {
 
+LiveSession::LiveSession(Workspace& workspace)
+    : m_workspace(workspace), m_stall(std::chrono::seconds(2), [this] {
+          m_isStalled = true;
+          emit changed();
+      }) {}
+
 void LiveSession::openPipe(LiveOrigin origin, const SourceSettings& source) {
     QUndoStack& history = m_workspace.store().history();
     const bool isFirst = history.count() == 0 && m_isShown;
@@ -45,6 +51,7 @@ void LiveSession::show(const std::shared_ptr<Heard>& heard) {
     emit wantsToBeSeen();
     const bool isKnown = heard->hasRun;
     if (heard->audio) {
+        heard->seenBefore = m_isShown && heard == m_heard ? lastSeen() : LiveState();
         heard->input = std::make_shared<LiveInput>(audioOrigin(*heard->audio));
         heard->hasRun = heard->isStopped = false;
     }
@@ -84,6 +91,12 @@ bool LiveSession::followSettings() {
         m_run.reset();
         m_lane.stop();
         m_workspace.notices().clear(Topic::Live);
+        if (!namesInput) {
+            m_state = {};
+            m_draft = {};
+            if (m_heard)
+                m_heard->seenBefore = {};
+        }
         if (m_heard && m_heard->audio)
             stop();
         else if (m_heard && m_heard != m_pipe && !isFrozen())
@@ -96,6 +109,8 @@ bool LiveSession::followSettings() {
 void LiveSession::startRun() {
     m_lane.stop();
     m_state = {};
+    m_isStalled = false;
+    m_stall.start();
     m_draft = {.path = m_heard->settings.source.path};
     m_workspace.notices().clear(Topic::Live);
     const bool isFirst = !std::exchange(m_heard->hasRun, true) && m_heard->settings.source.path == livePath;
@@ -116,6 +131,10 @@ void LiveSession::takeState() {
     if (!m_run)
         return;
     const LiveState before = std::exchange(m_state, m_run->state());
+    if (m_state.counts.transformed != before.counts.transformed) {
+        m_isStalled = false;
+        m_stall.start();
+    }
     if (m_state.info && (!before.info || m_state.settings != before.settings)) {
         m_draft = {
             .path = m_draft.path, .info = m_state.info, .job = m_state.result.job, .resolved = m_state.result.resolved};
@@ -156,10 +175,14 @@ void LiveSession::askDevice() {
 void LiveSession::freeze(const std::function<void()>& then) {
     if (!m_isShown || m_isFreezing)
         return;
-    if (!m_state.capture) {
+    const LiveState& seen = lastSeen();
+    if (!seen.capture) {
         m_workspace.report(Error(ErrorCode::Usage, "There is nothing to freeze yet.", "Wait for the first picture."));
         return;
     }
+    LiveCapture capture = *seen.capture;
+    if (const std::optional<double>& centre = m_workspace.settings().view.centreFrequency)
+        capture.format.info.fileAxes[0].centreFrequency = *centre;
     const auto source = std::make_shared<SourceSettings>();
     m_isFreezing = true;
     // It is let go of on this thread, with the other callback, also after a failure.
@@ -167,24 +190,23 @@ void LiveSession::freeze(const std::function<void()>& then) {
         if (self)
             self->m_isFreezing = false;
     });
-    m_workspace.doFileWork(
-        [source, capture = *m_state.capture] { *source = saveCapture(capture, userDataFolder("frozen")); },
-        [this, source, freezing, then, heard = m_heard, state = m_state] {
-            emit frozen(source->path);
-            if (!m_isShown || heard != m_heard)
-                return;
-            heard->frozenPath = source->path;
-            m_workspace.edit(tr("Freeze"), [&](Settings& settings) {
-                settings.source = *source;
-                settings.prepare = state.settings.prepare;
-                // Only the old name may have told it.
-                if (const double centre = state.info->axes[0].centreFrequency;
-                    centre != 0 && state.capture->format.wave)
-                    settings.view.centreFrequency = settings.view.centreFrequency.value_or(centre);
-            });
-            if (then)
-                then();
-        });
+    m_workspace.doFileWork([source, capture] { *source = saveCapture(capture, userDataFolder("frozen")); },
+                           [this, source, freezing, then, heard = m_heard, state = seen] {
+                               emit frozen(source->path);
+                               if (!m_isShown || heard != m_heard)
+                                   return;
+                               heard->frozenPath = source->path;
+                               m_workspace.edit(tr("Freeze"), [&](Settings& settings) {
+                                   settings.source = *source;
+                                   settings.prepare = state.settings.prepare;
+                                   // Only the old name may have told it.
+                                   if (const double centre = state.info->axes[0].centreFrequency;
+                                       centre != 0 && state.capture->format.wave)
+                                       settings.view.centreFrequency = settings.view.centreFrequency.value_or(centre);
+                               });
+                               if (then)
+                                   then();
+                           });
 }
 
 bool LiveSession::isFrozen() const {

@@ -2,6 +2,7 @@
 
 #include "live/AudioInputs.h"
 #include "live/LiveRun.h"
+#include "state/Delay.h"
 #include "state/Lane.h"
 #include "state/Outcome.h"
 
@@ -18,7 +19,7 @@ class LiveSession : public QObject {
     Q_OBJECT
 
 public:
-    explicit LiveSession(Workspace& workspace) : m_workspace(workspace) {}
+    explicit LiveSession(Workspace& workspace);
 
     /// The pipe is read from now until it or the window closes, whatever is shown, so that its writer never waits.
     /// `source` says how to read it.
@@ -45,6 +46,9 @@ public:
     bool followSettings();
     bool isShown() const { return m_isShown; }
     bool isFrozen() const;
+    bool canFreeze() const { return m_isShown && lastSeen().capture; }
+    /// It is on, but has brought no new picture for a while.
+    bool isStalled() const { return m_isStalled; }
     bool isOn() const { return m_heard && !m_heard->isStopped && !m_heard->input->hasEnded(); }
     bool canResume() const { return m_heard && (isOn() ? !m_isShown : m_heard->audio.has_value()); }
     /// Null before the first.
@@ -69,6 +73,8 @@ private:
         Settings settings;
         std::optional<AudioInputInfo> audio;
         std::string frozenPath;
+        /// What was on screen when it was turned on again, which may fail.
+        LiveState seenBefore;
         bool hasRun = false;
         bool isStopped = false;
     };
@@ -77,6 +83,7 @@ private:
     void startRun();
     void takeState();
     void askDevice();
+    const LiveState& lastSeen() const { return m_state.capture || !m_heard ? m_state : m_heard->seenBefore; }
 
     Workspace& m_workspace;
     std::shared_ptr<Heard> m_heard;
@@ -87,6 +94,8 @@ private:
     bool m_isWatched = true;
     bool m_isFreezing = false;
     bool m_isAsking = false;
+    bool m_isStalled = false;
+    Delay m_stall;
 
     std::shared_ptr<LiveRun> m_run;
     LiveState m_state;

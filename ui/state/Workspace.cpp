@@ -44,6 +44,13 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     });
 }
 
+const PrepareSettings* Workspace::automaticPrepare() const {
+    if (const LiveState& live = m_live.state(); m_live.isShown())
+        return live.info && !live.hasFrames ? &live.settings.prepare : nullptr;
+    const std::optional<Recording>& recording = draft().recording;
+    return recording ? &recording->prepare : nullptr;
+}
+
 void Workspace::start() {
     m_isStarted = true;
     if (m_live.followSettings())

@@ -22,6 +22,8 @@ public:
 
     const Settings& settings() const { return m_store.settings(); }
     const Draft& draft() const { return m_live.isShown() ? m_live.draft() : m_runner.draft(); }
+    /// The segments and window function in use where the settings may name none: on a long or a live signal.
+    const PrepareSettings* automaticPrepare() const;
     const Outcome& outcome() const { return m_runner.outcome(); }
     /// Of the computer that the settings name; unset until it has answered.
     std::optional<Inventory> inventory() const { return inventoryOf(settings().device); }

@@ -100,6 +100,32 @@ TEST_F(LiveWindow, AClosedPipeCostsOneMessageAndKeepsWhatWasSeen) {
     EXPECT_EQ(workspace().pin().settings().value().source.path, settings().source.path);
 }
 
+TEST_F(LiveWindow, AStalledPipeIsNotCalledLiveAndItsFrozenFileHoldsTheTuning) {
+    WindowClock clock;
+    launchOnPipe({{"raw-type", "cf32"}, {"rate", "8000"}, {"centre", "1e8"}});
+    m_pipe.write(cosineBytes(0.125, 0.5, 8192));
+    ASSERT_TRUE(eventually([&] { return live().state().counts.transformed == 4096; }));
+    EXPECT_EQ(label("live-lamp"), "● Live");
+    clock.advance(std::chrono::seconds(3));
+    EXPECT_TRUE(eventually([&] { return label("live-lamp") == "Waiting"; }));
+    m_pipe.write(cosineBytes(0.125, 0.5, 8192));
+    EXPECT_TRUE(eventually([&] { return label("live-lamp") == "● Live"; }));
+
+    click("live-freeze");
+    awaitFrozen();
+    EXPECT_EQ(workspace().draft().info.value().axes[0].centreFrequency, 1e8);
+}
+
+TEST_F(LiveWindow, OtherDataIsNotShownUnderTheNameOfASilentPipe) {
+    launch({{"generate", "noise"}, {"shape", "16x12"}});
+    awaitPicture();
+    live().openPipe(m_pipe.takeOrigin(), {});
+    EXPECT_THAT(m_window->grid().shownPlots(), testing::IsEmpty());
+    press(QKeySequence::Undo);
+    awaitPicture();
+    EXPECT_THAT(m_window->grid().shownPlots(), testing::Contains(PlotKind::Magnitude));
+}
+
 TEST_F(LiveWindow, AMissingTypeIsAskedForAndAnEmptyPipeIsNoticed) {
     launchOnPipe({{"rate", "8000"}, {"peaks", "1"}});
     m_pipe.write(cosineBytes(0.125, 0.5, 100));
@@ -167,6 +193,8 @@ TEST_F(LiveWindow, TheMicrophoneIsOnOnlyWhenAskedAndUntilItIsUnplugged) {
     ASSERT_TRUE(eventually([&] { return live().state().ending.has_value(); }));
     EXPECT_THAT(banner(), HasSubstr("\"Microphone\" was unplugged"));
     EXPECT_EQ(workspace().notices().current().size(), 1U);
+    click("live-start");
+    ASSERT_TRUE(eventually([&] { return live().input()->hasEnded(); }));
     click("live-freeze");
     awaitFrozen();
 }
@@ -196,6 +224,7 @@ TEST_F(LiveWindow, ARecordingIsFollowedWhileItGrowsAndShownWholeAfterwards) {
     }));
     EXPECT_TRUE(showsPeak("2", "-12.0"));
     EXPECT_EQ(settings(), opened);
+    EXPECT_EQ(find<QComboBox>("segment").currentText(), "Automatic: 512");
 
     ASSERT_TRUE(eventually([&] {
         clock.advance(std::chrono::seconds(4));

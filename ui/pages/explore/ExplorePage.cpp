@@ -22,6 +22,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
     feed->setParent(m_grid);
     connect(feed, &FrameFeed::failed, &runner, &JobRunner::loseFrames);
     connect(&runner, &JobRunner::resultChanged, this, [this] {
+        m_showsLive = false;
         const Result& result = m_workspace.outcome().result;
         m_grid->setResult(result, !result.hasValues() && !isRemote(result.job));
     });
@@ -31,6 +32,9 @@ ExplorePage::ExplorePage(Workspace& workspace)
     connect(&live, &LiveSession::changed, this, [this, &live] {
         if (!live.isShown())
             m_liveRanges.reset();
+        // Other data must not stand under the name of an input that has brought nothing yet.
+        else if (m_workspace.settings().source.path == livePath && !(m_showsLive && live.canFreeze()))
+            m_grid->clear();
     });
 
     m_grid->setView(workspace.settings().view);
@@ -67,6 +71,7 @@ void ExplorePage::showLivePicture(const Result& result) {
     // Scales that followed every picture would shake, so they narrow only now and then.
     constexpr int picturesOnOneScale = 100;
     m_liveRanges = m_livePictures++ % picturesOnOneScale == 0 ? nullptr : m_grid->holdRanges();
+    m_showsLive = true;
     m_grid->setResult(result);
 }
 

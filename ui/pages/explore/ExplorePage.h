@@ -28,6 +28,7 @@ private:
     QWidget* m_strip;
     std::shared_ptr<void> m_liveRanges;
     unsigned m_livePictures = 0;
+    bool m_showsLive = false;
 };
 
 } // namespace fftx
