@@ -45,27 +45,38 @@ public:
     ShapeGain(const FrequencyGrid& grid, const MaskShapes& shapes)
         : m_grid(grid), m_shapes(shapes), m_curve{shapes.edge, shapes.butterworthOrder} {}
 
-    double at(Index z, Index y, Index x) const {
-        const FrequencyPoint point{m_grid.frequency(1, y), m_grid.frequency(2, x)};
-        double gain = ringGain(squareOf(m_grid.frequency(0, z)) + squareOf(point.y) + squareOf(point.x));
-        if (gain > 0 && (m_shapes.wedge || !m_shapes.notches.empty())) {
-            // At the Nyquist frequency, the mirror image is not simply the negated point.
-            const Triple& lengths = m_grid.stack.lengths;
-            const FrequencyPoint twin = m_grid.isReal ? FrequencyPoint{m_grid.frequency(1, y == 0 ? 0 : lengths[1] - y),
-                                                                       m_grid.frequency(2, x == 0 ? 0 : lengths[2] - x)}
-                                                      : point;
-            for (const Notch& notch : m_shapes.notches)
-                gain *= m_curve.outside(std::min(distanceFrom(notch, point), distanceFrom(notch, twin)));
-            if (const auto& wedge = m_shapes.wedge; wedge && point != FrequencyPoint{}) {
-                const bool isOpposite = twin == FrequencyPoint{-point.y, -point.x};
-                const double distance = distanceFrom(*wedge, point);
-                gain *= m_curve.inside(isOpposite ? distance : std::min(distance, distanceFrom(*wedge, twin)));
-            }
-        }
-        return m_shapes.invert ? 1 - gain : gain;
+    /// Then the gains depend only on the distance from zero frequency.
+    bool isRound() const { return !m_shapes.wedge && m_shapes.notches.empty(); }
+
+    void fillRow(Index z, Index y, Index begin, Index end, double* row) const {
+        const double across = squareOf(m_grid.frequency(0, z)) + squareOf(m_grid.frequency(1, y));
+        for (Index x = begin; x < end; ++x)
+            row[x] = ringGain(across + squareOf(m_grid.frequency(2, x)));
+        for (Index x = begin; !isRound() && x < end; ++x)
+            row[x] *= row[x] > 0 ? spotGain(y, x) : 1;
+        for (Index x = begin; m_shapes.invert && x < end; ++x)
+            row[x] = 1 - row[x];
     }
 
 private:
+    double spotGain(Index y, Index x) const {
+        const FrequencyPoint point{m_grid.frequency(1, y), m_grid.frequency(2, x)};
+        // At the Nyquist frequency, the mirror image is not simply the negated point.
+        const Triple& lengths = m_grid.stack.lengths;
+        const FrequencyPoint twin = m_grid.isReal ? FrequencyPoint{m_grid.frequency(1, y == 0 ? 0 : lengths[1] - y),
+                                                                   m_grid.frequency(2, x == 0 ? 0 : lengths[2] - x)}
+                                                  : point;
+        double gain = 1;
+        for (const Notch& notch : m_shapes.notches)
+            gain *= m_curve.outside(std::min(distanceFrom(notch, point), distanceFrom(notch, twin)));
+        if (const auto& wedge = m_shapes.wedge; wedge && point != FrequencyPoint{}) {
+            const bool isOpposite = twin == FrequencyPoint{-point.y, -point.x};
+            const double distance = distanceFrom(*wedge, point);
+            gain *= m_curve.inside(isOpposite ? distance : std::min(distance, distanceFrom(*wedge, twin)));
+        }
+        return gain;
+    }
+
     double ringGain(double squared) const {
         double gain = 1;
         if (m_shapes.lowpass)
@@ -111,13 +122,20 @@ void paintShapes(const FrequencyGrid& grid, const MaskShapes& shapes, Gains& gai
     const Triple lengths = grid.bins().lengths;
     gains.reset({1, lengths});
     const ShapeGain gain(grid, shapes);
-    parallelFor(gains.bins().size(), 4, [&](Index begin, Index end) {
+    // Of round shapes, each row at a negative frequency is a copy of its opposite.
+    const Index rows = gain.isRound() ? lengths[1] / 2 + 1 : lengths[1];
+    const Index width = lengths[2];
+    parallelFor(lengths[0] * rows * width, 4, [&](Index begin, Index end) {
         for (Index bin = begin; bin < end;) {
-            const Index row = bin / lengths[2];
-            const Index z = row / lengths[1];
-            const Index y = row % lengths[1];
-            for (Index x = bin % lengths[2]; x < lengths[2] && bin < end; ++x)
-                gains.data()[bin++] = gain.at(z, y, x);
+            const Index z = bin / width / rows;
+            const Index y = bin / width % rows;
+            const Index first = bin % width;
+            const Index last = std::min(width, first + end - bin);
+            double* plane = gains.data() + z * lengths[1] * width;
+            gain.fillRow(z, y, first, last, plane + y * width);
+            if (const Index opposite = lengths[1] - y; y > 0 && opposite >= rows)
+                std::copy(plane + y * width + first, plane + y * width + last, plane + opposite * width + first);
+            bin += last - first;
         }
     });
 }
