@@ -5,6 +5,7 @@
 namespace fftx {
 namespace {
 
+/// As wide in every form.
 class RowLabel : public TextLabel {
 public:
     RowLabel() { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred); }
@@ -32,24 +33,13 @@ Binding::Binding(const char* fieldName) : name(fieldName), get(settingField(fiel
 Binding::Binding(std::string name, decltype(SettingField::get) get, decltype(SettingField::set) set)
     : name(std::move(name)), get(std::move(get)), set(std::move(set)) {}
 
-QFormLayout* makeSideForm(QWidget* owner) {
-    auto* layout = new QFormLayout(owner);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setHorizontalSpacing(6);
-    layout->setVerticalSpacing(4);
-    layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-    return layout;
-}
-
-QLabel* makeRowLabel(const QString& text, QWidget* control) {
-    auto* label = new RowLabel;
-    label->setText(text);
-    label->setToolTip(control->toolTip());
-    return label;
-}
-
 SettingsForm::SettingsForm(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_layout(makeSideForm(this)) {}
+    : QWidget(parent), m_workspace(workspace), m_layout(new QGridLayout(this)) {
+    m_layout->setContentsMargins(0, 0, 0, 0);
+    m_layout->setHorizontalSpacing(6);
+    m_layout->setVerticalSpacing(4);
+    m_layout->setColumnStretch(1, 1);
+}
 
 ChoiceBox* SettingsForm::addChoice(const Binding& binding, const QString& label, const QString& tip,
                                    std::vector<Choice> choices) {
@@ -127,13 +117,20 @@ NumberSlider* SettingsForm::addSlider(const QString& label, std::function<void(S
     return slider;
 }
 
-void SettingsForm::addRow(const QString& label, QWidget* widget) {
-    m_layout->addRow(makeRowLabel(label, widget), widget);
+QLabel* SettingsForm::addRow(const QString& label, QWidget* widget) {
+    auto* name = new RowLabel;
+    name->setText(label);
+    name->setToolTip(widget->toolTip());
+    const int row = m_layout->rowCount();
+    m_layout->addWidget(name, row, 0);
+    m_layout->addWidget(widget, row, 1);
+    return m_labels[widget] = name;
 }
 
 void SettingsForm::showRow(QWidget* widget, bool isShown) {
-    if (m_layout->isRowVisible(widget) != isShown)
-        m_layout->setRowVisible(widget, isShown);
+    widget->setVisible(isShown);
+    if (const auto label = m_labels.find(widget); label != m_labels.end())
+        label->second->setVisible(isShown);
 }
 
 void SettingsForm::onRefresh(const std::function<void()>& update) {
@@ -164,7 +161,7 @@ void SettingsForm::enrol(QWidget* control, const Binding& binding, const QString
     control->setObjectName(toQt(binding.name));
     describeControl(control, label, tip);
     m_summaries.emplace_back([this, control, binding, standard = binding.get({}), summary = std::move(summary)] {
-        return binding.get(settings()) == standard || !m_layout->isRowVisible(control) ? QString() : summary();
+        return binding.get(settings()) == standard || !control->isVisibleTo(this) ? QString() : summary();
     });
 }
 

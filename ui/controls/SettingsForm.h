@@ -7,7 +7,7 @@
 #include "state/Workspace.h"
 
 #include <QCheckBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLineEdit>
 
 namespace fftx {
@@ -41,8 +41,9 @@ public:
     /// The caller keeps it up to date through NumberSlider::setParameter().
     NumberSlider* addSlider(const QString& label, std::function<void(Settings&, double)> set);
     /// With no label, the widget takes the whole width.
-    void addRow(const QString& label, QWidget* widget);
-    void addRow(QWidget* widget) { m_layout->addRow(widget); }
+    QLabel* addRow(const QString& label, QWidget* widget);
+    void addRow(QWidget* widget) { m_layout->addWidget(widget, m_layout->rowCount(), 0, 1, 2); }
+    void addRow(QLayout* line) { m_layout->addLayout(line, m_layout->rowCount(), 0, 1, 2); }
     void showRow(QWidget* widget, bool isShown);
 
     /// Runs `update` now, and whenever the settings, the draft or the inventory change.
@@ -56,7 +57,6 @@ protected:
     const Draft& draft() const { return m_workspace.draft(); }
     /// For a setting that calibrates the data: the same edit keeps the mask on its bins.
     Binding recalibrating(const Binding& binding) const;
-    QFormLayout& rows() const { return *m_layout; }
 
 private:
     void enrol(QWidget* control, const Binding& binding, const QString& label, const QString& tip,
@@ -64,13 +64,10 @@ private:
     void write(const Binding& binding, const QString& label, const std::string& text);
 
     Workspace& m_workspace;
-    QFormLayout* m_layout;
+    /// Not a QFormLayout: in Qt 6.4, a row that it hides passes its height to another row.
+    QGridLayout* m_layout;
+    std::map<QWidget*, QLabel*> m_labels;
     std::vector<std::function<QString()>> m_summaries;
 };
-
-/// The spacing that all forms in the side bar share.
-QFormLayout* makeSideForm(QWidget* owner);
-/// A row's label, as wide in every form.
-QLabel* makeRowLabel(const QString& text, QWidget* control);
 
 } // namespace fftx

@@ -39,7 +39,7 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_play);
     buttons->addWidget(save);
-    rows().addRow(buttons);
+    addRow(buttons);
 
     m_tick.setInterval(16);
     connect(&m_tick, &QTimer::timeout, this, &AnimationControls::step);

@@ -70,7 +70,7 @@ void ComponentControls::addHeading(const std::string& title) {
     auto* line = new QHBoxLayout;
     line->addWidget(label, 1);
     line->addWidget(remove);
-    rows().addRow(line);
+    addRow(line);
 }
 
 void ComponentControls::addComplexSwitch() {

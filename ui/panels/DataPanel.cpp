@@ -41,7 +41,7 @@ DataPanel::DataPanel(Workspace& workspace, QAction* open) : SettingsForm(workspa
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(openButton, 1);
     buttons->addWidget(generateButton, 1);
-    rows().addRow(buttons);
+    addRow(buttons);
 
     auto* name = new TextLabel;
     name->setObjectName("source-name");

@@ -51,10 +51,12 @@ std::vector<std::string> outlineOfSignal(const SourceSettings& source) {
 
 } // namespace
 
-GeneratorControls::GeneratorControls(Workspace& workspace) : SettingsForm(workspace) {
+GeneratorControls::GeneratorControls(Workspace& workspace) : SettingsForm(workspace), m_list(new QVBoxLayout) {
     addText({"shape", Binding("shape").get, setGeneratedShape}, tr("Shape"),
             tr("The lengths of up to 8 axes, such as 1000 or 4x1024x1024. Any length works, primes too."),
             tr("the generator's"));
+    m_list->setSpacing(4);
+    addRow(m_list);
     addRow(m_addButton = makeAddButton());
     onRefresh([this] { showComponents(); });
 }
@@ -79,7 +81,7 @@ void GeneratorControls::showComponents() {
         m_outline = std::move(outline);
         for (ComponentControls* old : std::exchange(m_components, {})) {
             // One of its own controls may be making this very change.
-            delete rows().takeRow(old).fieldItem;
+            m_list->removeWidget(old);
             for (QObject* control : old->findChildren<QObject*>()) {
                 control->blockSignals(true);
                 control->setObjectName({});
@@ -90,7 +92,7 @@ void GeneratorControls::showComponents() {
         QWidget* previous = findChild<QLineEdit*>("shape");
         for (std::size_t i = 0; !m_outline.empty() && i <= source.generator.added.size(); ++i) {
             auto* controls = m_components.emplace_back(new ComponentControls(workspace(), i));
-            rows().insertRow(rows().rowCount() - 1, controls);
+            m_list->addWidget(controls);
             // Controls made late would otherwise come last in the window's tab order.
             for (QWidget* part : controls->findChildren<QWidget*>()) {
                 if ((part->focusPolicy() & Qt::TabFocus) != 0 && !previous->isAncestorOf(part))

@@ -17,6 +17,7 @@ private:
     QWidget* makeAddButton();
     void showComponents();
 
+    QVBoxLayout* m_list;
     std::vector<ComponentControls*> m_components;
     /// The generators and parameters that those were made for.
     std::vector<std::string> m_outline;

@@ -15,14 +15,14 @@ PositionSliders::PositionSliders(Workspace& workspace, const PlotGrid& grid) : S
 }
 
 void PositionSliders::addAxisRow(int axis) {
-    const Row row{new QWidget, new SideSlider, new TextLabel};
+    Row row{new QWidget, new SideSlider, new TextLabel};
     row.slider->setObjectName(QString("position-%1").arg(axis));
     row.position->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* layout = new QHBoxLayout(row.widget);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(row.slider, 3);
     layout->addWidget(row.position, 2);
-    addRow(tr("Axis %1").arg(axis), row.widget);
+    row.name = addRow(tr("Axis %1").arg(axis), row.widget);
     m_rows.push_back(row);
 
     connect(row.slider, &SideSlider::gestureEnded, &workspace().store(), &SettingsStore::endAdjustment);
@@ -43,7 +43,7 @@ void PositionSliders::showSliders(const std::vector<AxisSlider>& sliders) {
         if (shown == sliders.end())
             continue;
         const QString name = shown->name.isEmpty() ? tr("Axis %1").arg(axis) : shown->name;
-        static_cast<QLabel*>(rows().labelForField(row.widget))->setText(name);
+        row.name->setText(name);
         describeControl(row.slider, name, tr("The position on axis %1 that the plots show.").arg(axis));
         const QSignalBlocker blocker(row.slider);
         row.slider->setMaximum(static_cast<int>(std::min<Index>(shown->length - 1, std::numeric_limits<int>::max())));

@@ -17,6 +17,7 @@ private:
         QWidget* widget = nullptr;
         SideSlider* slider = nullptr;
         TextLabel* position = nullptr;
+        QLabel* name = nullptr;
     };
 
     void addAxisRow(int axis);

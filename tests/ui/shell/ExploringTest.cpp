@@ -204,6 +204,30 @@ TEST_F(Exploring, FitsASmallScreenAndNamesEveryControl) {
     }
 }
 
+TEST_F(Exploring, ControlsKeepTheirHeightWhenOtherRowsComeAndGo) {
+    launch({{"generate", "noise"}, {"shape", "8x16x16"}, {"axes", "0,1,2"}});
+    for (FoldingSection* section : m_window->findChildren<FoldingSection*>())
+        section->setOpen(true);
+    for (SettingTexts texts : {SettingTexts{{"generate", "noise"}, {"shape", "16x16"}},
+                               {{"generate", "noise:complex=1"}, {"shape", "512"}, {"segment", "64"}},
+                               {{"generate", "noise"}, {"shape", "512"}}}) {
+        awaitPicture();
+        texts.emplace_back("backend", "fftw");
+        workspace().edit({}, [&](Settings& settings) { settings = settingsFromTexts(texts); });
+        awaitPicture();
+        // A new height climbs one layout with each round of events.
+        for (int round = 0; round < 10; ++round)
+            QApplication::processEvents();
+        for (const QWidget* part : find("side-bar").findChildren<QWidget*>()) {
+            if (part->isVisible() && (part->inherits("QComboBox") || part->inherits("QLabel"))) {
+                EXPECT_GE(part->height(), part->hasHeightForWidth() ? part->heightForWidth(part->width())
+                                                                    : part->minimumSizeHint().height())
+                    << part->objectName().toStdString();
+            }
+        }
+    }
+}
+
 TEST_F(Exploring, TheTabKeyReachesEveryControl) {
     launch({{"generate", "grating"}, {"shape", "3x16x16"}});
     awaitPicture();
