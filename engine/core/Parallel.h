@@ -10,7 +10,7 @@ namespace fftx {
 int coreCount();
 
 /// Calls `body(begin, end)` on disjoint parts of [0, count), on several threads if `count * elementsPerItem` is
-/// enough work to repay starting them. Rethrows the first exception.
+/// enough work to repay waking them. A part must not wait for another. Rethrows the first exception.
 void parallelFor(Index count, Index elementsPerItem, const std::function<void(Index begin, Index end)>& body);
 
 } // namespace fftx
