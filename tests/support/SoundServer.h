@@ -64,7 +64,7 @@ public:
         QFile tone(m_folder.filePath("tone"));
         tone.open(QIODevice::WriteOnly);
         for (int i = 0; i < 120; ++i)
-            tone.write(reinterpret_cast<const char*>(second.data()), qint64(second.size() * sizeof(float)));
+            tone.write(reinterpret_cast<const char*>(second.data()), std::ssize(second) * qint64(sizeof(float)));
         tone.close();
         m_player.start("pacat", {"--raw", "--format=float32le", "--channels=2", "--rate=" + QString::number(rateHz),
                                  "--device=room", "--latency-msec=200", tone.fileName()});
