@@ -3,6 +3,7 @@ target_sources(fftx_engine PRIVATE
   Array.cpp
   DTypes.cpp
   Dataset.cpp
+  HostBlocks.cpp
   Layouts.cpp
   Lengths.cpp
   Memory.cpp

@@ -1,5 +1,6 @@
 #include "core/Memory.h"
 
+#include "core/HostBlocks.h"
 #include "core/Parallel.h"
 #include "core/Text.h"
 
@@ -9,11 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
-#include <new>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
 #include <unistd.h>
@@ -88,18 +85,10 @@ void requireHostMemory(double bytes, const std::string& subject) {
 
 std::shared_ptr<void> allocateHostMemory(Index bytes) {
     requireFreeHostMemory(bytes);
-    // Huge pages spare most of the page faults, which otherwise cost as much as the transform.
-    constexpr Index hugePageBytes = Index{2} << 20;
-    const bool isLarge = bytes >= 2 * hugePageBytes;
-    const auto alignment = static_cast<std::align_val_t>(isLarge ? hugePageBytes : 128);
-    void* memory = ::operator new(static_cast<std::size_t>(std::max<Index>(bytes, 1)), alignment, std::nothrow);
-    if (memory == nullptr)
+    std::shared_ptr<void> memory = takeHostBlock(bytes);
+    if (!memory)
         throw noMemoryFor(bytes);
-#ifdef __linux__
-    if (isLarge)
-        madvise(memory, static_cast<std::size_t>(bytes), MADV_HUGEPAGE);
-#endif
-    return {memory, [alignment](void* block) { ::operator delete(block, alignment); }};
+    return memory;
 }
 
 void copyBytes(const std::byte* from, std::byte* to, Index count) {

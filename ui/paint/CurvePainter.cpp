@@ -1,5 +1,7 @@
 #include "paint/CurvePainter.h"
 
+#include "scene/Colouring.h"
+
 #include <QPainter>
 #include <QPainterPath>
 #include <QWidget>
@@ -218,7 +220,8 @@ private:
         }
         const int firstRow = tops.empty() ? 0 : std::ranges::min(tops);
         const int endRow = tops.empty() ? 0 : std::ranges::max(bottoms);
-        QImage layer(area.width(), std::max(0, endRow - firstRow), QImage::Format_ARGB32_Premultiplied);
+        QImage layer =
+            uninitializedImage({area.width(), std::max(0, endRow - firstRow)}, QImage::Format_ARGB32_Premultiplied);
         const QRgb ink = qPremultiply(colour.rgba());
         for (int y = firstRow; y < firstRow + layer.height(); ++y) {
             std::transform(tops.begin(), tops.end(), bottoms.begin(),

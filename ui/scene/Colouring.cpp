@@ -1,5 +1,6 @@
 #include "scene/Colouring.h"
 
+#include "core/HostBlocks.h"
 #include "core/Parallel.h"
 #include "theme/ColourMaps.h"
 
@@ -121,7 +122,8 @@ bool colourImageAs(Picture& picture, const Frame& frame, double phaseFloor) {
     const std::vector<int> rows =
         cellsOfPixels(view.y, view.pixels.height(), frame.y, cells[0], !picture.plan->y.runsDown);
     const bool isOpaque = frame.companion.isNull() && !leavesGapsBlank(*picture.plan) && !x.link;
-    picture.image = QImage(view.pixels, isOpaque ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
+    picture.image =
+        uninitializedImage(view.pixels, isOpaque ? QImage::Format_RGB32 : QImage::Format_ARGB32_Premultiplied);
     if (picture.image.isNull())
         throw Error(ErrorCode::TooLarge, "There is no memory for a picture this large.", "Choose a smaller size.");
 
@@ -156,6 +158,19 @@ bool colourImageAs(Picture& picture, const Frame& frame, double phaseFloor) {
 }
 
 } // namespace
+
+QImage uninitializedImage(QSize size, QImage::Format format) {
+    using Memory = std::shared_ptr<void>;
+    auto memory = std::make_unique<Memory>(takeHostBlock(Index{4} * size.width() * size.height()));
+    if (size.isEmpty() || !*memory)
+        return {};
+    QImage image(
+        static_cast<uchar*>(memory->get()), size.width(), size.height(), format,
+        [](void* owner) { delete static_cast<Memory*>(owner); }, memory.get());
+    if (!image.isNull())
+        std::ignore = memory.release();
+    return image;
+}
 
 bool colourImage(Picture& picture, const Frame& frame, double phaseFloor) {
     return frame.values.dtype() == DType::Float32 ? colourImageAs<float>(picture, frame, phaseFloor)

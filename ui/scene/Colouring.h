@@ -4,6 +4,9 @@
 
 namespace fftx {
 
+/// For a format of 32 bits, in memory that is reused from frame to frame. Null if there is none.
+QImage uninitializedImage(QSize size, QImage::Format format);
+
 /// Fills in the picture's image and histogram from a frame, by its viewport, range and colour map. Phases of bins no
 /// stronger than `phaseFloor` stay transparent; returns true if there are any.
 bool colourImage(Picture& picture, const Frame& frame, double phaseFloor);

@@ -4,7 +4,6 @@ target_sources(fftx_ui PRIVATE
   Edits.cpp
   FrameFeed.cpp
   FrameFeed.h
-  HeapTrimmer.cpp
   Hosts.cpp
   Hosts.h
   JobRunner.cpp

@@ -1,5 +1,6 @@
 #include "state/Workspace.h"
 
+#include "core/HostBlocks.h"
 #include "documents/PinnedResult.h"
 #include "formats/InputFile.h"
 #include "state/Edits.h"
@@ -8,9 +9,9 @@
 namespace fftx {
 
 Workspace::Workspace(const Settings& initial) : m_store(initial) {
+    keepLargeBlocksOutOfTheHeap();
     connect(&m_store, &SettingsStore::changed, this, [this] {
         m_notices.clear(Topic::Action);
-        m_trimmer.trimSoon();
         protectOpenFiles();
         start();
         emit refreshed();

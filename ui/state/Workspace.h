@@ -1,7 +1,6 @@
 #pragma once
 
 #include "formats/OutputChecks.h"
-#include "state/HeapTrimmer.h"
 #include "state/Hosts.h"
 #include "state/JobRunner.h"
 #include "state/LiveSession.h"
@@ -90,7 +89,6 @@ private:
     Pin m_pin{m_runner};
     LiveSession m_live{*this};
     Lane m_files{Lane::OnClose::Finish};
-    HeapTrimmer m_trimmer;
     bool m_isStarted = false;
     bool m_isRefreshDue = false;
     /// Set if the window started on it.
