@@ -1,5 +1,7 @@
 #include "formats/FilterRun.h"
 
+#include "formats/Save.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
