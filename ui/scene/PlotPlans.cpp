@@ -8,6 +8,8 @@
 #include "scene/PlanParts.h"
 #include "scene/RecordingPlans.h"
 
+#include <fmt/format.h>
+
 #include <numbers>
 
 namespace fftx {

@@ -2,6 +2,7 @@
 
 #include "analysis/Units.h"
 #include "core/Spec.h"
+#include "fold/Fold.h"
 #include "pipeline/Overview.h"
 #include "products/ChannelUnits.h"
 #include "products/ShownAxes.h"

@@ -2,6 +2,7 @@
 
 #include "documents/PinnedResult.h"
 #include "pipeline/ComputedResult.h"
+#include "pipeline/Measuring.h"
 #include "pipeline/Overview.h"
 
 namespace fftx {
