@@ -1,5 +1,6 @@
 // Paints on the Filter page of the real window, with mouse events, and counts the results that reach the screen.
 // Arguments are settings, such as shape=4096x4096 backend=vkfft. With no display it runs offscreen.
+#include "BenchmarkApplication.h"
 #include "pages/filter/FilterPage.h"
 #include "plan/Timing.h"
 #include "settings/SettingFields.h"
@@ -7,11 +8,8 @@
 
 #include <QApplication>
 #include <QMouseEvent>
-#include <QTemporaryDir>
 #include <QTimer>
 #include <fmt/format.h>
-
-#include <clocale>
 
 namespace fftx {
 namespace {
@@ -135,16 +133,10 @@ private:
 int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QTemporaryDir preferences;
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, preferences.path().toUtf8());
-    const QApplication application(argc, argv);
-    std::setlocale(LC_NUMERIC, "C");
+    const fftx::BenchmarkApplication application(argc, argv);
     int status = 0;
     try {
-        fftx::SettingTexts texts{{"generate", "noise"}, {"shape", "1024x1024"}, {"backend", "fftw"}};
-        for (const QString& argument : QApplication::arguments().mid(1))
-            texts.emplace_back(argument.section('=', 0, 0).toStdString(), argument.section('=', 1).toStdString());
+        const auto texts = fftx::withArguments({{"generate", "noise"}, {"shape", "1024x1024"}, {"backend", "fftw"}});
         fftx::PaintingBenchmark(fftx::settingsFromTexts(texts)).run();
     } catch (const std::exception& error) {
         fmt::print(stderr, "Error: {}\n", error.what());

@@ -1,5 +1,6 @@
 // Frame rates of the plots, and the time from a file to a figure. See docs/figures.md.
 // Usage: plot-benchmark [figure] [image] [trace] [window [BACKEND]] [drag [BACKEND]]; by default all.
+#include "../BenchmarkApplication.h"
 #include "formats/Save.h"
 #include "shell/MainWindow.h"
 #include "state/FrameFeed.h"
@@ -11,9 +12,7 @@
 
 #include <QElapsedTimer>
 #include <QProcess>
-#include <QTemporaryDir>
 
-#include <clocale>
 #include <sys/resource.h>
 
 namespace fftx {
@@ -249,14 +248,10 @@ void measurePlots(const QStringList& arguments, const QTemporaryDir& folder) {
 int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QTemporaryDir folder;
-    qputenv("XDG_CONFIG_HOME", folder.filePath("config").toUtf8());
-    qputenv("XDG_DATA_HOME", folder.filePath("data").toUtf8());
-    const QApplication application(argc, argv);
-    std::setlocale(LC_NUMERIC, "C");
+    const fftx::BenchmarkApplication application(argc, argv);
     int status = 0;
     try {
-        fftx::measurePlots(QApplication::arguments().mid(1), folder);
+        fftx::measurePlots(QApplication::arguments().mid(1), application.scratch());
     } catch (const std::exception& error) {
         std::fprintf(stderr, "Error: %s\n", error.what());
         status = 1;

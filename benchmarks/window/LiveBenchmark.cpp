@@ -2,17 +2,16 @@
 // share of the samples that it drops. Arguments are settings, such as rate=200e6 backend=vkfft, and seconds=N. With a
 // shape, the rate counts frames.
 #include "../../tests/support/FedPipe.h"
+#include "../BenchmarkApplication.h"
 #include "canvas/PlotCanvas.h"
 #include "formats/recordings/RawFormat.h"
 #include "settings/SettingFields.h"
 #include "shell/MainWindow.h"
 
 #include <QApplication>
-#include <QTemporaryDir>
 #include <QTimer>
 #include <fmt/format.h>
 
-#include <clocale>
 #include <csignal>
 #include <random>
 
@@ -67,15 +66,11 @@ void runUntil(const std::function<bool()>& isDone) {
 }
 
 int measureLive(int argc, char** argv) {
-    const QTemporaryDir scratch;
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, scratch.filePath(variable).toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QApplication application(argc, argv);
-    std::setlocale(LC_NUMERIC, "C");
+    const BenchmarkApplication application(argc, argv);
     std::map<std::string, std::string> texts{{"file", "-"}, {"raw-type", "cu8"}, {"rate", "20e6"}, {"seconds", "10"}};
-    for (const QString& argument : QApplication::arguments().mid(1))
-        texts[argument.section('=', 0, 0).toStdString()] = argument.section('=', 1).toStdString();
+    for (const auto& [name, value] : withArguments({}))
+        texts[name] = value;
     const double seconds = std::stod(texts.extract("seconds").mapped());
     Settings settings = settingsFromTexts({texts.begin(), texts.end()});
     const double rate = settings.source.rateHz.value();

@@ -1,6 +1,7 @@
 // Counts the round trips and the bytes that each step of a zoom on a remote spectrum costs in the real window.
 // Arguments are settings. With no remote=HOST among them, a worker on this computer stands in for the host.
 #include "../../tests/support/LoopbackSsh.h"
+#include "../BenchmarkApplication.h"
 #include "settings/SettingFields.h"
 #include "shell/MainWindow.h"
 #include "worker/WorkerPipeline.h"
@@ -10,8 +11,6 @@
 #include <QTest>
 #include <QWheelEvent>
 #include <fmt/format.h>
-
-#include <clocale>
 
 namespace fftx {
 namespace {
@@ -63,15 +62,9 @@ bool measureRemoteZoom(SettingTexts texts, const std::string& plots, QSize size)
 }
 
 int runRemoteZoom(int argc, char** argv) {
-    const QTemporaryDir scratch;
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, scratch.filePath(variable).toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QApplication application(argc, argv);
-    std::setlocale(LC_NUMERIC, "C");
-    SettingTexts texts{{"generate", "noise"}, {"shape", "4096x4096"}, {"backend", "fftw"}};
-    for (const QString& argument : QApplication::arguments().mid(1))
-        texts.emplace_back(argument.section('=', 0, 0).toStdString(), argument.section('=', 1).toStdString());
+    const BenchmarkApplication application(argc, argv);
+    SettingTexts texts = withArguments({{"generate", "noise"}, {"shape", "4096x4096"}, {"backend", "fftw"}});
     std::optional<LoopbackSsh> standIn;
     if (settingsFromTexts(texts).device.remote.empty()) {
         standIn.emplace();

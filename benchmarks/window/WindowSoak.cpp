@@ -1,5 +1,6 @@
 // Makes seeded random actions in the real window, and fails on a crash, a hang or a stale picture. It prints the memory
 // of the window and of its worker as it goes, which must level off.
+#include "../BenchmarkApplication.h"
 #include "Freshness.h"
 #include "RandomUser.h"
 #include "documents/Project.h"
@@ -8,12 +9,10 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QTemporaryDir>
 #include <QTest>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <clocale>
 #include <csignal>
 
 namespace fftx {
@@ -93,12 +92,8 @@ bool soak(MainWindow& window, RandomUser& user, int actions, bool isVerbose) {
 }
 
 int runSoak(int argc, char** argv) {
-    const QTemporaryDir scratch;
-    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"})
-        qputenv(variable, scratch.filePath(variable).toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QApplication application(argc, argv);
-    std::setlocale(LC_NUMERIC, "C");
+    const BenchmarkApplication application(argc, argv);
 
     QCommandLineParser parser;
     parser.addHelpOption();
@@ -106,14 +101,14 @@ int runSoak(int argc, char** argv) {
                        {"seed", "Of the random choices", "S", "1"},
                        {"no-opencl", "Hide the OpenCL drivers, so that nothing is compiled"},
                        {"verbose", "Print each action"}});
-    parser.process(application);
+    parser.process(QApplication::arguments());
     if (parser.isSet("no-opencl"))
-        qputenv("OCL_ICD_VENDORS", scratch.path().toUtf8());
+        qputenv("OCL_ICD_VENDORS", application.scratch().path().toUtf8());
 
     MainWindow window(settingsFromTexts({{"generate", "disc"}, {"shape", "48x64"}}));
     window.resize(1280, 720);
     window.show();
-    RandomUser user(window, parser.value("seed").toUInt(), scratch.path());
+    RandomUser user(window, parser.value("seed").toUInt(), application.scratch().path());
     return soak(window, user, parser.value("actions").toInt(), parser.isSet("verbose")) ? 0 : 1;
 }
 
