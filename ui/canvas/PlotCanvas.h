@@ -28,7 +28,6 @@ public:
     void setPicture(PicturePointer picture);
     const PicturePointer& picture() const { return m_picture; }
     void setImageScales(ImageScales scales);
-    ImageScales imageScales() const { return m_imageScales; }
 
     /// What a picture of the plan should cover now.
     Viewport wantedViewport() const;
