@@ -36,6 +36,8 @@ struct FoldSteps {
     Detrend detrend = Detrend::None;
     /// The first gives the levels.
     std::vector<FoldLane> lanes;
+    /// The fold is long enough to gain from measured plans of FFTW's.
+    bool isWorthMeasuring = false;
 
     Index bins() const { return lanes.front().bins; }
     Index binsOfAllLanes() const { return lanes.back().firstBin + lanes.back().bins; }

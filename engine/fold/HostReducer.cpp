@@ -1,11 +1,11 @@
 #include "fold/HostReducer.h"
 
+#include "plan/DiskCache.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/host/HostCompute.h"
 #include "core/Parallel.h"
 #include "fold/LaneWeights.h"
 #include "fold/SegmentLoops.h"
-#include "plan/DiskCache.h"
 
 #include <algorithm>
 #include <new>
@@ -98,7 +98,9 @@ struct RowTransform {
         in = Array::zeros(spec.inputType(), spec.inputShape());
         out = Array::zeros(spec.outputType(), spec.outputShape());
         if (options.backend == Backend::Fftw && length > 1) {
-            const std::shared_ptr<PassPlan> plan = planFftw(passOfRow(steps, length, isReal), FftwPlanner::Estimate, 1);
+            const std::shared_ptr<PassPlan> plan =
+                planFftw(passOfRow(steps, length, isReal),
+                         steps.isWorthMeasuring ? FftwPlanner::Recall : FftwPlanner::Estimate, 1);
             run = [plan, from = Memory{hostCompute()->receive(in), {}}, to = Memory{hostCompute()->receive(out), {}}] {
                 plan->enqueue(from, to);
             };

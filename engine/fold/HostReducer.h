@@ -9,8 +9,8 @@ namespace fftx {
 std::shared_ptr<SegmentReducer> makeHostReducer(const FoldSteps& steps,
                                                 const TransformOptions& options = {.backend = Backend::Fftw});
 
-/// Has FFTW try its algorithms for reducers that are made afterwards. The first time on a computer takes a tenth of a
-/// second or more, and saves about a quarter of each transform.
+/// Has FFTW try its algorithms for later reducers of steps that are worth it. The first time on a computer takes a
+/// tenth of a second or more, and saves about a quarter of each transform.
 void measureFftwFor(const FoldSteps& steps);
 
 } // namespace fftx

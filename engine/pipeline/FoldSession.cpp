@@ -81,11 +81,12 @@ OpenFold FoldSession::open(const Job& job, const FoldRequest& request, DType num
                                                              : nextPowerOfTwo(resolved.spec.shape[plan.timeAxis]);
     ReducerRequest wanted{plan.steps, number, std::max(mostSegments, m_kept.request.mostSegments),
                           std::min(job.device.memoryLimitMiB, Index{1} << 40) << 20};
+    constexpr Index pointsWorthMeasuring = Index{1} << 28;
+    wanted.steps.isWorthMeasuring = chosen.backend == Backend::Fftw && request.segmentsPerColumn == 0 &&
+                                    mostSegments >= pointsWorthMeasuring / plan.steps.channels / plan.steps.segment;
     if (m_kept.reducer.use_count() != 1 || m_kept.request != wanted || m_kept.device != job.device) {
         wanted.mostSegments = mostSegments;
-        constexpr Index pointsWorthMeasuring = Index{1} << 28;
-        if (chosen.backend == Backend::Fftw && request.segmentsPerColumn == 0 &&
-            mostSegments >= pointsWorthMeasuring / plan.steps.channels / plan.steps.segment)
+        if (wanted.steps.isWorthMeasuring)
             measureFftwFor(plan.steps);
         makeReducer(wanted, job.device, chosen, progress);
     }

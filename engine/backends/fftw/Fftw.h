@@ -4,8 +4,9 @@
 
 namespace fftx {
 
-/// Estimate plans at once, with any wisdom there is. Measure tries algorithms for at most fftwMeasureSeconds.
-enum class FftwPlanner { Estimate, Measure };
+/// Estimate plans at once, and always alike, so that a result repeats to the last bit. Measure tries algorithms for at
+/// most fftwMeasureSeconds. Recall plans at once with what Measure has learnt.
+enum class FftwPlanner { Estimate, Measure, Recall };
 inline constexpr double fftwMeasureSeconds = 1;
 
 std::shared_ptr<Library> makeFftw(FftwPlanner planner);

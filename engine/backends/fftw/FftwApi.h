@@ -27,6 +27,7 @@ struct FftwApi;
         static constexpr auto executeR2C = prefix##_execute_dft_r2c;                                                   \
         static constexpr auto executeC2R = prefix##_execute_dft_c2r;                                                   \
         static constexpr auto destroy = prefix##_destroy_plan;                                                         \
+        static constexpr auto forgetWisdom = prefix##_forget_wisdom;                                                   \
         static constexpr auto exportWisdom = prefix##_export_wisdom;                                                   \
         static constexpr auto importWisdom = prefix##_import_wisdom_from_string;                                       \
     }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <optional>
 
 namespace fftx {
 namespace {
@@ -20,6 +21,28 @@ std::unique_lock<std::mutex> lockFftwPlanner() {
     [[maybe_unused]] static const int hasThreads = FftwApi<Real>::initThreads();
     return lock;
 }
+
+/// FFTW uses any wisdom that it has, even to estimate. So it has ours only while one of these lives, under the lock.
+template <class Real>
+class LentWisdom {
+public:
+    LentWisdom() {
+        FftwApi<Real>::forgetWisdom();
+        FftwApi<Real>::importWisdom(text().c_str());
+    }
+    LentWisdom(const LentWisdom&) = delete;
+    LentWisdom& operator=(const LentWisdom&) = delete;
+    ~LentWisdom() {
+        text().clear();
+        FftwApi<Real>::exportWisdom([](char letter, void*) { text().push_back(letter); }, nullptr);
+        FftwApi<Real>::forgetWisdom();
+    }
+
+    static std::string& text() {
+        static std::string wisdom;
+        return wisdom;
+    }
+};
 
 template <class Visitor>
 auto visitPrecision(Precision precision, Visitor visitor) {
@@ -53,7 +76,8 @@ class FftwPlan final : public PassPlan {
     using Handle = std::unique_ptr<std::remove_pointer_t<typename Api::Plan>, Destroy>;
 
 public:
-    FftwPlan(Pass pass, FftwPlanner planner, int threads) : m_pass(std::move(pass)), m_threads(threads) {
+    FftwPlan(Pass pass, FftwPlanner planner, int threads)
+        : m_pass(std::move(pass)), m_usesWisdom(planner != FftwPlanner::Estimate), m_threads(threads) {
         if (planner == FftwPlanner::Measure)
             measure();
     }
@@ -108,6 +132,9 @@ private:
         };
         const bool isForward = m_pass.direction == Direction::Forward;
         const auto lock = lockFftwPlanner<Real>();
+        std::optional<LentWisdom<Real>> wisdom;
+        if (m_usesWisdom)
+            wisdom.emplace();
         Api::planWithThreads(m_threads);
         Api::setTimeLimit(fftwMeasureSeconds);
         typename Api::Plan plan = nullptr;
@@ -129,6 +156,7 @@ private:
     }
 
     Pass m_pass;
+    bool m_usesWisdom;
     int m_threads;
     Handle m_plan;
     Addresses m_planned{};
@@ -147,18 +175,16 @@ std::unique_ptr<PassPlan> planFftw(const Pass& pass, FftwPlanner planner, int th
 }
 
 std::string exportFftwWisdom(Precision precision) {
-    std::string wisdom;
-    visitPrecision(precision, [&]<class Real>(Real) {
+    return visitPrecision(precision, []<class Real>(Real) {
         const auto lock = lockFftwPlanner<Real>();
-        FftwApi<Real>::exportWisdom([](char letter, void* text) { static_cast<std::string*>(text)->push_back(letter); },
-                                    &wisdom);
+        return LentWisdom<Real>::text();
     });
-    return wisdom;
 }
 
 void importFftwWisdom(Precision precision, const std::string& wisdom) {
     visitPrecision(precision, [&]<class Real>(Real) {
         const auto lock = lockFftwPlanner<Real>();
+        const LentWisdom<Real> known;
         FftwApi<Real>::importWisdom(wisdom.c_str());
     });
 }
