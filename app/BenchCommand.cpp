@@ -47,6 +47,7 @@ SweepRequest sweepRequestOf(const Invocation& invocation) {
                          .timesFftw = !invocation.has("no-fftw")};
     request.longestTransformSeconds = benchOption(invocation, "max-time", request.longestTransformSeconds, parseNumber);
     request.timeoutSeconds = benchOption(invocation, "timeout", request.timeoutSeconds, parseNumber);
+    request.seed = benchOption(invocation, "seed", static_cast<Index>(request.seed), parseIndex);
     if (!request.backends.empty() && request.settings.device.backend)
         throw Error(ErrorCode::Usage, "Both --backend and --backends were given.", "Use one of them.");
 
@@ -183,6 +184,7 @@ Command benchCommand() {
                     {"all-devices", "", "Run on every usable device"},
                     {"lengths", "1000:1100|16:4096:x2|32,64", "For sizes, volumes, accuracy and scaling"},
                     {"batches", "1:64:x2|8,12", "For batches and volumes"},
+                    {"seed", "S", "For random. Default: 1"},
                     {"only", "TEXT", "Only the cases whose name holds this text"},
                     {"no-fftw", "", "Do not time FFTW. Errors are still measured"},
                     {"max-time", "SECONDS", "Skip cases in which one transform would take longer. Default: 1"},

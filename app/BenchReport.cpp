@@ -13,7 +13,7 @@ namespace fftx {
 BenchTable::BenchTable(const std::vector<BenchRow>& rows, bool showsFftw, Preset preset) {
     for (BenchColumn column : benchColumns()) {
         if (!(column.use == ColumnUse::Always || (column.use == ColumnUse::Fftw && showsFftw) ||
-              (column.use == ColumnUse::Ceiling && preset == Preset::Peers) ||
+              (column.use == ColumnUse::Ceiling && (preset == Preset::Peers || preset == Preset::Random)) ||
               (column.use == ColumnUse::SeveralDevices && spanSeveralDevices(rows))))
             continue;
         column.width = std::max(column.width, static_cast<int>(column.title.size()));

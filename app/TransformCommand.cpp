@@ -43,6 +43,7 @@ Json outcomeJson(const TransformOutcome& outcome) {
               {"device", route.device},
               {"backend", nameOf(route.backend)},
               {"tuning", route.tuning},
+              {"tuning_id", route.tuningId},
               {"route", nameOf(route.route)},
               {"route_reason", route.reason},
               {"steps", route.steps},
@@ -87,6 +88,8 @@ void printOutcome(const TransformOutcome& outcome) {
                      nameOf(spec.precision), formatShape(spec.inputShape()), formatShape(spec.outputShape())));
     line("Device", fmt::format("{} on {}{}", displayName(route.backend), route.device,
                                route.tuning.empty() ? "" : " (" + route.tuning + ")"));
+    if (!route.tuning.empty())
+        line("Tuning", route.tuningId);
     line("Route", nameOf(route.route) + (route.reason.empty() ? "" : ". " + route.reason));
     line("Plan", formatMilliseconds(timing.planMs));
     if (timing.upload.runs > 0)

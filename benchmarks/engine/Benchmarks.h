@@ -17,5 +17,7 @@ void measureScaling(const DeviceSettings& device);
 void measureRepackCost(const DeviceSettings& device);
 /// From a new window function on resident data to a frame on the host.
 void measureFrameSpeed(const DeviceSettings& device);
+/// The tiled kernels' untuned split against the best of a dozen, and the time until it is ready.
+void measureSplitModel(const DeviceSettings& settings);
 
 } // namespace fftx

@@ -4,6 +4,7 @@ add_executable(engine-benchmark
   RawClFft.cpp
   RawVkFft.cpp
   RepackCost.cpp
+  SplitModel.cpp
   main.cpp)
 fftx_configure(engine-benchmark)
 target_include_directories(engine-benchmark SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})

@@ -22,10 +22,12 @@ int main(int argc, char** argv) {
     const std::map<std::string, void (*)(const DeviceSettings&)> benchmarks{{"overhead", measureLibraryOverhead},
                                                                             {"scaling", measureScaling},
                                                                             {"repack", measureRepackCost},
-                                                                            {"frame", measureFrameSpeed}};
+                                                                            {"frame", measureFrameSpeed},
+                                                                            {"splits", measureSplitModel}};
     if (argc < 3 || !benchmarks.contains(argv[1])) {
         fmt::print(stderr, "Usage: engine-benchmark overhead|scaling clfft|vkfft [DEVICE]\n"
-                           "       engine-benchmark repack|frame BACKEND [DEVICE]\n");
+                           "       engine-benchmark repack|frame BACKEND [DEVICE]\n"
+                           "       engine-benchmark splits tiled [DEVICE]\n");
         return 2;
     }
     try {

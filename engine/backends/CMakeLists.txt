@@ -1,6 +1,9 @@
 target_sources(fftx_engine PRIVATE
   BuildWatch.cpp
+  Candidate.cpp
+  Chirp.cpp
   ClLibrary.cpp
+  DiskCache.cpp
   Library.cpp
   Registry.cpp
   clfft/ClFftLibrary.cpp
@@ -9,11 +12,27 @@ target_sources(fftx_engine PRIVATE
   direct/DirectLibrary.cpp
   fftw/FftwBlockedPlan.cpp
   fftw/FftwLibrary.cpp
-  fftw/FftwPlan.cpp)
+  fftw/FftwPlan.cpp
+  tiled/Accesses.cpp
+  tiled/Arithmetic.cpp
+  tiled/Binaries.cpp
+  tiled/Butterfly.cpp
+  tiled/Cost.cpp
+  tiled/Crossing.cpp
+  tiled/Exchange.cpp
+  tiled/Indexing.cpp
+  tiled/KernelSource.cpp
+  tiled/ShapeChoice.cpp
+  tiled/Split.cpp
+  tiled/SplitChoice.cpp
+  tiled/Tables.cpp
+  tiled/Tile.cpp
+  tiled/TiledLibrary.cpp
+  tiled/TiledPlan.cpp)
 fftx_embed(fftx_engine direct/Direct.cl)
 target_link_libraries(fftx_engine PRIVATE PkgConfig::CLFFT fftw3_threads fftw3f_threads fftw3l_threads PkgConfig::FFTX_FFTW
   ${CMAKE_DL_LIBS})
-set(backends clFFT FFTW "direct DFT")
+set(backends clFFT FFTW tiled "direct DFT")
 
 if(FFTX_WITH_VKFFT AND VKFFT_INCLUDE_DIR)
   list(APPEND backends VkFFT)

@@ -68,6 +68,8 @@ public:
     virtual const std::shared_ptr<Compute>& compute() const = 0;
     /// Options other than the defaults, in words.
     virtual std::string tuning() const { return {}; }
+    /// What repeats the library with its options; empty for one that Backend::Auto never chooses.
+    virtual std::string tuningId() const { return {}; }
 
     /// Throws ErrorCode::Unsupported for work that no route should attempt.
     virtual void requireFeasible(const TransformSpec&) const {}
@@ -89,6 +91,8 @@ public:
     virtual Index largestScratchBytes(const Pass& pass) const { return scratchBytes(pass); }
 
     virtual std::unique_ptr<PassPlan> plan(const Pass& pass) = 0;
+    /// Puts the latest plan's kernels in the disk cache, from where later plans take them.
+    virtual void keepLatestBinaries() {}
     /// The OpenCL source of the pass's kernels; empty for libraries that have none.
     virtual std::string kernelSource(const Pass&) { return {}; }
 };

@@ -4,6 +4,7 @@
 #include "backends/cufft/CuFft.h"
 #include "backends/direct/Direct.h"
 #include "backends/fftw/Fftw.h"
+#include "backends/tiled/Tiled.h"
 #include "backends/vkfft/VkFft.h"
 
 namespace fftx {
@@ -33,6 +34,7 @@ std::shared_ptr<Library> makeLibrary(const Candidate& candidate, const std::shar
     case Backend::VkFft: return makeVkFft(device, candidate);
     case Backend::CuFft: return makeCuFft(device);
     case Backend::Direct: return makeDirectDft(device);
+    case Backend::Tiled: return makeTiled(device, candidate);
     case Backend::Auto: break;
     }
     throw Error(ErrorCode::Usage, "'auto' is a choice among libraries, not a library.");

@@ -223,7 +223,8 @@ std::vector<std::string> adviceFor(const BenchResults& results) {
         case Preset::Accuracy: adviseOnAccuracy(advice, contender); break;
         case Preset::Scaling: adviseOnScaling(advice, contender); break;
         case Preset::Current: adviseOnCurrent(advice, contenders); return advice;
-        case Preset::Peers: adviseOnPeers(advice, contenders); return advice;
+        case Preset::Peers:
+        case Preset::Random: adviseOnPeers(advice, contenders); return advice;
         }
     }
     return advice;
@@ -240,7 +241,8 @@ std::string provenanceOf(const BenchResults& results) {
     Sentences versions{"FFT Explorer " + results.programVersion};
     for (const BackendInfo& library : results.inventory.backends) {
         const auto ranIt = [&](const BenchRow& row) { return row.route && row.route->backend == library.backend; };
-        if (library.backend == Backend::Fftw || (library.backend != Backend::Direct && isUsed(ranIt)))
+        if (library.backend == Backend::Fftw ||
+            (library.backend != Backend::Direct && library.backend != Backend::Tiled && isUsed(ranIt)))
             versions.push_back(displayName(library.backend) + " " + library.version);
     }
     return fmt::format("{}\nVersions: {}", fmt::join(lines, "\n"), fmt::join(versions, ", "));

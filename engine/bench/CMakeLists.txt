@@ -6,6 +6,7 @@ add_library(fftx_bench STATIC
   Forecast.cpp
   PresetInfo.cpp
   Presets.cpp
+  RandomShapes.cpp
   Results.cpp
   ResultsCsv.cpp
   ResultsFile.cpp

@@ -215,7 +215,8 @@ std::vector<Chart> chartsOfPreset(Preset preset, const Contenders& contenders) {
     case Preset::Volumes: return volumeCharts(contenders);
     case Preset::Accuracy: return accuracyCharts(contenders);
     case Preset::Scaling: return scalingCharts(contenders);
-    case Preset::Peers: return peerCharts(contenders);
+    case Preset::Peers:
+    case Preset::Random: return peerCharts(contenders);
     }
     return currentCharts(contenders);
 }

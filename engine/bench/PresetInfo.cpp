@@ -63,6 +63,11 @@ const PresetInfo& presetInfo(Preset preset) {
          .help = "Twelve typical transforms on every library, against cuFFT where there is one. A plain copy of the "
                  "input is the ceiling.",
          .backends = every},
+        {.title = "Random shapes",
+         .help = "Forty seeded transforms of 16 to 512 MiB, of every kind and family of lengths: the fastest OpenCL "
+                 "library against cuFFT, where there is one.",
+         .backends = {Backend::CuFft, Backend::Auto},
+         .timesFftw = false},
     }};
     return infos.at(static_cast<std::size_t>(preset));
 }
@@ -74,13 +79,16 @@ std::vector<std::string> unusedSettingWarnings(const SweepRequest& request) {
     const auto warn = [&](const std::string& what) {
         warnings.push_back(fmt::format("The preset '{}' does not use {}.", nameOf(preset), what));
     };
+    if (preset != Preset::Random && request.seed != SweepRequest().seed)
+        warn("--seed");
     for (const auto& [name, text] : settingsToTexts(request.settings)) {
         const SettingGroup group = settingField(name).group;
         const bool shapesData =
             group == SettingGroup::Source || group == SettingGroup::Prepare || name == "axes" || name == "length";
         const bool isUsed = presetInfo(preset).followsData || !shapesData ||
                             (preset == Preset::Layouts && (name == "shape" || name == "axes"));
-        if (preset != Preset::Current && (!isUsed || ownOnly.contains(name)))
+        const bool isDrawn = preset == Preset::Random && (name == "inverse" || name == "placement");
+        if (name == "tuning" || (preset != Preset::Current && (!isUsed || isDrawn || ownOnly.contains(name))))
             warn(name == "file" ? "a data file" : "--" + name);
     }
     return warnings;
@@ -107,6 +115,8 @@ std::string benchCommandLine(const SweepRequest& request) {
     add("only", request.only);
     if (request.longestTransformSeconds != SweepRequest().longestTransformSeconds)
         add("max-time", fmt::format("{}", request.longestTransformSeconds));
+    if (request.seed != SweepRequest().seed)
+        add("seed", std::to_string(request.seed));
     if (request.onAllDevices)
         arguments.emplace_back("--all-devices");
     if (!request.timesFftw)

@@ -1,5 +1,6 @@
 #include "bench/Presets.h"
 
+#include "bench/RandomShapes.h"
 #include "core/Lengths.h"
 #include "core/Spec.h"
 #include "core/Text.h"
@@ -170,6 +171,18 @@ Problems peerProblems(const TransformSettings& given) {
     return problems;
 }
 
+Problems randomProblems(const SweepRequest& request) {
+    Problems problems;
+    TransformSettings like = request.settings.transform;
+    for (const auto& [spec, placement] : randomShapes(request.seed)) {
+        like.inverse = spec.direction == Direction::Inverse;
+        like.placement = placement;
+        if (like.kind.value_or(spec.kind) == spec.kind && like.precision.value_or(spec.precision) == spec.precision)
+            problems.push_back(noiseProblem(like, spec));
+    }
+    return problems;
+}
+
 SweepProblem ownProblem(const SweepRequest& request, Loader& loader, const Progress& progress) {
     Settings settings = request.settings;
     settings.view = {};
@@ -258,6 +271,7 @@ SweepProblems everyProblem(const SweepRequest& request, Loader& loader, const Pr
     case Preset::Scaling: // One batch for all lengths, and large enough to hide most of the cost of a launch.
         return {lineProblems(request, {Precision::Single}, [](Index) { return Index{64}; })};
     case Preset::Peers: return {peerProblems(request.settings.transform)};
+    case Preset::Random: return {randomProblems(request)};
     }
     return {{ownProblem(request, loader, progress)}};
 }

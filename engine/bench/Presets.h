@@ -38,6 +38,8 @@ struct SweepRequest {
     double longestTransformSeconds = 1;
     /// A case is given up after this long, compiling and tuning included.
     double timeoutSeconds = 180;
+    /// Of the shapes of Preset::Random.
+    std::uint64_t seed = 1;
 };
 
 /// Names the settings in the request that its preset takes no notice of.

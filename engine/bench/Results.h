@@ -7,9 +7,9 @@
 
 namespace fftx {
 
-enum class Preset { Current, Sizes, Batches, Layouts, Volumes, Accuracy, Scaling, Peers };
+enum class Preset { Current, Sizes, Batches, Layouts, Volumes, Accuracy, Scaling, Peers, Random };
 constexpr auto enumNames(Preset) {
-    return nameList("current", "sizes", "batches", "layouts", "volumes", "accuracy", "scaling", "peers");
+    return nameList("current", "sizes", "batches", "layouts", "volumes", "accuracy", "scaling", "peers", "random");
 }
 
 /// Only Ok rows count in advice, ratios and charts of time, so that a fast wrong answer cannot win.

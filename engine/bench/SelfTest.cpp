@@ -86,6 +86,8 @@ void runSelfTest(Pipeline& pipeline, const SelfTestOptions& options,
     }
     if (device.twiddles != Twiddles::Table)
         command += " --twiddles " + nameOf(device.twiddles);
+    if (!device.tuning.empty())
+        command += " --tuning " + device.tuning;
     if (device.memoryLimitMiB != 0)
         command += fmt::format(" --memory-limit {}", device.memoryLimitMiB);
     if (!device.remote.empty())

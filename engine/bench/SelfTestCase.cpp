@@ -1,5 +1,6 @@
 #include "bench/SelfTestCase.h"
 
+#include "bench/Dice.h"
 #include "core/DTypes.h"
 #include "core/Text.h"
 #include "jobs/Generation.h"
@@ -9,26 +10,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <random>
 
 namespace fftx {
 namespace {
-
-/// The standard fixes the generator's numbers but not those of its distributions, so none is used.
-class Dice {
-public:
-    explicit Dice(std::uint64_t seed) : m_engine(seed) {}
-
-    Index below(Index count) { return static_cast<Index>(m_engine() % static_cast<std::uint64_t>(count)); }
-    bool oneIn(Index count) { return below(count) == 0; }
-    template <class Value>
-    Value pick(std::initializer_list<Value> values) {
-        return values.begin()[below(std::ssize(values))];
-    }
-
-private:
-    std::mt19937_64 m_engine;
-};
 
 /// At most `most`. The lists hold the lengths at which the libraries change algorithm.
 Index randomLength(Dice& dice, Index most) {

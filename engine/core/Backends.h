@@ -22,6 +22,7 @@ struct BackendFacts {
 inline constexpr auto backendTable = std::to_array<BackendFacts>({
     {Backend::ClFft, "clfft", "clFFT", true, "AMD's OpenCL library. It compiles kernels for each transform."},
     {Backend::VkFft, "vkfft", "VkFFT", true, "A newer OpenCL library, often several times as fast as clFFT."},
+    {Backend::Tiled, "tiled", "Tiled", true, "Our own kernels, which cross memory only twice for most transforms."},
     {Backend::Auto, "auto", "Fastest", true, "Times the OpenCL libraries, and keeps the fastest that is accurate."},
     {Backend::CuFft, "cufft", "cuFFT", false, "NVIDIA's CUDA library."},
     {Backend::Fftw, "fftw", "FFTW", false, "Runs on the processor, with no OpenCL."},

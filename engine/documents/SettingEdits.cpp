@@ -94,8 +94,10 @@ DeviceSettings availableHardware(DeviceSettings settings, const std::optional<In
         return library.backend == settings.backend && !library.problem.empty();
     });
     const bool needsOpenCl = settings.backend != Backend::Fftw && settings.backend != Backend::CuFft;
-    if (isMissing || (needsOpenCl && !chosenDevice(inventory, settings)))
+    if (isMissing || (needsOpenCl && !chosenDevice(inventory, settings))) {
         settings.backend.reset();
+        settings.tuning.clear();
+    }
     return settings;
 }
 

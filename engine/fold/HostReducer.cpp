@@ -1,6 +1,6 @@
 #include "fold/HostReducer.h"
 
-#include "plan/DiskCache.h"
+#include "backends/DiskCache.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/host/HostCompute.h"
 #include "core/Parallel.h"

@@ -17,7 +17,7 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
     const bool lacksPrecision = assignment.request.spec.precision == Precision::Double && !assignment.chosen.hasDouble;
     // A self-test must report a failure, not get round it.
     if (job.probe.guarded || !usesOpenCl(first.backend) || named.value_or(Backend::Auto) != Backend::Auto ||
-        lacksPrecision)
+        lacksPrecision || !job.device.tuning.empty())
         return {};
     std::vector<Candidate> candidates{{Backend::ClFft}, {Backend::VkFft}, {Backend::Fftw}};
     std::erase_if(candidates, [&](const Candidate& candidate) {
@@ -25,6 +25,16 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
         return candidate == first || !isAvailable(candidate.backend) || (named && !usesOpenCl(candidate.backend));
     });
     return candidates;
+}
+
+Candidate givenCandidate(const DeviceSettings& settings, const TransformSpec& spec) {
+    Candidate candidate = parseTuningId(settings.tuning, spec);
+    if (settings.backend != Backend::Auto && settings.backend != candidate.backend)
+        throw Error(ErrorCode::Usage,
+                    "The tuning is one of " + displayName(candidate.backend) + ", but the library is " +
+                        displayName(settings.backend.value_or(Backend::ClFft)) + ".",
+                    "Leave out one of the two.");
+    return candidate;
 }
 
 } // namespace
@@ -71,7 +81,9 @@ Assignment assign(const Job& job, Hardware& hardware,
     Candidate candidate{result.chosen.backend};
     if (candidate.backend == Backend::VkFft)
         candidate.twiddles = job.device.twiddles;
-    if (candidate.backend == Backend::Auto) {
+    if (!job.device.tuning.empty()) {
+        candidate = givenCandidate(job.device, request.spec);
+    } else if (candidate.backend == Backend::Auto) {
         const std::optional<Candidate> winner = tuned(result);
         result.awaitsTuning = !winner;
         candidate = winner.value_or(untunedCandidate());
@@ -87,6 +99,7 @@ RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangemen
     RouteReport report{.device = library.compute()->limits().name,
                        .backend = library.backend(),
                        .tuning = library.tuning(),
+                       .tuningId = library.tuningId(),
                        .precision = assignment.request.spec.precision,
                        .route = arrangement.route(),
                        .reason = arrangement.recipe.reason,

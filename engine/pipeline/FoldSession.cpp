@@ -17,6 +17,8 @@ namespace {
 
 /// A fold is not timed, so unless a library is named, it takes the one that is soonest done.
 std::vector<Candidate> foldCandidates(const DeviceSettings& settings, Backend placed) {
+    if (usesOpenCl(placed) && !settings.tuning.empty())
+        return {parseTuningId(settings.tuning)};
     if (!usesOpenCl(placed) || settings.backend.value_or(Backend::Auto) != Backend::Auto)
         return {{placed, placed == Backend::VkFft ? settings.twiddles : Twiddles::Table}};
     std::vector<Candidate> candidates{untunedCandidate()};

@@ -1,4 +1,5 @@
 #include "analysis/Accuracy.h"
+#include "backends/DiskCache.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/opencl/ClCompute.h"
 #include "core/Spec.h"
@@ -7,7 +8,6 @@
 #include "pipeline/FilterSession.h"
 #include "pipeline/FoldSession.h"
 #include "pipeline/Pipeline.h"
-#include "plan/DiskCache.h"
 #include "plan/FftwTiming.h"
 #include "plan/Hermitian.h"
 #include "plan/Noise.h"

@@ -42,6 +42,8 @@ struct RouteReport {
     Backend backend = Backend::ClFft;
     /// Its options, if not the default ones: "hardware twiddles, 64 threads".
     std::string tuning;
+    /// For DeviceSettings::tuning; empty for a library that Auto never chooses.
+    std::string tuningId;
     Precision precision = Precision::Single;
     Route route = Route::Native;
     /// Why the route is not native: "Axis 0 has the prime factor 103, which clFFT lacks."

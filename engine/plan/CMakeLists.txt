@@ -1,7 +1,6 @@
 target_sources(fftx_engine PRIVATE
   Arrangement.cpp
   ChirpZ.cpp
-  DiskCache.cpp
   FftwTiming.cpp
   Hermitian.cpp
   Keys.cpp

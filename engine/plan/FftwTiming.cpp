@@ -1,7 +1,7 @@
 #include "plan/FftwTiming.h"
 
+#include "backends/DiskCache.h"
 #include "backends/fftw/Fftw.h"
-#include "plan/DiskCache.h"
 
 #include <fmt/format.h>
 

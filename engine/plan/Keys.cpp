@@ -27,7 +27,7 @@ std::string keyOf(const RunRequest& request) {
 }
 
 std::string keyOf(const Library& library) {
-    return fmt::format("{} {} {}", nameOf(library.backend()), libraryVersion(library.backend()), library.tuning());
+    return fmt::format("{} {} {}", nameOf(library.backend()), libraryVersion(library.backend()), library.tuningId());
 }
 
 } // namespace fftx

@@ -49,10 +49,11 @@ struct QueueTransform::State {
 QueueTransform::QueueTransform(cl_command_queue queue, const TransformSpec& given, const Layout& input,
                                const Layout& output, const TransformOptions& options)
     : m_state(std::make_unique<State>()) {
-    if (!usesOpenCl(options.backend))
-        throw Error(ErrorCode::Usage, "That library does not run on an OpenCL queue.",
-                    "Use clFFT, VkFFT or the direct DFT.");
     const TransformSpec spec = normalized(given);
+    const Candidate candidate = namedCandidate(options, spec);
+    if (!usesOpenCl(candidate.backend))
+        throw Error(ErrorCode::Usage, "That library does not run on an OpenCL queue.",
+                    "Use clFFT, VkFFT, the tiled kernels or the direct DFT.");
     m_state->problem = {spec,
                         callerStorage("input", spec.inputType(), spec.inputShape(), input, options),
                         callerStorage("output", spec.outputType(), spec.outputShape(), output, options),
@@ -61,7 +62,7 @@ QueueTransform::QueueTransform(cl_command_queue queue, const TransformSpec& give
     if (!isNonOverlapping(output))
         throw Error(ErrorCode::Usage, "The output layout names some elements twice.");
     m_state->device = std::make_shared<ClCompute>(cl::CommandQueue(queue, true));
-    const Executor executor{makeLibrary({options.backend, options.twiddles}, m_state->device), m_state->device};
+    const Executor executor{makeLibrary(candidate, m_state->device), m_state->device};
     const Recipe recipe = makeRecipe(m_state->problem, *executor.library);
     if (recipe.largestElementCount > m_state->device->limits().largestElementCount)
         throw Error(ErrorCode::TooLarge, "The transform's scratch reaches past 2^31 elements.",

@@ -18,6 +18,7 @@ struct Transform::State {
     std::shared_ptr<ClCompute> device;
     RunRequest request;
     std::unique_ptr<Runner> runner;
+    std::string tuning;
 
     Array run(const Array& input, Order outputOrder) {
         if (input.shape() != spec.inputShape() || (isComplex(input.dtype()) && spec.kind == Kind::R2C))
@@ -39,14 +40,15 @@ struct Transform::State {
                 runner = std::move(made);
             });
             request = wanted;
+            tuning = executor.library->tuningId();
         }
         runner->run(input, {}, upload, {});
         return runner->output();
     }
 
     Candidate candidateFor(const RunRequest& wanted) const {
-        if (options.backend != Backend::Auto)
-            return {options.backend, options.twiddles};
+        if (const Candidate named = namedCandidate(options, spec); named.backend != Backend::Auto)
+            return named;
         const std::optional<Candidate> remembered = rememberedCandidate(wanted, device->info());
         return remembered ? *remembered : tune(wanted, device, {});
     }
@@ -55,7 +57,7 @@ struct Transform::State {
 Transform::Transform(const TransformSpec& spec, const TransformOptions& options) : m_state(std::make_unique<State>()) {
     m_state->spec = normalized(spec);
     m_state->options = options;
-    if (usesOpenCl(options.backend) || !spec.code.empty() ||
+    if (usesOpenCl(namedCandidate(options, m_state->spec).backend) || !spec.code.empty() ||
         (options.backend == Backend::CuFft && !options.device.empty()))
         m_state->device = ClCompute::open(chooseDevice(listDevices(), options.device));
 }
@@ -81,6 +83,12 @@ Route Transform::route() const {
     if (!m_state->runner)
         throw Error(ErrorCode::Usage, "The transform has not run yet, so it has no route.");
     return m_state->runner->arrangement().route();
+}
+
+std::string Transform::tuning() const {
+    if (!m_state->runner)
+        throw Error(ErrorCode::Usage, "The transform has not run yet, so it has no tuning.");
+    return m_state->tuning;
 }
 
 } // namespace fftx

@@ -1,13 +1,14 @@
 #include "plan/Tuning.h"
 
+#include "backends/DiskCache.h"
+#include "backends/tiled/Tiled.h"
 #include "compute/opencl/ClCompute.h"
-#include "core/Names.h"
 #include "core/Spec.h"
-#include "plan/DiskCache.h"
 #include "plan/Hermitian.h"
 #include "plan/Keys.h"
 #include "plan/Noise.h"
 #include "plan/Reference.h"
+#include "plan/Timing.h"
 #include "plan/Trial.h"
 
 #include <fmt/format.h>
@@ -18,9 +19,6 @@
 
 namespace fftx {
 namespace {
-
-constexpr std::array tunedCoalescedBytes{0, 64, 128};
-constexpr std::array tunedThreads{0, 64, 256};
 
 /// The request as the libraries see it: preparation, custom code and guards do not change which is fastest.
 RunRequest tuningRequest(RunRequest request) {
@@ -56,30 +54,42 @@ public:
 
     const Candidate& leader() const { return m_leader; }
     bool hasLeader() const { return std::isfinite(m_leaderMs); }
+    double leaderMs() const { return m_leaderMs; }
+    void keepLeadersBinaries() { m_leaderLibrary->keepLatestBinaries(); }
 
-    void enter(const Candidate& candidate, double share) {
-        const std::string activity = "Tuning for " + m_device->info().name;
-        m_progress.report(activity, share);
+    /// Whether to try something that is unlikely to win, or to win by much.
+    bool hasTimeLeft() const { return !hasLeader() || m_stopwatch.milliseconds() < lastStartMs; }
+
+    /// Returns its time, which is infinite if it fails.
+    double enter(const Candidate& candidate) {
+        const double waited = m_stopwatch.milliseconds();
+        m_progress.report("Tuning for " + m_device->info().name, waited / (waited + lastStartMs / 2));
         const Progress quiet{m_progress.stop, {}};
         try {
-            const std::unique_ptr<Runner> runner = makeRunner(m_request, {makeLibrary(candidate, m_device), {}}, quiet);
+            const std::shared_ptr<Library> library = makeLibrary(candidate, m_device);
+            const std::unique_ptr<Runner> runner = makeRunner(m_request, {library, {}}, quiet);
             runner->run(m_noise, {}, m_upload, quiet);
             // A challenger must win by more than the noise of the measurement, as its error is often larger.
             const double milliseconds = runner->time(1, false, quiet).transform.medianMs;
             if (milliseconds > 0.995 * m_leaderMs)
-                return;
+                return milliseconds;
             runner->run(m_noise, {}, m_upload, quiet);
             if (m_reference->judge(runner->output(), runner->arrangement().recipe.isCoarse).pass) {
                 m_leader = candidate;
-                m_leaderMs = milliseconds;
+                m_leaderLibrary = library;
+                return m_leaderMs = milliseconds;
             }
         } catch (const Error& error) {
             if (error.code() == ErrorCode::Cancelled)
                 throw; // Any other failure just loses.
         }
+        return std::numeric_limits<double>::infinity();
     }
 
 private:
+    static constexpr double lastStartMs = 6000;
+
+    Stopwatch m_stopwatch;
     RunRequest m_request;
     std::shared_ptr<ClCompute> m_device;
     const Progress& m_progress;
@@ -87,26 +97,78 @@ private:
     std::optional<Reference> m_reference;
     Upload m_upload;
     Candidate m_leader = untunedCandidate();
+    std::shared_ptr<Library> m_leaderLibrary;
     double m_leaderMs = std::numeric_limits<double>::infinity();
 };
+
+/// A route of several passes leaves their splits to the cost model.
+std::vector<Candidate> tiledCandidates(const RunRequest& request, const std::shared_ptr<ClCompute>& device) {
+    std::vector<Pass> passes;
+    try {
+        const Arrangement arrangement = arrange(request, *makeLibrary({Backend::Tiled}, device));
+        for (const Step& step : arrangement.recipe.steps) {
+            if (const auto* call = std::get_if<PassStep>(&step))
+                passes.push_back(call->pass);
+        }
+    } catch (const Error&) {
+        return {};
+    }
+    if (passes.size() != 1)
+        return {{Backend::Tiled}};
+    std::vector<Candidate> candidates;
+    for (const std::string& split : promisingSplits(passes[0], *device, device->info().type == DeviceType::Cpu ? 1 : 5))
+        candidates.push_back({.backend = Backend::Tiled, .split = split});
+    return candidates;
+}
+
+/// Each change is tried on the best VkFFT so far. All but the first only steer how a GPU shares out its work.
+std::vector<std::function<void(Candidate&)>> vkFftChanges(Precision precision, DeviceType type) {
+    std::vector<std::function<void(Candidate&)>> changes;
+    if (precision == Precision::Single)
+        changes.emplace_back([](Candidate& candidate) { candidate.twiddles = Twiddles::Hardware; });
+    for (std::size_t i = 0; i < tunedThreads.size() && type != DeviceType::Cpu; ++i) {
+        changes.emplace_back([i](Candidate& candidate) { candidate.coalescedBytes = tunedCoalescedBytes.at(i); });
+        changes.emplace_back([i](Candidate& candidate) { candidate.threads = tunedThreads.at(i); });
+    }
+    return changes;
+}
+
+/// The likeliest winners go first, as the time may run out.
+void holdTournament(Tournament& tournament, const RunRequest& request, const std::shared_ptr<ClCompute>& device) {
+    const std::vector<Candidate> splits = tiledCandidates(request, device);
+    if (!splits.empty())
+        tournament.enter(splits.front());
+    Candidate vkFft{Backend::VkFft};
+    double vkFftMs = tournament.enter(vkFft);
+    constexpr double mostGain = 1.3; // Of a library, through its options.
+    for (std::size_t i = 1; i < splits.size() && tournament.hasTimeLeft(); ++i)
+        tournament.enter(splits[i]);
+    for (const auto& change : vkFftChanges(request.spec.precision, device->info().type)) {
+        if (!tournament.hasTimeLeft() || vkFftMs > mostGain * tournament.leaderMs())
+            break;
+        Candidate changed = vkFft;
+        change(changed);
+        if (const double milliseconds = tournament.enter(changed); milliseconds < vkFftMs) {
+            vkFft = changed;
+            vkFftMs = milliseconds;
+        }
+    }
+    if (tournament.hasTimeLeft())
+        tournament.enter({Backend::ClFft});
+}
 
 } // namespace
 
 Candidate untunedCandidate() {
-    return {isAvailable(Backend::VkFft) ? Backend::VkFft : Backend::ClFft};
+    return {isAvailable(Backend::VkFft) ? Backend::VkFft : Backend::Tiled};
 }
 
 std::optional<Candidate> rememberedCandidate(const RunRequest& request, const DeviceInfo& device) {
     const std::string key = tuningKey(tuningRequest(request), device);
     try {
         const auto record = nlohmann::json::parse(readCacheEntry(tuningEntryName(key)));
-        const Candidate candidate{parseName<Backend>(record.at("backend").get<std::string>()),
-                                  parseName<Twiddles>(record.at("twiddles").get<std::string>()),
-                                  record.at("coalesced_bytes").get<int>(), record.at("threads").get<int>()};
-        if (record.at("key") == key && (candidate.backend == Backend::ClFft || candidate.backend == Backend::VkFft) &&
-            std::ranges::count(tunedCoalescedBytes, candidate.coalescedBytes) > 0 &&
-            std::ranges::count(tunedThreads, candidate.threads) > 0)
-            return candidate;
+        if (record.at("key") == key)
+            return parseTuningId(record.at("tuning").get<std::string>(), request.spec);
     } catch (const std::exception&) {
         return std::nullopt;
     }
@@ -115,24 +177,8 @@ std::optional<Candidate> rememberedCandidate(const RunRequest& request, const De
 
 Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device, const Progress& progress) {
     const RunRequest request = tuningRequest(given);
-    // Each change is tried on the best VkFFT so far. The last two only steer how a GPU shares out its work.
-    std::vector<std::function<void(Candidate&)>> changes{[](Candidate&) {}};
-    if (request.spec.precision == Precision::Single)
-        changes.emplace_back([](Candidate& candidate) { candidate.twiddles = Twiddles::Hardware; });
-    for (std::size_t i = 1; i < 3 && device->info().type != DeviceType::Cpu; ++i) {
-        changes.emplace_back([i](Candidate& candidate) { candidate.coalescedBytes = tunedCoalescedBytes.at(i); });
-        changes.emplace_back([i](Candidate& candidate) { candidate.threads = tunedThreads.at(i); });
-    }
-    if (!isAvailable(Backend::VkFft))
-        changes.clear();
-    changes.emplace_back([](Candidate& candidate) { candidate = {Backend::ClFft}; });
-
     Tournament tournament(request, device, progress);
-    for (std::size_t i = 0; i < changes.size(); ++i) {
-        Candidate candidate = tournament.leader();
-        changes[i](candidate);
-        tournament.enter(candidate, static_cast<double>(i) / static_cast<double>(changes.size()));
-    }
+    holdTournament(tournament, request, device);
     if (!tournament.hasLeader())
         throw Error(ErrorCode::Device,
                     "No OpenCL library ran this transform within the error limit on " +
@@ -141,11 +187,8 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
 
     const Candidate winner = tournament.leader();
     const std::string key = tuningKey(request, device->info());
-    const nlohmann::json record{{"key", key},
-                                {"backend", nameOf(winner.backend)},
-                                {"twiddles", nameOf(winner.twiddles)},
-                                {"coalesced_bytes", winner.coalescedBytes},
-                                {"threads", winner.threads}};
+    const nlohmann::json record{{"key", key}, {"tuning", tuningIdOf(winner)}};
+    tournament.keepLeadersBinaries();
     writeCacheEntry(tuningEntryName(key), record.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
     return winner;
 }

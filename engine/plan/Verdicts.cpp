@@ -1,7 +1,7 @@
 #include "plan/Verdicts.h"
 
+#include "backends/DiskCache.h"
 #include "core/Text.h"
-#include "plan/DiskCache.h"
 
 #include <fmt/format.h>
 

@@ -1,3 +1,4 @@
+#include "backends/Candidate.h"
 #include "settings/FieldBuilder.h"
 #include "settings/HostName.h"
 #include "signal/Windows.h"
@@ -28,6 +29,17 @@ Index parseMemoryLimit(std::string_view text) {
 /// Extended precision is for the reference alone.
 std::optional<Precision> parseWorkingPrecision(std::string_view text) {
     return static_cast<Precision>(indexOfName(nameList("single", "double"), text));
+}
+
+void setTuning(Settings& settings, std::string_view text) {
+    DeviceSettings& device = settings.device;
+    try {
+        device.tuning = text.empty() ? "" : tuningIdOf(parseTuningId(text));
+    } catch (const Error& error) {
+        throw Error(error.code(), "--tuning: " + error.problem(), error.advice());
+    }
+    if (!text.empty() && !device.backend)
+        device.backend = Backend::Auto;
 }
 
 } // namespace
@@ -74,6 +86,8 @@ void addJobFields(std::vector<SettingField>& fields) {
     device.add("backend", &D::backend, choicesOf<Backend>(),
                "The FFT library. Default: clfft, or fftw where there is no GPU and nothing is timed");
     device.add("twiddles", &D::twiddles, choicesOf<Twiddles>(), "VkFFT's sines in single precision");
+    fields.push_back({"tuning", SettingGroup::Device, "TEXT", "Repeat what 'auto' chose, as 'transform' prints it",
+                      [](const Settings& settings) { return settings.device.tuning; }, setTuning});
     device.add("memory-limit", &D::memoryLimitMiB, "MIB", "Device memory to stay within, streaming the batch",
                parseMemoryLimit);
     device.add("remote", &D::remote, "HOST", "Run on that computer, through ssh", parseHostName);

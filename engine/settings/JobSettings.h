@@ -67,6 +67,8 @@ struct DeviceSettings {
     std::string remote;
     /// The program's path there; empty finds it on that host's PATH.
     std::string remoteProgram;
+    /// What Backend::Auto is to choose, without timing anything: a RouteReport::tuningId.
+    std::string tuning;
 
     /// The defaults of the same host.
     DeviceSettings hostOnly() const { return {.remote = remote, .remoteProgram = remote.empty() ? "" : remoteProgram}; }

@@ -13,5 +13,6 @@ target_sources(app-tests PRIVATE
   OutputsTest.cpp
   ReadingCommandTest.cpp
   SelfTestCommandTest.cpp
-  TransformCommandTest.cpp)
+  TransformCommandTest.cpp
+  TuningCommandTest.cpp)
 target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp LongSignalTest.cpp StandardInputTest.cpp)

@@ -125,7 +125,7 @@ TEST_F(TransformCommand, KeepsClFftFromItsOwnDiskCache) {
 TEST_F(TransformCommand, AutoNamesItsWinnerAndRemembersIt) {
     const ProgramResult first = transform(eight, {"--backend", "auto"});
     ASSERT_EQ(first.status, 0) << first.err;
-    EXPECT_THAT(first.json()["backend"].get<std::string>(), testing::AnyOf("clfft", "vkfft"));
+    EXPECT_THAT(first.json()["backend"].get<std::string>(), testing::AnyOf("clfft", "vkfft", "tiled"));
     EXPECT_THAT(first.err, HasSubstr("Tuning"));
     const ProgramResult second = transform(eight, {"--backend", "auto"});
     EXPECT_THAT(second.err, Not(HasSubstr("Tuning")));

@@ -1,4 +1,5 @@
 #include "bench/FakeDevice.h"
+#include "core/DTypes.h"
 
 #include <gmock/gmock.h>
 
@@ -33,6 +34,25 @@ TEST(BenchPresets, LayoutsCoverEveryCombinationOnce) {
     EXPECT_EQ(std::set(labels.begin(), labels.end()).size(), 128U);
     EXPECT_THAT(labels, IsSupersetOf({"c2c single 1024x1024 axes 1,0 F to C in place",
                                       "c2c double 4x1024x1024 axes 2,1 C to F"}));
+}
+
+TEST(BenchPresets, RandomShapesAreFortyOfEveryKindWithinTheirSizes) {
+    for (const std::uint64_t seed : {1, 2}) {
+        const std::vector<BenchRow> rows =
+            plannedRows({.preset = Preset::Random, .backends = {Backend::Auto}, .seed = seed}, FakeDevice().hardware);
+        ASSERT_EQ(rows.size(), 40U);
+        std::set<std::size_t> ranks;
+        for (const BenchRow& row : rows) {
+            const Index mebibytes = elementCount(row.spec.inputShape()) * elementBytes(row.spec.inputType()) >> 20;
+            EXPECT_TRUE(mebibytes >= 16 && mebibytes <= 512) << row.label;
+            ranks.insert(row.spec.axes.size());
+        }
+        EXPECT_THAT(ranks, ElementsAre(1, 2, 3));
+    }
+    const std::vector<std::string> labels = plannedLabels({.preset = Preset::Random});
+    EXPECT_THAT(labels, Contains(testing::MatchesRegex("c2r .* in place")));
+    EXPECT_THAT(labels, Contains(HasSubstr("double")));
+    EXPECT_NE(labels, plannedLabels({.preset = Preset::Random, .seed = 2}));
 }
 
 TEST(BenchPresets, SettingsNarrowAPreset) {

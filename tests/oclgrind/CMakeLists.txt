@@ -5,6 +5,7 @@ target_sources(oclgrind-tests PRIVATE
   ../fold/FoldCases.cpp
   ../plan/TransformChecks.cpp
   ../support/Oracle.cpp
+  ../tiled/SplitCases.cpp
   FaultyKernelsTest.cpp
   FilterKernelsTest.cpp
   Findings.cpp

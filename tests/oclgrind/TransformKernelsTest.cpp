@@ -1,9 +1,13 @@
+#include "backends/Registry.h"
 #include "backends/direct/Direct.h"
 #include "bench/SelfTest.h"
 #include "bench/SelfTestCase.h"
+#include "core/Spec.h"
 #include "oclgrind/Oclgrind.h"
 #include "pipeline/Pipeline.h"
+#include "plan/Runner.h"
 #include "plan/TransformChecks.h"
+#include "tiled/SplitCases.h"
 
 namespace fftx {
 namespace {
@@ -31,6 +35,23 @@ TEST_F(OclgrindTransforms, AStreamedBatchWithAShorterLastPiece) {
     EXPECT_EQ(expectCorrect({.shape = {37, 8}, .axes = {1}}, {.memoryLimitBytes = 2048}), Route::Streamed);
 }
 
+class OclgrindTiles : public Oclgrind, public testing::WithParamInterface<SplitCase> {};
+
+TEST_P(OclgrindTiles, AgreeWithThePlainSums) {
+    const TransformSpec spec = normalized(GetParam().spec());
+    const Array input = seededNoise(spec.inputType(), spec.inputShape());
+    RunRequest request = plainRequest(spec, input);
+    request.placement = GetParam().placement;
+    const auto runner =
+        makeRunner(request, {makeLibrary({.backend = Backend::Tiled, .split = GetParam().split}, strictDevice()), {}});
+    Upload upload;
+    runner->run(input, {}, upload, {});
+    EXPECT_TRUE(meetsLimit(runner->output(), directDft(input, spec), spec));
+}
+
+INSTANTIATE_TEST_SUITE_P(, OclgrindTiles, testing::ValuesIn(splitCases()),
+                         [](const auto& info) { return info.param.name; });
+
 class OclgrindSelfTest : public Oclgrind, public testing::WithParamInterface<Backend> {};
 
 TEST_P(OclgrindSelfTest, PassesOnItsFirstSmallCases) {
@@ -54,7 +75,8 @@ TEST_P(OclgrindSelfTest, PassesOnItsFirstSmallCases) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(, OclgrindSelfTest, testing::Values(Backend::ClFft, Backend::VkFft, Backend::Direct),
+INSTANTIATE_TEST_SUITE_P(, OclgrindSelfTest,
+                         testing::Values(Backend::ClFft, Backend::VkFft, Backend::Direct, Backend::Tiled),
                          [](const auto& info) { return nameOf(info.param); });
 
 } // namespace

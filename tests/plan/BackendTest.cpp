@@ -114,7 +114,7 @@ TEST_P(LargeEveryBackend, TakesAwkwardRealSizes) {
 }
 
 const auto allLibraries =
-    testing::Values(Backend::ClFft, Backend::Fftw, Backend::VkFft, Backend::CuFft, Backend::Direct);
+    testing::Values(Backend::ClFft, Backend::Fftw, Backend::VkFft, Backend::CuFft, Backend::Direct, Backend::Tiled);
 std::string libraryTestName(const testing::TestParamInfo<Backend>& info) {
     return nameOf(info.param);
 }

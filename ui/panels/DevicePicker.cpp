@@ -45,8 +45,10 @@ DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
 
     connect(m_device, &ChoiceBox::chosen, this, &DevicePicker::choose);
     connect(m_library, &ChoiceBox::chosen, this, [this](const std::string& value) {
-        m_workspace.edit(tr("Library"),
-                         [&](Settings& settings) { settings.device.backend = parseName<Backend>(value); });
+        m_workspace.edit(tr("Library"), [&](Settings& settings) {
+            settings.device.backend = parseName<Backend>(value);
+            settings.device.tuning.clear();
+        });
         m_workspace.rememberDevice();
     });
     connect(&workspace, &Workspace::refreshed, this, &DevicePicker::showDevices);

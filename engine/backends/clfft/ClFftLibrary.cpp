@@ -1,3 +1,4 @@
+#include "backends/Candidate.h"
 #include "backends/ClLibrary.h"
 #include "backends/clfft/ClFft.h"
 #include "backends/clfft/ClFftLimits.h"
@@ -21,6 +22,7 @@ public:
     using ClLibrary::ClLibrary;
 
     Backend backend() const override { return Backend::ClFft; }
+    std::string tuningId() const override { return tuningIdOf({Backend::ClFft}); }
 
     void requireFeasible(const TransformSpec& spec) const override {
         if (suitsAllOfClFft(limits()))

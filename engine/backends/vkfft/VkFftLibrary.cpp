@@ -71,6 +71,8 @@ public:
         return fmt::format("{}", fmt::join(parts, ", "));
     }
 
+    std::string tuningId() const override { return tuningIdOf(m_options); }
+
     void requireFeasible(const TransformSpec&) const override {
         if (!suitsVkFft(device().groupLimits()))
             throw tooSmallFor("any transform", device().groupLimits());

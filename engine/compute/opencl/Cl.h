@@ -31,6 +31,7 @@ struct GroupLimits {
 
     /// Drivers keep a few bytes for themselves.
     bool holds(Index bytes) const { return bytes + 64 <= localBytes; }
+    bool operator==(const GroupLimits&) const = default;
 };
 
 /// In the order of DeviceInfo::index.

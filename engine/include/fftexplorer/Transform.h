@@ -17,8 +17,9 @@ enum class Precision { Single, Double, Extended };
 enum class Norm { Backward, Ortho, Forward };
 enum class Placement { OutOfPlace, InPlace };
 enum class ComplexFormat { Interleaved, Planar };
-/// Direct is the N^2 matrix product. Auto is the fastest OpenCL candidate that passes the error limit.
-enum class Backend { ClFft, Fftw, VkFft, CuFft, Direct, Auto };
+/// Direct is the N^2 matrix product. Auto is the fastest OpenCL candidate that passes the error limit. Tiled is this
+/// library's own OpenCL kernels.
+enum class Backend { ClFft, Fftw, VkFft, CuFft, Direct, Auto, Tiled };
 /// VkFFT in single precision can use the device's fast sine and cosine, at about three times the error.
 enum class Twiddles { Table, Hardware };
 /// How a transform was fitted to its library, from least work to most.
@@ -71,6 +72,8 @@ struct TransformOptions {
     Twiddles twiddles = Twiddles::Table;
     /// Device memory to stay within, streaming the batch if need be. Zero means most of the device's memory.
     Index memoryLimitBytes = 0;
+    /// Repeats what Auto chose, with no timing: Transform::tuning(). If set, it overrides `backend` and `twiddles`.
+    std::string tuning;
 
     bool operator==(const TransformOptions&) const = default;
 };
@@ -91,6 +94,8 @@ public:
 
     /// The route of the latest run.
     Route route() const;
+    /// The library and options of the latest run, for TransformOptions::tuning. Empty for one that Auto never chooses.
+    std::string tuning() const;
 
 private:
     struct State;

@@ -124,6 +124,7 @@ void ResultsTable::useCurrentCase() {
         settings.transform = chosen.transform;
         settings.device.backend = chosen.device.backend;
         settings.device.twiddles = chosen.device.twiddles;
+        settings.device.tuning.clear();
     });
 }
 

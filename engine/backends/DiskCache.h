@@ -2,7 +2,7 @@
 
 #include <fftexplorer/Transform.h>
 
-// Small texts that only save time, in $FFT_EXPLORER_CACHE or else the user's cache folder. Failures are ignored.
+// Small files that only save time, in $FFT_EXPLORER_CACHE or else the user's cache folder. Failures are ignored.
 namespace fftx {
 
 /// Empty if there is no such entry.

@@ -1,4 +1,4 @@
-#include "plan/DiskCache.h"
+#include "backends/DiskCache.h"
 
 #include "backends/fftw/Fftw.h"
 #include "core/Names.h"
@@ -34,7 +34,7 @@ std::string wisdomEntryName(Precision precision) {
 std::string readCacheEntry(const std::string& name) {
     std::ostringstream text;
     if (const std::filesystem::path folder = cacheFolder(); !folder.empty())
-        text << std::ifstream(folder / name).rdbuf();
+        text << std::ifstream(folder / name, std::ios::binary).rdbuf();
     return text.str();
 }
 
@@ -45,7 +45,7 @@ void writeCacheEntry(const std::string& name, const std::string& text) {
     std::error_code ignored;
     std::filesystem::create_directories(folder, ignored);
     const std::filesystem::path partial = folder / fmt::format("{}.{:x}", name, std::random_device()());
-    std::ofstream file(partial);
+    std::ofstream file(partial, std::ios::binary);
     file << text;
     file.close();
     if (file)

@@ -1,0 +1,53 @@
+#include "app/CommandTest.h"
+
+namespace fftx {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class TuningCommand : public CommandTest {
+protected:
+    ProgramResult transform(const std::string& options) const {
+        return shell("export FFT_EXPLORER_CACHE=\"$PWD/cache\"; fx transform a.npy " + options);
+    }
+};
+
+TEST_F(TuningCommand, RepeatsTheWinnerWithoutTiming) {
+    writeArray("a.npy", {8});
+    const ProgramResult tuned = transform("--backend auto --json -o tuned.npy");
+    ASSERT_EQ(tuned.status, 0) << tuned.err;
+    shell("rm -r cache");
+    const ProgramResult repeated =
+        transform("--json -o repeated.npy --tuning " + tuned.json()["tuning_id"].get<std::string>());
+    EXPECT_THAT(repeated.err, Not(HasSubstr("Tuning")));
+    EXPECT_EQ(repeated.json()["tuning_id"], tuned.json()["tuning_id"]);
+    EXPECT_EQ(repeated.json()["backend"], tuned.json()["backend"]);
+    EXPECT_EQ(contents("repeated.npy"), contents("tuned.npy"));
+}
+
+TEST_F(TuningCommand, SaysWhyATuningDoesNotApply) {
+    writeArray("a.npy", {8});
+    for (const auto& [options, cause] : {std::pair("--tuning fast", "--tuning: 'fast' is no tuning"),
+                                         std::pair("--tuning tiled:16/1c/1w", "other lengths"),
+                                         std::pair("--tuning tiled --backend fftw", "the library is FFTW"),
+                                         std::pair("--tuning tiled:4/4096c/8192w", "does not fit")}) {
+        const ProgramResult result = transform(options);
+        EXPECT_NE(result.status, 0) << options;
+        EXPECT_THAT(result.err, HasSubstr(cause));
+    }
+}
+
+TEST_F(TuningCommand, FftwGivesTheSameBitsOnceItHasBeenTimed) {
+    // With wisdom, FFTW takes other algorithms than it would have guessed for most such lengths.
+    for (const Index length : {500, 1080, 4096}) {
+        writeArray("a.npy", {length});
+        ASSERT_EQ(transform("--backend fftw --type c2c -o first.npy").status, 0);
+        ASSERT_EQ(transform("--backend fftw --type c2c -o second.npy").status, 0);
+        EXPECT_TRUE(contents("first.npy") == contents("second.npy")) << length;
+    }
+    EXPECT_NE(contents("cache/fftw-wisdom-single"), "missing");
+}
+
+} // namespace
+} // namespace fftx

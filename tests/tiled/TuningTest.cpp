@@ -1,0 +1,85 @@
+#include "backends/Registry.h"
+#include "backends/tiled/Binaries.h"
+#include "plan/TransformChecks.h"
+
+#include <fftexplorer/Device.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace fftx {
+namespace {
+
+TEST(TuningId, NamesEachOption) {
+    const Candidate vkFft{Backend::VkFft, Twiddles::Hardware, 128, 64};
+    EXPECT_EQ(tuningIdOf(vkFft), "vkfft:hardware:128b:64w");
+    EXPECT_EQ(parseTuningId(" VkFFT:Hardware:128b:64w\n"), vkFft);
+    EXPECT_EQ(parseTuningId("clfft"), Candidate{Backend::ClFft});
+    EXPECT_EQ(parseTuningId("tiled:4,4/1c/4w").split, "4,4/1c/4w");
+    for (const char* text : {"", "auto", "fftw", "vkfft:3b", "vkfft:64w:64b", "clfft:hardware", "tiled:", "tiled:16"})
+        EXPECT_EQ(errorCodeOf([&] { parseTuningId(text); }), ErrorCode::Usage) << text;
+}
+
+TEST(TuningId, IsRefusedForOtherLengths) {
+    const auto refusal = [](const TransformSpec& spec) {
+        return errorCodeOf([&] { Transform(spec, {.tuning = "tiled:3x4/1c/1w"}); });
+    };
+    EXPECT_EQ(refusal({.shape = {3, 4}}), std::nullopt);
+    EXPECT_EQ(refusal({.shape = {100, 4, 1, 3}, .axes = {1, 2, 3}}), std::nullopt);
+    EXPECT_EQ(refusal({.shape = {3, 8}, .kind = Kind::R2C}), std::nullopt);
+    EXPECT_EQ(refusal({.shape = {3, 8}}), ErrorCode::Usage);
+    EXPECT_EQ(refusal({.shape = {12}}), ErrorCode::Usage);
+}
+
+TEST(TuningId, RepeatsWhatAutoChoseToTheLastBit) {
+    const TransformSpec spec{.shape = {8}};
+    const Array input = seededNoise(DType::Complex64, spec.shape);
+    Transform tuned(spec, {.backend = Backend::Auto});
+    EXPECT_EQ(errorCodeOf([&] { tuned.tuning(); }), ErrorCode::Usage);
+    const Array first = tuned.run(input);
+    Transform repeated(spec, {.backend = Backend::Fftw, .tuning = tuned.tuning()});
+    EXPECT_EQ(relativeError(repeated.run(input), first), 0);
+    EXPECT_EQ(repeated.tuning(), tuned.tuning());
+    EXPECT_TRUE(meetsLimit(first, directDft(input, spec), spec, true));
+}
+
+/// Gives a test a cache of its own.
+class KeptBinaries : public testing::Test {
+protected:
+    void SetUp() override {
+        if (const char* before = std::getenv("FFT_EXPLORER_CACHE"))
+            m_before = before;
+        ASSERT_NE(mkdtemp(m_folder.data()), nullptr);
+        setenv("FFT_EXPLORER_CACHE", m_folder.c_str(), 1);
+    }
+    void TearDown() override {
+        setenv("FFT_EXPLORER_CACHE", m_before.c_str(), 1);
+        std::filesystem::remove_all(m_folder);
+    }
+
+    std::string m_folder = testing::TempDir() + "binaries-XXXXXX";
+    std::string m_before;
+};
+
+TEST_F(KeptBinaries, ServeLaterPlansUnlessTheyAreDamaged) {
+    const std::shared_ptr<ClCompute> device = ClCompute::open(chooseDevice(listDevices()));
+    const std::shared_ptr<Library> library = makeLibrary({Backend::Tiled}, device);
+    const Pass pass{.axes = {{8}}};
+    std::string source = library->kernelSource(pass);
+    source.pop_back();
+    library->plan(pass);
+    EXPECT_FALSE(tiled::recallProgram(*device, source));
+    library->keepLatestBinaries();
+    EXPECT_TRUE(tiled::recallProgram(*device, source));
+    EXPECT_FALSE(tiled::recallProgram(*device, source + " "));
+    const std::filesystem::path entry = *std::filesystem::directory_iterator(m_folder);
+    expectCorrect({.shape = {8}}, {.backend = Backend::Tiled});
+
+    std::fstream(entry, std::ios::in | std::ios::out | std::ios::binary).seekp(100) << "damage";
+    EXPECT_FALSE(tiled::recallProgram(*device, source));
+    expectCorrect({.shape = {8}}, {.backend = Backend::Tiled});
+}
+
+} // namespace
+} // namespace fftx
