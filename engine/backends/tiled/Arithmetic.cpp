@@ -7,10 +7,11 @@
 
 namespace fftx::tiled {
 
+// Written part by part, these are miscompiled by Intel's CPU runtime wherever a conjugate meets a product.
 const char* const arithmeticPrelude = R"(
-real2 conjugate(real2 a) { return (real2)(a.x, -a.y); }
-real2 timesMinusI(real2 a) { return (real2)(a.y, -a.x); }
-real2 mul(real2 a, real2 b) { return (real2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+real2 conjugate(real2 a) { return a * (real2)(1, -1); }
+real2 timesMinusI(real2 a) { return a.yx * (real2)(1, -1); }
+real2 mul(real2 a, real2 b) { return a.x * b + a.y * (b.yx * (real2)(-1, 1)); }
 real2 refined(real2 coarse, real2 fine) { return coarse + mul(coarse, fine); }
 uint negated(uint index, uint length) { return index == 0 ? 0 : length - index; }
 )";
