@@ -12,6 +12,7 @@ add_executable(fft-explorer
   InfoCommand.cpp
   LongWork.cpp
   DevicesCommand.cpp
+  DiagnosisReport.cpp
   SelfTestCommand.cpp
   EachSource.cpp
   PlotCommand.cpp

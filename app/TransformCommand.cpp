@@ -1,5 +1,6 @@
 #include "ChosenArray.h"
 #include "Commands.h"
+#include "DiagnosisReport.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "formats/Load.h"
@@ -118,7 +119,7 @@ int transformSource(const Invocation& invocation) {
     const Job job = loadJob(invocation.settingsForRows(), WorkingCopies::Transform, chosen);
     resolveJob(job); // Reports wrong usage before a worker starts.
     const auto pipeline = makeWorkerPipeline();
-    std::vector wanted{Measure::Tuning, Measure::Route, Measure::Timing};
+    std::vector wanted{Measure::Tuning, Measure::Route, Measure::Timing, Measure::Profile};
     if (!invocation.has("no-check"))
         wanted.insert(wanted.end(), {Measure::Error, Measure::FftwTiming});
     Measurements taken;
@@ -139,10 +140,15 @@ int transformSource(const Invocation& invocation) {
         saveNpy(output, invocation.settings.shiftOutput ? shiftedOutput(result, outcome.spec) : result);
 
     printWarnings(outcome.route.warnings);
-    if (invocation.json)
-        printJson(outcomeJson(outcome), chosen);
-    else
+    const Diagnosis diagnosis = diagnose(outcome.spec, route, outcome.timing, taken.profile.value());
+    if (invocation.json) {
+        Json json = outcomeJson(outcome);
+        json.update(diagnosisJson(diagnosis));
+        printJson(json, chosen);
+    } else {
         printOutcome(outcome);
+        printDiagnosis(diagnosis);
+    }
     return outcome.route.hasNonFiniteInput || (outcome.error && !outcome.error->pass) ? ExitInaccurate : ExitDone;
 }
 

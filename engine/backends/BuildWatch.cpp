@@ -1,15 +1,12 @@
 #include "backends/BuildWatch.h"
 
+#include "backends/ClWrappers.h"
 #include "compute/opencl/ClSource.h"
 #include "compute/opencl/DriverCures.h"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
-
-#ifdef __ELF__
-#include <dlfcn.h>
-#endif
 
 namespace fftx {
 namespace {
@@ -65,18 +62,8 @@ std::optional<BuildWatch::Misfit> BuildWatch::misfitOf(const cl::Kernel& kernel)
 
 } // namespace fftx
 
-// Only ELF lets a program's definition of a function serve the shared libraries that it loads.
-#ifdef __ELF__
+#ifdef FFTX_CL_WRAPPER
 namespace {
-
-template <class Function>
-Function* nextClFunction(const char* name) {
-    void* found = dlsym(RTLD_NEXT, name);
-    // There is no next one if the engine is part of a shared library that comes after the OpenCL loader.
-    if (Dl_info loader{}; found == nullptr && dladdr(dlsym(RTLD_DEFAULT, "clCreateKernel"), &loader) != 0)
-        found = dlsym(dlopen(loader.dli_fname, RTLD_LAZY), name);
-    return reinterpret_cast<Function*>(found);
-}
 
 /// Takes the thread's watch, if it has one, so that calls by the driver and by the watch itself are left alone.
 class PausedBuildWatch {
@@ -95,12 +82,9 @@ private:
 
 } // namespace
 
-// They are weak, so that a program with wrappers of its own still links.
-#define FFTX_CL_WRAPPER extern "C" __attribute__((weak, visibility("default")))
-
 FFTX_CL_WRAPPER cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, std::size_t size, void* value,
                                        std::size_t* sizeReturned) {
-    static auto* const next = nextClFunction<decltype(clGetDeviceInfo)>("clGetDeviceInfo");
+    static auto* const next = fftx::nextClFunction<decltype(clGetDeviceInfo)>("clGetDeviceInfo");
     const PausedBuildWatch watch;
     const cl_int status = next(device, name, size, value, sizeReturned);
     if (!watch || status != CL_SUCCESS || value == nullptr)
@@ -115,7 +99,7 @@ FFTX_CL_WRAPPER cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name,
 
 FFTX_CL_WRAPPER cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
                                                      const std::size_t* lengths, cl_int* status) {
-    static auto* const next = nextClFunction<decltype(clCreateProgramWithSource)>("clCreateProgramWithSource");
+    static auto* const next = fftx::nextClFunction<decltype(clCreateProgramWithSource)>("clCreateProgramWithSource");
     const PausedBuildWatch watch;
     if (!watch)
         return next(context, count, texts, lengths, status);
@@ -128,7 +112,7 @@ FFTX_CL_WRAPPER cl_program clCreateProgramWithSource(cl_context context, cl_uint
 
 FFTX_CL_WRAPPER cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                                       const char* options, void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
-    static auto* const next = nextClFunction<decltype(clBuildProgram)>("clBuildProgram");
+    static auto* const next = fftx::nextClFunction<decltype(clBuildProgram)>("clBuildProgram");
     const PausedBuildWatch watch;
     if (!watch)
         return next(program, count, devices, options, notify, data);
@@ -137,6 +121,4 @@ FFTX_CL_WRAPPER cl_int clBuildProgram(cl_program program, cl_uint count, const c
     // Any failure keeps the kernel out of clFFT's cache; this one also keeps clFFT from printing the log.
     return watch->hasFailed() ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
-
-#undef FFTX_CL_WRAPPER
 #endif

@@ -4,6 +4,8 @@ target_sources(fftx_engine PRIVATE
   Chirp.cpp
   ClLibrary.cpp
   DiskCache.cpp
+  Launch.cpp
+  LaunchWatch.cpp
   Library.cpp
   Registry.cpp
   clfft/ClFftLibrary.cpp

@@ -96,6 +96,14 @@ double nominalFlops(const TransformSpec& spec) {
            std::log2(static_cast<double>(pointCount(spec)));
 }
 
+Index inputBytes(const TransformSpec& spec) {
+    return elementCount(spec.inputShape()) * elementBytes(spec.inputType());
+}
+
+Index outputBytes(const TransformSpec& spec) {
+    return elementCount(spec.outputShape()) * elementBytes(spec.outputType());
+}
+
 std::string describeTransform(const TransformSpec& spec) {
     Shape lengths;
     for (int axis = 0; axis < static_cast<int>(spec.shape.size()); ++axis) {

@@ -22,6 +22,9 @@ Index batchCount(const TransformSpec& spec);
 long double normScale(const TransformSpec& spec);
 /// 5 N log2 N per transform, and half that for real data.
 double nominalFlops(const TransformSpec& spec);
+/// Of the packed arrays.
+Index inputBytes(const TransformSpec& spec);
+Index outputBytes(const TransformSpec& spec);
 
 /// "4 2D transforms of 1024 × 1024"
 std::string describeTransform(const TransformSpec& spec);

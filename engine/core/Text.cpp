@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -127,6 +128,11 @@ std::string formatSlices(const std::vector<Slice>& slices) {
         parts.push_back(bound(slice.start) + ":" + bound(slice.stop) +
                         (slice.step == 1 ? "" : ":" + bound(slice.step)));
     return fmt::format("{}", fmt::join(parts, ","));
+}
+
+std::string formatFigure(double value, int digits) {
+    const int magnitude = value > 0 && std::isfinite(value) ? static_cast<int>(std::floor(std::log10(value))) : 0;
+    return fmt::format("{:.{}f}", value, std::clamp(digits - 1 - magnitude, 0, 6));
 }
 
 std::string formatBytes(double bytes) {

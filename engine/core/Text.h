@@ -26,6 +26,8 @@ std::string formatShape(const Shape& shape);
 std::vector<Slice> parseSlices(std::string_view text);
 std::string formatSlices(const std::vector<Slice>& slices);
 
+/// At least `digits` significant digits, without an exponent: "2980", "5.4" or "0.071".
+std::string formatFigure(double value, int digits);
 /// "1.5 GiB"
 std::string formatBytes(double bytes);
 /// "310 µs", "12.4 ms" or "2.1 s"

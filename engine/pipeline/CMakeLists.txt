@@ -1,6 +1,9 @@
 target_sources(fftx_steering PRIVATE
   Assignment.cpp
   ComputedResult.cpp
+  DeviceFacts.cpp
+  Diagnosis.cpp
+  DiagnosisTexts.cpp
   Fallback.cpp
   FilterOperands.cpp
   FilterSession.cpp
@@ -13,5 +16,9 @@ target_sources(fftx_steering PRIVATE
   Overview.cpp
   Pipeline.cpp
   RaceLaps.cpp
+  RateKernels.cpp
+  RateMeter.cpp
+  Roofline.cpp
   SegmentLevels.cpp
   StreamedFilter.cpp)
+fftx_embed(fftx_steering RateKernels.cl)

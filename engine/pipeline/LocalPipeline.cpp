@@ -8,9 +8,11 @@
 #include "pipeline/FilterSession.h"
 #include "pipeline/FoldSession.h"
 #include "pipeline/Pipeline.h"
+#include "pipeline/RateMeter.h"
 #include "plan/FftwTiming.h"
 #include "plan/Hermitian.h"
 #include "plan/Noise.h"
+#include "plan/ProfileReport.h"
 #include "plan/Reference.h"
 #include "plan/Tuning.h"
 #include "products/ProductStore.h"
@@ -94,6 +96,26 @@ public:
         Runner& runner = computed(progress);
         m_isComputed = false;
         return runner.time(survey().peak, true, progress);
+    }
+
+    ProfileReport profile(const Job& job, const Progress& progress) override {
+        adoptForTiming(job, progress);
+        Runner& runner = computed(progress);
+        progress.report("Timing each kernel");
+        m_isComputed = false;
+        ProfileReport report = runner.profile(survey().peak, progress);
+        if (usesOpenCl(m_current.executor.library->backend())) {
+            ClCompute& device = *m_current.chosen.device;
+            report.device = device.info();
+            if (device.info().type == DeviceType::Gpu)
+                report.peakGflops = m_rates.peakGflops(device, m_current.request.spec.precision, progress);
+        }
+        return report;
+    }
+
+    DeviceRates measureDevice(const DeviceSettings& settings, const Progress& progress) override {
+        const HardwareChoice chosen = m_hardware.place({.device = settings.device, .backend = Backend::ClFft}, false);
+        return RateMeter::measureAll(*chosen.device, std::min(settings.memoryLimitMiB, Index{1} << 40) << 20, progress);
     }
 
     FftwTimingReport timeFftw(const Job& job, const Progress& progress) override {
@@ -285,6 +307,7 @@ private:
     Hardware m_hardware;
     FilterSession m_filter{m_hardware};
     FoldSession m_folds{m_hardware};
+    RateMeter m_rates;
     Tuned m_tuned;
     Preparer m_preparer;
     Assignment m_current;

@@ -16,6 +16,7 @@ void measureJob(Pipeline& pipeline, const Job& job, std::vector<Measure> wanted,
         case Measure::Route: taken.route = pipeline.run(job, progress); break;
         case Measure::Error: taken.error = pipeline.check(job, progress); break;
         case Measure::Timing: taken.timing = pipeline.time(job, progress); break;
+        case Measure::Profile: taken.profile = pipeline.profile(job, progress); break;
         case Measure::FftwTiming: taken.fftwTiming = pipeline.timeFftw(job, progress); break;
         }
     }

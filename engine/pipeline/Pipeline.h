@@ -12,6 +12,9 @@ struct Fold;
 struct FoldAnswer;
 struct FoldRequest;
 struct OpenFold;
+// See plan/ProfileReport.h and pipeline/DeviceRates.h.
+struct ProfileReport;
+struct DeviceRates;
 
 struct Answers {
     /// One for each question.
@@ -46,6 +49,10 @@ public:
     /// Both measure anew on each call.
     virtual TimingReport time(const Job& job, const Progress& progress = {}) = 0;
     virtual FftwTimingReport timeFftw(const Job& job, const Progress& progress = {}) = 0;
+    /// The launches of one transform, and the peaks of the OpenCL device that the settings name. Unless a pipeline
+    /// overrides them, they throw ErrorCode::Unsupported.
+    virtual ProfileReport profile(const Job& job, const Progress& progress = {});
+    virtual DeviceRates measureDevice(const DeviceSettings& device, const Progress& progress = {});
 
     /// For Backend::Auto: times the candidates and remembers the winner, which later calls then use.
     virtual RouteReport tune(const Job& job, const Progress& progress = {}) = 0;

@@ -68,19 +68,8 @@ Arrangement arrangeResident(const RunRequest& request, const Library& library) {
     if (result.readsSource)
         problem.in = result.source;
     result.recipe = makeRecipe(problem, library);
-
-    const auto bytesOf = [](const Storage& storage) { return bufferBytes(storage) * (storage.planar ? 2 : 1); };
-    const Index inBytes = result.readsSource ? 0 : bytesOf(problem.in);
-    result.memoryBytes = bytesOf(result.source) +
-                         (inPlace ? std::max(inBytes, bytesOf(problem.out)) : inBytes + bytesOf(problem.out)) +
-                         std::reduce(result.recipe.scratchBytes.begin(), result.recipe.scratchBytes.end(),
-                                     result.recipe.libraryScratchBytes);
+    result.memoryBytes = result.memoryUse().total();
     return result;
-}
-
-Index memoryBudget(const RunRequest& request, const ComputeLimits& limits) {
-    const Index most = limits.memoryBytes / 10 * 9;
-    return request.memoryLimitBytes > 0 ? std::min(request.memoryLimitBytes, most) : most;
 }
 
 Index largestBufferBytes(const Arrangement& arrangement) {
@@ -110,9 +99,25 @@ bool halvePiece(RunRequest& piece) {
 
 } // namespace
 
+MemoryUse Arrangement::memoryUse() const {
+    const auto bytesOf = [](const Storage& storage) { return bufferBytes(storage) * (storage.planar ? 2 : 1); };
+    const Index in = bytesOf(problem.in);
+    const Index out = bytesOf(problem.out);
+    return {.source = readsSource ? 0 : bytesOf(source),
+            .input = problem.inPlace ? 0 : in,
+            .output = problem.inPlace ? std::max(in, out) : out,
+            .scratch = std::reduce(recipe.scratchBytes.begin(), recipe.scratchBytes.end()),
+            .libraryScratch = recipe.libraryScratchBytes};
+}
+
 RunRequest plainRequest(const TransformSpec& spec, const Array& source) {
     const Order order = nearestOrder(source.layout());
     return {.spec = normalized(spec), .source = receivedStorage(source), .order = order, .outputOrder = order};
+}
+
+Index memoryBudget(const RunRequest& request, const ComputeLimits& limits) {
+    const Index most = limits.memoryBytes / 10 * 9;
+    return request.memoryLimitBytes > 0 ? std::min(request.memoryLimitBytes, most) : most;
 }
 
 Arrangement arrange(const RunRequest& request, const Library& library) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/MemoryUse.h"
 #include "plan/Probe.h"
 #include "plan/Recipe.h"
 
@@ -41,7 +42,12 @@ struct Arrangement {
     std::optional<RunRequest> piece;
 
     Route route() const { return piece ? Route::Streamed : recipe.route; }
+    /// The parts of `memoryBytes`.
+    MemoryUse memoryUse() const;
 };
+
+/// How much of the device's memory a request may use.
+Index memoryBudget(const RunRequest& request, const ComputeLimits& limits);
 
 /// Compiles and allocates nothing. Throws ErrorCode::TooLarge if not even one transform fits.
 Arrangement arrange(const RunRequest& request, const Library& library);

@@ -4,6 +4,7 @@ target_sources(fftx_engine PRIVATE
   FftwTiming.cpp
   Hermitian.cpp
   Keys.cpp
+  LaunchTiming.cpp
   Noise.cpp
   PassFitting.cpp
   Planes.cpp

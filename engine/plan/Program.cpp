@@ -36,11 +36,16 @@ Program::Program(const Recipe& recipe, Executor executor, GuardedAllocator& allo
 }
 
 void Program::enqueue(const Memory& in, const Memory& out, const Shape& origin) {
+    for (std::size_t step = 0; step < m_instructions.size(); ++step)
+        enqueueStep(step, in, out, origin);
+}
+
+void Program::enqueueStep(std::size_t step, const Memory& in, const Memory& out, const Shape& origin) {
     const auto memoryOf = [&](int slot) -> const Memory& {
         return slot == InputSlot ? in : slot == OutputSlot ? out : m_scratch[slot - FirstScratchSlot];
     };
-    for (const Instruction& instruction : m_instructions)
-        instruction.action(memoryOf(instruction.from), memoryOf(instruction.to), origin);
+    const Instruction& instruction = m_instructions[step];
+    instruction.action(memoryOf(instruction.from), memoryOf(instruction.to), origin);
 }
 
 Program::Action Program::compile(const RemapStep& step) const {

@@ -23,6 +23,8 @@ public:
 
     /// Returns without waiting where the Compute has a queue. `origin` is where this piece starts in the whole array.
     void enqueue(const Memory& in, const Memory& out, const Shape& origin = {});
+    /// The same for one step of the recipe.
+    void enqueueStep(std::size_t step, const Memory& in, const Memory& out, const Shape& origin = {});
 
 private:
     using Action = std::function<void(const Memory& from, const Memory& to, const Shape& origin)>;

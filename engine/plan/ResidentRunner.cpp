@@ -2,7 +2,9 @@
 
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "plan/LaunchTiming.h"
 #include "plan/Planes.h"
+#include "plan/ProfileReport.h"
 #include "plan/Timing.h"
 #include "plan/Trial.h"
 
@@ -147,27 +149,36 @@ std::optional<Frame> ResidentRunner::reduce(bool ofInput, const FrameRequest& re
     return m_compute->reduce(ofInput ? inputMemory() : m_output, storage, request);
 }
 
-TimingReport ResidentRunner::time(double peak, bool withTransfers, const Progress& progress) {
+TimedWork ResidentRunner::repeatedTransform(double peak) {
     ownBuffers();
     prepare();
-    const auto wait = [&] { finish(); };
-    TimedWork work{[&] { m_program->enqueue(problem().inPlace ? m_output : m_input, m_output); }, wait};
+    TimedWork work{[this] { m_program->enqueue(problem().inPlace ? m_output : m_input, m_output); },
+                   [this] { finish(); }};
     if (problem().inPlace) {
-        work.restore = [&] { prepare(); };
+        work.restore = [this] { prepare(); };
         work.longestBurst = safeRepeats(problem().spec, peak);
     }
+    return work;
+}
+
+Index ResidentRunner::timedCopyBytes() const {
+    return std::min(m_source->bytes(), m_output.values->bytes());
+}
+
+TimingReport ResidentRunner::time(double peak, bool withTransfers, const Progress& progress) {
+    const auto wait = [&] { finish(); };
     TimingReport report;
-    report.transform = measure(work, progress);
+    report.transform = measure(repeatedTransform(peak), progress);
     report.gflops = nominalFlops(problem().spec) / report.transform.medianMs / 1e6;
     report.planMs = planMs(report.transform.medianMs);
 
-    const Index outputBytes = bufferBytes(problem().out);
+    const Index planeBytes = bufferBytes(problem().out);
     if (withTransfers && !m_compute->limits().isHost) {
-        const Array host = Array::uninitialized(DType::UInt8, {std::max(m_source->bytes(), outputBytes)});
+        const Array host = Array::uninitialized(DType::UInt8, {std::max(m_source->bytes(), planeBytes)});
         const auto fetchOutput = [&] {
             for (const BufferPtr& buffer : {m_output.values, m_output.imaginary}) {
                 if (buffer && (buffer == m_output.values || problem().out.planar))
-                    m_compute->download(*buffer, host.base(), outputBytes);
+                    m_compute->download(*buffer, host.base(), planeBytes);
             }
         };
         report.download = measure({fetchOutput, wait}, progress);
@@ -176,10 +187,42 @@ TimingReport ResidentRunner::time(double peak, bool withTransfers, const Progres
             measure({[&] { m_compute->upload(host.base(), *m_source, m_source->bytes()); }, wait}, progress);
     }
     if (withTransfers) {
-        const Index bytes = std::min(m_source->bytes(), m_output.values->bytes());
+        const Index bytes = timedCopyBytes();
         report.copy = measure({[&] { m_compute->copy(*m_source, *m_output.values, bytes); }, wait}, progress);
     }
     return report;
+}
+
+ProfileReport ResidentRunner::profile(double peak, const Progress& progress) {
+    const TimedWork work = repeatedTransform(peak);
+    const auto enqueueStep = [&](std::size_t step) {
+        m_program->enqueueStep(step, problem().inPlace ? m_output : m_input, m_output);
+    };
+    return {.launches = timeLaunches(*m_compute, m_arrangement.recipe, work, enqueueStep, progress),
+            .copy = m_arrangement.piece ? Duration() : timeFullCopy(progress),
+            .memory = m_arrangement.memoryUse()};
+}
+
+std::optional<Duration> ResidentRunner::timeFullCopy(const Progress& progress) {
+    const Index bytes = std::min(inputBytes(problem().spec), outputBytes(problem().spec));
+    if (bytes == timedCopyBytes())
+        return std::nullopt;
+    // The source is narrower or shorter than the input, or the output lies in two planes.
+    const auto ifLargeEnough = [&](const BufferPtr& buffer) {
+        return buffer && buffer->bytes() >= bytes ? buffer : nullptr;
+    };
+    BufferPtr from = ifLargeEnough(m_input.values);
+    BufferPtr to = ifLargeEnough(m_output.values);
+    const ComputeLimits& limits = m_compute->limits();
+    const Index extra = (from ? 0 : bytes) + (to ? 0 : bytes);
+    if (bytes > limits.largestAllocationBytes || m_arrangement.memoryBytes + extra > memoryBudget(m_request, limits))
+        return Duration();
+    to = to ? to : m_compute->allocate(bytes);
+    if (!from) {
+        from = m_compute->allocate(bytes);
+        m_compute->copy(*to, *from, bytes); // Pages that were never written are all one page, and quick to read.
+    }
+    return measure({[&] { m_compute->copy(*from, *to, bytes); }, [&] { finish(); }}, progress);
 }
 
 } // namespace fftx

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/Runner.h"
+#include "plan/Timing.h"
 
 namespace fftx {
 
@@ -18,6 +19,7 @@ public:
     Array output() override;
     std::optional<Frame> reduce(bool ofInput, const FrameRequest& request) override;
     TimingReport time(double peak, bool withTransfers, const Progress& progress) override;
+    ProfileReport profile(double peak, const Progress& progress) override;
 
     /// The parts of run(), for streaming and timing them.
     void load(const Array& source, const Remap& preparation, Upload& upload);
@@ -33,6 +35,12 @@ private:
     void prepare();
     /// The input, made again if the transform has overwritten it.
     Memory inputMemory();
+    /// The transform, to be launched over and over.
+    TimedWork repeatedTransform(double peak);
+    /// What TimingReport::copy copies.
+    Index timedCopyBytes() const;
+    /// See ProfileReport::copy.
+    std::optional<Duration> timeFullCopy(const Progress& progress);
 
     RunRequest m_request;
     Arrangement m_arrangement;

@@ -6,6 +6,8 @@
 
 namespace fftx {
 
+struct ProfileReport;
+
 /// A source that has been uploaded. It outlives runners, so that a new plan does not upload the data again.
 struct Upload {
     std::shared_ptr<Compute> compute;
@@ -37,6 +39,8 @@ public:
     /// `peak` is the largest magnitude in the input. Without transfers, only the transform is measured.
     /// This overwrites the output, even if it is cancelled, so run again before reading it.
     virtual TimingReport time(double peak, bool withTransfers, const Progress& progress) = 0;
+    /// Times each launch, and leaves the device's facts unset. It overwrites the output too.
+    virtual ProfileReport profile(double peak, const Progress& progress) = 0;
 };
 
 /// Plans and compiles.

@@ -3,6 +3,7 @@
 #include "compute/host/HostCompute.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "plan/ProfileReport.h"
 #include "plan/Timing.h"
 
 namespace fftx {
@@ -26,12 +27,18 @@ void StreamedRunner::run(const Array& source, const Remap& preparation, Upload& 
     stream(progress);
 }
 
-StreamedRunner::Totals StreamedRunner::stream(const Progress& progress) {
-    const TransformSpec& spec = m_request.spec;
+Shape StreamedRunner::pieceCounts() const {
     const Shape& size = m_pieceRequest.spec.shape;
     Shape counts(size.size());
     for (std::size_t axis = 0; axis < size.size(); ++axis)
-        counts[axis] = (spec.shape[axis] + size[axis] - 1) / size[axis];
+        counts[axis] = (m_request.spec.shape[axis] + size[axis] - 1) / size[axis];
+    return counts;
+}
+
+StreamedRunner::Totals StreamedRunner::stream(const Progress& progress) {
+    const TransformSpec& spec = m_request.spec;
+    const Shape& size = m_pieceRequest.spec.shape;
+    const Shape counts = pieceCounts();
     m_output = {};
     const Array output = Array::uninitialized(spec.outputType(), spec.outputShape(), m_request.outputOrder);
 
@@ -76,6 +83,17 @@ TimingReport StreamedRunner::time(double, bool, const Progress& progress) {
     TimingReport report{0, summarize(uploads, runs), summarize(transforms, runs), summarize(downloads, runs)};
     report.planMs = m_piece.planMs(report.transform.medianMs / pieces);
     report.gflops = nominalFlops(m_request.spec) / report.transform.medianMs / 1e6;
+    return report;
+}
+
+ProfileReport StreamedRunner::profile(double peak, const Progress& progress) {
+    // The last piece is still on the device, and stands for all.
+    ProfileReport report = m_piece.profile(peak, progress);
+    report.pieces = elementCount(pieceCounts());
+    for (Launch& launch : report.launches) {
+        launch.count *= report.pieces;
+        launch.ms *= static_cast<double>(report.pieces);
+    }
     return report;
 }
 

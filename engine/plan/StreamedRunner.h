@@ -18,6 +18,7 @@ public:
     Array output() override { return m_output; }
     std::optional<Frame> reduce(bool, const FrameRequest&) override { return std::nullopt; }
     TimingReport time(double peak, bool withTransfers, const Progress& progress) override;
+    ProfileReport profile(double peak, const Progress& progress) override;
 
 private:
     struct Totals {
@@ -26,6 +27,8 @@ private:
         double downloadMs = 0;
         int pieces = 0;
     };
+    /// Along each axis.
+    Shape pieceCounts() const;
     Totals stream(const Progress& progress);
 
     RunRequest m_request;

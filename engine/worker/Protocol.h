@@ -1,5 +1,7 @@
 #pragma once
 
+#include "pipeline/DeviceRates.h"
+#include "plan/ProfileReport.h"
 #include "worker/HeldArrays.h"
 #include "worker/Parcel.h"
 #include "worker/Wire.h"
@@ -12,9 +14,10 @@ template <auto... methods>
 struct CallList {};
 
 /// What a worker answers. A call's last parameter is its Progress; for the others and its value, see Wire.h.
-using WorkerCalls = CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::answer,
-                             &Pipeline::check, &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune,
-                             &Pipeline::kernelSource, &Pipeline::filter, &serveFold>;
+using WorkerCalls =
+    CallList<&Pipeline::inventoryOf, &Pipeline::describe, &Pipeline::run, &Pipeline::answer, &Pipeline::check,
+             &Pipeline::time, &Pipeline::timeFftw, &Pipeline::tune, &Pipeline::kernelSource, &Pipeline::filter,
+             &serveFold, &Pipeline::profile, &Pipeline::measureDevice>;
 
 template <auto method, auto first, auto... others>
 constexpr std::uint64_t callNumber(CallList<first, others...>) {

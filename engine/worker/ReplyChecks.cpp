@@ -1,6 +1,8 @@
 #include "worker/ReplyChecks.h"
 
 #include "core/DTypes.h"
+#include "pipeline/DeviceRates.h"
+#include "plan/ProfileReport.h"
 #include "settings/HostName.h"
 
 #include <algorithm>
@@ -12,6 +14,21 @@ constexpr Index mostElementsOnWire = Index{1} << 48;
 
 void nameTheHost(std::string& device, std::string_view host) {
     device = nameWithHost(device, host);
+}
+
+/// False for NaN too. The bound keeps sums and ratios finite.
+bool isPossibleAmount(auto amount) {
+    return amount >= 0 && amount <= mostElementsOnWire;
+}
+
+void requireLaunch(const Launch& launch) {
+    constexpr std::size_t longestText = 1024;
+    const auto isWorkSize = [](const Shape& sides) { return sides.size() <= 3 && soundCount(sides) > 0; };
+    requireSound(launch.name.size() <= longestText && launch.step.size() <= longestText && launch.count >= 1 &&
+                     isPossibleAmount(launch.count) && isPossibleAmount(launch.ms) && isWorkSize(launch.globalSize) &&
+                     isWorkSize(launch.localSize) &&
+                     (launch.localSize.empty() || launch.localSize.size() == launch.globalSize.size()),
+                 "a launch is impossible");
 }
 
 void requireFrame(const Frame& frame, const FrameRequest& request) {
@@ -94,6 +111,26 @@ void admit(RouteReport& report, std::string_view host) {
 void admit(FilterReport& report, std::string_view host) {
     soundCount(report.kernelShape);
     nameTheHost(report.device, host);
+}
+
+void admit(ProfileReport& report, std::string_view host) {
+    requireSound(report.launches.size() <= LaunchList::mostRows, "it lists too many launches");
+    std::ranges::for_each(report.launches, requireLaunch);
+    const auto& [source, input, output, scratch, libraryScratch] = report.memory;
+    for (const Index amount : {source, input, output, scratch, libraryScratch, report.pieces})
+        requireSound(isPossibleAmount(amount), "a size is impossible");
+    requireSound(isPossibleAmount(report.peakGflops) && isPossibleAmount(report.copy.value_or(Duration()).medianMs),
+                 "a measurement is impossible");
+    if (report.device)
+        nameTheHost(report.device->name, host);
+}
+
+void admit(DeviceRates& rates, std::string_view host) {
+    for (const double rate : {rates.copyGbs, rates.uploadGbs, rates.downloadGbs, rates.singleGflops})
+        requireSound(rate > 0 && isPossibleAmount(rate), "a measurement is impossible");
+    requireSound(isPossibleAmount(rates.doubleGflops) && isPossibleAmount(rates.bufferBytes),
+                 "a measurement is impossible");
+    nameTheHost(rates.device, host);
 }
 
 void requireAnswers(const Answers& answers, const std::vector<Question>& questions) {

@@ -23,6 +23,8 @@ void admit(Frame& frame, std::string_view host);
 void admit(Inventory& inventory, std::string_view host);
 void admit(RouteReport& report, std::string_view host);
 void admit(FilterReport& report, std::string_view host);
+void admit(ProfileReport& report, std::string_view host);
+void admit(DeviceRates& rates, std::string_view host);
 
 /// The number of elements, which times any element's size still fits an Index.
 Index soundCount(const Shape& shape);

@@ -37,6 +37,14 @@ public:
     FftwTimingReport timeFftw(const Job& job, const Progress& progress) override {
         return call<&Pipeline::timeFftw>(progress, job);
     }
+    ProfileReport profile(const Job& job, const Progress& progress) override {
+        return call<&Pipeline::profile>(progress, job);
+    }
+    DeviceRates measureDevice(const DeviceSettings& device, const Progress& progress) override {
+        DeviceSettings onOpenCl = device;
+        onOpenCl.backend.reset(); // The worker loads drivers by the library that is named.
+        return call<&Pipeline::measureDevice>(progress, onOpenCl);
+    }
     RouteReport tune(const Job& job, const Progress& progress) override { return call<&Pipeline::tune>(progress, job); }
     std::string kernelSource(const Job& job, const Progress& progress) override {
         return call<&Pipeline::kernelSource>(progress, job);

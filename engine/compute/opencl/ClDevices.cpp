@@ -99,6 +99,20 @@ DeviceInfo describeDevice(const cl::Device& device) {
     info.localMemoryBytes = static_cast<Index>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
     info.hasDouble = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
     info.problem = whyUnusable(device, info);
+    info.languageVersion = text(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
+    info.clockMHz = static_cast<int>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>());
+    info.cacheBytes = static_cast<Index>(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>());
+    info.cacheLineBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE>();
+    info.constantMemoryBytes = static_cast<Index>(device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>());
+    info.largestWorkGroup = static_cast<Index>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+    for (const std::size_t side : device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>())
+        info.largestWorkGroupSides.push_back(static_cast<Index>(side));
+    const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+    for (const std::string_view name : split(extensions, ' ')) {
+        if (!trimmed(name).empty())
+            info.extensions.emplace_back(trimmed(name));
+    }
+    std::ranges::sort(info.extensions);
     return info;
 }
 

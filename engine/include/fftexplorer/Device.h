@@ -25,6 +25,18 @@ struct DeviceInfo {
     /// Why the device cannot be used; empty if it can.
     std::string problem;
 
+    // As the driver states them; zero or empty where it does not.
+    std::string languageVersion;
+    int clockMHz = 0;
+    /// The cache of global memory. A GPU's driver often gives only the first level.
+    Index cacheBytes = 0;
+    Index cacheLineBytes = 0;
+    Index constantMemoryBytes = 0;
+    Index largestWorkGroup = 0;
+    /// The most work items along each side of a work group.
+    Shape largestWorkGroupSides;
+    std::vector<std::string> extensions;
+
     bool operator==(const DeviceInfo&) const = default;
 };
 
