@@ -20,8 +20,9 @@ std::vector<DeviceFact> limitFacts(const DeviceInfo& device) {
         bytes(device.cacheBytes) + (device.cacheLineBytes > 0 ? ", in lines of " + bytes(device.cacheLineBytes) : ""));
     add(device.localMemoryBytes > 0, "Local memory", bytes(device.localMemoryBytes));
     add(device.constantMemoryBytes > 0, "Constant memory", bytes(device.constantMemoryBytes));
-    add(device.largestWorkGroup > 0, "Largest work group",
-        fmt::format("{} items, within {}", device.largestWorkGroup, fmt::join(device.largestWorkGroupSides, " × ")));
+    add(device.largestWorkGroup > 0, "Largest work group", fmt::format("{} items", device.largestWorkGroup));
+    add(!device.largestWorkGroupSides.empty(), "Its longest sides",
+        fmt::format("{}", fmt::join(device.largestWorkGroupSides, " × ")));
     return facts;
 }
 

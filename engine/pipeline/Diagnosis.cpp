@@ -1,5 +1,6 @@
 #include "pipeline/Diagnosis.h"
 
+#include "compute/opencl/DeviceMerit.h"
 #include "core/Spec.h"
 
 #include <algorithm>
@@ -39,7 +40,7 @@ Bound boundOf(const TransformSpec& spec, const Diagnosis& diagnosis, const Memor
         return Bound::Launching;
     if (diagnosis.route.backend == Backend::Direct)
         return Bound::Arithmetic;
-    if (profile.device->type != DeviceType::Gpu)
+    if (!isRealGpu(*profile.device))
         return Bound::Processor;
     if (!spec.code.empty())
         return Bound::CustomCode;

@@ -15,7 +15,7 @@ enum class Bound {
     Transfers,
     /// The kernels are so short that starting them is most of the time.
     Launching,
-    /// The device is no GPU.
+    /// A CPU device or a simulator, where arithmetic can bind long before memory does.
     Processor,
     /// The direct DFT, or a GPU that is slow in this precision.
     Arithmetic,

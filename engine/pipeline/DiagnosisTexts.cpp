@@ -85,14 +85,14 @@ std::string boundClause(const Diagnosis& diagnosis) {
     case Bound::Unknown: return {};
     case Bound::Transfers: return streamingClause(diagnosis);
     case Bound::Launching: return "with so little work in a launch, most of the time goes on launching";
-    case Bound::Processor: return "this device is no GPU, so its copies do not show what is possible";
+    case Bound::Processor: return "on a processor, copies are no guide";
     case Bound::Arithmetic:
         return diagnosis.route.backend == Backend::Direct
                    ? "the direct DFT does N² operations where an FFT does N log N"
                    : fmt::format("in {} precision, this device's arithmetic is a tighter limit than its memory",
                                  nameOf(diagnosis.route.precision));
     case Bound::CustomCode: return "the time includes the custom code";
-    case Bound::Cache: return "the data may fit the device's cache, so copies do not show what is possible";
+    case Bound::Cache: return "the data may fit the cache, so copies are no guide";
     case Bound::Memory: return floorClause(diagnosis, diagnosis.floor.value());
     }
     return {};

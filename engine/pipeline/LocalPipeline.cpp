@@ -2,6 +2,7 @@
 #include "backends/DiskCache.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/opencl/ClCompute.h"
+#include "compute/opencl/DeviceMerit.h"
 #include "core/Spec.h"
 #include "jobs/Preparation.h"
 #include "pipeline/Fallback.h"
@@ -107,7 +108,7 @@ public:
         if (usesOpenCl(m_current.executor.library->backend())) {
             ClCompute& device = *m_current.chosen.device;
             report.device = device.info();
-            if (device.info().type == DeviceType::Gpu)
+            if (isRealGpu(device.info()))
                 report.peakGflops = m_rates.peakGflops(device, m_current.request.spec.precision, progress);
         }
         return report;

@@ -45,14 +45,14 @@ std::vector<Launch> timeLaunches(const Compute& compute, const Recipe& recipe, c
     if (device == nullptr)
         return {};
     const double transformMs = warmUpDevice(work, progress);
-    std::vector<std::vector<Launch>> rounds(transformMs < 30 ? 9 : transformMs < 500 ? 3 : 1);
+    std::vector<std::vector<Launch>> rounds(transformMs < 50 ? 9 : transformMs < 300 ? 5 : transformMs < 1000 ? 3 : 1);
     for (std::vector<Launch>& round : rounds) {
         progress.throwIfCancelled();
         work.restore();
         work.finish();
         LaunchWatch watch(*device);
         // As in the bursts that give the total, the timed transform finds the device at work and its caches filled.
-        if (transformMs < 30 && work.longestBurst > 1) {
+        if (transformMs < 50 && work.longestBurst > 1) {
             work.launch();
             watch.forget();
         }
