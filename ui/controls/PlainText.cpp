@@ -90,6 +90,12 @@ QSize TextLabel::sizeHint() const {
     return wordWrap() ? QLabel::sizeHint() : minimumSizeHint();
 }
 
+int TextLabel::heightForWidth(int width) const {
+    if (!wordWrap() || (m_scale == 1 && !m_isBold))
+        return QLabel::heightForWidth(width);
+    return QFontMetrics(shownFont()).boundingRect(0, 0, width, 0, Qt::TextWordWrap, text()).height();
+}
+
 void TextLabel::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.setFont(shownFont());

@@ -14,17 +14,24 @@ target_sources(fftx_ui PRIVATE
   DevicePicker.h
   DisplayPanel.cpp
   DisplayPanel.h
+  FastestOffer.cpp
+  FastestOffer.h
+  FigureCell.cpp
   FileControls.cpp
   FileControls.h
   GeneratorControls.cpp
   GeneratorControls.h
   HostDialog.cpp
+  LaunchTimeline.cpp
+  LaunchTimeline.h
   LayoutPanel.cpp
   LayoutPanel.h
   LiveBar.cpp
   LiveBar.h
   MeasurePanel.cpp
   MeasurePanel.h
+  MemoryBar.cpp
+  MemoryBar.h
   MemoryDiagram.cpp
   MemoryDiagram.h
   PeakTable.cpp
@@ -41,6 +48,8 @@ target_sources(fftx_ui PRIVATE
   ResultStrip.h
   SoundButton.cpp
   SoundButton.h
+  SpeedPanel.cpp
+  SpeedPanel.h
   StripTexts.cpp
   TimeBar.cpp
   TimeBar.h

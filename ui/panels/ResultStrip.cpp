@@ -1,42 +1,20 @@
 #include "panels/ResultStrip.h"
 
+#include "panels/FastestOffer.h"
+#include "panels/FigureCell.h"
+#include "panels/SpeedPanel.h"
 #include "panels/TimeBar.h"
 
+#include <QGridLayout>
 #include <QHBoxLayout>
+#include <QPushButton>
 
 namespace fftx {
 
-class ResultStrip::Cell : public QWidget {
-public:
-    Cell(const QString& name, double scale) {
-        m_value->setObjectName("result-" + name);
-        m_value->setEmphasis(scale, scale > 1);
-        m_detail->setObjectName("result-" + name + "-detail");
-        auto* layout = new QVBoxLayout(this);
-        layout->setContentsMargins(0, 0, 0, 0);
-        layout->setSpacing(0);
-        layout->addWidget(m_value);
-        layout->addWidget(m_detail);
-    }
-
-    void showFigure(const StripFigure& figure, bool isFaded) {
-        m_value->setText(figure.value);
-        m_value->setTone(isFaded ? Tone::Muted : figure.tone);
-        m_detail->setText(figure.detail);
-        const QString tip = plainTip(figure.tip);
-        m_value->setToolTip(tip);
-        m_detail->setToolTip(tip);
-    }
-
-private:
-    TextLabel* m_value = new TextLabel;
-    TextLabel* m_detail = new TextLabel(Tone::Muted);
-};
-
 ResultStrip::ResultStrip(Workspace& workspace)
-    : m_workspace(workspace), m_time(new Cell("time", 1.15)), m_rate(new Cell("rate", 1.15)),
-      m_speedUp(new Cell("speed-up", 1.15)), m_error(new Cell("error", 1.15)), m_pinned(new Cell("pinned", 1.15)),
-      m_status(new Cell("status", 1)), m_bar(new TimeBar) {
+    : m_workspace(workspace), m_time(new FigureCell("time", 1.15)), m_rate(new FigureCell("rate", 1.15)),
+      m_speedUp(new FigureCell("speed-up", 1.15)), m_error(new FigureCell("error", 1.15)),
+      m_pinned(new FigureCell("pinned", 1.15)), m_status(new FigureCell("status", 1)), m_bar(new TimeBar) {
     setAccessibleName(tr("Result"));
     auto* figures = new QHBoxLayout;
     figures->setSpacing(10);
@@ -51,11 +29,24 @@ ResultStrip::ResultStrip(Workspace& workspace)
     origin->addWidget(m_status, 44);
     origin->addWidget(m_bar, 56);
 
-    auto* layout = new QVBoxLayout(this);
+    auto* speed = new SpeedPanel(workspace);
+    speed->hide();
+    auto* why = new QPushButton(tr("Why this time?"));
+    why->setObjectName("why-this-time");
+    why->setCheckable(true);
+    why->setToolTip(plainTip(tr("Time each kernel of the transform, and compare it with the speed of memory.")));
+    connect(why, &QPushButton::toggled, speed, &QWidget::setVisible);
+
+    auto* layout = new QGridLayout(this);
     layout->setContentsMargins(10, 6, 10, 4);
-    layout->setSpacing(5);
-    layout->addLayout(figures);
-    layout->addLayout(origin);
+    layout->setVerticalSpacing(5);
+    layout->setHorizontalSpacing(10);
+    layout->addLayout(figures, 0, 0);
+    layout->addWidget(new FastestOffer(workspace), 0, 1);
+    layout->addLayout(origin, 1, 0);
+    layout->addWidget(why, 1, 1);
+    layout->addWidget(speed, 2, 0, 1, 2);
+    layout->setColumnStretch(0, 1);
 
     connect(&workspace.runner(), &JobRunner::statusChanged, this, &ResultStrip::showOutcome);
     connect(&workspace.pin(), &Pin::changed, this, &ResultStrip::showOutcome);

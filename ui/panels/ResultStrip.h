@@ -4,6 +4,7 @@
 
 namespace fftx {
 
+class FigureCell;
 class TimeBar;
 
 /// How fast the transform was, how wrong it is, and how it ran. Cells have fixed shares of the width, so that
@@ -15,16 +16,15 @@ public:
     explicit ResultStrip(Workspace& workspace);
 
 private:
-    class Cell;
     void showOutcome();
 
     Workspace& m_workspace;
-    Cell* m_time;
-    Cell* m_rate;
-    Cell* m_speedUp;
-    Cell* m_error;
-    Cell* m_pinned;
-    Cell* m_status;
+    FigureCell* m_time;
+    FigureCell* m_rate;
+    FigureCell* m_speedUp;
+    FigureCell* m_error;
+    FigureCell* m_pinned;
+    FigureCell* m_status;
     TimeBar* m_bar;
 };
 

@@ -20,10 +20,8 @@ QString stripTime(double milliseconds) {
     return toQt(formatMilliseconds(milliseconds));
 }
 
-/// About `digits` significant digits, without an exponent.
 QString roundedFigure(double value, int digits) {
-    const int magnitude = value > 0 && std::isfinite(value) ? static_cast<int>(std::floor(std::log10(value))) : 0;
-    return QString::number(value, 'f', std::clamp(digits - 1 - magnitude, 0, 6));
+    return toQt(formatFigure(value, digits));
 }
 
 QString errorNumber(double value) {
@@ -128,6 +126,21 @@ StripFigure pinnedFigure(const Outcome& outcome, const Outcome& pinned, const QS
     return {ratio >= 1 ? Strip::tr("%1× faster").arg(roundedFigure(ratio, 3))
                        : Strip::tr("%1× slower").arg(roundedFigure(1 / ratio, 3)),
             detail, tip};
+}
+
+StripFigure gainFigure(const Outcome& outcome, const Duration& onClFft, const QString& missing) {
+    const QString before = stripTime(onClFft.medianMs);
+    if (!outcome.timing || !outcome.route)
+        return {missing, Strip::tr("clFFT took %1").arg(before), Strip::tr("Timing the OpenCL libraries.")};
+    const Duration& now = outcome.timing->transform;
+    const QString tip = Strip::tr("%1 takes %2, where clFFT took %3. Undo goes back to clFFT.")
+                            .arg(libraryAndDevice(*outcome.route), stripTime(now.medianMs), before);
+    if (outcome.route->backend == Backend::ClFft)
+        return {Strip::tr("no gain"), Strip::tr("clFFT is the fastest"), tip};
+    const QString detail = Strip::tr("clFFT took %1").arg(before);
+    if (onClFft.medianMs - now.medianMs <= (onClFft.spreadMs + now.spreadMs) / 2)
+        return {Strip::tr("no clear gain"), detail, tip};
+    return {Strip::tr("%1× faster").arg(roundedFigure(onClFft.medianMs / now.medianMs, 2)), detail, tip, Tone::Good};
 }
 
 StripFigure statusFigure(Workspace& workspace) {

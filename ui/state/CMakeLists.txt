@@ -14,6 +14,7 @@ target_sources(fftx_ui PRIVATE
   LiveSession.h
   Notices.cpp
   Notices.h
+  OptionalMeasurement.cpp
   Pin.cpp
   Pin.h
   Preferences.cpp

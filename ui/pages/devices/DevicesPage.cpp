@@ -1,7 +1,9 @@
 #include "pages/devices/DevicesPage.h"
 
 #include "core/Text.h"
+#include "pages/devices/RooflinePanel.h"
 #include "pages/devices/SelfTestPanel.h"
+#include "pipeline/DeviceFacts.h"
 
 #include <QGridLayout>
 #include <QHeaderView>
@@ -50,9 +52,14 @@ void addDeviceFacts(QTreeWidget* list, const DeviceInfo& device) {
     addFact(item, DevicesPage::tr("Compute units"), QString::number(device.computeUnits));
     addFact(item, DevicesPage::tr("Memory"), bytes(device.memoryBytes));
     addFact(item, DevicesPage::tr("Largest allocation"), bytes(device.largestAllocationBytes));
-    addFact(item, DevicesPage::tr("Local memory"), bytes(device.localMemoryBytes));
+    for (const auto& [name, value] : limitFacts(device))
+        addFact(item, toQt(name), toQt(value));
     addFact(item, DevicesPage::tr("Double precision"),
             device.hasDouble ? DevicesPage::tr("yes") : DevicesPage::tr("no"));
+    QTreeWidgetItem* extensions =
+        addFact(item, DevicesPage::tr("Extensions"), QString::number(device.extensions.size()));
+    for (const std::string& name : device.extensions)
+        addFact(extensions, toQt(name), {})->setFirstColumnSpanned(true);
     item->setExpanded(true);
 }
 
@@ -75,14 +82,17 @@ DevicesPage::DevicesPage(Workspace& workspace)
     auto* layout = new QGridLayout(this);
     layout->addWidget(m_advice, 0, 0, 1, 2);
     layout->addWidget(makePageHeading(tr("OpenCL devices")), 1, 0);
-    layout->addWidget(makePageHeading(tr("FFT libraries")), 1, 1);
     layout->addWidget(m_devices, 2, 0);
-    layout->addWidget(m_libraries, 2, 1);
-    layout->addWidget(makePageHeading(tr("Self-test")), 3, 0, 1, 2);
-    layout->addWidget(new SelfTestPanel(workspace), 4, 0, 1, 2);
-    layout->setColumnStretch(0, 3);
-    layout->setColumnStretch(1, 2);
-    layout->setRowStretch(2, 2);
+    layout->addWidget(makePageHeading(tr("Peaks and roofline")), 1, 1);
+    layout->addWidget(new RooflinePanel(workspace), 2, 1);
+    layout->addWidget(makePageHeading(tr("FFT libraries")), 3, 0);
+    layout->addWidget(m_libraries, 4, 0);
+    layout->addWidget(makePageHeading(tr("Self-test")), 3, 1);
+    layout->addWidget(new SelfTestPanel(workspace), 4, 1);
+    layout->setHorizontalSpacing(14);
+    layout->setColumnStretch(0, 2);
+    layout->setColumnStretch(1, 3);
+    layout->setRowStretch(2, 7);
     layout->setRowStretch(4, 3);
 
     const auto show = [this, &workspace] { showInventories(workspace); };

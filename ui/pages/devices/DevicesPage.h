@@ -8,7 +8,8 @@ class QTreeWidget;
 
 namespace fftx {
 
-/// The OpenCL devices and FFT libraries of this computer and of the hosts that have answered, and the self-test.
+/// The OpenCL devices and FFT libraries of this computer and of the hosts that have answered, the chosen device's
+/// peaks, and the self-test.
 class DevicesPage : public Page {
     Q_OBJECT
 

@@ -24,7 +24,7 @@ SelfTestPanel::SelfTestPanel(Workspace& workspace)
     m_results->setRootIsDecorated(false);
     m_results->setUniformRowHeights(true);
     m_results->setHeaderLabels({tr("Seed"), tr("Verdict"), tr("Error"), tr("Limit"), tr("Route"), tr("Case")});
-    m_results->header()->setDefaultSectionSize(fontMetrics().horizontalAdvance('0') * 11);
+    m_results->header()->setDefaultSectionSize(fontMetrics().horizontalAdvance('0') * 9);
 
     m_commands->setObjectName("selftest-commands");
     m_commands->setAccessibleName(tr("Commands that repeat the failures"));
