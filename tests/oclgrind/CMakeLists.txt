@@ -13,5 +13,6 @@ target_sources(oclgrind-tests PRIVATE
   FrameKernelsTest.cpp
   Oclgrind.cpp
   OclgrindMain.cpp
+  RateKernelsTest.cpp
   RemapKernelsTest.cpp
   TransformKernelsTest.cpp)

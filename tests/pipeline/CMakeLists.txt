@@ -1,5 +1,7 @@
 target_sources(engine-tests PRIVATE
   CustomCodeTest.cpp
+  DiagnosisTest.cpp
   HonestNumbersTest.cpp
   PreparationTest.cpp
-  ProductsTest.cpp)
+  ProductsTest.cpp
+  ProfileTest.cpp)

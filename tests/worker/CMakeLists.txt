@@ -13,6 +13,7 @@ target_sources(app-tests PRIVATE
   BadDriverTest.cpp
   FaultFixture.cpp
   RemoteTest.cpp
+  SpeedReportTest.cpp
   SshServer.cpp
   SystemFaultsTest.cpp
   WireTest.cpp

@@ -16,6 +16,7 @@ target_sources(ui-tests PRIVATE
   ReleasedFilesTest.cpp
   SafeSavingTest.cpp
   SettingsStoreTest.cpp
+  SpeedTest.cpp
   StripTextsTest.cpp
   TroubleTest.cpp
   WindowTest.cpp)
