@@ -28,8 +28,12 @@ int fewestPasses(const TransformSpec& spec, const DeviceInfo& device, Index laun
 }
 
 bool isBoundByLaunching(const Diagnosis& diagnosis) {
-    const double eachMs = diagnosis.totalMs() / static_cast<double>(diagnosis.launchCount);
-    return eachMs < quickestLaunchMs || (eachMs < slowestLaunchMs && diagnosis.launchesMs < diagnosis.totalMs() / 2);
+    const auto count = static_cast<double>(diagnosis.launchCount);
+    // Long kernels on a device that seems idle point to a disturbed timing instead.
+    const bool areShort =
+        diagnosis.totalMs() < slowestLaunchMs * count || diagnosis.launchesMs < quickestLaunchMs * count;
+    return diagnosis.totalMs() < quickestLaunchMs * count ||
+           (areShort && diagnosis.launchesMs < diagnosis.totalMs() / 2);
 }
 
 Bound boundOf(const TransformSpec& spec, const Diagnosis& diagnosis, const MemoryFloor& floor) {

@@ -46,6 +46,8 @@ RoleTotal totalOfRole(const Diagnosis& diagnosis, LaunchRole role) {
 
 /// "Five kernels, two of them transposes and one a copy"
 std::string kernelsClause(const Diagnosis& diagnosis) {
+    if (diagnosis.launchCount == 1)
+        return totalOfRole(diagnosis, LaunchRole::Helper).count == 1 ? "One kernel, a helper" : "One kernel";
     struct Nouns {
         LaunchRole role;
         const char* one;
@@ -58,7 +60,7 @@ std::string kernelsClause(const Diagnosis& diagnosis) {
         if (const Index count = totalOfRole(diagnosis, role).count; count > 0)
             kinds.push_back(countInWords(count) + (kinds.empty() ? " of them " : " ") + (count == 1 ? one : many));
     }
-    std::string text = countInWords(diagnosis.launchCount) + (diagnosis.launchCount == 1 ? " kernel" : " kernels");
+    std::string text = countInWords(diagnosis.launchCount) + " kernels";
     text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
     for (std::size_t i = 0; i < kinds.size(); ++i)
         text += (i > 0 && i + 1 == kinds.size() ? " and " : ", ") + kinds[i];

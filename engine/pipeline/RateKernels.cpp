@@ -14,7 +14,7 @@ constexpr const char* rateKernelsText =
 #include "RateKernels.cl.inc"
     ;
 
-constexpr int multiplyAddsInRound = 32;
+constexpr int multiplyAddsInRound = 64;
 
 Index nativeLanes(const cl::Device& device, Precision precision) {
     const cl_uint width = precision == Precision::Double ? device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>()

@@ -16,7 +16,7 @@ Index groupsToFill(const ClCompute& device) {
 }
 
 double measureGflops(ClCompute& device, Precision precision, const Progress& progress) {
-    // Mesa's software device ends any loop after 65535 turns.
+    // The sums must stay exact in single precision.
     constexpr int mostRounds = 1 << 14;
     constexpr double longEnoughMs = 2;
     RateKernels kernels(device, precision, groupsToFill(device));
@@ -71,11 +71,13 @@ DeviceRates RateMeter::measureAll(ClCompute& device, Index memoryLimitBytes, con
     const double driverGbs = gbsOf(0.4, [&] { device.copy(*from, *to, bytes); });
     RateKernels kernels(device, Precision::Single, 1);
     rates.copyGbs = 2 * std::max(driverGbs, gbsOf(0.5, [&] { kernels.copy(from, to, bytes); }));
-    progress.report(activity, 0.7);
-    rates.singleGflops = measureGflops(device, Precision::Single, progress);
-    progress.report(activity, 0.8);
-    if (device.info().hasDouble)
-        rates.doubleGflops = measureGflops(device, Precision::Double, progress);
+    // These are short, so a moment of other work could spoil one whole.
+    for (const double shareDone : {0.7, 0.8, 0.9}) {
+        progress.report(activity, shareDone);
+        rates.singleGflops = std::max(rates.singleGflops, measureGflops(device, Precision::Single, progress));
+        if (device.info().hasDouble)
+            rates.doubleGflops = std::max(rates.doubleGflops, measureGflops(device, Precision::Double, progress));
+    }
     return rates;
 }
 

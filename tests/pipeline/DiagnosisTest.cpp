@@ -93,6 +93,8 @@ TEST_F(Diagnosing, DataThatMayFitTheCacheHasNoFloor) {
 TEST_F(Diagnosing, ATinyTransformHasNoFloor) {
     runAs(2, 0.006);
     expectNoFloor(Bound::Launching, "launching");
+    timing.transform.medianMs = 0.2; // The same kernels behind a slow driver.
+    expectNoFloor(Bound::Launching, "launching");
 }
 
 TEST_F(Diagnosing, AProcessorHasNoFloor) {
