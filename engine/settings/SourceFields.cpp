@@ -26,7 +26,7 @@ void addTableFields(std::vector<SettingField>& fields) {
     addReadingField(fields, "time-column", table, &T::timeColumn, "NAME|INDEX|none", "A table's time or position");
     addReadingField(fields, "time-unit", table, &T::timeUnit, "s|ms|day|...", "Of the numbers in that column");
     addReadingField(fields, "repeated-times", table, &T::repeatedTimes, choicesOf<RepeatedTimes>(),
-                    "Rows that share a time are several signals, or one");
+                    "Rows that share a time or differ in name are several signals, or one");
     addReadingField(fields, "separator", table, &T::separator, choicesOf<Separator>(), "Between a table's cells");
     addReadingField(fields, "decimal", table, &T::decimal, choicesOf<DecimalMark>(), "A table's decimal mark");
     addReadingField(fields, "date-order", table, &T::dateOrder, choicesOf<DateOrder>(), "How to read 01/02/2024");

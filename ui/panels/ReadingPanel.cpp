@@ -112,7 +112,7 @@ void ReadingPanel::addTableRows() {
     addGuess("decimal", tr("Decimal mark"), tr("1.5 or 1,5."), {{tr("Point"), "point"}, {tr("Comma"), "comma"}});
     addGuess("date-order", tr("Dates"), tr("Whether 01/02/2024 is in February or in January."),
              {{tr("Day first"), "day-first"}, {tr("Month first"), "month-first"}});
-    addGuess("repeated-times", tr("Shared times"), tr("What rows with the same time are."),
+    addGuess("repeated-times", tr("Rows are"), tr("What rows with the same time, or under different names, are."),
              {{tr("Separate signals"), "channels"}, {tr("One signal"), "merge"}});
     showForFormat(addText("time-unit", tr("Times count"), tr("The unit of the time column's numbers: s, ms, day, ..."),
                           tr("as in the file")),

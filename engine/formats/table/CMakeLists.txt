@@ -10,6 +10,7 @@ target_sources(fftx_io PRIVATE
   Header.cpp
   HeaderCheck.cpp
   InstrumentSettings.cpp
+  KeyMeaning.cpp
   LabelledLog.cpp
   LogLine.cpp
   MissingMarks.cpp

@@ -1,5 +1,6 @@
 #include "core/Text.h"
 #include "formats/AmbiguousFile.h"
+#include "formats/table/KeyMeaning.h"
 #include "formats/table/LogLine.h"
 #include "formats/table/Table.h"
 
@@ -96,9 +97,10 @@ public:
         });
     }
 
-    /// Puts the sensor before each label that is shared.
+    /// Puts the sensor before each label that is shared, which uses up the line's words.
     void qualify(LogLine& line) const {
         moveSensorToWords(line);
+        bool isQualified = false;
         for (LabelledValue& value : line.values) {
             const auto use = m_uses.find(value.label);
             if (use == m_uses.end() || !(m_namesSensors || use->second.isShared()) || namesTheTime(value))
@@ -107,7 +109,10 @@ public:
             std::erase_if(words, [&](const std::string& word) { return use->second.commonWords.contains(word); });
             words.push_back(value.label);
             value.label = fmt::format("{}", fmt::join(words, " "));
+            isQualified = true;
         }
+        if (isQualified)
+            line.words.clear();
     }
 
 private:
@@ -174,6 +179,52 @@ private:
     std::map<std::string, LabelUse> m_uses;
 };
 
+/// The words beside a log's first signal. Where they vary, as in "left temp=" and later "right temp=", they become a
+/// column, which the table's reader judges like any other.
+class LogWords {
+public:
+    void add(const LogLine& line, Index rowLine) {
+        const auto signal = std::ranges::find_if_not(line.values, namesTheTime);
+        if (signal == line.values.end() || m_phrases.size() > mostLogLabels)
+            return;
+        if (m_label.empty())
+            m_label = signal->label;
+        if (signal->label == m_label)
+            m_rows.emplace_back(rowLine, &*m_phrases.insert(line.words).first);
+    }
+
+    /// By the line of each row. Empty if the words tell no rows apart.
+    std::map<Index, std::string> cells() const {
+        if (m_phrases.size() < 2 || m_phrases.size() > mostLogLabels)
+            return {};
+        const auto isCommon = [&](const std::string& word) {
+            return std::ranges::all_of(m_phrases, [&](const Phrase& own) { return std::ranges::count(own, word) > 0; });
+        };
+        std::map<const Phrase*, std::string> names;
+        for (const Phrase& phrase : m_phrases) {
+            Phrase own;
+            for (std::size_t i = 0; i < phrase.size(); ++i) {
+                if (!isCommon(phrase[i]) && !(i > 0 && isStateName(phrase[i - 1])))
+                    own.push_back(phrase[i]);
+            }
+            names[&phrase] = fmt::format("{}", fmt::join(own, " "));
+        }
+        std::map<Index, std::string> cells;
+        for (const auto& [line, phrase] : m_rows) {
+            if (!names[phrase].empty())
+                cells[line] = names[phrase];
+        }
+        return 2 * cells.size() > m_rows.size() ? cells : std::map<Index, std::string>();
+    }
+
+private:
+    using Phrase = std::vector<std::string>;
+
+    std::string m_label;
+    std::set<Phrase> m_phrases;
+    std::vector<std::pair<Index, const Phrase*>> m_rows;
+};
+
 /// A row ends where a label comes again, so each sensor may have a line of its own. It has its first line's time.
 class LogRows {
 public:
@@ -193,6 +244,7 @@ public:
             m_lineOfCells = record.line;
         }
         m_hasStamps |= !line.stamp.empty();
+        m_words.add(line, m_lineOfCells);
         for (const auto& [label, cell] : line.values) {
             const std::size_t column = columnOf(label);
             m_cells.resize(std::max(m_cells.size(), column + 1));
@@ -215,16 +267,20 @@ public:
         TabulatedLog log{.passedOver = m_passedOver.message("is not data and was passed over")};
         const Index first = m_hasStamps ? 0 : 1;
         Index written = 0;
+        const std::map<Index, std::string> words = m_words.cells();
         for (const auto& [number, line] : m_lines) {
             log.text.append(number - std::exchange(written, number) - 1, '\n');
             if (line.cellCount > 0 && log.headingLine == 0) {
-                log.text += fmt::format("{}\n", fmt::join(m_labels.begin() + first, m_labels.end(), "\t"));
+                log.text += fmt::format("{}{}\n", fmt::join(m_labels.begin() + first, m_labels.end(), "\t"),
+                                        words.empty() ? "" : "\twords");
                 log.headingLine = number;
             }
             if (line.cellCount > 0)
                 log.text.append(line.text, first).append(m_labels.size() - line.cellCount, '\t');
             else
                 log.text += line.text;
+            if (line.cellCount > 0 && !words.empty())
+                log.text += '\t' + (words.contains(number) ? words.at(number) : "");
             log.text += '\n';
         }
         return log;
@@ -268,6 +324,7 @@ private:
     Index m_lineOfCells = 0;
     std::map<Index, Line> m_lines;
     bool m_hasStamps = false;
+    LogWords m_words;
     FlawedLines m_passedOver;
 };
 

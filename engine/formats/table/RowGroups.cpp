@@ -1,6 +1,7 @@
 #include "formats/table/RowGroups.h"
 
 #include "core/Text.h"
+#include "formats/table/KeyMeaning.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
@@ -33,14 +34,6 @@ struct TimeClashes {
         }
     }
 };
-
-bool isNamedAsKey(const TableColumn& column) {
-    static const QRegularExpression pattern(
-        R"(sensor|chann?el|kanal|capteur|device|station|node|probe|topic|variable|parameter|metric|series|)"
-        R"((?:^|[\W_])(?:id|name|tag|run|trial|sweep|site|band|filter|axis|source)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    return pattern.match(QString::fromStdString(column.name)).hasMatch();
-}
 
 /// Unset unless nearly every row has one of a few words or whole numbers there. `changes` counts the rows whose
 /// group is not that of the row before.
@@ -163,6 +156,20 @@ std::optional<RowGroups> groupsByKey(const Table& table, const std::vector<doubl
         }
     }
     return best;
+}
+
+std::vector<RowGroups> groupsByEachColumn(const Table& table, std::span<const Index> rows,
+                                          const std::vector<std::size_t>& values) {
+    std::vector<RowGroups> all;
+    for (const std::vector<std::size_t>& keys : possibleKeys(table, values, true)) {
+        const TableColumn& column = table.columns[keys.front()];
+        if (keys.size() > 1 || (column.words.empty() && !isNamedAsKey(column) && lowercase(column.name) != "ch"))
+            continue;
+        Index changes = 0;
+        if (std::optional<RowGroups> groups = groupedBy(table, keys, rows, changes))
+            all.push_back(std::move(*groups));
+    }
+    return all;
 }
 
 RowGroups groupsByRun(const Table& table, std::span<const Index> rows, std::vector<std::size_t> restarts) {

@@ -99,7 +99,7 @@ struct TableSeries {
 };
 
 /// Parts the sensors or runs that `columns` hold, and leaves in `time` the times of them all, which never fall.
-/// Throws AmbiguousFile where times repeat or restart and nothing says why.
+/// Throws AmbiguousFile where times repeat or restart and nothing says why, or a column may name sensors.
 std::vector<TableSeries> arrangeSeries(const OpenRequest& request, Table& table, RowTimes& time,
                                        const std::vector<std::size_t>& columns);
 

@@ -1,5 +1,6 @@
 #include "core/Text.h"
 #include "formats/AmbiguousFile.h"
+#include "formats/table/KeyMeaning.h"
 #include "formats/table/RowGroups.h"
 #include "formats/table/RowOrder.h"
 #include "formats/table/SharedTimes.h"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace fftx {
 namespace {
@@ -77,6 +79,89 @@ std::vector<TableSeries> blocksWithOwnTimes(const OpenRequest& request, const Ta
     return all;
 }
 
+AmbiguousFile doubtAboutRows(const OpenRequest& request, const std::string& problem, const char* apart,
+                             const char* together, bool mayLackTimes) {
+    std::vector<Reading> readings{{apart, {{"repeated-times", "channels"}}}, {together, {{"repeated-times", "merge"}}}};
+    std::string advice = "Read them as channels, or as one signal (--repeated-times channels, --repeated-times merge).";
+    if (mayLackTimes) {
+        readings.push_back({"Not times", {{"time-column", "none"}}});
+        advice += " If that column is a signal, use no time column (--time-column none).";
+    }
+    return {request.file.error(problem, advice), readings};
+}
+
+/// The sensors that a column names although their times do not clash. Throws AmbiguousFile if it may only describe one
+/// signal. Where channels are asked for and there is `noOtherWay` to get them, even a status parts the rows.
+std::optional<RowGroups> namedGroups(const OpenRequest& request, const Table& table, RowTimes& time,
+                                     std::span<const Index> rows, const std::vector<std::size_t>& columns,
+                                     bool noOtherWay) {
+    std::optional<RowGroups> best;
+    KeyMeaning meaning = KeyMeaning::State;
+    for (RowGroups& groups : groupsByEachColumn(table, rows, columns)) {
+        if (const KeyMeaning own = meaningOfKey(table, groups, rows, columns); !best || own > meaning) {
+            meaning = own;
+            best = std::move(groups);
+        }
+    }
+    const bool isWanted = request.settings.table.repeatedTimes == RepeatedTimes::Channels;
+    if (meaning == KeyMeaning::State)
+        return isWanted && noOtherWay ? best : std::nullopt;
+    if (meaning == KeyMeaning::Sensors || isWanted)
+        return best;
+    const std::string change = fmt::format("changes from {} to {} on line {}", quotedExcerpt(best->names[0]),
+                                           quotedExcerpt(best->names[1]), table.lines[best->rows[1].front()]);
+    const std::string column = quotedExcerpt(table.label(best->keys.front()));
+    if (meaning == KeyMeaning::MaybeSensors)
+        throw doubtAboutRows(request,
+                             fmt::format("has a column, {}, that {}: its rows may be those of {} sensors", column,
+                                         change, best->rows.size()),
+                             "A channel for each sensor", "One signal", false);
+    time.warnings.push_back(fmt::format("The column {} {}. The rows were read as one signal; if it names sensors, read "
+                                        "them as channels (--repeated-times channels).",
+                                        column, change));
+    return std::nullopt;
+}
+
+std::vector<TableSeries> seriesOfGroups(const OpenRequest& request, const Table& table, RowTimes& time,
+                                        const RowGroups& groups, const std::vector<std::size_t>& wanted) {
+    std::vector<std::size_t> columns = wanted;
+    std::erase_if(columns, [&](std::size_t column) { return std::ranges::count(groups.keys, column) > 0; });
+    if (columns.empty())
+        columns = wanted;
+    const auto units = std::ranges::find_if(table.columns, [](const TableColumn& column) {
+        return !column.words.empty() && (lowercase(column.name) == "unit" || lowercase(column.name) == "units");
+    });
+    requireRoomForSeries(request.file, table, double(groups.rows.size()) * double(columns.size()));
+    std::vector<TableSeries> all;
+    for (std::size_t group = 0; group < groups.rows.size(); ++group) {
+        TableSeries& series = all.emplace_back(TableSeries{groups.names[group], columns, groups.rows[group]});
+        if (const int word = units == table.columns.end() ? 0 : units->wordOfRow[series.rows.front()]; word > 0)
+            series.unit = unitOfLabel(units->words[word - 1]);
+    }
+    time.repeatedTimes = RepeatedTimes::Channels;
+    time.facts.push_back({"Channels", groups.keys.empty() ? "one for each run or turn of rows"
+                                                          : "one for each " + table.label(groups.keys.front())});
+    return all;
+}
+
+/// With no times, each sensor's rows are counted from its first.
+std::vector<TableSeries> untimedSeries(const OpenRequest& request, const Table& table, RowTimes& time,
+                                       const std::vector<std::size_t>& columns) {
+    std::vector<Index> rows(table.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    const std::optional<RowGroups> groups = request.settings.table.repeatedTimes == RepeatedTimes::Merge
+                                                ? std::nullopt
+                                                : namedGroups(request, table, time, rows, columns, true);
+    if (!groups)
+        return {{.columns = columns}};
+    std::vector<TableSeries> all = seriesOfGroups(request, table, time, *groups, columns);
+    const std::size_t longest = std::ranges::max_element(groups->rows, {}, &std::vector<Index>::size)->size();
+    requireRoomForSeries(request.file, table, double(all.size() * columns.size()) * double(longest));
+    for (TableSeries& series : all)
+        series.rows.resize(longest, -1);
+    return all;
+}
+
 /// Tells one signal from several sensors or runs, whose rows follow each other.
 class SeriesArranger {
 public:
@@ -98,16 +183,8 @@ public:
 
 private:
     AmbiguousFile doubt(const std::string& problem, const char* apart, const char* together) const {
-        std::vector<Reading> readings{{apart, {{"repeated-times", "channels"}}},
-                                      {together, {{"repeated-times", "merge"}}}};
-        std::string advice =
-            "Read them as channels, or as one signal (--repeated-times channels, --repeated-times merge).";
-        // With no heading, they may be a sawtooth.
-        if (m_table.isUnnamed()) {
-            readings.push_back({"Not times", {{"time-column", "none"}}});
-            advice += " If that column is a signal, use no time column (--time-column none).";
-        }
-        return {m_request.file.error(problem, advice), readings};
+        // With no heading, the times may be a sawtooth.
+        return doubtAboutRows(m_request, problem, apart, together, m_table.isUnnamed());
     }
 
     std::optional<RowGroups> findGroups(const std::vector<std::size_t>& restarts) {
@@ -132,18 +209,20 @@ private:
                                     quotedExcerpt(m_table.label(keyed->keys.front()))),
                         "A channel for each sensor", "One signal");
         m_order.sortRows();
-        if (std::ranges::adjacent_find(m_rows, {}, [&](Index row) { return m_times[row]; }) == m_rows.end())
-            return std::nullopt;
-        RowGroups turns = groupsByTurn(m_times, m_rows);
+        std::optional<RowGroups> turns;
+        if (std::ranges::adjacent_find(m_rows, {}, [&](Index row) { return m_times[row]; }) != m_rows.end())
+            turns = groupsByTurn(m_times, m_rows);
+        if (!turns || !mayBeSensors(*turns)) {
+            std::optional<RowGroups> named = namedGroups(m_request, m_table, m_time, m_rows, m_columns, !turns);
+            return named || !isWanted ? named : turns;
+        }
         if (isWanted)
             return turns;
-        if (mayBeSensors(turns))
-            throw doubt(fmt::format("repeats each time in {} rows, as on lines {} and {}: they may be separate "
-                                    "sensors, or one signal with coarse times",
-                                    turns.rows.size(), m_table.lines[turns.rows[1].front()] - 1,
-                                    m_table.lines[turns.rows[1].front()]),
-                        "A channel for each sensor", "One signal");
-        return std::nullopt;
+        throw doubt(fmt::format("repeats each time in {} rows, as on lines {} and {}: they may be separate "
+                                "sensors, or one signal with coarse times",
+                                turns->rows.size(), m_table.lines[turns->rows[1].front()] - 1,
+                                m_table.lines[turns->rows[1].front()]),
+                    "A channel for each sensor", "One signal");
     }
 
     /// Nearly every time has the same few rows, and neither the header nor the values show them to be one signal.
@@ -167,29 +246,12 @@ private:
     }
 
     std::vector<TableSeries> seriesOf(const RowGroups& groups) {
-        std::vector<std::size_t> columns = m_columns;
-        std::erase_if(columns, [&](std::size_t column) {
-            return m_columns.size() > 1 && std::ranges::count(groups.keys, column) > 0;
-        });
-        if (columns.empty())
-            columns = m_columns;
-        const auto units = std::ranges::find_if(m_table.columns, [](const TableColumn& column) {
-            return !column.words.empty() && (lowercase(column.name) == "unit" || lowercase(column.name) == "units");
-        });
-        requireRoomForSeries(m_request.file, m_table, double(groups.rows.size()) * double(columns.size()));
-        std::vector<TableSeries> all;
+        std::vector<TableSeries> all = seriesOfGroups(m_request, m_table, m_time, groups, m_columns);
         std::vector<std::vector<double>> times;
-        for (std::size_t group = 0; group < groups.rows.size(); ++group) {
-            TableSeries& series = all.emplace_back(TableSeries{groups.names[group], columns, groups.rows[group]});
+        for (TableSeries& series : all) {
             std::ranges::stable_sort(series.rows, {}, [&](Index row) { return m_times[row]; });
             times.push_back(m_order.timesOf(series.rows));
-            if (const int word = units == m_table.columns.end() ? 0 : units->wordOfRow[series.rows.front()]; word > 0)
-                series.unit = unitOfLabel(units->words[word - 1]);
         }
-        m_time.repeatedTimes = RepeatedTimes::Channels;
-        m_time.facts.push_back({"Channels", groups.keys.empty()
-                                                ? "one for each run or turn of rows"
-                                                : "one for each " + m_table.label(groups.keys.front())});
         // Sensors that are read in turn are stamped a little apart.
         shareTimes(m_request.file, m_table, m_time, all, times, groups.keys.empty() ? 0.01 : 0.5);
         return all;
@@ -210,7 +272,7 @@ private:
 std::vector<TableSeries> arrangeSeries(const OpenRequest& request, Table& table, RowTimes& time,
                                        const std::vector<std::size_t>& columns) {
     if (time.times.empty())
-        return {{.columns = columns}};
+        return untimedSeries(request, table, time, columns);
     if (std::vector<TableSeries> blocks = blocksWithOwnTimes(request, table, time, columns); !blocks.empty())
         return blocks;
     return SeriesArranger(request, table, time, columns).arrange();

@@ -339,10 +339,13 @@ OpenedFile openTableText(const OpenRequest& request, std::string text, const Tab
     checkRowsAgainstHeader(request, table, time);
     if (!time.times.empty())
         askIfTimesOnlyDrift(request, table, *timeColumn);
-    const std::vector<TableSeries> series = arrangeSeries(request, table, time, chosen);
+    const std::vector<TableSeries> series = isMatrix && time.times.empty()
+                                                ? std::vector<TableSeries>{{.columns = chosen}}
+                                                : arrangeSeries(request, table, time, chosen);
     const std::vector<TableChannel> channels = channelsOf(table, series);
 
-    const Index rows = time.times.empty() ? table.rows() : std::ssize(time.times);
+    const Index untimedRows = series.front().rows.empty() ? table.rows() : std::ssize(series.front().rows);
+    const Index rows = time.times.empty() ? untimedRows : std::ssize(time.times);
     OpenedFile opened(isMatrix ? "Text matrix" : "Text table",
                       std::make_shared<ArraySource>(gatherChannels(channels, rows)));
     SourceInfo& info = opened.info;
