@@ -2,9 +2,12 @@
 #include "Commands.h"
 #include "LongWork.h"
 #include "core/Text.h"
+#include "formats/Calibration.h"
 #include "formats/Convert.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 namespace fftx {
 
@@ -41,8 +44,9 @@ Command convertCommand() {
         refuseEndingOfOtherFormat(invocation.option("output"));
         refuseUnusedPreparation(invocation);
         const Settings settings = invocation.settingsForRows();
-        const Conversion saved =
+        Conversion saved =
             convertToNpy(settings, invocation.has("prepared"), invocation.option("output"), LongWork().progress());
+        std::ranges::copy(lostCentreWarnings(saved.info.axes), std::back_inserter(saved.warnings));
         const Json array = nameChosenArray(saved.info, settings.source);
         printWarnings(saved.warnings);
         if (invocation.json)

@@ -200,4 +200,13 @@ void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vect
     shareLengthUnit(info.axes);
 }
 
+std::vector<std::string> lostCentreWarnings(const std::vector<Axis>& axes) {
+    for (const Axis& axis : axes) {
+        if (axis.centreFrequency != 0)
+            return {fmt::format("The saved file does not hold the centre frequency. Read it with --centre {:.15g}.",
+                                axis.centreFrequency)};
+    }
+    return {};
+}
+
 } // namespace fftx

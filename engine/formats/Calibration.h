@@ -29,4 +29,7 @@ void askForTimeAxis(const std::string& name, const SourceInfo& info, const Sourc
 /// after the choice of channel; they say which axes of a plain array a sample rate belongs to.
 void calibrate(SourceInfo& info, const SourceSettings& settings, const std::vector<int>& transformedAxes);
 
+/// For a file that is saved without the centre frequency of these axes: how to give it back. Empty if they have none.
+std::vector<std::string> lostCentreWarnings(const std::vector<Axis>& axes);
+
 } // namespace fftx

@@ -174,6 +174,8 @@ std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& 
     const TransformSpec spec = filterGeometry(job).resolved.spec;
     Dataset data =
         filteredDataset(job, {spec.inputType(), Layout::packed(spec.shape), nullptr, std::make_shared<int>()});
+    if (origin.centreFrequency)
+        data.axes[std::ranges::max(spec.axes)].centreFrequency = *origin.centreFrequency;
     const ResultFormat format = resultFormatFor(path, job);
     if (isPicture(format))
         blocks([&](const Shape&, const Array& all) { data.values = all; });
@@ -184,7 +186,7 @@ std::vector<std::string> saveFiltered(const std::string& path, const FilterJob& 
     case ResultFormat::FloatPicture: saveAsFloatPicture(path, data); break;
     case ResultFormat::Table: saveResultTable(path, job, origin, data, blocks); break;
     }
-    return {};
+    return lostCentreWarnings(data.axes);
 }
 
 } // namespace fftx

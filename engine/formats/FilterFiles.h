@@ -31,6 +31,8 @@ ResultFormat resultFormatFor(const std::string& path, const FilterJob& job);
 struct ResultOrigin {
     SourceSettings source;
     SourceInfo info;
+    /// Replaces the centre frequency that the file gives.
+    std::optional<double> centreFrequency;
 };
 
 /// Writes atomically. Returns warnings about what was scaled or left out, and throws where values would be lost.

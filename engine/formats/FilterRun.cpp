@@ -22,7 +22,7 @@ public:
 
 private:
     FilterJob chosenJob(const Job& loaded) {
-        m_origin = {m_request.settings.source, m_loader.latestInfo()};
+        m_origin = {m_request.settings.source, m_loader.latestInfo(), m_request.settings.view.centreFrequency};
         return filterJobOf(loaded, m_request.adjusted ? m_request.adjusted(m_origin.info, loaded) : m_request.settings);
     }
 

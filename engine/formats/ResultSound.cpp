@@ -3,6 +3,7 @@
 #include "formats/Calibration.h"
 #include "formats/ResultWriters.h"
 #include "formats/Save.h"
+#include "formats/recordings/IqSigns.h"
 
 #include <fmt/format.h>
 
@@ -83,13 +84,18 @@ void ValueRange::requireFitInFloats() const {
 std::vector<std::string> saveResultSound(const std::string& path, bool isFlac, const Dataset& result,
                                          const BlockProducer& blocks) {
     const std::vector<int> axes = longAxesOf(result.shape(), result.channelAxis);
-    const int rate = sampleRateOf(result.axes[axes.front()], isFlac);
+    const Axis& time = result.axes[axes.front()];
+    const int rate = sampleRateOf(time, isFlac);
     Shape shape = withChannelsLast(result.values, axes, result.channelAxis).shape();
-    std::vector<std::string> warnings;
-    if (isComplex(result.dtype())) {
-        shape[1] = 2;
+    const bool isIq = isComplex(result.dtype());
+    shape[1] = isIq ? 2 : shape[1];
+    const double centreHz = time.centreFrequency / unitFactor(time.unit, "s").value_or(1);
+    const bool holdsCentre = isIq && !isFlac && centreHz >= 0 && centreHz < 1e15;
+    const std::string radioChunk = isIq && !isFlac ? auxiChunkFor(holdsCentre ? centreHz : 0, rate) : "";
+    std::vector<std::string> warnings =
+        holdsCentre ? std::vector<std::string>() : lostCentreWarnings({{.centreFrequency = centreHz}});
+    if (isIq && isFlac)
         warnings.emplace_back("I and Q are the two channels of the sound; --iq on reads them as one signal.");
-    }
     const auto framesOf = [&](const Array& block) {
         const bool isSingle = !isFlac && precisionOf(block.dtype()) == Precision::Single;
         return soundFramesOf(withChannelsLast(block, axes, result.channelAxis),
@@ -119,7 +125,7 @@ std::vector<std::string> saveResultSound(const std::string& path, bool isFlac, c
         });
     };
     try {
-        saveSound(path, shape, asTheyAre, rate, isFlac);
+        saveSound(path, shape, asTheyAre, rate, isFlac, radioChunk);
         if (isTooLoud(range))
             warnings.push_back(fmt::format(
                 "The result reaches {:.3g} times full scale, which the file keeps but players clip.", range.peak()));

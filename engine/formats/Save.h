@@ -32,6 +32,8 @@ void saveFloatTiff(const std::string& path, const Array& image, const Axis& y = 
 /// `frames` is packed float64 of shape (samples, channels). WAV holds 32-bit floats; FLAC clips them to 24 bits.
 void saveSound(const std::string& path, const Array& frames, int rateHz, bool asFlac);
 /// The same from blocks of whole frames in order, which may be float32 too. A WAV of 4 GB or more is RF64.
-void saveSound(const std::string& path, const Shape& shape, const BlockProducer& frames, int rateHz, bool asFlac);
+/// `radioChunk` is what a WAV of I and Q gets as its "auxi" chunk.
+void saveSound(const std::string& path, const Shape& shape, const BlockProducer& frames, int rateHz, bool asFlac,
+               std::string radioChunk = {});
 
 } // namespace fftx

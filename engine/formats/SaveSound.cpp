@@ -27,7 +27,8 @@ void saveSound(const std::string& path, const Array& frames, int rateHz, bool as
     saveSound(path, frames.shape(), asOneBlock(frames), rateHz, asFlac);
 }
 
-void saveSound(const std::string& path, const Shape& shape, const BlockProducer& frames, int rateHz, bool asFlac) {
+void saveSound(const std::string& path, const Shape& shape, const BlockProducer& frames, int rateHz, bool asFlac,
+               std::string radioChunk) {
     const double waveBytes = double(elementCount(shape)) * sizeof(float);
     if (!asFlac)
         requireRoomOnDisk(path, waveBytes);
@@ -44,6 +45,9 @@ void saveSound(const std::string& path, const Shape& shape, const BlockProducer&
                          "Save it as .wav or .npy.");
         };
         if (!sound)
+            throw failure();
+        const SF_CHUNK_INFO chunk{"auxi", 4, unsigned(radioChunk.size()), radioChunk.data()};
+        if (!radioChunk.empty() && sf_set_chunk(sound.get(), &chunk) != SF_ERR_NO_ERROR)
             throw failure();
         sf_command(sound.get(), SFC_SET_CLIPPING, nullptr, asFlac ? SF_TRUE : SF_FALSE);
         frames([&](const Shape&, const Array& block) {

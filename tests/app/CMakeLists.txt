@@ -7,6 +7,7 @@ target_sources(app-tests PRIVATE
   ../support/Program.cpp)
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
+  FilteredIqTest.cpp
   HugeFilesTest.cpp
   LongSpectrumTest.cpp
   GapsCommandTest.cpp

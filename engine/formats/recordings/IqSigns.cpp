@@ -6,12 +6,17 @@
 #include <QtEndian>
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace fftx {
 namespace {
 
+/// SpectraVue, and those that follow it, put the times of start and stop before it. The rate comes next.
+constexpr std::size_t centreInAuxi = 32;
+constexpr std::size_t auxiBytes = 164;
+
 double centreInRadioChunk(const std::string& name, std::string contents) {
-    // Perseus puts it first. SpectraVue, and those that follow it, put the times of start and stop before it.
-    const std::size_t offset = name == "rcvr" ? 0 : 32;
+    const std::size_t offset = name == "rcvr" ? 0 : centreInAuxi;
     const double binary = contents.size() < offset + 4 ? 0 : qFromLittleEndian<quint32>(&contents[offset]);
     // SDR Console writes XML instead, mostly in UTF-16.
     std::erase(contents, '\0');
@@ -45,6 +50,20 @@ IqSigns iqSignsOf(const std::string& fileName, const SoundLayout& layout, double
         }
     }
     return signs;
+}
+
+std::string auxiChunkFor(double centreHz, int rateHz) {
+    // More programs read the binary form, but it holds only whole hertz below 4.3 GHz.
+    const double whole = std::round(centreHz);
+    if (whole >= 0x1p32 || std::abs(centreHz - whole) > 1e-6)
+        return fmt::format(
+            R"(<?xml version="1.0"?><SDR-XML-Root><Definition RadioCenterFreq="{:.6f}" SampleRate="{}"/>)"
+            "</SDR-XML-Root>",
+            centreHz, rateHz);
+    std::string chunk(auxiBytes, '\0');
+    qToLittleEndian(quint32(whole), &chunk[centreInAuxi]);
+    qToLittleEndian(quint32(rateHz), &chunk[centreInAuxi + 4]);
+    return chunk;
 }
 
 } // namespace fftx

@@ -15,4 +15,7 @@ struct IqSigns {
 
 IqSigns iqSignsOf(const std::string& fileName, const SoundLayout& layout, double rate);
 
+/// The contents of an "auxi" chunk that marks a WAV as I and Q about this centre, which is zero or more.
+std::string auxiChunkFor(double centreHz, int rateHz);
+
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "canvas/ChartView.h"
 #include "documents/Project.h"
+#include "formats/Load.h"
 #include "formats/Save.h"
 #include "ui/shell/WindowTest.h"
 
@@ -220,6 +221,23 @@ TEST_F(FilterPageTest, ATableIsSavedAsATable) {
     QFile saved(path("out.csv"));
     ASSERT_TRUE(eventually([&] { return saved.open(QIODevice::ReadOnly); }));
     EXPECT_EQ(saved.readAll().toStdString(), "day,T (C)\n3,20\n4,22\n5,24\n6,26\n");
+}
+
+TEST_F(FilterPageTest, ASavedRadioCaptureKeepsTheCentreThatIsShown) {
+    const std::string capture = path("a_7100000Hz_iq.wav").toStdString();
+    saveSound(capture, twoWaves(0.25, 0.25).viewed(Layout::packed({512, 2})).copy(DType::Float64), 8000, false);
+    launch({{"file", capture}, {"lowpass", "2000"}});
+    m_window->showPage("filter");
+    const auto savedCentre = [this](const QString& name) {
+        settle();
+        click("filter-save");
+        answerFileDialog(path(name));
+        EXPECT_TRUE(eventually([&] { return QFile::exists(path(name)); }));
+        return Loader().load({{.path = path(name).toStdString()}}).data.axes[0].centreFrequency;
+    };
+    EXPECT_EQ(savedCentre("b.wav"), 7.1e6);
+    workspace().edit({}, [](Settings& settings) { settings.view.centreFrequency = 14e6; });
+    EXPECT_EQ(savedCentre("c.wav"), 14e6);
 }
 
 TEST_F(FilterPageTest, StrokesReturnFromAProjectAndFromACopiedCommand) {

@@ -51,7 +51,8 @@ void withFilterPage(Workspace& workspace, const FilterPresenter& presenter, cons
 
 void askToSaveFilterResult(Workspace& workspace, const FilterPresenter& presenter, QWidget* window) {
     const FilterJob& job = presenter.currentJob();
-    const ResultOrigin origin{workspace.settings().source, workspace.draft().info.value_or(SourceInfo{})};
+    const ResultOrigin origin{workspace.settings().source, workspace.draft().info.value_or(SourceInfo{}),
+                              workspace.settings().view.centreFrequency};
     // The plots of a long recording show its start, but all of it is filtered.
     std::optional<Settings> whole = workspace.draft().recording ? std::optional(workspace.settings()) : std::nullopt;
     if (whole)
