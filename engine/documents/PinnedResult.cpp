@@ -177,6 +177,8 @@ void writePinnedResult(const PinnedResult& pin, const std::function<void(std::st
     carryPin({json, false}, carried);
     if (const auto& sampling = pin.result.job.data.sampling)
         json["sampling"] = {{"note", sampling->note}, {"method", sampling->method}};
+    if (pin.result.isHeldMaximum)
+        json["held_maximum"] = true;
     const std::string head = documentText(json);
     write(std::string_view(head).substr(0, head.size() - 1));
     for (const auto& [name, array] : arraysOfPin(carried.result.job, pin.result)) {
@@ -191,6 +193,7 @@ PinnedResult parsePinnedResult(DocumentJson& json, const Settings& settings) {
     Result& result = pin.result;
     Job& job = result.job;
     carryPin({json, true}, pin);
+    result.isHeldMaximum = json.value("held_maximum", false);
     job.transform.precision = result.resolved.spec.precision;
     // Its effect is in the output. Nobody is asked about this code, so nothing must be able to run it.
     job.transform.pre.clear();

@@ -22,6 +22,8 @@ struct Result {
     /// Where the job covers a range of a long recording: all of that, and the slices that select the range.
     std::shared_ptr<const Result> whole;
     std::vector<Slice> selection;
+    /// `output` is the largest magnitude that each bin of a live signal reached, and the data only stands in for it.
+    bool isHeldMaximum = false;
 
     bool hasValues() const { return !output.isNull() || fold; }
 };

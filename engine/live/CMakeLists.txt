@@ -4,6 +4,7 @@ add_library(fftx_live STATIC
   FileOrigins.cpp
   Following.cpp
   Freeze.cpp
+  HeldMaximum.cpp
   LiveAnalysis.cpp
   LiveFormat.cpp
   LiveInput.cpp

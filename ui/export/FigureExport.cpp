@@ -136,6 +136,18 @@ void saveFromDialog(Workspace& workspace, ExportDialog* dialog, const QString& s
     dialog->open();
 }
 
+void askToSaveLevelsOf(const Figure& figure, const QString& title, const QString& stem, Workspace& workspace,
+                       QWidget* window) {
+    if (figure.result.resolved.spec.direction != Direction::Forward)
+        throw Error(ErrorCode::Usage, "Only a forward transform has levels.", "Save the output as .npy instead.");
+    const FileQuestion question{
+        QObject::tr("Save levels: %1").arg(title), {QObject::tr("CSV table (*.csv)")}, stem + ".csv"};
+    askForFile(window, workspace.preferences(), question, [&workspace, figure](const QString& path) {
+        workspace.doFileWork([=] { saveShownLevels(path.toStdString(), figure); },
+                             [&workspace, path] { announceSaved(workspace, path.toStdString()); });
+    });
+}
+
 } // namespace
 
 Settings shownSettings(const Workspace& workspace) {
@@ -183,17 +195,21 @@ void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const Fig
 void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window) {
     const Settings settings = shownSettings(workspace);
     const Figure figure = grid.figure();
-    if (figure.result.resolved.spec.direction != Direction::Forward)
-        throw Error(ErrorCode::Usage, "Only a forward transform has levels.", "Save the output as .npy instead.");
     const PlotKind kind = levelPlotOf(figure);
-    const FileQuestion question{QObject::tr("Save levels: %1").arg(plotTitle(kind)),
-                                {QObject::tr("CSV table (*.csv)")},
-                                fileStem(settings) + '-' +
-                                    toQt(kind == PlotKind::Magnitude ? "spectrum" : nameOf(kind)) + ".csv"};
-    askForFile(window, workspace.preferences(), question, [&workspace, figure](const QString& path) {
-        workspace.doFileWork([=] { saveShownLevels(path.toStdString(), figure); },
-                             [&workspace, path] { announceSaved(workspace, path.toStdString()); });
-    });
+    askToSaveLevelsOf(figure, plotTitle(kind),
+                      fileStem(settings) + '-' + toQt(kind == PlotKind::Magnitude ? "spectrum" : nameOf(kind)),
+                      workspace, window);
+}
+
+void askToSavePinnedLevels(Workspace& workspace, QWidget* window) {
+    const std::optional<Outcome>& pinned = workspace.pin().outcome();
+    if (!pinned)
+        throw Error(ErrorCode::Usage, "Nothing is pinned.", "Pin a result (Ctrl+P), or freeze a live signal.");
+    Figure figure{.result = pinned->result, .view = workspace.settings().view};
+    figure.view.plots = {PlotKind::Magnitude};
+    const bool isHeld = pinned->result.isHeldMaximum;
+    askToSaveLevelsOf(figure, isHeld ? QObject::tr("Held maximum") : QObject::tr("Pinned"),
+                      fileStem(pinned->settings) + (isHeld ? "-maximum" : "-pinned"), workspace, window);
 }
 
 } // namespace fftx

@@ -19,5 +19,7 @@ void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const Fig
 
 /// The numbers of the plot that levelPlotOf() picks, as CSV.
 void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window);
+/// The same for the pinned spectrum, on the scale that is shown.
+void askToSavePinnedLevels(Workspace& workspace, QWidget* window);
 
 } // namespace fftx

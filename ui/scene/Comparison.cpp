@@ -22,7 +22,7 @@ bool mayShareUnit(const Layer& a, const Layer& b) {
     return a.dataUnit == b.dataUnit || a.dataUnit.empty() || b.dataUnit.empty();
 }
 
-void subtractPinned(PlotPlan& plan, const PlotPlan& pinned) {
+void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& name) {
     if (!haveSameBins(plan.x, pinned.x) || !haveSameBins(plan.y, pinned.y) ||
         plan.layers.size() != pinned.layers.size()) {
         plan.notes.emplace_back("the pinned result has other bins, so there is no difference");
@@ -51,7 +51,7 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned) {
                           .dataUnit = mine.dataUnit,
                           .shownUnit = isInDecibels ? std::nullopt : mine.shownUnit};
     }
-    plan.title += " minus pinned";
+    plan.title += " minus " + name;
     plan.value = {.name = "Difference", .unit = isInDecibels ? "dB" : plan.value.unit};
     plan.rangeRule = RangeRule::Signed;
     plan.isDifference = true;
@@ -61,7 +61,7 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned) {
     plan.strongest = plan.topLevel = std::nullopt;
 }
 
-void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
+void overlayPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& name) {
     if (plan.isImage) {
         plan.notes.emplace_back("choose Difference to compare with the pinned image");
         return;
@@ -74,7 +74,7 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
     }
     std::vector<Layer> layers = pinned.layers;
     for (Layer& layer : layers) {
-        layer.label = layer.label.empty() ? "pinned" : "pinned " + layer.label;
+        layer.label = layer.label.empty() ? name : name + ' ' + layer.label;
         layer.colour += static_cast<int>(plan.layers.size());
         layer.offset = offset;
         layer.stretch = stretch;
@@ -97,16 +97,16 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned) {
 
 } // namespace
 
-void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison) {
-
+void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, bool isHeldMaximum) {
+    const std::string name = isHeldMaximum ? "held max" : "pinned";
     const bool sharesUnits = plan.value.unit == pinned.value.unit &&
                              std::ranges::find_first_of(plan.layers, pinned.layers, mayShareUnit) != plan.layers.end();
     if (plan.isImage != pinned.isImage || plan.x.unit != pinned.x.unit || !sharesUnits)
         plan.notes.emplace_back("the pinned result has other axes or units");
     else if (comparison == Comparison::Difference)
-        subtractPinned(plan, pinned);
+        subtractPinned(plan, pinned, name);
     else
-        overlayPinned(plan, pinned);
+        overlayPinned(plan, pinned, name);
 }
 
 } // namespace fftx

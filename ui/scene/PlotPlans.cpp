@@ -148,9 +148,10 @@ void addHeldMaximum(Scene scene, PlotPlan& plan) {
 PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
     PlotPlan plan = planAlone(scene, kind);
     if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty() &&
-        !(kind == PlotKind::Spectrogram && (scene.result.fold || pinned->result.fold))) {
+        !(kind == PlotKind::Spectrogram &&
+          (scene.result.fold || pinned->result.fold || pinned->result.isHeldMaximum))) {
         const Scene alike(withAxisUnitsOf(scene.result, pinned->result), pinned->view, scene.units);
-        compareWithPinned(plan, planAlone(alike, kind), scene.view.comparison);
+        compareWithPinned(plan, planAlone(alike, kind), scene.view.comparison, pinned->result.isHeldMaximum);
     }
     if (kind == PlotKind::Magnitude && !plan.isDifference)
         addPeaks(scene, plan);

@@ -117,6 +117,10 @@ void Exports::askToSaveLevels() {
     });
 }
 
+void Exports::askToSavePinnedLevels() {
+    m_workspace.attempt([this] { fftx::askToSavePinnedLevels(m_workspace, m_window); });
+}
+
 void Exports::askToSaveSpectrum() {
     saveIfDataIsChosen(m_workspace, [this] {
         const FileQuestion question{

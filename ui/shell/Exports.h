@@ -21,6 +21,7 @@ public:
     void copyFigure(std::optional<PlotKind> only = {});
     void askToSaveSpectrum();
     void askToSaveLevels();
+    void askToSavePinnedLevels();
 
     void copyTransformCommand();
     void copyPlotCommand();

@@ -77,6 +77,8 @@ void Menus::addExportMenu(QMenu* file) {
     addExport(ExportKind::Spectrum, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
               [&] { exports.askToSaveSpectrum(); });
     addExport(ExportKind::Spectrum, "save-levels", tr("Save &Levels as .csv…"), {}, [&] { exports.askToSaveLevels(); });
+    addExport(ExportKind::Spectrum, "save-pinned-levels", tr("Save Pinned or &Held Levels as .csv…"), {},
+              [&] { exports.askToSavePinnedLevels(); });
     m_export->addSeparator();
     addExport(ExportKind::Figure, "copy-figure", tr("&Copy Figure"), QKeySequence::Copy, [&] { exports.copyFigure(); });
     addExport(ExportKind::Command, "copy-command", tr("Copy as C&ommand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C,

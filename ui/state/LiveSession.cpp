@@ -1,8 +1,10 @@
 #include "state/LiveSession.h"
 
 #include "documents/Document.h"
+#include "documents/PinnedResult.h"
 #include "live/FileOrigins.h"
 #include "live/Following.h"
+#include "live/HeldMaximum.h"
 #include "state/Edits.h"
 #include "state/Workspace.h"
 
@@ -112,6 +114,7 @@ void LiveSession::startRun() {
     m_isStalled = false;
     m_stall.start();
     m_draft = {.path = m_heard->settings.source.path};
+    m_workspace.notices().clear(Topic::HeldMaximum);
     m_workspace.notices().clear(Topic::Live);
     const bool isFirst = !std::exchange(m_heard->hasRun, true) && m_heard->settings.source.path == livePath;
     m_run = std::make_shared<LiveRun>(m_heard->input,
@@ -204,9 +207,28 @@ void LiveSession::freeze(const std::function<void()>& then) {
                                        centre != 0 && state.capture->format.wave)
                                        settings.view.centreFrequency = settings.view.centreFrequency.value_or(centre);
                                });
+                               if (state.result.fold)
+                                   keepMaximum(state.result);
                                if (then)
                                    then();
                            });
+}
+
+void LiveSession::keepMaximum(const Result& live) {
+    Pin& pin = m_workspace.pin();
+    const auto pinIt = [&pin, settings = m_workspace.settings(),
+                        held = std::make_shared<const PinnedResult>(PinnedResult{heldMaximumOf(live)})] {
+        pin.restore(settings, held);
+    };
+    if (!pin.isOn() || (pin.result() && pin.result()->result.isHeldMaximum))
+        return pinIt();
+    Notices& notices = m_workspace.notices();
+    const Remedy swap{tr("Pin the held maximum"), [pinIt, &notices] {
+                          pinIt();
+                          notices.clear(Topic::HeldMaximum);
+                      }};
+    notices.post(Topic::HeldMaximum,
+                 {Severity::Note, tr("The pin is in use, so the held maximum is not shown."), {swap}});
 }
 
 bool LiveSession::isFrozen() const {

@@ -32,7 +32,7 @@ public:
     bool followFile(Index newBytes);
     void stopFollowing();
 
-    /// Opens the last seconds as a file of their own. `then` runs once the settings name it.
+    /// Opens the last seconds as a file of their own, and pins the held maximum. `then` runs once the settings name it.
     void freeze(const std::function<void()>& then = {});
     void resume() { show(m_heard); }
     /// Lets go of the input. What was seen stays.
@@ -83,6 +83,7 @@ private:
     void startRun();
     void takeState();
     void askDevice();
+    void keepMaximum(const Result& live);
     const LiveState& lastSeen() const { return m_state.capture || !m_heard ? m_state : m_heard->seenBefore; }
 
     Workspace& m_workspace;

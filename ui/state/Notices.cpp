@@ -11,7 +11,7 @@ void Notices::post(Topic topic, const Notice& notice) {
 }
 
 void Notices::clear(Topic topic) {
-    if (topic == Topic::Run || topic == Topic::Live || topic == Topic::Filter)
+    if (topic == Topic::Run || topic == Topic::Live || topic == Topic::Filter || topic == Topic::HeldMaximum)
         m_dismissed.erase(topic);
     if (m_current.erase(topic) != 0)
         emit changed();

@@ -27,7 +27,7 @@ struct Notice {
 };
 
 /// Each topic has at most one notice, so that one cause never piles up messages. Earlier topics are shown first.
-enum class Topic { Run, Action, Live, Pin, Filter, Data, Recovery };
+enum class Topic { Run, Action, Live, Pin, Filter, Data, HeldMaximum, Recovery };
 
 /// What the banner shows.
 class Notices : public QObject {

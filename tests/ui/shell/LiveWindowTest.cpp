@@ -1,4 +1,5 @@
 #include "documents/Project.h"
+#include "paint/FigurePage.h"
 #include "panels/LiveBar.h"
 #include "support/FedPipe.h"
 #include "support/SoundServer.h"
@@ -38,6 +39,30 @@ protected:
         awaitPicture();
     }
 
+    /// A tone at 1 kHz of this amplitude, and then a weak one at 2 kHz for longer than a freeze keeps.
+    void hearBurst(double amplitude) {
+        const Index before = live().state().counts.transformed;
+        m_pipe.write(cosineBytes(0.125, amplitude, 2048) + cosineBytes(0.25, 0.01, 12 * 8000));
+        ASSERT_TRUE(eventually([&] { return live().state().counts.transformed > before + 12 * 8000; }));
+    }
+
+    std::vector<std::string> traceLabels() {
+        const PlanPointer plan = plansOfFigure(m_window->grid().figure(PlotKind::Magnitude)).front();
+        std::vector<std::string> labels(plan->layers.size());
+        std::ranges::transform(plan->layers, labels.begin(), &Layer::label);
+        return labels;
+    }
+
+    /// At 1 kHz, in the table that this action saves.
+    double savedLevel(const QString& action) {
+        QFile table(path("levels.csv"));
+        table.remove();
+        trigger(action);
+        answerFileDialog(table.fileName());
+        awaitFiles();
+        return table.open(QIODevice::ReadOnly) ? table.readAll().split('\n').at(33).split(',').at(1).toDouble() : NAN;
+    }
+
     void append(const QString& name, const std::string& bytes) {
         QFile file(path(name));
         file.open(QIODevice::Append);
@@ -75,6 +100,44 @@ TEST_F(LiveWindow, APipeIsShownFrozenSavedAndResumed) {
     launch({{"file", path("heard.fftx").toStdString()}});
     EXPECT_TRUE(showsPeak("1", "-6.0"));
     EXPECT_FALSE(find("live-bar").isVisible());
+}
+
+TEST_F(LiveWindow, FreezeKeepsTheHeldMaximumOnScreenInExportsAndInTheProject) {
+    launchOnPipe();
+    hearBurst(0.5);
+    click("live-freeze");
+    awaitFrozen();
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("held max", "current"));
+    EXPECT_LT(savedLevel("save-levels"), 1e-6);
+    EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.5, 1e-5);
+
+    press(QKeySequence::Save);
+    answerFileDialog(path("heard.fftx"));
+    closeWindow();
+    launch({{"file", path("heard.fftx").toStdString()}});
+    awaitPicture();
+    choose("scale", "power");
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("held max", "current"));
+    EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.125, 1e-5);
+}
+
+TEST_F(LiveWindow, TheHeldMaximumTakesTheUsersOwnPinOnlyWhenAsked) {
+    launchOnPipe();
+    hearBurst(0.5);
+    trigger("pin");
+    awaitFrozen();
+    ASSERT_TRUE(eventually([&] { return workspace().pin().outcome().has_value(); }));
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("pinned", "current"));
+    clickButton(find("banner"), "Pin the held maximum");
+    EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.5, 1e-5);
+
+    // The next one replaces it unasked.
+    click("live-freeze");
+    ASSERT_TRUE(eventually([&] { return live().state().capture.has_value(); }));
+    hearBurst(0.75);
+    click("live-freeze");
+    awaitFrozen();
+    EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.75, 1e-5);
 }
 
 TEST_F(LiveWindow, AClosedPipeCostsOneMessageAndKeepsWhatWasSeen) {
