@@ -272,7 +272,7 @@ public:
             log.text.append(number - std::exchange(written, number) - 1, '\n');
             if (line.cellCount > 0 && log.headingLine == 0) {
                 log.text += fmt::format("{}{}\n", fmt::join(m_labels.begin() + first, m_labels.end(), "\t"),
-                                        words.empty() ? "" : "\twords");
+                                        words.empty() ? "" : "\tlabel");
                 log.headingLine = number;
             }
             if (line.cellCount > 0)
