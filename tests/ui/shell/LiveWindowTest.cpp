@@ -121,6 +121,17 @@ TEST_F(LiveWindow, FreezeKeepsTheHeldMaximumOnScreenInExportsAndInTheProject) {
     EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.125, 1e-5);
 }
 
+TEST_F(LiveWindow, EachChannelKeepsItsOwnMaximum) {
+    launchOnPipe({{"segment", "256"}, {"channel", "all"}});
+    // As frames of two, this is a tone at 1 kHz in each channel.
+    m_pipe.write(waveHeaderBytes(3, 32, 2, 8000) + cosineBytes(0.0625, 0.5, 8192));
+    ASSERT_TRUE(eventually([&] { return live().canFreeze(); }));
+    click("live-freeze");
+    awaitFrozen();
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("held max Left", "held max Right", "Left", "Right"));
+    EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.5, 1e-5);
+}
+
 TEST_F(LiveWindow, TheHeldMaximumTakesTheUsersOwnPinOnlyWhenAsked) {
     launchOnPipe();
     hearBurst(0.5);
