@@ -15,6 +15,7 @@ add_executable(fft-explorer
   DiagnosisReport.cpp
   SelfTestCommand.cpp
   EachSource.cpp
+  EmitProgram.cpp
   PlotCommand.cpp
   SpectrumCommand.cpp
   TransformCommand.cpp

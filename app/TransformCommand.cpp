@@ -1,6 +1,7 @@
 #include "ChosenArray.h"
 #include "Commands.h"
 #include "DiagnosisReport.h"
+#include "EmitProgram.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "formats/Load.h"
@@ -111,6 +112,8 @@ void printOutcome(const TransformOutcome& outcome) {
 }
 
 int transformSource(const Invocation& invocation) {
+    if (invocation.has("emit"))
+        return emitProgram(invocation);
     const std::string output = invocation.option("output");
     if (invocation.has("output") && !lowercase(output).ends_with(".npy"))
         throw Error(ErrorCode::Usage, "The output is a NumPy array.", "Give it a name that ends in .npy.");
@@ -161,6 +164,7 @@ Command transformCommand() {
         .operands = Operands::Source,
         .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device},
         .options = {{"output", "FILE.npy", "Save the array that NumPy would return", 'o'},
+                    {"emit", "cpp|clfft|python", "Print a whole program that repeats the transform; -o saves it"},
                     {"no-check", "", "Skip the comparison with FFTW"},
                     {"kernel-source", "FILE", "Save the OpenCL source that the library generated"}},
         .run = transformSource,

@@ -1,5 +1,7 @@
 target_sources(fftx_io PRIVATE
+  CopyAsClFftProgram.cpp
   CopyAsCommand.cpp
+  CopyAsLibraryProgram.cpp
   CopyAsMethods.cpp
   CopyAsScript.cpp
   Document.cpp
@@ -8,6 +10,11 @@ target_sources(fftx_io PRIVATE
   Fingerprint.cpp
   Lesson.cpp
   PinnedResult.cpp
+  ProgramParts.cpp
   Project.cpp
   ProjectMigration.cpp
+  RawClFftPlan.cpp
   SettingEdits.cpp)
+foreach(part Check ClFftMain LibraryMain)
+  fftx_embed(fftx_io programs/${part}.txt)
+endforeach()

@@ -8,6 +8,9 @@
 // Ways to repeat a result outside the window. `program` is how the user's computer starts fft-explorer.
 namespace fftx {
 
+/// The bare name if the shell would find the running program, so that what is copied also works on other computers.
+std::string programForCopies();
+
 /// One word for a POSIX shell, whatever the text holds.
 std::string shellQuoted(std::string_view text);
 /// The file, then "--name=value" for each setting of these groups that is not at its default. Not quoted.
@@ -28,6 +31,11 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
 /// What the plots show and that script does not compute: "the radial average". Empty if there is nothing. Both take a
 /// view as methodsSentence() does.
 std::string leftOutOfScript(const ViewSettings& view);
+
+/// Whole C++ programs that run the job's transform on noise of its prepared shape, and check the result. One uses our
+/// library. The other uses clFFT alone, and throws ErrorCode::Unsupported, with the cause, where that cannot do it.
+std::string libraryProgram(const Job& job, const ResolvedJob& resolved);
+std::string clFftProgram(const Job& job, const ResolvedJob& resolved);
 
 /// For the methods section of a paper. The view must list the plots on screen, and ask for a sum or a difference only
 /// if they show one.

@@ -2,11 +2,21 @@
 #include "formats/Paths.h"
 #include "jobs/FilterJob.h"
 
+#include <QCoreApplication>
+#include <QFileInfo>
+#include <QStandardPaths>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace fftx {
+
+std::string programForCopies() {
+    const QString name = "fft-explorer";
+    const QString beside = QCoreApplication::applicationDirPath() + '/' + name;
+    const QString found = QFileInfo(QStandardPaths::findExecutable(name)).canonicalFilePath();
+    return (found == beside ? name : beside).toStdString();
+}
 
 std::string quotedCommandLine(const std::string& program, const std::string& command,
                               const std::vector<std::string>& arguments, const std::string& output) {

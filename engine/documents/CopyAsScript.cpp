@@ -158,6 +158,26 @@ std::string scriptPreparation(const Result& result) {
     return script;
 }
 
+/// Sums for one bin of every transform, and prints how far the FFT is from that.
+std::string scriptCheck(const TransformSpec& spec, const Shape& lengths) {
+    const bool isC2R = spec.kind == Kind::C2R;
+    return fmt::format(
+        "\n# A check: bin 1 along each transformed axis, by the definition of the transform.\n"
+        "direct, computed = x, spectrum\n"
+        "for axis, n in zip(axes, {}):\n"
+        "    k = np.arange(x.shape[axis])\n"
+        "    wave = np.exp({}2j * np.pi * k / n)\n{}"
+        "    direct = np.expand_dims(np.tensordot(direct, wave, (axis, 0)), axis)\n"
+        "    computed = computed.take([1 % n], axis)\n"
+        "gap = np.abs(computed - {} * direct{}).max()\n"
+        "print(f\"A direct sum differs by {{gap:.1e}}, among values of up to {{np.abs(spectrum).max():.1e}}.\")\n\n",
+        pythonTuple(lengths), spec.direction == Direction::Forward ? "-" : "",
+        isC2R ? "    if axis == axes[-1]:  # Each bin but DC and Nyquist also stands for its twin.\n"
+                "        wave *= np.where(2 * k % n == 0, 1, 2) * (2 * k <= n)\n"
+              : "",
+        double(normScale(spec)), isC2R ? ".real" : "");
+}
+
 std::string scriptTransform(const Settings& settings, const Result& result) {
     const TransformSpec& spec = result.resolved.spec;
     Shape lengths;
@@ -166,8 +186,13 @@ std::string scriptTransform(const Settings& settings, const Result& result) {
     std::string script = fmt::format("spectrum = np.fft.{}{}fftn(x, s={}, axes=axes, norm=\"{}\")\n",
                                      spec.direction == Direction::Inverse ? "i" : "", spec.kind == Kind::C2C ? "" : "r",
                                      pythonTuple(lengths), nameOf(spec.norm));
+    script += scriptCheck(spec, lengths);
     if (const auto axes = wholeAxes(spec, spec.kind == Kind::R2C); settings.shiftOutput && !axes.empty())
         script += fmt::format("spectrum = np.fft.fftshift(spectrum, {})\n", pythonTuple(axes));
+    script +=
+        fmt::format("# With the type and order that the device gave it. NumPy has no choice of placement or format.\n"
+                    "output = np.asarray(spectrum, dtype=np.{}, order=\"{}\")\n",
+                    nameOf(spec.outputType()), nameOf(result.resolved.outputOrder));
     if (spec.direction == Direction::Inverse)
         return script;
 
@@ -271,7 +296,7 @@ std::string leftOutOfScript(const ViewSettings& view) {
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program) {
     if (!result.resolved.spec.code.empty())
         throw Error(ErrorCode::Unsupported, "Custom device code is OpenCL C, which a NumPy script cannot run.",
-                    "Use Copy as Command, or remove the code.");
+                    "Use Copy as Command or the C++ program (--emit cpp), or remove the code.");
     const PrepareSettings& prepare = result.job.prepare;
     const bool needsScipy = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
     const bool isForward = result.resolved.spec.direction == Direction::Forward;
@@ -281,8 +306,9 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
                                         scriptSelection(settings.prepare, result) + '\n' + scriptPreparation(result);
     const std::string leftOut = leftOutOfScript(settings.view);
     return fmt::format("# The transform as FFT Explorer {} computed it, but always in double precision.\n"
-                       "{}{}import numpy as np\n{}\n{}{}{}\nprint(spectrum.shape, spectrum.dtype)\n",
-                       FFTX_VERSION,
+                       "# Save it as transform.py, and run: python3 transform.py. It needs NumPy{}.\n"
+                       "{}{}import numpy as np\n{}\n{}{}{}\nprint(output.shape, output.dtype)\n",
+                       FFTX_VERSION, needsScipy ? " and SciPy" : "",
                        leftOut.empty() ? "" : "# It leaves out " + leftOut + ", which the window shows.\n",
                        numpyReadsAlike(settings, result) ? "" : "import subprocess\nimport tempfile\n\n",
                        needsScipy ? "from scipy import signal\n" : "", input,

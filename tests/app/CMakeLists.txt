@@ -7,6 +7,7 @@ target_sources(app-tests PRIVATE
   ../support/Program.cpp)
 target_sources(app-tests PRIVATE
   ../support/Oracle.cpp
+  EmittedProgramsTest.cpp
   FilteredIqTest.cpp
   HugeFilesTest.cpp
   LongSpectrumTest.cpp
@@ -17,3 +18,7 @@ target_sources(app-tests PRIVATE
   TransformCommandTest.cpp
   TuningCommandTest.cpp)
 target_sources(app-tests PRIVATE FilterCommandTest.cpp FilterResultTest.cpp LongSignalTest.cpp StandardInputTest.cpp)
+if(FFTX_INSTALL)
+  target_compile_definitions(app-tests PRIVATE
+    FFTX_CONSUMER_COMPILER="${CMAKE_CXX_COMPILER}" FFTX_CONSUMER_FLAGS="${CMAKE_CXX_FLAGS}")
+endif()

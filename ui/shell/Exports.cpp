@@ -12,19 +12,9 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileInfo>
-#include <QStandardPaths>
 
 namespace fftx {
 namespace {
-
-/// The bare name if the shell would find the program, so that what is copied also works on other computers.
-std::string programForCopies() {
-    const QString name = "fft-explorer";
-    const QString beside = QApplication::applicationDirPath() + '/' + name;
-    const QString found = QFileInfo(QStandardPaths::findExecutable(name)).canonicalFilePath();
-    return (found == beside ? name : beside).toStdString();
-}
 
 /// The figure's view, with the zoom of its levels as a band and a range, which a command can name.
 ViewSettings viewWithZoom(const Figure& figure) {
@@ -181,6 +171,21 @@ void Exports::copyScript() {
         copyText(leftOut.empty() ? tr("the NumPy script") : tr("the NumPy script, without %1").arg(toQt(leftOut)),
                  [&] { return numpyScript(settings, shown().result, programForCopies()); });
     });
+}
+
+void Exports::copyLibraryProgram() {
+    copyText(tr("the C++ program"), [this] {
+        const Outcome& outcome = shown();
+        Job job = outcome.result.job;
+        // With none named, FFTW stands in where there is no device.
+        if (!job.device.backend && outcome.route)
+            job.device.backend = outcome.route->backend;
+        return libraryProgram(job, outcome.result.resolved);
+    });
+}
+
+void Exports::copyClFftProgram() {
+    copyText(tr("the clFFT program"), [this] { return clFftProgram(shown().result.job, shown().result.resolved); });
 }
 
 void Exports::copyMethods() {

@@ -26,6 +26,8 @@ public:
     void copyTransformCommand();
     void copyPlotCommand();
     void copyScript();
+    void copyLibraryProgram();
+    void copyClFftProgram();
     void copyMethods();
 
 private:

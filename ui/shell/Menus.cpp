@@ -86,6 +86,9 @@ void Menus::addExportMenu(QMenu* file) {
     addExport(ExportKind::Spectrum, "copy-plot-command", tr("Copy as &Plot Command"), {},
               [&] { exports.copyPlotCommand(); });
     addExport(ExportKind::Spectrum, "copy-script", tr("Copy as &NumPy Script"), {}, [&] { exports.copyScript(); });
+    addExport(ExportKind::Spectrum, "copy-cpp", tr("Copy as C++ Pro&gram"), {}, [&] { exports.copyLibraryProgram(); });
+    addExport(ExportKind::Spectrum, "copy-clfft", tr("Copy as clFF&T Program"), {},
+              [&] { exports.copyClFftProgram(); });
     addExport(ExportKind::Methods, "copy-methods", tr("Copy &Methods Sentence"), {}, [&] { exports.copyMethods(); });
 }
 

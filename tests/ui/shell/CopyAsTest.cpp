@@ -91,6 +91,24 @@ INSTANTIATE_TEST_SUITE_P(, CopyingSettings,
                                                       {"window", "hann"},
                                                       {"rate", "8000"}}));
 
+TEST_F(Copying, ProgramsAreThoseOfTheCommandLine) {
+    launch({{"generate", "noise"}, {"shape", "3x17"}, {"norm", "ortho"}, {"placement", "in"}});
+    awaitPicture();
+    const auto expectSameProgram = [this](const QString& language) {
+        QString command = copied("copy-command");
+        execute("/bin/sh", command.replace("-o spectrum.npy", "-o program.cpp --emit " + language));
+        QFile saved(path("program.cpp"));
+        ASSERT_TRUE(saved.open(QIODevice::ReadOnly));
+        EXPECT_EQ(copied("copy-" + language).toStdString(), saved.readAll().toStdString());
+    };
+    expectSameProgram("cpp");
+    EXPECT_TRUE(copied("copy-clfft").isEmpty());
+    EXPECT_THAT(banner(), testing::HasSubstr("prime factor 17"));
+    choose("pad", "fast");
+    awaitPicture();
+    expectSameProgram("clfft");
+}
+
 TEST_P(CopyingLevels, TheScriptEndsWithTheLevelsOnScreen) {
     QByteArray table = "Time (s),A (mV),B (V)\n";
     for (int row = 0; row < 90; ++row)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "Command.h"
+
+namespace fftx {
+
+/// `transform --emit`: prints or saves a program that repeats the transform, and runs nothing.
+int emitProgram(const Invocation& invocation);
+
+} // namespace fftx
