@@ -1,5 +1,6 @@
 add_executable(fft-explorer
   BenchCommand.cpp
+  BenchCompareCommand.cpp
   BenchReport.cpp
   ChosenArray.cpp
   CommandFiles.cpp

@@ -56,13 +56,15 @@ enum class Operands {
     Sources,
     /// At most one word, which is not a file.
     Word,
+    /// Two files of results.
+    OldAndNew,
 };
 
 /// Which application object main() makes first. Offscreen draws figures with no display.
 enum class QtMode { Core, Offscreen, Display };
 
 struct Command {
-    /// Empty for the window.
+    /// One word or two, or empty for the window.
     std::string name;
     std::string summary;
     Operands operands = Operands::None;

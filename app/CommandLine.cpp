@@ -29,20 +29,29 @@ void addOperands(CLI::App& parser, const Command& command, std::vector<std::stri
     if (command.operands == Operands::None)
         return;
     const bool isWord = command.operands == Operands::Word;
-    parser.add_option(isWord ? "NAME" : "FILE", operands, isWord ? "" : "The data to open")->type_name("");
+    if (command.operands == Operands::OldAndNew)
+        parser.add_option("FILES", operands, "OLD.json and NEW.json, as 'bench -o' saves them")->type_name("");
+    else
+        parser.add_option(isWord ? "NAME" : "FILE", operands, isWord ? "" : "The data to open")->type_name("");
 }
 
 std::string commandList(const std::vector<Command>& commands) {
     std::string text = "Commands (each has its own --help):";
     for (const Command& command : commands) {
         if (!command.name.empty())
-            text += fmt::format("\n  {:<11} {}", command.name, command.summary);
+            text += fmt::format("\n  {:<14} {}", command.name, command.summary);
     }
     return text;
 }
 
 void applyOperands(const Command& command, Invocation& invocation) {
     const auto& operands = invocation.operands;
+    if (command.operands == Operands::OldAndNew) {
+        if (operands.size() != 2)
+            throw Error(ErrorCode::Usage, "It takes two files.",
+                        fmt::format("Use: fft-explorer {} OLD.json NEW.json", command.name));
+        return;
+    }
     if (command.operands != Operands::Sources && operands.size() > 1)
         throw Error(ErrorCode::Usage, fmt::format("'{}' is one argument too many.", operands[1]), "See --help.");
     if (command.operands == Operands::None || command.operands == Operands::Word)
@@ -60,6 +69,10 @@ void applyOperands(const Command& command, Invocation& invocation) {
 
 ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::vector<std::string> arguments) {
     const auto named = [&](const std::string& name) { return std::ranges::find(commands, name, &Command::name); };
+    if (arguments.size() > 1 && named(arguments[0] + ' ' + arguments[1]) != commands.end()) {
+        arguments[0] += ' ' + arguments[1];
+        arguments.erase(arguments.begin() + 1);
+    }
     auto command = arguments.empty() || arguments.front().empty() ? commands.end() : named(arguments.front());
     if (command != commands.end())
         arguments.erase(arguments.begin());

@@ -10,6 +10,7 @@ std::vector<Command> allCommands() {
         plotCommand(),
         spectrumCommand(),
         benchCommand(),
+        benchCompareCommand(),
         filterCommand(),
         selfTestCommand(),
         convertCommand(),

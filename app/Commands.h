@@ -11,6 +11,7 @@ Command infoCommand();
 Command devicesCommand();
 Command transformCommand();
 Command benchCommand();
+Command benchCompareCommand();
 Command selfTestCommand();
 Command windowCommand();
 Command plotCommand();

@@ -3,6 +3,7 @@ add_library(fftx_bench STATIC
   ChartBuilder.cpp
   Charts.cpp
   Columns.cpp
+  ComparisonReport.cpp
   Forecast.cpp
   PresetInfo.cpp
   Presets.cpp
@@ -11,6 +12,8 @@ add_library(fftx_bench STATIC
   ResultsCsv.cpp
   ResultsFile.cpp
   ResultsJson.cpp
+  RowMatching.cpp
+  RunComparison.cpp
   SelfTest.cpp
   SelfTestCase.cpp
   Sweep.cpp

@@ -3,5 +3,6 @@ target_sources(app-tests PRIVATE
   FakeDevice.cpp
   PresetsTest.cpp
   ResultsFileTest.cpp
+  RunComparisonTest.cpp
   SweepTest.cpp)
 configure_file(version-1.json version-1.json COPYONLY)

@@ -69,6 +69,8 @@ TEST_F(Benchmarking, StreamsRowsThenAdvisesSavesAndCompares) {
     runSizes("40");
     awaitSweep();
     EXPECT_THAT(cells("Run"), ElementsAre("this computer", "kept run 1", "kept run 1", "mine.json", "mine.json"));
+    EXPECT_EQ(find<QComboBox>("bench-new").currentText(), "this computer");
+    EXPECT_EQ(label("bench-verdict"), "No case was timed in both runs.");
     trigger("bench-close");
     EXPECT_THAT(cells("Case"), ElementsAre("r2c single 40"));
 
@@ -112,6 +114,34 @@ TEST_F(Benchmarking, AServersFileOpensOnItsPresetAndSorts) {
     chart.grab();
     EXPECT_EQ(name, "VkFFT");
     EXPECT_EQ(chart.map().points.size(), points - 2); // Its one case, and the mean.
+}
+
+TEST_F(Benchmarking, TwoRunsGetAVerdictRatiosAndAChart) {
+    BenchResults later = loadBenchResults(benchFixturePath());
+    later.started = "2099-01-01T00:00:00Z";
+    later.inventory.devices.at(0).driver = "next";
+    later.rows.at(0).timing->transform.medianMs *= 20;
+    saveBenchResults(path("later.json").toStdString(), later);
+    launch();
+    dropFile(path("later.json"));
+    ASSERT_TRUE(eventually([&] { return cells("Case").size() == 4; }));
+    EXPECT_FALSE(find("bench-verdict").isVisible());
+    EXPECT_TRUE(table().isColumnHidden(columnTitled("New / old")));
+
+    dropFile(toQt(benchFixturePath()));
+    ASSERT_TRUE(eventually([&] { return cells("Case").size() == 8; }));
+    EXPECT_THAT(label("bench-verdict"), HasSubstr("Slower in 1 of 3 cases"));
+    EXPECT_THAT(cells("New / old"), ElementsAre("20× slower", "1.00×", "1.00×", "unsupported", "", "", "", ""));
+    EXPECT_THAT(advice(), HasSubstr(", now next"));
+    const Chart chart = find<ChartView>("bench-chart").shownChart();
+    EXPECT_EQ(chart.series.at(0).name, "Slower");
+    EXPECT_DOUBLE_EQ(chart.series.at(0).points.at(0).x, 20);
+
+    choose("bench-old", "2099-01-01T00:00:00Z/later.json");
+    EXPECT_EQ(find<QComboBox>("bench-new").currentText(), "version-1.json");
+    EXPECT_THAT(label("bench-verdict"), HasSubstr("Faster in 1 of 3 cases"));
+    trigger("bench-close");
+    EXPECT_FALSE(find("bench-verdict").isVisible());
 }
 
 TEST_F(Benchmarking, BadInputCostsAMessageAndNoResults) {

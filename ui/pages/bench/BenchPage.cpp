@@ -38,7 +38,7 @@ BenchPage::BenchPage(Workspace& workspace)
     connect(&m_session, &BenchSession::opened, this, &BenchPage::showPreset);
     connect(&m_session, &BenchSession::rowAdded, this, [this](Preset preset) {
         if (preset == m_preset)
-            m_results->addLatestRow(m_session.runs(preset));
+            m_results->addLatestRow();
     });
     connect(&m_session, &BenchSession::runsChanged, this, [this](Preset preset) {
         if (preset == m_preset)
@@ -85,12 +85,12 @@ QPushButton* BenchPage::makeResultsButton() {
         action->setObjectName(name);
         return action;
     };
-    add("bench-open", tr("&Open results beside these…"), [this] {
+    add("bench-open", tr("&Open results to compare…"), [this] {
         askForFile(this, m_workspace.preferences(), {tr("Open results"), {tr("Benchmark results (*.json)")}},
                    [this](const QString& path) { m_session.open(path); });
     });
     QAction* keep =
-        add("bench-keep", tr("&Keep these beside the next run"), [this] { m_session.keepLocalRun(m_preset); });
+        add("bench-keep", tr("&Keep these to compare with the next run"), [this] { m_session.keepLocalRun(m_preset); });
     QAction* close =
         add("bench-close", tr("C&lose opened and kept results"), [this] { m_session.closeOthers(m_preset); });
     menu->addSeparator();
@@ -135,7 +135,7 @@ void BenchPage::showState() {
     m_progress->setRange(0, static_cast<int>(m_session.casesInAll()));
     m_progress->setValue(static_cast<int>(m_session.casesDone()));
     m_status->setText(isRunning ? m_session.activity() : QString());
-    m_results->showAdvice(m_session.runs(m_preset), m_session.runningPreset() == m_preset);
+    m_results->setFirstRunning(m_session.runningPreset() == m_preset);
 }
 
 void BenchPage::askToSaveResults() {

@@ -10,4 +10,6 @@ target_sources(fftx_ui PRIVATE
   ResultsTable.cpp
   ResultsTable.h
   ResultsView.cpp
-  ResultsView.h)
+  ResultsView.h
+  VerdictBar.cpp
+  VerdictBar.h)

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "bench/Results.h"
+#include "bench/RunComparison.h"
 
 #include <QAbstractTableModel>
 
+#include <cmath>
+#include <optional>
+
 namespace fftx {
 
-/// Rows of results under benchColumns(), after a first column that names the run.
+/// Rows of results under benchColumns(), after a first column that names the run, and before a last that compares two.
 class ResultsModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -16,8 +19,10 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setRuns(const std::vector<BenchResults>& runs);
-    /// Takes the last row of the first run.
+    /// Any comparison is of two of these runs.
+    void setRuns(const std::vector<BenchResults>& runs, const std::optional<RunComparison>& comparison);
+    int changeColumn() const { return columnCount() - 1; }
+    /// Takes the last row of the first run, while there is no comparison.
     void addLatestRow(const BenchResults& firstRun);
     const BenchRow& rowAt(int row) const { return m_entries.at(row).row; }
 
@@ -30,7 +35,12 @@ private:
     struct Entry {
         QString origin;
         BenchRow row;
+        QString changeText;
+        BenchChange change = BenchChange::NotTimed;
+        double ratio = NAN;
     };
+
+    static QVariant changeData(const Entry& entry, int role);
 
     std::vector<Entry> m_entries;
 };

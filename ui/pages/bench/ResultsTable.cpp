@@ -66,7 +66,11 @@ ResultsTable::ResultsTable(Workspace& workspace)
     setSortingEnabled(true);
     // The note says why a case failed, which must not lie beyond the edge behind the details.
     const auto firstDetail = std::ranges::find(benchColumns(), ColumnUse::Detail, &BenchColumn::use);
-    header()->moveSection(header()->count() - 1, static_cast<int>(firstDetail - benchColumns().begin()) + 1);
+    const auto sectionOf = [](auto column) { return static_cast<int>(column - benchColumns().begin()) + 1; };
+    header()->moveSection(sectionOf(benchColumns().end() - 1), sectionOf(firstDetail));
+    const auto firstNumber =
+        std::ranges::find_if(benchColumns(), [](const BenchColumn& column) { return bool(column.value); });
+    header()->moveSection(m_results->changeColumn(), sectionOf(firstNumber) + 1);
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction(tr("Use this case's settings"), this, &ResultsTable::useCurrentCase)->setObjectName("bench-use-case");
@@ -79,8 +83,8 @@ ResultsTable::ResultsTable(Workspace& workspace)
     addAction(tr("Copy the selected rows"), this, &ResultsTable::copyRows)->setObjectName("bench-copy-rows");
 }
 
-void ResultsTable::setRuns(const std::vector<BenchResults>& runs) {
-    m_results->setRuns(runs);
+void ResultsTable::setRuns(const std::vector<BenchResults>& runs, const std::optional<RunComparison>& comparison) {
+    m_results->setRuns(runs, comparison);
     setColumnHidden(0, runs.size() < 2);
     fitColumns();
 }
@@ -95,7 +99,7 @@ void ResultsTable::addLatestRow(const BenchResults& firstRun) {
 
 void ResultsTable::fitColumns() {
     for (int column = 1; column < m_results->columnCount(); ++column) {
-        bool isEmpty = m_results->rowCount() > 0;
+        bool isEmpty = m_results->rowCount() > 0 || column == m_results->changeColumn();
         for (int row = 0; isEmpty && row < m_results->rowCount(); ++row)
             isEmpty = m_results->index(row, column).data().toString().isEmpty();
         setColumnHidden(column, isEmpty);

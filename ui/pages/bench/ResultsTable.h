@@ -17,7 +17,7 @@ class ResultsTable : public QTreeView {
 public:
     explicit ResultsTable(Workspace& workspace);
 
-    void setRuns(const std::vector<BenchResults>& runs);
+    void setRuns(const std::vector<BenchResults>& runs, const std::optional<RunComparison>& comparison);
     void addLatestRow(const BenchResults& firstRun);
 
 private:

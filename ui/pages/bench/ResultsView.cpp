@@ -2,19 +2,25 @@
 
 #include "bench/Advice.h"
 #include "bench/Charts.h"
+#include "bench/ComparisonReport.h"
 #include "canvas/ChartView.h"
 #include "controls/PlainText.h"
 #include "pages/bench/ResultsTable.h"
+#include "pages/bench/VerdictBar.h"
 
 #include <QTabBar>
 #include <QTextEdit>
 #include <QVBoxLayout>
 
+#include <algorithm>
+#include <span>
+#include <utility>
+
 namespace fftx {
 
 ResultsView::ResultsView(Workspace& workspace)
-    : QSplitter(Qt::Vertical), m_tabs(new QTabBar), m_chart(new ChartView), m_advice(new QTextEdit),
-      m_table(new ResultsTable(workspace)) {
+    : QSplitter(Qt::Vertical), m_verdict(new VerdictBar), m_tabs(new QTabBar), m_chart(new ChartView),
+      m_advice(new QTextEdit), m_table(new ResultsTable(workspace)) {
     m_tabs->setObjectName("bench-charts");
     m_tabs->setAccessibleName(tr("Charts"));
     m_tabs->setExpanding(false);
@@ -40,24 +46,54 @@ ResultsView::ResultsView(Workspace& workspace)
     top->addWidget(charts);
     top->addWidget(m_advice);
     top->setSizes({7300, 2700});
-    addWidget(top);
+    auto* upper = new QWidget;
+    auto* upperLayout = new QVBoxLayout(upper);
+    upperLayout->setContentsMargins(0, 0, 0, 0);
+    upperLayout->setSpacing(0);
+    upperLayout->addWidget(m_verdict);
+    upperLayout->addWidget(top, 1);
+    connect(m_verdict, &VerdictBar::picked, this, &ResultsView::showRuns);
+    addWidget(upper);
     addWidget(m_table);
     setSizes({7000, 3000});
 }
 
 void ResultsView::setRuns(const std::vector<BenchResults>& runs) {
-    m_table->setRuns(runs);
-    showCharts(runs);
+    m_runs = &runs;
+    showRuns();
 }
 
-void ResultsView::addLatestRow(const std::vector<BenchResults>& runs) {
-    m_table->addLatestRow(runs.front());
-    showCharts(runs);
+void ResultsView::setFirstRunning(bool isRunning) {
+    if (std::exchange(m_isFirstRunning, isRunning) == isRunning)
+        return;
+    // The table would lose its place for nothing.
+    if (m_runs->size() > 1)
+        showRuns();
+    else
+        showAdvice();
 }
 
-void ResultsView::showCharts(const std::vector<BenchResults>& runs) {
-    const std::string shown = m_chart->shownChart().title;
-    m_charts = benchCharts(runs);
+void ResultsView::addLatestRow() {
+    m_table->addLatestRow(m_runs->front());
+    showCharts();
+}
+
+void ResultsView::showRuns() {
+    m_comparison = m_verdict->compare(m_isFirstRunning ? std::span<const BenchResults>() : *m_runs);
+    m_table->setRuns(*m_runs, m_comparison);
+    showCharts();
+    showAdvice();
+}
+
+void ResultsView::showCharts() {
+    std::string shown = m_chart->shownChart().title;
+    std::vector<Chart> charts = benchCharts(*m_runs);
+    if (m_comparison && !m_comparison->libraries.empty()) {
+        charts.insert(charts.begin(), comparisonChart(*m_comparison));
+        if (std::ranges::count(m_charts, charts.front().title, &Chart::title) == 0)
+            shown = charts.front().title;
+    }
+    m_charts = std::move(charts);
     const QSignalBlocker quiet(m_tabs);
     while (m_tabs->count() > 0)
         m_tabs->removeTab(0);
@@ -70,10 +106,19 @@ void ResultsView::showCharts(const std::vector<BenchResults>& runs) {
     m_chart->setChart(m_charts.empty() ? Chart() : m_charts[m_tabs->currentIndex()]);
 }
 
-void ResultsView::showAdvice(const std::vector<BenchResults>& runs, bool isFirstRunning) {
+void ResultsView::showAdvice() {
+    const std::vector<BenchResults>& runs = *m_runs;
     QStringList paragraphs;
+    if (m_comparison) {
+        paragraphs.append("<b>" + tr("New against old") + "</b>");
+        for (const std::vector<std::string>& lines :
+             {changesOfSetup(*m_comparison), comparisonFindings(*m_comparison)}) {
+            for (const std::string& line : lines)
+                paragraphs.append(toQt(line).toHtmlEscaped());
+        }
+    }
     for (const BenchResults& run : runs) {
-        if (isFirstRunning && run.origin.empty())
+        if (m_isFirstRunning && run.origin.empty())
             continue;
         if (runs.size() > 1 || !run.origin.empty())
             paragraphs.append("<b>" + toQt(run.originName()).toHtmlEscaped() + "</b>");

@@ -1,0 +1,104 @@
+#include "bench/RunComparison.h"
+
+#include <algorithm>
+#include <map>
+
+namespace fftx {
+namespace {
+
+/// A spread is taken within milliseconds. Clocks, temperature and the place in memory differ more from run to run.
+constexpr double driftBetweenRuns = 1.1;
+constexpr double spreadsOfNoise = 1.5;
+/// Load and heat slow all cases together, so a mean is steadier than one case only up to a point.
+constexpr double mostIndependentCases = 4;
+
+double relativeSpreadOf(const BenchRow& row) {
+    const double share = row.timing->transform.spreadMs / row.milliseconds();
+    return share > 0 ? share : 0;
+}
+
+BenchChange changeOfStatus(const RowPair& pair) {
+    using enum BenchChange;
+    if (!pair.before || !pair.after)
+        return pair.before ? OnlyOld : OnlyNew;
+    if (pair.before->status == BenchStatus::Skipped || pair.after->status == BenchStatus::Skipped)
+        return NotTimed;
+    if (pair.before->isOk())
+        return pair.after->isOk() ? Same : Broken;
+    return pair.after->isOk() ? Mended : NotTimed;
+}
+
+/// The tiny errors of short transforms vary by more than that.
+bool hasLostAccuracy(const RowPair& pair) {
+    const ErrorReport& error = *pair.after->error;
+    return error.relativeL2 > 2 * pair.before->error->relativeL2 && error.relativeL2 > error.limit / 20;
+}
+
+/// Sets the ratios of one library's rows, and returns their geometric mean.
+TimeRatio compareTimes(const std::vector<ComparedRow*>& rows) {
+    // A spread of a few samples may be small by luck, so each counts as at least the usual one of its run.
+    const auto usualSpread = [&](const BenchRow* RowPair::*side) {
+        std::vector<double> spreads(rows.size());
+        std::ranges::transform(rows, spreads.begin(),
+                               [&](const RowPair* row) { return relativeSpreadOf(*(row->*side)); });
+        std::ranges::sort(spreads);
+        return spreads[(spreads.size() - 1) / 2];
+    };
+    const double usualBefore = usualSpread(&RowPair::before);
+    const double usualAfter = usualSpread(&RowPair::after);
+    double logRatios = 0;
+    double logNoises = 0;
+    for (ComparedRow* row : rows) {
+        const double logNoise = spreadsOfNoise * std::log1p(std::max(relativeSpreadOf(*row->before), usualBefore) +
+                                                            std::max(relativeSpreadOf(*row->after), usualAfter));
+        row->ratio = {row->after->milliseconds() / row->before->milliseconds(), driftBetweenRuns * std::exp(logNoise)};
+        row->change = row->ratio.change();
+        row->isLessAccurate = hasLostAccuracy(*row);
+        logRatios += std::log(row->ratio.value);
+        logNoises += logNoise;
+    }
+    const auto count = double(rows.size());
+    return {std::exp(logRatios / count),
+            driftBetweenRuns * std::exp(logNoises / count / std::sqrt(std::min(count, mostIndependentCases)))};
+}
+
+} // namespace
+
+Index RunComparison::count(BenchChange change) const {
+    return std::ranges::count(rows, change, &ComparedRow::change);
+}
+
+std::string RunComparison::libraryName(const BenchRow& row) const {
+    const bool isNamed = namesDevices && row.backend != Backend::Fftw && !row.device.empty();
+    return row.backendName() + (isNamed ? " on " + row.device : "");
+}
+
+RunComparison compareRuns(const BenchResults& before, const BenchResults& after) {
+    RunComparison comparison{.before = &before,
+                             .after = &after,
+                             .namesDevices = spanSeveralDevices(before.rows) || spanSeveralDevices(after.rows)};
+    for (const RowPair& pair : matchRows(before, after))
+        comparison.rows.push_back({pair, changeOfStatus(pair)});
+
+    std::map<std::string, std::vector<ComparedRow*>> timed;
+    for (ComparedRow& row : comparison.rows) {
+        if (row.change != BenchChange::Same)
+            continue;
+        const std::string name = comparison.libraryName(*row.after);
+        if (!timed.contains(name))
+            comparison.libraries.push_back({name, row.after});
+        timed[name].push_back(&row);
+    }
+    for (ComparedLibrary& library : comparison.libraries) {
+        library.cases = std::ssize(timed[library.name]);
+        library.geometricMean = compareTimes(timed[library.name]);
+        comparison.verdict = std::min(comparison.verdict, library.geometricMean.change());
+    }
+    for (const ComparedRow& row : comparison.rows) {
+        if (row.change < BenchChange::Same)
+            comparison.verdict = std::min(comparison.verdict, row.change);
+    }
+    return comparison;
+}
+
+} // namespace fftx
