@@ -15,6 +15,6 @@ target_sources(fftx_io PRIVATE
   ProjectMigration.cpp
   RawClFftPlan.cpp
   SettingEdits.cpp)
-foreach(part Check ClFftMain LibraryMain)
+foreach(part Check ClFftHead ClFftMain LibraryHead LibraryMain)
   fftx_embed(fftx_io programs/${part}.txt)
 endforeach()

@@ -15,28 +15,9 @@ constexpr std::string_view clFftProgramMain =
 #include "ClFftMain.txt.inc"
     ;
 
-constexpr std::string_view clFftProgramBuilding = R"(// Save it as transform.cpp. Then:
-//
-//   c++ -std=c++17 -O2 transform.cpp -o transform -lclFFT -lOpenCL
-//   ./transform [PART OF A DEVICE'S NAME]
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <clFFT.h>
-
-#include <algorithm>
-#include <cmath>
-#include <complex>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <iterator>
-#include <memory>
-#include <numeric>
-#include <stdexcept>
-#include <string>
-#include <type_traits>
-#include <vector>
-)";
+constexpr std::string_view clFftProgramHead =
+#include "ClFftHead.txt.inc"
+    ;
 
 std::string clFftLayoutName(const Job& job, const TransformSpec& spec, Kind realIf) {
     if (spec.kind == realIf)
@@ -103,7 +84,7 @@ std::string clFftProgram(const Job& job, const ResolvedJob& resolved) {
     const TransformSpec& spec = resolved.spec;
     const RawClFftPlan plan = rawClFftPlan(job, resolved);
     const bool isPadded = spec.kind != Kind::C2C && job.transform.placement == Placement::InPlace;
-    return fmt::format("{}{}\n{}\n{}\n{}{}\n{}\n{}", programHeading(spec, "clFFT"), clFftProgramBuilding,
+    return fmt::format("{}{}\n{}\n{}\n{}{}\n{}\n{}", programHeading(spec, "clFFT"), clFftProgramHead,
                        programConstants(spec), clFftArrayConstants(plan, isPadded), clFftPlanConstants(plan, job, spec),
                        clFftScaleConstants(spec), programCheck(), clFftProgramMain);
 }

@@ -15,27 +15,9 @@ constexpr std::string_view libraryProgramMain =
 #include "LibraryMain.txt.inc"
     ;
 
-constexpr std::string_view libraryProgramBuilding =
-    R"(// Save it as transform.cpp, beside this CMakeLists.txt:
-//
-//   cmake_minimum_required(VERSION 3.20)
-//   project(transform CXX)
-//   find_package(FFTExplorer REQUIRED)
-//   add_executable(transform transform.cpp)
-//   target_link_libraries(transform PRIVATE FFTExplorer::engine)
-//
-// Then: cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build && build/transform
-
-#include <fftexplorer/Transform.h>
-
-#include <algorithm>
-#include <cmath>
-#include <complex>
-#include <cstdint>
-#include <cstdio>
-#include <exception>
-#include <vector>
-)";
+constexpr std::string_view libraryProgramHead =
+#include "LibraryHead.txt.inc"
+    ;
 
 /// In ASCII, with a literal for each line. An octal escape ends after three digits, and "??" could start a trigraph.
 std::string cppString(std::string_view text) {
@@ -139,7 +121,7 @@ std::string libraryProgram(const Job& job, const ResolvedJob& resolved) {
     return fmt::format("{}{}\n{}const fftx::Order inputOrder = fftx::Order::{};\n"
                        "const fftx::Order outputOrder = fftx::Order::{};\n\n"
                        "{}const fftx::TransformSpec spec = makeSpec();\n\n{}\n{}\n{}",
-                       programHeading(spec, "FFT Explorer's library"), libraryProgramBuilding, programConstants(spec),
+                       programHeading(spec, "FFT Explorer's library"), libraryProgramHead, programConstants(spec),
                        nameOf(resolved.order), nameOf(resolved.outputOrder), specFunction(spec), optionsFunction(job),
                        programCheck(), libraryProgramMain);
 }

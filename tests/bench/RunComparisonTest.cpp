@@ -37,9 +37,9 @@ class ComparingRuns : public CommandTest {
 protected:
     RunComparison compare() const { return compareRuns(m_old, m_new); }
     std::vector<std::string> changes() const {
-        std::vector<std::string> names;
-        for (const RunComparison comparison = compare(); const ComparedRow& row : comparison.rows)
-            names.push_back(nameOf(row.change));
+        const std::vector<ComparedRow> rows = compare().rows;
+        std::vector<std::string> names(rows.size());
+        std::ranges::transform(rows, names.begin(), [](const ComparedRow& row) { return nameOf(row.change); });
         return names;
     }
     ProgramResult command(const std::string& options = {}) const {

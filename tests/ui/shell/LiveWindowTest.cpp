@@ -41,9 +41,10 @@ protected:
 
     /// A tone at 1 kHz of this amplitude, and then a weak one at 2 kHz for longer than a freeze keeps.
     void hearBurst(double amplitude) {
+        constexpr Index twelveSeconds = 96000;
         const Index before = live().state().counts.transformed;
-        m_pipe.write(cosineBytes(0.125, amplitude, 2048) + cosineBytes(0.25, 0.01, 12 * 8000));
-        ASSERT_TRUE(eventually([&] { return live().state().counts.transformed > before + 12 * 8000; }));
+        m_pipe.write(cosineBytes(0.125, amplitude, 2048) + cosineBytes(0.25, 0.01, twelveSeconds));
+        ASSERT_TRUE(eventually([&] { return live().state().counts.transformed > before + twelveSeconds; }));
     }
 
     std::vector<std::string> traceLabels() {
