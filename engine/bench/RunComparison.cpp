@@ -1,6 +1,7 @@
 #include "bench/RunComparison.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace fftx {
@@ -34,8 +35,32 @@ bool hasLostAccuracy(const RowPair& pair) {
     return error.relativeL2 > 2 * pair.before->error->relativeL2 && error.relativeL2 > error.limit / 20;
 }
 
+bool ranOnProcessor(const BenchResults& results, const BenchRow& row) {
+    const DeviceInfo* const device = results.deviceOf(row);
+    return row.backend == Backend::Fftw || (device && device->type == DeviceType::Cpu);
+}
+
+/// While other work shares its core, a case runs steadily but slower, so its spread hides that. It shows as scatter
+/// among the ratios of the cases. Returns the logarithm of the factor to allow.
+double logNoiseOfSharedCores(const std::vector<ComparedRow*>& rows) {
+    const double most = std::log(1.6);
+    constexpr double scattersOfNoise = 8;
+    if (rows.size() == 1)
+        return most;
+    std::vector<double> logs(rows.size());
+    std::ranges::transform(rows, logs.begin(), [](const RowPair* row) {
+        return std::log(row->after->milliseconds() / row->before->milliseconds());
+    });
+    std::ranges::sort(logs);
+    const double median = logs[(logs.size() - 1) / 2];
+    std::ranges::transform(logs, logs.begin(), [=](double value) { return std::abs(value - median); });
+    std::ranges::sort(logs);
+    const double upperQuartile = logs.size() < 4 ? logs.back() : logs[(logs.size() - 1) * 3 / 4];
+    return std::min(scattersOfNoise * upperQuartile, most);
+}
+
 /// Sets the ratios of one library's rows, and returns their geometric mean.
-TimeRatio compareTimes(const std::vector<ComparedRow*>& rows) {
+TimeRatio compareTimes(const std::vector<ComparedRow*>& rows, bool isOnProcessor) {
     // A spread of a few samples may be small by luck, so each counts as at least the usual one of its run.
     const auto usualSpread = [&](const BenchRow* RowPair::*side) {
         std::vector<double> spreads(rows.size());
@@ -46,11 +71,13 @@ TimeRatio compareTimes(const std::vector<ComparedRow*>& rows) {
     };
     const double usualBefore = usualSpread(&RowPair::before);
     const double usualAfter = usualSpread(&RowPair::after);
+    const double logSharing = isOnProcessor ? logNoiseOfSharedCores(rows) : 0;
     double logRatios = 0;
     double logNoises = 0;
     for (ComparedRow* row : rows) {
-        const double logNoise = spreadsOfNoise * std::log1p(std::max(relativeSpreadOf(*row->before), usualBefore) +
-                                                            std::max(relativeSpreadOf(*row->after), usualAfter));
+        const double logNoise =
+            logSharing + spreadsOfNoise * std::log1p(std::max(relativeSpreadOf(*row->before), usualBefore) +
+                                                     std::max(relativeSpreadOf(*row->after), usualAfter));
         row->ratio = {row->after->milliseconds() / row->before->milliseconds(), driftBetweenRuns * std::exp(logNoise)};
         row->change = row->ratio.change();
         row->isLessAccurate = hasLostAccuracy(*row);
@@ -91,7 +118,7 @@ RunComparison compareRuns(const BenchResults& before, const BenchResults& after)
     }
     for (ComparedLibrary& library : comparison.libraries) {
         library.cases = std::ssize(timed[library.name]);
-        library.geometricMean = compareTimes(timed[library.name]);
+        library.geometricMean = compareTimes(timed[library.name], ranOnProcessor(after, *library.first));
         comparison.verdict = std::min(comparison.verdict, library.geometricMean.change());
     }
     for (const ComparedRow& row : comparison.rows) {

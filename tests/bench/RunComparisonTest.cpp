@@ -96,6 +96,21 @@ TEST_F(ComparingRuns, ASlowdownOfAllShowsThoughEachIsWithinItsNoise) {
     EXPECT_EQ(verdictSentence(compare()), "Slower on average: clFFT takes 1.50× the time.");
 }
 
+TEST_F(ComparingRuns, OnAProcessorScatterAmongTheCasesIsNoiseToo) {
+    slowDown(m_new.rows[0], 1.6);
+    const auto verdictOn = [this](DeviceType type) {
+        m_new.inventory.devices[1].type = type;
+        return compare().verdict;
+    };
+    EXPECT_EQ(verdictOn(DeviceType::Cpu), BenchChange::Slower);
+    slowDown(m_new.rows[1], 1.08);
+    slowDown(m_new.rows[2], 0.92);
+    EXPECT_EQ(verdictOn(DeviceType::Cpu), BenchChange::Same);
+    EXPECT_EQ(verdictOn(DeviceType::Gpu), BenchChange::Slower);
+    slowDown(m_new.rows[0], 1.25);
+    EXPECT_EQ(verdictOn(DeviceType::Cpu), BenchChange::Slower);
+}
+
 TEST_F(ComparingRuns, AFastWrongAnswerIsBrokenAndALargerErrorIsNamed) {
     m_new.rows[0].error->relativeL2 = m_new.rows[0].error->limit;
     m_old.rows[0].error->relativeL2 = m_new.rows[0].error->limit / 5;
