@@ -6,6 +6,7 @@
 #include "documents/CopyAs.h"
 #include "formats/Paths.h"
 #include "formats/Save.h"
+#include "worker/WorkerPipeline.h"
 
 #include <QIODevice>
 
@@ -38,8 +39,10 @@ int emitProgram(const Invocation& invocation) {
         throw Error(ErrorCode::Usage, "A script could not read the standard input again.",
                     "Save the data first, with: fft-explorer convert");
     Json chosen = Json::object();
-    const Job job = loadJob(settings, WorkingCopies::Transform, chosen);
+    Job job = loadJob(settings, WorkingCopies::Transform, chosen);
     const ResolvedJob resolved = resolveJob(job);
+    if (language == ProgramLanguage::Cpp && job.device.backend == Backend::Auto)
+        job.device.tuning = makeWorkerPipeline()->tune(job, consoleProgress()).tuningId;
     const std::string program = language == ProgramLanguage::Cpp     ? libraryProgram(job, resolved)
                                 : language == ProgramLanguage::ClFft ? clFftProgram(job, resolved)
                                                                      : pythonProgram(settings, {job, resolved});

@@ -104,7 +104,9 @@ std::string optionsFunction(const Job& job) {
     if (!device.device.empty())
         text.set("device", cppString(device.device));
     text.set("backend", cppEnumerator("Backend", device.backend.value_or(Backend::ClFft), "ClFft", "Fftw", "VkFft",
-                                      "CuFft", "Direct", "Auto"));
+                                      "CuFft", "Direct", "Auto", "Tiled"));
+    if (!device.tuning.empty())
+        text.set("tuning", cppString(device.tuning));
     text.set("placement", cppEnumerator("Placement", job.transform.placement, "OutOfPlace", "InPlace"));
     text.set("complexFormat", cppEnumerator("ComplexFormat", job.transform.complexFormat, "Interleaved", "Planar"));
     if (device.twiddles != Twiddles::Table)

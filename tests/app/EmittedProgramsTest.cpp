@@ -141,8 +141,12 @@ TEST_F(EmittedPrograms, TheLibrarysBuildsAgainstAnInstallationAndKeepsCodeAsText
     write("user.csv", "gain\n2.5\n-3\n");
     write("code", "/* \"); )\" \\n ?\?= µ\t1 {} %s */\nv *= user[1];");
     expectRightOutput(
-        buildAndRun(R"sh(noise:complex=1 --shape 16 --precision single --user-data user.csv --pre "$(cat code)")sh"),
+        buildAndRun(R"sh(noise:complex=1 --shape 16 --precision single --user-data user.csv --pre "$(cat code)")sh"
+                    " --tuning tiled:4,4/1c/4w"),
         {.shape = {16}}, -3);
+    EXPECT_THAT(contents("transform.cpp"), testing::HasSubstr(R"(tuning = "tiled:4,4/1c/4w";)"));
+    EXPECT_THAT(emitFor("cpp", "noise:complex=1 --shape 8 --backend auto").out,
+                testing::ContainsRegex(R"(tuning = "[a-z]+)"));
 }
 #endif
 

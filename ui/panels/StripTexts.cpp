@@ -114,6 +114,8 @@ StripFigure pinnedFigure(const Outcome& outcome, const Outcome& pinned, const QS
         Strip::tr("Pinned: %1, %2, %3.")
             .arg(toQt(pinned.result.job.data.name), toQt(describeTransform(pinned.result.resolved.spec)),
                  pinned.route ? libraryAndDevice(*pinned.route) : Strip::tr("FFTW preview"));
+    if (pinned.result.isHeldMaximum)
+        return {Strip::tr("pinned"), Strip::tr("the held maximum"), tip};
     if (pinned.request == outcome.request)
         return {Strip::tr("pinned"), Strip::tr("now change a setting"), tip};
     if (!pinned.timing)

@@ -180,6 +180,8 @@ void Exports::copyLibraryProgram() {
         // With none named, FFTW stands in where there is no device.
         if (!job.device.backend && outcome.route)
             job.device.backend = outcome.route->backend;
+        if (job.device.backend == Backend::Auto && outcome.route && !outcome.route->awaitsTuning)
+            job.device.tuning = outcome.route->tuningId;
         return libraryProgram(job, outcome.result.resolved);
     });
 }
