@@ -105,8 +105,8 @@ TEST(BenchPresets, CurrentRunsOnEveryDeviceWithEveryLibraryThatCan) {
     Inventory inventory = FakeDevice().hardware;
     EXPECT_THAT(plannedTargets(request, inventory),
                 ElementsAre("Auto/Fake CPU", "Auto/Fake GPU", "Direct DFT/Fake CPU", "Direct DFT/Fake GPU",
-                            "FFTW/Fake processor", "VkFFT/Fake CPU", "VkFFT/Fake GPU", "clFFT/Fake CPU",
-                            "clFFT/Fake GPU", "cuFFT/Fake GPU"));
+                            "FFTW/Fake processor", "Tiled/Fake CPU", "Tiled/Fake GPU", "VkFFT/Fake CPU",
+                            "VkFFT/Fake GPU", "clFFT/Fake CPU", "clFFT/Fake GPU", "cuFFT/Fake GPU"));
     inventory.devices.clear();
     for (BackendInfo& library : inventory.backends)
         library.problem = library.backend == Backend::Fftw ? "" : "There is no device.";

@@ -58,7 +58,10 @@ protected:
     /// Freezes an idle worker, and runs `action` on another thread once a request is waiting for it.
     static std::jthread hangNextCall(std::int64_t worker, std::function<void()> action) {
         signalWorker(worker, SIGSTOP);
-        EXPECT_TRUE(comesTrue([&] { return stateOf(worker) == 'T'; }));
+        // A thread that has yet to stop could still read the request.
+        for (const QString& thread : QDir(QString("/proc/%1/task").arg(worker)).entryList({"[0-9]*"}, QDir::Dirs))
+            EXPECT_TRUE(
+                comesTrue([&] { return stateOf(thread.toLongLong()) == 'T' || !isAlive(thread.toLongLong()); }));
         return std::jthread([worker, action = std::move(action)] {
             EXPECT_TRUE(comesTrue([&] { return hasUnreadMessage(worker); }));
             action();
