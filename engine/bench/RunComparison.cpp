@@ -44,7 +44,7 @@ bool ranOnProcessor(const BenchResults& results, const BenchRow& row) {
 /// among the ratios of the cases. Returns the logarithm of the factor to allow.
 double logNoiseOfSharedCores(const std::vector<ComparedRow*>& rows) {
     const double most = std::log(1.6);
-    constexpr double scattersOfNoise = 8;
+    constexpr double scattersOfNoise = 14;
     if (rows.size() == 1)
         return most;
     std::vector<double> logs(rows.size());
@@ -55,8 +55,8 @@ double logNoiseOfSharedCores(const std::vector<ComparedRow*>& rows) {
     const double median = logs[(logs.size() - 1) / 2];
     std::ranges::transform(logs, logs.begin(), [=](double value) { return std::abs(value - median); });
     std::ranges::sort(logs);
-    const double upperQuartile = logs.size() < 4 ? logs.back() : logs[(logs.size() - 1) * 3 / 4];
-    return std::min(scattersOfNoise * upperQuartile, most);
+    // The steadier half decides, or a slowdown of some cases would pass for scatter and excuse itself.
+    return std::min(scattersOfNoise * logs[std::max<std::size_t>(1, (logs.size() - 1) / 2)], most);
 }
 
 /// Sets the ratios of one library's rows, and returns their geometric mean.

@@ -111,6 +111,13 @@ TEST_F(ComparingRuns, OnAProcessorScatterAmongTheCasesIsNoiseToo) {
     EXPECT_EQ(verdictOn(DeviceType::Cpu), BenchChange::Slower);
 }
 
+TEST_F(ComparingRuns, OnAProcessorASlowdownOfHalfTheCasesIsNotScatter) {
+    m_new.inventory.devices[1].type = DeviceType::Cpu;
+    slowDown(m_new.rows[0], 1.6);
+    slowDown(m_new.rows[1], 1.6);
+    EXPECT_THAT(changes(), ElementsAre("slower", "slower", "same", "same"));
+}
+
 TEST_F(ComparingRuns, AFastWrongAnswerIsBrokenAndALargerErrorIsNamed) {
     m_new.rows[0].error->relativeL2 = m_new.rows[0].error->limit;
     m_old.rows[0].error->relativeL2 = m_new.rows[0].error->limit / 5;
