@@ -218,7 +218,8 @@ bool hasMaskShape(const MaskShapes& shapes) {
            MaskShapes{.edge = shapes.edge, .butterworthOrder = shapes.butterworthOrder, .invert = shapes.invert};
 }
 
-std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit) {
+std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit,
+                                   double centre) {
     const MaskShapes& shapes = settings.shapes;
     const auto hasY = [](FrequencyPoint point) { return point.y != 0; };
     const bool needsPlane =
@@ -230,10 +231,14 @@ std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettin
 
     std::vector<std::string> warnings;
     const auto check = [&](double frequency, double highest) {
-        if (warnings.empty() && std::abs(frequency) > highest * (1 + 1e-9))
-            warnings.push_back(fmt::format("The filter at {:g} lies beyond the highest frequency in the data, {:g} {}. "
-                                           "Give frequencies in that unit, or set the sample rate.",
-                                           frequency, highest, unit));
+        if (!warnings.empty() || std::abs(frequency) <= highest * (1 + 1e-9))
+            return;
+        warnings.push_back(fmt::format(
+            "The filter at {:g} lies beyond the highest frequency in the data, {:g} {}. {}", frequency, highest, unit,
+            centre != 0 && std::abs(frequency - centre) <= highest
+                ? fmt::format("Give offsets from the centre frequency: {:g} in place of {:.10g}.",
+                              std::abs(frequency - centre), frequency)
+                : "Give frequencies in that unit, or set the sample rate."));
     };
     double corner = 0;
     for (int axis = 0; axis < 3; ++axis)

@@ -24,7 +24,9 @@ private:
 bool hasMaskShape(const MaskShapes& shapes);
 
 /// Throws ErrorCode::Usage for what does not suit the grid. Returns warnings about shapes that miss the spectrum.
-std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit);
+/// `centre` is a radio's, or zero.
+std::vector<std::string> checkMask(const FrequencyGrid& grid, const FilterSettings& settings, const std::string& unit,
+                                   double centre);
 
 /// Rewrites shapes and strokes so that they lie on the same bins of a recalibrated grid. Where the axes change
 /// unequally, rings and notches stay round and keep their area.

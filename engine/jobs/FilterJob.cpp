@@ -81,6 +81,7 @@ FilterGeometry filterGeometry(const FilterJob& job, bool deviceHasDouble) {
                     "Choose them with --axes.");
 
     geometry.frequencyUnit = resolved.outputAxes[axes.back()].unit;
+    geometry.centreFrequency = resolved.inputAxes[axes.back()].centreFrequency;
     if (std::ranges::any_of(axes, [&](int axis) { return resolved.outputAxes[axis].unit != geometry.frequencyUnit; })) {
         for (const int axis : axes) {
             resolved.outputAxes[axis] = reciprocalAxis({.name = resolved.inputAxes[axis].name}, spec.shape[axis]);

@@ -33,6 +33,8 @@ struct FilterGeometry {
     FrequencyGrid grid;
     /// Of frequencies in settings.
     std::string frequencyUnit;
+    /// A radio's, from which they are offsets.
+    double centreFrequency = 0;
 
     /// How the packed stack looks with the data's own axes.
     Layout dataLayout() const;

@@ -95,7 +95,7 @@ void FilterStages::adopt(const FilterJob& job, const FilterGeometry& geometry) {
         hasSameBytes(next.operand, m_chosen.operand))
         return;
     const FilterOperation wanted = operationOf(next.settings);
-    next.warnings = checkMask(next.grid, next.settings, geometry.frequencyUnit);
+    next.warnings = checkMask(next.grid, next.settings, geometry.frequencyUnit, geometry.centreFrequency);
     if (usesKernel(wanted)) {
         const bool isCoarse = !job.operand.isNull() && isFloating(job.operand.dtype()) &&
                               precisionOf(job.operand.dtype()) == Precision::Single;

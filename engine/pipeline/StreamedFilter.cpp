@@ -165,8 +165,9 @@ FilterReport filterInBlocks(const FilterJob& job, Pipeline& pipeline, const Bloc
     const PaddedSignal::Cutting& cutting = streaming.cutting;
     const Stack& stack = geometry.grid.stack;
     FilterReport report{.warnings = geometry.resolved.warnings};
-    std::ranges::copy(checkMask(geometry.grid, settingsInUse(job.settings), geometry.frequencyUnit),
-                      std::back_inserter(report.warnings));
+    std::ranges::copy(
+        checkMask(geometry.grid, settingsInUse(job.settings), geometry.frequencyUnit, geometry.centreFrequency),
+        std::back_inserter(report.warnings));
     if (!streaming.resolution && job.settings.method != ConvolutionMethod::Fft)
         refuseTooManyProducts(double(stack.size()) * double(2 * cutting.margin), job.settings.method);
 

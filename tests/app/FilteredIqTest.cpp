@@ -58,6 +58,12 @@ TEST_F(FilteredIq, AProjectsCentreReplacesTheFiles) {
     EXPECT_EQ(Loader().load({{.path = path("b.wav")}}).data.axes[0].centreFrequency, 144000000.25);
 }
 
+TEST_F(FilteredIq, ABandGivenInRadioFrequenciesIsExplained) {
+    writeCapture("a_7100000Hz_iq.wav");
+    EXPECT_THAT(shell("fx filter a_7100000Hz_iq.wav --bandpass 7100400,7100600 -o b.wav").err,
+                testing::HasSubstr("offsets from the centre frequency: 400 in place of 7100400."));
+}
+
 TEST_F(FilteredIq, OtherFormatsSayHowToGetTheCentreBack) {
     writeCapture("a_7100000Hz_iq.wav");
     for (const std::string ending : {"flac", "npy", "csv"})
