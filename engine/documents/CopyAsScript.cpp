@@ -58,6 +58,8 @@ bool numpyReadsAlike(const Settings& settings, const Result& result) {
     SourceSettings plain{settings.source.path};
     plain.rateHz = settings.source.rateHz;
     plain.steps = settings.source.steps;
+    if (settings.source.gaps == GapRemedy::Keep)
+        plain.gaps = GapRemedy::Keep;
     return lowercase(plain.path).ends_with(".npy") && settings.source == plain && !result.job.data.sampling;
 }
 

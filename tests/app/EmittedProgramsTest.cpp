@@ -161,6 +161,7 @@ TEST_F(EmittedPrograms, PythonRunsFromAnyFolderAndChecksItself) {
     ASSERT_EQ(run.status, 0) << run.err;
     EXPECT_THAT(run.out,
                 testing::AllOf(testing::HasSubstr("A direct sum differs by"), testing::HasSubstr("(3, 6, 2) float32")));
+    EXPECT_THAT(contents("a.py"), testing::Not(testing::HasSubstr("subprocess.run")));
     const TransformSpec spec{.shape = {3, 6, 2}, .axes = {0, 1}, .kind = Kind::C2R, .norm = Norm::Ortho};
     EXPECT_LT(relativeError(Loader().load({{.path = path("out.npy")}}).data.values, directDft(input, normalized(spec))),
               1e-7);
