@@ -90,7 +90,7 @@ void printOutcome(const TransformOutcome& outcome) {
                      nameOf(spec.precision), formatShape(spec.inputShape()), formatShape(spec.outputShape())));
     line("Device", fmt::format("{} on {}{}", displayName(route.backend), route.device,
                                route.tuning.empty() ? "" : " (" + route.tuning + ")"));
-    if (!route.tuning.empty())
+    if (!route.tuningId.empty() && route.tuningId != nameOf(route.backend))
         line("Tuning", route.tuningId);
     line("Route", nameOf(route.route) + (route.reason.empty() ? "" : ". " + route.reason));
     line("Plan", formatMilliseconds(timing.planMs));

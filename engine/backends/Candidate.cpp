@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace fftx {
 namespace {
 
@@ -21,23 +19,6 @@ std::vector<Candidate> candidatesWithoutSplits() {
         }
     }
     return candidates;
-}
-
-/// The planner orders the axes by their strides, so any order will do.
-bool addsUpTo(const tiled::Split& split, const TransformSpec& spec) {
-    Shape lengths;
-    for (const int axis : spec.axes)
-        lengths.push_back(spec.shape[axis]);
-    std::erase(lengths, 1);
-    if (lengths.size() > tiled::mostAxes)
-        return false;
-    lengths.resize(tiled::mostAxes, 1);
-    std::ranges::sort(lengths);
-    do {
-        if (tiled::divisionOf(split, {lengths[0], lengths[1], lengths[2]}, spec.kind != Kind::C2C))
-            return true;
-    } while (std::ranges::next_permutation(lengths).found);
-    return false;
 }
 
 } // namespace
@@ -60,23 +41,21 @@ Candidate parseTuningId(std::string_view text) {
             return candidate;
     }
     constexpr std::string_view tiledStart = "tiled:";
-    if (word.starts_with(tiledStart) && tiled::parseSplit(word.substr(tiledStart.size())))
-        return {.backend = Backend::Tiled, .split = word.substr(tiledStart.size())};
+    const std::string split = word.substr(word.starts_with(tiledStart) ? tiledStart.size() : 0);
+    if (tiled::parseSplit(split))
+        return {.backend = Backend::Tiled, .split = split};
     throw Error(ErrorCode::Usage, fmt::format("'{}' is no tuning.", text),
-                "Copy one from the output of 'transform --backend auto'.");
+                word.starts_with("vkfft") ? "VkFFT's is vkfft[:hardware][:64b|:128b][:64w|:256w], in that order."
+                : word.find('/') != std::string::npos
+                    ? fmt::format("A split is like 16,4x4/8c/128w, with prime factors up to {} and at most {} values "
+                                  "for each work item.",
+                                  tiled::largestRadixPrime, tiled::mostValuesOfItem)
+                    : "Copy one from the output of 'transform --backend auto'.");
 }
 
-Candidate parseTuningId(std::string_view text, const TransformSpec& spec) {
-    Candidate candidate = parseTuningId(text);
-    if (const std::optional<tiled::Split> split = tiled::parseSplit(candidate.split); split && !addsUpTo(*split, spec))
-        throw Error(ErrorCode::Usage, "The tuning was made for a transform of other lengths.",
-                    "Leave it out, or choose the library again.");
-    return candidate;
-}
-
-Candidate namedCandidate(const TransformOptions& options, const TransformSpec& spec) {
+Candidate namedCandidate(const TransformOptions& options) {
     if (!options.tuning.empty())
-        return parseTuningId(options.tuning, spec);
+        return parseTuningId(options.tuning);
     return {options.backend, options.backend == Backend::VkFft ? options.twiddles : Twiddles::Table};
 }
 

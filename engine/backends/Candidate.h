@@ -27,10 +27,8 @@ inline constexpr std::array tunedThreads{64, 256};
 std::string tuningIdOf(const Candidate& candidate);
 /// Throws ErrorCode::Usage for any text that tuningIdOf() could not have given for a winner.
 Candidate parseTuningId(std::string_view text);
-/// The same, and also if it was made for other lengths than those of this normalised transform.
-Candidate parseTuningId(std::string_view text, const TransformSpec& spec);
 
 /// The tuning in the options, or else their library.
-Candidate namedCandidate(const TransformOptions& options, const TransformSpec& spec);
+Candidate namedCandidate(const TransformOptions& options);
 
 } // namespace fftx

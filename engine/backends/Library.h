@@ -70,6 +70,8 @@ public:
     virtual std::string tuning() const { return {}; }
     /// What repeats the library with its options; empty for one that Backend::Auto never chooses.
     virtual std::string tuningId() const { return {}; }
+    /// The same with all that it would choose for this one pass.
+    virtual std::string tuningIdFor(const Pass&) const { return tuningId(); }
 
     /// Throws ErrorCode::Unsupported for work that no route should attempt.
     virtual void requireFeasible(const TransformSpec&) const {}

@@ -27,8 +27,8 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
     return candidates;
 }
 
-Candidate givenCandidate(const DeviceSettings& settings, const TransformSpec& spec) {
-    Candidate candidate = parseTuningId(settings.tuning, spec);
+Candidate givenCandidate(const DeviceSettings& settings) {
+    Candidate candidate = parseTuningId(settings.tuning);
     if (settings.backend != Backend::Auto && settings.backend != candidate.backend)
         throw Error(ErrorCode::Usage,
                     "The tuning is one of " + displayName(candidate.backend) + ", but the library is " +
@@ -82,7 +82,7 @@ Assignment assign(const Job& job, Hardware& hardware,
     if (candidate.backend == Backend::VkFft)
         candidate.twiddles = job.device.twiddles;
     if (!job.device.tuning.empty()) {
-        candidate = givenCandidate(job.device, request.spec);
+        candidate = givenCandidate(job.device);
     } else if (candidate.backend == Backend::Auto) {
         const std::optional<Candidate> winner = tuned(result);
         result.awaitsTuning = !winner;
@@ -99,7 +99,7 @@ RouteReport reportOf(const Assignment& assignment, const Arrangement& arrangemen
     RouteReport report{.device = library.compute()->limits().name,
                        .backend = library.backend(),
                        .tuning = library.tuning(),
-                       .tuningId = library.tuningId(),
+                       .tuningId = tuningIdOf(arrangement.recipe, library),
                        .precision = assignment.request.spec.precision,
                        .route = arrangement.route(),
                        .reason = arrangement.recipe.reason,

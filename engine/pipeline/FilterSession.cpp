@@ -83,7 +83,10 @@ FilterReport FilterSession::withStages(const FilterJob& asked, bool adopts,
     progress.throwIfCancelled();
     const FilterJob job = withRoomForSums(asked); // Wrong usage is reported before any driver is loaded.
     const Assignment first = assign(jobForFilter(job), m_hardware, [](const Assignment& partial) {
-        return rememberedCandidate(partial.request, partial.chosen.device->info());
+        std::optional<Candidate> winner = rememberedCandidate(partial.request, partial.chosen.device->info());
+        if (winner)
+            winner->split.clear(); // A filter pads and orders the axes in its own way.
+        return winner;
     });
     FilterReport report;
     withFallback(first, Purpose::Filter, m_hardware, [&](const Assignment& assignment) {

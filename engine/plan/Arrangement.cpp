@@ -143,6 +143,16 @@ Arrangement arrange(const RunRequest& request, const Library& library) {
             return arrangement;
         }
     } while (halvePiece(piece));
+    if (fitsDevice(arrangement, memoryBudget({}, limits), limits))
+        throw Error(
+            ErrorCode::TooLarge,
+            fmt::format("One transform of {} points needs {}, of which {} is scratch, and the memory limit is {}.",
+                        pointCount(request.spec), formatBytes(static_cast<double>(arrangement.memoryBytes)),
+                        formatBytes(static_cast<double>(std::reduce(arrangement.recipe.scratchBytes.begin(),
+                                                                    arrangement.recipe.scratchBytes.end(),
+                                                                    arrangement.recipe.libraryScratchBytes))),
+                        formatBytes(static_cast<double>(budget))),
+            "Raise the limit (--memory-limit), or use a smaller shape or another library.");
     throw Error(
         ErrorCode::TooLarge,
         fmt::format("One transform of {} points needs {}, with {} in one buffer, on {}, which has {} to spare and "

@@ -119,7 +119,8 @@ Task repackedTask(const Task& task, const Repacking& how, Precision precision, S
 }
 
 void addGather(RecipeBuilder& builder, const Task& task, const Operand& packed, long double scale) {
-    RemapStep& step = builder.addRemap("Gather into a packed buffer", task.in, packed, scale);
+    RemapStep& step = builder.addRemap(task.needsProjection ? "Make a Hermitian copy" : "Gather into a packed buffer",
+                                       task.in, packed, scale);
     const int last = task.axes.back();
     if (task.needsProjection)
         step.remap.projection = {task.axes, task.shape[last]};

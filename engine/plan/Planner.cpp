@@ -173,6 +173,18 @@ std::optional<ElementCode> postCodeOf(const TransformSpec& spec) {
     return elementCode(spec, "post", spec.code.post, spec.outputShape());
 }
 
+const Pass* onlyPassOf(const Recipe& recipe) {
+    const auto isPass = [](const Step& step) { return std::holds_alternative<PassStep>(step); };
+    if (std::ranges::count_if(recipe.steps, isPass) != 1)
+        return nullptr;
+    return &std::get<PassStep>(*std::ranges::find_if(recipe.steps, isPass)).pass;
+}
+
+std::string tuningIdOf(const Recipe& recipe, const Library& library) {
+    const Pass* const pass = onlyPassOf(recipe);
+    return pass != nullptr ? library.tuningIdFor(*pass) : library.tuningId();
+}
+
 Recipe makeRecipe(const Problem& problem, const Library& library) {
     const TransformSpec& spec = problem.spec;
     const ComputeLimits& limits = library.compute()->limits();

@@ -50,7 +50,7 @@ QueueTransform::QueueTransform(cl_command_queue queue, const TransformSpec& give
                                const Layout& output, const TransformOptions& options)
     : m_state(std::make_unique<State>()) {
     const TransformSpec spec = normalized(given);
-    const Candidate candidate = namedCandidate(options, spec);
+    const Candidate candidate = namedCandidate(options);
     if (!usesOpenCl(candidate.backend))
         throw Error(ErrorCode::Usage, "That library does not run on an OpenCL queue.",
                     "Use clFFT, VkFFT, the tiled kernels or the direct DFT.");

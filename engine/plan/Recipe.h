@@ -64,6 +64,11 @@ struct Recipe {
 /// Takes the first route that fits.
 Recipe makeRecipe(const Problem& problem, const Library& library);
 
+/// Null unless the recipe calls its library for exactly one pass.
+const Pass* onlyPassOf(const Recipe& recipe);
+/// What repeats the library's choices for the recipe.
+std::string tuningIdOf(const Recipe& recipe, const Library& library);
+
 /// The statements of `spec.code` for one side, or unset if there are none.
 std::optional<ElementCode> preCodeOf(const TransformSpec& spec);
 std::optional<ElementCode> postCodeOf(const TransformSpec& spec);

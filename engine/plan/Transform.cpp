@@ -40,14 +40,14 @@ struct Transform::State {
                 runner = std::move(made);
             });
             request = wanted;
-            tuning = executor.library->tuningId();
+            tuning = tuningIdOf(runner->arrangement().recipe, *executor.library);
         }
         runner->run(input, {}, upload, {});
         return runner->output();
     }
 
     Candidate candidateFor(const RunRequest& wanted) const {
-        if (const Candidate named = namedCandidate(options, spec); named.backend != Backend::Auto)
+        if (const Candidate named = namedCandidate(options); named.backend != Backend::Auto)
             return named;
         const std::optional<Candidate> remembered = rememberedCandidate(wanted, device->info());
         return remembered ? *remembered : tune(wanted, device, {});
@@ -57,7 +57,7 @@ struct Transform::State {
 Transform::Transform(const TransformSpec& spec, const TransformOptions& options) : m_state(std::make_unique<State>()) {
     m_state->spec = normalized(spec);
     m_state->options = options;
-    if (usesOpenCl(namedCandidate(options, m_state->spec).backend) || !spec.code.empty() ||
+    if (usesOpenCl(namedCandidate(options).backend) || !spec.code.empty() ||
         (options.backend == Backend::CuFft && !options.device.empty()))
         m_state->device = ClCompute::open(chooseDevice(listDevices(), options.device));
 }

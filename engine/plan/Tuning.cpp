@@ -32,8 +32,14 @@ RunRequest tuningRequest(RunRequest request) {
     return request;
 }
 
-std::string tuningKey(RunRequest request, const DeviceInfo& device) {
-    request.memoryLimitBytes = 0;
+/// Custom code is left out of tuning, and can change the route and with it the order of the axes.
+Candidate candidateFor(const RunRequest& request, Candidate winner) {
+    if (!request.spec.code.empty())
+        winner.split.clear();
+    return winner;
+}
+
+std::string tuningKey(const RunRequest& request, const DeviceInfo& device) {
     return fmt::format("{} | {} | {} | clFFT {} | VkFFT {} | {}", device.name, device.platform, device.driver,
                        libraryVersion(Backend::ClFft),
                        isAvailable(Backend::VkFft) ? libraryVersion(Backend::VkFft) : "none", keyOf(request));
@@ -103,20 +109,17 @@ private:
 
 /// A route of several passes leaves their splits to the cost model.
 std::vector<Candidate> tiledCandidates(const RunRequest& request, const std::shared_ptr<ClCompute>& device) {
-    std::vector<Pass> passes;
+    Recipe recipe;
     try {
-        const Arrangement arrangement = arrange(request, *makeLibrary({Backend::Tiled}, device));
-        for (const Step& step : arrangement.recipe.steps) {
-            if (const auto* call = std::get_if<PassStep>(&step))
-                passes.push_back(call->pass);
-        }
+        recipe = arrange(request, *makeLibrary({Backend::Tiled}, device)).recipe;
     } catch (const Error&) {
         return {};
     }
-    if (passes.size() != 1)
+    const Pass* const pass = onlyPassOf(recipe);
+    if (pass == nullptr)
         return {{Backend::Tiled}};
     std::vector<Candidate> candidates;
-    for (const std::string& split : promisingSplits(passes[0], *device, device->info().type == DeviceType::Cpu ? 1 : 5))
+    for (const std::string& split : promisingSplits(*pass, *device, device->info().type == DeviceType::Cpu ? 1 : 5))
         candidates.push_back({.backend = Backend::Tiled, .split = split});
     return candidates;
 }
@@ -168,7 +171,7 @@ std::optional<Candidate> rememberedCandidate(const RunRequest& request, const De
     try {
         const auto record = nlohmann::json::parse(readCacheEntry(tuningEntryName(key)));
         if (record.at("key") == key)
-            return parseTuningId(record.at("tuning").get<std::string>(), request.spec);
+            return candidateFor(request, parseTuningId(record.at("tuning").get<std::string>()));
     } catch (const std::exception&) {
         return std::nullopt;
     }
@@ -190,7 +193,7 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
     const nlohmann::json record{{"key", key}, {"tuning", tuningIdOf(winner)}};
     tournament.keepLeadersBinaries();
     writeCacheEntry(tuningEntryName(key), record.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
-    return winner;
+    return candidateFor(given, winner);
 }
 
 } // namespace fftx

@@ -38,6 +38,11 @@ TEST_F(TuningCommand, SaysWhyATuningDoesNotApply) {
     }
 }
 
+TEST_F(TuningCommand, AMemoryLimitThatIsTooLowIsNamed) {
+    writeArray("a.npy", {512, 512});
+    EXPECT_THAT(transform("--backend tiled --type c2c --memory-limit 1").err, HasSubstr("the memory limit is 1.0 MiB"));
+}
+
 TEST_F(TuningCommand, FftwGivesTheSameBitsOnceItHasBeenTimed) {
     // With wisdom, FFTW takes other algorithms than it would have guessed for most such lengths.
     for (const Index length : {500, 1080, 4096}) {

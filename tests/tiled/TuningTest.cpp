@@ -1,5 +1,6 @@
 #include "backends/Registry.h"
 #include "backends/tiled/Binaries.h"
+#include "backends/tiled/Split.h"
 #include "plan/TransformChecks.h"
 
 #include <fftexplorer/Device.h>
@@ -17,19 +18,31 @@ TEST(TuningId, NamesEachOption) {
     EXPECT_EQ(parseTuningId(" VkFFT:Hardware:128b:64w\n"), vkFft);
     EXPECT_EQ(parseTuningId("clfft"), Candidate{Backend::ClFft});
     EXPECT_EQ(parseTuningId("tiled:4,4/1c/4w").split, "4,4/1c/4w");
+    EXPECT_EQ(parseTuningId("4,4/1c/4w"), parseTuningId("tiled:4,4/1c/4w"));
     for (const char* text : {"", "auto", "fftw", "vkfft:3b", "vkfft:64w:64b", "clfft:hardware", "tiled:", "tiled:16"})
         EXPECT_EQ(errorCodeOf([&] { parseTuningId(text); }), ErrorCode::Usage) << text;
 }
 
-TEST(TuningId, IsRefusedForOtherLengths) {
-    const auto refusal = [](const TransformSpec& spec) {
-        return errorCodeOf([&] { Transform(spec, {.tuning = "tiled:3x4/1c/1w"}); });
+TEST(TuningId, IsRefusedForOtherLengthsAndForAnotherOrderOfThem) {
+    const auto refusal = [](const TransformSpec& spec, Order order = Order::C) {
+        return errorCodeOf([&] {
+            Transform(spec, {.tuning = "tiled:3x4/1c/1w"})
+                .run(seededNoise(spec.inputType(), spec.inputShape(), 1, order));
+        });
     };
     EXPECT_EQ(refusal({.shape = {3, 4}}), std::nullopt);
-    EXPECT_EQ(refusal({.shape = {100, 4, 1, 3}, .axes = {1, 2, 3}}), std::nullopt);
-    EXPECT_EQ(refusal({.shape = {3, 8}, .kind = Kind::R2C}), std::nullopt);
+    EXPECT_EQ(refusal({.shape = {4, 3}}, Order::F), std::nullopt);
+    EXPECT_EQ(refusal({.shape = {3, 4}}, Order::F), ErrorCode::Usage);
+    EXPECT_EQ(refusal({.shape = {4, 3}}), ErrorCode::Usage);
     EXPECT_EQ(refusal({.shape = {3, 8}}), ErrorCode::Usage);
     EXPECT_EQ(refusal({.shape = {12}}), ErrorCode::Usage);
+}
+
+TEST(TuningId, NamesTheSplitThatTheCostModelChose) {
+    Transform transform({.shape = {8}}, {.backend = Backend::Tiled});
+    transform.run(seededNoise(DType::Complex64, {8}));
+    EXPECT_EQ(tiled::parseSplit(parseTuningId(transform.tuning()).split).value().at(0).parts(),
+              (tiled::PerAxis{8, 1, 1}));
 }
 
 TEST(TuningId, RepeatsWhatAutoChoseToTheLastBit) {

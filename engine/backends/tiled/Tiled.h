@@ -4,7 +4,7 @@
 
 namespace fftx {
 
-/// A pass of other lengths than the candidate's split gets the cost model's.
+/// With a split, it refuses a pass of any other lengths.
 std::shared_ptr<Library> makeTiled(const std::shared_ptr<ClCompute>& device, const Candidate& options);
 
 /// The splits of a pass that are most worth timing, as Candidate::split.

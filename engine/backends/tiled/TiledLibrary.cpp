@@ -4,6 +4,7 @@
 #include "backends/tiled/Tiled.h"
 #include "backends/tiled/TiledPlan.h"
 #include "core/Lengths.h"
+#include "core/Text.h"
 
 #include <algorithm>
 
@@ -34,6 +35,9 @@ public:
         return !m_given ? "" : m_given->size() == 1 ? "one kernel" : fmt::format("{} kernels", m_given->size());
     }
     std::string tuningId() const override { return tuningIdOf(m_options); }
+    std::string tuningIdFor(const Pass& pass) const override {
+        return tuningIdOf({.backend = Backend::Tiled, .split = textOf(splitOf(pass, device().groupLimits()))});
+    }
 
     std::string lengthProblem(Index length, Kind, bool, Precision precision) const override {
         constexpr Index longestChirped = Index{1} << 29; // Its padding must keep the twiddles' index within 32 bits.
@@ -99,12 +103,22 @@ private:
         return true;
     }
 
+    void requireSuitable(const Split& split, const Pass& pass, const GroupLimits& limits) const {
+        const PerAxis lengths = lengthsOf(pass);
+        if (!divisionOf(split, lengths, pass.kind != Kind::C2C))
+            throw Error(ErrorCode::Usage,
+                        fmt::format("The tuning was made for other lengths than {}, which is their order in memory.",
+                                    formatShape({lengths.rend() - std::ssize(pass.axes), lengths.rend()})),
+                        "Leave it out, or choose the library again.");
+        if (!suits(split, pass, limits))
+            throw Error(ErrorCode::Unsupported,
+                        "The tuning does not fit the work groups of " + device().info().name + ".",
+                        "Tune again on this device.");
+    }
+
     Split splitOf(const Pass& pass, const GroupLimits& limits) const {
-        if (m_given && divisionOf(*m_given, lengthsOf(pass), pass.kind != Kind::C2C)) {
-            if (!suits(*m_given, pass, limits))
-                throw Error(ErrorCode::Unsupported,
-                            "The tuning does not fit the work groups of " + device().info().name + ".",
-                            "Tune again on this device.");
+        if (m_given) {
+            requireSuitable(*m_given, pass, limits);
             return *m_given;
         }
         // The planner asks about one pass several times.
