@@ -66,9 +66,9 @@ private:
         Index step = 1;
         for (const int digit : m_visit.cells) {
             for (const Index first : cellsWith(digit, 0)) {
-                std::vector<std::string> names;
+                std::vector<std::string> names(m_digits[digit].size);
                 for (Index j = 0; j < m_digits[digit].size; ++j)
-                    names.push_back(m_turn.name(first + j * step));
+                    names[j] = m_turn.name(first + j * step);
                 const std::vector<std::string> bins = writeButterfly(m_code, names);
                 for (std::size_t j = 0; j < names.size(); ++j)
                     m_code.line("{} = {};", names[j], bins[j]);

@@ -37,7 +37,7 @@ void keepProgram(const ClCompute& device, const std::string& source, const cl::P
     // A caller's context may have other devices, which have no binary.
     for (const std::vector<unsigned char>& bytes : program.getInfo<CL_PROGRAM_BINARIES>()) {
         if (const std::string binary(bytes.begin(), bytes.end()); !binary.empty())
-            writeCacheEntry("kernel-" + hashOf(key), hashOf(key + binary) + binary);
+            writeCacheEntry("kernel-" + hashOf(key), hashOf(key + binary).append(binary));
     }
 }
 

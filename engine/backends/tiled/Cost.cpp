@@ -97,7 +97,8 @@ double tabulatedWork(Index radix) {
 
 /// For an item with `values` cells: the products with a digit's twiddles, and those that make the twiddles.
 double twiddleWork(Index radix, Index values) {
-    return static_cast<double>(4 * (values - values / radix) + 4 * (radix - 1));
+    const Index products = values - values / radix + radix - 1;
+    return 4 * static_cast<double>(products);
 }
 
 Index mirrorTurns(const TileShape& shape) {

@@ -74,9 +74,9 @@ private:
         Index count = 0;
         for (std::size_t visit = 0; visit < m_tile.visits.size(); ++visit)
             count = std::max(count, m_tile.visits[visit].cellCount * std::ssize(turnsOf(visit)));
-        std::vector<std::string> names;
+        std::vector<std::string> names(count);
         for (Index i = 0; i < count; ++i)
-            names.push_back(fmt::format("v{} = 0", i));
+            names[i] = fmt::format("v{} = 0", i);
         m_code.line("real2 {};", fmt::join(names, ", "));
     }
 

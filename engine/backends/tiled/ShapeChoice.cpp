@@ -174,7 +174,7 @@ std::vector<Costed<TileShape>> chooseShapes(const Crossing& crossing, const Mach
     ShapeSearch search(crossing, machine);
     for (const TileShape& shape : stagingsOf(parts, Look::Quick))
         search.tryWidths(shape, look);
-    const std::vector<Costed<TileShape>> rough = search.leaders(1);
+    std::vector<Costed<TileShape>> rough = search.leaders(1);
     if (look == Look::Quick || rough.empty())
         return rough;
 

@@ -42,7 +42,8 @@ private:
 
     void take(const PerAxis& left, const PerAxis& part, int kernels) {
         const Index points = productOf(part);
-        if (static_cast<double>(productOf(left) / points) > std::pow(m_mostPoints, kernels - 1))
+        const Index rest = productOf(left) / points;
+        if (static_cast<double>(rest) > std::pow(m_mostPoints, kernels - 1))
             return;
         if (largestPrimeFactor(points) > largestRadixPrime &&
             (points != std::ranges::max(part) || points > m_mostChirped))
