@@ -28,7 +28,10 @@ QSize FastestOffer::sizeHint() const {
 }
 
 void FastestOffer::findFastest() {
-    const auto chooseFastest = [](Settings& settings) { settings.device.backend = Backend::Auto; };
+    const auto chooseFastest = [](Settings& settings) {
+        settings.device.backend = Backend::Auto;
+        settings.device.tuning.clear();
+    };
     m_comparison = {withoutView(m_workspace.settings()), m_workspace.outcome().timing.value().transform};
     chooseFastest(m_comparison->settings);
     m_workspace.edit(tr("Library"), chooseFastest);
