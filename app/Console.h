@@ -19,6 +19,10 @@ template <class First, class... Rest>
 void printLine(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
     printLine(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
 }
+/// A line of a report, with its text in a column after the label.
+inline void printLabelled(std::string_view label, const std::string& text) {
+    printLine("{:<11}{}", label, text);
+}
 /// With the keys of `more` after its own.
 void printJson(Json object, const Json& more = Json::object());
 /// Throws ErrorCode::Output if stdout lost any of it.

@@ -12,21 +12,17 @@
 namespace fftx {
 namespace {
 
-void printDiagnosisLine(std::string_view label, const std::string& text) {
-    printLine("{:<11}{}", label, text);
-}
-
 void printLaunches(const Diagnosis& diagnosis) {
     std::size_t titleWidth = 0;
     for (const Launch& launch : diagnosis.profile.launches)
         titleWidth = std::max(titleWidth, launchTitle(launch).size());
-    printDiagnosisLine("Kernels", describeLaunchSum(diagnosis));
+    printLabelled("Kernels", describeLaunchSum(diagnosis));
     for (const Launch& launch : diagnosis.profile.launches) {
         const std::string row =
             fmt::format("{:<{}}  {:>8} {:>4.0f}%  {}{}", launchTitle(launch), titleWidth, formatMilliseconds(launch.ms),
                         launch.ms > 0 ? 100 * launch.ms / diagnosis.launchesMs : 0, describeWorkSize(launch),
                         launch.role == LaunchRole::Helper ? " (" + launch.step + ")" : "");
-        printDiagnosisLine("", std::string(trimmed(row)));
+        printLabelled("", std::string(trimmed(row)));
     }
 }
 
@@ -63,21 +59,20 @@ void printDiagnosis(const Diagnosis& diagnosis) {
         if (part.bytes > 0)
             parts.push_back(part.title + " " + bytes(part.bytes));
     }
-    printDiagnosisLine("Memory",
-                       fmt::format("{}{}: {}", bytes(diagnosis.profile.memory.total()),
-                                   diagnosis.profile.pieces > 1 ? " for each piece" : "", fmt::join(parts, ", ")));
+    printLabelled("Memory", fmt::format("{}{}: {}", bytes(diagnosis.profile.memory.total()),
+                                        diagnosis.profile.pieces > 1 ? " for each piece" : "", fmt::join(parts, ", ")));
     std::string bandwidth = formatFigure(diagnosis.bandwidthGbs, 3) + " GB/s of input and output";
     if (const std::optional<double> copies = diagnosis.copies())
         bandwidth += fmt::format("; the time of {} device copies, at {} each", formatFigure(*copies, 2),
                                  formatMilliseconds(diagnosis.copyMs.value()));
-    printDiagnosisLine("Bandwidth", bandwidth);
+    printLabelled("Bandwidth", bandwidth);
     if (diagnosis.launchCount == 0)
         return;
     if (diagnosis.floor)
-        printDiagnosisLine("Floor", fmt::format("{} for {} over memory", formatMilliseconds(diagnosis.floor->ms),
-                                                describePasses(*diagnosis.floor)));
+        printLabelled("Floor", fmt::format("{} for {} over memory", formatMilliseconds(diagnosis.floor->ms),
+                                           describePasses(*diagnosis.floor)));
     printLaunches(diagnosis);
-    printDiagnosisLine("Why", conclusionOf(diagnosis));
+    printLabelled("Why", conclusionOf(diagnosis));
 }
 
 } // namespace fftx

@@ -86,25 +86,24 @@ Json filterJson(const FilterRun& run) {
 void printFilterRun(const FilterRun& run) {
     const auto& [job, report, streaming] = run;
     const FilterGeometry geometry = filterGeometry(job);
-    const auto line = [](std::string_view label, const std::string& text) { printLine("{:<11}{}", label, text); };
-    line("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)),
-                               formatShape(geometry.resolved.spec.shape), nameOf(report.precision)));
-    line("Device", fmt::format("{} on {}", displayName(report.backend), report.device));
+    printLabelled("Filter", fmt::format("{} on {}, {}", nameOf(operationOf(job.settings)),
+                                        formatShape(geometry.resolved.spec.shape), nameOf(report.precision)));
+    printLabelled("Device", fmt::format("{} on {}", displayName(report.backend), report.device));
     if (streaming)
-        line("Streamed", streamingInWords(*streaming, geometry.frequencyUnit));
+        printLabelled("Streamed", streamingInWords(*streaming, geometry.frequencyUnit));
     if (const auto& kept = report.kept)
-        line("Kept", describeKeptShare(*kept));
+        printLabelled("Kept", describeKeptShare(*kept));
     if (!report.kernelShape.empty())
-        line("Kernel", fmt::format("{}, {}separable; {} boundary; by {}", formatShape(report.kernelShape),
-                                   report.kernelIsSeparable ? "" : "not ", nameOf(boundaryOf(job.settings)),
-                                   nameOf(job.settings.method)));
+        printLabelled("Kernel", fmt::format("{}, {}separable; {} boundary; by {}", formatShape(report.kernelShape),
+                                            report.kernelIsSeparable ? "" : "not ", nameOf(boundaryOf(job.settings)),
+                                            nameOf(job.settings.method)));
     for (const MethodTime& entry : report.times)
-        line(nameOf(entry.method),
-             !entry.obstacle.empty()
-                 ? entry.obstacle
-                 : fmt::format("{} (spread {}, {} runs), {:.1e} from the FFT's result",
-                               formatMilliseconds(entry.time.medianMs), formatMilliseconds(entry.time.spreadMs),
-                               entry.time.runs, entry.gap));
+        printLabelled(nameOf(entry.method),
+                      !entry.obstacle.empty()
+                          ? entry.obstacle
+                          : fmt::format("{} (spread {}, {} runs), {:.1e} from the FFT's result",
+                                        formatMilliseconds(entry.time.medianMs),
+                                        formatMilliseconds(entry.time.spreadMs), entry.time.runs, entry.gap));
 }
 
 int filterSource(const Invocation& invocation) {

@@ -80,35 +80,34 @@ Json outcomeJson(const TransformOutcome& outcome) {
 
 void printOutcome(const TransformOutcome& outcome) {
     const auto& [spec, route, timing, fftw, error] = outcome;
-    const auto line = [](std::string_view label, const std::string& text) { printLine("{:<11}{}", label, text); };
     const auto timeOf = [](const Duration& duration) {
         return fmt::format("{} (spread {}, {} runs)", formatMilliseconds(duration.medianMs),
                            formatMilliseconds(duration.spreadMs), duration.runs);
     };
-    line("Job",
-         fmt::format("{}: {} {}, {}, {} to {}", describeTransform(spec), nameOf(spec.direction), nameOf(spec.kind),
-                     nameOf(spec.precision), formatShape(spec.inputShape()), formatShape(spec.outputShape())));
-    line("Device", fmt::format("{} on {}{}", displayName(route.backend), route.device,
-                               route.tuning.empty() ? "" : " (" + route.tuning + ")"));
+    printLabelled("Job", fmt::format("{}: {} {}, {}, {} to {}", describeTransform(spec), nameOf(spec.direction),
+                                     nameOf(spec.kind), nameOf(spec.precision), formatShape(spec.inputShape()),
+                                     formatShape(spec.outputShape())));
+    printLabelled("Device", fmt::format("{} on {}{}", displayName(route.backend), route.device,
+                                        route.tuning.empty() ? "" : " (" + route.tuning + ")"));
     if (!route.tuningId.empty() && route.tuningId != nameOf(route.backend))
-        line("Tuning", route.tuningId);
-    line("Route", nameOf(route.route) + (route.reason.empty() ? "" : ". " + route.reason));
-    line("Plan", formatMilliseconds(timing.planMs));
+        printLabelled("Tuning", route.tuningId);
+    printLabelled("Route", nameOf(route.route) + (route.reason.empty() ? "" : ". " + route.reason));
+    printLabelled("Plan", formatMilliseconds(timing.planMs));
     if (timing.upload.runs > 0)
-        line("Upload", timeOf(timing.upload));
-    line("Transform", fmt::format("{}, {:.1f} GFLOPS", timeOf(timing.transform), timing.gflops));
+        printLabelled("Upload", timeOf(timing.upload));
+    printLabelled("Transform", fmt::format("{}, {:.1f} GFLOPS", timeOf(timing.transform), timing.gflops));
     if (timing.download.runs > 0)
-        line("Download", timeOf(timing.download));
+        printLabelled("Download", timeOf(timing.download));
     if (fftw && route.backend != Backend::Fftw)
-        line("FFTW", fmt::format("{} ({}; threads: {}). Speed-up {:.2f}, or {:.2f} with transfers",
-                                 formatMilliseconds(fftw->transform.medianMs), fftw->planner, fftw->threads,
-                                 outcome.speedUp(false), outcome.speedUp(true)));
+        printLabelled("FFTW", fmt::format("{} ({}; threads: {}). Speed-up {:.2f}, or {:.2f} with transfers",
+                                          formatMilliseconds(fftw->transform.medianMs), fftw->planner, fftw->threads,
+                                          outcome.speedUp(false), outcome.speedUp(true)));
     if (error)
-        line("Error", fmt::format("{}: relative L2 {:.2e} (limit {:.2e}, FFTW's own {:.2e}), largest {:.2e}",
-                                  error->pass ? "pass" : "FAIL", error->relativeL2, error->limit, error->fftwRelativeL2,
-                                  error->maxAbs));
+        printLabelled("Error", fmt::format("{}: relative L2 {:.2e} (limit {:.2e}, FFTW's own {:.2e}), largest {:.2e}",
+                                           error->pass ? "pass" : "FAIL", error->relativeL2, error->limit,
+                                           error->fftwRelativeL2, error->maxAbs));
     if (error && !hasWiderReference(spec.precision))
-        line("Reference", std::string(narrowReferenceNote));
+        printLabelled("Reference", std::string(narrowReferenceNote));
 }
 
 int transformSource(const Invocation& invocation) {

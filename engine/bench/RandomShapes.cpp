@@ -1,8 +1,8 @@
 #include "bench/RandomShapes.h"
 
 #include "bench/Dice.h"
-#include "core/DTypes.h"
 #include "core/Lengths.h"
+#include "core/Spec.h"
 
 namespace fftx {
 namespace {
@@ -37,7 +37,7 @@ RandomShape anyShape(Dice& dice, int rank) {
         spec.shape.push_back(lengthNear(dice, withinOctaves(dice, octave - 1, octave + 1)));
         spec.axes.push_back(axis);
     }
-    const Index bytesOfOne = elementCount(spec.inputShape()) * elementBytes(spec.inputType());
+    const Index bytesOfOne = inputBytes(spec);
     spec.shape[0] = (withinOctaves(dice, 24, 29) + bytesOfOne - 1) / bytesOfOne;
     return shape;
 }
@@ -50,7 +50,7 @@ std::vector<RandomShape> randomShapes(std::uint64_t seed) {
     std::vector<RandomShape> shapes;
     while (shapes.size() < count) {
         const RandomShape shape = anyShape(dice, 1 + static_cast<int>(shapes.size() % 3));
-        const Index bytes = elementCount(shape.spec.inputShape()) * elementBytes(shape.spec.inputType());
+        const Index bytes = inputBytes(shape.spec);
         if (bytes >= leastShapeBytes && bytes <= mostShapeBytes)
             shapes.push_back(shape);
     }

@@ -1,5 +1,6 @@
 #include "pipeline/RateKernels.h"
 
+#include "compute/opencl/ClSource.h"
 #include "core/DTypes.h"
 
 #include <fmt/format.h>
@@ -23,10 +24,8 @@ Index nativeLanes(const cl::Device& device, Precision precision) {
 }
 
 ClKernel rateKernel(ClCompute& device, const char* name, Precision precision, Index lanes) {
-    const bool isDouble = precision == Precision::Double;
     const std::string source =
-        fmt::format("{0}typedef {1} real;\ntypedef {1}{2} lanes;\n{3}",
-                    isDouble ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", isDouble ? "double" : "float",
+        fmt::format("{}typedef {}{} lanes;\n{}", clPrecisionPrelude(precision), clTypeName(realType(precision)),
                     lanes > 1 ? std::to_string(lanes) : "", rateKernelsText);
     return device.kernel(name, [&](const GroupLimits& limits) { return KernelText{source, limits.items}; });
 }

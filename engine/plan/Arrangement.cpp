@@ -143,14 +143,13 @@ Arrangement arrange(const RunRequest& request, const Library& library) {
             return arrangement;
         }
     } while (halvePiece(piece));
+    const MemoryUse use = arrangement.memoryUse();
     if (fitsDevice(arrangement, memoryBudget({}, limits), limits))
         throw Error(
             ErrorCode::TooLarge,
             fmt::format("One transform of {} points needs {}, of which {} is scratch, and the memory limit is {}.",
                         pointCount(request.spec), formatBytes(static_cast<double>(arrangement.memoryBytes)),
-                        formatBytes(static_cast<double>(std::reduce(arrangement.recipe.scratchBytes.begin(),
-                                                                    arrangement.recipe.scratchBytes.end(),
-                                                                    arrangement.recipe.libraryScratchBytes))),
+                        formatBytes(static_cast<double>(use.scratch + use.libraryScratch)),
                         formatBytes(static_cast<double>(budget))),
             "Raise the limit (--memory-limit), or use a smaller shape or another library.");
     throw Error(

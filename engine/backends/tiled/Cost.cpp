@@ -15,7 +15,7 @@ constexpr Index warpItems = 32;
 constexpr double lineBytes = 128;
 constexpr Index sectorBytes = 32;
 
-Index roundedUp(Index count, Index step) {
+Index dividedUp(Index count, Index step) {
     return (count + step - 1) / step;
 }
 
@@ -56,7 +56,7 @@ public:
             if (step.stride != run)
                 break;
             const Index radix = step.axis == columnAxis ? 1 : radices.at(step.axis);
-            run *= roundedUp(step.size, radix);
+            run *= dividedUp(step.size, radix);
             if (radix > 1)
                 break;
         }
@@ -104,14 +104,14 @@ double twiddleWork(Index radix, Index values) {
 Index mirrorTurns(const TileShape& shape) {
     const PerAxis parts = shape.parts();
     const Index rows = parts[1] * parts[2] * shape.columns;
-    return roundedUp((parts[0] + 1) / 2 * rows, shape.items) + (parts[0] % 2 == 0 ? roundedUp(rows, shape.items) : 0);
+    return dividedUp((parts[0] + 1) / 2 * rows, shape.items) + (parts[0] % 2 == 0 ? dividedUp(rows, shape.items) : 0);
 }
 
 Index valuesOfItem(const TileShape& shape, Samples samples) {
     const Index points = shape.points();
     Index values = samples == Samples::Paired ? 2 * mirrorTurns(shape) : 1;
     for (const PerAxis& radices : shape.stages)
-        values = std::max(values, productOf(radices) * roundedUp(points / productOf(radices), shape.items));
+        values = std::max(values, productOf(radices) * dividedUp(points / productOf(radices), shape.items));
     return values;
 }
 
@@ -137,7 +137,7 @@ double arithmeticOf(const Crossing& crossing, const TileShape& shape) {
             if (radix > 1 && left.at(axis) > 1)
                 work += twiddleWork(radix, values);
         }
-        total += (realWork * work + indexWork) * static_cast<double>(roundedUp(points / values, warpItems));
+        total += (realWork * work + indexWork) * static_cast<double>(dividedUp(points / values, warpItems));
     }
     total *= shape.chirped > 0 ? 2 : 1;
     const double warpPoints = static_cast<double>(productOf(shape.parts()) * shape.columns) / warpItems;
@@ -157,9 +157,9 @@ double overlapped(double a, double b, double sharpness) {
 
 /// The work groups that a compute unit holds at once, and by what share their registers fall short.
 std::pair<double, double> occupancyOf(const Demand& demand, const TileShape& shape, const Machine& machine) {
-    const Index warps = roundedUp(shape.items, warpItems);
+    const Index warps = dividedUp(shape.items, warpItems);
     const double wanted = (shape.chirped > 0 ? 2.2 : 1.85) * static_cast<double>(demand.registers) + 12;
-    const double allowed = std::min(255.0, 512.0 / static_cast<double>(roundedUp(warps, 4)));
+    const double allowed = std::min(255.0, 512.0 / static_cast<double>(dividedUp(warps, 4)));
     const double byRegisters = 2048 / std::max(32.0, std::min(wanted, allowed)) / static_cast<double>(warps);
     const double byLocalMemory =
         4.5 * static_cast<double>(machine.limits.localBytes) / static_cast<double>(demand.localBytes + 1000);
@@ -173,7 +173,7 @@ double gpuCost(const Demand& demand, const Crossing& crossing, const TileShape& 
     constexpr double cacheBytesOfUnit = 4e5;
     constexpr double launchCycles = 8000;
     constexpr double leastGroupCycles = 155;
-    const auto rounds = static_cast<double>(roundedUp(crossing.groupCount(shape.columns), machine.computeUnits));
+    const auto rounds = static_cast<double>(dividedUp(crossing.groupCount(shape.columns), machine.computeUnits));
     const double cached = std::min(1.0, cacheBytesOfUnit / (rounds * (demand.loadBytes + demand.storeBytes)));
     const double memory = (demand.loadBytes * (1 + 19 / demand.loadRunBytes) +
                            demand.storeBytes * (1 + (demand.storesAligned ? 2 : 50) / demand.storeRunBytes)) *
@@ -182,7 +182,7 @@ double gpuCost(const Demand& demand, const Crossing& crossing, const TileShape& 
     const double storeWeight = demand.storesAligned || crossing.overwrites ? 1.1 : 2.9;
     const double core = overlapped(
         demand.instructions / 6, 0.3 * demand.localRows + 1.55 * demand.loadLines + storeWeight * demand.storeLines, 2);
-    const double ofItem = demand.instructions / static_cast<double>(roundedUp(shape.items, warpItems));
+    const double ofItem = demand.instructions / static_cast<double>(dividedUp(shape.items, warpItems));
     const double alone = 0.75 * core + 1.85 * ofItem + 2400 + 470 * demand.barriers +
                          (crossing.runsBackwards ? 20 * static_cast<double>(demand.registers) : 0);
     const auto [resident, shortfall] = occupancyOf(demand, shape, machine);
@@ -193,7 +193,7 @@ double gpuCost(const Demand& demand, const Crossing& crossing, const TileShape& 
 /// A CPU runs a work group's items in turn, and saves their values at each barrier. Long code also compiles slowly.
 double cpuCost(const Demand& demand, Index groups, const Machine& machine) {
     const double crowding = 1 + static_cast<double>(demand.registers) / 64;
-    return static_cast<double>(roundedUp(groups, machine.computeUnits)) *
+    return static_cast<double>(dividedUp(groups, machine.computeUnits)) *
                (200 + crowding * 8 * demand.instructions + 16 * demand.localRows +
                 30 * (demand.loadLines + demand.storeLines)) +
            20000 * crowding;
@@ -220,7 +220,7 @@ Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine&
     const double localAccesses = 2 * exchanges * static_cast<double>(shape.points());
     const Index columns = crossing.inner[columnAxis].size;
     const double fill =
-        static_cast<double>(columns) / static_cast<double>(roundedUp(columns, shape.columns) * shape.columns);
+        static_cast<double>(columns) / static_cast<double>(dividedUp(columns, shape.columns) * shape.columns);
     return {.instructions =
                 arithmeticOf(crossing, shape) +
                 (localAccesses * static_cast<double>(rounds) + near.accesses() + far.accesses()) / warpItems,

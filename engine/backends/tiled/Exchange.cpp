@@ -1,5 +1,6 @@
 #include "backends/tiled/Exchange.h"
 
+#include "compute/opencl/Cl.h"
 #include "core/DTypes.h"
 
 #include <algorithm>
@@ -11,8 +12,6 @@ namespace {
 
 /// All banks together.
 constexpr Index bankRowBytes = 128;
-/// Drivers keep a few bytes for themselves.
-constexpr Index reservedBytes = 64;
 
 /// The tile as an array in local memory. Each digit is a multiple of the index of one dimension.
 struct LocalArray {
@@ -145,7 +144,7 @@ bool exchangesWhole(Index points, Precision precision, Index localBytes) {
 }
 
 Index mostExchangedPoints(Precision precision, Index localBytes) {
-    return std::max<Index>(0, localBytes - reservedBytes) / elementBytes(realType(precision));
+    return std::max<Index>(0, localBytes - GroupLimits::reservedBytes) / elementBytes(realType(precision));
 }
 
 Exchange layOutExchange(const Crossing& crossing, const Tile& tile, std::size_t visit, Index unitBytes,
@@ -155,7 +154,7 @@ Exchange layOutExchange(const Crossing& crossing, const Tile& tile, std::size_t 
     // Much padding would leave room for fewer work groups.
     const Index roomiest = first.laneCount * first.cellCount * 5 / 4 + bankRowBytes;
     BankSearch search(tile, localArrayOf(crossing, tile, first, second), bankRowBytes / unitBytes,
-                      std::min(roomiest, (localBytes - reservedBytes) / unitBytes));
+                      std::min(roomiest, (localBytes - GroupLimits::reservedBytes) / unitBytes));
     search.addAccesses(first);
     search.addAccesses(second);
     search.tryOrder(search.orderOf(first));

@@ -20,8 +20,8 @@ std::vector<TiledPlan::Launch> TiledPlan::launchesOf(const Pass& pass, const Spl
 TiledPlan::TiledPlan(ClCompute& device, const std::vector<Launch>& launches, Index scratchBytes)
     : m_device(device), m_scratch(scratchBytes > 0 ? device.allocate(scratchBytes) : nullptr) {
     for (const auto& [crossing, shape, source, program] : launches) {
-        std::vector<Root> roots = source.table;
-        const Array table = Array::wrap(roots.data(), {std::ssize(roots)}).copy(complexType(crossing.precision));
+        const Array table =
+            Array::wrap(source.table.data(), {std::ssize(source.table)}).copy(complexType(crossing.precision));
         m_launches.push_back({{createCl<cl::Kernel>("Creating a kernel", program, source.name.c_str()), shape.items},
                               device.constantBuffer(table.base(), table.size() * elementBytes(table.dtype())),
                               crossing.groupCount(shape.columns),

@@ -30,7 +30,9 @@ struct GroupLimits {
     Index localBytes = 0;
 
     /// Drivers keep a few bytes for themselves.
-    bool holds(Index bytes) const { return bytes + 64 <= localBytes; }
+    static constexpr Index reservedBytes = 64;
+
+    bool holds(Index bytes) const { return bytes + reservedBytes <= localBytes; }
     bool operator==(const GroupLimits&) const = default;
 };
 
