@@ -119,7 +119,7 @@ std::vector<Candidate> tiledCandidates(const RunRequest& request, const std::sha
     if (pass == nullptr)
         return {{Backend::Tiled}};
     std::vector<Candidate> candidates;
-    for (const std::string& split : promisingSplits(*pass, *device, device->info().type == DeviceType::Cpu ? 1 : 5))
+    for (const std::string& split : promisingSplits(*pass, *device, device->info().type == DeviceType::Cpu ? 1 : 8))
         candidates.push_back({.backend = Backend::Tiled, .split = split});
     return candidates;
 }

@@ -52,6 +52,12 @@ TEST_P(OclgrindTiles, AgreeWithThePlainSums) {
 INSTANTIATE_TEST_SUITE_P(, OclgrindTiles, testing::ValuesIn(splitCases()),
                          [](const auto& info) { return info.param.name; });
 
+INSTANTIATE_TEST_SUITE_P(
+    BeyondLocalMemory, OclgrindTiles,
+    testing::Values(SplitCase{
+        "PairsBackwards", {1, 64, 130}, "1x5,1x13,8x1,8x1/1c/320w", Kind::C2R, Placement::InPlace, Precision::Double}),
+    [](const auto& info) { return info.param.name; });
+
 class OclgrindSelfTest : public Oclgrind, public testing::WithParamInterface<Backend> {};
 
 TEST_P(OclgrindSelfTest, PassesOnItsFirstSmallCases) {

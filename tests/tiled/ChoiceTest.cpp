@@ -52,6 +52,7 @@ TEST(TiledSplitText, RefusesWhatCouldNotBeCompiled) {
 
 TEST(TiledChoice, TakesOneKernelWhereATransformFitsATile) {
     EXPECT_EQ(favourite(Kind::C2C, {16384, 4096}).size(), 1);
+    EXPECT_EQ(favourite(Kind::C2C, {4000, 128, 128}).size(), 1) << "Though it does not fit local memory";
     EXPECT_EQ(favourite(Kind::R2C, {4000, 64, 120}).size(), 1);
     EXPECT_EQ(favourite(Kind::C2R, {4000, 16, 20, 24}, Precision::Double).size(), 1);
     EXPECT_EQ(favourite(Kind::C2C, {16384, 1009}).at(0).chirped, 1009);

@@ -14,6 +14,7 @@
 namespace fftx::tiled {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -89,18 +90,32 @@ TEST(TiledKernel, ExchangesPartsInTurnOnADeviceWithLittleLocalMemory) {
     expectCorrect({{2, 360}, {1}, Kind::R2C}, {.backend = Backend::Tiled});
 }
 
+TEST(TiledKernel, ExchangesATileThatIsLargerThanLocalMemoryInPieces) {
+    listDevices();
+    const StrictDriver driver({.localBytes = 1024});
+    for (const SplitCase& large : std::vector<SplitCase>{
+             {"Three pieces", {2, 450}, "5,9,10/1c/45w"},
+             {"Mirror images", {2, 720}, "18,20/1c/20w", Kind::R2C, Placement::InPlace},
+             {"Backwards", {2, 6, 72}, "6x2,1x18/1c/12w", Kind::C2R, Placement::OutOfPlace, Precision::Double},
+             {"A chirp", {1, 127}, "15,18/1c/18w/127p"}}) {
+        SCOPED_TRACE(large.name);
+        expectCorrect(large.spec(), large.options());
+    }
+}
+
 TEST(TiledSource, SaysWhatItTransformsAndExchangesOnlyBetweenStages) {
-    const auto kernelOf = [](Kind kind, const Shape& shape, const char* text, Index localBytes) {
-        const Split split = parseSplit(text).value();
-        return writeKernel(itineraryOf(packedPass(kind, shape), split).crossings.at(0), split[0], localBytes);
+    const auto programOf = [](Kind kind, const Shape& shape, const char* text, Index localBytes) {
+        return writeProgram(packedPass(kind, shape), parseSplit(text).value(), localBytes);
     };
-    const KernelSource direct = kernelOf(Kind::C2C, {64, 4, 8}, "4x8/64c/64w", 0);
-    EXPECT_EQ(direct.name, "c2c_4x8");
+    const auto named = [](const char* name) { return testing::Field(&KernelSource::name, name); };
+    const ProgramSource direct = programOf(Kind::C2C, {64, 4, 8}, "4x8/64c/64w", 0);
+    EXPECT_THAT(direct.kernels, ElementsAre(named("c2c_4x8")));
     EXPECT_THAT(direct.text,
                 testing::AllOf(Not(HasSubstr("barrier")), Not(HasSubstr("__local")), Not(HasSubstr("if ("))));
-    EXPECT_EQ(kernelOf(Kind::C2R, {1, 74}, "15,5/1c/5w/37p", 4096).name, "c2r_74_chirp");
-    EXPECT_THAT(kernelOf(Kind::C2C, {1, 256}, "16,16/1c/16w", 4096).text, HasSubstr("__local real2 tile"));
-    EXPECT_THAT(kernelOf(Kind::C2C, {1, 256}, "16,16/1c/16w", 2048).text, HasSubstr("__local real tile"));
+    EXPECT_THAT(programOf(Kind::C2R, {1, 3, 74}, "15,5/1c/5w/37p+3x1/8c/8w", 4096).kernels,
+                ElementsAre(named("pass1_c2c_3x1"), named("pass2_c2r_74_chirp")));
+    EXPECT_THAT(programOf(Kind::C2C, {1, 256}, "16,16/1c/16w", 4096).text, HasSubstr("__local real2 tile"));
+    EXPECT_THAT(programOf(Kind::C2C, {1, 256}, "16,16/1c/16w", 2048).text, HasSubstr("__local real tile"));
 }
 
 TEST(TiledSource, RootsAreExactAtQuarterTurns) {

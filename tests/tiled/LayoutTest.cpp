@@ -95,13 +95,28 @@ TEST(TiledLayout, ExchangesGiveEachValueItsOwnPlaceAndEachItemItsOwnBank) {
     }
 }
 
-TEST(TiledLayout, TheLargestTileFitsWithoutItsPadding) {
+TEST(TiledLayout, TheLargestUncutTileFitsWithoutItsPadding) {
     constexpr Index localBytes = 1024 + 64;
-    ASSERT_EQ(mostExchangedPoints(Precision::Single, localBytes), 256);
-    EXPECT_FALSE(exchangesWhole(256, Precision::Single, localBytes));
+    ASSERT_EQ(exchangeRounds(256, Precision::Single, localBytes), 2);
+    ASSERT_EQ(exchangeRounds(257, Precision::Single, localBytes), 4);
     const Split split = parseSplit("16,16/1c/16w").value();
     const Crossing crossing = itineraryOf(packedPass(Kind::C2C, {1, 256}), split).crossings.at(0);
     EXPECT_EQ(layOutExchange(crossing, layOutTile(crossing, split[0]), 0, 4, localBytes).size, 256);
+}
+
+TEST(TiledLayout, ALargerTileIsCutAlongTheSlowestLanesIntoAsFewPiecesAsFit) {
+    constexpr Index localBytes = 1024 + 64;
+    ASSERT_EQ(mostExchangedPoints(Precision::Single, localBytes), 512);
+    for (const auto& [text, length, pieces] :
+         {std::tuple("16,32/1c/16w", 512, 2), {"3,10,10/1c/30w", 300, 2}, {"5,10,10/1c/50w", 500, 3}}) {
+        const Split split = parseSplit(text).value();
+        const Crossing crossing = itineraryOf(packedPass(Kind::C2C, {1, length}), split).crossings.at(0);
+        const Tile tile = layOutTile(crossing, split[0]);
+        const Exchange exchange = layOutExchange(crossing, tile, 0, 4, localBytes);
+        EXPECT_LE(exchange.size, 256) << text;
+        EXPECT_EQ(exchange.cut.value().pieceCount, pieces) << text;
+        EXPECT_EQ(exchange.cut.value().weights.at(tile.visits[1].lanes.back()), 1) << text;
+    }
 }
 
 } // namespace

@@ -3,29 +3,46 @@
 namespace fftx::tiled {
 namespace {
 
+// A condition is "0" if it never holds, and empty if it always does.
+
+std::string both(const std::string& a, const std::string& b) {
+    return a == "0" || b.empty() ? a : b == "0" || a.empty() ? b : a + " && " + b;
+}
+
+std::string isBelow(const Linear& index, Index limit) {
+    return index.offset >= limit                      ? "0"
+           : index.offset + index.largestLane < limit ? ""
+                                                      : fmt::format("{} < {}", index.lane, limit - index.offset);
+}
+
+std::string isAtLeast(const Linear& index, Index limit) {
+    const std::string below = isBelow(index, limit);
+    return below == "0" ? "" : below.empty() ? "0" : "!(" + below + ")";
+}
+
 /// Whether a cell's index is within the tile's part of each axis, which a chirp's padding and the upper bins of real
-/// data are not: "0", empty if it always is, or else a condition.
+/// data are not.
 std::string presenceOf(const Turn& turn, Index cell, bool isHalved) {
     std::string condition;
     for (int axis = 0; axis < mostAxes && !turn.visit.mirrors; ++axis) {
         const Index size = turn.crossing.inner.at(axis).size;
-        const Index limit = isHalved && axis == 0 ? size / 2 + 1 : size;
-        const Linear index = turn.along(axis, cell);
-        if (index.offset >= limit)
-            return "0";
-        if (index.offset + index.largestLane >= limit)
-            condition += fmt::format("{}{} < {}", condition.empty() ? "" : " && ", index.lane, limit - index.offset);
+        condition = both(condition, isBelow(turn.along(axis, cell), isHalved && axis == 0 ? size / 2 + 1 : size));
     }
     return condition;
+}
+
+void writeMoveIf(Access access, const std::string& value, const std::string& element, const std::string& condition,
+                 Code& code) {
+    if (condition != "0")
+        code.line("{}{} = {};", condition.empty() ? "" : "if (" + condition + ") ",
+                  access == Access::Read ? value : element, access == Access::Read ? element : value);
 }
 
 void writeMove(Access access, const std::string& value, const std::string& element, const std::string& condition,
                Code& code) {
     if (access == Access::Read && !condition.empty())
         code.line("{} = 0;", value);
-    if (condition != "0")
-        code.line("{}{} = {};", condition.empty() ? "" : "if (" + condition + ") ",
-                  access == Access::Read ? value : element, access == Access::Read ? element : value);
+    writeMoveIf(access, value, element, condition, code);
 }
 
 Linear addressOf(const Turn& turn, Index cell, const std::function<Index(const Extent&)>& stride) {
@@ -41,6 +58,17 @@ std::string hasOwnImage(const Turn& turn, bool wraps) {
     if (turn.visit.middleDigit >= 0)
         return "0";
     return !wraps || bin.offset > 0 ? "" : bin.varies() ? bin.lane + " != 0" : "0";
+}
+
+/// Whether bin `k0` is beyond the middle. For most cells that is the same in all lanes, which saves time in compiling.
+std::string flipOf(const Turn& turn, Index cell, Index middle) {
+    const Linear digit = turn.along(0, cell);
+    const Index weight = turn.crossing.inner[0].binWeight;
+    if (weight > 0 && digit.offset * weight > middle)
+        return "true";
+    if (weight > 0 && (digit.offset + digit.largestLane + 1) * weight <= middle + 1)
+        return "false";
+    return fmt::format("k0 > {}u", middle);
 }
 
 void writeFoldedAccess(Access access, const Turn& turn, Index cell, const std::string& presence, Code& code) {
@@ -63,7 +91,7 @@ void writeFoldedAccess(Access access, const Turn& turn, Index cell, const std::s
         if (axis == 0)
             withinPeriod = fmt::format("({}) % {}", start, fold.period);
     }
-    code.line("const bool flips = k0 > {}u;", fold.lengths[0] / 2);
+    code.line("const bool flips = {};", flipOf(turn, cell, fold.lengths[0] / 2));
     const Linear batch = addressOf(turn, cell, [](const Extent& extent) { return extent.axis < 0 ? extent.far : 0; });
     const std::string at = fmt::format("[{} + (flips ? {} : {})]", batch.text(), image, direct);
     const std::string value = turn.name(cell);
@@ -73,9 +101,7 @@ void writeFoldedAccess(Access access, const Turn& turn, Index cell, const std::s
     // The first and middle bins of each period are their own images, and are computed on both sides.
     if (access == Access::Write)
         writeMove(access, value, "target" + at,
-                  fmt::format("{0}(!flips || ({1} != 0 && {1} * 2 != {2}))", presence.empty() ? "" : presence + " && ",
-                              withinPeriod, fold.period),
-                  code);
+                  both(presence, fmt::format("(!flips || {} * 2 % {} != 0)", withinPeriod, fold.period)), code);
     code.close();
 }
 
@@ -113,16 +139,27 @@ void writeFarAccess(Access access, const Turn& turn, Code& code) {
     }
 }
 
-void writeLocalAccess(Access access, const Turn& turn, const Exchange& exchange, bool meetsMirrors,
-                      std::string_view part, Code& code) {
+void writeLocalAccess(Access access, const Turn& turn, const Round& round, Code& code) {
+    const Exchange& exchange = round.exchange;
     for (Index cell = 0; cell < turn.visit.cellCount; ++cell) {
         const bool writesImage = turn.visit.mirrors && cell == 1 && access == Access::Write;
-        const std::string presence = writesImage    ? hasOwnImage(turn, true)
-                                     : meetsMirrors ? presenceOf(turn, cell, false)
+        std::string presence = writesImage          ? hasOwnImage(turn, true)
+                               : round.meetsMirrors ? presenceOf(turn, cell, false)
                                                     : "";
-        const Linear address = turn.sum(
+        Linear address = turn.sum(
             cell, [&](int digit) { return exchange.strides[digit]; }, true);
-        writeMove(access, turn.name(cell) + std::string(part), address.in("tile"), presence, code);
+        if (const std::optional<Exchange::Cut>& cut = exchange.cut) {
+            const Linear index = turn.sum(
+                cell, [&](int digit) { return cut->weights[digit]; }, true);
+            const Index start = round.piece * cut->pieceLength;
+            presence = both(presence, both(isAtLeast(index, start), isBelow(index, start + cut->pieceLength)));
+            address.subtract(start * cut->stride, index.offset * cut->stride);
+        }
+        const std::string value = turn.name(cell) + round.suffix;
+        if (round.piece > 0)
+            writeMoveIf(access, value, address.in("tile"), presence, code);
+        else
+            writeMove(access, value, address.in("tile"), presence, code);
     }
 }
 

@@ -13,8 +13,17 @@ void writeNearAccess(Access access, const Turn& turn, Code& code);
 /// The same on the side towards the spectrum. Where that is folded, the kernel must have declared `bin<axis>`.
 void writeFarAccess(Access access, const Turn& turn, Code& code);
 
-/// From or to `tile`. `part` is ".x", ".y" or empty.
-void writeLocalAccess(Access access, const Turn& turn, const Exchange& exchange, bool meetsMirrors,
-                      std::string_view part, Code& code);
+/// One passage of values through local memory.
+struct Round {
+    const Exchange& exchange;
+    bool meetsMirrors = false;
+    /// Follows the name of each variable, as ".x" does.
+    std::string suffix;
+    /// Of a cut exchange.
+    Index piece = 0;
+};
+
+/// From or to `tile`.
+void writeLocalAccess(Access access, const Turn& turn, const Round& round, Code& code);
 
 } // namespace fftx::tiled

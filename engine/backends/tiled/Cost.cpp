@@ -155,39 +155,42 @@ double overlapped(double a, double b, double sharpness) {
     return std::pow(std::pow(a, sharpness) + std::pow(b, sharpness), 1 / sharpness);
 }
 
-/// The work groups that a compute unit holds at once, and by what share their registers fall short.
+/// The work groups that a compute unit holds at once, and how many times slower they run for lack of registers.
 std::pair<double, double> occupancyOf(const Demand& demand, const TileShape& shape, const Machine& machine) {
     const Index warps = dividedUp(shape.items, warpItems);
-    const double wanted = (shape.chirped > 0 ? 2.2 : 1.85) * static_cast<double>(demand.registers) + 12;
+    const double wanted = 2 * static_cast<double>(demand.registers) + 14;
+    const double needed =
+        static_cast<double>(demand.registers) + 0.3 * static_cast<double>(demand.butterflyRegisters) + 24;
     const double allowed = std::min(255.0, 512.0 / static_cast<double>(dividedUp(warps, 4)));
     const double byRegisters = 2048 / std::max(32.0, std::min(wanted, allowed)) / static_cast<double>(warps);
     const double byLocalMemory =
         4.5 * static_cast<double>(machine.limits.localBytes) / static_cast<double>(demand.localBytes + 1000);
-    return {std::clamp(std::min(byRegisters, byLocalMemory) - 0.15, 1.0, 32.0), std::max(0.0, wanted / allowed - 1)};
+    return {std::clamp(std::min(byRegisters, byLocalMemory) - 0.15, 1.0, 32.0),
+            1 + 0.36 * std::max(0.0, wanted / allowed - 1) + 1.2 * std::max(0.0, needed / allowed - 1)};
 }
 
 /// Work groups follow each other at the pace of memory, of the compute unit's own work, or of the waits that its
 /// resident groups cannot hide. docs/tiled.md says where the constants come from.
 double gpuCost(const Demand& demand, const Crossing& crossing, const TileShape& shape, const Machine& machine) {
-    constexpr double bytesPerCycle = 18;
+    constexpr double bytesPerCycle = 16.8;
     constexpr double cacheBytesOfUnit = 4e5;
     constexpr double launchCycles = 8000;
     constexpr double leastGroupCycles = 155;
     const auto rounds = static_cast<double>(dividedUp(crossing.groupCount(shape.columns), machine.computeUnits));
     const double cached = std::min(1.0, cacheBytesOfUnit / (rounds * (demand.loadBytes + demand.storeBytes)));
-    const double memory = (demand.loadBytes * (1 + 19 / demand.loadRunBytes) +
-                           demand.storeBytes * (1 + (demand.storesAligned ? 2 : 50) / demand.storeRunBytes)) *
+    const double memory = (demand.loadBytes * (1 + 13 / demand.loadRunBytes) +
+                           demand.storeBytes * (1 + (demand.storesAligned ? 2 : 62) / demand.storeRunBytes)) *
                           (1 - 0.3 * cached) / bytesPerCycle;
     // Part of a sector can be stored cheaply only if the rest was just read.
-    const double storeWeight = demand.storesAligned || crossing.overwrites ? 1.1 : 2.9;
+    const double storeWeight = demand.storesAligned || crossing.overwrites ? 1.7 : 2.9;
     const double core = overlapped(
-        demand.instructions / 6, 0.3 * demand.localRows + 1.55 * demand.loadLines + storeWeight * demand.storeLines, 2);
+        demand.instructions / 5, 0.26 * demand.localRows + 1.6 * demand.loadLines + storeWeight * demand.storeLines, 2);
     const double ofItem = demand.instructions / static_cast<double>(dividedUp(shape.items, warpItems));
-    const double alone = 0.75 * core + 1.85 * ofItem + 2400 + 470 * demand.barriers +
-                         (crossing.runsBackwards ? 20 * static_cast<double>(demand.registers) : 0);
-    const auto [resident, shortfall] = occupancyOf(demand, shape, machine);
-    const double pace = overlapped(overlapped(memory, core, 1.75), alone / std::min(resident, rounds), 4);
-    return launchCycles + rounds * std::max(leastGroupCycles, pace * (1 + 0.4 * shortfall));
+    const double alone = 0.7 * core + 1.8 * ofItem + 2500 + 300 * demand.barriers +
+                         (crossing.runsBackwards ? 22 * static_cast<double>(demand.registers) : 0);
+    const auto [resident, slowdown] = occupancyOf(demand, shape, machine);
+    const double pace = overlapped(overlapped(memory, core, 2), alone / std::min(resident, rounds), 4);
+    return launchCycles + rounds * std::max(leastGroupCycles, pace * slowdown);
 }
 
 /// A CPU runs a work group's items in turn, and saves their values at each barrier. Long code also compiles slowly.
@@ -209,7 +212,7 @@ bool fits(const TileShape& shape, Samples samples, Precision precision, const Gr
 Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine& machine) {
     const Index pointBytes = elementBytes(complexType(crossing.precision));
     const auto exchanges = static_cast<double>(exchangeCount(shape, crossing.samples));
-    const Index rounds = exchangesWhole(shape.points(), crossing.precision, machine.limits.localBytes) ? 1 : 2;
+    const Index rounds = exchangeRounds(shape.points(), crossing.precision, machine.limits.localBytes);
     const Side near(crossing, shape, &Extent::near);
     const Side far(crossing, shape, &Extent::far);
     const PerAxis& last = crossing.samples == Samples::Paired ? ones
@@ -221,11 +224,14 @@ Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine&
     const Index columns = crossing.inner[columnAxis].size;
     const double fill =
         static_cast<double>(columns) / static_cast<double>(dividedUp(columns, shape.columns) * shape.columns);
+    // Each pair of a long real axis has a twiddle of its own, from anywhere in the table.
+    const double gatheredLines = crossing.samples == Samples::Paired && crossing.rest[0] > 1 ? load.bytes() / 64 : 0;
     return {.instructions =
                 arithmeticOf(crossing, shape) +
-                (localAccesses * static_cast<double>(rounds) + near.accesses() + far.accesses()) / warpItems,
+                (localAccesses * std::min(3.0, static_cast<double>(rounds)) + near.accesses() + far.accesses()) /
+                    warpItems,
             .localRows = localAccesses * static_cast<double>(pointBytes) / lineBytes,
-            .loadLines = load.lines(crossing.runsBackwards ? last : shape.stages.front()),
+            .loadLines = load.lines(crossing.runsBackwards ? last : shape.stages.front()) + gatheredLines,
             .storeLines = store.lines(crossing.runsBackwards ? shape.stages.front() : last),
             .barriers = 2 * exchanges * static_cast<double>(rounds),
             .loadBytes = load.bytes() * fill,
@@ -234,6 +240,7 @@ Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine&
             .storeRunBytes = static_cast<double>(store.runBytes(ones)),
             .storesAligned = store.isAligned(),
             .registers = valuesOfItem(shape, crossing.samples) * pointBytes / 4,
+            .butterflyRegisters = productOf(std::ranges::max(shape.stages, {}, productOf)) * pointBytes / 4,
             .localBytes = exchanges > 0 ? shape.points() * pointBytes / rounds : 0};
 }
 

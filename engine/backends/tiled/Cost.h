@@ -30,8 +30,9 @@ struct Demand {
     double loadRunBytes = 0;
     double storeRunBytes = 0;
     bool storesAligned = true;
-    /// The 32-bit registers that an item's values fill.
+    /// The 32-bit registers that an item's values fill, and those of its largest stage.
     Index registers = 0;
+    Index butterflyRegisters = 0;
     Index localBytes = 0;
 };
 

@@ -18,6 +18,9 @@ struct LocalArray {
     std::vector<Index> sizes;
     std::vector<int> dimensionOf;
     std::vector<Index> multipleOf;
+    /// The dimension of which only one piece is held; negative if there is none.
+    int cut = -1;
+    Index pieceCount = 1;
 };
 
 /// Each digit is a dimension of its own, unless mirror images must be found, which takes whole axes.
@@ -40,6 +43,27 @@ LocalArray localArrayOf(const Crossing& crossing, const Tile& tile, const Visit&
         }
     }
     return array;
+}
+
+/// Cutting the slowest of the lanes lets neighbouring work items take the same turn.
+void cutToFit(LocalArray& array, const Visit& visit, Index room) {
+    const Index points = std::reduce(array.sizes.begin(), array.sizes.end(), Index{1}, std::multiplies());
+    if (points <= room)
+        return;
+    for (const auto* digits : {&visit.cells, &visit.lanes}) {
+        for (const int digit : *digits) {
+            if (array.sizes[array.dimensionOf[digit]] > 1)
+                array.cut = array.dimensionOf[digit];
+        }
+    }
+    Index& length = array.sizes.at(array.cut);
+    const Index longest = room / (points / length);
+    array.pieceCount = (length + longest - 1) / longest;
+    length = (length + array.pieceCount - 1) / array.pieceCount;
+}
+
+Index realsWithin(Precision precision, Index localBytes) {
+    return std::max<Index>(0, localBytes - GroupLimits::reservedBytes) / elementBytes(realType(precision));
 }
 
 class BankSearch {
@@ -73,7 +97,8 @@ public:
     }
 
     /// Changes the padding before one dimension at a time, for as long as that helps.
-    void tryOrder(const std::vector<int>& order) {
+    void tryOrder(std::vector<int> order) {
+        std::stable_partition(order.begin(), order.end(), [&](int dimension) { return dimension != m_array.cut; });
         std::vector<Index> pads(order.size());
         Exchange best = laidOut(order, pads);
         for (bool improves = true; improves && best.conflicts > 1;) {
@@ -100,6 +125,12 @@ public:
             exchange.strides.push_back(m_array.multipleOf[digit] == 0
                                            ? 0
                                            : m_best.strides[m_array.dimensionOf[digit]] * m_array.multipleOf[digit]);
+        if (m_array.cut >= 0) {
+            exchange.cut = {m_array.multipleOf, m_array.pieceCount, m_array.sizes[m_array.cut],
+                            m_best.strides[m_array.cut]};
+            for (std::size_t digit = 0; digit < m_tile.digits.size(); ++digit)
+                exchange.cut->weights[digit] *= m_array.dimensionOf[digit] == m_array.cut ? 1 : 0;
+        }
         return exchange;
     }
 
@@ -138,13 +169,14 @@ private:
 
 } // namespace
 
-bool exchangesWhole(Index points, Precision precision, Index localBytes) {
+Index exchangeRounds(Index points, Precision precision, Index localBytes) {
     const Index padded = points + points / 16;
-    return 2 * padded <= mostExchangedPoints(precision, localBytes);
+    const Index room = realsWithin(precision, localBytes);
+    return 2 * padded <= room ? 1 : points <= room ? 2 : 4;
 }
 
 Index mostExchangedPoints(Precision precision, Index localBytes) {
-    return std::max<Index>(0, localBytes - GroupLimits::reservedBytes) / elementBytes(realType(precision));
+    return realsWithin(precision, localBytes) * 2; // Any dimension can be cut into halves or less.
 }
 
 Exchange layOutExchange(const Crossing& crossing, const Tile& tile, std::size_t visit, Index unitBytes,
@@ -153,8 +185,10 @@ Exchange layOutExchange(const Crossing& crossing, const Tile& tile, std::size_t 
     const Visit& second = tile.visits[visit + 1];
     // Much padding would leave room for fewer work groups.
     const Index roomiest = first.laneCount * first.cellCount * 5 / 4 + bankRowBytes;
-    BankSearch search(tile, localArrayOf(crossing, tile, first, second), bankRowBytes / unitBytes,
-                      std::min(roomiest, (localBytes - GroupLimits::reservedBytes) / unitBytes));
+    const Index room = (localBytes - GroupLimits::reservedBytes) / unitBytes;
+    LocalArray array = localArrayOf(crossing, tile, first, second);
+    cutToFit(array, second, room);
+    BankSearch search(tile, std::move(array), bankRowBytes / unitBytes, std::min(roomiest, room));
     search.addAccesses(first);
     search.addAccesses(second);
     search.tryOrder(search.orderOf(first));

@@ -11,10 +11,20 @@ struct Exchange {
     Index size = 0;
     /// How many times over the banks serve an average access; 1 is free of conflicts.
     double conflicts = 1;
+
+    /// Where the tile does not fit, its slowest dimension is cut into pieces, which take turns.
+    struct Cut {
+        /// For each digit, its weight in the index of that dimension.
+        std::vector<Index> weights;
+        Index pieceCount = 0;
+        Index pieceLength = 0;
+        Index stride = 0;
+    };
+    std::optional<Cut> cut;
 };
 
-/// Whether whole complex values fit at once. Otherwise their real and imaginary parts take turns.
-bool exchangesWhole(Index points, Precision precision, Index localBytes);
+/// 1 if whole complex values fit at once, 2 if their real and imaginary parts take turns, and about 4 if those are cut.
+Index exchangeRounds(Index points, Precision precision, Index localBytes);
 /// The largest tile that can be exchanged at all.
 Index mostExchangedPoints(Precision precision, Index localBytes);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace fftx::tiled {
 namespace {
 
@@ -52,6 +54,13 @@ void Linear::add(const Linear& term, Index weight) {
         return;
     const std::string product = weight == 1 ? term.lane : fmt::format("({}) * {}u", term.lane, weight);
     lane = varies() ? lane + " + " + product : product;
+}
+
+void Linear::subtract(Index amount, Index fromOffset) {
+    const Index fromLane = varies() ? std::max<Index>(0, amount - fromOffset) : 0;
+    offset -= amount - fromLane;
+    if (fromLane > 0)
+        lane = fmt::format("(int)({}) - {}", lane, fromLane);
 }
 
 std::string Linear::text() const {

@@ -14,6 +14,8 @@ struct Linear {
 
     bool varies() const { return lane != "0"; }
     void add(const Linear& term, Index weight);
+    /// Takes up to `fromOffset` of the amount from the constant, and the rest from the expression.
+    void subtract(Index amount, Index fromOffset);
     /// The whole of it, in brackets.
     std::string text() const;
     /// The element of an array, with the constant kept apart so that it becomes part of the instruction.

@@ -13,15 +13,15 @@ namespace {
 
 class KernelWriter {
 public:
-    KernelWriter(const Crossing& crossing, const TileShape& shape, Index localBytes)
-        : m_crossing(crossing), m_shape(shape), m_tile(layOutTile(crossing, shape)), m_code(crossing.precision),
-          m_isWhole(exchangesWhole(shape.points(), crossing.precision, localBytes)) {
+    KernelWriter(const Crossing& crossing, const TileShape& shape, Index localBytes, std::string prefix)
+        : m_prefix(std::move(prefix)), m_crossing(crossing), m_shape(shape), m_tile(layOutTile(crossing, shape)),
+          m_code(crossing.precision), m_isWhole(exchangeRounds(shape.points(), crossing.precision, localBytes) == 1) {
         const Index unitBytes = elementBytes((m_isWhole ? complexType : realType)(crossing.precision));
         for (std::size_t visit = 0; visit + 1 < m_tile.visits.size(); ++visit)
             m_exchanges.push_back(layOutExchange(crossing, m_tile, visit, unitBytes, localBytes));
     }
 
-    KernelSource write() {
+    void addTo(ProgramSource& program) {
         writeHead();
         writePlace();
         const bool isBackwards = m_crossing.runsBackwards;
@@ -39,10 +39,13 @@ public:
                 if (step == last)
                     (isBackwards ? writeNearAccess : writeFarAccess)(Access::Write, turn, m_code);
             });
+            // The offset is zero. Unaware of that, the compiler frees the registers of the twiddles used so far.
+            if (std::ranges::count(m_tile.visits[visit].operations, Operation::ChirpSpectrum) > 0)
+                m_code.line("table += get_global_offset(0);");
         }
         m_code.close();
-        return {name(), clPrecisionPrelude(m_crossing.precision) + arithmeticPrelude + "\n" + m_code.text(),
-                m_tables.values()};
+        program.text += "\n" + m_code.text();
+        program.kernels.push_back({m_crossing, m_shape, name(), m_tables.values()});
     }
 
 private:
@@ -53,7 +56,7 @@ private:
         const char* const kind = m_crossing.samples == Samples::Complex ? "c2c"
                                  : m_crossing.runsBackwards             ? "c2r"
                                                                         : "r2c";
-        return fmt::format("{}_{}{}", kind, fmt::join(parts.rend() - rank, parts.rend(), "x"),
+        return fmt::format("{}{}_{}{}", m_prefix, kind, fmt::join(parts.rend() - rank, parts.rend(), "x"),
                            m_shape.chirped > 0 ? "_chirp" : "");
     }
 
@@ -73,7 +76,7 @@ private:
                         std::ranges::max(m_exchanges, {}, &Exchange::size).size);
         Index count = 0;
         for (std::size_t visit = 0; visit < m_tile.visits.size(); ++visit)
-            count = std::max(count, m_tile.visits[visit].cellCount * std::ssize(turnsOf(visit)));
+            count = std::max(count, variableCount(visit));
         std::vector<std::string> names(count);
         for (Index i = 0; i < count; ++i)
             names[i] = fmt::format("v{} = 0", i);
@@ -122,6 +125,8 @@ private:
         return turns;
     }
 
+    Index variableCount(std::size_t visit) const { return m_tile.visits[visit].cellCount * std::ssize(turnsOf(visit)); }
+
     /// Items beyond the last lane, and those beyond the array's last column, do nothing.
     void forEachTurn(std::size_t visit, const std::function<void(const Turn&)>& body) {
         const Index columnCount = m_crossing.inner[columnAxis].size;
@@ -147,22 +152,32 @@ private:
             writeOperation(operation, turn, m_shape, m_code, m_tables);
     }
 
+    void writeRound(Access access, std::size_t visit, const Round& round) {
+        // In place, the first barrier also keeps every store behind every load.
+        if (m_accesses++ > 0)
+            m_code.line("barrier(CLK_LOCAL_MEM_FENCE{});",
+                        m_accesses == 2 && m_crossing.overwrites ? " | CLK_GLOBAL_MEM_FENCE" : "");
+        forEachTurn(visit, [&](const Turn& turn) { writeLocalAccess(access, turn, round, m_code); });
+    }
+
     void writeExchange(std::size_t from, std::size_t to) {
         const Exchange& exchange = m_exchanges[std::min(from, to)];
         const bool meetsMirrors = m_tile.visits[std::max(from, to)].mirrors;
-        for (const std::string_view part : m_isWhole ? std::vector{""} : std::vector{".x", ".y"}) {
-            for (const Access access : {Access::Write, Access::Read}) {
-                // In place, the first barrier also keeps every store behind every load.
-                if (m_accesses++ > 0)
-                    m_code.line("barrier(CLK_LOCAL_MEM_FENCE{});",
-                                m_accesses == 2 && m_crossing.overwrites ? " | CLK_GLOBAL_MEM_FENCE" : "");
-                forEachTurn(access == Access::Write ? from : to, [&](const Turn& turn) {
-                    writeLocalAccess(access, turn, exchange, meetsMirrors, part, m_code);
-                });
+        for (const std::string part : m_isWhole ? std::vector{""} : std::vector{".x", ".y"}) {
+            // Reading the first piece overwrites values that later ones have yet to write.
+            const std::string kept = fmt::format("_{}", m_accesses);
+            for (Index i = 0; exchange.cut && i < variableCount(from); ++i)
+                m_code.line("const real v{0}{1} = v{0}{2};", i, kept, part);
+            writeRound(Access::Write, from, {exchange, meetsMirrors, part});
+            writeRound(Access::Read, to, {exchange, meetsMirrors, part});
+            for (Index piece = 1; exchange.cut && piece < exchange.cut->pieceCount; ++piece) {
+                writeRound(Access::Write, from, {exchange, meetsMirrors, kept, piece});
+                writeRound(Access::Read, to, {exchange, meetsMirrors, part, piece});
             }
         }
     }
 
+    std::string m_prefix;
     const Crossing& m_crossing;
     const TileShape& m_shape;
     Tile m_tile;
@@ -175,8 +190,15 @@ private:
 
 } // namespace
 
-KernelSource writeKernel(const Crossing& crossing, const TileShape& shape, Index localBytes) {
-    return KernelWriter(crossing, shape, localBytes).write();
+ProgramSource writeProgram(const Pass& pass, const Split& split, Index localBytes) {
+    const Itinerary itinerary = itineraryOf(pass, split);
+    ProgramSource program{clPrecisionPrelude(pass.precision) + arithmeticPrelude, {}, itinerary.scratchBytes};
+    for (std::size_t launch = 1; launch <= split.size(); ++launch) {
+        const std::size_t i = pass.kind == Kind::C2R ? split.size() - launch : launch - 1;
+        const std::string prefix = split.size() > 1 ? fmt::format("pass{}_", launch) : "";
+        KernelWriter(itinerary.crossings[i], split[i], localBytes, prefix).addTo(program);
+    }
+    return program;
 }
 
 } // namespace fftx::tiled

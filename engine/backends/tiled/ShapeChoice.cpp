@@ -14,7 +14,7 @@ using Deal = std::vector<PerAxis>;
 
 constexpr Index largestRadix = 32;
 /// More would fill the registers of a GPU's compute unit, and the fastest cache of a CPU.
-constexpr Index largestTile = 16384;
+constexpr Index largestTile = 20480;
 
 /// Every way to deal the points into this many stages, none of which is above `most` or tiny.
 void addDeals(const PerAxis& left, int stages, Index most, Deal& deal, std::vector<Deal>& deals) {

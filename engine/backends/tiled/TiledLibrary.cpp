@@ -61,46 +61,31 @@ public:
     }
 
     std::unique_ptr<PassPlan> plan(const Pass& pass) override {
-        Split split = splitOf(pass, device().groupLimits());
-        m_latest = TiledPlan::launchesOf(pass, split, device().groupLimits().localBytes);
-        if (!recallPrograms()) {
+        ProgramSource source = sourceOf(pass, device().groupLimits());
+        if (const std::optional<cl::Program> kept = recallProgram(device(), source.text)) {
+            m_latest = *kept;
+        } else {
             buildKernels([&](const GroupLimits& limits) {
-                if (limits != device().groupLimits()) {
-                    split = splitOf(pass, limits);
-                    m_latest = TiledPlan::launchesOf(pass, split, limits.localBytes);
-                }
-                for (TiledPlan::Launch& launch : m_latest) {
-                    launch.program =
-                        createCl<cl::Program>("Creating a program", device().context(), launch.source.text, false);
-                    checkCl(launch.program.build({device().device()}, "-w"), "Compiling a kernel");
-                }
+                if (limits != device().groupLimits())
+                    source = sourceOf(pass, limits);
+                m_latest = createCl<cl::Program>("Creating a program", device().context(), source.text, false);
+                checkCl(m_latest.build({device().device()}, "-w"), "Compiling a kernel");
             });
         }
-        return std::make_unique<TiledPlan>(device(), m_latest, itineraryOf(pass, split).scratchBytes);
+        m_latestText = source.text;
+        return std::make_unique<TiledPlan>(device(), source, m_latest);
     }
 
     void keepLatestBinaries() override {
-        for (const TiledPlan::Launch& launch : m_latest)
-            keepProgram(device(), launch.source.text, launch.program);
+        if (!m_latestText.empty())
+            keepProgram(device(), m_latestText, m_latest);
     }
 
-    std::string kernelSource(const Pass& pass) override {
-        std::string text;
-        const GroupLimits& limits = device().groupLimits();
-        for (const TiledPlan::Launch& launch : TiledPlan::launchesOf(pass, splitOf(pass, limits), limits.localBytes))
-            text += launch.source.text + "\n";
-        return text;
-    }
+    std::string kernelSource(const Pass& pass) override { return sourceOf(pass, device().groupLimits()).text; }
 
 private:
-    bool recallPrograms() {
-        for (TiledPlan::Launch& launch : m_latest) {
-            const std::optional<cl::Program> program = recallProgram(device(), launch.source.text);
-            if (!program)
-                return false;
-            launch.program = *program;
-        }
-        return true;
+    ProgramSource sourceOf(const Pass& pass, const GroupLimits& limits) const {
+        return writeProgram(pass, splitOf(pass, limits), limits.localBytes);
     }
 
     void requireSuitable(const Split& split, const Pass& pass, const GroupLimits& limits) const {
@@ -140,7 +125,8 @@ private:
     Candidate m_options;
     std::optional<Split> m_given;
     mutable std::optional<Chosen> m_chosen;
-    std::vector<TiledPlan::Launch> m_latest;
+    cl::Program m_latest;
+    std::string m_latestText;
 };
 
 } // namespace

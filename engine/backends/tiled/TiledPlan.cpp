@@ -2,27 +2,13 @@
 
 #include "core/DTypes.h"
 
-#include <algorithm>
-
 namespace fftx::tiled {
 
-std::vector<TiledPlan::Launch> TiledPlan::launchesOf(const Pass& pass, const Split& split, Index localBytes) {
-    std::vector<Launch> launches;
-    for (const Crossing& crossing : itineraryOf(pass, split).crossings) {
-        const TileShape& shape = split[launches.size()];
-        launches.push_back({crossing, shape, writeKernel(crossing, shape, localBytes), {}});
-    }
-    if (pass.kind == Kind::C2R)
-        std::ranges::reverse(launches);
-    return launches;
-}
-
-TiledPlan::TiledPlan(ClCompute& device, const std::vector<Launch>& launches, Index scratchBytes)
-    : m_device(device), m_scratch(scratchBytes > 0 ? device.allocate(scratchBytes) : nullptr) {
-    for (const auto& [crossing, shape, source, program] : launches) {
-        const Array table =
-            Array::wrap(source.table.data(), {std::ssize(source.table)}).copy(complexType(crossing.precision));
-        m_launches.push_back({{createCl<cl::Kernel>("Creating a kernel", program, source.name.c_str()), shape.items},
+TiledPlan::TiledPlan(ClCompute& device, const ProgramSource& source, const cl::Program& program)
+    : m_device(device), m_scratch(source.scratchBytes > 0 ? device.allocate(source.scratchBytes) : nullptr) {
+    for (const auto& [crossing, shape, name, roots] : source.kernels) {
+        const Array table = Array::wrap(roots.data(), {std::ssize(roots)}).copy(complexType(crossing.precision));
+        m_launches.push_back({{createCl<cl::Kernel>("Creating a kernel", program, name.c_str()), shape.items},
                               device.constantBuffer(table.base(), table.size() * elementBytes(table.dtype())),
                               crossing.groupCount(shape.columns),
                               crossing.source,

@@ -8,17 +8,7 @@ namespace fftx::tiled {
 /// The kernels of one pass, in the order of their launches.
 class TiledPlan final : public PassPlan {
 public:
-    struct Launch {
-        Crossing crossing;
-        TileShape shape;
-        KernelSource source;
-        cl::Program program;
-    };
-
-    /// With sources, but no programs yet. The split must suit the pass.
-    static std::vector<Launch> launchesOf(const Pass& pass, const Split& split, Index localBytes);
-
-    TiledPlan(ClCompute& device, const std::vector<Launch>& launches, Index scratchBytes);
+    TiledPlan(ClCompute& device, const ProgramSource& source, const cl::Program& program);
 
     void enqueue(const Memory& in, const Memory& out) override;
 
