@@ -23,11 +23,14 @@ add_library(fftx_io STATIC
   gaps/ToneSearch.cpp
   gaps/ToneTrials.cpp
   Gzip.cpp
+  Identity.cpp
   InputFile.cpp
+  Inspection.cpp
   Load.cpp
   LoadingRoom.cpp
   MemoryFile.cpp
   NpyHeader.cpp
+  Opening.cpp
   OutputChecks.cpp
   Paths.cpp
   RawSource.cpp

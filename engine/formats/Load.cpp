@@ -5,87 +5,18 @@
 #include "formats/Calibration.h"
 #include "formats/Channels.h"
 #include "formats/Excerpts.h"
-#include "formats/FileFormat.h"
-#include "formats/SourceViews.h"
+#include "formats/Identity.h"
+#include "formats/Opening.h"
 #include "formats/StreamedSource.h"
 #include "formats/gaps/NoiseWeight.h"
 #include "jobs/Counts.h"
-#include "jobs/Generation.h"
-#include "settings/SettingFields.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace fftx {
 namespace {
-
-bool asksForDouble(const Settings& settings) {
-    return settings.transform.precision.value_or(Precision::Single) != Precision::Single;
-}
-
-/// What opening depends on.
-struct OpeningKey {
-    SourceSettings source;
-    std::vector<int> generatedAxes;
-
-    explicit OpeningKey(const Settings& settings) {
-        const SourceSettings& all = settings.source;
-        source = {.path = all.path, .shape = all.shape};
-        if (all.path.empty()) {
-            source.generator = all.generator;
-            source.rateHz = all.rateHz;
-            generatedAxes = settings.transform.axes;
-            std::sort(generatedAxes.begin(), generatedAxes.end());
-        } else {
-            source.variable = all.variable;
-            source.format = all.format;
-            source.table = all.table;
-            source.raw = all.raw;
-            // Readers ask only whether there is one: it settles a doubt about the unit of the times.
-            source.rateHz = all.rateHz || !all.steps.empty() ? std::optional(1.0) : std::nullopt;
-            // Whoever names a channel means I or Q alone.
-            source.iq = all.iq == IqChoice::Auto && namesChannels(all.channel) ? IqChoice::Off : all.iq;
-        }
-    }
-    bool operator==(const OpeningKey&) const = default;
-};
-
-struct OpeningStage {
-    OpeningKey key;
-    bool isDouble = false;
-    std::string name;
-    OpenedFile file;
-    /// As the reader gave it, before the settings made channels of an axis.
-    SourceInfo bareInfo;
-    int channelAxis = -1;
-    bool isInMemory = false;
-    Index modifiedMs = 0;
-    Index bytes = 0;
-
-    /// False if that changes nothing.
-    bool followTimeAxis(const Settings& settings) {
-        const int axis = channelAxisBySettings(bareInfo, settings.source, settings.transform.axes);
-        if (std::exchange(channelAxis, axis) == axis)
-            return false;
-        file.info = bareInfo;
-        if (axis < 0)
-            return true;
-        file.setChannels(axis);
-        if (const std::optional<double> step = bareInfo.stepBesideMatrix)
-            file.info.axes[longAxesOf(bareInfo.shape, axis).front()] = {.name = "time", .step = *step, .unit = "s"};
-        return true;
-    }
-};
-
-struct ReadingStage {
-    Block block;
-    GapReport gaps;
-    Array values;
-    /// Single precision overflows in the sums of a transform long before it does in the values.
-    bool needsRoomForSums = false;
-};
 
 struct ChannelStage {
     ChannelChoice choice;
@@ -104,49 +35,6 @@ struct WeightingStage {
     std::tuple<std::vector<Slice>, Index, std::optional<Index>, WindowSpec, std::vector<int>> key;
     Dataset data;
 };
-
-OpeningStage openSource(const Settings& settings, const Progress& progress) {
-    const SourceSettings& source = settings.source;
-    OpeningStage stage{OpeningKey(settings), asksForDouble(settings)};
-    if (!source.path.empty()) {
-        const InputFile file(source.path);
-        stage.name = file.name();
-        stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
-        stage.isInMemory = dynamic_cast<const ArraySource*>(stage.file.source.get()) != nullptr;
-        stage.file.source = lockedSource(stage.file.source);
-        stage.modifiedMs = file.modifiedMs();
-        stage.bytes = file.size();
-        stage.bareInfo = stage.file.info;
-        stage.followTimeAxis(settings);
-        return stage;
-    }
-    if (source.generator.name.empty())
-        throw Error(ErrorCode::Usage, "There is no data.", "Give a file, or a generator such as --generate tones.");
-    const Dataset data = generateNamed({source.generator, source.shape, settings.transform.axes,
-                                        stage.isDouble ? Precision::Double : Precision::Single, source.rateHz});
-    stage.name = data.name;
-    stage.file = OpenedFile("Generated: " + data.name, std::make_shared<ArraySource>(data.values));
-    stage.file.info.axes = data.axes;
-    stage.file.followsPrecision = true;
-    return stage;
-}
-
-/// Generated data is never cut down.
-std::optional<Excerpt> excerptFor(const OpenedFile& file, const SourceSettings& settings) {
-    return settings.path.empty() ? std::nullopt : chooseExcerpt(*file.source, wholeAxisOf(file.info), settings);
-}
-
-ReadingStage readBlock(const OpenedFile& file, const Block& block, const SourceSettings& settings,
-                       const Progress& progress) {
-    ReadingStage stage{block, file.info.gaps, file.source->read(block, progress)};
-    if (settings.path.empty())
-        return stage;
-    reportGaps(stage.values, stage.gaps);
-    const DType type = stage.values.dtype();
-    stage.needsRoomForSums = isFloating(type) && precisionOf(type) == Precision::Single &&
-                             surveyValues(stage.values).peak * static_cast<double>(stage.values.size()) > 1e36;
-    return stage;
-}
 
 /// Whoever names a remedy knows of the gaps already.
 void noteGaps(SourceInfo& info, GapRemedy remedy, const Sampling* sampling) {
@@ -200,29 +88,6 @@ void nameBareAxes(Dataset& data) {
         if (data.axes[axis].name.empty())
             data.axes[axis].name = numbered[axis].name;
     }
-}
-
-SourceIdentity identityOf(const OpeningStage& opening, const Settings& settings) {
-    Settings naming{.source = settings.source,
-                    .prepare = {.slice = settings.prepare.slice},
-                    .transform = {.axes = settings.transform.axes, .precision = settings.transform.precision}};
-    SourceSettings& source = naming.source;
-    std::error_code ignored;
-    source.path = systemPathOf(source.path);
-    // The length is spelt out, so that it names the same values of a file that is still growing.
-    const OpenedFile& file = opening.file;
-    const std::optional<Excerpt> part = excerptFor(file, source);
-    const std::optional<Excerpt> first = excerptFor(file, {.path = source.path, .excerptLength = 1});
-    source.excerptLength = part ? part->length : first ? first->total : 1;
-
-    SourceIdentity identity{settingsToTexts(naming), opening.modifiedMs, opening.bytes};
-    for (const std::string& companion : companionFiles(source.path)) {
-        if (const auto bytes = Index(std::filesystem::file_size(companion, ignored)); bytes > 0) {
-            identity.revision = std::max(identity.revision, modificationTimeMs(companion));
-            identity.bytes += bytes;
-        }
-    }
-    return identity;
 }
 
 /// Detrending counts too large for a double takes countsFromFirst(), and so all of them in memory.
@@ -457,33 +322,6 @@ ViewedSource Loader::forViewing(const Settings& settings, const Progress& progre
 
 void Loader::forget() {
     *m_cache = {m_cache->copies};
-}
-
-std::shared_ptr<Source> openByIdentity(const SourceIdentity& identity, const Progress& progress) {
-    const Settings settings = settingsFromTexts(identity.settings);
-    const std::optional<Job> job = Loader().streamedJob(settings, progress);
-    const SourceIdentity now = job ? job->data.source->identity() : SourceIdentity();
-    if (!job || now.settings != identity.settings || (now != identity && now.bytes <= identity.bytes))
-        throw InputFile(settings.source.path).changed();
-    return job->data.source;
-}
-
-SourceInfo inspectSource(const Settings& settings) {
-    const OpenedFile file = openSource(settings, {}).file;
-    const std::optional<Excerpt> excerpt = excerptFor(file, settings.source);
-    SourceInfo info = withExcerpt(file.info, excerpt);
-    chooseChannels(info, settings.source.channel, false);
-    const Block block = blockOf(file.info.shape, excerpt);
-
-    constexpr Index cheapValueCount = Index(1) << 24;
-    if (elementCount(block.count) <= cheapValueCount || !file.times.empty())
-        info.gaps = readBlock(file, block, settings.source, {}).gaps;
-    else if (isFloating(file.source->dtype()))
-        info.facts.push_back({"Missing values", "not counted, as the file is large"});
-    calibrate(info, settings.source, settings.transform.axes);
-    if (!info.gaps.summary.empty())
-        info.warnings.push_back(info.gaps.summary);
-    return info;
 }
 
 } // namespace fftx
