@@ -6,6 +6,7 @@
 #include "documents/CopyAs.h"
 #include "formats/Paths.h"
 #include "formats/Save.h"
+#include "pipeline/DeviceDemands.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QIODevice>
@@ -41,6 +42,7 @@ int emitProgram(const Invocation& invocation) {
     Json chosen = Json::object();
     Job job = loadJob(settings, WorkingCopies::Transform, chosen);
     const ResolvedJob resolved = resolveJob(job);
+    givenTuning(job.device); // In the program, a tuning would override what contradicts it.
     if (language == ProgramLanguage::Cpp && job.device.backend == Backend::Auto)
         job.device.tuning = makeWorkerPipeline()->tune(job, consoleProgress()).tuningId;
     const std::string program = language == ProgramLanguage::Cpp     ? libraryProgram(job, resolved)

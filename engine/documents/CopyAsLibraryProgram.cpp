@@ -109,7 +109,7 @@ std::string optionsFunction(const Job& job) {
         text.set("tuning", cppString(device.tuning));
     text.set("placement", cppEnumerator("Placement", job.transform.placement, "OutOfPlace", "InPlace"));
     text.set("complexFormat", cppEnumerator("ComplexFormat", job.transform.complexFormat, "Interleaved", "Planar"));
-    if (device.twiddles != Twiddles::Table)
+    if (device.twiddles != Twiddles::Table && device.tuning.empty())
         text.set("twiddles", cppEnumerator("Twiddles", device.twiddles, "Table", "Hardware"));
     if (device.memoryLimitMiB > 0)
         text.set("memoryLimitBytes", fmt::format("fftx::Index({}) << 20", device.memoryLimitMiB));

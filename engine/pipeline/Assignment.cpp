@@ -4,6 +4,7 @@
 #include "core/DTypes.h"
 #include "core/Text.h"
 #include "jobs/Preparation.h"
+#include "pipeline/DeviceDemands.h"
 #include "plan/Hermitian.h"
 #include "plan/Tuning.h"
 
@@ -27,16 +28,6 @@ std::vector<Candidate> alternativesTo(const Candidate& first, const Job& job, co
     return candidates;
 }
 
-Candidate givenCandidate(const DeviceSettings& settings) {
-    Candidate candidate = parseTuningId(settings.tuning);
-    if (settings.backend != Backend::Auto && settings.backend != candidate.backend)
-        throw Error(ErrorCode::Usage,
-                    "The tuning is one of " + displayName(candidate.backend) + ", but the library is " +
-                        displayName(settings.backend.value_or(Backend::ClFft)) + ".",
-                    "Leave out one of the two.");
-    return candidate;
-}
-
 } // namespace
 
 HardwareChoice hardwareForDouble(const Job& job, const HardwareChoice& chosen) {
@@ -57,6 +48,7 @@ HardwareChoice hardwareForDouble(const Job& job, const HardwareChoice& chosen) {
 Assignment assign(const Job& job, Hardware& hardware,
                   const std::function<std::optional<Candidate>(const Assignment&)>& tuned) {
     resolveJob(job); // Wrong usage is reported before any driver is loaded.
+    const std::optional<Candidate> given = givenTuning(job.device);
     Assignment result{.prepare = job.prepare};
     result.chosen = hardwareForDouble(job, hardware.place(job.device, job.transform.hasCustomCode()));
     result.resolved = resolveJob(job, result.chosen.hasDouble);
@@ -72,7 +64,7 @@ Assignment assign(const Job& job, Hardware& hardware,
                .outputOrder = resolved.outputOrder,
                .placement = job.transform.placement,
                .complexFormat = job.transform.complexFormat,
-               .memoryLimitBytes = std::min(job.device.memoryLimitMiB, Index{1} << 40) << 20,
+               .memoryLimitBytes = memoryLimitBytesOf(job.device),
                .probe = job.probe};
     request.spec.hermitianInput = request.spec.kind == Kind::C2R && !request.prepares &&
                                   resolved.source.shape() == request.spec.inputShape() &&
@@ -81,8 +73,8 @@ Assignment assign(const Job& job, Hardware& hardware,
     Candidate candidate{result.chosen.backend};
     if (candidate.backend == Backend::VkFft)
         candidate.twiddles = job.device.twiddles;
-    if (!job.device.tuning.empty()) {
-        candidate = givenCandidate(job.device);
+    if (given) {
+        candidate = *given;
     } else if (candidate.backend == Backend::Auto) {
         const std::optional<Candidate> winner = tuned(result);
         result.awaitsTuning = !winner;

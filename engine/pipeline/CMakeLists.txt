@@ -1,6 +1,7 @@
 target_sources(fftx_steering PRIVATE
   Assignment.cpp
   ComputedResult.cpp
+  DeviceDemands.cpp
   DeviceFacts.cpp
   Diagnosis.cpp
   DiagnosisTexts.cpp

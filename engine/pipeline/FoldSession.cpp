@@ -5,6 +5,7 @@
 #include "core/Lengths.h"
 #include "fold/HostReducer.h"
 #include "fold/SignalReader.h"
+#include "pipeline/DeviceDemands.h"
 #include "pipeline/Fallback.h"
 #include "plan/Tuning.h"
 
@@ -17,8 +18,8 @@ namespace {
 
 /// A fold is not timed, so unless a library is named, it takes the one that is soonest done.
 std::vector<Candidate> foldCandidates(const DeviceSettings& settings, Backend placed) {
-    if (usesOpenCl(placed) && !settings.tuning.empty())
-        return {parseTuningId(settings.tuning)};
+    if (const std::optional<Candidate> given = givenTuning(settings))
+        return {*given};
     if (!usesOpenCl(placed) || settings.backend.value_or(Backend::Auto) != Backend::Auto)
         return {{placed, placed == Backend::VkFft ? settings.twiddles : Twiddles::Table}};
     std::vector<Candidate> candidates{untunedCandidate()};
@@ -82,7 +83,7 @@ OpenFold FoldSession::open(const Job& job, const FoldRequest& request, DType num
     const Index mostSegments = request.segmentsPerColumn > 0 ? std::numeric_limits<Index>::max()
                                                              : nextPowerOfTwo(resolved.spec.shape[plan.timeAxis]);
     ReducerRequest wanted{plan.steps, number, std::max(mostSegments, m_kept.request.mostSegments),
-                          std::min(job.device.memoryLimitMiB, Index{1} << 40) << 20};
+                          memoryLimitBytesOf(job.device)};
     constexpr Index pointsWorthMeasuring = Index{1} << 28;
     wanted.steps.isWorthMeasuring = chosen.backend == Backend::Fftw && request.segmentsPerColumn == 0 &&
                                     mostSegments >= pointsWorthMeasuring / plan.steps.channels / plan.steps.segment;

@@ -5,6 +5,7 @@
 #include "compute/opencl/DeviceMerit.h"
 #include "core/Spec.h"
 #include "jobs/Preparation.h"
+#include "pipeline/DeviceDemands.h"
 #include "pipeline/Fallback.h"
 #include "pipeline/FilterSession.h"
 #include "pipeline/FoldSession.h"
@@ -116,7 +117,7 @@ public:
 
     DeviceRates measureDevice(const DeviceSettings& settings, const Progress& progress) override {
         const HardwareChoice chosen = m_hardware.place({.device = settings.device, .backend = Backend::ClFft}, false);
-        return RateMeter::measureAll(*chosen.device, std::min(settings.memoryLimitMiB, Index{1} << 40) << 20, progress);
+        return RateMeter::measureAll(*chosen.device, memoryLimitBytesOf(settings), progress);
     }
 
     FftwTimingReport timeFftw(const Job& job, const Progress& progress) override {

@@ -1,5 +1,7 @@
 #include "app/CommandTest.h"
 
+#include "backends/Registry.h"
+
 namespace fftx {
 namespace {
 
@@ -30,11 +32,37 @@ TEST_F(TuningCommand, SaysWhyATuningDoesNotApply) {
     writeArray("a.npy", {8});
     for (const auto& [options, cause] : {std::pair("--tuning fast", "--tuning: 'fast' is no tuning"),
                                          std::pair("--tuning tiled:16/1c/1w", "other lengths"),
-                                         std::pair("--tuning tiled --backend fftw", "the library is FFTW"),
                                          std::pair("--tuning tiled:4/4096c/8192w", "does not fit")}) {
         const ProgramResult result = transform(options);
         EXPECT_NE(result.status, 0) << options;
         EXPECT_THAT(result.err, HasSubstr(cause));
+    }
+}
+
+TEST_F(TuningCommand, EveryCommandRefusesALibraryOrTwiddlesThatContradictIt) {
+    writeArray("a.npy", {64});
+    for (const std::string command : {"transform", "transform --emit cpp", "spectrum", "spectrum --segment 8"}) {
+        for (const auto& [options, cause] :
+             {std::pair("--backend fftw", "the library is FFTW"), std::pair("--backend clfft", "the library is clFFT"),
+              std::pair("--twiddles hardware", "the tuning 'tiled' uses tables")}) {
+            const ProgramResult result = shell("fx " + command + " a.npy --tuning tiled " + options);
+            EXPECT_EQ(result.status, 2) << command << ' ' << options;
+            EXPECT_THAT(result.err, HasSubstr(cause)) << command;
+        }
+    }
+    const ProgramResult folded = shell("fx spectrum a.npy --segment 8 --tuning tiled --backend tiled --json");
+    EXPECT_EQ(folded.json()["backend"], "tiled");
+}
+
+TEST_F(TuningCommand, TwiddlesMayAgreeWithItOrBeTheDefault) {
+    if (!isAvailable(Backend::VkFft))
+        GTEST_SKIP() << "VkFFT is not in this build.";
+    writeArray("a.npy", {8});
+    for (const std::string twiddles : {"hardware", "table"}) {
+        const ProgramResult result =
+            transform("--json --precision single --tuning vkfft:hardware --twiddles " + twiddles);
+        ASSERT_EQ(result.status, 0) << result.err;
+        EXPECT_EQ(result.json()["tuning_id"], "vkfft:hardware");
     }
 }
 

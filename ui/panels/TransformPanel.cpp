@@ -1,5 +1,6 @@
 #include "panels/TransformPanel.h"
 
+#include "pipeline/DeviceDemands.h"
 #include "state/Edits.h"
 
 namespace fftx {
@@ -25,6 +26,15 @@ Binding typeBinding() {
             }};
 }
 
+/// A tuning has twiddles of its own, so those are shown, and a choice drops it.
+Binding twiddlesBinding() {
+    return {"twiddles", [](const Settings& settings) { return nameOf(twiddlesOf(settings.device)); },
+            [](Settings& settings, std::string_view text) {
+                settings.device.twiddles = parseName<Twiddles>(text);
+                settings.device.tuning.clear();
+            }};
+}
+
 } // namespace
 
 TransformPanel::TransformPanel(Workspace& workspace) : SettingsForm(workspace) {
@@ -41,7 +51,7 @@ TransformPanel::TransformPanel(Workspace& workspace) : SettingsForm(workspace) {
                {tr("Ortho"), "ortho", tr("Both directions are divided by √N, which preserves energy.")},
                {tr("Forward"), "forward", tr("The forward transform is divided by N, so bin 0 is the mean.")}});
     auto* twiddles =
-        addChoice("twiddles", tr("Twiddles"), tr("Where VkFFT gets its sines and cosines in single precision."),
+        addChoice(twiddlesBinding(), tr("Twiddles"), tr("Where VkFFT gets its sines and cosines in single precision."),
                   {{tr("Table (accurate)"), "table", tr("Computed in advance, at higher precision.")},
                    {tr("Hardware (3× the error)"), "hardware",
                     tr("The device's fast sine and cosine. Often quicker, with about three times the error; the pass "
