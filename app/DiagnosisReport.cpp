@@ -62,9 +62,10 @@ void printDiagnosis(const Diagnosis& diagnosis) {
     printLabelled("Memory", fmt::format("{}{}: {}", bytes(diagnosis.profile.memory.total()),
                                         diagnosis.profile.pieces > 1 ? " for each piece" : "", fmt::join(parts, ", ")));
     std::string bandwidth = formatFigure(diagnosis.bandwidthGbs, 3) + " GB/s of input and output";
-    if (const std::optional<double> copies = diagnosis.copies())
-        bandwidth += fmt::format("; the time of {} device copies, at {} each", formatFigure(*copies, 2),
-                                 formatMilliseconds(diagnosis.copyMs.value()));
+    if (diagnosis.areCopiesAGuide())
+        bandwidth +=
+            fmt::format("; the time of {} device copies, at {} each", formatFigure(diagnosis.copies().value(), 2),
+                        formatMilliseconds(diagnosis.copyMs.value()));
     printLabelled("Bandwidth", bandwidth);
     if (diagnosis.launchCount == 0)
         return;

@@ -61,6 +61,11 @@ Bound boundOf(const TransformSpec& spec, const Diagnosis& diagnosis, const Memor
 
 } // namespace
 
+bool Diagnosis::areCopiesAGuide() const {
+    const bool isOnProcessor = route.backend == Backend::Fftw || (profile.device && !isRealGpu(*profile.device));
+    return copyMs && !isOnProcessor && bound != Bound::Cache;
+}
+
 bool Diagnosis::timesDisagree() const {
     const double allowedMs = std::min(launchesMs, totalMs()) / 3 + slowestLaunchMs * static_cast<double>(launchCount);
     return launchCount > 0 && std::abs(launchesMs - totalMs()) > allowedMs;

@@ -50,6 +50,8 @@ struct Diagnosis {
 
     double totalMs() const { return timing.transform.medianMs; }
     std::optional<double> copies() const { return copyMs ? std::optional(totalMs() / *copyMs) : std::nullopt; }
+    /// Whether the time in copies is worth showing: not on a processor, nor where the cache may hold the data.
+    bool areCopiesAGuide() const;
     /// Whether the launches and the total differ by more than starting and timing each launch can explain.
     bool timesDisagree() const;
 };

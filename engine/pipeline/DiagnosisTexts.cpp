@@ -87,14 +87,14 @@ std::string boundClause(const Diagnosis& diagnosis) {
     case Bound::Unknown: return {};
     case Bound::Transfers: return streamingClause(diagnosis);
     case Bound::Launching: return "with so little work in a launch, most of the time goes on launching";
-    case Bound::Processor: return "on a processor, copies are no guide";
+    case Bound::Processor: return "on a processor, memory need not be the limit";
     case Bound::Arithmetic:
         return diagnosis.route.backend == Backend::Direct
                    ? "the direct DFT does N² operations where an FFT does N log N"
                    : fmt::format("in {} precision, this device's arithmetic is a tighter limit than its memory",
                                  nameOf(diagnosis.route.precision));
     case Bound::CustomCode: return "the time includes the custom code";
-    case Bound::Cache: return "the data may fit the cache, so copies are no guide";
+    case Bound::Cache: return "the data may fit the cache, so memory need not be the limit";
     case Bound::Memory: return floorClause(diagnosis, diagnosis.floor.value());
     }
     return {};

@@ -49,6 +49,7 @@ TEST_F(Diagnosing, ALargeTransformOnAGpuIsHeldAgainstTwoPasses) {
     const Diagnosis found = diagnosis();
     EXPECT_NEAR(found.bandwidthGbs, 2 * 4 * 1024 * 1024 * 8 / 0.312e-3 / 1e9, 1e-9);
     EXPECT_NEAR(found.copies().value(), 12, 1e-12);
+    EXPECT_TRUE(found.areCopiesAGuide());
     EXPECT_DOUBLE_EQ(found.floor.value().ms, 0.052);
     EXPECT_EQ(conclusionOf(found),
               "Five kernels, two of them transposes; two passes over memory would take about a sixth of the time.");
@@ -88,6 +89,7 @@ TEST_F(Diagnosing, DataThatMayFitTheCacheHasNoFloor) {
     profile.memory.input = 32 << 20;
     profile.device->cacheBytes = 96 << 20;
     expectNoFloor(Bound::Cache, "cache");
+    EXPECT_FALSE(diagnosis().areCopiesAGuide());
 }
 
 TEST_F(Diagnosing, ATinyTransformHasNoFloor) {
@@ -100,6 +102,7 @@ TEST_F(Diagnosing, ATinyTransformHasNoFloor) {
 TEST_F(Diagnosing, AProcessorHasNoFloor) {
     profile.device->type = DeviceType::Cpu;
     expectNoFloor(Bound::Processor, "on a processor");
+    EXPECT_FALSE(diagnosis().areCopiesAGuide());
 }
 
 TEST_F(Diagnosing, AStreamedBatchHasNoFloor) {

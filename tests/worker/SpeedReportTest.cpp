@@ -64,9 +64,11 @@ TEST_F(SpeedReport, ListsTheKernelsThatTheDriverGot) {
 
 TEST_F(SpeedReport, TheTextSaysItToo) {
     const std::string text = transform("clfft", {}).out;
-    for (const char* words : {"GB/s", "device copies", "input 2.0 KiB, output 2.0 KiB", "fft_fwd", "\nWhy "})
+    for (const char* words : {"GB/s", "input 2.0 KiB, output 2.0 KiB", "fft_fwd", "\nWhy "})
         EXPECT_THAT(text, HasSubstr(words));
-    EXPECT_THAT(transform("fftw", {}).out, testing::AllOf(HasSubstr("GB/s"), testing::Not(HasSubstr("Kernels"))));
+    const std::string ofFftw = transform("fftw", {}).out;
+    EXPECT_THAT(ofFftw, testing::AllOf(HasSubstr("GB/s"), testing::Not(HasSubstr("Kernels"))));
+    EXPECT_THAT(text + ofFftw, testing::Not(HasSubstr("device copies"))) << "Both ran on a processor.";
 }
 
 TEST_F(SpeedReport, DevicesAreMeasuredOnlyOnRequest) {

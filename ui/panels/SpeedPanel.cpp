@@ -23,11 +23,11 @@ StripFigure bandwidthFigure(const std::optional<Diagnosis>& diagnosis) {
 }
 
 StripFigure copiesFigure(const std::optional<Diagnosis>& diagnosis) {
-    const QString tip = SpeedPanel::tr("The transform's time over that of copying its data once on the device.");
-    if (!diagnosis || !diagnosis->copyMs)
-        return {"–", SpeedPanel::tr("time in copies"), tip};
+    if (!diagnosis || !diagnosis->areCopiesAGuide())
+        return {};
     return {SpeedPanel::tr("%1 copies").arg(toQt(formatFigure(diagnosis->copies().value(), 2))),
-            SpeedPanel::tr("one takes %1").arg(toQt(formatMilliseconds(*diagnosis->copyMs))), tip};
+            SpeedPanel::tr("one takes %1").arg(toQt(formatMilliseconds(diagnosis->copyMs.value()))),
+            SpeedPanel::tr("The transform's time over that of copying its data once on the device.")};
 }
 
 } // namespace
