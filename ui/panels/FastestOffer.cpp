@@ -23,8 +23,9 @@ FastestOffer::FastestOffer(Workspace& workspace)
 }
 
 QSize FastestOffer::sizeHint() const {
-    return {std::max(m_button->sizeHint().width(), fontMetrics().horizontalAdvance(tr("clFFT is the fastest")) + 2),
-            std::max(m_button->sizeHint().height(), m_gain->sizeHint().height())};
+    return {
+        std::max(m_button->sizeHint().width(), fontMetrics().horizontalAdvance(tr("FFTW is 8.8× faster still")) + 2),
+        std::max(m_button->sizeHint().height(), m_gain->sizeHint().height())};
 }
 
 void FastestOffer::findFastest() {

@@ -19,6 +19,7 @@ void FigureCell::showFigure(const StripFigure& figure, bool isFaded) {
     m_value->setText(figure.value);
     m_value->setTone(isFaded ? Tone::Muted : figure.tone);
     m_detail->setText(figure.detail);
+    m_detail->setTone(isFaded ? Tone::Muted : figure.detailTone);
     const QString tip = plainTip(figure.tip);
     m_value->setToolTip(tip);
     m_detail->setToolTip(tip);

@@ -30,6 +30,10 @@ QString errorNumber(double value) {
     return value == 0 ? QString("0") : QString::number(value, 'e', 1).replace("e-0", "e-");
 }
 
+bool isClearlyShorter(const Duration& time, const Duration& other) {
+    return other.medianMs - time.medianMs > (other.spreadMs + time.spreadMs) / 2;
+}
+
 QString libraryAndDevice(const RouteReport& route) {
     const QString tuning = route.tuning.empty() ? QString() : QString(" (%1)").arg(toQt(route.tuning));
     return Strip::tr("%1%2 on %3").arg(toQt(displayName(route.backend)), tuning, toQt(route.device));
@@ -135,14 +139,28 @@ StripFigure gainFigure(const Outcome& outcome, const Duration& onClFft, const QS
     if (!outcome.timing || !outcome.route)
         return {missing, Strip::tr("clFFT took %1").arg(before), Strip::tr("Timing the OpenCL libraries.")};
     const Duration& now = outcome.timing->transform;
-    const QString tip = Strip::tr("%1 takes %2, where clFFT took %3. Undo goes back to clFFT.")
-                            .arg(libraryAndDevice(*outcome.route), stripTime(now.medianMs), before);
-    if (outcome.route->backend == Backend::ClFft)
-        return {Strip::tr("no gain"), Strip::tr("clFFT is the fastest"), tip};
-    const QString detail = Strip::tr("clFFT took %1").arg(before);
-    if (onClFft.medianMs - now.medianMs <= (onClFft.spreadMs + now.spreadMs) / 2)
-        return {Strip::tr("no clear gain"), detail, tip};
-    return {Strip::tr("%1× faster").arg(roundedFigure(onClFft.medianMs / now.medianMs, 2)), detail, tip, Tone::Good};
+    const bool hasClFftWon = outcome.route->backend == Backend::ClFft;
+    const bool hasGained = !hasClFftWon && isClearlyShorter(now, onClFft);
+    StripFigure figure{hasGained     ? Strip::tr("%1× faster").arg(roundedFigure(onClFft.medianMs / now.medianMs, 2))
+                       : hasClFftWon ? Strip::tr("no gain")
+                                     : Strip::tr("no clear gain"),
+                       hasClFftWon ? Strip::tr("clFFT leads in OpenCL") : Strip::tr("clFFT took %1").arg(before),
+                       Strip::tr("%1 takes %2, where clFFT took %3. Undo goes back to clFFT.")
+                           .arg(libraryAndDevice(*outcome.route), stripTime(now.medianMs), before),
+                       hasGained ? Tone::Good : Tone::Normal};
+    // FFTW is timed without custom code, so its time is then that of less work.
+    if (!outcome.fftwTiming || !outcome.result.resolved.spec.code.empty() ||
+        !isClearlyShorter(outcome.fftwTiming->transform, now))
+        return figure;
+    const double fftwMs = outcome.fftwTiming->transform.medianMs;
+    figure.detail = (hasGained ? Strip::tr("FFTW is %1× faster still") : Strip::tr("FFTW is %1× faster"))
+                        .arg(roundedFigure(now.medianMs / fftwMs, 2));
+    figure.tip += Strip::tr("\nFastest chooses among the OpenCL libraries only. FFTW takes %1 on the processor; to "
+                            "use it, choose it as the library.")
+                      .arg(stripTime(fftwMs));
+    figure.tone = Tone::Normal;
+    figure.detailTone = Tone::Warning;
+    return figure;
 }
 
 StripFigure statusFigure(Workspace& workspace) {

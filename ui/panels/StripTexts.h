@@ -11,6 +11,7 @@ struct StripFigure {
     QString detail;
     QString tip;
     Tone tone = Tone::Normal;
+    Tone detailTone = Tone::Muted;
 };
 
 // Each gives `missing` as its value while its measurement is lacking.
