@@ -19,11 +19,12 @@ std::vector<std::complex<long double>> chirpOf(Index length, Direction direction
     return chirp;
 }
 
-Array chirpSpectrum(const std::vector<std::complex<long double>>& chirp, Index padded, Precision precision) {
+Array chirpSpectrum(const std::vector<std::complex<long double>>& chirp, ChirpReach reach, Index padded,
+                    Precision precision) {
     const Array kernel = Array::zeros(DType::ComplexLongDouble, {padded});
     auto* const taps = kernel.data<std::complex<long double>>();
-    for (Index k = 0; k < std::ssize(chirp); ++k)
-        taps[k] = taps[(padded - k) % padded] = std::conj(chirp[k]);
+    for (Index k = 1 - reach.inputs; k < reach.outputs; ++k)
+        taps[(padded + k) % padded] = std::conj(chirp[std::abs(k)]);
     const Pass pass{.precision = precision == Precision::Single ? Precision::Double : Precision::Extended,
                     .axes = {{padded}},
                     .inPlace = true};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/Compute.h"
+#include "core/Lengths.h"
 
 namespace fftx {
 
@@ -79,6 +80,8 @@ public:
     virtual int maxRankWith(Index) const { return 3; }
     /// Why no pass of this kind can have such an axis, as in "has the prime factor 17"; empty if one can.
     virtual std::string lengthProblem(Index length, Kind kind, bool isHalved, Precision precision) const = 0;
+    /// A length from `least` on that it transforms quickly.
+    virtual Index convolutionLength(Index least) const { return nextPowerOfTwo(least); }
     /// Whether it runs the pass, whose rank and lengths are fine. A packed pass, out of place, with one batch axis and
     /// expendable input must be accepted.
     virtual bool accepts(const Pass& pass) const = 0;

@@ -1,7 +1,6 @@
 #include "backends/Chirp.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
-#include "core/Lengths.h"
 #include "plan/RecipeBuilder.h"
 
 namespace fftx {
@@ -20,8 +19,8 @@ public:
         return Array::wrap(table.data(), {m_length}).copy(complexType(m_precision));
     }
 
-    Array kernelSpectrum(Index padded) {
-        return chirpSpectrum(values(), padded, m_precision).copy(complexType(m_precision));
+    Array kernelSpectrum(ChirpReach reach, Index padded) {
+        return chirpSpectrum(values(), reach, padded, m_precision).copy(complexType(m_precision));
     }
 
 private:
@@ -42,7 +41,8 @@ private:
 void addChirpZ(RecipeBuilder& builder, const Task& task) {
     const int axis = task.axes.front();
     const Index length = task.shape[axis];
-    const Index padded = nextPowerOfTwo(2 * length - 1);
+    const ChirpReach reach{task.in.storage.layout.shape[axis], task.out.storage.layout.shape[axis]};
+    const Index padded = builder.library().convolutionLength(reach.leastPadded());
     Shape shape = task.shape;
     shape[axis] = padded;
     std::vector<int> order = axesByStride(task.in.storage.layout);
@@ -62,7 +62,7 @@ void addChirpZ(RecipeBuilder& builder, const Task& task) {
         multiplyBy([chirp, doubles = task.doublesHalfSpectrum] { return chirp->weights(doubles); });
     addFittedPass(builder, convolution);
     builder.addRemap("Multiply by the chirp's spectrum", work, work, 1.0L / padded).addTables =
-        multiplyBy([chirp, padded] { return chirp->kernelSpectrum(padded); });
+        multiplyBy([chirp, reach, padded] { return chirp->kernelSpectrum(reach, padded); });
     convolution.direction = Direction::Inverse;
     addFittedPass(builder, convolution);
     Operand cropped = work;

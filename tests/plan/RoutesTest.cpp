@@ -104,6 +104,15 @@ TEST(FftwRoutes, NeverWorkInABackwardInput) {
 }
 
 /// Plans for clFFT without compiling or allocating.
+Index onlyLengthOfPasses(const Recipe& recipe) {
+    std::set<Index> lengths;
+    for (const Step& step : recipe.steps) {
+        if (const auto* call = std::get_if<PassStep>(&step))
+            lengths.insert(call->pass.pointCount());
+    }
+    return lengths.size() == 1 ? *lengths.begin() : 0;
+}
+
 class ClFftRoutes : public testing::Test {
 protected:
     Recipe recipeOf(const TransformSpec& given, const Layout& input) const {
@@ -128,6 +137,22 @@ TEST_F(ClFftRoutes, AreTheFirstThatFit) {
 TEST_F(ClFftRoutes, NameTheFactorThatItLacks) {
     const Shape shape{168, 134, 40};
     EXPECT_NE(recipeOf({shape}, Layout::packed(shape)).reason.find("prime factor 67"), std::string::npos);
+}
+
+TEST_F(ClFftRoutes, ConvolveNoMorePointsThanHalfASpectrumNeeds) {
+    const TransformSpec real{.shape = {43}, .kind = Kind::R2C}; // With 22 bins, it just fits 64 points.
+    EXPECT_EQ(onlyLengthOfPasses(recipeOf(real, Layout::packed({43}))), 64);
+    EXPECT_EQ(onlyLengthOfPasses(recipeOf({.shape = {43}}, Layout::packed({43}))), 128);
+    expectCorrect(real);
+    expectCorrect({.shape = {43}, .kind = Kind::C2R});
+}
+
+TEST(TiledRoutes, ConvolveOverLengthsBetweenThePowersOfTwo) {
+    const TransformSpec spec{{8209}, {0}, Kind::R2C};
+    const auto library = makeLibrary({Backend::Tiled}, ClCompute::open(chooseDevice(listDevices())));
+    const Problem problem{spec, {DType::Float32, Layout::packed({8209})}, {DType::Complex64, Layout::packed({4105})}};
+    EXPECT_EQ(onlyLengthOfPasses(makeRecipe(problem, *library)), 25 * 512);
+    expectCorrect(spec, {.backend = Backend::Tiled});
 }
 
 TEST_F(ClFftRoutes, KeepLongStridedAxesFromItsAbort) {

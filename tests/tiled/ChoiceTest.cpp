@@ -41,7 +41,7 @@ TEST(TiledSplitText, RefusesWhatCouldNotBeCompiled) {
                              "2x2x2x2/1c/1w",
                              "16,16/1c/1w",
                              "32,32,32,32/1c/65536w",
-                             "8,8/1c/8w/37p",
+                             "4,8/1c/8w/37p",
                              "8x2,8/1c/8w/37p",
                              "16/1c/1w/1p",
                              "99999999999999999999/1c/1w",
@@ -78,6 +78,16 @@ TEST(TiledChoice, CostsNarrowTilesAndExtraStagesMore) {
     };
     EXPECT_GT(costOfSecond("16x1,16x1/2c/32w"), 1.3 * costOfSecond("16x1,16x1/16c/256w"));
     EXPECT_GT(costOfSecond("2x1,2x1,2x1,2x1,4x1,4x1/16c/256w"), costOfSecond("16x1,16x1/16c/256w"));
+}
+
+TEST(TiledChoice, AConvolutionMayBeShorterOnlyForHalfASpectrum) {
+    const auto suitsKind = [](const char* text, Kind kind, Index length) {
+        return suits(parseSplit(text).value(), packedPass(kind, {1, length}), largeGpu.limits);
+    };
+    EXPECT_TRUE(suitsKind("5,11/1c/5w/37p", Kind::R2C, 37));
+    EXPECT_FALSE(suitsKind("6,9/1c/6w/37p", Kind::R2C, 37));
+    EXPECT_FALSE(suitsKind("8,9/1c/8w/37p", Kind::C2C, 37));
+    EXPECT_FALSE(suitsKind("8,9/1c/8w/37p", Kind::R2C, 74)) << "Pairs have a whole spectrum";
 }
 
 TEST(TiledChoice, KeepsWithinAnyLimits) {

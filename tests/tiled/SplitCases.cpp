@@ -30,6 +30,8 @@ const std::vector<SplitCase>& splitCases() {
         {"AFoldedOddAxisBackwards", {2, 2, 45}, "3,3/4c/12w+2x5/4c/4w", C2R},
         {"AChirpAsPartOfAnAxis", {1, 74}, "5,16/2c/10w/37p+2/16c/16w", C2C, out, Precision::Single, Direction::Inverse},
         {"AChirpOfPairsBackwards", {2, 74}, "15,5/1c/5w/37p", C2R},
+        {"TheShortestChirpOfOddRows", {3, 37}, "5,11/2c/10w/37p", R2C},
+        {"TheShortestChirpOfAFoldedAxisBackwards", {2, 111}, "11,5/3c/15w/37p+3/8c/8w", C2R, in},
     };
     return cases;
 }

@@ -154,8 +154,8 @@ private:
         const auto values = [&] {
             std::vector<Root> table = chirpOf(m_shape.chirped, Direction::Forward);
             if (isSpectrum) {
-                const Array spectrum =
-                    chirpSpectrum(table, padded, m_crossing.precision).copy(DType::ComplexLongDouble);
+                const Array spectrum = chirpSpectrum(table, m_crossing.chirpReach(), padded, m_crossing.precision)
+                                           .copy(DType::ComplexLongDouble);
                 table.assign(spectrum.data<Root>(), spectrum.data<Root>() + padded);
                 for (Root& value : table)
                     value /= static_cast<long double>(padded);

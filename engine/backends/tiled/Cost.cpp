@@ -204,9 +204,11 @@ double cpuCost(const Demand& demand, Index groups, const Machine& machine) {
 
 } // namespace
 
-bool fits(const TileShape& shape, Samples samples, Precision precision, const GroupLimits& limits) {
-    return shape.items <= limits.items && valuesOfItem(shape, samples) <= mostValuesOfItem &&
-           (exchangeCount(shape, samples) == 0 || shape.points() <= mostExchangedPoints(precision, limits.localBytes));
+bool fits(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits) {
+    return shape.items <= limits.items && valuesOfItem(shape, crossing.samples) <= mostValuesOfItem &&
+           (shape.chirped == 0 || productOf(shape.spans()) >= crossing.chirpReach().leastPadded()) &&
+           (exchangeCount(shape, crossing.samples) == 0 ||
+            shape.points() <= mostExchangedPoints(crossing.precision, limits.localBytes));
 }
 
 Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine& machine) {

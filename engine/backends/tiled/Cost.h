@@ -12,8 +12,8 @@ struct Machine {
     bool isCpu = false;
 };
 
-/// Whether a work group of the machine can hold the tile.
-bool fits(const TileShape& shape, Samples samples, Precision precision, const GroupLimits& limits);
+/// Whether a work group of the machine can hold the tile, and the tile any convolution that it makes.
+bool fits(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits);
 
 /// What one work group asks of its compute unit.
 struct Demand {

@@ -135,6 +135,11 @@ Index Crossing::groupCount(Index columns) const {
     return count;
 }
 
+ChirpReach Crossing::chirpReach() const {
+    const Index points = inner[0].size * inner[1].size * inner[2].size;
+    return {points, samples == Samples::Real && inner[0].size > 1 ? points / 2 + 1 : points};
+}
+
 Itinerary itineraryOf(const Pass& pass, const Division& division) {
     std::vector<Piece> pieces = piecesOf(pass, division);
     const int last = static_cast<int>(division.parts.size()) - 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/Chirp.h"
 #include "backends/tiled/Split.h"
 
 namespace fftx::tiled {
@@ -67,6 +68,8 @@ struct Crossing {
     bool overwrites = false;
 
     Index groupCount(Index columns) const;
+    /// For a tile that spans one axis.
+    ChirpReach chirpReach() const;
 };
 
 struct Itinerary {

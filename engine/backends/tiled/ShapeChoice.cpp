@@ -74,10 +74,10 @@ std::vector<Deal> dealsOf(const PerAxis& spans, Look look) {
 }
 
 /// The shortest few lengths that hold a chirp's convolution, and the power of two.
-std::vector<Index> paddingsOf(Index length, Look look) {
-    std::vector<Index> lengths{nextPowerOfTwo(2 * length - 1)};
+std::vector<Index> paddingsOf(Index least, Look look) {
+    std::vector<Index> lengths{nextPowerOfTwo(least)};
     const std::size_t count = look == Look::Quick ? 3 : 7;
-    for (Index next = nextFastLength(2 * length - 1); next < lengths.front() && lengths.size() < count;
+    for (Index next = nextFastLength(least); next < lengths.front() && lengths.size() < count;
          next = nextFastLength(next + 1))
         lengths.push_back(next);
     return lengths;
@@ -119,7 +119,7 @@ public:
         counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
         for (const Index items : counts) {
             shape.items = items;
-            if (fits(shape, m_crossing.samples, m_crossing.precision, m_machine.limits))
+            if (fits(shape, m_crossing, m_machine.limits))
                 m_found.push_back({shape, costOf(m_crossing, shape, m_machine)});
         }
     }
@@ -142,13 +142,14 @@ private:
 };
 
 /// Each deal of the radices, with no width yet.
-std::vector<TileShape> stagingsOf(const PerAxis& parts, Look look) {
+std::vector<TileShape> stagingsOf(const Crossing& crossing, Look look) {
+    const PerAxis parts{crossing.inner[0].size, crossing.inner[1].size, crossing.inner[2].size};
     const Index points = productOf(parts);
     const bool chirps = largestPrimeFactor(points) > largestRadixPrime;
     std::vector<TileShape> shapes;
     if (chirps && std::ranges::max(parts) != points)
         return shapes;
-    for (const Index span : chirps ? paddingsOf(points, look) : std::vector{points}) {
+    for (const Index span : chirps ? paddingsOf(crossing.chirpReach().leastPadded(), look) : std::vector{points}) {
         PerAxis spans = parts;
         if (chirps)
             *std::ranges::max_element(spans) = span;
@@ -170,16 +171,15 @@ Index mostChirpedPoints(Precision precision, const GroupLimits& limits) {
 }
 
 std::vector<Costed<TileShape>> chooseShapes(const Crossing& crossing, const Machine& machine, Look look) {
-    const PerAxis parts{crossing.inner[0].size, crossing.inner[1].size, crossing.inner[2].size};
     ShapeSearch search(crossing, machine);
-    for (const TileShape& shape : stagingsOf(parts, Look::Quick))
+    for (const TileShape& shape : stagingsOf(crossing, Look::Quick))
         search.tryWidths(shape, look);
     std::vector<Costed<TileShape>> rough = search.leaders(1);
     if (look == Look::Quick || rough.empty())
         return rough;
 
     // All deals are compared at the best width so far, and then the best of them at all widths.
-    for (TileShape& shape : stagingsOf(parts, look)) {
+    for (TileShape& shape : stagingsOf(crossing, look)) {
         shape.columns = rough.front().choice.columns;
         search.tryItems(shape, Look::Quick);
     }

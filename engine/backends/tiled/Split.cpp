@@ -54,7 +54,7 @@ std::optional<TileShape> parseTile(std::string_view text) {
     if (fields.size() == 4) {
         tile.chirped = countBefore("p", fields[3]);
         const PerAxis spans = tile.spans();
-        if (tile.chirped < 2 || std::ranges::max(spans) != productOf(spans) || productOf(spans) < 2 * tile.chirped - 1)
+        if (tile.chirped < 2 || std::ranges::max(spans) != productOf(spans) || productOf(spans) < tile.chirped)
             return std::nullopt;
     }
     return tile;

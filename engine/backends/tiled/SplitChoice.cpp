@@ -158,12 +158,10 @@ std::vector<Split> chooseSplits(const Pass& pass, const Machine& machine, std::s
 }
 
 bool suits(const Split& split, const Pass& pass, const GroupLimits& limits) {
-    const std::optional<Division> division = divisionOf(split, lengthsOf(pass), pass.kind != Kind::C2C);
-    for (std::size_t i = 0; division && i < split.size(); ++i) {
-        if (!fits(split[i], i == 0 && division->packs ? Samples::Paired : Samples::Complex, pass.precision, limits))
-            return false;
-    }
-    return division.has_value();
+    return divisionOf(split, lengthsOf(pass), pass.kind != Kind::C2C) &&
+           std::ranges::equal(
+               split, itineraryOf(pass, split).crossings,
+               [&](const TileShape& shape, const Crossing& crossing) { return fits(shape, crossing, limits); });
 }
 
 } // namespace fftx::tiled

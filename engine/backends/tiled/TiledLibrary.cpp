@@ -48,6 +48,12 @@ public:
                    : fmt::format("has the prime factor {}, which is too large for a tile", prime);
     }
 
+    /// Mostly factors of two, which keep the tiles aligned.
+    Index convolutionLength(Index least) const override {
+        const Index step = std::max<Index>(1, nextPowerOfTwo(least) / 32);
+        return nextFastLength((least + step - 1) / step) * step;
+    }
+
     bool accepts(const Pass& pass) const override {
         return !pass.planarIn && !pass.planarOut && std::ranges::min(pass.inLayout().strides) > 0 &&
                std::ranges::min(pass.outLayout().strides) > 0;
