@@ -71,6 +71,9 @@ std::string floorClause(const Diagnosis& diagnosis, const MemoryFloor& floor) {
     const double share = floor.ms / diagnosis.totalMs();
     if (share > 0.85)
         return describePasses(floor) + " over memory would take about as long, so there is little left to gain";
+    if (floor.passes == diagnosis.launchCount)
+        return fmt::format("at the speed of memory, {} would take about {} of the time",
+                           floor.passes == 1 ? "it" : "they", shareInWords(share));
     return fmt::format("{} over memory would take about {} of the time", describePasses(floor), shareInWords(share));
 }
 

@@ -68,6 +68,12 @@ TEST_F(Diagnosing, ThePassesAreThoseThatLocalMemoryOrTheLibraryProvesEnough) {
               "One kernel; one pass over memory would take about as long, so there is little left to gain.");
 }
 
+TEST_F(Diagnosing, KernelsThatAreAsFewAsThePassesAreThemselvesSlow) {
+    runAs(2, 0.468);
+    EXPECT_EQ(conclusionOf(diagnosis()),
+              "Two kernels; at the speed of memory, they would take about a ninth of the time.");
+}
+
 TEST_F(Diagnosing, ASharePastAllSimpleFractionsIsAPercentage) {
     runAs(3, 0.052 / 0.7);
     EXPECT_THAT(conclusionOf(diagnosis()), HasSubstr("about 70% of the time"));

@@ -26,8 +26,8 @@ ResultStrip::ResultStrip(Workspace& workspace)
 
     auto* origin = new QHBoxLayout;
     origin->setSpacing(14);
-    origin->addWidget(m_status, 44);
-    origin->addWidget(m_bar, 56);
+    origin->addWidget(m_status, 40);
+    origin->addWidget(m_bar, 60);
 
     auto* speed = new SpeedPanel(workspace);
     speed->hide();

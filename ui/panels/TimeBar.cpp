@@ -79,12 +79,16 @@ void TimeBar::paintEvent(QPaintEvent*) {
     }
 
     // Fixed columns keep the names still while the numbers change.
-    constexpr std::array columns{0.0, 0.2, 0.44, 0.725, 1.0};
+    std::array<double, 5> columns{};
+    for (int part = 0; part < 4; ++part)
+        columns.at(part + 1) =
+            columns.at(part) + line + fontMetrics().horizontalAdvance(timeBarPartName(part) + " 8.88 ms");
+    const double stretch = width() / columns.back();
     for (int part = 0; part < 4; ++part) {
         // FFTW has nothing to transfer.
         if (m_milliseconds && m_milliseconds->at(part) == 0)
             continue;
-        QRectF area(columns.at(part) * width(), line, (columns.at(part + 1) - columns.at(part)) * width(), line);
+        QRectF area(columns.at(part) * stretch, line, (columns.at(part + 1) - columns.at(part)) * stretch, line);
         painter.fillRect(QRectF(area.left(), line * 1.3, line * 0.45, line * 0.45), timeBarPartColour(part));
         area.setLeft(area.left() + line * 0.65);
         const QString time = m_milliseconds ? ' ' + toQt(formatMilliseconds(m_milliseconds->at(part))) : QString();
