@@ -14,6 +14,7 @@ target_sources(fftx_engine PRIVATE
   direct/DirectLibrary.cpp
   fftw/FftwBlockedPlan.cpp
   fftw/FftwLibrary.cpp
+  fftw/FftwLoops.cpp
   fftw/FftwPlan.cpp
   tiled/Accesses.cpp
   tiled/Arithmetic.cpp

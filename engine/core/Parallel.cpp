@@ -75,7 +75,6 @@ int coreCount() {
 }
 
 void parallelFor(Index count, Index elementsPerItem, const std::function<void(Index, Index)>& body) {
-    constexpr Index elementsWorthAThread = 1 << 17;
     static const Index cores = coreCount();
     if (count <= 0)
         return;

@@ -1,6 +1,7 @@
 target_sources(engine-tests PRIVATE
   ../support/Oracle.cpp
   BackendTest.cpp
+  FftwLoopsTest.cpp
   GpyfftCasesTest.cpp
   PublicReportsTest.cpp
   QueueTransformTest.cpp

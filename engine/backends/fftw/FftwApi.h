@@ -14,6 +14,7 @@ struct FftwApi;
         using Plan = prefix##_plan;                                                                                    \
         using Complex = prefix##_complex;                                                                              \
         static constexpr auto initThreads = prefix##_init_threads;                                                     \
+        static constexpr auto setLoopRunner = prefix##_threads_set_callback;                                           \
         static constexpr auto planWithThreads = prefix##_plan_with_nthreads;                                           \
         static constexpr auto setTimeLimit = prefix##_set_timelimit;                                                   \
         static constexpr auto planC2C = prefix##_plan_guru64_dft;                                                      \

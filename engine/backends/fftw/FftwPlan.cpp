@@ -1,5 +1,6 @@
 #include "backends/fftw/Fftw.h"
 #include "backends/fftw/FftwApi.h"
+#include "backends/fftw/FftwLoops.h"
 #include "compute/host/HostCompute.h"
 #include "core/Layouts.h"
 #include "core/Parallel.h"
@@ -18,7 +19,10 @@ std::unique_lock<std::mutex> lockFftwPlanner() {
     static std::mutex mutex;
     std::unique_lock lock(mutex);
     // Before any wisdom is read: the threaded solvers are part of its signature.
-    [[maybe_unused]] static const int hasThreads = FftwApi<Real>::initThreads();
+    [[maybe_unused]] static const int hasThreads = [] {
+        FftwApi<Real>::setLoopRunner(runFftwLoop, nullptr);
+        return FftwApi<Real>::initThreads();
+    }();
     return lock;
 }
 
