@@ -87,7 +87,7 @@ std::vector<std::string> unusedSettingWarnings(const SweepRequest& request) {
             group == SettingGroup::Source || group == SettingGroup::Prepare || name == "axes" || name == "length";
         const bool isUsed = presetInfo(preset).followsData || !shapesData ||
                             (preset == Preset::Layouts && (name == "shape" || name == "axes"));
-        const bool isDrawn = preset == Preset::Random && (name == "inverse" || name == "placement");
+        const bool isDrawn = preset == Preset::Random && (name == "inverse" || name == "placement" || name == "norm");
         if (name == "tuning" || (preset != Preset::Current && (!isUsed || isDrawn || ownOnly.contains(name))))
             warn(name == "file" ? "a data file" : "--" + name);
     }

@@ -177,6 +177,8 @@ Problems randomProblems(const SweepRequest& request) {
     for (const auto& [spec, placement] : randomShapes(request.seed)) {
         like.inverse = spec.direction == Direction::Inverse;
         like.placement = placement;
+        // cuFFT does not scale, so its time would include a kernel of ours.
+        like.norm = like.inverse || spec.kind == Kind::C2R ? Norm::Forward : Norm::Backward;
         if (like.kind.value_or(spec.kind) == spec.kind && like.precision.value_or(spec.precision) == spec.precision)
             problems.push_back(noiseProblem(like, spec));
     }

@@ -30,7 +30,8 @@ RandomShape anyShape(Dice& dice, int rank) {
     spec.kind = dice.pick({Kind::C2C, Kind::C2C, Kind::R2C, Kind::R2C, Kind::C2R});
     spec.direction = spec.kind == Kind::C2C && dice.oneIn(3) ? Direction::Inverse : Direction::Forward;
     spec.precision = dice.oneIn(4) ? Precision::Double : Precision::Single;
-    shape.placement = dice.oneIn(spec.kind == Kind::C2R ? 2 : 5) ? Placement::InPlace : Placement::OutOfPlace;
+    // Out of place, cuFFT's time for c2r would include a copy that saves its input.
+    shape.placement = dice.oneIn(5) || spec.kind == Kind::C2R ? Placement::InPlace : Placement::OutOfPlace;
     const Index octave = rank == 1 ? 6 + dice.below(16) : rank == 2 ? 6 + dice.below(6) : 5 + dice.below(3);
     spec.shape = {1};
     for (int axis = 1; axis <= rank; ++axis) {

@@ -1,5 +1,6 @@
 #include "bench/FakeDevice.h"
 #include "core/DTypes.h"
+#include "core/Spec.h"
 
 #include <gmock/gmock.h>
 
@@ -53,6 +54,16 @@ TEST(BenchPresets, RandomShapesAreFortyOfEveryKindWithinTheirSizes) {
     EXPECT_THAT(labels, Contains(testing::MatchesRegex("c2r .* in place")));
     EXPECT_THAT(labels, Contains(HasSubstr("double")));
     EXPECT_NE(labels, plannedLabels({.preset = Preset::Random, .seed = 2}));
+}
+
+TEST(BenchPresets, RandomShapesAddNoScaleOrCopyToCuFftsTime) {
+    for (const BenchRow& row :
+         plannedRows({.preset = Preset::Random, .backends = {Backend::Auto}}, FakeDevice().hardware)) {
+        TransformSpec spec = row.spec;
+        spec.norm = settingsFromTexts(row.settings).transform.norm;
+        EXPECT_EQ(normScale(spec), 1) << row.label;
+        EXPECT_TRUE(spec.kind != Kind::C2R || row.placement == Placement::InPlace) << row.label;
+    }
 }
 
 TEST(BenchPresets, SettingsNarrowAPreset) {
