@@ -58,8 +58,11 @@ void addChirpZ(RecipeBuilder& builder, const Task& task) {
         };
     };
     Task convolution{.shape = shape, .axes = {axis}, .in = work, .out = work};
-    builder.addRemap("Multiply by the chirp and pad to " + std::to_string(padded), task.in, work).addTables =
-        multiplyBy([chirp, doubles = task.doublesHalfSpectrum] { return chirp->weights(doubles); });
+    RemapStep& first = builder.addRemap("Multiply by the chirp and pad to " + std::to_string(padded), task.in, work);
+    first.addTables = multiplyBy([chirp, doubles = task.doublesHalfSpectrum] { return chirp->weights(doubles); });
+    // Taking the real part at the end would drop what this does, but not its rounding.
+    if (task.needsProjection)
+        first.remap.projection = {task.axes, length};
     addFittedPass(builder, convolution);
     builder.addRemap("Multiply by the chirp's spectrum", work, work, 1.0L / padded).addTables =
         multiplyBy([chirp, reach, padded] { return chirp->kernelSpectrum(reach, padded); });

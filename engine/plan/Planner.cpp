@@ -128,7 +128,6 @@ void addTask(RecipeBuilder& builder, Task task) {
         return addSplit(builder, task);
     // One real axis that the library cannot take as such becomes a complex one.
     task.doublesHalfSpectrum = task.kind == Kind::C2R;
-    task.needsProjection = false;
     task.kind = Kind::C2C;
     addTask(builder, task);
 }

@@ -49,6 +49,14 @@ TEST_P(EveryBackend, GivesNumPysAnswerToASpectrumThatIsNotHermitian) {
     expectCorrect({.shape = {4, 6}, .kind = Kind::C2R, .precision = Precision::Double, .norm = Norm::Ortho}, options);
 }
 
+TEST_P(EveryBackend, IgnoresLargeImaginaryPartsOfTheFirstAndMiddleBins) {
+    const TransformSpec spec{.shape = {34}, .kind = Kind::C2R};
+    const Array spectrum = seededNoise(DType::Complex64, spec.inputShape());
+    for (const Index bin : {0, 17})
+        spectrum.data<std::complex<float>>()[bin].imag(1e6F);
+    expectCorrect(spec, options, spectrum);
+}
+
 TEST_P(EveryBackend, TakesAPrimeLength) {
     expectCorrect({.shape = {2, 17}, .axes = {1}, .direction = Direction::Inverse}, options);
 }
