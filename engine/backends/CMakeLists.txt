@@ -28,6 +28,7 @@ target_sources(fftx_engine PRIVATE
   tiled/ShapeChoice.cpp
   tiled/Split.cpp
   tiled/SplitChoice.cpp
+  tiled/Suitability.cpp
   tiled/Tables.cpp
   tiled/Tile.cpp
   tiled/TiledLibrary.cpp

@@ -47,9 +47,9 @@ Candidate parseTuningId(std::string_view text) {
     throw Error(ErrorCode::Usage, fmt::format("'{}' is no tuning.", text),
                 word.starts_with("vkfft") ? "VkFFT's is vkfft[:hardware][:64b|:128b][:64w|:256w], in that order."
                 : word.find('/') != std::string::npos
-                    ? fmt::format("A split is like 16,4x4/8c/128w, with prime factors up to {} and at most {} values "
-                                  "for each work item.",
-                                  tiled::largestRadixPrime, tiled::mostValuesOfItem)
+                    ? fmt::format("A split is like 16,4x4/8c/128w, with prime factors up to {}, at most {} values "
+                                  "for each work item and stage, and at most {} in a tile with all its columns.",
+                                  tiled::largestRadixPrime, tiled::mostValuesOfItem, tiled::mostTilePoints)
                     : "Copy one from the output of 'transform --backend auto'.");
 }
 

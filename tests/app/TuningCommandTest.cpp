@@ -31,8 +31,8 @@ TEST_F(TuningCommand, RepeatsTheWinnerWithoutTiming) {
 TEST_F(TuningCommand, SaysWhyATuningDoesNotApply) {
     writeArray("a.npy", {8});
     for (const auto& [options, cause] : {std::pair("--tuning fast", "--tuning: 'fast' is no tuning"),
-                                         std::pair("--tuning tiled:16/1c/1w", "other lengths"),
-                                         std::pair("--tuning tiled:4/4096c/8192w", "does not fit")}) {
+                                         std::pair("--tuning tiled:16/1c/1w", "transforms 16 complex points"),
+                                         std::pair("--tuning tiled:4/4096c/8192w", "more work items than")}) {
         const ProgramResult result = transform(options);
         EXPECT_NE(result.status, 0) << options;
         EXPECT_THAT(result.err, HasSubstr(cause));

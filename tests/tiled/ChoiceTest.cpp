@@ -1,4 +1,5 @@
 #include "backends/tiled/SplitChoice.h"
+#include "backends/tiled/Suitability.h"
 #include "bench/Dice.h"
 #include "core/Text.h"
 #include "tiled/SplitCases.h"
@@ -40,7 +41,7 @@ TEST(TiledSplitText, RefusesWhatCouldNotBeCompiled) {
                              "128/1c/2w",
                              "2x2x2x2/1c/1w",
                              "16,16/1c/1w",
-                             "32,32,32,32/1c/65536w",
+                             "32,32,32/1c/1024w",
                              "4,8/1c/8w/37p",
                              "8x2,8/1c/8w/37p",
                              "16/1c/1w/1p",
@@ -80,14 +81,25 @@ TEST(TiledChoice, CostsNarrowTilesAndExtraStagesMore) {
     EXPECT_GT(costOfSecond("2x1,2x1,2x1,2x1,4x1,4x1/16c/256w"), costOfSecond("16x1,16x1/16c/256w"));
 }
 
-TEST(TiledChoice, AConvolutionMayBeShorterOnlyForHalfASpectrum) {
-    const auto suitsKind = [](const char* text, Kind kind, Index length) {
-        return suits(parseSplit(text).value(), packedPass(kind, {1, length}), largeGpu.limits);
+TEST(TiledSplit, IsRefusedWithItsCause) {
+    const auto problemOf = [](const char* text, Kind kind, const Shape& shape, GroupLimits limits = largeGpu.limits) {
+        try {
+            requireSuitable(parseSplit(text).value(), packedPass(kind, shape), limits);
+            return std::string();
+        } catch (const Error& error) {
+            return error.problem();
+        }
     };
-    EXPECT_TRUE(suitsKind("5,11/1c/5w/37p", Kind::R2C, 37));
-    EXPECT_FALSE(suitsKind("6,9/1c/6w/37p", Kind::R2C, 37));
-    EXPECT_FALSE(suitsKind("8,9/1c/8w/37p", Kind::C2C, 37));
-    EXPECT_FALSE(suitsKind("8,9/1c/8w/37p", Kind::R2C, 74)) << "Pairs have a whole spectrum";
+    using testing::HasSubstr;
+    EXPECT_EQ(problemOf("5,11/1c/5w/37p", Kind::R2C, {1, 37}), "");
+    EXPECT_THAT(problemOf("6,9/1c/6w/37p", Kind::R2C, {1, 37}), HasSubstr("54 points, where this transform needs 55"));
+    EXPECT_THAT(problemOf("8,9/1c/8w/37p", Kind::C2C, {1, 37}), HasSubstr("needs 73"));
+    EXPECT_THAT(problemOf("8,9/1c/8w/37p", Kind::R2C, {1, 74}), HasSubstr("needs 73")) << "Pairs have a whole spectrum";
+    EXPECT_THAT(problemOf("32,16,32/1c/256w", Kind::R2C, {1, 32768}), HasSubstr("more than 64 values"));
+    EXPECT_THAT(problemOf("16,16/8c/128w", Kind::C2C, {8, 256}, {64, 32768}), HasSubstr("than the device's 64"));
+    EXPECT_THAT(problemOf("16,16/8c/128w", Kind::C2C, {8, 256}, {256, 2048}), HasSubstr("local memory"));
+    EXPECT_THAT(problemOf("3x4/1c/1w+2x1/1c/1w", Kind::C2C, {1, 4, 6}),
+                testing::ContainsRegex("6x4 complex .* 4x6 complex .* order in memory"));
 }
 
 TEST(TiledChoice, KeepsWithinAnyLimits) {
@@ -102,7 +114,7 @@ TEST(TiledChoice, KeepsWithinAnyLimits) {
         const std::vector<Split> splits = chooseSplits(pass, machine, 2);
         ASSERT_FALSE(splits.empty()) << "Seed " << seed;
         for (const Split& split : splits) {
-            EXPECT_TRUE(suits(split, pass, machine.limits)) << "Seed " << seed;
+            EXPECT_NO_THROW(requireSuitable(split, pass, machine.limits)) << "Seed " << seed;
             EXPECT_EQ(parseSplit(textOf(split)), split) << "Seed " << seed;
         }
     }

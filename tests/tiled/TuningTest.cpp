@@ -38,6 +38,14 @@ TEST(TuningId, IsRefusedForOtherLengthsAndForAnotherOrderOfThem) {
     EXPECT_EQ(refusal({.shape = {12}}), ErrorCode::Usage);
 }
 
+TEST(TuningId, OfThePaddedLengthIsNotTakenForAPrimes) {
+    const TransformSpec spec{.shape = {8209}, .kind = Kind::R2C};
+    EXPECT_EQ(errorCodeOf([&] {
+                  Transform(spec, {.tuning = "tiled:25/8c/8w+16,32/8c/128w"}).run(seededNoise(DType::Float32, {8209}));
+              }),
+              ErrorCode::Usage);
+}
+
 TEST(TuningId, NamesTheSplitThatTheCostModelChose) {
     Transform transform({.shape = {8}}, {.backend = Backend::Tiled});
     transform.run(seededNoise(DType::Complex64, {8}));
@@ -79,8 +87,7 @@ TEST_F(KeptBinaries, ServeLaterPlansUnlessTheyAreDamaged) {
     const std::shared_ptr<ClCompute> device = ClCompute::open(chooseDevice(listDevices()));
     const std::shared_ptr<Library> library = makeLibrary({Backend::Tiled}, device);
     const Pass pass{.axes = {{8}}};
-    std::string source = library->kernelSource(pass);
-    source.pop_back();
+    const std::string source = library->kernelSource(pass);
     library->plan(pass);
     EXPECT_FALSE(tiled::recallProgram(*device, source));
     library->keepLatestBinaries();

@@ -204,11 +204,17 @@ double cpuCost(const Demand& demand, Index groups, const Machine& machine) {
 
 } // namespace
 
-bool fits(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits) {
-    return shape.items <= limits.items && valuesOfItem(shape, crossing.samples) <= mostValuesOfItem &&
-           (shape.chirped == 0 || productOf(shape.spans()) >= crossing.chirpReach().leastPadded()) &&
-           (exchangeCount(shape, crossing.samples) == 0 ||
-            shape.points() <= mostExchangedPoints(crossing.precision, limits.localBytes));
+std::optional<Misfit> misfitOf(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits) {
+    if (shape.chirped > 0 && productOf(shape.spans()) < crossing.chirpReach().leastPadded())
+        return Misfit::Convolution;
+    if (valuesOfItem(shape, crossing.samples) > mostValuesOfItem)
+        return Misfit::Values;
+    if (shape.items > limits.items)
+        return Misfit::Items;
+    if (exchangeCount(shape, crossing.samples) > 0 &&
+        shape.points() > mostExchangedPoints(crossing.precision, limits.localBytes))
+        return Misfit::LocalMemory;
+    return std::nullopt;
 }
 
 Demand demandOf(const Crossing& crossing, const TileShape& shape, const Machine& machine) {

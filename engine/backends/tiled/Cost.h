@@ -12,8 +12,10 @@ struct Machine {
     bool isCpu = false;
 };
 
-/// Whether a work group of the machine can hold the tile, and the tile any convolution that it makes.
-bool fits(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits);
+enum class Misfit { Convolution, Values, Items, LocalMemory };
+
+/// What keeps a work group from running the tile, if anything.
+std::optional<Misfit> misfitOf(const TileShape& shape, const Crossing& crossing, const GroupLimits& limits);
 
 /// What one work group asks of its compute unit.
 struct Demand {

@@ -13,8 +13,6 @@ namespace {
 using Deal = std::vector<PerAxis>;
 
 constexpr Index largestRadix = 32;
-/// More would fill the registers of a GPU's compute unit, and the fastest cache of a CPU.
-constexpr Index largestTile = 20480;
 
 /// Every way to deal the points into this many stages, none of which is above `most` or tiny.
 void addDeals(const PerAxis& left, int stages, Index most, Deal& deal, std::vector<Deal>& deals) {
@@ -92,7 +90,7 @@ public:
         const Index all = m_crossing.inner[columnAxis].size;
         const Index span = productOf(shape.spans());
         const Index worthALook = std::min<Index>(512, mostPointsOfTile(m_crossing.precision, m_machine.limits) / 4);
-        for (Index columns = 1; columns < 2 * all && span * columns <= largestTile; columns *= 2) {
+        for (Index columns = 1; columns < 2 * all && span * columns <= mostTilePoints; columns *= 2) {
             // Few columns are shared evenly among the tiles, unless that would spoil their alignment.
             const Index tiles = (all + columns - 1) / columns;
             shape.columns = tiles <= 4 && all % 4 != 0 ? (all + tiles - 1) / tiles : std::min(columns, all);
@@ -119,7 +117,7 @@ public:
         counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
         for (const Index items : counts) {
             shape.items = items;
-            if (fits(shape, m_crossing, m_machine.limits))
+            if (!misfitOf(shape, m_crossing, m_machine.limits))
                 m_found.push_back({shape, costOf(m_crossing, shape, m_machine)});
         }
     }
@@ -163,7 +161,7 @@ std::vector<TileShape> stagingsOf(const Crossing& crossing, Look look) {
 
 Index mostPointsOfTile(Precision precision, const GroupLimits& limits) {
     const Index exchanged = std::min(mostExchangedPoints(precision, limits.localBytes), limits.items * largestRadix);
-    return std::clamp(exchanged, largestRadix, largestTile);
+    return std::clamp(exchanged, largestRadix, mostTilePoints);
 }
 
 Index mostChirpedPoints(Precision precision, const GroupLimits& limits) {

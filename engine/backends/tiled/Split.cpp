@@ -12,7 +12,6 @@
 namespace fftx::tiled {
 namespace {
 
-constexpr Index mostTilePoints = Index{1} << 16;
 constexpr std::size_t mostStages = 12;
 
 /// Zero unless the text is a positive number that a tile could have, and then the suffix.

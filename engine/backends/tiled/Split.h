@@ -16,6 +16,8 @@ inline constexpr PerAxis ones{1, 1, 1};
 inline constexpr Index largestRadixPrime = 31;
 /// The most values that one work item holds.
 inline constexpr Index mostValuesOfItem = 64;
+/// More would fill the registers of a GPU's compute unit, and in the end the stack of a CPU's driver.
+inline constexpr Index mostTilePoints = 20480;
 
 /// What one kernel does with its tile.
 struct TileShape {

@@ -157,11 +157,4 @@ std::vector<Split> chooseSplits(const Pass& pass, const Machine& machine, std::s
     return splits;
 }
 
-bool suits(const Split& split, const Pass& pass, const GroupLimits& limits) {
-    return divisionOf(split, lengthsOf(pass), pass.kind != Kind::C2C) &&
-           std::ranges::equal(
-               split, itineraryOf(pass, split).crossings,
-               [&](const TileShape& shape, const Crossing& crossing) { return fits(shape, crossing, limits); });
-}
-
 } // namespace fftx::tiled

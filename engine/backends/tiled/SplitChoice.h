@@ -11,7 +11,4 @@ std::vector<Division> chooseDivisions(const Pass& pass, const Machine& machine, 
 /// machine is too small.
 std::vector<Split> chooseSplits(const Pass& pass, const Machine& machine, std::size_t count);
 
-/// Whether the split is one of this pass, and each of its tiles fits.
-bool suits(const Split& split, const Pass& pass, const GroupLimits& limits);
-
 } // namespace fftx::tiled

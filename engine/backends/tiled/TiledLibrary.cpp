@@ -1,10 +1,12 @@
 #include "backends/ClLibrary.h"
 #include "backends/tiled/Binaries.h"
 #include "backends/tiled/SplitChoice.h"
+#include "backends/tiled/Suitability.h"
 #include "backends/tiled/Tiled.h"
 #include "backends/tiled/TiledPlan.h"
 #include "core/Lengths.h"
-#include "core/Text.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -43,7 +45,8 @@ public:
         constexpr Index longestChirped = Index{1} << 29; // Its padding must keep the twiddles' index within 32 bits.
         const Index prime = largestPrimeFactor(length);
         const Index most = mostChirpedPoints(precision, machineOf(device(), device().groupLimits()).limits);
-        return prime <= largestRadixPrime || (prime <= most && length <= longestChirped)
+        // A given split is held against the lengths as they are, and not against those of a route.
+        return m_given || prime <= largestRadixPrime || (prime <= most && length <= longestChirped)
                    ? ""
                    : fmt::format("has the prime factor {}, which is too large for a tile", prime);
     }
@@ -92,19 +95,6 @@ public:
 private:
     ProgramSource sourceOf(const Pass& pass, const GroupLimits& limits) const {
         return writeProgram(pass, splitOf(pass, limits), limits.localBytes);
-    }
-
-    void requireSuitable(const Split& split, const Pass& pass, const GroupLimits& limits) const {
-        const PerAxis lengths = lengthsOf(pass);
-        if (!divisionOf(split, lengths, pass.kind != Kind::C2C))
-            throw Error(ErrorCode::Usage,
-                        fmt::format("The tuning was made for other lengths than {}, which is their order in memory.",
-                                    formatShape({lengths.rend() - std::ssize(pass.axes), lengths.rend()})),
-                        "Leave it out, or choose the library again.");
-        if (!suits(split, pass, limits))
-            throw Error(ErrorCode::Unsupported,
-                        "The tuning does not fit the work groups of " + device().info().name + ".",
-                        "Tune again on this device.");
     }
 
     Split splitOf(const Pass& pass, const GroupLimits& limits) const {
