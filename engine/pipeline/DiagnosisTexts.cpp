@@ -116,7 +116,10 @@ std::string conclusionOf(const Diagnosis& diagnosis) {
     if ((diagnosis.bound == Bound::Processor || diagnosis.bound == Bound::Cache) && otherShare >= 0.05)
         text += fmt::format(" ({:.0f}% of the kernels' time)", 100 * otherShare);
     const std::string reason = boundClause(diagnosis);
-    return text + (reason.empty() ? "" : "; " + reason) + ".";
+    text += (reason.empty() ? "" : "; " + reason) + ".";
+    if (diagnosis.route.route == Route::ChirpZ)
+        text += " A large prime factor makes this a convolution; padding avoids that.";
+    return text;
 }
 
 std::string describeLaunchSum(const Diagnosis& diagnosis) {

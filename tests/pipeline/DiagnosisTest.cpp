@@ -74,6 +74,11 @@ TEST_F(Diagnosing, KernelsThatAreAsFewAsThePassesAreThemselvesSlow) {
               "Two kernels; at the speed of memory, they would take about a ninth of the time.");
 }
 
+TEST_F(Diagnosing, AChirpZRouteIsLaidToThePrimeFactor) {
+    route.route = Route::ChirpZ;
+    EXPECT_THAT(conclusionOf(diagnosis()), HasSubstr("of the time. A large prime factor"));
+}
+
 TEST_F(Diagnosing, ASharePastAllSimpleFractionsIsAPercentage) {
     runAs(3, 0.052 / 0.7);
     EXPECT_THAT(conclusionOf(diagnosis()), HasSubstr("about 70% of the time"));

@@ -67,8 +67,10 @@ void LaunchTimeline::addRows(const Diagnosis& diagnosis) {
                           .isFloor = true});
     double startMs = 0;
     for (const Launch& launch : diagnosis.profile.launches) {
-        m_rows.push_back({toQt(launchTitle(launch)), toQt(describeWorkSize(launch)), launchTip(launch, diagnosis),
-                          startMs, launch.ms, launch.role});
+        // All helpers have one name, so their job says more than their size.
+        const std::string detail = launch.role == LaunchRole::Helper ? launch.step : describeWorkSize(launch);
+        m_rows.push_back(
+            {toQt(launchTitle(launch)), toQt(detail), launchTip(launch, diagnosis), startMs, launch.ms, launch.role});
         startMs += launch.ms;
     }
     m_spanMs = std::max({startMs, diagnosis.totalMs(), diagnosis.floor.value_or(MemoryFloor()).ms});

@@ -148,6 +148,12 @@ StripFigure gainFigure(const Outcome& outcome, const Duration& onClFft, const QS
                        Strip::tr("%1 takes %2, where clFFT took %3. Undo goes back to clFFT.")
                            .arg(libraryAndDevice(*outcome.route), stripTime(now.medianMs), before),
                        hasGained ? Tone::Good : Tone::Normal};
+    if (hasGained && onClFft.spreadMs > onClFft.medianMs / 4) {
+        figure.value = Strip::tr("gain unsure");
+        figure.tip += Strip::tr("\nclFFT's time had a spread of %1, so other work may have slowed it.")
+                          .arg(stripTime(onClFft.spreadMs));
+        figure.tone = Tone::Normal;
+    }
     // FFTW is timed without custom code, so its time is then that of less work.
     if (!outcome.fftwTiming || !outcome.result.resolved.spec.code.empty() ||
         !isClearlyShorter(outcome.fftwTiming->transform, now))
@@ -199,6 +205,8 @@ StripFigure statusFigure(Workspace& workspace) {
     if (hasStopped)
         how = Strip::tr("Measuring was stopped. ") + how;
     QStringList steps;
+    if (!route.tuningId.empty())
+        steps.append(Strip::tr("Tuning: %1").arg(toQt(route.tuningId)));
     for (const std::string& step : route.steps)
         steps.append(toQt(step));
     return {libraryAndDevice(route), how.simplified(), steps.join('\n')};

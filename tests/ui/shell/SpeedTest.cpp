@@ -141,6 +141,12 @@ TEST(GainFigure, ClaimsOnlyAGainBeyondTheSpread) {
     EXPECT_EQ(gainOf(Backend::ClFft, 2), "no gain");
 }
 
+TEST(GainFigure, GivesNoRatioAgainstAnUnsteadyTime) {
+    const Outcome outcome{.route = RouteReport{.backend = Backend::Tiled},
+                          .timing = TimingReport{.transform = {0.5, 0.01}}};
+    EXPECT_EQ(gainFigure(outcome, {6.7, 4.7}, "").value.toStdString(), "gain unsure");
+}
+
 TEST_F(SpeedInWindow, TheDevicesPageGivesLimitsAndPlacesTheTransformUnderTheRoofline) {
     launchOn("clfft");
     m_window->showPage("devices");
