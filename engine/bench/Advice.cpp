@@ -200,9 +200,8 @@ const BenchRow* fastestAtOrAbove(const Contender& contender, Index length) {
 std::vector<std::string> adviceFor(const BenchResults& results) {
     const std::vector<Contender> contenders = contendersOf({&results, 1});
     Sentences advice;
-    const auto unsteady = std::ranges::count_if(results.rows, [](const BenchRow& row) {
-        return row.timing && row.timing->transform.spreadMs > row.milliseconds() / 4;
-    });
+    const auto unsteady = std::ranges::count_if(
+        results.rows, [](const BenchRow& row) { return row.timing && row.timing->transform.isUnsteady(); });
     if (results.preset != Preset::Accuracy && 5 * unsteady > std::ssize(results.rows))
         advice.push_back(fmt::format("In {} of {} cases the spread is over a quarter of the time, so trust only large "
                                      "differences. Other work may be running on this computer.",

@@ -10,6 +10,9 @@ struct Duration {
     /// The interquartile range.
     double spreadMs = 0;
     int runs = 0;
+
+    /// Other work may have disturbed it.
+    bool isUnsteady() const { return spreadMs > medianMs / 4; }
 };
 
 struct TimingReport {

@@ -148,7 +148,7 @@ StripFigure gainFigure(const Outcome& outcome, const Duration& onClFft, const QS
                        Strip::tr("%1 takes %2, where clFFT took %3. Undo goes back to clFFT.")
                            .arg(libraryAndDevice(*outcome.route), stripTime(now.medianMs), before),
                        hasGained ? Tone::Good : Tone::Normal};
-    if (hasGained && onClFft.spreadMs > onClFft.medianMs / 4) {
+    if (hasGained && onClFft.isUnsteady()) {
         figure.value = Strip::tr("gain unsure");
         figure.tip += Strip::tr("\nclFFT's time had a spread of %1, so other work may have slowed it.")
                           .arg(stripTime(onClFft.spreadMs));

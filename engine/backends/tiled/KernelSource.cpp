@@ -52,12 +52,10 @@ private:
     std::string name() const {
         PerAxis parts = m_shape.parts();
         parts[0] *= m_crossing.samples == Samples::Paired ? 2 : 1;
-        const int rank = parts[2] > 1 ? 3 : parts[1] > 1 ? 2 : 1;
         const char* const kind = m_crossing.samples == Samples::Complex ? "c2c"
                                  : m_crossing.runsBackwards             ? "c2r"
                                                                         : "r2c";
-        return fmt::format("{}{}_{}{}", m_prefix, kind, fmt::join(parts.rend() - rank, parts.rend(), "x"),
-                           m_shape.chirped > 0 ? "_chirp" : "");
+        return fmt::format("{}{}_{}{}", m_prefix, kind, textOfAxes(parts), m_shape.chirped > 0 ? "_chirp" : "");
     }
 
     void writeHead() {

@@ -60,12 +60,10 @@ std::optional<TileShape> parseTile(std::string_view text) {
 }
 
 std::string textOf(const TileShape& tile) {
-    const PerAxis spans = tile.spans();
-    const int rank = spans[2] > 1 ? 3 : spans[1] > 1 ? 2 : 1;
     std::vector<std::string> stages;
     stages.reserve(tile.stages.size());
     for (const PerAxis& radices : tile.stages)
-        stages.push_back(fmt::format("{}", fmt::join(radices.rend() - rank, radices.rend(), "x")));
+        stages.push_back(textOfAxes(radices, tile.spans()));
     return fmt::format("{}/{}c/{}w{}", fmt::join(stages, ","), tile.columns, tile.items,
                        tile.chirped > 0 ? fmt::format("/{}p", tile.chirped) : "");
 }
@@ -98,6 +96,11 @@ PerAxis lengthsOf(const Pass& pass) {
     PerAxis lengths = ones;
     std::ranges::transform(pass.axes.rbegin(), pass.axes.rend(), lengths.begin(), &Dim::length);
     return lengths;
+}
+
+std::string textOfAxes(const PerAxis& numbers, const PerAxis& spans) {
+    const int rank = spans[2] > 1 ? 3 : spans[1] > 1 ? 2 : 1;
+    return formatShape({numbers.rend() - rank, numbers.rend()});
 }
 
 std::optional<Division> divisionOf(const Split& split, const PerAxis& lengths, bool isReal) {

@@ -50,6 +50,11 @@ struct Division {
 
 Index productOf(const PerAxis& numbers);
 PerAxis lengthsOf(const Pass& pass);
+/// Slowest first, as in "4x16", without the leading axes on which `spans` has one point.
+std::string textOfAxes(const PerAxis& numbers, const PerAxis& spans);
+inline std::string textOfAxes(const PerAxis& numbers) {
+    return textOfAxes(numbers, numbers);
+}
 
 /// Unset unless the split's kernels add up to these lengths.
 std::optional<Division> divisionOf(const Split& split, const PerAxis& lengths, bool isReal);

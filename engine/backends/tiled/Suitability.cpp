@@ -9,12 +9,6 @@
 namespace fftx::tiled {
 namespace {
 
-/// Slowest first, from the last axis that has more than one point.
-std::string textOfLengths(const PerAxis& lengths) {
-    const int rank = lengths[2] > 1 ? 3 : lengths[1] > 1 ? 2 : 1;
-    return formatShape({lengths.rend() - rank, lengths.rend()});
-}
-
 Error otherLengths(const Split& split, const Pass& pass) {
     std::array<double, mostAxes> products{1, 1, 1}; // A typed split can overflow an integer.
     for (const TileShape& shape : split)
@@ -25,7 +19,7 @@ Error otherLengths(const Split& split, const Pass& pass) {
     return {ErrorCode::Usage,
             fmt::format(
                 "The tuning transforms {} complex points, which does not make the {} {} points of this transform{}.",
-                textOfLengths(own), textOfLengths(lengthsOf(pass)), pass.kind == Kind::C2C ? "complex" : "real",
+                textOfAxes(own), textOfAxes(lengthsOf(pass)), pass.kind == Kind::C2C ? "complex" : "real",
                 pass.axes.size() > 1 ? ", in their order in memory" : ""),
             "Leave it out, or choose the library again."};
 }
