@@ -91,7 +91,7 @@ int LaunchTimeline::widestOf(QString Row::*text) const {
     int widest = 0;
     for (const Row& row : m_rows)
         widest = std::max(widest, fontMetrics().horizontalAdvance(row.*text));
-    return std::min(widest + 1, width() * 28 / 100);
+    return widest + 1;
 }
 
 void LaunchTimeline::paintEvent(QPaintEvent*) {
@@ -104,8 +104,8 @@ void LaunchTimeline::paintEvent(QPaintEvent*) {
     }
     const int line = rowHeight();
     const int gap = fontMetrics().height() * 3 / 4;
-    const int titleWidth = widestOf(&Row::title);
-    const int detailWidth = widestOf(&Row::detail);
+    const int titleWidth = std::min(widestOf(&Row::title), width() * 28 / 100);
+    const int detailWidth = std::min(widestOf(&Row::detail), width() * 56 / 100 - titleWidth);
     const int timeWidth = fontMetrics().horizontalAdvance("0.000 ms");
     const int timeLeft = titleWidth + detailWidth + 2 * gap;
     const int trackLeft = timeLeft + timeWidth + gap;

@@ -204,7 +204,7 @@ StripFigure statusFigure(Workspace& workspace) {
                   : Strip::tr("Read in blocks, so not timed.");
     if (hasStopped)
         how = Strip::tr("Measuring was stopped. ") + how;
-    QStringList steps;
+    QStringList steps{how.simplified()}; // The strip may have room for only its start.
     if (!route.tuningId.empty())
         steps.append(Strip::tr("Tuning: %1").arg(toQt(route.tuningId)));
     for (const std::string& step : route.steps)
