@@ -15,7 +15,8 @@ struct Trend {
 };
 
 /// Makes a half spectrum that of real data, by averaging each bin whose mirror image is stored too with that image's
-/// conjugate. The result of c2r is then NumPy's for any input.
+/// conjugate. A bin that is its own image loses its imaginary part, even a NaN. The result of c2r is then NumPy's for
+/// any input.
 struct HermitianProjection {
     /// Empty for none; the last is the halved axis.
     std::vector<int> axes;

@@ -57,6 +57,15 @@ TEST_P(EveryBackend, IgnoresLargeImaginaryPartsOfTheFirstAndMiddleBins) {
     expectCorrect(spec, options, spectrum);
 }
 
+TEST_P(EveryBackend, IgnoresImaginaryPartsThereThatAreNoNumbers) {
+    const TransformSpec spec{.shape = {34}, .kind = Kind::C2R};
+    const Array spectrum = seededNoise(DType::Complex64, spec.inputShape());
+    const Array expected = directDft(spectrum, spec);
+    spectrum.data<std::complex<float>>()[0].imag(std::numeric_limits<float>::quiet_NaN());
+    spectrum.data<std::complex<float>>()[17].imag(std::numeric_limits<float>::infinity());
+    EXPECT_TRUE(meetsLimit(Transform(spec, options).run(spectrum), expected, spec, true));
+}
+
 TEST_P(EveryBackend, TakesAPrimeLength) {
     expectCorrect({.shape = {2, 17}, .axes = {1}, .direction = Direction::Inverse}, options);
 }

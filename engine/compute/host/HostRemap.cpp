@@ -99,6 +99,7 @@ private:
                     continue;
                 Shape mirror = source;
                 mirror[m_last] += i;
+                const Shape own = mirror;
                 for (int axis = 0; axis <= m_last; ++axis) {
                     if (axis != halved && mirror[axis] != 0 && std::ranges::count(axes, m_loop.axes[axis]) > 0)
                         mirror[axis] = m_loop.from.shape[axis] - mirror[axis];
@@ -106,6 +107,8 @@ private:
                 Value partner;
                 load(mirror, 1, &partner);
                 values[i] = (values[i] + std::conj(partner)) * Real(0.5);
+                if (mirror == own)
+                    values[i].imag(0);
             }
         }
     }

@@ -53,9 +53,12 @@ real2 valueAt(VALUE_PARAMETERS, const int* position) {
     real2 v = load(SOURCE, offset);
 #if HALVED_AXIS >= 0
     if (from[HALVED_AXIS] == 0 || 2 * from[HALVED_AXIS] == realLength) {
+        const int own = offset;
         EACH_AXIS if (HAS(MIRRORED_AXES, a) && from[a] != 0) offset +=
             (AXIS(a, SourceLength) - 2 * from[a]) * AXIS(a, SourceStride);
         v = (v + load(SOURCE, offset) * (real2)(1, -1)) * (real)0.5f;
+        if (offset == own)
+            v.y = 0;
     }
 #endif
 #if DETRENDS
