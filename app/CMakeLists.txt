@@ -7,6 +7,7 @@ add_executable(fft-explorer
   CommandLine.cpp
   Commands.cpp
   Console.cpp
+  FigureOptions.cpp
   FilterCommand.cpp
   ConvertCommand.cpp
   Interruption.cpp

@@ -1,6 +1,7 @@
 #include "CommandFiles.h"
 #include "Commands.h"
 #include "EachSource.h"
+#include "FigureOptions.h"
 #include "ProjectOptions.h"
 #include "core/Text.h"
 #include "documents/FigureProject.h"
@@ -17,36 +18,6 @@
 
 namespace fftx {
 namespace {
-
-/// Keeps labels in proportion to a figure whose size is given in pixels, and legible in a small one.
-double dpiForPixels(double width, double height) {
-    const FigureStyle usual;
-    const double inProportion = usual.dpi * std::sqrt(width * height / (usual.size.width() * usual.size.height()));
-    const double withRoom = 96 * std::min(width / 260, height / 180);
-    return std::clamp(std::round(std::min(std::max(inProportion, 96.0), withRoom)), 30.0, 2400.0);
-}
-
-FigureStyle styleFromOptions(const Invocation& invocation) {
-    const std::string size = lowercase(invocation.option("size", "1200x900"));
-    const double perInch = size.ends_with("mm") ? 25.4 : size.ends_with("cm") ? 2.54 : size.ends_with("in") ? 1 : 0;
-    const bool hasUnit = perInch > 0 || size.ends_with("px");
-    const auto lengths = split(std::string_view(size).substr(0, size.size() - (hasUnit ? 2 : 0)), 'x');
-    if (lengths.size() != 2 || parseNumber(lengths[0]) <= 0 || parseNumber(lengths[1]) <= 0)
-        throw Error(ErrorCode::Usage, fmt::format("--size: '{}' is not a size.", size),
-                    "Try 1200x900, 85x60mm or 6x4in.");
-    const QSizeF given(parseNumber(lengths[0]), parseNumber(lengths[1]));
-
-    FigureStyle style;
-    style.dpi = invocation.has("dpi") ? parseNumber(invocation.option("dpi"))
-                : perInch > 0         ? 300
-                                      : dpiForPixels(given.width(), given.height());
-    style.size = (given * (perInch > 0 ? style.dpi / perInch : 1)).boundedTo({1e9, 1e9}).expandedTo({0, 0}).toSize();
-    style.fontPoints = parseNumber(invocation.option("font-size", perInch > 0 ? "7" : "9"));
-    style.dark = indexOfName(nameList("light", "dark"), invocation.option("theme", "light")) == 1;
-    if (invocation.has("title"))
-        style.title = invocation.option("title");
-    return style;
-}
 
 Animation animationFromOptions(const Invocation& invocation) {
     return parseAnimation(invocation.option("animate"), parseIndex(invocation.option("frames", "50")));
@@ -159,7 +130,8 @@ int runPlot(const Invocation& invocation) {
     return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
         const Index modifiedMs = modificationTimeMs(settings.source.path);
         const Figure figure{maker.make(settings, summary, foldingFor(invocation, settings.view)),
-                            pin ? std::optional(pin->result) : std::nullopt, settings.view, zoomOf(invocation.project)};
+                            pin ? std::vector<PinnedTrace>{{pin->result}} : std::vector<PinnedTrace>(), settings.view,
+                            zoomOf(invocation.project), settings.figure};
         addPlotWarnings(pinWarnings, summary);
         const bool passes = figure.result.difference.isNull() ? !hasInvalidBins(figure.result, settings)
                                                               : maker.check(figure.result, summary);
@@ -195,24 +167,23 @@ int runPlot(const Invocation& invocation) {
 } // namespace
 
 Command plotCommand() {
-    return {.name = "plot",
-            .summary = "Save figures of the spectrum",
-            .operands = Operands::Sources,
-            .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform,
-                              SettingGroup::Device, SettingGroup::View},
-            .options = {{"output", "FILE", "A .png, .svg or .pdf file; {name} stands for each input's name", 'o'},
-                        {"size", "1200x900|85x60mm|6x4in", "The size of the figure"},
-                        {"dpi", "NUMBER", "Pixels per inch; 300 for a size in mm or inches"},
-                        {"font-size", "POINTS", "The size of the labels; 9, or 7 for a size in mm or inches"},
-                        {"theme", "light|dark", "The colours of the page"},
-                        {"title", "TEXT", "Replaces the data's name; empty for none"},
-                        {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
-                        {"no-project", "", "Leave the settings out of a PNG"},
-                        {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
-                        {"frames", "COUNT", "How many; 50 by default"},
-                        {"bare", "", "One pixel per bin and no axes, as 16-bit .png or float .tif"}},
-            .qtMode = QtMode::Offscreen,
-            .run = runPlot};
+    Command command{
+        .name = "plot",
+        .summary = "Save figures of the spectrum",
+        .operands = Operands::Sources,
+        .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
+                          SettingGroup::View, SettingGroup::Figure},
+        .options = {{"output", "FILE", "A .png, .svg or .pdf file; {name} stands for each input's name", 'o'},
+                    {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
+                    {"no-project", "", "Leave the settings out of a PNG"},
+                    {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
+                    {"frames", "COUNT", "How many; 50 by default"},
+                    {"bare", "", "One pixel per bin and no axes, as 16-bit .png or float .tif"}},
+        .qtMode = QtMode::Offscreen,
+        .run = runPlot};
+    const auto styling = figureOptions();
+    command.options.insert(command.options.begin() + 1, styling.begin(), styling.end());
+    return command;
 }
 
 } // namespace fftx

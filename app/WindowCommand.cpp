@@ -36,7 +36,7 @@ Command windowCommand() {
             "Shows the spectrum of your data, how fast your device computed it, and how wrong it is",
             Operands::OptionalFile,
             {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
-             SettingGroup::View, SettingGroup::Filter},
+             SettingGroup::View, SettingGroup::Figure, SettingGroup::Filter},
             {},
             QtMode::Display,
             runWindow};

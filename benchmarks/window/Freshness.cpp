@@ -71,7 +71,7 @@ void comparePixels(MainWindow& window) {
     fresh.resize(shown.size());
     fresh.show();
     fresh.setView(workspace.settings().view);
-    fresh.setPinned(workspace.pin().outcome() ? std::optional(workspace.pin().outcome()->result) : std::nullopt);
+    fresh.setPinned(workspace.pin().traces());
     fresh.setResult(workspace.outcome().result);
     fresh.setMaximised(shown.maximised());
     fresh.setZoom(shown.figure().zoom);

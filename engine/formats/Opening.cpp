@@ -2,9 +2,11 @@
 
 #include "analysis/Accuracy.h"
 #include "core/DTypes.h"
+#include "formats/Calibration.h"
 #include "formats/Channels.h"
 #include "formats/Excerpts.h"
 #include "formats/SourceViews.h"
+#include "formats/gaps/Gaps.h"
 #include "jobs/Generation.h"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 target_sources(fftx_steering PRIVATE
   Animation.cpp
+  FigureFields.cpp
   FilterFields.cpp
   HostName.cpp
   JobFields.cpp

@@ -108,6 +108,7 @@ struct FieldBuilder {
 void addSourceFields(std::vector<SettingField>& fields);
 void addJobFields(std::vector<SettingField>& fields);
 void addFilterFields(std::vector<SettingField>& fields);
+void addFigureFields(std::vector<SettingField>& fields);
 void addViewFields(std::vector<SettingField>& fields);
 
 } // namespace fftx

@@ -10,6 +10,7 @@ const std::vector<SettingField>& settingFields() {
         addSourceFields(fields);
         addJobFields(fields);
         addViewFields(fields);
+        addFigureFields(fields);
         addFilterFields(fields);
         return fields;
     }();

@@ -7,7 +7,7 @@
 
 namespace fftx {
 
-enum class SettingGroup { Source, Prepare, Transform, Device, View, Filter };
+enum class SettingGroup { Source, Prepare, Transform, Device, View, Figure, Filter };
 
 /// One setting as text. Command-line flags, stored settings and copied commands are all made from these.
 struct SettingField {

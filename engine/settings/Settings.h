@@ -1,6 +1,7 @@
 #pragma once
 
 #include "filter/FilterSettings.h"
+#include "settings/FigureSettings.h"
 #include "settings/JobSettings.h"
 #include "settings/SourceSettings.h"
 #include "settings/ViewSettings.h"
@@ -15,6 +16,7 @@ struct Settings {
     TransformSettings transform;
     DeviceSettings device;
     ViewSettings view;
+    FigureSettings figure;
     FilterSettings filter;
     /// The file whose values custom device code sees as `user[]`.
     std::string userDataPath;

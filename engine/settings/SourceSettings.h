@@ -94,6 +94,10 @@ struct SourceSettings {
     std::vector<double> steps;
     /// The unit of `steps`. Without them, the file's calibration is converted to it, as from "s" to "year".
     std::string unit;
+    /// The unit of the values, in place of the file's.
+    std::string valueUnit;
+    /// A sensor's output for one unit of what it measures, such as "100 mV/g". The values are converted to that unit.
+    std::string sensitivity;
     /// Of a matrix, the axis along which time runs. The other then holds channels.
     std::optional<int> timeAxis;
 

@@ -34,6 +34,8 @@ void addViewFields(std::vector<SettingField>& fields) {
     using V = ViewSettings;
     const FieldBuilder<V> view{fields, SettingGroup::View, &Settings::view};
     view.add("view", &V::plots, choicesOf<PlotKind>(), "The plots to show, separated by commas");
+    view.add("arrangement", &V::plotSet, choicesOf<PlotSet>(), "The window's plots, unless --view names them");
+    view.add("focus", &V::focus, "PLOT", "The plot that has most of the window");
     view.add("linear", &V::linear, "", "Show the magnitude on a linear scale, not in dB");
     view.add("raw-order", &V::rawOrder, "", "Show bins in array order, not centred");
     view.add("colour-map", &V::colourMap, "NAME", "The colours of magnitude images");
@@ -42,16 +44,27 @@ void addViewFields(std::vector<SettingField>& fields) {
     view.add("position", &V::positions, "INDEX,...", "The batch member or slice to show, for each axis");
     view.add("scale", &V::scale, choicesOf<Scale>(), "What a level means; all but raw are corrected for the window");
     view.add("average", &V::average, choicesOf<Average>(), "The mean power of the segments, or each bin's maximum");
+    view.add("decibels", &V::decibels, choicesOf<DecibelReference>(), "What 0 dB is: one unit, 1 V, or 1 mW");
+    view.add("load", &V::loadOhms, "OHMS", "The load for dBm. Default: 50");
+    view.add("reference", &V::reference, "CHANNEL", "For cross, transfer and coherence. Default: the first");
+    view.add("distortion", &V::measuresDistortion, "", "Measure THD, SNR, SINAD, SFDR and ENOB");
+    view.add("band-power", &V::powerBand, "LOW,HIGH", "Measure the power between two frequencies");
+    view.add("cursors", &V::cursors, "FREQUENCY[,FREQUENCY]", "Read the level at one or two frequencies");
     view.add("frequency-axis", &V::frequencyAxis, choicesOf<FrequencyAxis>(), "The horizontal axis of spectra");
     view.add("centre", &V::centreFrequency, "FREQUENCY", "The frequency that bin 0 stands for");
     view.add("band", &V::band, "LOW,HIGH[,LOW,HIGH]", "The frequencies to show, along x and then y", parseBand);
     view.add("unwrap", &V::unwrapPhase, "", "Unwrap the phase of traces");
+    view.add("phase-origin", &V::phaseOrigin, choicesOf<PhaseOrigin>(), "The sample at which phases are shown");
     view.add("peaks", &V::peaks, "COUNT", "How many of the strongest peaks to report", parsePeakCount);
     view.add("plane", &V::plane, "ROWS,COLUMNS", "The two axes that images span");
     view.add("sum", &V::sumAxis, "AXIS", "Plot the input and the magnitudes summed along an axis");
     view.add("profile-angle", &V::profileAngle, "DEGREES", "The direction of the line profile");
     view.add("compare", &V::comparison, choicesOf<Comparison>(), "How a pinned result is shown");
     view.add("terms", &V::terms, "COUNT", "Rebuild the input plot from its lowest frequencies", parseTermCount);
+    view.add("input-plot", &V::inputView, choicesOf<InputView>(), "The data, with its window, or as transformed");
+    view.add("trace-name", &V::traceName, "TEXT", "This result's name in a legend");
+    view.add("trace-colour", &V::traceColour, "0-7", "This result's colour");
+    view.add("show-wave", &V::showWave, "", "In the window, draw the wave of the bin under the cursor on a file too");
     view.add("hide-wave", &V::hideWave, "", "In the window, do not draw the wave of the bin under the cursor");
 }
 

@@ -5,10 +5,23 @@
 namespace fftx {
 
 /// Side and Top are the two planes of a volume's spectrum at right angles to the one that Magnitude shows.
-enum class PlotKind { Input, Magnitude, Phase, Real, Imaginary, Error, Spectrogram, Radial, Profile, Side, Top };
+enum class PlotKind {
+    Input,
+    Magnitude,
+    Phase,
+    Real,
+    Imaginary,
+    Error,
+    Spectrogram,
+    Radial,
+    Profile,
+    Side,
+    Top,
+    Coherence
+};
 constexpr auto enumNames(PlotKind) {
     return nameList("input", "magnitude", "phase", "real", "imaginary", "error", "spectrogram", "radial", "profile",
-                    "side", "top");
+                    "side", "top", "coherence");
 }
 
 enum class FrequencyAxis { Linear, Log, Period };
@@ -22,10 +35,32 @@ constexpr auto enumNames(Comparison) {
     return nameList("overlay", "difference");
 }
 
+/// A named choice of plots, with one in focus. Automatic is Time for a long recording, and otherwise Spectrum.
+enum class PlotSet { Automatic, Spectrum, Time, Complex, Accuracy };
+constexpr auto enumNames(PlotSet) {
+    return nameList("auto", "spectrum", "time", "complex", "accuracy");
+}
+
+/// The sample at which phases are taken. Auto is the centre for a generated shape that lies there.
+enum class PhaseOrigin { Auto, Start, Centre };
+constexpr auto enumNames(PhaseOrigin) {
+    return nameList("auto", "start", "centre");
+}
+
+/// The input plot shows the data, the data with the window's shape, or what was transformed. Auto is the last for
+/// generated data, and otherwise the first.
+enum class InputView { Auto, Data, Window, Prepared };
+constexpr auto enumNames(InputView) {
+    return nameList("auto", "data", "window", "prepared");
+}
+
 /// How results are shown. Changing it never reruns a transform.
 struct ViewSettings {
-    /// Empty takes the default: four plots in the window, the magnitude on the command line.
+    /// Empty takes the default: those of `plotSet` in the window, the magnitude on the command line.
     std::vector<PlotKind> plots;
+    PlotSet plotSet = PlotSet::Automatic;
+    /// The plot that has most of the window. Unset is the first of `plotSet`; named `plots` then share it equally.
+    std::optional<PlotKind> focus;
     bool linear = false;
     /// Bins in the order of the array, rather than with zero frequency in the centre.
     bool rawOrder = false;
@@ -40,6 +75,15 @@ struct ViewSettings {
     /// Unset is Raw, but Amplitude for the `spectrum` command.
     std::optional<Scale> scale;
     Average average = Average::Mean;
+    DecibelReference decibels = DecibelReference::Unit;
+    double loadOhms = 50;
+    /// The channel that the others are related to, where the scale needs one: its index or name. Empty is the first.
+    std::string reference;
+    bool measuresDistortion = false;
+    /// The two frequencies between which the power is summed, or none.
+    std::vector<double> powerBand;
+    /// The frequencies of up to two cursors on the spectrum of a trace.
+    std::vector<double> cursors;
     /// Of traces. Unset is linear, but logarithmic for a recording that lies almost wholly in its lowest bins.
     std::optional<FrequencyAxis> frequencyAxis;
     /// Replaces the centre frequency that the file gives.
@@ -47,6 +91,7 @@ struct ViewSettings {
     /// The frequencies that spectra open on: low and high along x, then optionally along y. Empty shows them all.
     std::vector<double> band;
     bool unwrapPhase = false;
+    PhaseOrigin phaseOrigin = PhaseOrigin::Auto;
     /// How many peaks to label.
     int peaks = 0;
     /// The array axes that images span, rows first. Empty takes the last two transformed axes.
@@ -58,8 +103,13 @@ struct ViewSettings {
     Comparison comparison = Comparison::Overlay;
     /// Shows the input as rebuilt from this many of its lowest frequencies; zero shows it as it is.
     Index terms = 0;
-    /// Keeps the wave of the bin under the cursor off the input plot.
+    InputView inputView = InputView::Auto;
+    /// The wave of the bin under the cursor is drawn on generated input unless hidden, and on other data if asked for.
     bool hideWave = false;
+    bool showWave = false;
+    /// Of the current result, beside pinned ones. An empty name says what differs; the colour is for Theme::series().
+    std::string traceName;
+    int traceColour = 0;
 
     bool operator==(const ViewSettings&) const = default;
 };

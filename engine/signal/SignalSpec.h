@@ -34,9 +34,10 @@ struct WindowSpec {
     bool operator==(const WindowSpec&) const = default;
 };
 
-enum class Detrend { None, Mean, Linear };
+/// Smooth removes the mean and the smooth part of the periodic plus smooth decomposition, so that opposite edges meet.
+enum class Detrend { None, Mean, Linear, Smooth };
 constexpr auto enumNames(Detrend) {
-    return nameList("none", "mean", "linear");
+    return nameList("none", "mean", "linear", "smooth");
 }
 
 /// A number that a user can vary, described well enough to build a slider from.

@@ -44,8 +44,8 @@ void PlotGrid::setView(const ViewSettings& view) {
     replan();
 }
 
-void PlotGrid::setPinned(const std::optional<Result>& pinned) {
-    m_pinned = pinned;
+void PlotGrid::setPinned(std::vector<PinnedTrace> pinned) {
+    m_pinned = std::move(pinned);
     replan();
 }
 
@@ -93,10 +93,9 @@ void PlotGrid::replan() {
         return;
     Scene& scene = m_scene.emplace(*m_result, m_view);
     scene.view.peaks = m_arraysFollow ? 0 : scene.view.peaks;
-    const std::optional<Scene> pinned = m_pinned ? std::optional(Scene(*m_pinned, scene.view)) : std::nullopt;
     std::vector<PlanPointer> plans;
     for (PlotKind kind : visiblePlots())
-        plans.push_back(planPlot(kind, scene, pinned ? &*pinned : nullptr));
+        plans.push_back(planPlot(kind, scene, m_pinned));
     showPlans(plans, slidersOfPlans(scene, plans));
 }
 

@@ -29,8 +29,8 @@ public:
     /// Shows no plots until the next result.
     void clear();
     void setView(const ViewSettings& view);
-    /// Overlays or subtracts another result's magnitudes.
-    void setPinned(const std::optional<Result>& pinned);
+    /// Overlays or subtracts other results' magnitudes.
+    void setPinned(std::vector<PinnedTrace> pinned);
 
     /// The plots that suit the result, and those of them that the view settings show.
     std::vector<PlotKind> availablePlots() const;
@@ -78,7 +78,7 @@ private:
 
     std::optional<Result> m_result;
     bool m_arraysFollow = false;
-    std::optional<Result> m_pinned;
+    std::vector<PinnedTrace> m_pinned;
     ViewSettings m_view;
     std::optional<PlotKind> m_maximised;
 

@@ -34,7 +34,7 @@ BarePixels barePixelsOf(const Figure& figure) {
     alone.view.frequencyAxis = FrequencyAxis::Linear;
     alone.view.peaks = 0;
     if (alone.view.comparison == Comparison::Overlay)
-        alone.pinned.reset();
+        alone.pinned.clear();
     const PlanPointer plan = plansOfFigure(alone).front();
 
     if (plan->layers.front().overview)

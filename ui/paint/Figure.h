@@ -1,7 +1,8 @@
 #pragma once
 
-#include "jobs/Result.h"
+#include "scene/PinnedTrace.h"
 #include "scene/PlotAxis.h"
+#include "settings/FigureSettings.h"
 
 #include <QImage>
 
@@ -10,10 +11,11 @@ namespace fftx {
 /// What a figure shows.
 struct Figure {
     Result result;
-    std::optional<Result> pinned;
+    std::vector<PinnedTrace> pinned;
     /// `view.plots` lists the panels; empty is the magnitude alone.
     ViewSettings view;
     Zoom zoom;
+    FigureSettings dressing;
 };
 
 /// How a figure is laid out on its page.

@@ -19,13 +19,12 @@ std::vector<PlanPointer> plansOfFigure(const Figure& figure) {
     if (figure.result.resolved.source.isNull())
         throw Error(ErrorCode::Usage, "There is no result to draw yet.");
     const Scene scene(figure.result, figure.view);
-    const std::optional<Scene> pinned = figure.pinned ? std::optional(Scene(*figure.pinned, scene.view)) : std::nullopt;
 
     std::vector<PlanPointer> plans;
     for (PlotKind kind : plotsOfFigure(figure)) {
         if (const std::string objection = scene.objectionTo(kind); !objection.empty())
             throw Error(ErrorCode::Usage, fmt::format("This result has no {} plot.", nameOf(kind)), objection);
-        plans.push_back(planPlot(kind, scene, pinned ? &*pinned : nullptr));
+        plans.push_back(planPlot(kind, scene, figure.pinned));
     }
     return plans;
 }

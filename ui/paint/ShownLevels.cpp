@@ -20,12 +20,12 @@ PlanPointer levelPlanOf(Figure figure) {
     figure.view.frequencyAxis = FrequencyAxis::Linear;
     figure.view.rawOrder = false;
     if (figure.view.comparison == Comparison::Overlay)
-        figure.pinned.reset();
+        figure.pinned.clear();
     PlanPointer plan = plansOfFigure(figure).front();
     if (plan->isDifference)
         return plan;
     figure.view.linear = true;
-    figure.pinned.reset();
+    figure.pinned.clear();
     return plansOfFigure(figure).front();
 }
 

@@ -5,6 +5,7 @@ target_sources(fftx_ui PRIVATE
   GainPicture.cpp
   InputPlan.cpp
   LevelPlans.cpp
+  PhasePlans.cpp
   Picture.cpp
   PlanParts.cpp
   PlotAxis.cpp

@@ -1,6 +1,8 @@
 #include "scene/Comparison.h"
 
+#include "products/ShownAxes.h"
 #include "scene/PlanParts.h"
+#include "scene/PlotPlans.h"
 
 namespace fftx {
 namespace {
@@ -95,9 +97,7 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& na
         plan.x.home = home;
 }
 
-} // namespace
-
-void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, bool isHeldMaximum) {
+void comparePlans(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, bool isHeldMaximum) {
     const std::string name = isHeldMaximum ? "held max" : "pinned";
     const bool sharesUnits = plan.value.unit == pinned.value.unit &&
                              std::ranges::find_first_of(plan.layers, pinned.layers, mayShareUnit) != plan.layers.end();
@@ -107,6 +107,19 @@ void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison compar
         subtractPinned(plan, pinned, name);
     else
         overlayPinned(plan, pinned, name);
+}
+
+} // namespace
+
+void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<PinnedTrace>& pinned) {
+    for (const PinnedTrace& trace : pinned) {
+        const Result& result = trace.result;
+        if (!plan.hasLevelRange || !Scene(result, scene.view).objectionTo(plan.kind).empty() ||
+            (plan.kind == PlotKind::Spectrogram && (scene.result.fold || result.fold || result.isHeldMaximum)))
+            continue;
+        const Scene alike(withAxisUnitsOf(scene.result, result), scene.view, scene.units);
+        comparePlans(plan, planAlone(alike, plan.kind), scene.view.comparison, result.isHeldMaximum);
+    }
 }
 
 } // namespace fftx

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "scene/PlotPlan.h"
+#include "scene/PinnedTrace.h"
+#include "scene/Scene.h"
 
 namespace fftx {
 
-/// Overlays or subtracts the same plot of a pinned result, or notes why that cannot be done.
-void compareWithPinned(PlotPlan& plan, const PlotPlan& pinned, Comparison comparison, bool isHeldMaximum);
+/// Overlays or subtracts the same plot of the pinned results, or notes why that cannot be done.
+void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<PinnedTrace>& pinned);
 
 } // namespace fftx

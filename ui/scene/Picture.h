@@ -57,6 +57,8 @@ struct Picture {
     bool exceedsHigh = false;
 
     std::vector<PeakMark> peaks;
+    /// Those of all the gauges.
+    Findings findings;
 
     /// Of an image: the cells of each layer, and those of a gain.
     std::vector<Frame> frames;

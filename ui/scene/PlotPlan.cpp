@@ -3,8 +3,9 @@
 namespace fftx {
 
 QString plotTitle(PlotKind kind) {
-    constexpr auto titles = nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error",
-                                     "Spectrogram", "Radial average", "Line profile", "Side slice", "Top slice");
+    constexpr auto titles =
+        nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error", "Spectrogram", "Radial average",
+                 "Line profile", "Side slice", "Top slice", "Coherence");
     return plainLine(std::string(titles.at(static_cast<std::size_t>(kind))));
 }
 

@@ -6,9 +6,6 @@
 #include <QLineF>
 #include <QRectF>
 
-#include <QLineF>
-#include <QRectF>
-
 namespace fftx {
 
 /// What a plot reads: a line or a plane through a product.
@@ -86,6 +83,40 @@ struct PeakMark {
     std::string channel;
     /// What the plot writes beside it.
     std::vector<std::string> caption;
+    /// Of an image or a volume: the direction of its wave.
+    std::string angle;
+    /// The `ViewSettings::positions` that bring it into view, and the place that it has then.
+    Shape positions;
+    QPointF placeWhenShown;
+};
+
+/// One number of a measurement, ready to show: "Distortion", "THD", "−60.1 dB".
+struct GaugeReading {
+    std::string group;
+    std::string name;
+    std::string value;
+
+    bool operator==(const GaugeReading&) const = default;
+};
+
+/// A point of a trace that a measurement names, such as a harmonic or a cursor.
+struct PointMark {
+    QPointF place;
+    /// "H2" or "A".
+    std::string label;
+    /// A cursor also has a line across the plot.
+    bool isCursor = false;
+};
+
+struct Findings {
+    std::vector<GaugeReading> readings;
+    std::vector<PointMark> marks;
+};
+
+/// A measurement: what to compute, and how to show the answer.
+struct Gauge {
+    Product product;
+    std::function<Findings(const Array&)> show;
 };
 
 /// How the positions along an axis of the input plot relate to the data before slicing.
@@ -152,6 +183,9 @@ struct PlotPlan {
 
     std::optional<Product> peaks;
     std::function<PeakMark(const MeasuredPeak&)> markOf;
+    std::vector<Gauge> gauges;
+    /// The places along x whose power is measured.
+    std::optional<Interval> measuredBand;
     /// The path of the line profile, in places.
     std::optional<QLineF> profileLine;
 

@@ -1,63 +1,17 @@
 #include "scene/PlotPlans.h"
 
 #include "core/Backends.h"
-#include "products/ShownAxes.h"
 #include "scene/Comparison.h"
 #include "scene/InputPlan.h"
 #include "scene/LevelPlans.h"
+#include "scene/PhasePlans.h"
 #include "scene/PlanParts.h"
 #include "scene/RecordingPlans.h"
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 namespace fftx {
 namespace {
-
-PlotPlan partPlan(const Scene& scene, PlotKind kind) {
-    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
-    const bool isReal = scene.result.resolved.spec.kind == Kind::C2R;
-    plan.title = isReal ? "Output" : "";
-    plan.value.name = isReal ? "Value" : plotTitle(kind).toStdString();
-    plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
-    const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
-    const PlotSource output = sourceOf(scene, Stage::Output);
-    PlotSource shown = output;
-    if (const Scale scale = scene.scale; scale != Scale::Raw) {
-        plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
-        shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {output.product}};
-    }
-    addChannels(
-        scene, plan,
-        {shown, kind == PlotKind::Real ? real : Quantity::Imaginary, 1, isReal ? std::nullopt : std::optional(output)});
-    plan.strongest = strongestOf(plan, output);
-    return plan;
-}
-
-PlotPlan phasePlan(const Scene& scene) {
-    constexpr double degrees = 180 / std::numbers::pi;
-    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
-    plan.value = {.name = "Phase", .unit = "°"};
-    plan.rangeRule = RangeRule::Turn;
-    plan.colourMap = "cyclic";
-    const PlotSource output = sourceOf(scene, Stage::Output);
-    addChannels(scene, plan, {output, Quantity::Phase, degrees, output});
-    plan.strongest = strongestOf(plan, output);
-    if (!scene.view.unwrapPhase || plan.isImage)
-        return plan;
-
-    plan.title = "Unwrapped phase";
-    plan.rangeRule = RangeRule::Signal;
-    const Index anchor = plan.x.bins ? std::llround(plan.x.bins->positionOf(0)) : 0;
-    for (Layer& layer : plan.layers) {
-        layer.quantity = Quantity::Real;
-        const Product unwrapped{product::UnwrappedPhase{layer.source.section, plan.roundOff, anchor},
-                                {output.product, strongestOf(plan, output)}};
-        layer.source = flatSource(unwrapped, 1, output.section.axes[scene.xAxis].length, false);
-    }
-    return plan;
-}
 
 PlotPlan errorPlan(const Scene& scene) {
     PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
@@ -97,6 +51,21 @@ PlotPlan timedSpectrogramPlan(const Scene& scene) {
     return plan;
 }
 
+void addHeldMaximum(Scene scene, PlotPlan& plan) {
+    scene.view.average = Average::Max;
+    std::vector<Layer> held = planAlone(scene, PlotKind::Magnitude).layers;
+    // Beside several traces, one grey entry in the legend stands for all.
+    for (Layer& layer : held) {
+        layer.label = &layer == &held.front() ? "max" : "";
+        layer.colour = plan.layers.size() == 1 ? 1 : -1;
+    }
+    if (plan.layers.size() == 1)
+        plan.layers.front().label = "mean";
+    plan.layers.insert(plan.layers.end(), held.begin(), held.end());
+}
+
+} // namespace
+
 PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     PlotPlan plan = [&] {
         switch (kind) {
@@ -130,29 +99,9 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     return plan;
 }
 
-void addHeldMaximum(Scene scene, PlotPlan& plan) {
-    scene.view.average = Average::Max;
-    std::vector<Layer> held = planAlone(scene, PlotKind::Magnitude).layers;
-    // Beside several traces, one grey entry in the legend stands for all.
-    for (Layer& layer : held) {
-        layer.label = &layer == &held.front() ? "max" : "";
-        layer.colour = plan.layers.size() == 1 ? 1 : -1;
-    }
-    if (plan.layers.size() == 1)
-        plan.layers.front().label = "mean";
-    plan.layers.insert(plan.layers.end(), held.begin(), held.end());
-}
-
-} // namespace
-
-PlanPointer planPlot(PlotKind kind, const Scene& scene, const Scene* pinned) {
+PlanPointer planPlot(PlotKind kind, const Scene& scene, const std::vector<PinnedTrace>& pinned) {
     PlotPlan plan = planAlone(scene, kind);
-    if (pinned && plan.hasLevelRange && pinned->objectionTo(kind).empty() &&
-        !(kind == PlotKind::Spectrogram &&
-          (scene.result.fold || pinned->result.fold || pinned->result.isHeldMaximum))) {
-        const Scene alike(withAxisUnitsOf(scene.result, pinned->result), pinned->view, scene.units);
-        compareWithPinned(plan, planAlone(alike, kind), scene.view.comparison, pinned->result.isHeldMaximum);
-    }
+    compareWithPinned(plan, scene, pinned);
     if (kind == PlotKind::Magnitude && !plan.isDifference)
         addPeaks(scene, plan);
     if (kind == PlotKind::Magnitude && !plan.isDifference && isLive(scene.result) &&

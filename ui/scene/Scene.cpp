@@ -123,6 +123,7 @@ std::string Scene::objectionTo(PlotKind kind) const {
     case PlotKind::Imaginary: return spec.kind == Kind::C2R ? "The output of c2r is real." : "";
     case PlotKind::Spectrogram:
         return isForward && result.resolved.segmentAxis >= 0 ? "" : "It needs segments, such as --segment 1024.";
+    case PlotKind::Coherence: return "It needs a reference channel.";
     case PlotKind::Side:
     case PlotKind::Top: return isImage() && depthAxis >= 0 ? "" : "It needs a transform over three axes.";
     case PlotKind::Radial:

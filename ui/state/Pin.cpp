@@ -47,6 +47,10 @@ std::optional<Settings> Pin::settings() const {
     return m_outcome ? std::optional(withoutView(m_outcome->settings)) : std::nullopt;
 }
 
+std::vector<PinnedTrace> Pin::traces() const {
+    return m_outcome ? std::vector<PinnedTrace>{{m_outcome->result}} : std::vector<PinnedTrace>();
+}
+
 bool Pin::isRecomputed() const {
     return m_result && m_result->isRecomputed;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/PinnedTrace.h"
 #include "state/JobRunner.h"
 
 namespace fftx {
@@ -20,6 +21,8 @@ public:
 
     bool isOn() const { return m_isOn; }
     const std::optional<Outcome>& outcome() const { return m_outcome; }
+    /// What the plots draw.
+    std::vector<PinnedTrace> traces() const;
     /// What restore() needs to bring it back. Known while it is being restored, too.
     std::optional<Settings> settings() const;
     /// Null until there is an outcome, and the same object for as long as nothing in it changes.

@@ -105,7 +105,7 @@ TEST_F(Plots, DraggingTheColourBarSetsTheRange) {
 }
 
 TEST_F(Plots, APinnedResultIsOverlaidAtItsOwnFrequenciesOrSubtracted) {
-    m_grid.setPinned(resultOf(signalOf("tone:frequency=10", {64}, 64)));
+    m_grid.setPinned({{resultOf(signalOf("tone:frequency=10", {64}, 64))}});
     show(signalOf("tone:frequency=20,amplitude=2", {128}, 64), {{"view", "magnitude"}, {"scale", "amplitude"}});
     const PlotDriver plot(m_grid, "magnitude");
     ASSERT_EQ(plot.picture().curves.size(), 2U);

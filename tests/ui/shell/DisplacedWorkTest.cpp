@@ -13,7 +13,9 @@ using testing::IsEmpty;
 
 class DisplacedWork : public SittingTest {
 protected:
-    double pinnedLevel(Index bin) { return std::abs(m_window->grid().figure().pinned.value().output.value({bin})); }
+    double pinnedLevel(Index bin) {
+        return std::abs(m_window->grid().figure().pinned.at(0).result.output.value({bin}));
+    }
 
     void paint() {
         workspace().edit("Paint",

@@ -160,9 +160,9 @@ TEST_F(Exploring, PinKeepsAResultAndComparesTimes) {
     choose("window", "hann");
     awaitState(RunState::Done);
     EXPECT_THAT(label("result-pinned"), testing::ContainsRegex("[0-9]× (faster|slower)"));
-    EXPECT_TRUE(m_window->grid().figure().pinned.value().output.isSameView(pinned));
+    EXPECT_TRUE(m_window->grid().figure().pinned.at(0).result.output.isSameView(pinned));
     press(Qt::CTRL | Qt::Key_P);
-    EXPECT_FALSE(m_window->grid().figure().pinned);
+    EXPECT_TRUE(m_window->grid().figure().pinned.empty());
 }
 
 TEST_F(Exploring, ChangingNumbersMoveNothing) {

@@ -37,7 +37,7 @@ protected:
         EXPECT_EQ(m_window->grid().figure().zoom, m_zoom);
         EXPECT_EQ(m_window->pageName(), "filter");
         EXPECT_EQ(find<QPlainTextEdit>("pre").toPlainText(), "v *= half a thou");
-        EXPECT_NEAR(std::abs(m_window->grid().figure().pinned.value().output.value({5})), 32, 1e-9);
+        EXPECT_NEAR(std::abs(m_window->grid().figure().pinned.at(0).result.output.value({5})), 32, 1e-9);
     }
 
     const std::vector<BenchResults>& sizeRuns() { return find<BenchPage>().session().runs(Preset::Sizes); }

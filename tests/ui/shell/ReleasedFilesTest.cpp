@@ -26,7 +26,7 @@ protected:
     double magnitudeAt(const Shape& bin) { return std::abs(outcome().result.output.value(bin)); }
     double pinnedMagnitudeAt(Index bin) {
         EXPECT_TRUE(eventually([this] { return workspace().pin().outcome().has_value(); }));
-        return std::abs(m_window->grid().figure().pinned.value().output.value({bin}));
+        return std::abs(m_window->grid().figure().pinned.at(0).result.output.value({bin}));
     }
 };
 

@@ -42,10 +42,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
         if (m_workspace.settings().view != before.view)
             m_grid->setView(m_workspace.settings().view);
     });
-    connect(&workspace.pin(), &Pin::changed, this, [this] {
-        const auto& pinned = m_workspace.pin().outcome();
-        m_grid->setPinned(pinned ? std::optional(pinned->result) : std::nullopt);
-    });
+    connect(&workspace.pin(), &Pin::changed, this, [this] { m_grid->setPinned(m_workspace.pin().traces()); });
 
     connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
     connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {

@@ -1,0 +1,54 @@
+#include "scene/PhasePlans.h"
+
+#include "scene/LevelPlans.h"
+#include "scene/PlanParts.h"
+
+#include <numbers>
+
+namespace fftx {
+
+PlotPlan partPlan(const Scene& scene, PlotKind kind) {
+    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
+    const bool isReal = scene.result.resolved.spec.kind == Kind::C2R;
+    plan.title = isReal ? "Output" : "";
+    plan.value.name = isReal ? "Value" : plotTitle(kind).toStdString();
+    plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
+    const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
+    const PlotSource output = sourceOf(scene, Stage::Output);
+    PlotSource shown = output;
+    if (const Scale scale = scene.scale; scale != Scale::Raw) {
+        plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
+        shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {output.product}};
+    }
+    addChannels(
+        scene, plan,
+        {shown, kind == PlotKind::Real ? real : Quantity::Imaginary, 1, isReal ? std::nullopt : std::optional(output)});
+    plan.strongest = strongestOf(plan, output);
+    return plan;
+}
+
+PlotPlan phasePlan(const Scene& scene) {
+    constexpr double degrees = 180 / std::numbers::pi;
+    PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
+    plan.value = {.name = "Phase", .unit = "°"};
+    plan.rangeRule = RangeRule::Turn;
+    plan.colourMap = "cyclic";
+    const PlotSource output = sourceOf(scene, Stage::Output);
+    addChannels(scene, plan, {output, Quantity::Phase, degrees, output});
+    plan.strongest = strongestOf(plan, output);
+    if (!scene.view.unwrapPhase || plan.isImage)
+        return plan;
+
+    plan.title = "Unwrapped phase";
+    plan.rangeRule = RangeRule::Signal;
+    const Index anchor = plan.x.bins ? std::llround(plan.x.bins->positionOf(0)) : 0;
+    for (Layer& layer : plan.layers) {
+        layer.quantity = Quantity::Real;
+        const Product unwrapped{product::UnwrappedPhase{layer.source.section, plan.roundOff, anchor},
+                                {output.product, strongestOf(plan, output)}};
+        layer.source = flatSource(unwrapped, 1, output.section.axes[scene.xAxis].length, false);
+    }
+    return plan;
+}
+
+} // namespace fftx

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scene/Scene.h"
+
+namespace fftx {
+
+/// The real or the imaginary part of the output.
+PlotPlan partPlan(const Scene& scene, PlotKind kind);
+PlotPlan phasePlan(const Scene& scene);
+
+} // namespace fftx
