@@ -1,6 +1,7 @@
 #include "scene/PlotPlans.h"
 
 #include "core/Backends.h"
+#include "products/ShownAxes.h"
 #include "scene/Comparison.h"
 #include "scene/InputPlan.h"
 #include "scene/LevelPlans.h"
