@@ -97,7 +97,7 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     const bool takesProject = command->operands == Operands::Source || command->operands == Operands::Sources;
     for (const CommandOption& option : takesProject ? projectOptions() : std::vector<CommandOption>())
         addOption(parser, option, "Options", invocation.options);
-    constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View", "Filter");
+    constexpr auto groupTitles = nameList("Data", "Preparation", "Transform", "Device", "View", "Figure", "Filter");
     for (const SettingField& field : settingFields()) {
         if (std::ranges::count(command->settingGroups, field.group) > 0)
             addOption(parser, {field.name, field.valueHint, field.help},
