@@ -3,4 +3,6 @@ target_sources(fftx_steering PRIVATE
   FilterJob.cpp
   Generation.cpp
   Job.cpp
+  PeriodicPart.cpp
+  PhaseOrigins.cpp
   Preparation.cpp)

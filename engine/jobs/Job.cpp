@@ -21,6 +21,9 @@ void cutIntoSegments(const PrepareSettings& prepare, ResolvedJob& resolved) {
     Layout layout = resolved.source.layout();
     if (axes.size() != 1 || layout.rank() == maxRank)
         throw Error(ErrorCode::Usage, "Segments need exactly one transformed axis.", "Choose it with --axes.");
+    if (prepare.detrend == Detrend::Smooth)
+        throw Error(ErrorCode::Usage, "The smooth part is removed from whole signals and images, not from segments.",
+                    "Remove the mean or a linear trend instead.");
     const int axis = axes.front();
     const Index overlap = prepare.overlap.value_or(prepare.segment / 2);
     if (prepare.segment < 1 || prepare.segment > layout.shape[axis])

@@ -1,8 +1,10 @@
 #include "jobs/Preparation.h"
 
+#include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "jobs/PeriodicPart.h"
 #include "signal/Windows.h"
 
 #include <algorithm>
@@ -74,19 +76,36 @@ bool preparesValues(const PrepareSettings& settings, const ResolvedJob& resolved
            std::ranges::any_of(resolved.roll, [](Index shift) { return shift != 0; });
 }
 
+void Preparer::fit(Detrend detrend, const ResolvedJob& resolved) {
+    const std::tuple key(resolved.spec.axes, detrend, resolved.spec.precision);
+    if (m_source.isSameView(resolved.source) && key == m_trendKey)
+        return;
+    *this = {};
+    if (detrend == Detrend::None)
+        return;
+    if (detrend == Detrend::Smooth)
+        m_periodicPart = periodicPart(resolved.source, resolved.spec);
+    else
+        m_trend = fitTrend(resolved.source, resolved.spec, detrend);
+    m_source = resolved.source;
+    m_trendKey = key;
+}
+
+Array Preparer::sourceFor(const PrepareSettings& settings, const ResolvedJob& resolved) {
+    fit(settings.detrend, resolved);
+    return m_periodicPart.isNull() ? resolved.source : m_periodicPart;
+}
+
+Storage Preparer::storageFor(const PrepareSettings& settings, const ResolvedJob& resolved) {
+    return settings.detrend == Detrend::Smooth ? periodicPartStorage(resolved.source, resolved.spec)
+                                               : receivedStorage(resolved.source);
+}
+
 Remap Preparer::remapFor(const PrepareSettings& settings, const ResolvedJob& resolved) {
     const TransformSpec& spec = resolved.spec;
     const Array& source = resolved.source;
-    Remap remap{.roll = resolved.roll};
-    if (settings.detrend == Detrend::None) {
-        *this = {};
-    } else if (const std::tuple key(spec.axes, settings.detrend, spec.precision);
-               !m_source.isSameView(source) || key != m_trendKey) {
-        m_trend = fitTrend(source, spec, settings.detrend);
-        m_source = source;
-        m_trendKey = key;
-    }
-    remap.trend = m_trend;
+    fit(settings.detrend, resolved);
+    Remap remap{.roll = resolved.roll, .trend = m_trend};
     if (settings.window.kind != WindowKind::None) {
         remap.factors.resize(source.shape().size());
         Array table;
@@ -98,6 +117,13 @@ Remap Preparer::remapFor(const PrepareSettings& settings, const ResolvedJob& res
         }
     }
     return remap;
+}
+
+Array preparedOnHost(const PrepareSettings& settings, const ResolvedJob& resolved, const Storage& to) {
+    Preparer preparer;
+    Remap remap = preparer.remapFor(settings, resolved);
+    remap.to = to;
+    return remapped(*hostCompute(), preparer.sourceFor(settings, resolved), remap);
 }
 
 } // namespace fftx

@@ -56,6 +56,9 @@ Settings withLiveDefaults(Settings settings, double rateHz) {
     prepare.slice.clear();
     if (prepare.segment == 0)
         prepare.segment = rateHz > 0 ? nextPowerOfTwo(Index(std::clamp(rateHz / 24, 64.0, 2048.0))) : 2048;
+    // An image that was open before may have left it, and segments have no smooth part.
+    if (prepare.detrend == Detrend::Smooth)
+        prepare.detrend = Detrend::None;
     if (prepare.window == WindowSpec())
         prepare.window.kind = WindowKind::Hann;
     return settings;

@@ -50,7 +50,8 @@ void addJobFields(std::vector<SettingField>& fields) {
     prepare.add("slice", &P::slice, "2:4,::2,::-1", "A view of the data, in NumPy's syntax", parseSlices, formatSlices);
     prepare.add("segment", &P::segment, "N", "Transform segments of this length, for Welch's mean or a spectrogram");
     prepare.add("overlap", &P::overlap, "N", "The samples that neighbouring segments share. Default: half");
-    prepare.add("detrend", &P::detrend, choicesOf<Detrend>(), "Remove a trend along the transformed axes");
+    prepare.add("detrend", &P::detrend, choicesOf<Detrend>(),
+                "Remove a trend along the transformed axes; smooth makes opposite edges meet");
     prepare.add("window", &P::window, "NAME[:PARAMETER]",
                 choicesOf<WindowKind>() + ". Default: auto, which is none but for measuring peaks", parseWindow,
                 formatWindow);

@@ -1,3 +1,4 @@
 target_sources(engine-tests PRIVATE
   GeneratorValuesTest.cpp
+  PeriodicPartTest.cpp
   WindowsTest.cpp)
