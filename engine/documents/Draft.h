@@ -1,5 +1,6 @@
 #pragma once
 
+#include "documents/DataCharacter.h"
 #include "formats/AmbiguousFile.h"
 #include "formats/Recording.h"
 #include "pipeline/Reports.h"
@@ -31,8 +32,13 @@ class DraftReader {
 public:
     /// Fills in `draft` as far as it gets, and throws what stops it. `settings` become those that repeat the reading.
     void read(Settings& settings, bool mustReread, Draft& draft, const Progress& progress);
+    /// Reads no more than it takes to tell, and keeps that for read(). `draft` only says why it throws.
+    DataCharacter examine(const Settings& settings, bool mustReread, Draft& draft, const Progress& progress);
 
 private:
+    /// Runs `reading` on the file of these settings, and notes in `draft` what helps with its failure.
+    void attempt(const Settings& settings, bool mustReread, Draft& draft, const std::function<void()>& reading);
+
     Loader m_loader{WorkingCopies::Window};
     /// The file that the loader holds, and its time when it was first read.
     std::string m_path;

@@ -1,5 +1,7 @@
 #include "documents/SettingEdits.h"
 
+#include "documents/Readable.h"
+
 #include <algorithm>
 
 namespace fftx {
@@ -18,16 +20,31 @@ void forgetAxisChoices(Settings& settings) {
     settings.view.sumAxis.reset();
 }
 
+void forgetMeasuring(Settings& settings) {
+    makePlain(settings);
+    ViewSettings& view = settings.view;
+    view.reference.clear();
+    view.measuresDistortion = false;
+    view.powerBand.clear();
+    view.cursors.clear();
+}
+
 } // namespace
 
 Settings exampleSettings() {
     Settings settings;
-    settings.source.generator = {"slits", {{"count", 3}, {"width", 8}, {"spacing", 26}, {"height", 56}, {"angle", 25}}};
+    settings.source.generator = {"polygon", {{"diameter", 56}, {"hole", 0.75}}};
     settings.source.shape = {256, 256};
     return settings;
 }
 
 void changeSource(Settings& settings, SourceSettings source) {
+    if (source.path != settings.source.path || source.generator.name != settings.source.generator.name) {
+        settings.figure.texts.clear();
+        settings.view.traceName.clear();
+    }
+    if (source.path.empty() && !settings.source.path.empty())
+        forgetMeasuring(settings);
     settings.source = std::move(source);
     forgetShapeChoices(settings);
     settings.prepare.roll.clear();

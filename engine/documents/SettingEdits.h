@@ -9,6 +9,7 @@ namespace fftx {
 Settings exampleSettings();
 
 /// Replaces the source. What was chosen to fit the old data goes; device, window function and colours stay.
+/// From a file to a generator, it goes back to the plain transform.
 void changeSource(Settings& settings, SourceSettings source);
 /// Drops the choices that name axes or depend on their lengths.
 void forgetShapeChoices(Settings& settings);

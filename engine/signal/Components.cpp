@@ -1,13 +1,32 @@
 #include "signal/Components.h"
 
+#include "signal/Formula.h"
 #include "signal/GeneratorDefinition.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fftx {
+namespace {
+
+bool isOneOfNames(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+}
+
+/// Parameters of one name mean the same in every generator, but for a zone plate's frequency.
+ParameterMeasure measureOfParameter(std::string_view generator, std::string_view name) {
+    if (name.starts_with("frequency") || isOneOfNames(name, {"start", "stop"}))
+        return generator == "zoneplate" ? ParameterMeasure::CyclesPerSample : ParameterMeasure::Cycles;
+    if (isOneOfNames(name,
+                     {"width", "height", "spacing", "diameter", "sigma", "size", "softness", "shift", "position"}))
+        return ParameterMeasure::Samples;
+    return isOneOfNames(name, {"angle", "tilt", "phase"}) ? ParameterMeasure::Angle : ParameterMeasure::Number;
+}
+
+} // namespace
 
 std::vector<GeneratorSpec> componentsOf(const GeneratorSpec& sum) {
     std::vector<GeneratorSpec> components{{sum.name, sum.parameters, sum.text}};
@@ -36,6 +55,17 @@ std::string textOf(const GeneratorSpec& component) {
     return component.text.value_or(generatorInfo(component.name).exampleText);
 }
 
+bool liesAboutTheMiddle(const GeneratorSpec& sum) {
+    std::vector<GeneratorSpec> shapes = componentsOf(sum);
+    std::erase_if(shapes, [](const GeneratorSpec& component) { return component.name == "noise"; });
+    return !shapes.empty() && std::ranges::all_of(shapes, [](const GeneratorSpec& shape) {
+        return shape.name == "formula"
+                   ? countsFromTheMiddle(textOf(shape))
+                   : isOneOfNames(shape.name, {"pulse", "gaussian", "checkerboard", "disc", "polygon", "slits",
+                                               "zoneplate", "trace", "aperture"});
+    });
+}
+
 std::vector<SignalParameter> signalParameters(const GeneratorSpec& sum, const Shape& shape) {
     const Shape& lengths = shape.empty() ? generatorInfo(sum.name).defaultShape : shape;
     const std::vector<GeneratorSpec> components = componentsOf(sum);
@@ -47,7 +77,8 @@ std::vector<SignalParameter> signalParameters(const GeneratorSpec& sum, const Sh
             infos.push_back(gainParameter());
         for (const ParameterInfo& info : infos) {
             parameters.push_back({i == 0 ? info.name : fmt::format("{}.{}", i + 1, info.name), i, info,
-                                  given.contains(info.name) ? given.at(info.name) : info.defaultValue});
+                                  given.contains(info.name) ? given.at(info.name) : info.defaultValue,
+                                  measureOfParameter(components[i].name, info.name)});
         }
     }
     return parameters;

@@ -17,12 +17,19 @@ const GeneratorInfo& generatorInfo(std::string_view name);
 /// The component's text, or else its generator's example.
 std::string textOf(const GeneratorSpec& component);
 
+/// Whether it is drawn about the middle sample, but for any noise. A wave's phase counts from the first.
+bool liesAboutTheMiddle(const GeneratorSpec& sum);
+
+/// What a parameter counts. Cycles are those across the whole signal.
+enum class ParameterMeasure { Number, Angle, Samples, Cycles, CyclesPerSample };
+
 struct SignalParameter {
     /// "frequency" for the first component, "2.frequency" for the second.
     std::string key;
     std::size_t component = 0;
     ParameterInfo info;
     double value = 0;
+    ParameterMeasure measure = ParameterMeasure::Number;
 };
 
 /// What a user can vary at this shape. Each component of a sum also has a gain.

@@ -54,6 +54,7 @@ public:
     Formula& operator=(const Formula&) = delete;
 
     double value() const { return m_parser.Eval(); }
+    bool uses(const char* variable) const { return m_parser.GetUsedVar().contains(variable); }
 
     double t = 0, x = 0, y = 0, z = 0, r = 0, n = 0, m = 0, a = 0, b = 0, c = 0;
 
@@ -117,6 +118,12 @@ SignalPainter formulaPainter(const SignalCanvas& canvas) {
 
 void checkFormula(std::string_view text) {
     const Formula formula(text);
+}
+
+bool countsFromTheMiddle(std::string_view text) {
+    const Formula formula(text);
+    return (formula.uses("x") || formula.uses("y") || formula.uses("z") || formula.uses("r")) && !formula.uses("t") &&
+           !formula.uses("n");
 }
 
 GeneratorDefinition formulaGenerator() {

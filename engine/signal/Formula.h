@@ -7,4 +7,7 @@ namespace fftx {
 /// Throws ErrorCode::Usage, saying what is wrong and where, unless the formula generator can evaluate the text.
 void checkFormula(std::string_view text);
 
+/// Whether it uses x, y, z or r, and neither t nor n. Throws as checkFormula() does.
+bool countsFromTheMiddle(std::string_view text);
+
 } // namespace fftx

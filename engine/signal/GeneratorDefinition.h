@@ -86,6 +86,7 @@ GeneratorDefinition pulseGenerator();
 GeneratorDefinition gaussianGenerator();
 GeneratorDefinition checkerboardGenerator();
 GeneratorDefinition discGenerator();
+GeneratorDefinition polygonGenerator();
 GeneratorDefinition slitsGenerator();
 GeneratorDefinition zonePlateGenerator();
 GeneratorDefinition formulaGenerator();

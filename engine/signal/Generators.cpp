@@ -30,6 +30,7 @@ const std::vector<GeneratorDefinition>& generatorDefinitions() {
         gratingGenerator(),      //
         checkerboardGenerator(), //
         discGenerator(),         //
+        polygonGenerator(),      //
         slitsGenerator(),        //
         zonePlateGenerator(),    //
         formulaGenerator(),      //

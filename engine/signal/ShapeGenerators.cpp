@@ -1,5 +1,7 @@
 #include "signal/GeneratorDefinition.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -39,18 +41,17 @@ double bandCoverage(double position, double width) {
 }
 
 ParameterInfo extentParameter(std::string name, std::string help, double defaultValue, double maximum) {
-    return {std::move(name), std::move(help) + ", in samples", std::max(1.0, std::round(defaultValue)), 1,
-            std::max(2.0, maximum)};
+    return {std::move(name), std::move(help), std::max(1.0, std::round(defaultValue)), 1, std::max(2.0, maximum)};
 }
 
 ParameterInfo shiftParameter(double length, bool isInteger = false) {
-    return {"shift",  "Samples from the middle, along the last axis", 0, -std::ceil(length / 2), std::ceil(length / 2),
-            isInteger};
+    return {
+        "shift",  "The distance from the middle, along the last axis", 0, -std::ceil(length / 2), std::ceil(length / 2),
+        isInteger};
 }
 
 std::vector<ParameterInfo> impulseParameters(double length) {
-    return {
-        {"position", "The index along the last axis; it is 0 along the others", 0, 0, std::max(1.0, length - 1), true}};
+    return {{"position", "Along the last axis; it is 0 along the others", 0, 0, std::max(1.0, length - 1), true}};
 }
 
 SignalPainter impulsePainter(const SignalCanvas& canvas) {
@@ -111,6 +112,47 @@ SignalPainter discPainter(const SignalCanvas& canvas) {
         });
 }
 
+std::vector<ParameterInfo> polygonParameters(double length) {
+    return {{"sides", "The number of sides", 5, 3, 12, true},
+            extentParameter("diameter", "Of the circle through the corners", length / 6, length),
+            {"hole", "The share of the diameter that is left out", 0, 0, 1},
+            {"softness", "The standard deviation of the edges' blur", 0.6, 0, 4},
+            angleParameter(-90)};
+}
+
+SignalPainter polygonPainter(const SignalCanvas& canvas) {
+    constexpr double mostSides = 64;
+    const double sides = canvas["sides"];
+    if (sides < 3 || sides > mostSides)
+        throw Error(ErrorCode::Usage, fmt::format("A polygon cannot have {} sides.", sides),
+                    fmt::format("Give 3 to {}, or take a disc.", mostSides));
+    std::vector<SignalPoint> normals;
+    for (int side = 0; side < static_cast<int>(sides); ++side) {
+        const double radians = std::numbers::pi * (2 * side + 1) / sides;
+        normals.push_back({std::cos(radians), std::sin(radians)});
+    }
+    if (canvas.rank >= 3)
+        normals.insert(normals.end(), {{0, 0, 1}, {0, 0, -1}});
+    const double blur = std::max(canvas["softness"], 1e-6) * std::numbers::sqrt2;
+    const auto inside = [normals, blur](const SignalPoint& point, double inradius) {
+        double share = 1;
+        for (const SignalPoint& normal : normals) {
+            const double beyond = (point.x * normal.x + point.y * normal.y + point.z * normal.z - inradius) / blur;
+            if (beyond > 6)
+                return 0.0;
+            share *= beyond < -6 ? 1 : std::erfc(beyond) / 2;
+        }
+        // As for a Gaussian, tails end before they become subnormal numbers.
+        return share < 1e-30 ? 0 : share;
+    };
+    const double inradius = canvas["diameter"] * canvas.variation() / 2 * std::cos(std::numbers::pi / sides);
+    return pointPainter(
+        [=, frame = CentredFrame(canvas), hole = std::min(canvas["hole"], 1.0)](const SignalPoint& point) {
+            const SignalPoint place = frame(point);
+            return inside(place, inradius) - (hole > 0 ? inside(place, hole * inradius) : 0);
+        });
+}
+
 std::vector<ParameterInfo> slitsParameters(double length) {
     return {{"count", "The number of slits", 2, 1, 16, true},
             extentParameter("width", "The width of a slit", length / 64, length / 8),
@@ -133,7 +175,7 @@ SignalPainter slitsPainter(const SignalCanvas& canvas) {
 }
 
 std::vector<ParameterInfo> zonePlateParameters(double) {
-    return {{"frequency", "Cycles per sample at the edge; above 0.5 it aliases", 0.25, 0, 2}};
+    return {{"frequency", "At the edge; above half a cycle per sample it aliases", 0.25, 0, 2}};
 }
 
 SignalPainter zonePlatePainter(const SignalCanvas& canvas) {
@@ -169,6 +211,12 @@ GeneratorDefinition discGenerator() {
     return {{"disc", "Disc", "A round aperture, whose spectrum is Airy's pattern", {512, 512}},
             discParameters,
             discPainter};
+}
+
+GeneratorDefinition polygonGenerator() {
+    return {{"polygon", "Polygon", "An aperture with straight sides, each of which casts a ray", {256, 256}},
+            polygonParameters,
+            polygonPainter};
 }
 
 GeneratorDefinition slitsGenerator() {

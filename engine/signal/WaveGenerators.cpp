@@ -60,8 +60,8 @@ struct PlaneWave {
 };
 
 ParameterInfo frequencyParameter(std::string name, double defaultValue, double maximum) {
-    return {std::move(name), "Cycles across the signal, which is the bin", std::max(1.0, std::round(defaultValue)), 0,
-            std::max(1.0, maximum)};
+    return {std::move(name), "A whole number of cycles across the signal lands on a bin",
+            std::max(1.0, std::round(defaultValue)), 0, std::max(1.0, maximum)};
 }
 
 ParameterInfo termsParameter() {
@@ -129,8 +129,8 @@ SignalPainter tonesPainter(const SignalCanvas& canvas) {
 }
 
 std::vector<ParameterInfo> chirpParameters(double length) {
-    return {{"start", "The frequency at the start, in bins", 0, 0, length},
-            {"stop", "The frequency at the end, in bins", std::ceil(length / 8), 0, length},
+    return {{"start", "The frequency at the start", 0, 0, length},
+            {"stop", "The frequency at the end", std::ceil(length / 8), 0, length},
             angleParameter(),
             tiltParameter()};
 }

@@ -4,6 +4,7 @@
 #include "core/Text.h"
 
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QWheelEvent>
 
@@ -24,6 +25,23 @@ int sliderPosition(double value, double step) {
 }
 
 } // namespace
+
+void showUnitIn(QLineEdit& field, const QString& unit) {
+    auto* label = field.findChild<QLabel*>("number-unit");
+    if (!label) {
+        label = new QLabel;
+        label->setObjectName("number-unit");
+        label->setTextFormat(Qt::PlainText);
+        label->setForegroundRole(QPalette::PlaceholderText);
+        label->setAttribute(Qt::WA_TransparentForMouseEvents);
+        auto* layout = new QHBoxLayout(&field);
+        layout->setSizeConstraint(QLayout::SetNoConstraint);
+        layout->setContentsMargins(0, 0, 5, 0);
+        layout->addWidget(label, 0, Qt::AlignRight);
+    }
+    label->setText(unit);
+    field.setTextMargins(0, 0, unit.isEmpty() ? 0 : label->sizeHint().width() + 3, 0);
+}
 
 SideSlider::SideSlider(QWidget* parent) : QSlider(Qt::Horizontal, parent) {
     setFocusPolicy(Qt::StrongFocus);
@@ -48,7 +66,7 @@ NumberSlider::NumberSlider(QWidget* parent) : QWidget(parent), m_slider(new Side
     m_field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(m_slider, 2);
+    layout->addWidget(m_slider, 1);
     layout->addWidget(m_field, 1);
     // Without a policy of its own, setTabOrder() would leave it behind, and Tab would go round in a circle.
     setFocusPolicy(Qt::StrongFocus);
@@ -77,6 +95,11 @@ void NumberSlider::setParameter(const ParameterInfo& parameter, double value) {
         showValue();
 }
 
+void NumberSlider::setUnit(const QString& unit) {
+    m_unit = unit;
+    showUnitIn(*m_field, unit);
+}
+
 void NumberSlider::showValue() {
     m_field->setText(QString::number(m_value, 'g', 8));
     m_field->setCursorPosition(0);
@@ -85,7 +108,9 @@ void NumberSlider::showValue() {
 void NumberSlider::takeTypedValue() {
     if (!m_field->isModified())
         return;
-    const QString typed = m_field->text().replace(',', '.');
+    QString typed = m_field->text().replace(',', '.').trimmed();
+    if (typed.endsWith(m_unit))
+        typed = typed.chopped(m_unit.size()).trimmed();
     showValue();
     try {
         const double value = parseNumber(typed.toStdString());

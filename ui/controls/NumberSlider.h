@@ -8,6 +8,9 @@ class QLineEdit;
 
 namespace fftx {
 
+/// Writes a unit at the right end of a field, where it is no part of the text. Empty for none.
+void showUnitIn(QLineEdit& field, const QString& unit);
+
 /// A horizontal slider that leaves the wheel to the side bar, and says when a drag begins or ends.
 class SideSlider : public QSlider {
     Q_OBJECT
@@ -32,6 +35,8 @@ public:
     explicit NumberSlider(QWidget* parent = nullptr);
 
     void setParameter(const ParameterInfo& parameter, double value);
+    /// Shown after the number, and accepted after a typed one. Empty for none.
+    void setUnit(const QString& unit);
 
 signals:
     void adjusted(double value);
@@ -45,6 +50,7 @@ private:
 
     SideSlider* m_slider;
     QLineEdit* m_field;
+    QString m_unit;
     double m_step = 1;
     double m_value = 0;
 };

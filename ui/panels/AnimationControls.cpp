@@ -1,6 +1,7 @@
 #include "panels/AnimationControls.h"
 
 #include "core/Text.h"
+#include "documents/GeneratorUnits.h"
 #include "export/FigureExport.h"
 
 #include <QHBoxLayout>
@@ -25,9 +26,10 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     m_from = addNumber("animate-from", tr("From"), tr("The value at the start of the sweep."));
     m_to = addNumber("animate-to", tr("To"), tr("The value at the end of the sweep."));
     m_seconds =
-        addNumber("animate-seconds", tr("Seconds"),
+        addNumber("animate-seconds", tr("Duration"),
                   tr("The length of one sweep. Saving makes %1 frames for each second.").arg(savedFramesPerSecond));
     m_seconds->setText("4");
+    showUnitIn(*m_seconds, tr("s"));
 
     m_play = new QPushButton(tr("Play"));
     m_play->setObjectName("animate-play");
@@ -94,8 +96,13 @@ void AnimationControls::choose(const std::string& key) {
     if (parameter == m_parameters.end())
         return;
     m_key = key;
-    m_from->setText(QString::number(parameter->minimum));
-    m_to->setText(QString::number(parameter->maximum));
+    const ParameterUnit unit = unitOfParameter(settings(), key);
+    const QString shownUnit = key == "roll" ? tr("samples") : key == "profile-angle" ? "°" : plainLine(unit.name);
+    m_factor = unit.factor;
+    m_from->setText(QString::number(parameter->minimum * m_factor));
+    m_to->setText(QString::number(parameter->maximum * m_factor));
+    for (QLineEdit* field : {m_from, m_to})
+        showUnitIn(*field, shownUnit);
     setPlaying(m_tick.isActive());
 }
 
@@ -107,7 +114,8 @@ double AnimationControls::seconds() const {
 }
 
 Animation AnimationControls::animation() const {
-    return {m_key, numberIn(*m_from), numberIn(*m_to), std::llround(seconds() * savedFramesPerSecond)};
+    return {m_key, numberIn(*m_from) / m_factor, numberIn(*m_to) / m_factor,
+            std::llround(seconds() * savedFramesPerSecond)};
 }
 
 void AnimationControls::setPlaying(bool isPlaying) {

@@ -32,6 +32,8 @@ private:
     PlotGrid& m_grid;
     std::vector<ParameterInfo> m_parameters;
     std::string m_key;
+    /// What a parameter of 1 is in the unit of the fields.
+    double m_factor = 1;
     ChoiceBox* m_choice = nullptr;
     QLineEdit* m_from = nullptr;
     QLineEdit* m_to = nullptr;

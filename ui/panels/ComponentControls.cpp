@@ -1,5 +1,7 @@
 #include "panels/ComponentControls.h"
 
+#include "documents/GeneratorUnits.h"
+#include "scene/PlotAxis.h"
 #include "signal/Components.h"
 #include "signal/Formula.h"
 
@@ -29,7 +31,7 @@ ComponentControls::ComponentControls(Workspace& workspace, std::size_t index)
         const QString name = toQt(parameter.info.name);
         NumberSlider* slider =
             addSlider(name.left(1).toUpper() + name.mid(1), [key = parameter.key](Settings& settings, double value) {
-                setSignalParameter(settings.source.generator, settings.source.shape, key, value);
+                setParameterInItsUnit(settings, key, value);
             });
         slider->setObjectName("generator-" + toQt(parameter.key));
         m_sliders[parameter.key] = slider;
@@ -39,8 +41,11 @@ ComponentControls::ComponentControls(Workspace& workspace, std::size_t index)
 void ComponentControls::showValues() {
     const SourceSettings& source = settings().source;
     for (const SignalParameter& parameter : signalParameters(source.generator, source.shape)) {
-        if (m_sliders.contains(parameter.key))
-            m_sliders.at(parameter.key)->setParameter(parameter.info, parameter.value);
+        if (!m_sliders.contains(parameter.key))
+            continue;
+        const ParameterUnit unit = unitOfParameter(settings(), parameter.key);
+        m_sliders.at(parameter.key)->setParameter(unit.converted(parameter.info), parameter.value * unit.factor);
+        m_sliders.at(parameter.key)->setUnit(plainLine(unit.name));
     }
     if (!m_formula || m_formula->isModified())
         return;
@@ -110,10 +115,10 @@ void ComponentControls::addDrawingRows(bool hasBrush) {
     if (hasBrush) {
         auto* brush = new NumberSlider;
         brush->setObjectName("aperture-brush");
+        brush->setUnit(tr("px"));
         const auto show = [this, brush] {
-            brush->setParameter(
-                {"brush", "The width of the next strokes, in samples", defaultApertureBrush, 1, 100, true},
-                workspace().preferences().value(apertureBrushKey, defaultApertureBrush).toDouble());
+            brush->setParameter({"brush", "The width of the next strokes", defaultApertureBrush, 1, 100, true},
+                                workspace().preferences().value(apertureBrushKey, defaultApertureBrush).toDouble());
         };
         show();
         connect(brush, &NumberSlider::adjusted, this, [this, show](double width) {

@@ -1,6 +1,7 @@
 #include "panels/GeneratorControls.h"
 
 #include "core/Text.h"
+#include "documents/GeneratorUnits.h"
 #include "panels/ComponentControls.h"
 #include "signal/Components.h"
 #include "state/Edits.h"
@@ -12,10 +13,11 @@ namespace fftx {
 namespace {
 
 void setGeneratedShape(Settings& settings, std::string_view text) {
-    const Shape before = settings.source.shape;
+    const SourceSettings before = settings.source;
     const Shape after = text.empty() ? Shape() : parseShape(text);
     settings.source.shape = after;
-    if (after.size() != before.size()) {
+    keepPhysicalParameters(settings, before);
+    if (after.size() != before.shape.size()) {
         forgetShapeChoices(settings);
         settings.source.steps.clear();
     }

@@ -1,8 +1,10 @@
+#include "documents/GeneratorUnits.h"
 #include "pages/explore/Overlays.h"
 #include "signal/Handles.h"
 #include "theme/Theme.h"
 
 #include <QPainter>
+#include <fmt/format.h>
 
 namespace fftx {
 namespace {
@@ -131,8 +133,11 @@ private:
         const SourceSettings& source = m_workspace.settings().source;
         QStringList parts;
         for (const SignalParameter& parameter : signalParameters(source.generator, source.shape)) {
-            if (parameter.key == handle.key || parameter.key == handle.angleKey)
-                parts << QString::fromStdString(parameter.info.name) + ' ' + QString::number(parameter.value);
+            if (parameter.key != handle.key && parameter.key != handle.angleKey)
+                continue;
+            const ParameterUnit unit = unitOfParameter(m_workspace.settings(), parameter.key);
+            parts << plainLine(fmt::format("{} {:g}{}{}", parameter.info.name, parameter.value * unit.factor,
+                                           unit.name == "°" ? "" : " ", unit.name));
         }
         return parts.join(", ");
     }
