@@ -1,6 +1,8 @@
 #include "scene/InputPlan.h"
 
 #include "core/Sampling.h"
+#include "jobs/Generation.h"
+#include "jobs/Preparation.h"
 #include "scene/PlanParts.h"
 
 #include <fmt/format.h>
@@ -66,8 +68,49 @@ bool showPartialSum(const Scene& scene, PlotPlan& plan) {
     return true;
 }
 
-/// Shows the data as it was read, where that says more than the prepared input: around a selection, which can then
-/// be dragged anew, and instead of a single segment. Returns false if it leaves the plan alone.
+/// `values` has the result's axes, but lengths of its own.
+void readLayersFrom(const Array& values, const Scene& scene, std::vector<Layer>& layers) {
+    for (Layer& layer : layers) {
+        Section section = layer.source.section;
+        for (int axis = 0; axis < values.rank(); ++axis) {
+            section.axes[axis].length = values.shape()[axis];
+            if (axis == scene.result.resolved.segmentAxis || section.axes[axis].position >= values.shape()[axis])
+                section.axes[axis].position = 0;
+        }
+        // Around a selection of channels, the plot shows others too, whose units the result does not have.
+        const bool hasOtherChannels =
+            scene.units.size() > 1 && values.shape()[channelAxisOf(scene.result)] != std::ssize(scene.units);
+        const Product given{product::Given{values}};
+        layer.source = hasOtherChannels ? PlotSource{given, section} : convertedSource(scene, given, section);
+    }
+}
+
+/// Over the traces of the data, of which the transformed part starts at `start`.
+void addWindowOutline(const Scene& scene, PlotPlan& plan, double start) {
+    const Result& result = scene.result;
+    const WindowSpec& window = result.job.prepare.window;
+    if (scene.view.inputView != InputView::Window || window.kind == WindowKind::None || plan.isImage ||
+        scene.sumAxis >= 0 || plan.x.length == 1)
+        return;
+    product::WindowOutline outline{window, result.resolved.source.shape()[scene.xAxis]};
+    const Layer first = plan.layers.front();
+    int colour = 1;
+    for (const Layer& layer : plan.layers) {
+        if (layer.source.product == first.source.product)
+            outline.traces.push_back(layer.source.section);
+        colour = std::max(colour, layer.colour + 1);
+    }
+    plan.layers.push_back({.source = flatSource({outline, {first.source.product}}, 1, outline.length, false),
+                           .quantity = Quantity::Real,
+                           .label = result.resolved.segmentAxis >= 0 ? "window of the first segment" : "window's shape",
+                           .colour = colour,
+                           .offset = start,
+                           .channel = first.channel});
+}
+
+/// Shows the data as it was read: where the view asks for that, and where it says more than the prepared input, which
+/// is around a selection, so that it can be dragged anew, and instead of a single segment. Returns false if it leaves
+/// the plan alone.
 bool showSource(const Scene& scene, PlotPlan& plan) {
     const Result& result = scene.result;
     const Dataset& data = result.job.data;
@@ -77,7 +120,11 @@ bool showSource(const Scene& scene, PlotPlan& plan) {
         std::ranges::any_of(plan.selectable, leavesOut) && data.values.size() <= mostContextElements &&
         std::ranges::all_of(plan.selectable, [](const SourceRange& range) { return range.step == 1; });
     const bool showsGaps = data.sampling && !data.sampling->measured.isNull();
-    if (!showsContext && segmentAxis < 0 && !showsGaps)
+    const bool isPrepared = preparesValues(result.job.prepare, result.resolved) ||
+                            result.resolved.source.shape() != result.resolved.spec.shape;
+    const bool showsMeasured = isPrepared && !showsPreparedInput(result, scene.view);
+    const bool hidesGaps = scene.view.inputView == InputView::Prepared;
+    if (!showsContext && segmentAxis < 0 && (!showsGaps || hidesGaps) && !showsMeasured)
         return false;
 
     std::vector<Slice> slices = plan.slices;
@@ -101,31 +148,25 @@ bool showSource(const Scene& scene, PlotPlan& plan) {
     plan.showsGaps = showsGaps;
     if (showsGaps)
         plan.notes.emplace_back("as measured");
-    const std::vector<Layer> prepared = plan.layers;
-    for (Layer& layer : plan.layers) {
-        Section section = layer.source.section;
-        for (int axis = 0; axis < values.rank(); ++axis) {
-            section.axes[axis].length = values.shape()[axis];
-            section.axes[axis].position = axis == segmentAxis ? 0 : section.axes[axis].position;
-        }
-        // Around a selection of channels, the plot shows others too, whose units the result does not have.
-        const bool hasOtherChannels =
-            scene.units.size() > 1 && values.shape()[channelAxisOf(result)] != std::ssize(scene.units);
-        const Product given{product::Given{values}};
-        layer.source = hasOtherChannels ? PlotSource{given, section} : convertedSource(scene, given, section);
-    }
+    std::vector<Layer> selected = plan.layers;
+    readLayersFrom(values, scene, plan.layers);
     if (showsContext) {
         const Interval x = placesOfRange(plan.selectable.front());
         const Interval y = placesOfRange(plan.selectable.back());
         plan.selection = QRectF(x.low, y.low, x.size(), y.size());
     }
-    if (showsContext && !plan.isImage && segmentAxis < 0 && !isRolled(result.resolved) && !showsGaps) {
-        for (std::size_t i = 0; i < prepared.size(); ++i) {
+    const double start = showsContext ? static_cast<double>(plan.selectable.front().start) : 0;
+    if (showsContext && !plan.isImage && segmentAxis < 0 && (showsMeasured || !isRolled(result.resolved)) &&
+        !showsGaps) {
+        if (showsMeasured)
+            readLayersFrom(result.resolved.source, scene, selected);
+        for (std::size_t i = 0; i < selected.size(); ++i) {
             plan.layers[i].colour = -1;
             plan.layers[i].label.clear();
-            plan.layers.emplace_back(prepared[i]).offset = static_cast<double>(plan.selectable.front().start);
+            plan.layers.emplace_back(selected[i]).offset = start;
         }
     }
+    addWindowOutline(scene, plan, start);
 
     for (std::size_t i = 0; i < plan.selectable.size(); ++i) {
         SourceRange& range = plan.selectable[i];
@@ -144,6 +185,15 @@ bool showSource(const Scene& scene, PlotPlan& plan) {
 }
 
 } // namespace
+
+bool showsPreparedInput(const Result& result, const ViewSettings& view) {
+    if (view.inputView == InputView::Auto)
+        return generationOf(result.job.data.values).has_value();
+    // A window's shape cannot be drawn over an image, but shows in what it leaves of it.
+    const bool isWindowedImage =
+        result.resolved.spec.axes.size() > 1 && result.job.prepare.window.kind != WindowKind::None;
+    return view.inputView == InputView::Prepared || (view.inputView == InputView::Window && isWindowedImage);
+}
 
 std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region) {
     std::vector<Slice> slices = plan.slices;

@@ -5,6 +5,8 @@
 namespace fftx {
 
 PlotPlan inputPlan(const Scene& scene);
+/// Whether the view asks for what was transformed, rather than for the data as it was measured.
+bool showsPreparedInput(const Result& result, const ViewSettings& view);
 
 /// The slices that select a region of the input plot; unset if the region holds too little to transform.
 std::optional<std::vector<Slice>> slicesOfRegion(const PlotPlan& plan, const QRectF& region);

@@ -1,11 +1,47 @@
 #include "scene/PhasePlans.h"
 
+#include "jobs/PhaseOrigins.h"
 #include "scene/LevelPlans.h"
 #include "scene/PlanParts.h"
 
 #include <numbers>
 
 namespace fftx {
+namespace {
+
+std::optional<product::Recentred> centringOf(const Scene& scene) {
+    const Shape origin = phaseOriginOf(scene.result, scene.view.phaseOrigin);
+    if (origin.empty())
+        return std::nullopt;
+    return product::Recentred{origin, scene.result.resolved.spec.shape, roundOffShare(scene.result)};
+}
+
+/// The output about the origin that the view asks for, which the plan then notes.
+PlotSource centredOutput(const Scene& scene, PlotPlan& plan) {
+    PlotSource output = sourceOf(scene, Stage::Output);
+    if (const std::optional<product::Recentred> centring = centringOf(scene)) {
+        output.product = {*centring, {output.product}};
+        plan.notes.emplace_back("about the centre");
+    }
+    return output;
+}
+
+} // namespace
+
+PhaseTurn phaseTurnOf(const Scene& scene) {
+    const std::optional<product::Recentred> centring = centringOf(scene);
+    if (!centring)
+        return {};
+    return [centring = *centring](const Section& section, Index x, Index y) {
+        std::complex<double> turn = 1;
+        for (int axis = 0; axis < std::ssize(section.axes); ++axis) {
+            const ShownAxis& shown = section.axes[axis];
+            const Index position = axis == section.xAxis ? x : axis == section.yAxis ? y : shown.position;
+            turn *= centring.turnAt(axis, (position + shown.rotation) % shown.length);
+        }
+        return turn;
+    };
+}
 
 PlotPlan partPlan(const Scene& scene, PlotKind kind) {
     PlotPlan plan = framedPlan(scene, scene.output, scene.xAxis, scene.yAxis);
@@ -15,10 +51,10 @@ PlotPlan partPlan(const Scene& scene, PlotKind kind) {
     plan.rangeRule = plan.isSpectrum ? RangeRule::Signed : RangeRule::Signal;
     const Quantity real = plan.isSpectrum ? Quantity::Real : Quantity::MeanReal;
     const PlotSource output = sourceOf(scene, Stage::Output);
-    PlotSource shown = output;
+    PlotSource shown = centredOutput(scene, plan);
     if (const Scale scale = scene.scale; scale != Scale::Raw) {
         plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
-        shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {output.product}};
+        shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {shown.product}};
     }
     addChannels(
         scene, plan,
@@ -34,7 +70,8 @@ PlotPlan phasePlan(const Scene& scene) {
     plan.rangeRule = RangeRule::Turn;
     plan.colourMap = "cyclic";
     const PlotSource output = sourceOf(scene, Stage::Output);
-    addChannels(scene, plan, {output, Quantity::Phase, degrees, output});
+    const PlotSource shown = centredOutput(scene, plan);
+    addChannels(scene, plan, {shown, Quantity::Phase, degrees, output});
     plan.strongest = strongestOf(plan, output);
     if (!scene.view.unwrapPhase || plan.isImage)
         return plan;
@@ -45,7 +82,7 @@ PlotPlan phasePlan(const Scene& scene) {
     for (Layer& layer : plan.layers) {
         layer.quantity = Quantity::Real;
         const Product unwrapped{product::UnwrappedPhase{layer.source.section, plan.roundOff, anchor},
-                                {output.product, strongestOf(plan, output)}};
+                                {shown.product, strongestOf(plan, output)}};
         layer.source = flatSource(unwrapped, 1, output.section.axes[scene.xAxis].length, false);
     }
     return plan;

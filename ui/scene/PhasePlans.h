@@ -8,4 +8,7 @@ namespace fftx {
 PlotPlan partPlan(const Scene& scene, PlotKind kind);
 PlotPlan phasePlan(const Scene& scene);
 
+/// Empty where phases are shown as the transform gives them.
+PhaseTurn phaseTurnOf(const Scene& scene);
+
 } // namespace fftx

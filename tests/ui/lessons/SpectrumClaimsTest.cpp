@@ -137,7 +137,7 @@ TEST(LessonClaims, ShiftAndPhase) {
         EXPECT_LT(std::abs(delayed.output.value({bin}) - std::polar(1.0, degrees * pi / 180)), 1e-6);
     }
     const LessonStep& pulse = lessonStep("Shift", 3);
-    for (const double shift : {-56, -20, 0})
+    for (const double shift : {-16, 3, 16})
         EXPECT_THAT(amplitudesOf(withSlider(pulse, shift)),
                     testing::Pointwise(testing::DoubleNear(1e-7), amplitudesOf(pulse.pinned.value())));
     EXPECT_LT(strongestExcept(amplitudesOf(lessonStep("Shift", 4).settings), {12}), 1e-6);

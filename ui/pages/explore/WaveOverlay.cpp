@@ -2,6 +2,7 @@
 #include "analysis/Units.h"
 #include "pages/explore/Overlays.h"
 #include "paint/CurvePainter.h"
+#include "scene/InputPlan.h"
 
 #include <QPainter>
 
@@ -64,12 +65,28 @@ public:
     }
 
 private:
+    /// On measured data, a wave that nobody asked for could pass for part of it.
+    bool isWanted() const {
+        const Settings& settings = m_workspace.settings();
+        return settings.source.path.empty() ? !settings.view.hideWave : settings.view.showWave;
+    }
+
+    /// How far the samples on the plot lie before those that were transformed.
+    QPointF unshownRoll() const {
+        const Result& result = m_workspace.outcome().result;
+        if (showsPreparedInput(result, m_workspace.settings().view))
+            return {};
+        const Scene scene(result, m_workspace.settings().view);
+        const Shape& roll = result.resolved.roll;
+        return {static_cast<double>(roll[scene.xAxis]), scene.isImage() ? static_cast<double>(roll[scene.yAxis]) : 0};
+    }
+
     std::optional<BinWave> waveOf(const PlotPlan& plan, const Readout& readout) const {
         const TransformSpec& spec = m_workspace.outcome().result.resolved.spec;
         const std::optional<BinScale>& scale = plan.binScale;
-        if (!readout.bin || !scale || !plan.x.bins || (plan.isImage && !plan.y.bins) ||
-            m_workspace.settings().view.hideWave || spec.direction != Direction::Forward ||
-            spec.axes.size() != (plan.isImage ? 2 : 1) || m_workspace.outcome().result.resolved.segmentAxis >= 0)
+        if (!isWanted() || !readout.bin || !scale || !plan.x.bins || (plan.isImage && !plan.y.bins) ||
+            spec.direction != Direction::Forward || spec.axes.size() != (plan.isImage ? 2 : 1) ||
+            m_workspace.outcome().result.resolved.segmentAxis >= 0)
             return {};
         const BinAxis x = *plan.x.bins;
         const BinAxis y = plan.y.bins.value_or(BinAxis{});
@@ -88,7 +105,9 @@ private:
         const std::string level = scale->scale == Scale::Raw
                                       ? "amplitude " + formatQuantity(amplitude, readout.layer->dataUnit, 3)
                                       : describeBinLevel(plan, *readout.layer, readout.x, bin, 3);
-        return BinWave{{cycles(x, readout.x), cycles(y, readout.y)}, amplitude, std::arg(bin), level};
+        const QPointF frequency(cycles(x, readout.x), cycles(y, readout.y));
+        const double turned = 2 * std::numbers::pi * QPointF::dotProduct(frequency, unshownRoll());
+        return BinWave{frequency, amplitude, std::arg(bin) + turned, level};
     }
 
     static void paintSinusoid(QPainter& painter, const PlotGeometry& plot, const BinWave& wave, const QRectF& box,
