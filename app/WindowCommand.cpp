@@ -17,6 +17,7 @@ int runWindow(const Invocation& invocation) {
         if (pipe)
             settings.source.path = livePath;
         MainWindow window(settings);
+        window.workspace().opener().setTyped(invocation.given);
         if (pipe)
             window.workspace().live().openPipe(*std::exchange(pipe, std::nullopt), settings.source);
         window.show();

@@ -4,16 +4,20 @@ target_sources(fftx_io PRIVATE
   CopyAsLibraryProgram.cpp
   CopyAsMethods.cpp
   CopyAsScript.cpp
+  DataCharacter.cpp
   Document.cpp
   Draft.cpp
+  Examples.cpp
   FigureProject.cpp
   Fingerprint.cpp
+  GeneratorUnits.cpp
   Lesson.cpp
   PinnedResult.cpp
   ProgramParts.cpp
   Project.cpp
   ProjectMigration.cpp
   RawClFftPlan.cpp
+  Readable.cpp
   SettingEdits.cpp)
 foreach(part Check ClFftHead ClFftMain LibraryHead LibraryMain)
   fftx_embed(fftx_io programs/${part}.txt)

@@ -11,10 +11,10 @@ std::vector<Example> examples() {
         {"A crystal lattice", "Its spots give the spacing and the angle of each set of planes",
          settingsFromTexts(
              {{"generate", "formula(exp(-(r/0.3)^6 + 0.6*(cos(2*pi*a*(0.9781*x + 0.2079*y))"
-                           " + cos(2*pi*a*(0.3090*x + 0.9511*y)) + cos(2*pi*a*(0.7431*y - 0.6691*x))))):a=24"
+                           " + cos(2*pi*a*(0.3090*x + 0.9511*y)) + cos(2*pi*a*(0.7431*y - 0.6691*x))))):a=36"
                            "+noise:gain=0.3"},
               {"shape", "256x256"},
-              {"step", "0.02,0.02"},
+              {"step", "0.03,0.03"},
               {"unit", "nm"},
               {"detrend", "mean"},
               {"peaks", "3"}})},
@@ -32,8 +32,8 @@ std::vector<Example> examples() {
              {{"generate", "chirp:start=400,stop=14000+chirp:start=12000,stop=2000,gain=0.3+noise:gain=0.02"},
               {"shape", "32768"},
               {"rate", "8192"},
-              {"segment", "256"},
-              {"overlap", "192"},
+              {"segment", "512"},
+              {"overlap", "384"},
               {"window", "hann"},
               {"scale", "amplitude"}})},
         {"A pulse and its sinc", "Drag the pulse narrower, and its spectrum spreads",

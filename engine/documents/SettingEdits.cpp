@@ -33,7 +33,7 @@ void forgetMeasuring(Settings& settings) {
 
 Settings exampleSettings() {
     Settings settings;
-    settings.source.generator = {"polygon", {{"diameter", 56}, {"hole", 0.75}}};
+    settings.source.generator = {"polygon", {{"diameter", 48}, {"hole", 0.9}}};
     settings.source.shape = {256, 256};
     return settings;
 }

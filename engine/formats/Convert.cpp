@@ -116,9 +116,8 @@ private:
                 block.count[whole] = m_job.data.shape()[whole];
         }
         const ResolvedJob part = resolveJob({plainDataset(read(block, progress)), m_job.prepare, m_job.transform});
-        Remap remap = Preparer().remapFor(m_job.prepare, part);
-        remap.to = {m_converted.dtype, Layout::packed(part.spec.inputShape(), m_order)};
-        return remapped(*hostCompute(), part.source, remap);
+        return preparedOnHost(m_job.prepare, part,
+                              {m_converted.dtype, Layout::packed(part.spec.inputShape(), m_order)});
     }
 
     Job m_job;

@@ -58,7 +58,7 @@ Assignment assign(const Job& job, Hardware& hardware,
 
     RunRequest& request = result.request;
     request = {.spec = resolved.spec,
-               .source = receivedStorage(resolved.source),
+               .source = Preparer::storageFor(job.prepare, resolved),
                .prepares = preparesValues(job.prepare, resolved),
                .order = resolved.order,
                .outputOrder = resolved.outputOrder,

@@ -54,9 +54,7 @@ FilterStages::FilterStages(FilterTools& bench, const FilterJob& job, const Filte
 }
 
 Array FilterStages::preparedSamples() {
-    Remap remap = Preparer().remapFor(m_prepare, m_geometry.resolved);
-    remap.to = {m_bench.sampleType(), m_geometry.dataLayout()};
-    Array samples = remapped(*hostCompute(), m_geometry.resolved.source, remap)
+    Array samples = preparedOnHost(m_prepare, m_geometry.resolved, {m_bench.sampleType(), m_geometry.dataLayout()})
                         .viewed(Layout::packed(m_geometry.grid.stack.shape()));
     m_roundOff = roundOffOfBins(samples);
     const ValueSurvey survey = surveyValues(samples);

@@ -92,7 +92,7 @@ public:
         adoptForTiming(job, progress);
         progress.report("Timing");
         if (m_current.chosen.backend == Backend::Fftw)
-            return timeMeasuredFftw(m_current.request, m_current.resolved.source,
+            return timeMeasuredFftw(m_current.request, m_preparer.sourceFor(m_current.prepare, m_current.resolved),
                                     m_preparer.remapFor(m_current.prepare, m_current.resolved), progress)
                 .timing;
         Runner& runner = computed(progress);
@@ -257,7 +257,7 @@ private:
             progress.report("Transforming");
             const Remap preparation = m_preparer.remapFor(m_current.prepare, m_current.resolved);
             m_runner->prove(preparation, m_upload, progress);
-            m_runner->run(m_current.resolved.source, preparation, m_upload, progress);
+            m_runner->run(m_preparer.sourceFor(m_current.prepare, m_current.resolved), preparation, m_upload, progress);
             m_isComputed = true;
         }
         return *m_runner;

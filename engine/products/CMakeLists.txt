@@ -10,4 +10,5 @@ target_sources(fftx_steering PRIVATE
   Reread.cpp
   SectionKinds.cpp
   ShownAxes.cpp
+  ShownKinds.cpp
   SignalKinds.cpp)

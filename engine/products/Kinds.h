@@ -177,6 +177,32 @@ struct LevelDifference {
     bool operator==(const LevelDifference&) const = default;
 };
 
+// ShownKinds.cpp
+
+/// The input, a spectrum, with its phases taken about another sample than the first.
+struct Recentred {
+    /// For each axis: that sample, and the length of the transform.
+    Shape origin;
+    Shape lengths;
+    /// The share of the strongest bin that is round-off.
+    double roundOff = 0;
+
+    /// What multiplies a bin, for one axis.
+    std::complex<double> turnAt(int axis, Index bin) const;
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Recentred&) const = default;
+};
+
+/// A window function as one row, rising from the least value of these traces of the input to the greatest.
+struct WindowOutline {
+    WindowSpec window;
+    Index length = 1;
+    std::vector<Section> traces;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const WindowOutline&) const = default;
+};
+
 // SignalKinds.cpp
 
 /// partialSum() of the input, which is the result's output.
@@ -212,9 +238,10 @@ struct Peaks {
 
 } // namespace product
 
-using ProductKind = std::variant<product::Given, product::Transformed, product::Filtered, product::Reread,
-                                 product::Levels, product::LevelledBins, product::Scaled, product::Strongest,
-                                 product::Sum, product::RadialAverage, product::LineProfile, product::UnwrappedPhase,
-                                 product::LevelDifference, product::Rebuilt, product::WithGaps, product::Peaks>;
+using ProductKind =
+    std::variant<product::Given, product::Transformed, product::Filtered, product::Reread, product::Levels,
+                 product::LevelledBins, product::Scaled, product::Strongest, product::Sum, product::RadialAverage,
+                 product::LineProfile, product::UnwrappedPhase, product::LevelDifference, product::Rebuilt,
+                 product::WithGaps, product::Peaks, product::Recentred, product::WindowOutline>;
 
 } // namespace fftx

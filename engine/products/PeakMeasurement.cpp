@@ -166,10 +166,8 @@ std::optional<Result> onExactCounts(const Result& result) {
         return std::nullopt;
     Result exact{job, resolveJob(job)};
     const TransformSpec& spec = exact.resolved.spec;
-    Remap preparation = Preparer().remapFor(job.prepare, exact.resolved);
-    preparation.to = {spec.inputType(), Layout::packed(spec.inputShape())};
-    exact.output =
-        Transform(spec, {.backend = Backend::Fftw}).run(remapped(*hostCompute(), exact.resolved.source, preparation));
+    const Storage packed{spec.inputType(), Layout::packed(spec.inputShape())};
+    exact.output = Transform(spec, {.backend = Backend::Fftw}).run(preparedOnHost(job.prepare, exact.resolved, packed));
     exact.resolved.outputAxes = result.resolved.outputAxes;
     return exact;
 }

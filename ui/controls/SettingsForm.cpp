@@ -1,5 +1,6 @@
 #include "controls/SettingsForm.h"
 
+#include "documents/GeneratorUnits.h"
 #include "formats/FilterFiles.h"
 
 namespace fftx {
@@ -150,6 +151,7 @@ Binding SettingsForm::recalibrating(const Binding& binding) const {
     return {binding.name, binding.get, [this, binding](Settings& settings, std::string_view text) {
                 const SourceSettings before = settings.source;
                 binding.set(settings, text);
+                keepPhysicalParameters(settings, before);
                 if (const Draft& known = draft();
                     known.info && known.job && known.resolved && known.path == before.path)
                     keepMaskOnItsBins(settings, before, *known.info, *known.job);

@@ -61,6 +61,9 @@ struct BinScale {
     double amplitudeGain = 1;
 };
 
+/// The factor that gives the bin at these positions of a section the phase that the plots show.
+using PhaseTurn = std::function<std::complex<double>(const Section& section, Index x, Index y)>;
+
 /// How the range of values follows the data.
 enum class RangeRule {
     Decibels,
@@ -180,6 +183,7 @@ struct PlotPlan {
     std::optional<Product> topLevel;
     /// For the layers' `bins`, so that the cursor gives a bin one level in every plot.
     std::optional<BinScale> binScale;
+    PhaseTurn phaseTurn;
 
     std::optional<Product> peaks;
     std::function<PeakMark(const MeasuredPeak&)> markOf;

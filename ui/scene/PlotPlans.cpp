@@ -90,6 +90,7 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     if (scene.isForward && plan.layers.front().bins)
         plan.binScale = BinScale{scene.scale, levelRule(scene.result, levelOptionsOf(scene, false)),
                                  levelRule(scene.result, {Scale::Amplitude}).gain};
+    plan.phaseTurn = phaseTurnOf(scene);
     if (kind == PlotKind::Magnitude)
         addProfileLine(scene, plan);
     // A saved figure has no sliders, so each plot says where it cuts the array.

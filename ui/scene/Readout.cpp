@@ -109,11 +109,13 @@ std::string describeValue(const PlotPlan& plan, const Readout& reading, double v
         text = "not measured";
     if (const auto bin = reading.bin) {
         const std::optional<Frame> strongest = plan.strongest ? lookUp({*plan.strongest}) : std::nullopt;
-        const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(*bin) * 180 / std::numbers::pi;
+        const auto turn =
+            plan.phaseTurn && layer.bins ? plan.phaseTurn(layer.bins->section, reading.x, reading.y) : 1.0;
+        const double degrees = plan.kind == PlotKind::Phase ? value : std::arg(*bin * turn) * 180 / std::numbers::pi;
         const std::string phase =
             std::abs(*bin) <= (strongest ? plan.roundOff * strongest->values.value({0}).real() : 0)
                 ? "no phase (round-off)"
-                : fmt::format("phase {}°", withDecimals(degrees, 1));
+                : fmt::format("phase {}°{}", withDecimals(degrees, 1), plan.phaseTurn ? " about the centre" : "");
         text =
             (plan.kind == PlotKind::Phase ? describeBinLevel(plan, layer, reading.x, *bin, 7) : text) + "   " + phase;
     }

@@ -79,6 +79,7 @@ void Documents::openInitial() {
                                if (!*project) {
                                    if (m_taker(path))
                                        showExampleInstead();
+                                   m_workspace.opener().openInitial();
                                    m_workspace.startOnRememberedDevice();
                                    return;
                                }
@@ -123,8 +124,7 @@ void Documents::openData(const QString& path) {
     const std::string absolute = absolutePathOf(pathFromText(path));
     const bool isOpenAlready = absolute == m_workspace.settings().source.path;
     m_projectPath.clear();
-    m_workspace.edit(tr("Open %1").arg(withoutMnemonic(QFileInfo(path).fileName())),
-                     [&](Settings& settings) { changeSource(settings, {absolute}); });
+    m_workspace.opener().open(absolute, tr("Open %1").arg(withoutMnemonic(QFileInfo(path).fileName())));
     m_workspace.start();
     if (isOpenAlready)
         m_workspace.runner().reload();
@@ -224,6 +224,7 @@ void Documents::askToLocate(const std::string& settingName) {
 }
 
 void Documents::showProject(const Project& project, const QString& label) {
+    m_workspace.opener().abandon();
     m_workspace.edit(label, [&](Settings& settings) {
         const DeviceSettings own = settings.device;
         settings = project.settings;

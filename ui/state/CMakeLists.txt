@@ -2,6 +2,7 @@ target_sources(fftx_ui PRIVATE
   AutomaticExcerpt.cpp
   Delay.cpp
   Edits.cpp
+  FileOpener.cpp
   FrameFeed.cpp
   FrameFeed.h
   Hosts.cpp

@@ -194,13 +194,21 @@ Scheduler::Task JobRunner::loadTask() {
     m_lastLoadStarted = m_newest;
     const auto draft = std::make_shared<Draft>(Draft{.path = m_settings.source.path, .request = m_newest});
     const auto settings = std::make_shared<Settings>(m_settings);
+    const auto data = !m_toExamine.empty() && m_toExamine == draft->path ? std::make_shared<DataCharacter>() : nullptr;
     const auto load = [=, reader = m_reader,
                        mustReread = std::exchange(m_mustReread, false)](Pipeline&, const Lane::Context& context) {
-        reader->read(*settings, mustReread, *draft, context.progress);
+        if (data)
+            *data = reader->examine(*settings, mustReread, *draft, context.progress);
+        else
+            reader->read(*settings, mustReread, *draft, context.progress);
     };
-    return {load, [this, id = m_newest, settings, draft](const std::optional<Error>& failure) {
-                if (id <= m_lastAbandoned || (failure && id != m_newest))
+    return {load, [this, id = m_newest, settings, draft, data](const std::optional<Error>& failure) {
+                if (id <= m_lastAbandoned || ((failure || data) && id != m_newest))
                     return;
+                if (data && !failure) {
+                    emit examined(*data);
+                    return id == m_newest ? begin() : void();
+                }
                 m_draft = *draft;
                 emit draftChanged();
                 if (failure)

@@ -24,6 +24,8 @@ public:
     void retry();
     /// The same, reading the file anew.
     void reload();
+    /// Until another is named, reading this file ends with examined(), and then starts anew.
+    void examineFirst(std::string path) { m_toExamine = std::move(path); }
     void cancel() { m_scheduler.cancel(); }
 
     /// Runs `work` on the worker once the picture is there. A newer request or a cancel may stop it.
@@ -53,6 +55,7 @@ public:
 
 signals:
     void inventoryChanged();
+    void examined(const fftx::DataCharacter& data);
     void draftChanged();
     /// The outcome has a new result, or new arrays.
     void resultChanged();
@@ -95,6 +98,7 @@ private:
     void onStepEnded(Request& request, const std::optional<Error>& failure);
 
     Settings m_settings;
+    std::string m_toExamine;
     std::uint64_t m_newest = 0;
     std::uint64_t m_lastLoadStarted = 0;
     /// Requests up to this one were cancelled, or are for another file.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/OutputChecks.h"
+#include "state/FileOpener.h"
 #include "state/Hosts.h"
 #include "state/JobRunner.h"
 #include "state/LiveSession.h"
@@ -35,6 +36,7 @@ public:
     Notices& notices() { return m_notices; }
     Preferences& preferences() { return m_preferences; }
     Hosts& hosts() { return m_hosts; }
+    FileOpener& opener() { return m_opener; }
 
     /// Starts computing, as the first edit would.
     void start();
@@ -88,6 +90,7 @@ private:
     JobRunner m_runner;
     Pin m_pin{m_runner};
     LiveSession m_live{*this};
+    FileOpener m_opener{*this};
     Lane m_files{Lane::OnClose::Finish};
     bool m_isStarted = false;
     bool m_isRefreshDue = false;

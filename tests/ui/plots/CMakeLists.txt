@@ -6,4 +6,5 @@ target_sources(ui-tests PRIVATE
   PlotGridTest.cpp
   ShownGapsTest.cpp
   ShownLevelsTest.cpp
+  ShownOriginTest.cpp
   SignalToolsTest.cpp)

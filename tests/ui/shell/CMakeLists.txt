@@ -11,6 +11,7 @@ target_sources(ui-tests PRIVATE
   LiveWindowTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
+  OpeningTest.cpp
   PinnedProjectTest.cpp
   RecentWorkTest.cpp
   ReleasedFilesTest.cpp

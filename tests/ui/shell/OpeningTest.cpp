@@ -1,6 +1,7 @@
 #include "WindowTest.h"
 
 #include "documents/Examples.h"
+#include "documents/Project.h"
 #include "documents/Readable.h"
 #include "formats/Save.h"
 #include "pages/filter/FilterPage.h"

@@ -57,6 +57,7 @@ void WindowTest::TearDown() {
 void WindowTest::launch(SettingTexts texts) {
     texts.insert(texts.begin(), {"backend", "fftw"});
     m_window = std::make_unique<MainWindow>(settingsFromTexts(texts));
+    m_window->workspace().opener().setOpensReadable(m_opensReadable);
     m_window->resize(1280, 690);
     m_window->show();
     demand(QTest::qWaitForWindowActive(m_window.get()), "The window did not open.");

@@ -64,6 +64,8 @@ protected:
     QString writeCosine(const QString& name, Index length, int bin);
     static Array readArray(const QString& path);
 
+    /// Most tests are about the numbers of the plain transform, so launch() turns that preference off.
+    bool m_opensReadable = false;
     QTemporaryDir m_folder;
     std::unique_ptr<MainWindow> m_window;
 

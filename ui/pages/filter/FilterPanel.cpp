@@ -61,9 +61,9 @@ void FilterPanel::showWhen(QWidget* row, const Condition& condition) {
     });
 }
 
-void FilterPanel::addNumber(const char* name, const QString& label,
-                            const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
-                            const std::function<void(FilterSettings&, double)>& write) {
+NumberSlider* FilterPanel::addNumber(const char* name, const QString& label,
+                                     const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
+                                     const std::function<void(FilterSettings&, double)>& write) {
     NumberSlider* slider =
         addSlider(label, [write](Settings& settings, double value) { write(settings.filter, value); });
     slider->setObjectName(name);
@@ -75,6 +75,7 @@ void FilterPanel::addNumber(const char* name, const QString& label,
         }
         return parameter.has_value();
     });
+    return slider;
 }
 
 Binding FilterPanel::withFileChoice(const Binding& binding, const QString& title,
@@ -230,7 +231,8 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
         },
         [](FilterSettings& filter, double size) {
             filter.kernel = {filter.kernel.value_or(KernelSpec{}).kind, size};
-        });
+        })
+        ->setUnit(tr("samples"));
 
     showWhen(addLiveChoice(
                  "method", tr("Method"), tr("All give the same result, to rounding, in different times."),

@@ -24,9 +24,9 @@ public:
 
     void showWhen(QWidget* row, const Condition& condition);
     /// A slider that shows while `read` gives it something to show.
-    void addNumber(const char* name, const QString& label,
-                   const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
-                   const std::function<void(FilterSettings&, double)>& write);
+    NumberSlider* addNumber(const char* name, const QString& label,
+                            const std::function<std::optional<ParameterInfo>(const FilterSettings&)>& read,
+                            const std::function<void(FilterSettings&, double)>& write);
     const FrequencyGrid& grid() const { return m_grid; }
     const QString& unit() const { return m_unit; }
 

@@ -59,7 +59,7 @@ void addShapeNumbers(FilterPanel& form) {
             const double bottom = range == Range::Signed ? -top : range == Range::Positive ? top / 200 : 0;
             return ParameterInfo{{}, "In " + form.unit().toStdString() + ".", *value, bottom, top};
         };
-        form.addNumber(name, label, read, [find](FilterSettings& filter, double value) {
+        NumberSlider* slider = form.addNumber(name, label, read, [find](FilterSettings& filter, double value) {
             if (double* place = find(filter.shapes))
                 *place = value;
             // One end of a band pushes the other along.
@@ -69,6 +69,7 @@ void addShapeNumbers(FilterPanel& form) {
                         (*band)->low == value ? FrequencyBand{value, 1.25 * value} : FrequencyBand{0.8 * value, value};
             }
         });
+        form.onRefresh([=, &form] { slider->setUnit(range >= Range::Direction ? "°" : form.unit()); });
     };
     const auto whole = [](std::optional<double> MaskShapes::*shape) {
         return [shape](MaskShapes& shapes) { return shapes.*shape ? &*(shapes.*shape) : nullptr; };
