@@ -1,6 +1,7 @@
 #include "FigureOptions.h"
 
 #include "core/Text.h"
+#include "paint/FigureDressing.h"
 
 #include <fmt/format.h>
 
@@ -34,8 +35,8 @@ FigureStyle styleFromOptions(const Invocation& invocation) {
     style.size = (given * (perInch > 0 ? style.dpi / perInch : 1)).boundedTo({1e9, 1e9}).expandedTo({0, 0}).toSize();
     style.fontPoints = parseNumber(invocation.option("font-size", perInch > 0 ? "7" : "9"));
     style.dark = indexOfName(nameList("light", "dark"), invocation.option("theme", "light")) == 1;
-    if (invocation.has("title"))
-        style.title = invocation.option("title");
+    // A font that is missing is refused before the data is read.
+    installedFamily(invocation.settings.figure.font);
     return style;
 }
 
@@ -43,8 +44,7 @@ decltype(Command::options) figureOptions() {
     return {{"size", "1200x900|85x60mm|6x4in", "The size of the figure"},
             {"dpi", "NUMBER", "Pixels per inch; 300 for a size in mm or inches"},
             {"font-size", "POINTS", "The size of the labels; 9, or 7 for a size in mm or inches"},
-            {"theme", "light|dark", "The colours of the page"},
-            {"title", "TEXT", "Replaces the data's name; empty for none"}};
+            {"theme", "light|dark", "The colours of the page"}};
 }
 
 } // namespace fftx

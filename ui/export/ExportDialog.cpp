@@ -8,8 +8,8 @@
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QGroupBox>
-#include <QLineEdit>
 #include <QPushButton>
+#include <QTabWidget>
 
 namespace fftx {
 namespace {
@@ -24,6 +24,7 @@ struct ExportFormat {
 constexpr std::array exportFormats{
     ExportFormat{"PNG image", "png"}, ExportFormat{"SVG drawing", "svg"}, ExportFormat{"PDF document", "pdf"},
     ExportFormat{"Bare spectrum, 16-bit PNG", "png", true}, ExportFormat{"Bare spectrum, float TIFF", "tif", true}};
+constexpr int pdfFormat = 2;
 
 struct PagePreset {
     const char* title;
@@ -36,6 +37,7 @@ constexpr std::array pagePresets{PagePreset{"Screen", Pixels, {1600, 1100}, 144,
                                  PagePreset{"Slide, 16:9", Pixels, {1920, 1080}, 144, 14},
                                  PagePreset{"Journal column, 85 mm", Millimetres, {85, 65}, 600, 7},
                                  PagePreset{"Journal page, 175 mm", Millimetres, {175, 120}, 600, 7}};
+constexpr int journalColumn = 2;
 
 double pixelsPerPageUnit(int unit, double dpi) {
     return unit == Pixels ? 1 : unit == Inches ? dpi : dpi / 25.4;
@@ -58,30 +60,43 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
             m_format->addItem(tr(format.title));
     }
     m_status->setObjectName("export-status");
-    auto* column = new QVBoxLayout;
-    column->addWidget(m_format);
-    column->addWidget(m_pageControls = makePageControls());
-    column->addWidget(makePanelControls(available));
+    auto* page = new QWidget;
+    auto* pageColumn = new QVBoxLayout(page);
+    pageColumn->addWidget(m_format);
+    pageColumn->addWidget(m_pageControls = makePageControls());
+    pageColumn->addWidget(makePanelControls(available));
     m_holdsProject = new QCheckBox(tr("&Keep the settings in the PNG"), this);
     m_holdsProject->setObjectName("export-project");
     m_holdsProject->setToolTip(plainTip(tr("The figure then reopens as a project. It holds no path, name or sample.")));
     m_holdsProject->setVisible(!isForFrames);
-    column->addWidget(m_holdsProject);
+    pageColumn->addWidget(m_holdsProject);
+    pageColumn->addStretch();
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("export-tabs");
+    tabs->addTab(page, tr("Page"));
+    tabs->addTab(m_texts, tr("Text"));
+    tabs->setMinimumWidth(48 * fontMetrics().averageCharWidth());
+    auto* column = new QVBoxLayout;
+    column->addWidget(tabs, 1);
     column->addWidget(m_status);
-    column->addStretch();
     column->addLayout(makeButtons(!isForFrames));
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_preview, 1);
     layout->addLayout(column);
     m_save->setDefault(true);
-    resize(1060, 600);
+    resize(1120, 620);
 
     recall();
+    m_texts->setDressing(m_figure.dressing);
     for (QComboBox* box : {m_format, m_theme})
         connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::showChoice);
     for (QDoubleSpinBox* box : {m_width, m_height, m_dpi, m_points})
         connect(box, &QDoubleSpinBox::valueChanged, this, &ExportDialog::showChoice);
-    connect(m_title, &QLineEdit::textChanged, this, &ExportDialog::showChoice);
+    connect(m_texts, &FigureTextForm::edited, this, [this](const FigureSettings& dressing) {
+        m_figure.dressing = dressing;
+        showChoice();
+        emit dressingEdited(dressing);
+    });
     connect(m_preset, &QComboBox::activated, this, &ExportDialog::applyPreset);
     connect(m_unit, &QComboBox::activated, this, &ExportDialog::changeUnit);
     connect(m_preview, &FigurePreview::made, this, [this](const QString& problem, const QString& note) {
@@ -94,10 +109,15 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
                                  .arg(millimetres.height(), 0, 'f', 0);
         m_status->setTone(problem.isEmpty() ? Tone::Muted : Tone::Bad);
         m_status->setText(!problem.isEmpty() ? problem : !note.isEmpty() ? note : size);
+        m_texts->setTexts(m_preview->texts());
         m_save->setEnabled(problem.isEmpty());
         m_copy->setEnabled(problem.isEmpty() && !choice().isBare);
     });
     showChoice();
+    if (m_preset->currentIndex() == journalColumn && comparesData(m_figure)) {
+        keepToComparison();
+        showChoice();
+    }
 }
 
 QWidget* ExportDialog::makePageControls() {
@@ -129,9 +149,6 @@ QWidget* ExportDialog::makePageControls() {
     m_points->setSuffix(tr(" pt"));
     m_theme = add("export-theme", tr("The&me"), new QComboBox);
     m_theme->addItems({tr("Light"), tr("Dark")});
-    m_title = add("export-title", tr("&Title"), new QLineEdit(toQt(m_figure.result.job.data.name)));
-    m_title->setPlaceholderText(tr("none"));
-    m_title->setCursorPosition(0);
     return controls;
 }
 
@@ -159,11 +176,17 @@ QWidget* ExportDialog::makePanelControls(const std::vector<PlotKind>& available)
             showChoice();
         });
     }
+    m_showsPeaks = new QCheckBox(tr("Peak &labels"), group);
+    m_showsPeaks->setObjectName("export-peaks");
+    m_showsPeaks->setChecked(true);
+    m_showsPeaks->setVisible(m_figure.view.peaks > 0);
+    grid->addWidget(m_showsPeaks, grid->rowCount(), 0, 1, 2);
+    connect(m_showsPeaks, &QCheckBox::clicked, this, &ExportDialog::showChoice);
     return group;
 }
 
 QLayout* ExportDialog::makeButtons(bool canCopy) {
-    auto* box = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* box = new QDialogButtonBox(QDialogButtonBox::Close);
     m_copy = box->addButton(tr("&Copy"), QDialogButtonBox::ActionRole);
     m_copy->setObjectName("export-copy");
     m_copy->setVisible(canCopy);
@@ -199,7 +222,18 @@ void ExportDialog::applyPreset(int index) {
     setPage(preset.unit, preset.size);
     m_dpi->setValue(preset.dpi);
     m_points->setValue(preset.points);
+    if (index == journalColumn && comparesData(m_figure) && !choice().isBare) {
+        keepToComparison();
+        m_format->setCurrentIndex(pdfFormat);
+        m_texts->hideNotes();
+    }
     showChoice();
+}
+
+void ExportDialog::keepToComparison() {
+    if (std::ranges::count(m_figure.view.plots, PlotKind::Magnitude) > 0)
+        m_figure.view.plots = {PlotKind::Magnitude};
+    m_showsPeaks->setChecked(false);
 }
 
 void ExportDialog::changeUnit(int unit) {
@@ -235,12 +269,13 @@ void ExportDialog::remember() {
 ExportChoice ExportDialog::choice() const {
     const ExportFormat& format = exportFormats.at(m_format->currentIndex());
     ExportChoice chosen{m_figure,
-                        {pixelSize().toSize(), m_dpi->value(), m_points->value(), m_theme->currentIndex() == 1,
-                         m_title->text().toStdString()},
+                        {pixelSize().toSize(), m_dpi->value(), m_points->value(), m_theme->currentIndex() == 1},
                         format.isBare,
                         format.ending,
                         QString("%1 (*.%2)").arg(tr(format.title), format.ending),
                         m_holdsProject->isChecked()};
+    if (!m_showsPeaks->isChecked())
+        chosen.figure.view.peaks = 0;
     std::vector<PlotKind>& plots = chosen.figure.view.plots;
     if (format.isBare && !plots.empty()) {
         if (std::ranges::count(plots, PlotKind::Magnitude) > 0)
@@ -253,6 +288,7 @@ ExportChoice ExportDialog::choice() const {
 void ExportDialog::showChoice() {
     const ExportChoice chosen = choice();
     m_pageControls->setEnabled(!chosen.isBare);
+    m_texts->setEnabled(!chosen.isBare);
     m_holdsProject->setEnabled(!chosen.isBare && chosen.ending == "png");
     for (const auto& [kind, box] : m_panels)
         box->setChecked(std::ranges::count(chosen.figure.view.plots, kind) > 0);

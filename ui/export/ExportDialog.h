@@ -2,6 +2,7 @@
 
 #include "controls/PlainText.h"
 #include "export/FigurePreview.h"
+#include "export/FigureTextForm.h"
 #include "state/Preferences.h"
 
 #include <QDialog>
@@ -10,7 +11,6 @@ class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
-class QLineEdit;
 class QPushButton;
 
 namespace fftx {
@@ -39,12 +39,15 @@ public:
 signals:
     void saveRequested();
     void copyRequested();
+    void dressingEdited(const fftx::FigureSettings& dressing);
 
 private:
     QWidget* makePageControls();
     QWidget* makePanelControls(const std::vector<PlotKind>& available);
     QLayout* makeButtons(bool canCopy);
     void applyPreset(int index);
+    /// Several spectra in a journal's column are one panel and its legend.
+    void keepToComparison();
     void changeUnit(int unit);
     void setPage(int unit, QSizeF size);
     QSizeF pixelSize() const;
@@ -56,6 +59,7 @@ private:
     Preferences& m_preferences;
     FigurePreview* m_preview = new FigurePreview;
     TextLabel* m_status = TextLabel::wrapping();
+    FigureTextForm* m_texts = new FigureTextForm;
     QWidget* m_pageControls = nullptr;
     QComboBox* m_format = nullptr;
     QComboBox* m_preset = nullptr;
@@ -65,7 +69,7 @@ private:
     QDoubleSpinBox* m_height = nullptr;
     QDoubleSpinBox* m_dpi = nullptr;
     QDoubleSpinBox* m_points = nullptr;
-    QLineEdit* m_title = nullptr;
+    QCheckBox* m_showsPeaks = nullptr;
     QCheckBox* m_holdsProject = nullptr;
     std::vector<std::pair<PlotKind, QCheckBox*>> m_panels;
     QPushButton* m_copy = nullptr;

@@ -48,6 +48,8 @@ void saveChosenFigure(Workspace& workspace, Settings settings, const ExportChoic
         });
     };
     settings.view.plots = choice.figure.view.plots;
+    settings.view.peaks = choice.figure.view.peaks;
+    settings.figure = choice.figure.dressing;
     // A new mask gives no new outcome, whose own may therefore be old. That of other data is not this figure's.
     if (settings.source == settingsWithExcerpt(workspace).source || workspace.runner().isCurrent())
         settings.filter = workspace.settings().filter;
@@ -120,6 +122,19 @@ void saveFramesWithConsent(Workspace& workspace, QWidget* window, const std::sha
     question->open();
 }
 
+ExportDialog* makeExportDialog(Workspace& workspace, const PlotGrid& grid, std::optional<PlotKind> only,
+                               bool isForFrames, QWidget* window) {
+    Figure figure = grid.figure(only);
+    figure.dressing = workspace.settings().figure;
+    auto* dialog = new ExportDialog(figure, grid.availablePlots(), isForFrames, workspace.preferences(), window);
+    // All the edits of one visit are one step to undo.
+    QObject::connect(dialog, &ExportDialog::dressingEdited, &workspace, [&workspace](const FigureSettings& dressing) {
+        workspace.adjust(QObject::tr("Edit the figure"), [&](Settings& settings) { settings.figure = dressing; });
+    });
+    QObject::connect(dialog, &QDialog::finished, &workspace, [&workspace] { workspace.store().endAdjustment(); });
+    return dialog;
+}
+
 using ChoiceSaver = std::function<void(const ExportChoice&, const std::string& path)>;
 
 /// The dialog stays open behind the file dialog, so that cancelling that loses nothing.
@@ -136,16 +151,21 @@ void saveFromDialog(Workspace& workspace, ExportDialog* dialog, const QString& s
     dialog->open();
 }
 
+void askToSaveTable(Workspace& workspace, QWidget* window, const QString& title, const QString& stem,
+                    const std::function<void(const std::string& path)>& save) {
+    const FileQuestion question{title, {QObject::tr("CSV table (*.csv)")}, stem + ".csv"};
+    askForFile(window, workspace.preferences(), question, [&workspace, save](const QString& path) {
+        workspace.doFileWork([=] { save(path.toStdString()); },
+                             [&workspace, path] { announceSaved(workspace, path.toStdString()); });
+    });
+}
+
 void askToSaveLevelsOf(const Figure& figure, const QString& title, const QString& stem, Workspace& workspace,
                        QWidget* window) {
     if (figure.result.resolved.spec.direction != Direction::Forward)
         throw Error(ErrorCode::Usage, "Only a forward transform has levels.", "Save the output as .npy instead.");
-    const FileQuestion question{
-        QObject::tr("Save levels: %1").arg(title), {QObject::tr("CSV table (*.csv)")}, stem + ".csv"};
-    askForFile(window, workspace.preferences(), question, [&workspace, figure](const QString& path) {
-        workspace.doFileWork([=] { saveShownLevels(path.toStdString(), figure); },
-                             [&workspace, path] { announceSaved(workspace, path.toStdString()); });
-    });
+    askToSaveTable(workspace, window, QObject::tr("Save levels: %1").arg(title), stem,
+                   [figure](const std::string& path) { saveShownLevels(path, figure); });
 }
 
 } // namespace
@@ -157,13 +177,14 @@ Settings shownSettings(const Workspace& workspace) {
         throw Error(ErrorCode::Usage, "There is no result yet.", "Wait for the transform, or run it again.");
     Settings settings = workspace.outcome().settings;
     settings.view = workspace.settings().view;
+    settings.figure = workspace.settings().figure;
     settings.shiftOutput = workspace.settings().shiftOutput;
     return settings;
 }
 
 void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* window, std::optional<PlotKind> only) {
     const Settings settings = shownSettings(workspace);
-    auto* dialog = new ExportDialog(grid.figure(only), grid.availablePlots(), false, workspace.preferences(), window);
+    auto* dialog = makeExportDialog(workspace, grid, only, false, window);
     QObject::connect(dialog, &ExportDialog::copyRequested, dialog, [&workspace, dialog] {
         workspace.attempt([&] { copyFigureToClipboard(workspace, dialog->choice().figure, dialog->choice().style); });
         dialog->accept();
@@ -176,7 +197,7 @@ void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* wind
 
 void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation) {
     const Settings settings = shownSettings(workspace);
-    auto* dialog = new ExportDialog(grid.figure(), grid.availablePlots(), true, workspace.preferences(), window);
+    auto* dialog = makeExportDialog(workspace, grid, {}, true, window);
     saveFromDialog(workspace, dialog, fileStem(settings) + '-' + toQt(animation.key),
                    [&workspace, window, settings, animation](const ExportChoice& choice, const std::string& path) {
                        checkFigureRequest(path, choice.style);
@@ -186,7 +207,9 @@ void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* win
 }
 
 void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style) {
-    withPage(workspace, figure, style, [&workspace, style](const FigurePage& page) {
+    Figure dressed = figure;
+    dressed.dressing = workspace.settings().figure;
+    withPage(workspace, dressed, style, [&workspace, style](const FigurePage& page) {
         QApplication::clipboard()->setImage(renderDrawing(page.drawing(), style));
         workspace.notices().announce(QObject::tr("Copied the figure"));
     });
@@ -199,6 +222,17 @@ void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window
     askToSaveLevelsOf(figure, plotTitle(kind),
                       fileStem(settings) + '-' + toQt(kind == PlotKind::Magnitude ? "spectrum" : nameOf(kind)),
                       workspace, window);
+}
+
+void askToSaveCurves(Workspace& workspace, PlotGrid& grid, QWidget* window, PlotKind kind) {
+    saveIfDataIsChosen(workspace, [&workspace, &grid, window, kind] {
+        shownSettings(workspace);
+        workspace.attemptWithArrays([&workspace, &grid, window, kind] {
+            askToSaveTable(workspace, window, QObject::tr("Save curves: %1").arg(plotTitle(kind)),
+                           fileStem(shownSettings(workspace)) + '-' + toQt(nameOf(kind)),
+                           [figure = grid.figure(kind)](const std::string& path) { saveShownCurves(path, figure); });
+        });
+    });
 }
 
 void askToSavePinnedLevels(Workspace& workspace, QWidget* window) {

@@ -15,11 +15,14 @@ Settings shownSettings(const Workspace& workspace);
 void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* window, std::optional<PlotKind> only);
 /// The same dialog, for the numbered frames of an animation.
 void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation);
+/// With the texts, font and other dressing that the settings hold.
 void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style);
 
 /// The numbers of the plot that levelPlotOf() picks, as CSV.
 void askToSaveLevels(Workspace& workspace, const PlotGrid& grid, QWidget* window);
-/// The same for the pinned spectrum, on the scale that is shown.
+/// Every curve of one plot, as CSV. It fetches the arrays first, and sends any failure to the banner.
+void askToSaveCurves(Workspace& workspace, PlotGrid& grid, QWidget* window, PlotKind kind);
+/// The levels of the pinned spectrum, on the scale that is shown.
 void askToSavePinnedLevels(Workspace& workspace, QWidget* window);
 
 } // namespace fftx

@@ -53,8 +53,10 @@ void FigurePreview::refresh() {
     };
     m_lane.start(make, [this, result, fitted, scale](const std::optional<Error>& failure) {
         m_image = result->page ? QImage(fitted, QImage::Format_RGB32) : result->bare;
-        if (result->page)
+        if (result->page) {
             result->page->paint(m_image, scale, false);
+            m_texts = result->page->texts();
+        }
         m_image.setDevicePixelRatio(devicePixelRatioF());
         update();
         emit made(failure ? QString::fromUtf8(failure->what()) : QString(), QString::fromStdString(result->note));
@@ -65,7 +67,7 @@ void FigurePreview::refresh() {
 
 void FigurePreview::paintEvent(QPaintEvent*) {
     QPainter painter(this);
-    painter.fillRect(rect(), currentTheme().border);
+    painter.fillRect(rect(), currentTheme().grid);
     const QSizeF margins = (QSizeF(size()) - m_image.deviceIndependentSize()) / 2;
     painter.drawImage(QPointF(std::floor(margins.width()), std::floor(margins.height())), m_image);
 }

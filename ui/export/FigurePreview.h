@@ -1,6 +1,6 @@
 #pragma once
 
-#include "paint/Figure.h"
+#include "paint/FigureDressing.h"
 #include "state/Lane.h"
 
 #include <QWidget>
@@ -17,6 +17,8 @@ public:
     /// A bare spectrum ignores the style.
     void setFigure(const Figure& figure, const FigureStyle& style, bool isBare);
     const QImage& image() const { return m_image; }
+    /// Those of the latest figure that could be made.
+    const std::vector<EditableText>& texts() const { return m_texts; }
     bool isCurrent() const { return !m_lane.isBusy() && !m_isStale; }
 
 signals:
@@ -35,6 +37,7 @@ private:
     bool m_isBare = false;
     bool m_isStale = false;
     QImage m_image;
+    std::vector<EditableText> m_texts;
     Lane m_lane;
 };
 

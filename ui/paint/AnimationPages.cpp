@@ -29,12 +29,11 @@ FigurePage AnimationPages::page(Index frame, Pipeline& pipeline, const Progress&
 FigurePage AnimationPages::pageAt(double share, Pipeline& pipeline, const Progress& progress) {
     Settings settings = m_settings;
     const double value = applyAnimation(settings, m_animation, share);
-    const Figure figure{computeResult(pipeline, m_loader.job(settings, progress), settings.view.plots, progress).result,
-                        m_layout.pinned, settings.view, m_layout.zoom};
-    FigureStyle style = m_style;
-    if (const std::string title = style.title.value_or(figure.result.job.data.name); !title.empty())
-        style.title = fmt::format("{}, {} = {:.5g}", title, m_animation.key, value);
-    return {figure, style, FigurePage::unitSize(style)};
+    Figure figure{computeResult(pipeline, m_loader.job(settings, progress), settings.view.plots, progress).result,
+                  m_layout.pinned, settings.view, m_layout.zoom, m_layout.dressing};
+    if (const std::string title = titleOfFigure(figure); !title.empty())
+        figure.dressing.texts["title"] = fmt::format("{}, {} = {:.5g}", title, m_animation.key, value);
+    return {figure, m_style, FigurePage::unitSize(m_style)};
 }
 
 } // namespace fftx

@@ -1,21 +1,23 @@
 #include "paint/Annotations.h"
 
 #include "paint/CurvePainter.h"
+#include "paint/PlotLabels.h"
 #include "theme/ColourMaps.h"
 
 #include <QPainter>
 #include <QPainterPath>
 
+#include <cmath>
+
 namespace fftx {
 namespace {
 
-/// Returns the width that the text took.
-int drawElided(QPainter& painter, const QRect& box, const QString& text) {
-    const QFontMetrics metrics(painter.font());
-    const QString shown = metrics.elidedText(text, Qt::ElideRight, box.width());
-    if (!shown.isEmpty())
-        painter.drawText(QPoint(box.left(), box.top() + plotLineHeight - 5), shown);
-    return metrics.horizontalAdvance(shown);
+/// An image may have any colour, so what is written on it is white on a dark glass in either theme.
+const QColor imageGlass(0, 0, 0, 150);
+
+QColor withAlpha(QColor colour, float alpha) {
+    colour.setAlphaF(alpha);
+    return colour;
 }
 
 void paintSelection(QPainter& painter, const PlotPlan& plan, QRectF selection, const PlotGeometry& plot,
@@ -37,126 +39,62 @@ void paintSelection(QPainter& painter, const PlotPlan& plan, QRectF selection, c
         painter.drawRect(box);
 }
 
-QLineF leaderTo(const QRectF& label, QPointF point) {
-    return {point,
-            {std::clamp(point.x(), label.left(), label.right()), std::clamp(point.y(), label.top(), label.bottom())}};
-}
-
-/// The first place around a point where a label fits inside the plot and covers no other.
-std::optional<QRectF> placeLabel(QPointF point, QSizeF size, const QRectF& area, const std::vector<QRectF>& taken) {
-    constexpr double gap = 7;
-    const double centred =
-        std::max(area.left() + 2, std::min(point.x() - size.width() / 2, area.right() - 2 - size.width()));
-    const double above = point.y() - gap - size.height();
-    std::vector<QPointF> corners{QPointF(centred, above), QPointF(point.x() + gap, above + gap),
-                                 QPointF(point.x() + gap, point.y() - size.height() / 2),
-                                 QPointF(point.x() - gap - size.width(), point.y() - size.height() / 2)};
-    for (int step = 1; step <= 8; ++step)
-        corners.emplace_back(centred, above - step * 14);
-    for (int step = 1; step <= 4; ++step) {
-        for (const double top : {std::max(area.top() + 2, above), point.y() - size.height() / 2}) {
-            corners.emplace_back(point.x() + gap + step * 12, top);
-            corners.emplace_back(point.x() - gap - size.width() - step * 12, top);
-        }
+void paintMarker(QPainter& painter, const PlacedMark& mark, const QRectF& area, bool isOnImage, const Theme& theme) {
+    const QPointF point = mark.point;
+    const QColor ink = isOnImage ? QColor(Qt::white) : theme.text;
+    if (mark.shape == MarkShape::Cursor) {
+        painter.setPen(QPen(ink, 0.9, Qt::DashLine, Qt::FlatCap));
+        painter.drawLine(QLineF(point.x(), area.top(), point.x(), area.bottom()));
+        if (std::isfinite(point.y()) && area.contains(point))
+            painter.fillRect(QRectF(point - QPointF(2.2, 2.2), QSizeF(4.4, 4.4)), ink);
+        return;
     }
-    for (const QPointF corner : corners) {
-        const QRectF box(corner, size);
-        const auto isInTheWay = [&](const QRectF& other) {
-            return other.intersects(box) || (!other.contains(point) && clippedLine(leaderTo(box, point), other));
-        };
-        if (area.contains(box) && std::ranges::none_of(taken, isInTheWay))
-            return box;
-    }
-    return {};
-}
-
-void paintPeaks(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme) {
-    constexpr int lineHeight = 13;
-    const bool isImage = picture.plan->isImage;
-    QFont font = plotFont();
-    font.setPixelSize(plotTypeSize - 1);
-    painter.setFont(font);
-    const QFontMetrics metrics(font);
-
-    std::vector<std::pair<QPointF, const PeakMark*>> inView;
-    std::vector<QRectF> taken;
-    for (const PeakMark& peak : picture.peaks) {
-        const QPointF point = peak.place ? plot.pointOf(*peak.place) : QPointF(-1, -1);
-        if (!QRectF(plot.area).contains(point))
-            continue;
-        const double radius = isImage ? 5.5 : 3.2;
-        painter.setPen(QPen(isImage ? QColor(Qt::white) : theme.text, 1.1));
+    if (mark.shape == MarkShape::Harmonic) {
+        QPainterPath arrow;
+        arrow.addPolygon(QPolygonF({point + QPointF(0, -2), point + QPointF(-3, -7), point + QPointF(3, -7)}));
+        painter.fillPath(arrow, ink);
+    } else {
+        const double radius = isOnImage ? 5.5 : 2.8;
+        painter.setPen(QPen(imageGlass, 2.4));
+        if (isOnImage)
+            painter.drawEllipse(point, radius, radius);
+        painter.setPen(QPen(ink, 1));
         painter.drawEllipse(point, radius, radius);
-        inView.emplace_back(point, &peak);
-        taken.emplace_back(point - QPointF(3, 3), QSizeF(6, 6));
     }
-    QColor backing = theme.base;
-    backing.setAlphaF(0.85F);
-    for (const auto& [point, peak] : inView) {
-        int width = 0;
-        for (const std::string& line : peak->caption)
-            width = std::max(width, metrics.horizontalAdvance(plainLine(line)) + 6);
-        const auto box =
-            placeLabel(point, QSize(width, lineHeight * static_cast<int>(peak->caption.size()) + 2), plot.area, taken);
-        if (!box)
-            continue;
-        taken.push_back(*box);
-        if (const QLineF leader = leaderTo(*box, point); leader.length() > 12) {
-            painter.setPen(QPen(isImage ? QColor(Qt::white) : theme.mutedText, 0.6));
-            painter.drawLine(leader.pointAt(4 / leader.length()), leader.p2());
-        }
-        painter.fillRect(*box, backing);
-        double baseline = box->top() - 2;
-        for (const std::string& line : peak->caption) {
-            const QString text = plainLine(line).replace(u'-', u'−');
-            painter.setPen(&line == &peak->caption.front() ? theme.text : theme.mutedText);
-            baseline += lineHeight;
-            painter.drawText(QPointF(box->center().x() - metrics.horizontalAdvance(text) / 2.0, baseline), text);
-        }
+    if (const QLineF leader = leaderTo(mark.box, point); !mark.lines.empty() && leader.length() > 12) {
+        painter.setPen(QPen(isOnImage ? ink : theme.mutedText, 0.6));
+        painter.drawLine(leader.pointAt((isOnImage ? 6 : 4) / leader.length()), leader.p2());
     }
+}
+
+void paintBacking(QPainter& painter, const QRectF& box, const QColor& colour) {
+    QPainterPath backing;
+    backing.addRoundedRect(box, 2.5, 2.5);
+    painter.fillPath(backing, colour);
 }
 
 } // namespace
 
-void paintHeader(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme) {
-    const PlotPlan& plan = *picture.plan;
-    std::vector<std::pair<QString, QColor>> legend;
-    for (const Layer& layer : plan.layers) {
-        if (!layer.label.empty() && !plan.isImage)
-            legend.emplace_back(plainLine(layer.label), curveColour(theme, layer.colour));
+void paintText(QPainter& painter, const PlotText& text, const PlotType& type, const QColor& colour) {
+    const double baseline = (plotTextHeight + type.metrics(text.role).capHeight()) / 2;
+    painter.setFont(type.font(text.role));
+    painter.setPen(colour);
+    if (!text.isTurned) {
+        painter.drawText(text.box.topLeft() + QPointF(0, baseline), text.text);
+        return;
     }
-    if (picture.hasNan)
-        legend.emplace_back(plan.showsGaps ? QStringLiteral("not measured") : QStringLiteral("NaN or Inf"),
-                            QColor(nanColour));
+    painter.save();
+    painter.translate(text.box.bottomLeft());
+    painter.rotate(-90);
+    painter.drawText(QPointF(0, baseline), text.text);
+    painter.restore();
+}
 
-    QRect line(plot.header.topLeft(), QSize(plot.header.width(), plotLineHeight));
-    painter.setFont(plotFont(QFont::DemiBold));
-    painter.setPen(theme.text);
-    line.setLeft(line.left() + drawElided(painter, line, plainLine(plan.title)) + plotTypeSize);
-
-    painter.setFont(plotFont());
-    int wanted = 0;
-    for (const auto& entry : legend)
-        wanted += legendWidth(entry.first);
-    const double squeeze = std::min(1.0, std::max(0, line.width()) / std::max(1.0, static_cast<double>(wanted)));
-    int left = line.right() + 1 - static_cast<int>(wanted * squeeze);
-    const int notesEnd = left;
-    for (const auto& [label, colour] : legend) {
-        const int width = static_cast<int>(legendWidth(label) * squeeze);
-        const int swatch = squeeze < 1 ? 6 : 13;
-        painter.fillRect(QRectF(left + swatch - 3, line.top() + 7.5, swatch, 3), colour);
-        drawElided(painter, QRect(left + 2 * swatch + 1, line.top(), width - 2 * swatch - 1, plotLineHeight), label);
-        left += width;
-    }
-
-    if (plot.header.height() > plotLineHeight)
-        line = plot.header.adjusted(0, plotLineHeight, 0, 0);
-    else
-        line.setRight(notesEnd);
-    std::vector<std::string> notes = plan.notes;
-    notes.insert(notes.end(), picture.notes.begin(), picture.notes.end());
-    painter.setPen(theme.mutedText);
-    drawElided(painter, line, joinedNotes(notes));
+void paintTexts(QPainter& painter, const PlotGeometry& plot, const PlotType& type, const Theme& theme) {
+    for (const PlotText& text : plot.texts)
+        paintText(painter, text, type, text.role == TextRole::Quiet ? theme.mutedText : theme.text);
+    for (const LegendKey& key : plot.keys)
+        painter.fillRect(key.box, key.colour ? curveColour(theme, *key.colour) : QColor(nanColour));
 }
 
 void paintColourBar(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme) {
@@ -175,9 +113,13 @@ void paintColourBar(QPainter& painter, const Picture& picture, const PlotGeometr
             continue;
         const double y = isTop ? bar.top() : bar.bottom();
         painter.setBrush(QColor(isTop ? table.back() : table.front()));
-        painter.drawPolygon(QPolygonF({{bar.left(), y}, {bar.center().x(), y + (isTop ? -6 : 6)}, {bar.right(), y}}));
+        painter.drawPolygon(
+            QPolygonF({{bar.left(), y}, {bar.center().x(), y + (isTop ? -4.5 : 4.5)}, {bar.right(), y}}));
     }
 
+    painter.setBrush(Qt::NoBrush);
+    if (plot.histogram.isEmpty())
+        return;
     QPolygonF outline{bar.bottomLeft()};
     const double barHeight = bar.height() / static_cast<double>(picture.histogram.size());
     double y = bar.bottom();
@@ -191,7 +133,23 @@ void paintColourBar(QPainter& painter, const Picture& picture, const PlotGeometr
     painter.setBrush(Qt::NoBrush);
 }
 
-void paintMarks(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme) {
+void paintMeasuredBand(QPainter& painter, Interval band, const PlotGeometry& plot, const Theme& theme) {
+    const QRectF area = plot.area;
+    const auto [left, right] = std::minmax({plot.pointOf({band.low, 0}).x(), plot.pointOf({band.high, 0}).x()});
+    if (!(left <= area.right() && right >= area.left()))
+        return;
+    painter.fillRect(
+        QRectF(QPointF(std::max(left, area.left()), area.top()), QPointF(std::min(right, area.right()), area.bottom())),
+        withAlpha(theme.accent, 0.13F));
+    painter.setPen(QPen(withAlpha(theme.accent, 0.55F), 0.8, Qt::SolidLine, Qt::FlatCap));
+    for (const double x : {left, right}) {
+        if (x >= area.left() && x <= area.right())
+            painter.drawLine(QLineF(x, area.top(), x, area.bottom()));
+    }
+}
+
+void paintMarks(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const PlotType& type,
+                const Theme& theme) {
     const PlotPlan& plan = *picture.plan;
     if (plan.selection)
         paintSelection(painter, plan, *plan.selection, plot, theme);
@@ -201,7 +159,27 @@ void paintMarks(QPainter& painter, const Picture& picture, const PlotGeometry& p
                 clippedLine({plot.pointOf(plan.profileLine->p1()), plot.pointOf(plan.profileLine->p2())}, plot.area))
             painter.drawLine(*line);
     }
-    paintPeaks(painter, picture, plot, theme);
+
+    const PlotLabels labels = placeLabels(picture, plot, type);
+    for (const PlacedMark& mark : labels.marks)
+        paintMarker(painter, mark, plot.area, plan.isImage, theme);
+    for (const PlacedMark& mark : labels.marks) {
+        const bool isTag = mark.shape == MarkShape::Cursor;
+        if (!mark.lines.empty())
+            paintBacking(painter, mark.box,
+                         plan.isImage ? imageGlass
+                         : isTag      ? theme.text
+                                      : withAlpha(theme.base, 0.85F));
+        for (const PlotText& line : mark.lines) {
+            const QColor onPaper = line.role == TextRole::Quiet ? theme.mutedText : theme.text;
+            paintText(painter, line, type, plan.isImage ? QColor(Qt::white) : isTag ? theme.base : onPaper);
+        }
+    }
+    if (labels.scaleBar) {
+        paintBacking(painter, labels.scaleBar->box, imageGlass);
+        painter.fillRect(labels.scaleBar->bar, Qt::white);
+        paintText(painter, labels.scaleBar->label, type, Qt::white);
+    }
 }
 
 } // namespace fftx

@@ -3,8 +3,11 @@ target_sources(fftx_ui PRIVATE
   Annotations.cpp
   BareSpectrum.cpp
   ChartRenderer.cpp
+  CurveArtist.cpp
   CurvePainter.cpp
   Figure.cpp
+  FigureDressing.cpp
   FigurePage.cpp
+  PlotLabels.cpp
   PlotRenderer.cpp
   ShownLevels.cpp)

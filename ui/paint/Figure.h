@@ -25,8 +25,6 @@ struct FigureStyle {
     double dpi = 144;
     double fontPoints = 9;
     bool dark = false;
-    /// Unset takes the data's name; empty leaves the title out.
-    std::optional<std::string> title;
     /// Text chunks of a PNG file, by keyword.
     std::map<std::string, std::string> pngText;
 };

@@ -1,5 +1,6 @@
 #include "paint/FigurePage.h"
 
+#include "paint/Annotations.h"
 #include "paint/PlotRenderer.h"
 #include "products/ProductStore.h"
 #include "scene/PlotPlans.h"
@@ -11,7 +12,52 @@
 namespace fftx {
 namespace {
 
-constexpr int figureTitleHeight = 24;
+bool areInOneColumn(const QRect& a, const QRect& b) {
+    return a.left() == b.left() && a.right() == b.right();
+}
+
+/// Of plots that stand on each other along one axis, only the lowest labels it.
+void shareXLabels(const std::vector<PlanPointer>& plans, std::vector<QRect>& tiles,
+                  std::vector<PlotDressing>& dressings) {
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        for (std::size_t below = 0; below < plans.size(); ++below) {
+            const bool isSameAxis =
+                haveSameXAxis(*plans[i], *plans[below]) || (plans[i]->sharesTime && plans[below]->sharesTime);
+            if (!isSameAxis || !areInOneColumn(tiles[i], tiles[below]) || tiles[below].top() != tiles[i].bottom() + 1 ||
+                tiles[below].height() < 80 ||
+                (dressings[i].xLabel && dressings[below].xLabel && dressings[i].xLabel != dressings[below].xLabel))
+                continue;
+            dressings[i].sharesXLabels = true;
+            if (!dressings[below].xLabel)
+                dressings[below].xLabel = dressings[i].xLabel;
+        }
+    }
+    // In a whole stack, all give the lowest the room for its labels.
+    const auto count = static_cast<int>(plans.size());
+    if (count < 2 || std::ranges::count(dressings, true, &PlotDressing::sharesXLabels) + 1 < count ||
+        plans.front()->sharesTime)
+        return;
+    const int gift = std::min(32 / count, tiles.front().height() - 80);
+    for (int i = 1; i < count; ++i) {
+        tiles[i - 1].setBottom(tiles[i - 1].bottom() - i * gift);
+        tiles[i].setTop(tiles[i - 1].bottom() + 1);
+    }
+}
+
+/// Those of another panel's margins that a panel must have to line up with it.
+QMargins sharedMargins(const PlotPlan& plan, const QRect& tile, const PlotPlan& other, const QRect& otherTile,
+                       const QMargins& margins) {
+    if (plan.cellAspect > 0 || other.cellAspect > 0) {
+        const QSize difference = tile.size() - otherTile.size();
+        const bool areAlike = plan.cellAspect > 0 && other.cellAspect > 0 && std::abs(difference.width()) <= 1 &&
+                              std::abs(difference.height()) <= 1;
+        return areAlike ? margins + QMargins(0, 0, difference.width(), difference.height()) : QMargins();
+    }
+    if (areInOneColumn(tile, otherTile))
+        return {margins.left(), 0, margins.right(), 0};
+    const bool areInOneRow = tile.top() == otherTile.top() && tile.bottom() == otherTile.bottom();
+    return areInOneRow ? QMargins(0, margins.top(), 0, margins.bottom()) : QMargins();
+}
 
 } // namespace
 
@@ -44,29 +90,59 @@ double FigurePage::unitSize(const FigureStyle& style) {
 }
 
 FigurePage::FigurePage(const Figure& figure, const FigureStyle& style, double scale)
-    : FigurePage(
-          plansOfFigure(figure), figure.zoom, style.title.value_or(figure.result.job.data.name), style, scale,
-          [store = std::make_shared<ProductStore>()](const Question& question) { return store->answer(question); }) {}
+    : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)) {
+    const std::vector<PlanPointer> plans = plansOfFigure(figure);
+    ProductStore store;
+    compose(plans, figure.zoom, titleOfFigure(figure), dressPanels(figure, plans), scale,
+            [&](const Question& question) { return store.answer(question); });
+    std::vector<PlotGeometry> geometries;
+    std::ranges::transform(m_panels, std::back_inserter(geometries), &Panel::geometry);
+    m_texts = editableTexts(figure, plans, geometries);
+}
 
 FigurePage::FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
                        const FigureStyle& style, double scale, const Answerer& answer)
-    : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)), m_title(plainLine(title)) {
+    : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)) {
+    compose(plans, zoom, title, std::vector<PlotDressing>(plans.size(), {.isFigure = true}), scale, answer);
+}
+
+void FigurePage::compose(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
+                         std::vector<PlotDressing> dressings, double scale, const Answerer& answer) {
+    m_family = dressings.empty() ? QString() : dressings.front().family;
+    const PlotType type(m_family);
+    const TextRole role = m_size.height() < 400 ? TextRole::Heading : TextRole::Title;
+    m_title = type.at({0, 6}, type.elided(plainLine(title), role, m_size.width() - 16, Qt::ElideMiddle), role);
+    m_title.box.moveLeft((m_size.width() - m_title.box.width()) / 2);
     QRect page(0, 0, static_cast<int>(m_size.width()), static_cast<int>(m_size.height()));
-    page.adjust(0, m_title.isEmpty() ? 0 : figureTitleHeight, 0, -3);
-    const std::vector<QRect> tiles = tilePlots(plans, page);
+    page.setTop(m_title.text.isEmpty() ? 0 : role == TextRole::Title ? 24 : 20);
+
+    std::vector<QRect> tiles = tilePlots(plans, page);
+    shareXLabels(plans, tiles, dressings);
+    const auto layOut = [&](std::size_t i, const Picture* picture) {
+        return layOutPlot(picture ? *picture->plan : *plans[i], zoom, picture, tiles[i].size(), scale,
+                          ImageScales::Shown, dressings[i]);
+    };
     for (std::size_t i = 0; i < plans.size(); ++i) {
-        const auto layOut = [&](const Picture* picture) {
-            return layOutPlot(picture ? *picture->plan : *plans[i], zoom, picture, tiles[i].size(), scale);
-        };
-        Picture picture = makePicture(plans[i], layOut(nullptr).viewport, answer);
-        // The labels of the range that was found may need more room than was allowed.
-        const PlotGeometry geometry = layOut(&picture);
-        if (geometry.viewport != picture.viewport) {
-            Viewport viewport = geometry.viewport;
-            viewport.values = picture.range;
-            picture = makePicture(plans[i], viewport, answer);
+        Picture picture = makePicture(plans[i], layOut(i, nullptr).viewport, answer);
+        m_panels.push_back({tiles[i].topLeft(), layOut(i, &picture), std::move(picture)});
+    }
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        for (std::size_t other = 0; other < plans.size(); ++other)
+            dressings[i].leastMargins =
+                dressings[i].leastMargins |
+                sharedMargins(*plans[i], tiles[i], *plans[other], tiles[other], m_panels[other].geometry.margins);
+        // A panel that shows only a message has no axis to share.
+        dressings[i].sharesXLabels &=
+            std::ranges::all_of(m_panels, [](const Panel& panel) { return panel.picture.message.empty(); });
+    }
+    // The labels of the ranges that were found have moved the edges of the data.
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        Panel& panel = m_panels[i];
+        panel.geometry = layOut(i, &panel.picture);
+        if (Viewport viewport = panel.geometry.viewport; viewport != panel.picture.viewport) {
+            viewport.values = panel.picture.range;
+            panel.picture = makePicture(plans[i], viewport, answer);
         }
-        m_panels.push_back({tiles[i].topLeft(), geometry, std::move(picture)});
     }
 }
 
@@ -90,15 +166,8 @@ void FigurePage::paint(QPaintDevice& device, double scale, bool isVector) const 
     painter.fillRect(QRectF({}, m_size + QSizeF(1, 1)), theme.base);
     for (const Panel& panel : m_panels)
         page.paintPlot(panel.corner, panel.picture, panel.geometry);
-    if (m_title.isEmpty())
-        return;
-    QFont font = plotFont(QFont::DemiBold);
-    font.setPixelSize(plotTypeSize + 2);
-    const QFontMetrics metrics(font);
-    const QString title = metrics.elidedText(m_title, Qt::ElideMiddle, static_cast<int>(m_size.width()) - 16);
-    painter.setFont(font);
-    painter.setPen(theme.text);
-    painter.drawText(QPointF((m_size.width() - metrics.horizontalAdvance(title)) / 2, figureTitleHeight - 3), title);
+    if (!m_title.text.isEmpty())
+        paintText(painter, m_title, PlotType(m_family), theme.text);
 }
 
 } // namespace fftx

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "paint/Drawing.h"
-#include "scene/PlotGeometry.h"
+#include "paint/FigureDressing.h"
 
 class QPaintDevice;
 
@@ -17,6 +17,12 @@ Frame exactFrame(const PlotSource& source, const FrameRequest& request);
 /// it; painting is quick, and belongs to the GUI thread.
 class FigurePage {
 public:
+    struct Panel {
+        QPoint corner;
+        PlotGeometry geometry;
+        Picture picture;
+    };
+
     /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
     FigurePage(const Figure& figure, const FigureStyle& style, double scale);
     FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
@@ -33,16 +39,22 @@ public:
     /// Widens the range of values that `zoom` holds for each panel to cover this page's.
     void addRangesTo(Zoom& zoom) const;
 
+    /// In units of the layout.
+    QSizeF size() const { return m_size; }
+    const PlotText& title() const { return m_title; }
+    const std::vector<Panel>& panels() const { return m_panels; }
+    /// Of a page that was made from a Figure.
+    const std::vector<EditableText>& texts() const { return m_texts; }
+
 private:
-    struct Panel {
-        QPoint corner;
-        PlotGeometry geometry;
-        Picture picture;
-    };
+    void compose(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
+                 std::vector<PlotDressing> dressings, double scale, const Answerer& answer);
 
     bool m_isDark;
     QSizeF m_size;
-    QString m_title;
+    QString m_family;
+    PlotText m_title;
+    std::vector<EditableText> m_texts;
     std::vector<Panel> m_panels;
 };
 

@@ -2,28 +2,13 @@
 
 #include "paint/Annotations.h"
 #include "paint/CurvePainter.h"
-#include "paint/GivenTicker.h"
 
-#include <qcustomplot.h>
+#include <QPainter>
+
+#include <cmath>
 
 namespace fftx {
 namespace {
-
-/// Draws the data between QCustomPlot's grid and its axes. Its own colour map and graph are not used: the first
-/// recolours on the GUI thread and drops peaks as it shrinks, and the second crawls with a wide pen.
-class DataLayerable : public QCPLayerable {
-public:
-    explicit DataLayerable(QCustomPlot* plot) : QCPLayerable(plot, QStringLiteral("main")) {}
-
-    std::function<void(QPainter&)> paint;
-
-protected:
-    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
-    void draw(QCPPainter* painter) override {
-        if (paint)
-            paint(*painter);
-    }
-};
 
 void paintImageOf(QPainter& painter, const Picture& picture, const PlotGeometry& plot) {
     const Viewport& made = picture.viewport;
@@ -39,140 +24,143 @@ void paintImageOf(QPainter& painter, const Picture& picture, const PlotGeometry&
                           QTransform::fromScale(xScale, yScale).mapRect(shown.translated(-target.topLeft())));
 }
 
-} // namespace
-
-/// Never shown: it only draws through toPainter(), on whatever device a Page has.
-class PlotRenderer::Plot : public QCustomPlot {
+/// Draws the grid, the axes and their ticks.
+class RulePainter {
 public:
-    Plot() : m_bar(new QCPAxisRect(this)), m_data(new DataLayerable(this)) {
-        setBackground(Qt::NoBrush);
-        setPlottingHints(QCP::phNone);
-        axisRect()->setAutoMargins(QCP::msNone);
-        axisRect()->setMinimumMargins({});
-        axisRect()->setMinimumSize(1, 1);
-        m_bar->setAutoMargins(QCP::msNone);
-        for (QCPAxis* axis : m_bar->axes()) {
-            axis->setVisible(axis == barAxis());
-            axis->setLayer(QStringLiteral("axes"));
-        }
-        for (QCPAxis* axis : {xAxis, yAxis, barAxis()}) {
-            axis->setTicker(QSharedPointer<GivenTicker>::create());
-            axis->setNumberFormat(QStringLiteral("g"));
-            axis->setBasePen(Qt::NoPen);
-            axis->setTickLength(0, 4);
-            axis->setSubTickLength(0, 2);
-            axis->setTickLabelPadding(3);
-            axis->setLabelPadding(axis == xAxis ? 3 : 5);
-            axis->grid()->setZeroLinePen(Qt::NoPen);
-        }
+    RulePainter(QPainter& painter, const PlotGeometry& plot, bool isVector)
+        : m_painter(painter), m_plot(plot), m_area(plot.area), m_isVector(isVector) {}
+
+    void drawGrid(const QColor& colour) const {
+        QList<QLineF> lines;
+        for (const double place : m_plot.xTicks.places)
+            lines.emplace_back(xOf(place), m_area.top(), xOf(place), m_area.bottom());
+        for (const double place : m_plot.yTicks.places)
+            lines.emplace_back(m_area.left(), yOf(place, m_plot.vertical), m_area.right(), yOf(place, m_plot.vertical));
+        draw(lines, colour);
     }
 
-    void drawPicture(QCPPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme,
-                     bool isVector) {
-        const bool isImage = picture.plan->isImage;
-        // Whole device pixels keep rules sharp and equal at any scale.
-        QPen rule(theme.mutedText, isVector ? 0.7 : std::max(1.0, std::floor(painter.deviceTransform().m11())));
-        rule.setCosmetic(!isVector);
-        rule.setCapStyle(Qt::FlatCap);
-        setUp(*xAxis, plot.viewport.x, plot.xTicks, rule, theme);
-        setUp(*yAxis, plot.vertical, plot.yTicks, rule, theme);
-        setUp(*barAxis(), plot.values, plot.barTicks, rule, theme);
-        xAxis->grid()->setVisible(!isImage);
-        yAxis->grid()->setVisible(!isImage);
-        xAxis->setVisible(plot.hasScales);
-        yAxis->setVisible(plot.hasScales);
-        const bool hasBar = isImage && plot.hasScales;
-        barAxis()->setVisible(hasBar);
+    void drawAxes(const QColor& colour) const {
+        QList<QLineF> lines{{m_area.topLeft(), m_area.bottomLeft()}, {m_area.bottomLeft(), m_area.bottomRight()}};
+        forEachTick(m_plot.xTicks, [&](double place, double length) {
+            lines.emplace_back(xOf(place), m_area.bottom(), xOf(place), m_area.bottom() + length);
+        });
+        forEachTick(m_plot.yTicks, [&](double place, double length) {
+            const double y = yOf(place, m_plot.vertical);
+            lines.emplace_back(m_area.left() - length, y, m_area.left(), y);
+        });
+        draw(lines, colour);
+    }
 
-        // QCustomPlot counts heights from the last row inside a rectangle, and not from its lower edge.
-        const QRect area = plot.area.translated(0, 1);
-        axisRect()->setMargins(
-            {area.left(), area.top(), plot.size.width() - 1 - area.right(), plot.size.height() - 1 - area.bottom()});
-        m_bar->setOuterRect(plot.bar.translated(0, 1));
-        m_bar->update(QCPLayoutElement::upPreparation);
+    void drawBarTicks(const QColor& colour) const {
+        QList<QLineF> lines;
+        const double x = QRectF(m_plot.bar).right();
+        forEachTick(m_plot.barTicks, [&](double place, double length) {
+            lines.emplace_back(x, yOf(place, m_plot.values), x + length, yOf(place, m_plot.values));
+        });
+        draw(lines, colour);
+    }
 
-        m_data->paint = [&](QPainter& target) {
-            if (isImage)
-                paintImageOf(target, picture, plot);
-            target.setRenderHint(QPainter::Antialiasing);
-            if (hasBar)
-                paintColourBar(target, picture, plot, theme);
-            if (!isImage)
-                paintCurves(target, picture, plot, theme, isVector);
-            paintMarks(target, picture, plot, theme);
-            target.setRenderHint(QPainter::Antialiasing, false);
-            rule.setJoinStyle(Qt::MiterJoin);
-            target.setPen(rule);
-            target.drawRect(QRectF(plot.area));
-            if (hasBar)
-                target.drawRect(QRectF(plot.bar));
-        };
-        toPainter(&painter, plot.size.width(), plot.size.height());
-        m_data->paint = nullptr;
+    void drawFrame(const QRectF& box, const QColor& colour) const {
+        draw({{box.topLeft(), box.topRight()},
+              {box.topRight(), box.bottomRight()},
+              {box.bottomLeft(), box.bottomRight()},
+              {box.topLeft(), box.bottomLeft()}},
+             colour);
     }
 
 private:
-    QCPAxis* barAxis() const { return m_bar->axis(QCPAxis::atRight); }
-
-    /// The axis runs from 0 to 1, because QCustomPlot ignores very small and very large ranges.
-    static void setUp(QCPAxis& axis, Interval view, Ticks ticks, const QPen& rule, const Theme& theme) {
-        for (QList<double>* places : {&ticks.places, &ticks.minorPlaces}) {
-            for (double& place : *places)
-                place = (place - view.low) / view.size();
-        }
-        axis.setRange(0, 1);
-        axis.setLabel(ticks.title);
-        axis.ticker().staticCast<GivenTicker>()->given = std::move(ticks);
-        axis.setLabelFont(plotFont());
-        axis.setTickLabelFont(plotFont());
-        axis.setLabelColor(theme.text);
-        axis.setTickLabelColor(theme.mutedText);
-        axis.setTickPen(rule);
-        axis.setSubTickPen(rule);
-        QPen grid = rule;
-        grid.setColor(theme.grid);
-        axis.grid()->setPen(grid);
+    double xOf(double place) const { return m_plot.pointOf({place, 0}).x(); }
+    double yOf(double place, Interval view) const {
+        return m_area.bottom() - (place - view.low) / view.size() * m_area.height();
     }
 
-    // The plot owns both, as their parent.
-    QCPAxisRect* m_bar;
-    DataLayerable* m_data;
+    template <class Use>
+    static void forEachTick(const Ticks& ticks, const Use& use) {
+        for (const double place : ticks.places)
+            use(place, 3.5);
+        for (const double place : ticks.minorPlaces)
+            use(place, 2.0);
+    }
+
+    /// Whole device pixels keep rules sharp and equal at any scale.
+    void draw(const QList<QLineF>& lines, const QColor& colour) const {
+        const double pixels = std::max(1.0, std::round(0.7 * m_painter.deviceTransform().m11()));
+        QPen pen(colour, m_isVector ? 0.7 : pixels, Qt::SolidLine, Qt::SquareCap);
+        pen.setCosmetic(!m_isVector);
+        m_painter.setRenderHint(QPainter::Antialiasing, m_isVector);
+        m_painter.setPen(pen);
+        m_painter.drawLines(lines);
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    QPainter& m_painter;
+    const PlotGeometry& m_plot;
+    QRectF m_area;
+    bool m_isVector;
 };
 
-PlotRenderer::PlotRenderer() : m_plot(std::make_unique<Plot>()) {}
-
-PlotRenderer::~PlotRenderer() = default;
-
-PlotRenderer::Page::Page(PlotRenderer& renderer, QPaintDevice& device, double scale, const Theme& theme, bool isVector)
-    : m_renderer(renderer), m_painter(std::make_unique<QCPPainter>(&device)), m_theme(theme), m_isVector(isVector) {
-    if (!m_painter->isActive())
-        throw Error(ErrorCode::Output, "The figure could not be drawn.", "Try a smaller size.");
-    m_painter->setMode(QCPPainter::pmVectorized, isVector);
-    m_painter->setRenderHint(QPainter::LosslessImageRendering);
-    m_painter->scale(scale, scale);
+void paintPicture(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme,
+                  bool isVector) {
+    const PlotPlan& plan = *picture.plan;
+    const RulePainter rules(painter, plot, isVector);
+    if (plan.isImage) {
+        paintImageOf(painter, picture, plot);
+    } else {
+        if (plot.hasScales)
+            rules.drawGrid(theme.grid);
+        if (plan.measuredBand)
+            paintMeasuredBand(painter, *plan.measuredBand, plot, theme);
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintCurves(painter, picture, plot, theme, isVector);
+    }
+    if (plan.isImage || !plot.hasScales)
+        rules.drawFrame(plot.area, theme.border);
+    // Paper needs a darker line than a screen does.
+    const QColor axes = theme.isDark ? theme.border.lighter(125) : theme.mutedText;
+    if (plot.hasScales)
+        rules.drawAxes(axes);
+    if (!plot.bar.isEmpty()) {
+        paintColourBar(painter, picture, plot, theme);
+        rules.drawFrame(plot.bar, theme.border);
+        rules.drawBarTicks(axes);
+    }
 }
 
-PlotRenderer::Page::~Page() = default;
+} // namespace
 
-QPainter& PlotRenderer::Page::painter() {
-    return *m_painter;
+const PlotType& PlotRenderer::typeOf(const QString& family) {
+    if (const QFont font = plotFont(); !m_type || family != m_family || font != m_programFont) {
+        m_type.emplace(family);
+        m_family = family;
+        m_programFont = font;
+    }
+    return *m_type;
+}
+
+PlotRenderer::Page::Page(PlotRenderer& renderer, QPaintDevice& device, double scale, const Theme& theme, bool isVector)
+    : m_renderer(renderer), m_painter(&device), m_theme(theme), m_isVector(isVector) {
+    if (!m_painter.isActive())
+        throw Error(ErrorCode::Output, "The figure could not be drawn.", "Try a smaller size.");
+    m_painter.setRenderHint(QPainter::LosslessImageRendering);
+    m_painter.scale(scale, scale);
 }
 
 void PlotRenderer::Page::paintPlot(QPoint corner, const Picture& picture, const PlotGeometry& plot) {
-    QCPPainter& painter = *m_painter;
-    painter.save();
-    painter.translate(corner);
+    const PlotType& type = m_renderer.typeOf(plot.family);
+    m_painter.save();
+    m_painter.translate(corner);
     if (picture.message.empty()) {
-        m_renderer.m_plot->drawPicture(painter, picture, plot, m_theme, m_isVector);
+        paintPicture(m_painter, picture, plot, m_theme, m_isVector);
+        paintMarks(m_painter, picture, plot, type, m_theme);
     } else {
-        painter.fillRect(plot.area, m_theme.window);
-        painter.setFont(plotFont());
-        painter.setPen(m_theme.mutedText);
-        painter.drawText(plot.area.adjusted(8, 0, -8, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         plainLine(picture.message));
+        m_painter.fillRect(plot.area, m_theme.window);
+        m_painter.setFont(type.font(TextRole::Label));
+        m_painter.setPen(m_theme.mutedText);
+        m_painter.drawText(plot.area.adjusted(8, 0, -8, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                           plainLine(picture.message));
     }
-    paintHeader(painter, picture, plot, m_theme);
-    painter.restore();
+    paintTexts(m_painter, plot, type, m_theme);
+    m_painter.restore();
 }
 
 } // namespace fftx

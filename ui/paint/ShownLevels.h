@@ -2,7 +2,7 @@
 
 #include "paint/Figure.h"
 
-// The numbers behind a figure's plots of levels, as CSV.
+// The numbers behind a figure's plots, as CSV.
 namespace fftx {
 
 /// The plot whose levels are saved. A radial average or a profile comes first, as it is only shown on request.
@@ -14,5 +14,9 @@ bool showsDerivedLevels(const Figure& figure);
 /// Writes that plot's linear levels, or its differences in the unit shown. Zoom plays no part, and where the plot
 /// shows the bins' own levels, neither do its sliders.
 void saveShownLevels(const std::string& path, const Figure& figure);
+
+/// Writes every curve of the figure's plots, whole and in the unit shown: a column each, after a column of the places
+/// that they share. An image must be the only plot, and takes a row for each cell.
+void saveShownCurves(const std::string& path, const Figure& figure);
 
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "analysis/Units.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +13,10 @@ namespace {
 
 QString tickLabel(const std::string& number) {
     return QString::fromStdString(number).replace(u'-', u'−');
+}
+
+Ticks ticksIn(const PlotAxis& axis, const std::string& unit) {
+    return {.title = plainLine(withUnit(axis.name, unit)), .unit = plainLine(unit)};
 }
 
 /// Degrees are divided as people divide a circle.
@@ -33,14 +38,17 @@ void forMultiplesOf(double step, Interval values, const Use& use) {
 }
 
 Ticks evenTicks(const PlotAxis& axis, const std::string& unit, Interval values, double pixels,
-                double pixelsPerCharacter) {
+                double pixelsPerCharacter, const std::optional<ScaledUnit>& fixed) {
     const bool isPlain = unit.starts_with("dB") || unit == "°";
     const double size = std::max(std::abs(values.low), std::abs(values.high));
     ScaledUnit scaled = isPlain ? ScaledUnit{1, unit} : scaledUnit(unit, size);
     // A narrow band reads better as 1089.5 MHz than as 1.0895 GHz.
     if (scaled.factor > 1 && size < 10 * scaled.factor && values.size() < size / 100)
         scaled = scaledUnit(unit, size / 1000);
+    scaled = fixed.value_or(scaled);
     const auto label = [&](double value, double step) {
+        if (fixed && (step > 1e9 * scaled.factor || step < 1e-9 * scaled.factor))
+            return fmt::format("{:.12g}", value / scaled.factor);
         const int decimals = std::clamp(-static_cast<int>(std::floor(std::log10(step / scaled.factor) + 1e-6)), 0, 15);
         return fmt::format("{:.{}f}", value / scaled.factor, decimals);
     };
@@ -60,7 +68,7 @@ Ticks evenTicks(const PlotAxis& axis, const std::string& unit, Interval values, 
     for (int attempt = 0; attempt < 2 && !hasTwoTicks() && step > axis.tickUnit; ++attempt)
         step = std::max(axis.tickUnit, roundTickStep(step / 2.6, unit == "°"));
 
-    Ticks ticks{.title = plainLine(withUnit(axis.name, scaled.unit))};
+    Ticks ticks = ticksIn(axis, scaled.unit);
     forMultiplesOf(step, values, [&](double value) {
         if (step < roomyStep && std::llround(value / step) % 2 != 0 && values.size() > 4 * step) {
             ticks.minorPlaces.push_back(axis.placeOfValue(value));
@@ -76,7 +84,7 @@ Ticks evenTicks(const PlotAxis& axis, const std::string& unit, Interval values, 
 Ticks decadeTicks(const PlotAxis& axis, const std::string& unit, Interval values, double pixels) {
     const double pixelsPerDecade = pixels / std::log10(values.high / values.low);
     const int decadesPerLabel = static_cast<int>(std::ceil(48 / pixelsPerDecade));
-    Ticks ticks{.title = plainLine(withUnit(axis.name, unit))};
+    Ticks ticks = ticksIn(axis, unit);
     for (int decade = static_cast<int>(std::floor(std::log10(values.low))); decade <= std::log10(values.high);
          ++decade) {
         for (int digit = 1; digit < 10; ++digit) {
@@ -97,6 +105,42 @@ Ticks decadeTicks(const PlotAxis& axis, const std::string& unit, Interval values
         }
     }
     return ticks;
+}
+
+std::string shownUnitOf(const PlotAxis& axis) {
+    return axis.mode == FrequencyAxis::Period ? periodUnit(axis.unit) : axis.unit;
+}
+
+PlotAxis convertedAxis(PlotAxis axis, const ScaledUnit& shown) {
+    const bool isPeriod = axis.mode == FrequencyAxis::Period;
+    axis.unit = isPeriod ? reciprocalUnit(shown.unit) : shown.unit;
+    axis.first /= shown.factor;
+    axis.step *= isPeriod ? shown.factor : 1 / shown.factor;
+    return axis;
+}
+
+/// Unset unless `named` differs from `unit` in prefix at most.
+std::optional<ScaledUnit> multipleNamed(const std::string& named, const std::string& unit) {
+    if (named.starts_with("1/") && unit.starts_with("1/")) {
+        const auto inverse = multipleNamed(named.substr(2), unit.substr(2));
+        return inverse ? std::optional(ScaledUnit{1 / inverse->factor, named}) : std::nullopt;
+    }
+    const ScaledUnit common = commonUnits({unit}, {named}).front();
+    return common.unit == named ? std::optional(common) : std::nullopt;
+}
+
+Ticks spacedTicks(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter, bool keepsUnit) {
+    const std::string unit = shownUnitOf(axis);
+    const auto [low, high] = std::minmax({axis.valueAt(view.low), axis.valueAt(view.high)});
+    if (!std::isnormal(high - low))
+        return ticksIn(axis, unit);
+    if (axis.mode != FrequencyAxis::Linear && high > 12 * low)
+        return decadeTicks(axis, unit, {low, high}, pixels);
+    // Even steps crowd together at the upper end of a logarithmic axis.
+    if (axis.mode != FrequencyAxis::Linear)
+        pixels *= (1 - low / high) / std::log(high / low);
+    return evenTicks(axis, unit, {low, high}, pixels, pixelsPerCharacter,
+                     keepsUnit ? std::optional(ScaledUnit{1, unit}) : std::nullopt);
 }
 
 } // namespace
@@ -172,28 +216,37 @@ void PlotAxis::setViewIn(Zoom& zoom, Interval view) const {
 }
 
 Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter) {
-    const std::string unit = axis.mode == FrequencyAxis::Period ? periodUnit(axis.unit) : axis.unit;
+    const std::string unit = shownUnitOf(axis);
     const auto [low, high] = std::minmax({axis.valueAt(view.low), axis.valueAt(view.high)});
-    if (!std::isnormal(high - low))
-        return {.title = plainLine(withUnit(axis.name, unit))};
     const double typical = axis.mode == FrequencyAxis::Linear ? std::max(-low, high) : std::sqrt(low * high);
     std::optional<ScaledUnit> other = calendarUnit(unit, typical);
     if (!other && axis.mode != FrequencyAxis::Linear)
         other = lengthUnit(unit, typical);
-    if (other && other->unit != unit) {
-        const bool isPeriod = axis.mode == FrequencyAxis::Period;
-        PlotAxis converted = axis;
-        converted.unit = isPeriod ? reciprocalUnit(other->unit) : other->unit;
-        converted.first /= other->factor;
-        converted.step *= isPeriod ? other->factor : 1 / other->factor;
-        return ticksFor(converted, view, pixels, pixelsPerCharacter);
+    if (other && other->unit != unit && std::isnormal(high - low))
+        return ticksFor(convertedAxis(axis, *other), view, pixels, pixelsPerCharacter);
+    return spacedTicks(axis, view, pixels, pixelsPerCharacter, false);
+}
+
+Ticks ticksTitled(const QString& title, const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter) {
+    Ticks ticks = ticksFor(axis, view, pixels, pixelsPerCharacter);
+    const std::string own = shownUnitOf(axis);
+    bool isNamed = ticks.unit == plainLine(own);
+    const QStringList words = title.split(QRegularExpression(R"([\s()\[\],]+)"), Qt::SkipEmptyParts);
+    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+        const std::string named = QString(*word).replace(QRegularExpression("^(.+)(⁻¹|\\^-1)$"), "1/\\1").toStdString();
+        if (plainLine(named) == ticks.unit || (ticks.unit.size() > 2 && *word == ticks.unit + 's')) {
+            isNamed = true;
+            break;
+        }
+        if (const auto multiple = multipleNamed(named, own)) {
+            ticks = spacedTicks(convertedAxis(axis, *multiple), view, pixels, pixelsPerCharacter, true);
+            isNamed = true;
+            break;
+        }
     }
-    if (axis.mode == FrequencyAxis::Linear)
-        return evenTicks(axis, unit, {low, high}, pixels, pixelsPerCharacter);
-    if (high > 12 * low)
-        return decadeTicks(axis, unit, {low, high}, pixels);
-    // Even steps crowd together at the upper end of a logarithmic axis.
-    return evenTicks(axis, unit, {low, high}, pixels * (1 - low / high) / std::log(high / low), pixelsPerCharacter);
+    isNamed |= ticks.unit.startsWith(u'×') && title.contains(ticks.unit);
+    ticks.title = isNamed ? title : title.isEmpty() ? ticks.unit : title + " (" + ticks.unit + ')';
+    return ticks;
 }
 
 QString plainLine(const std::string& text) {

@@ -82,10 +82,14 @@ struct Ticks {
     QList<double> minorPlaces;
     /// The axis's name with the unit that the labels are in.
     QString title;
+    QString unit;
 };
 
 /// Round values, as many as fit along `pixels` with each label taking `pixelsPerCharacter` (zero for stacked labels).
 Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter);
+/// The same under a title of the user's. The numbers are in the unit that it names, such as "Hz" or "MHz". If it names
+/// none and they are not in the axis's own, it gains their unit, so that it can never misstate them.
+Ticks ticksTitled(const QString& title, const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter);
 
 /// Users' text as one line, without the control characters that SVG forbids.
 QString plainLine(const std::string& text);

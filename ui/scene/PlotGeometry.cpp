@@ -1,102 +1,272 @@
 #include "scene/PlotGeometry.h"
 
-#include <QFontMetrics>
-#include <QGuiApplication>
+#include "scene/AxisLabels.h"
+#include "scene/PlotHeader.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fftx {
 namespace {
 
-constexpr int tileMargin = 7;
-/// An axis's title and ticks, without their labels.
-constexpr int axisFurniture = 28;
+constexpr int tileMargin = 6;
 constexpr int histogramWidth = 16;
-constexpr int colourBarWidth = 10;
+constexpr int colourBarWidth = 9;
 constexpr int colourBarGap = 6;
+/// Between the header and the data, for the top number of an axis and the point of a colour bar.
+constexpr int belowHeader = 5;
 
-/// At least four digits wide, so that changing numbers seldom move the plot.
-int tickLabelWidth(const Ticks& ticks) {
-    const QFontMetrics metrics(plotFont());
-    int width = metrics.horizontalAdvance(QStringLiteral("−100"));
-    for (const QString& label : ticks.labels)
-        width = std::max(width, metrics.horizontalAdvance(label));
-    return width;
-}
+/// What a plot has around its data.
+struct Furniture {
+    bool hasAxes = false;
+    bool hasXTitle = false;
+    bool hasYTitle = false;
+    bool hasBar = false;
+    bool hasBarTitle = false;
+    bool hasHistogram = false;
+};
 
-int headerWidth(const PlotPlan& plan) {
-    int width = QFontMetrics(plotFont(QFont::DemiBold)).horizontalAdvance(plainLine(plan.title)) + plotTypeSize +
-                QFontMetrics(plotFont()).horizontalAdvance(joinedNotes(plan.notes));
-    for (const Layer& layer : plan.layers)
-        width += legendWidth(plainLine(layer.label));
-    return width;
-}
+class PlotLayout {
+public:
+    PlotLayout(PlotGeometry& plot, const PlotPlan& plan, const Picture* picture, ImageScales scales,
+               const PlotDressing& dressing)
+        : m_plot(plot), m_plan(plan), m_picture(picture), m_scales(scales), m_dressing(dressing),
+          m_type(dressing.family), m_size(plot.size) {}
 
-/// A title longer than its axis would run into its neighbours. The header has the name too, so the unit is what stays.
-void fitTitle(Ticks& ticks, const PlotAxis& axis, int room) {
-    const QFontMetrics metrics(plotFont());
-    const qsizetype nameLength = plainLine(axis.name).size();
-    if (metrics.horizontalAdvance(ticks.title) > room && ticks.title.size() > nameLength)
-        ticks.title = ticks.title.mid(nameLength + 2).chopped(1);
-    ticks.title = metrics.elidedText(ticks.title, Qt::ElideRight, room);
-}
+    void run() {
+        const bool hasTrueShape = m_plan.cellAspect > 0;
+        m_has = m_plan.isImage && m_scales == ImageScales::Hidden ? Furniture()
+                : hasTrueShape                                    ? furnitureAroundImage()
+                                                                  : furnitureBySize();
+        m_plot.hasScales = m_has.hasAxes;
+        m_plot.hasScaleBar = hasTrueShape && !m_has.hasAxes && m_scales == ImageScales::Shown;
 
-/// Width over height of the shape that suits a plot's data.
-double preferredShape(const PlotPlan& plan) {
-    return plan.cellAspect > 0 ? plan.x.extent.size() / (plan.y.extent.size() * plan.cellAspect) : 2.6;
-}
-
-/// The waveform above the spectrogram, and any others beside them or, on a narrow page, below.
-std::vector<QRect> tilesAlongTime(const std::vector<PlanPointer>& plans, QRect page) {
-    const int others = static_cast<int>(plans.size()) - 2;
-    const bool areBeside = page.width() > 2.2 * page.height();
-    QRect times = page;
-    QRect rest = page;
-    if (others > 0 && areBeside) {
-        times.setWidth(page.width() * 3 / 5);
-        rest.setLeft(times.right() + 1);
-    } else if (others > 0) {
-        times.setHeight(page.height() * 2 / 3);
-        rest.setTop(times.bottom() + 1);
+        // The numbers decide the margins and the margins the numbers, so this starts from a guess.
+        const int fullWidth = m_size.width() - 2 * tileMargin;
+        const int letterWidth =
+            m_dressing.letter.isEmpty() ? 0 : static_cast<int>(m_type.width(m_dressing.letter, TextRole::Title)) + 7;
+        fitArea(usualMargins(m_has));
+        const HeaderRoom room = headerRoom(fullWidth - letterWidth);
+        PlotHeader header = hasHeader() ? layOutHeader(m_plan, m_picture, m_dressing, m_type, room) : PlotHeader();
+        const int headerHeight = hasHeader() ? std::max(header.height, letterWidth > 0 ? 16 : 0) : 0;
+        int yWidth = leastLabelWidth(false);
+        int barWidth = leastLabelWidth(true);
+        for (int pass = 0; pass < 3; ++pass) {
+            fitArea(marginsOf(m_has, headerHeight, yWidth, barWidth) | m_dressing.leastMargins);
+            const auto widened = [&](int width, const Ticks& ticks) {
+                return std::max(width, std::min(widestTickLabel(ticks, m_type), m_size.width() / 4));
+            };
+            const std::pair needed(widened(yWidth, m_plot.yTicks), widened(barWidth, m_plot.barTicks));
+            if (pass == 2 || needed == std::pair(yWidth, barWidth))
+                break;
+            std::tie(yWidth, barWidth) = needed;
+        }
+        if (hasHeader())
+            placeHeader(std::move(header), room, headerHeight, letterWidth);
+        if (!m_picture || m_picture->message.empty())
+            placeScales();
     }
-    const int waveform = times.height() * 2 / 5;
-    std::vector<QRect> tiles;
-    int other = 0;
-    for (const PlanPointer& plan : plans) {
-        const QSize size = areBeside ? QSize(rest.width(), rest.height() / std::max(others, 1))
-                                     : QSize(rest.width() / std::max(others, 1), rest.height());
-        if (plan->sharesTime)
-            tiles.push_back(plan->isImage ? times.adjusted(0, waveform, 0, 0)
-                                          : QRect(times.topLeft(), QSize(times.width(), waveform)));
-        else
-            tiles.emplace_back(
-                rest.topLeft() + other++ * (areBeside ? QPoint(0, size.height()) : QPoint(size.width(), 0)), size);
+
+private:
+    bool hasHeader() const { return m_size.height() >= 56 && m_size.width() >= 40; }
+    bool holdsAxes() const { return m_size.width() >= 110 && m_size.height() >= 74; }
+
+    /// A title that the user wrote stays where the plot's own would go.
+    Furniture withEditedTitles(Furniture has) const {
+        const auto settle = [](bool& hasTitle, const std::optional<QString>& edited, bool canHave) {
+            hasTitle = canHave && (hasTitle || (edited && !edited->isEmpty()));
+        };
+        settle(has.hasXTitle, m_dressing.xLabel, has.hasAxes && m_size.height() >= 90);
+        settle(has.hasYTitle, m_dressing.yLabel, has.hasAxes);
+        settle(has.hasBarTitle, m_dressing.barLabel, has.hasBar);
+        return has;
     }
-    return tiles;
-}
+
+    /// The sides follow from the width alone, so that plots above each other line up.
+    Furniture furnitureBySize() const {
+        const int width = m_size.width();
+        if (!holdsAxes())
+            return {};
+        const bool isWide = width >= (m_dressing.isFigure ? 200 : 290);
+        const bool hasBar = (m_plan.isImage || m_plan.sharesTime) && m_scales == ImageScales::Shown && width >= 290;
+        return withEditedTitles({.hasAxes = true,
+                                 .hasXTitle = isWide && m_size.height() >= (m_dressing.isFigure ? 120 : 180),
+                                 .hasYTitle = isWide,
+                                 .hasBar = hasBar,
+                                 .hasBarTitle = hasBar && width >= 380,
+                                 .hasHistogram = hasBar && width >= 560});
+    }
+
+    /// The most that leaves the image large, or hardly smaller than it could be.
+    Furniture furnitureAroundImage() const {
+        const auto sideWith = [&](const Furniture& has) {
+            const QSize size = areaWithin(usualMargins(has)).size();
+            return std::sqrt(size.width() * size.height());
+        };
+        const double bare = sideWith({});
+        const bool hasAxes = !m_dressing.hasScaleBar;
+        const bool isLabelled = hasAxes && (m_dressing.xLabel || m_dressing.yLabel);
+        const std::array choices{
+            Furniture{hasAxes, hasAxes, hasAxes, true, true, true}, Furniture{hasAxes, hasAxes, hasAxes, true, true},
+            Furniture{.hasAxes = hasAxes, .hasBar = true}, Furniture{.hasAxes = isLabelled, .hasBar = true}};
+        for (const Furniture& choice : choices) {
+            const Furniture has = withEditedTitles(choice);
+            const double side = sideWith(has);
+            const bool isLarge = side >= (has.hasHistogram ? 300 : 165) && side >= 0.7 * bare;
+            const bool costsLittle = !has.hasHistogram && side >= (has.hasAxes ? 0.9 : 0.85) * bare && side >= 70;
+            if (holdsAxes() && (isLarge || costsLittle))
+                return has;
+        }
+        return withEditedTitles({.hasAxes = isLabelled && holdsAxes()});
+    }
+
+    /// On screen there is room to spare, so that changing numbers seldom move the plot.
+    int leastLabelWidth(bool isOfBar) const {
+        if (m_dressing.isFigure)
+            return 0;
+        const bool isWide = m_has.hasYTitle;
+        const char* widest = isWide && m_plan.sharesTime && !isOfBar            ? "−000.000"
+                             : isWide && (m_plan.sharesTime || !m_plan.isImage) ? "−0.000"
+                                                                                : "−0.00";
+        return static_cast<int>(m_type.width(QString::fromUtf8(widest), TextRole::Quiet));
+    }
+
+    QMargins marginsOf(const Furniture& has, int headerHeight, int yWidth, int barWidth) const {
+        const auto title = [](bool isThere, const std::optional<QString>& edited, const Ticks& ticks) {
+            return isThere && !(edited && ticks.title.isEmpty()) ? axisTitleRoom : 0;
+        };
+        QMargins margins(tileMargin, tileMargin + (headerHeight > 0 ? headerHeight + belowHeader - 1 : 0), tileMargin,
+                         tileMargin);
+        if (has.hasAxes) {
+            margins.setLeft(tileMargin + title(has.hasYTitle, m_dressing.yLabel, m_plot.yTicks) + yWidth +
+                            tickLabelGap);
+            margins.setRight(tileMargin + (has.hasYTitle ? 6 : 2));
+        }
+        if (has.hasAxes && !m_dressing.sharesXLabels)
+            margins.setBottom(tileMargin + plotTextHeight + 3 + title(has.hasXTitle, m_dressing.xLabel, m_plot.xTicks));
+        if (has.hasBar)
+            margins.setRight(tileMargin + colourBarGap + (has.hasHistogram ? histogramWidth : 0) + colourBarWidth +
+                             tickLabelGap + barWidth + title(has.hasBarTitle, m_dressing.barLabel, m_plot.barTicks));
+        return margins;
+    }
+
+    /// What is shed must not depend on the values, or a new picture could change the layout back and forth.
+    QMargins usualMargins(const Furniture& has) const { return marginsOf(has, hasHeader() ? 16 : 0, 24, 24); }
+
+    QRect areaWithin(const QMargins& margins) const {
+        const QSize room = m_size.shrunkBy(margins).expandedTo({8, 8});
+        QSize size = room;
+        if (m_plan.cellAspect > 0) {
+            const Viewport& view = m_plot.viewport;
+            const double shape = std::clamp(view.x.size() / (view.y.size() * m_plan.cellAspect), 0.1, 10.0);
+            size = room.boundedTo({qRound(room.height() * shape), qRound(room.width() / shape)}).expandedTo({8, 8});
+        }
+        const QSize spare = room - size;
+        return {QPoint(margins.left() + spare.width() / 2, margins.top() + spare.height() / 2), size};
+    }
+
+    void fitArea(const QMargins& margins) {
+        m_plot.margins = margins;
+        m_plot.area = areaWithin(margins);
+        const auto ticks = [](const std::optional<QString>& title, const PlotAxis& axis, Interval view, int length,
+                              double perCharacter) {
+            // A long axis has its ticks further apart, which keeps the grid quiet.
+            const double pixels = std::min<double>(length, 90 + 0.7 * length);
+            return title ? ticksTitled(*title, axis, view, pixels, perCharacter)
+                         : ticksFor(axis, view, pixels, perCharacter);
+        };
+        const QRect& area = m_plot.area;
+        const Viewport& view = m_plot.viewport;
+        m_plot.xTicks = ticks(m_dressing.xLabel, m_plan.x, view.x, area.width(), 0.6 * plotTypeSize);
+        m_plot.yTicks = m_plan.isImage ? ticks(m_dressing.yLabel, m_plan.y, view.y, area.height(), 0)
+                                       : ticks(m_dressing.yLabel, m_plan.value, m_plot.values, area.height(), 0);
+        if (m_plan.isImage)
+            m_plot.barTicks = ticks(m_dressing.barLabel, m_plan.value, m_plot.values, area.height(), 0);
+    }
+
+    HeaderRoom headerRoom(int width) const {
+        QStringList units;
+        const bool repeatsXUnit = m_plan.isImage && m_plot.yTicks.unit == m_plot.xTicks.unit;
+        if (m_has.hasAxes && !m_has.hasYTitle && !repeatsXUnit && !m_plot.yTicks.title.isEmpty())
+            units << m_plot.yTicks.unit;
+        if (m_has.hasBar && !m_has.hasBarTitle && !m_plot.barTicks.title.isEmpty())
+            units << m_plot.barTicks.unit;
+        units.removeAll(QString());
+        const int room = m_size.shrunkBy(m_plot.margins).height();
+        const int spareRows = m_dressing.isFigure ? (room - 30) / 36 : (room - 70) / 64;
+        const bool wrapsNotes = m_plan.cellAspect > 0 ? room - m_plot.area.height() >= 16 || room > 520 ||
+                                                            (m_dressing.isFigure && room > 200)
+                                                      : room >= 160;
+        return {width, std::max(0, spareRows), wrapsNotes, units.join(QStringLiteral(", "))};
+    }
+
+    /// Over the data if it fits there, and otherwise over the axes too.
+    void placeHeader(PlotHeader header, HeaderRoom room, int height, int letterWidth) {
+        const QRect& area = m_plot.area;
+        const int end = m_size.width() - tileMargin;
+        const int outerLeft = area.left() - m_plot.margins.left() + tileMargin;
+        const int inner = std::max(area.left(), outerLeft + letterWidth);
+        const int outerRight = area.right() + 1 + m_plot.margins.right() - tileMargin;
+        int left = tileMargin + letterWidth;
+        for (const auto& [from, to] : {std::pair(inner, area.right() + 1), std::pair(inner, outerRight),
+                                       std::pair(inner, end), std::pair(outerLeft + letterWidth, end)}) {
+            HeaderRoom narrower = room;
+            narrower.width = std::min(to, end) - from;
+            PlotHeader tried = layOutHeader(m_plan, m_picture, m_dressing, m_type, narrower);
+            const auto words = [](const PlotText& text) { return text.text; };
+            if (tried.height == header.height && std::ranges::equal(tried.texts, header.texts, {}, words, words)) {
+                std::tie(header, left, room) = std::tuple(std::move(tried), from, narrower);
+                break;
+            }
+        }
+        const int top = area.top() - m_plot.margins.top() + tileMargin - 1;
+        m_plot.header = QRect(left, top, room.width, height);
+        if (letterWidth > 0)
+            m_plot.texts.push_back(m_type.at(QPointF(std::min(outerLeft, left - letterWidth), top + 0.5),
+                                             m_dressing.letter, TextRole::Title));
+        for (const PlotText& text : header.texts)
+            m_plot.texts.emplace_back(text).box.translate(left, top);
+        for (const LegendKey& key : header.keys)
+            m_plot.keys.emplace_back(key).box.translate(left, top);
+    }
+
+    void placeScales() {
+        const QRect& area = m_plot.area;
+        const QRect outer = area + m_plot.margins - QMargins(tileMargin, 0, tileMargin, 0);
+        Interval xRoom{2, m_size.width() - 2.0};
+        if (m_has.hasBar && m_plan.isImage) {
+            const int left = area.right() + 1 + colourBarGap;
+            if (m_has.hasHistogram)
+                m_plot.histogram = QRect(left, area.top(), histogramWidth, area.height());
+            m_plot.bar = QRect(left + m_plot.histogram.width(), area.top(), colourBarWidth, area.height());
+            const double titleLeft =
+                std::min(outer.right() + 1 - plotTextHeight,
+                         m_plot.bar.right() + tickLabelGap + 4 + widestTickLabel(m_plot.barTicks, m_type));
+            const bool hasTitle = m_has.hasBarTitle && !m_plot.barTicks.title.isEmpty();
+            addBarLabels(m_plot, m_type, hasTitle ? std::optional(titleLeft) : std::nullopt);
+            xRoom.high = hasTitle ? titleLeft - 2 : xRoom.high;
+        }
+        if (!m_has.hasAxes)
+            return;
+        const bool hasYTitle = m_has.hasYTitle && !m_plot.yTicks.title.isEmpty();
+        addYLabels(m_plot, m_type, hasYTitle ? std::optional<double>(outer.left()) : std::nullopt);
+        xRoom.low = hasYTitle ? outer.left() + plotTextHeight + 2 : xRoom.low;
+        if (!m_dressing.sharesXLabels)
+            addXLabels(m_plot, m_type, xRoom, m_has.hasXTitle);
+    }
+
+    PlotGeometry& m_plot;
+    const PlotPlan& m_plan;
+    const Picture* m_picture;
+    ImageScales m_scales;
+    const PlotDressing& m_dressing;
+    PlotType m_type;
+    QSize m_size;
+    Furniture m_has;
+};
 
 } // namespace
-
-QFont plotFont(QFont::Weight weight) {
-    QFont font = QGuiApplication::font();
-    font.setPixelSize(plotTypeSize);
-    font.setWeight(weight);
-    // Hinted widths hold at one scale only.
-    font.setHintingPreference(QFont::PreferVerticalHinting);
-    font.setStyleStrategy(QFont::NoSubpixelAntialias);
-    return font;
-}
-
-QString joinedNotes(const std::vector<std::string>& notes) {
-    QStringList lines;
-    for (const std::string& note : notes)
-        lines << plainLine(note);
-    return lines.join(QStringLiteral(" · "));
-}
-
-int legendWidth(const QString& label) {
-    return label.isEmpty() ? 0 : 28 + std::min(140, QFontMetrics(plotFont()).horizontalAdvance(label) + 1);
-}
 
 QPointF PlotGeometry::pointOf(QPointF place) const {
     return {area.left() + (place.x() - viewport.x.low) / viewport.x.size() * area.width(),
@@ -109,8 +279,8 @@ QPointF PlotGeometry::placeAt(QPointF point) const {
 }
 
 PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* picture, QSize size, double scale,
-                        ImageScales scales) {
-    PlotGeometry plot{.size = size, .hasScales = !plan.isImage || scales == ImageScales::Shown};
+                        ImageScales scales, const PlotDressing& dressing) {
+    PlotGeometry plot{.size = size, .family = dressing.family};
     Viewport& view = plot.viewport;
     view.x = plan.x.viewIn(zoom);
     view.y = plan.y.viewIn(zoom);
@@ -119,90 +289,16 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
     // A colour bar has to describe the colours that are on show, even if newer ones are on their way.
     plot.values = view.values && !plan.isImage ? *view.values : picture ? picture->range : Interval{};
     plot.vertical = !plan.isImage ? plot.values : plan.y.runsDown ? Interval{view.y.high, view.y.low} : view.y;
-
-    const int headerLines = !plan.notes.empty() && headerWidth(plan) > size.width() - 2 * tileMargin ? 2 : 1;
-    const int top = tileMargin + headerLines * plotLineHeight + 3;
-    const int bottom = plot.hasScales ? axisFurniture + plotTypeSize + 4 : tileMargin;
-    int height = std::max(8, size.height() - top - bottom);
-    const auto makeVerticalTicks = [&] {
-        plot.yTicks = plan.isImage ? ticksFor(plan.y, view.y, height, 0) : ticksFor(plan.value, plot.values, height, 0);
-        plot.barTicks = plan.isImage ? ticksFor(plan.value, plot.values, height, 0) : Ticks{};
-    };
-    makeVerticalTicks();
-    const auto labelWidth = [&](const Ticks& ticks, const char* widest) {
-        return std::max(tickLabelWidth(ticks), plan.sharesTime ? tickLabelWidth({.labels = {widest}}) : 0);
-    };
-    const int left = tileMargin + (plot.hasScales ? axisFurniture + labelWidth(plot.yTicks, "−000.000") : 0);
-    const int barParts =
-        colourBarGap + histogramWidth + colourBarWidth + axisFurniture + labelWidth(plot.barTicks, "−0.000");
-    const int right = tileMargin + (!plot.hasScales ? 0 : plan.isImage || plan.sharesTime ? barParts : plotTypeSize);
-    int width = std::max(8, size.width() - left - right);
-
-    QPoint inset;
-    if (plan.cellAspect > 0) {
-        const double shape = std::clamp(view.x.size() / (view.y.size() * plan.cellAspect), 0.1, 10.0);
-        const QSize room(width, height);
-        width = std::max(8, std::min(width, qRound(height * shape)));
-        height = std::max(8, std::min(height, qRound(room.width() / shape)));
-        inset = QPoint(room.width() - width, room.height() - height) / 2;
-        makeVerticalTicks();
-    }
-    plot.area = QRect(QPoint(left, top) + inset, QSize(width, height));
-    plot.xTicks = ticksFor(plan.x, view.x, width, 0.64 * plotTypeSize);
-    fitTitle(plot.xTicks, plan.x, std::min(width + 2 * left, size.width()));
-    fitTitle(plot.yTicks, plan.isImage ? plan.y : plan.value, height + 2 * plotLineHeight);
-    fitTitle(plot.barTicks, plan.value, height + 2 * plotLineHeight);
-    const int headerEnd =
-        std::max(plot.area.right() + 1, std::min(size.width() - tileMargin, plot.area.left() + headerWidth(plan)));
-    const int headerStart = std::max(tileMargin, std::min(plot.area.left(), headerEnd - headerWidth(plan)));
-    plot.header = QRect(headerStart, tileMargin + inset.y(), headerEnd - headerStart, headerLines * plotLineHeight);
-    if (plan.isImage)
-        plot.header.setRight(size.width() - tileMargin);
-    if (plan.isImage && plot.hasScales) {
-        plot.histogram = QRect(plot.area.right() + 1 + colourBarGap, plot.area.top(), histogramWidth, height);
-        plot.bar = QRect(plot.histogram.right() + 1, plot.area.top(), colourBarWidth, height);
-    }
+    PlotLayout(plot, plan, picture, scales, dressing).run();
 
     const auto scaled = [&](double factor) {
-        return QSize(static_cast<int>(width * factor), static_cast<int>(height * factor)).expandedTo({1, 1});
+        return QSize(static_cast<int>(plot.area.width() * factor), static_cast<int>(plot.area.height() * factor))
+            .expandedTo({1, 1});
     };
     view.pixels = scaled(scale);
     // In print, a peak one device pixel wide would be too small to see.
     view.cells = scaled(std::min(scale, 2.0));
     return plot;
-}
-
-std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
-    if (std::ranges::count(plans, true, &PlotPlan::sharesTime) == 2)
-        return tilesAlongTime(plans, page);
-    const int count = static_cast<int>(plans.size());
-    std::vector<QRect> best;
-    double bestScore = -1;
-    for (int columns = 1; columns <= count; ++columns) {
-        const int rows = (count + columns - 1) / columns;
-        std::vector<QRect> tiles;
-        double score = 0;
-        for (int i = 0; i < count; ++i) {
-            const int row = i / columns;
-            const int inRow = std::min(columns, count - row * columns);
-            const auto x = [&](int column) { return page.left() + page.width() * column / inRow; };
-            const auto y = [&](int line) { return page.top() + page.height() * line / rows; };
-            const QRect& tile =
-                tiles.emplace_back(QPoint(x(i % columns), y(row)), QPoint(x(i % columns + 1) - 1, y(row + 1) - 1));
-            const double shape = preferredShape(*plans[i]);
-            const QSize margins = !plans[i]->isImage             ? QSize(85, 70)
-                                  : scales == ImageScales::Shown ? QSize(170, 70)
-                                                                 : QSize(14, 35);
-            const QSizeF room = tile.size() - margins;
-            const double width = std::min(room.width(), room.height() * shape);
-            // The smallest plot decides.
-            const double size = std::max(width, 1.0) / std::sqrt(shape);
-            score = i == 0 ? size : std::min(score, size);
-        }
-        if (score > bestScore)
-            std::tie(bestScore, best) = std::pair(score, tiles);
-    }
-    return best;
 }
 
 } // namespace fftx

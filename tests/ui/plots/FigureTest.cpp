@@ -76,8 +76,9 @@ TEST(Figures, EveryKindOfPlotDrawsAwkwardData) {
 }
 
 TEST(Figures, SvgHoldsTextAndCurvesAndUsersTextStaysText) {
-    const Figure figure{resultOf(signalOf("noise", {500}, 8000))};
-    const QByteArray svg = savedFigureBytes("a.svg", figure, {.title = "<b>a</b> & \x01\"b\""});
+    Figure figure{resultOf(signalOf("noise", {500}, 8000))};
+    figure.dressing.texts["title"] = "<b>a</b> & \x01\"b\"";
+    const QByteArray svg = savedFigureBytes("a.svg", figure, {});
     QXmlStreamReader reader(svg);
     std::vector<std::string> texts;
     while (!reader.atEnd()) {
@@ -99,6 +100,52 @@ TEST(Figures, TicksAreRoundInUnitsThatPeopleUse) {
     EXPECT_DOUBLE_EQ(decades.places[1], 10 * 365.25 * 86400);
     EXPECT_EQ(ticksOf("Hz", {1089e6, 1091e6}, 200).labels.join(' '), "1089 1090 1091");
     EXPECT_EQ(ticksOf("1/Å", {-0.045, 0.041}, 150).labels.join(' '), "−0.04 0.00 0.04");
+}
+
+TEST(Figures, AnAxisLabelNeverMisstatesItsNumbers) {
+    const auto labelled = [](const QString& title, const char* unit, double high) {
+        const Ticks ticks = ticksTitled(title, {.name = "Axis", .unit = unit}, {0, high}, 200, 8);
+        return (ticks.labels.back() + ' ' + ticks.title).toStdString();
+    };
+    EXPECT_EQ(labelled("f (kHz)", "Hz", 4000), "4 f (kHz)");
+    EXPECT_EQ(labelled("f [Hz]", "Hz", 4000), "4000 f [Hz]");
+    EXPECT_EQ(labelled("Frequenz in MHz", "Hz", 4000), "0.004 Frequenz in MHz");
+    EXPECT_EQ(labelled("Pitch", "Hz", 4000), "4 Pitch (kHz)");
+    EXPECT_EQ(labelled("Pitch", "Hz", 400), "400 Pitch");
+    EXPECT_EQ(labelled("q (µm⁻¹)", "1/m", 4e9), "4000 q (µm⁻¹)");
+}
+
+TEST(Figures, TextsSurviveTheSettingsAndReachTheirPanels) {
+    Settings settings =
+        settingsFromTexts({{"texts", "phase.y=Angle;notes="}, {"title", ""}, {"x-label", "Pitch (Hz)"}});
+    settings.figure.texts["legend.a=b;\\"] = " c;d=\\;\n\\";
+    EXPECT_EQ(settingsFromTexts(settingsToTexts(settings)), settings);
+    EXPECT_THROW(settingsFromTexts({{"texts", "phase.z=Angle"}}), Error);
+    EXPECT_THROW(settingsFromTexts({{"texts", "title=a;b"}}), Error);
+
+    Figure figure{.result = resultOf(signalOf("noise", {64}, 8000), {{"scale", "rms"}}), .dressing = settings.figure};
+    figure.view = settingsFromTexts({{"view", "input,magnitude,phase"}, {"scale", "rms"}}).view;
+    figure.dressing.hasPanelLetters = true;
+    const FigurePage page(figure, {}, 1);
+    EXPECT_EQ(page.title().text, "");
+    const auto textsOf = [&](int panel) {
+        std::vector<std::string> texts;
+        for (const PlotText& text : page.panels().at(panel).geometry.texts)
+            texts.push_back(text.text.toStdString());
+        return texts;
+    };
+    EXPECT_THAT(textsOf(0), testing::IsSupersetOf({"a", "Time (ms)"}));
+    EXPECT_THAT(textsOf(1), testing::Not(testing::Contains(testing::HasSubstr("one-sided"))));
+    EXPECT_THAT(textsOf(2), testing::IsSupersetOf({"c", "Angle", "Pitch (Hz)", "4000"}));
+}
+
+TEST(Figures, AFontIsUsedOrRefused) {
+    Figure figure{resultOf(signalOf("noise", {64}))};
+    const QString family = figureFonts().filter("Serif").value(0, figureFonts().front());
+    figure.dressing.font = family.toUpper().toStdString();
+    EXPECT_TRUE(savedFigureBytes("a.svg", figure, {}).contains("font-family=\"" + family.toUtf8()));
+    figure.dressing.font = "No Such Grotesk";
+    EXPECT_THROW(savedFigureBytes("a.svg", figure, {}), Error);
 }
 
 TEST(Figures, PagesHaveTheirPhysicalSize) {

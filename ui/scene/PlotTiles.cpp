@@ -1,0 +1,86 @@
+#include "scene/PlotGeometry.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fftx {
+namespace {
+
+/// Width over height of the shape that suits a plot's data.
+double preferredShape(const PlotPlan& plan) {
+    return plan.cellAspect > 0 ? plan.x.extent.size() / (plan.y.extent.size() * plan.cellAspect) : 2.6;
+}
+
+/// The waveform above the spectrogram, and any others beside them or, on a narrow page, below.
+std::vector<QRect> tilesAlongTime(const std::vector<PlanPointer>& plans, QRect page) {
+    const int others = static_cast<int>(plans.size()) - 2;
+    const bool areBeside = page.width() > 2.2 * page.height();
+    QRect times = page;
+    QRect rest = page;
+    if (others > 0 && areBeside) {
+        times.setWidth(page.width() * 3 / 5);
+        rest.setLeft(times.right() + 1);
+    } else if (others > 0) {
+        times.setHeight(page.height() * 2 / 3);
+        rest.setTop(times.bottom() + 1);
+    }
+    const int waveform = times.height() * 2 / 5;
+    std::vector<QRect> tiles;
+    int other = 0;
+    for (const PlanPointer& plan : plans) {
+        const QSize size = areBeside ? QSize(rest.width(), rest.height() / std::max(others, 1))
+                                     : QSize(rest.width() / std::max(others, 1), rest.height());
+        if (plan->sharesTime)
+            tiles.push_back(plan->isImage ? times.adjusted(0, waveform, 0, 0)
+                                          : QRect(times.topLeft(), QSize(times.width(), waveform)));
+        else
+            tiles.emplace_back(
+                rest.topLeft() + other++ * (areBeside ? QPoint(0, size.height()) : QPoint(size.width(), 0)), size);
+    }
+    return tiles;
+}
+
+} // namespace
+
+bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b) {
+    return !a.isImage && !b.isImage && a.x.zoomKey == b.x.zoomKey && a.x.unit == b.x.unit && a.x.first == b.x.first &&
+           a.x.step == b.x.step && a.x.extent == b.x.extent && a.x.home == b.x.home;
+}
+
+std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
+    if (std::ranges::count(plans, true, &PlotPlan::sharesTime) == 2)
+        return tilesAlongTime(plans, page);
+    const int count = static_cast<int>(plans.size());
+    const auto followsFirst = [&](const PlanPointer& plan) { return haveSameXAxis(*plan, *plans.front()); };
+    const bool isStack = std::ranges::all_of(plans, followsFirst) && page.height() >= 80 * count;
+    std::vector<QRect> best;
+    double bestScore = -1;
+    for (int columns = 1; columns <= (isStack ? std::min(1, count) : count); ++columns) {
+        const int rows = (count + columns - 1) / columns;
+        std::vector<QRect> tiles;
+        double score = 0;
+        for (int i = 0; i < count; ++i) {
+            const int row = i / columns;
+            const int inRow = std::min(columns, count - row * columns);
+            const auto x = [&](int column) { return page.left() + page.width() * column / inRow; };
+            const auto y = [&](int line) { return page.top() + page.height() * line / rows; };
+            const QRect& tile =
+                tiles.emplace_back(QPoint(x(i % columns), y(row)), QPoint(x(i % columns + 1) - 1, y(row + 1) - 1));
+            const double shape = preferredShape(*plans[i]);
+            const QSizeF margins = !plans[i]->isImage             ? QSize(75, 65)
+                                   : scales == ImageScales::Shown ? QSize(140, 65)
+                                                                  : QSize(12, 32);
+            // A small tile sheds what would take more of it than this.
+            const QSizeF room = QSizeF(tile.size()) - margins.boundedTo(0.3 * QSizeF(tile.size()));
+            const double width = std::min(room.width(), room.height() * shape);
+            // The smallest plot decides.
+            const double size = std::max(width, 1.0) / std::sqrt(shape);
+            score = i == 0 ? size : std::min(score, size);
+        }
+        if (score > bestScore)
+            std::tie(bestScore, best) = std::pair(score, tiles);
+    }
+    return best;
+}
+
+} // namespace fftx
