@@ -59,7 +59,17 @@ CurveArtist CurveArtist::crest() const {
         else if (top.top < tops.back().top)
             tops.back() = top;
     }
-    CurveArtist line(*this, std::move(tops), m_area);
+    // The flanks of a peak are followed point by point, or it would look wider than it is.
+    std::vector<CurveStroke> points;
+    for (const CurveStroke& top : tops) {
+        if (!points.empty() && std::abs(top.top - points.back().top) > 14) {
+            const double floor = std::max(top.top, points.back().top);
+            for (auto stroke = strokeAfter(points.back().x) + 1; stroke < strokeAfter(top.x); ++stroke)
+                points.push_back({stroke->x, std::min(floor, stroke->top), std::min(floor, stroke->top)});
+        }
+        points.push_back(top);
+    }
+    CurveArtist line(*this, std::move(points), m_area);
     line.m_penWidth *= 0.8;
     return line;
 }

@@ -37,7 +37,7 @@ void shareXLabels(const std::vector<PlanPointer>& plans, std::vector<QRect>& til
     if (count < 2 || std::ranges::count(dressings, true, &PlotDressing::sharesXLabels) + 1 < count ||
         plans.front()->sharesTime)
         return;
-    const int gift = std::min(32 / count, tiles.front().height() - 80);
+    const int gift = std::min(32 / count, std::ranges::min(tiles, {}, &QRect::height).height() - 80);
     for (int i = 1; i < count; ++i) {
         tiles[i - 1].setBottom(tiles[i - 1].bottom() - i * gift);
         tiles[i].setTop(tiles[i - 1].bottom() + 1);

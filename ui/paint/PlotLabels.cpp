@@ -23,6 +23,7 @@ public:
     void take(const QRectF& box) { m_taken.push_back(box); }
     void takeAround(QPointF point, double radius) {
         take({point - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius)});
+        m_points.push_back(point);
     }
     void takeLeader(const QLineF& leader) { m_leaders.push_back(leader); }
 
@@ -45,8 +46,13 @@ public:
             box.moveLeft(std::max(m_area.left() + 2, std::min(box.left(), m_area.right() - 2 - box.width())));
             box.moveTop(std::max(m_area.top() + 1, box.top()));
             const QLineF leader = leaderTo(box, point);
-            const double cost = leader.length() + 0.1 * std::abs(box.center().x() - point.x()) +
-                                0.5 * std::max(0.0, box.bottom() - point.y());
+            const double offCentre = std::abs(box.center().x() - point.x());
+            // With no line to its point, a label is read as that of the one it stands over.
+            const auto isRival = [&](QPointF other) {
+                return std::abs(box.center().x() - other.x()) < offCentre && leaderTo(box, other).length() < 16;
+            };
+            double cost = leader.length() + 0.2 * offCentre + 0.5 * std::max(0.0, box.bottom() - point.y());
+            cost += cost < leastCost && std::ranges::any_of(m_points, isRival) ? 25 : 0;
             const auto isCrossed = [&](const QRectF& other) {
                 return !other.contains(point) && clippedLine(leader, other);
             };
@@ -109,6 +115,7 @@ private:
     /// For each column of the area, the top of its curves.
     std::vector<double> m_skyline;
     std::vector<QRectF> m_taken;
+    std::vector<QPointF> m_points;
     std::vector<QLineF> m_leaders;
 };
 
@@ -243,22 +250,23 @@ PlotLabels placeLabels(const Picture& picture, const PlotGeometry& plot, const P
     if (!wanted.empty())
         std::stable_partition(wanted.begin() + 1, wanted.end(),
                               [](const WantedMark& each) { return each.mark.shape != MarkShape::Peak; });
-    const double reach = std::clamp(std::min(plot.area.width(), plot.area.height()) / 3.0, 30.0, 90.0);
+    const double farthest = std::clamp(std::min(plot.area.width(), plot.area.height()) / 3.0, 40.0, 90.0);
     for (auto& [mark, captions] : wanted) {
-        for (const QStringList& caption : captions) {
-            const QSizeF size = captionSize(caption, type);
-            const bool isCursor = mark.shape == MarkShape::Cursor;
-            const int gap = radius + (mark.shape == MarkShape::Harmonic ? 4 : 1);
-            const auto box =
-                isCursor ? room.along(mark.point.x(), size + QSizeF(2, 0)) : room.near(mark.point, size, gap, reach);
-            if (!box)
-                continue;
-            writeCaption(mark, *box, caption, type);
-            room.take(box->adjusted(-1, -1, 1, 1));
-            if (!isCursor)
-                room.takeLeader(leaderTo(*box, mark.point));
-            break;
+        const bool isCursor = mark.shape == MarkShape::Cursor;
+        const int gap = radius + (mark.shape == MarkShape::Harmonic ? 4 : 1);
+        // A short caption close by is better than a long one far away.
+        for (const double reach : {22.0, farthest}) {
+            for (auto caption = captions.begin(); caption != captions.end() && mark.lines.empty(); ++caption) {
+                const QSizeF size = captionSize(*caption, type);
+                if (const auto box = isCursor ? room.along(mark.point.x(), size + QSizeF(2, 0))
+                                              : room.near(mark.point, size, gap, reach))
+                    writeCaption(mark, *box, *caption, type);
+            }
         }
+        if (!mark.lines.empty())
+            room.take(mark.box.adjusted(-1, -1, 1, 1));
+        if (!mark.lines.empty() && !isCursor)
+            room.takeLeader(leaderTo(mark.box, mark.point));
         labels.marks.push_back(std::move(mark));
     }
     return labels;

@@ -172,7 +172,7 @@ private:
         const auto ticks = [](const std::optional<QString>& title, const PlotAxis& axis, Interval view, int length,
                               double perCharacter) {
             // A long axis has its ticks further apart, which keeps the grid quiet.
-            const double pixels = std::min<double>(length, 90 + 0.7 * length);
+            const double pixels = std::min((perCharacter > 0 ? 1 : 1.3) * length, 90 + 0.7 * length);
             return title ? ticksTitled(*title, axis, view, pixels, perCharacter)
                          : ticksFor(axis, view, pixels, perCharacter);
         };

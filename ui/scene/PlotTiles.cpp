@@ -40,6 +40,24 @@ std::vector<QRect> tilesAlongTime(const std::vector<PlanPointer>& plans, QRect p
     return tiles;
 }
 
+constexpr int leastStackedHeight = 80;
+
+/// Levels are read more closely than what lies under them, and get twice the share of the height to spare.
+std::vector<QRect> stackedTiles(const std::vector<PlanPointer>& plans, QRect page) {
+    auto shares = std::ssize(plans) + std::ranges::count(plans, PlotKind::Magnitude, &PlotPlan::kind);
+    auto spare = page.height() - leastStackedHeight * std::ssize(plans);
+    std::vector<QRect> tiles;
+    for (const PlanPointer& plan : plans) {
+        const int share = plan->kind == PlotKind::Magnitude ? 2 : 1;
+        const auto extra = static_cast<int>(spare * share / shares);
+        tiles.emplace_back(page.topLeft(), QSize(page.width(), leastStackedHeight + extra));
+        page.setTop(tiles.back().bottom() + 1);
+        spare -= extra;
+        shares -= share;
+    }
+    return tiles;
+}
+
 } // namespace
 
 bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b) {
@@ -52,10 +70,11 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, 
         return tilesAlongTime(plans, page);
     const int count = static_cast<int>(plans.size());
     const auto followsFirst = [&](const PlanPointer& plan) { return haveSameXAxis(*plan, *plans.front()); };
-    const bool isStack = std::ranges::all_of(plans, followsFirst) && page.height() >= 80 * count;
+    if (count > 1 && std::ranges::all_of(plans, followsFirst) && page.height() >= leastStackedHeight * count)
+        return stackedTiles(plans, page);
     std::vector<QRect> best;
     double bestScore = -1;
-    for (int columns = 1; columns <= (isStack ? std::min(1, count) : count); ++columns) {
+    for (int columns = 1; columns <= count; ++columns) {
         const int rows = (count + columns - 1) / columns;
         std::vector<QRect> tiles;
         double score = 0;

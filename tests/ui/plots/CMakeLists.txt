@@ -1,6 +1,8 @@
 target_sources(ui-tests PRIVATE
+  CurveTablesTest.cpp
   ExportTest.cpp
   FigureTest.cpp
+  LabelsTest.cpp
   LegibilityTest.cpp
   PlotCommandsTest.cpp
   PlotGridTest.cpp
