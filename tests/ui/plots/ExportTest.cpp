@@ -1,6 +1,7 @@
 #include "../shell/WindowTest.h"
 #include "documents/Project.h"
 #include "export/ExportDialog.h"
+#include "export/FigureExport.h"
 
 #include <QComboBox>
 #include <QDir>
@@ -52,6 +53,56 @@ TEST_F(Exporting, TheDialogPreviewsSavesAndRemembersAJournalFigure) {
     ASSERT_TRUE(eventually([this] { return !m_window->findChild<ExportDialog*>(); }));
     trigger("save-figure");
     EXPECT_EQ(find<ExportDialog>().choice().style.size, saved.size());
+}
+
+TEST_F(Exporting, EditedTextsAreDrawnKeptAndUndoneTogether) {
+    launch({{"generate", "tone"}, {"shape", "32"}, {"view", "magnitude"}});
+    awaitPicture();
+    trigger("save-figure");
+    preview();
+    EXPECT_LE(find<ExportDialog>().height(), 660);
+    find("export-tabs").setProperty("currentIndex", 1);
+    for (const auto& [name, text] : {std::pair("export-title", "Run 7"), std::pair("export-magnitude.y", "Loudness")}) {
+        find<QLineEdit>(name).selectAll();
+        QTest::keyClicks(&find<QLineEdit>(name), text);
+    }
+    click("export-letters");
+    find("export-tabs").setProperty("currentIndex", 0);
+    pick("export-format", 1);
+    saveAs("figure.svg");
+    QFile svg(path("figure.svg"));
+    ASSERT_TRUE(svg.open(QIODevice::ReadOnly));
+    EXPECT_THAT(svg.readAll().toStdString(),
+                testing::AllOf(testing::HasSubstr(">Run 7<"), testing::HasSubstr(">Loudness<")));
+
+    EXPECT_EQ(settings().figure,
+              (FigureSettings{.texts = {{"title", "Run 7"}, {"magnitude.y", "Loudness"}}, .hasPanelLetters = true}));
+    workspace().store().history().undo();
+    EXPECT_EQ(settings().figure, FigureSettings());
+}
+
+TEST_F(Exporting, RunsInAJournalColumnAreOnePanelInAPdf) {
+    launch({{"file", writeCosine("first.npy", 256, 20).toStdString()}, {"peaks", "3"}});
+    awaitPicture();
+    trigger("pin");
+    dropFile(writeCosine("second.npy", 256, 30));
+    awaitPicture();
+    trigger("save-figure");
+    pick("export-preset", 2);
+    const ExportChoice choice = find<ExportDialog>().choice();
+    EXPECT_EQ(choice.ending, "pdf");
+    EXPECT_EQ(choice.figure.view.plots, std::vector{PlotKind::Magnitude});
+    EXPECT_EQ(titleOfFigure(choice.figure), "");
+}
+
+TEST_F(Exporting, TheCurvesOfAPlotAreSaved) {
+    launch({{"generate", "formula(n*n)"}, {"shape", "4"}});
+    awaitPicture();
+    askToSaveCurves(workspace(), find<PlotGrid>(), m_window.get(), PlotKind::Input);
+    answerFileDialog(path("input.csv"));
+    QFile table(path("input.csv"));
+    ASSERT_TRUE(table.open(QIODevice::ReadOnly));
+    EXPECT_THAT(table.readAll().toStdString(), testing::EndsWith("\n0,0\n1,1\n2,4\n3,9\n"));
 }
 
 TEST_F(Exporting, AnImpossiblePageSaysWhyAndCannotBeSaved) {
