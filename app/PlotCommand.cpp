@@ -10,6 +10,7 @@
 #include "formats/FrameFiles.h"
 #include "paint/AnimationPages.h"
 #include "paint/BareSpectrum.h"
+#include "paint/ShownLevels.h"
 #include "pipeline/Overview.h"
 #include "state/Edits.h"
 #include "theme/ColourMaps.h"
@@ -105,13 +106,14 @@ int runPlot(const Invocation& invocation) {
     if (pattern.empty())
         throw Error(ErrorCode::Usage, "plot needs a file to write.", "Add -o figure.png, or .svg or .pdf.");
     const bool isBare = invocation.has("bare") || isTiffPath(pattern);
+    const bool isTable = lowercase(pattern).ends_with(".csv");
     FigureStyle style = styleFromOptions(invocation);
     if (isBare)
         checkBarePath(pattern);
-    else
+    else if (!isTable)
         checkFigureRequest(pattern, style);
-    if (invocation.has("animate") ? isBare : invocation.has("frames"))
-        throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra.");
+    if (invocation.has("animate") ? isBare || isTable : invocation.has("frames"))
+        throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra or tables.");
     colourTable(invocation.settings.view.colourMap);
     if (invocation.has("animate"))
         checkFrameFiles(invocation);
@@ -144,6 +146,8 @@ int runPlot(const Invocation& invocation) {
             }
             if (!invocation.json)
                 printLine("{}: {}", path, describeBareScale(scale));
+        } else if (isTable) {
+            saveShownCurves(path, figure);
         } else if (invocation.has("animate")) {
             saveAnimation(invocation, settings, figure, style, maker.pipelineOf(figure.result), path, summary);
         } else {
@@ -173,7 +177,7 @@ Command plotCommand() {
         .operands = Operands::Sources,
         .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
                           SettingGroup::View, SettingGroup::Figure},
-        .options = {{"output", "FILE", "A .png, .svg or .pdf file; {name} stands for each input's name", 'o'},
+        .options = {{"output", "FILE", "A .png, .svg, .pdf or .csv file; {name} stands for each input's name", 'o'},
                     {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
                     {"no-project", "", "Leave the settings out of a PNG"},
                     {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},

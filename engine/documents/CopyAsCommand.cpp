@@ -72,7 +72,7 @@ std::string transformCommandLine(const Settings& settings, const std::string& pr
 
 std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath) {
     using enum SettingGroup;
-    std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform, Device, View});
+    std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform, Device, View, Figure});
     if (!pinPath.empty())
         arguments.push_back("--pin=" + pinPath);
     return quotedCommandLine(program, "plot", arguments, "figure.png");

@@ -212,6 +212,8 @@ FigureProjectText figureProjectText(const Project& project, const std::string& f
     DocumentJson figure{{"lacks_pin", dropPinOfFiles(open)}};
     figure["left_out"] = numberNamedChoices(open.settings);
     open.settings.device.device.clear();
+    // A legend's text is stored under the name that it replaces.
+    std::erase_if(open.settings.figure.texts, [](const auto& text) { return text.first.starts_with("legend."); });
     if (open.pinned) {
         open.pinned->device.device.clear();
         numberNamedChoices(*open.pinned);

@@ -20,6 +20,12 @@ bool areInOneColumn(const QRect& a, const QRect& b) {
 void shareXLabels(const std::vector<PlanPointer>& plans, std::vector<QRect>& tiles,
                   std::vector<PlotDressing>& dressings) {
     for (std::size_t i = 0; i < plans.size(); ++i) {
+        // Beside another panel, it would gain no room.
+        const auto isInRow = [&](const QRect& tile) {
+            return tile.top() == tiles[i].top() && tile.bottom() == tiles[i].bottom();
+        };
+        if (std::ranges::count_if(tiles, isInRow) > 1)
+            continue;
         for (std::size_t below = 0; below < plans.size(); ++below) {
             const bool isSameAxis =
                 haveSameXAxis(*plans[i], *plans[below]) || (plans[i]->sharesTime && plans[below]->sharesTime);

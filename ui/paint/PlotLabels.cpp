@@ -7,9 +7,38 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace fftx {
 namespace {
+
+/// The places where an image stands out from all around it.
+std::vector<QPointF> spotsOf(const Picture& picture, const QRectF& area) {
+    constexpr int blockSize = 5;
+    const QImage& image = picture.image;
+    const int side = std::max(1, qRound(blockSize * image.width() / area.width()));
+    const int columns = image.width() / side;
+    const int rows = image.height() / side;
+    // Green rises along every colour map of levels but the one that darkens.
+    const int flip = picture.colourMap == "ink" ? 255 : 0;
+    std::vector<int> tops(static_cast<std::size_t>(rows) * columns);
+    for (int y = 0; y < rows * side; ++y) {
+        const auto* pixel = reinterpret_cast<const QRgb*>(image.constScanLine(y));
+        for (int& top : std::span(tops).subspan(static_cast<std::size_t>(y / side) * columns, columns)) {
+            for (const QRgb* const end = pixel + side; pixel < end; ++pixel)
+                top = std::max(top, qGreen(*pixel) ^ flip);
+        }
+    }
+    std::vector<QPointF> spots;
+    for (int y = 2; y + 2 < rows; ++y) {
+        for (int x = 2; x + 2 < columns; ++x) {
+            const int at = y * columns + x;
+            if (tops[at] > 30 + std::max({tops[at - 2], tops[at + 2], tops[at - 2 * columns], tops[at + 2 * columns]}))
+                spots.push_back(area.topLeft() + QPointF(x + 0.5, y + 0.5) * side * area.width() / image.width());
+        }
+    }
+    return spots;
+}
 
 /// Finds the parts of a plot's area that hold nothing yet.
 class LabelRoom {
@@ -18,6 +47,8 @@ public:
         : m_area(plot.area), m_skyline(plot.area.width() + 1, INFINITY) {
         for (const Curve& curve : picture.curves)
             addCurve(curve, plot);
+        if (picture.plan->isSpectrum && !picture.peaks.empty() && !picture.image.isNull())
+            m_spots = spotsOf(picture, m_area);
     }
 
     void take(const QRectF& box) { m_taken.push_back(box); }
@@ -53,6 +84,8 @@ public:
             };
             double cost = leader.length() + 0.2 * offCentre + 0.5 * std::max(0.0, box.bottom() - point.y());
             cost += cost < leastCost && std::ranges::any_of(m_points, isRival) ? 25 : 0;
+            const auto isCovered = [&](QPointF spot) { return box.adjusted(-3, -3, 3, 3).contains(spot); };
+            cost += cost < leastCost && std::ranges::any_of(m_spots, isCovered) ? 30 : 0;
             const auto isCrossed = [&](const QRectF& other) {
                 return !other.contains(point) && clippedLine(leader, other);
             };
@@ -115,7 +148,9 @@ private:
     /// For each column of the area, the top of its curves.
     std::vector<double> m_skyline;
     std::vector<QRectF> m_taken;
+    /// Those that are marked, and the weaker peaks of an image, which a caption covers only if it must.
     std::vector<QPointF> m_points;
+    std::vector<QPointF> m_spots;
     std::vector<QLineF> m_leaders;
 };
 

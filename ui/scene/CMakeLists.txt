@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
+  AxisLabels.cpp
   ChartTicks.cpp
   Colouring.cpp
   Comparison.cpp
@@ -10,8 +11,11 @@ target_sources(fftx_ui PRIVATE
   PlanParts.cpp
   PlotAxis.cpp
   PlotGeometry.cpp
+  PlotHeader.cpp
   PlotPlan.cpp
   PlotPlans.cpp
+  PlotText.cpp
+  PlotTiles.cpp
   Readout.cpp
   RecordingPlans.cpp
   Scene.cpp

@@ -129,6 +129,14 @@ std::optional<ScaledUnit> multipleNamed(const std::string& named, const std::str
     return common.unit == named ? std::optional(common) : std::nullopt;
 }
 
+/// Of a word such as "×10⁻³".
+std::optional<double> powerOfTenIn(const QString& word) {
+    bool isNumber = false;
+    const int exponent = word.mid(3).normalized(QString::NormalizationForm_KC).replace(u'−', u'-').toInt(&isNumber);
+    const bool isPower = word.startsWith(u"×10") && isNumber && word[3].unicode() > u'9' && std::abs(exponent) <= 300;
+    return isPower ? std::optional(std::pow(10.0, exponent)) : std::nullopt;
+}
+
 Ticks spacedTicks(const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter, bool keepsUnit) {
     const std::string unit = shownUnitOf(axis);
     const auto [low, high] = std::minmax({axis.valueAt(view.low), axis.valueAt(view.high)});
@@ -230,21 +238,27 @@ Ticks ticksFor(const PlotAxis& axis, Interval view, double pixels, double pixels
 Ticks ticksTitled(const QString& title, const PlotAxis& axis, Interval view, double pixels, double pixelsPerCharacter) {
     Ticks ticks = ticksFor(axis, view, pixels, pixelsPerCharacter);
     const std::string own = shownUnitOf(axis);
-    bool isNamed = ticks.unit == plainLine(own);
     const QStringList words = title.split(QRegularExpression(R"([\s()\[\],]+)"), Qt::SkipEmptyParts);
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-        const std::string named = QString(*word).replace(QRegularExpression("^(.+)(⁻¹|\\^-1)$"), "1/\\1").toStdString();
-        if (plainLine(named) == ticks.unit || (ticks.unit.size() > 2 && *word == ticks.unit + 's')) {
-            isNamed = true;
-            break;
+    std::optional<ScaledUnit> named;
+    std::optional<double> power;
+    for (QString word : words) {
+        if (const std::optional<double> factor = powerOfTenIn(word)) {
+            power = factor;
+            continue;
         }
-        if (const auto multiple = multipleNamed(named, own)) {
-            ticks = spacedTicks(convertedAxis(axis, *multiple), view, pixels, pixelsPerCharacter, true);
-            isNamed = true;
-            break;
-        }
+        const std::string unit = word.replace(QRegularExpression(R"(^(.+)(⁻¹|\^-1)$)"), R"(1/\1)").toStdString();
+        if (const std::optional<ScaledUnit> multiple = multipleNamed(unit, own))
+            named = multiple;
     }
-    isNamed |= ticks.unit.startsWith(u'×') && title.contains(ticks.unit);
+    if (named || power) {
+        ScaledUnit shown = named.value_or(ScaledUnit{1, own});
+        shown.factor *= power.value_or(1);
+        ticks = spacedTicks(convertedAxis(axis, shown), view, pixels, pixelsPerCharacter, true);
+        // With a power of ten, the unit alone would be a wrong title.
+        ticks.unit = power ? QString() : ticks.unit;
+    }
+    const bool isNamed = named || power || ticks.unit == plainLine(own) || words.contains(ticks.unit) ||
+                         (ticks.unit.size() > 2 && words.contains(ticks.unit + 's'));
     ticks.title = isNamed ? title : title.isEmpty() ? ticks.unit : title + " (" + ticks.unit + ')';
     return ticks;
 }

@@ -178,7 +178,9 @@ private:
         };
         const QRect& area = m_plot.area;
         const Viewport& view = m_plot.viewport;
-        m_plot.xTicks = ticks(m_dressing.xLabel, m_plan.x, view.x, area.width(), 0.6 * plotTypeSize);
+        // An image has about as many ticks across as down.
+        m_plot.xTicks = ticks(m_dressing.xLabel, m_plan.x, view.x, area.width() * (m_plan.cellAspect > 0 ? 7 : 5) / 5,
+                              0.6 * plotTypeSize);
         m_plot.yTicks = m_plan.isImage ? ticks(m_dressing.yLabel, m_plan.y, view.y, area.height(), 0)
                                        : ticks(m_dressing.yLabel, m_plan.value, m_plot.values, area.height(), 0);
         if (m_plan.isImage)

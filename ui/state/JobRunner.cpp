@@ -39,6 +39,7 @@ double previewOn(Pipeline& pipeline, Result& result, std::optional<RouteReport>&
 
 Settings withoutView(Settings settings) {
     settings.view = {};
+    settings.figure = {};
     settings.filter = {};
     settings.shiftOutput = false;
     return settings;

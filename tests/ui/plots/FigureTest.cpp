@@ -112,6 +112,9 @@ TEST(Figures, AnAxisLabelNeverMisstatesItsNumbers) {
     EXPECT_EQ(labelled("Frequenz in MHz", "Hz", 4000), "0.004 Frequenz in MHz");
     EXPECT_EQ(labelled("Pitch", "Hz", 4000), "4 Pitch (kHz)");
     EXPECT_EQ(labelled("Pitch", "Hz", 400), "400 Pitch");
+    EXPECT_EQ(labelled("Noise (×10⁻⁶ V²/Hz)", "V²/Hz", 4e-6), "4 Noise (×10⁻⁶ V²/Hz)");
+    EXPECT_EQ(labelled("Noise (×10⁻⁹ V²/Hz)", "V²/Hz", 4e-6), "4000 Noise (×10⁻⁹ V²/Hz)");
+    EXPECT_EQ(labelled("Age (years)", "s", 1.3e9), "40 Age (years)");
     EXPECT_EQ(labelled("q (µm⁻¹)", "1/m", 4e9), "4000 q (µm⁻¹)");
 }
 

@@ -159,6 +159,17 @@ TEST(Labels, APlotWithRoomHasThemAll) {
     }
 }
 
+TEST(Labels, ACaptionKeepsOffALatticesWeakerSpots) {
+    const Dataset lattice =
+        signalOf("formula(cos(2*pi*20*x)+0.1*cos(2*pi*(20*x+4*y))+0.1*cos(2*pi*(20*x-4*y)))", {96, 96});
+    const FigurePage page(labelledFigure(lattice, {{"peaks", "1"}}), styleInUnits({560, 480}), 1);
+    const auto& [corner, plot, picture] = page.panels().front();
+    const PlacedMark mark = placeLabels(picture, plot, PlotType({})).marks.at(0);
+    EXPECT_FALSE(mark.lines.empty());
+    for (const double bins : {-4, 4})
+        EXPECT_FALSE(mark.box.contains(plot.pointOf(picture.peaks.at(0).place.value() + QPointF(0, bins))));
+}
+
 TEST(Labels, NamesThatDifferAreNeverCutAlike) {
     const PlotType type({});
     const std::string same(40, 'm');
@@ -241,7 +252,8 @@ std::vector<int> pixelsOfEachCurve(const std::vector<Curve>& curves, bool isVect
         paintCurves(painter, picture, plot, lightTheme(), isVector);
     }
     std::vector<int> counts;
-    const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4);
+    // The rows of the crests.
+    const std::span pixels(reinterpret_cast<const QRgb*>(image.constScanLine(150)), std::size_t{60} * image.width());
     for (const Curve& curve : curves) {
         const QRgb ink = curveColour(lightTheme(), curve.colour).rgb();
         counts.push_back(static_cast<int>(std::ranges::count_if(pixels, [&](QRgb pixel) {
@@ -262,7 +274,7 @@ TEST(OverlaidCurves, EachShowsThoughTheyAreNoisyOrTheSame) {
         same.push_back({.colour = colour});
         for (int x = 0; x < 400; ++x) {
             noisy.back().points.push_back({x + 0.5, 20.0 + random() % 40, 100.0 + random() % 20});
-            same.back().points.push_back({x + 0.5, 100 + 50 * std::sin(x / 40.0), 100 + 50 * std::sin(x / 40.0)});
+            same.back().points.push_back({x + 0.5, 110 + 10 * std::sin(x / 20.0), 110 + 10 * std::sin(x / 20.0)});
         }
     }
     std::vector<Curve> sameNoise(2, noisy.front());
