@@ -16,6 +16,7 @@ struct CommandOption {
     std::string valueHint;
     std::string help;
     char letter = 0;
+    bool isRepeated = false;
 };
 
 /// A parsed command line.
@@ -27,6 +28,8 @@ struct Invocation {
     std::vector<std::string> operands;
     /// The command's own options that were given, by name; a switch has the text "true".
     std::map<std::string, std::string> options;
+    /// Those that may be repeated are here instead, with their texts in order.
+    std::map<std::string, std::vector<std::string>> lists;
     bool json = false;
     /// The project that the settings started from.
     Project project;
@@ -41,15 +44,19 @@ struct Invocation {
             rows.source.gaps = GapRemedy::Keep;
         return rows;
     }
-    bool has(const std::string& name) const { return options.contains(name); }
+    bool has(const std::string& name) const { return options.contains(name) || lists.contains(name); }
     std::string option(const std::string& name, const std::string& fallback = {}) const {
-        return has(name) ? options.at(name) : fallback;
+        return options.contains(name) ? options.at(name) : fallback;
+    }
+    std::vector<std::string> list(const std::string& name) const {
+        return lists.contains(name) ? lists.at(name) : std::vector<std::string>();
     }
 };
 
 enum class Operands {
     None,
-    OptionalFile,
+    /// Any number of files, or none.
+    OptionalFiles,
     /// One file, or --generate.
     Source,
     /// Any number of files, or --generate.

@@ -29,13 +29,16 @@ std::string outputPathFor(std::string pattern, const Settings& settings, bool is
 
 std::vector<std::string> inputsOf(const Command& command, const Invocation& invocation) {
     std::vector<std::string> inputs = filesIn(invocation.settings);
-    std::ranges::copy(filesIn(invocation.project.pinned.value_or(Settings())), std::back_inserter(inputs));
+    for (const Pin& pin : invocation.project.pins)
+        std::ranges::copy(filesIn(pin.settings), std::back_inserter(inputs));
     std::ranges::copy(filesIn(invocation.project.settings), std::back_inserter(inputs));
     std::ranges::copy(invocation.operands, std::back_inserter(inputs));
     inputs.push_back(invocation.option("project"));
     for (const CommandOption& option : command.options) {
-        if (option.valueHint.starts_with("FILE") && std::ranges::count(command.outputOptions, option.name) == 0)
+        if (option.valueHint.starts_with("FILE") && std::ranges::count(command.outputOptions, option.name) == 0) {
             inputs.push_back(invocation.option(option.name));
+            std::ranges::copy(invocation.list(option.name), std::back_inserter(inputs));
+        }
     }
     return inputs;
 }

@@ -5,7 +5,7 @@
 // Which files a command line names. main() protects the inputs and checks the outputs before the command runs.
 namespace fftx {
 
-/// The operands, the files in the settings and in a project's pin, and every FILE option that is not an output.
+/// The operands, the files in the settings and in a project's pins, and every FILE option that is not an output.
 std::vector<std::string> inputsOf(const Command& command, const Invocation& invocation);
 std::vector<std::string> outputsOf(const Command& command, const Invocation& invocation);
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <sstream>
 
 namespace fftx {
@@ -23,6 +24,17 @@ void addOption(CLI::App& parser, const CommandOption& option, const std::string&
             ->group(group);
     else
         parser.add_option_function<std::string>(flags, store, option.help)->type_name(option.valueHint)->group(group);
+}
+
+void addRepeatedOption(CLI::App& parser, const CommandOption& option, Invocation& invocation) {
+    const auto store = [&invocation, name = option.name](const CLI::results_t& texts) {
+        invocation.lists[name] = texts;
+        return true;
+    };
+    parser.add_option("--" + option.name, CLI::callback_t(store), option.help)
+        ->type_name(option.valueHint)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->group("Options");
 }
 
 void addOperands(CLI::App& parser, const Command& command, std::vector<std::string>& operands) {
@@ -52,7 +64,12 @@ void applyOperands(const Command& command, Invocation& invocation) {
                         fmt::format("Use: fft-explorer {} OLD.json NEW.json", command.name));
         return;
     }
-    if (command.operands != Operands::Sources && operands.size() > 1)
+    // A misspelt command must not open the window on its arguments.
+    std::error_code ignored;
+    const bool takesSeveral =
+        command.operands == Operands::Sources || (command.operands == Operands::OptionalFiles && !operands.empty() &&
+                                                  std::filesystem::exists(operands.front(), ignored));
+    if (!takesSeveral && operands.size() > 1)
         throw Error(ErrorCode::Usage, fmt::format("'{}' is one argument too many.", operands[1]), "See --help.");
     if (command.operands == Operands::None || command.operands == Operands::Word)
         return;
@@ -61,7 +78,7 @@ void applyOperands(const Command& command, Invocation& invocation) {
         source.path = operands.front();
     if (!source.path.empty() && !source.generator.name.empty())
         throw Error(ErrorCode::Usage, "Both a file and --generate were given.", "Use one of them.");
-    if (command.operands != Operands::OptionalFile && source.path.empty() && source.generator.name.empty())
+    if (command.operands != Operands::OptionalFiles && source.path.empty() && source.generator.name.empty())
         throw Error(ErrorCode::Usage, "There is no data.", "Name a file, or use --generate noise --shape 1024x1024.");
 }
 
@@ -92,8 +109,12 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
     else
         parser.add_flag("--json", invocation.json, "Print one JSON object");
     addOperands(parser, *command, invocation.operands);
-    for (const CommandOption& option : command->options)
-        addOption(parser, option, "Options", invocation.options);
+    for (const CommandOption& option : command->options) {
+        if (option.isRepeated)
+            addRepeatedOption(parser, option, invocation);
+        else
+            addOption(parser, option, "Options", invocation.options);
+    }
     const bool takesProject = command->operands == Operands::Source || command->operands == Operands::Sources;
     for (const CommandOption& option : takesProject ? projectOptions() : std::vector<CommandOption>())
         addOption(parser, option, "Options", invocation.options);

@@ -12,6 +12,7 @@
 #include "paint/BareSpectrum.h"
 #include "paint/ShownLevels.h"
 #include "pipeline/Overview.h"
+#include "scene/PinnedTrace.h"
 #include "state/Edits.h"
 #include "theme/ColourMaps.h"
 
@@ -50,20 +51,45 @@ void saveAnimation(const Invocation& invocation, Settings settings, const Figure
     files.finish();
 }
 
-std::optional<Settings> settingsToPin(const Invocation& invocation) {
-    if (!invocation.has("pin")) {
-        requireTrustInPin(invocation);
-        return invocation.project.pinned;
+Pin pinOfFile(const Settings& current, const std::string& path, int colour) {
+    Pin pin{followedBy(current, path), nullptr, true, {}, colour};
+    if (!current.source.path.empty() && current.source.path != "-")
+        return pin;
+    // What was typed about reading holds for this file too, which the window would not do.
+    SourceSettings source = current.source;
+    if (source.path.empty())
+        source.shape.clear();
+    source.generator = {};
+    source.path = path;
+    pin.follows = source == pin.settings.source;
+    pin.settings.source = source;
+    return pin;
+}
+
+/// Those of --pin, or else the project's, under the names that --label gives.
+std::vector<Pin> pinsOf(const Invocation& invocation) {
+    std::vector<Pin> pins = invocation.has("pin") ? std::vector<Pin>() : invocation.project.pins;
+    for (const std::string& path : invocation.list("pin")) {
+        if (!path.empty())
+            pins.push_back(
+                pinOfFile(invocation.settings, path, freeTraceColour(invocation.settings.view.traceColour, pins)));
     }
-    if (invocation.option("pin").empty())
-        return std::nullopt;
-    Settings settings = invocation.settings;
-    if (settings.source.path.empty())
-        settings.source.shape.clear();
-    settings.source.generator = {};
-    settings.source.path = invocation.option("pin");
-    settings.view = {};
-    return settings;
+    const std::vector<std::string> labels = invocation.list("label");
+    std::size_t traces = 1;
+    for (Pin& pin : pins) {
+        if (!pin.isVisible)
+            continue;
+        requireTrustInPin(pin, invocation);
+        if (traces < labels.size())
+            pin.name = labels[traces];
+        ++traces;
+    }
+    if (labels.size() > traces)
+        throw Error(
+            ErrorCode::Usage,
+            fmt::format("There are {} labels for {} {}.", labels.size(), traces, traces > 1 ? "traces" : "trace"),
+            "The first --label names the main data, and the others each --pin in order.");
+    return pins;
 }
 
 /// Unset if the figure needs the transform of every segment.
@@ -77,22 +103,26 @@ std::optional<FoldRequest> foldingFor(const Invocation& invocation, const ViewSe
     return FoldRequest{.columns = showsTime ? overviewColumns : 0, .findsPeaks = view.peaks > 0};
 }
 
-/// The project's own, unless there is a `pinned` to compute.
-std::shared_ptr<const PinnedResult> pinnedResultFor(const Invocation& invocation, const std::optional<Settings>& pinned,
-                                                    ResultMaker& maker) {
-    const bool isProjects = !invocation.has("pin");
-    if (!pinned)
-        return isProjects ? invocation.project.pinnedResult : nullptr;
+/// Keeps a result that the project holds, unless its file follows settings that have changed since.
+void computePin(Pin& pin, const Invocation& invocation, ResultMaker& maker) {
+    if (const Settings followed = followedBy(invocation.settings, pin.settings.source.path);
+        pin.follows && std::exchange(pin.settings, followed) != followed)
+        pin.result.reset();
+    if (pin.result || !pin.isVisible)
+        return;
+    const bool isSnapshot = !pin.follows && !invocation.has("pin");
+    Settings settings = pin.settings;
+    if (!isSnapshot)
+        settings.device = invocation.settings.device;
     // An inverse transform's spectrum is its input.
-    Settings settings = *pinned;
     if (settings.transform.inverse || settings.transform.kind == Kind::C2R || settings.transform.length)
         settings.view.plots = {PlotKind::Input};
     std::optional<FoldRequest> folding = foldingFor(invocation, invocation.settings.view);
     if (folding)
         folding = FoldRequest{.findsPeaks = false};
     Json ignored;
-    return std::make_shared<PinnedResult>(
-        PinnedResult{.result = maker.make(settings, ignored, folding), .isRecomputed = isProjects});
+    pin.result = std::make_shared<PinnedResult>(
+        PinnedResult{.result = maker.make(settings, ignored, folding), .isRecomputed = isSnapshot});
 }
 
 void addPlotWarnings(const std::vector<std::string>& warnings, Json& summary) {
@@ -118,22 +148,23 @@ int runPlot(const Invocation& invocation) {
     if (invocation.has("animate"))
         checkFrameFiles(invocation);
 
-    const std::optional<Settings> pinnedSettings = settingsToPin(invocation);
-    const bool isPinStored = !invocation.has("pin") && invocation.project.pinnedResult;
-    const std::optional<Settings> pinToCompute = isPinStored ? std::nullopt : pinnedSettings;
+    std::vector<Pin> pins = pinsOf(invocation);
     ResultMaker maker;
-    const std::shared_ptr<const PinnedResult> pin = pinnedResultFor(invocation, pinToCompute, maker);
     std::vector<std::string> pinWarnings;
-    if (pinnedSettings && pin->isRecomputed && !pinnedSettings->source.path.empty())
-        pinWarnings.push_back(recomputedPinWarning(*pinnedSettings));
+    for (Pin& pin : pins) {
+        computePin(pin, invocation, maker);
+        if (pin.isVisible && pin.result->isRecomputed && !pin.settings.source.path.empty())
+            pinWarnings.push_back(recomputedPinWarning(pin.settings));
+    }
     if (invocation.project.lacksPin && !invocation.has("pin"))
         pinWarnings.emplace_back("The figure's pinned result is not on this computer. Name its data with --pin FILE.");
 
-    return forEachSource(invocation, [&](const Settings& settings, const std::string& path, Json& summary) {
+    return forEachSource(invocation, [&](Settings settings, const std::string& path, Json& summary) {
+        if (invocation.has("label"))
+            settings.view.traceName = invocation.list("label").front();
         const Index modifiedMs = modificationTimeMs(settings.source.path);
         const Figure figure{maker.make(settings, summary, foldingFor(invocation, settings.view)),
-                            pin ? std::vector<PinnedTrace>{{pin->result}} : std::vector<PinnedTrace>(), settings.view,
-                            zoomOf(invocation.project), settings.figure};
+                            tracesOf(settings, pins), settings.view, zoomOf(invocation.project), settings.figure};
         addPlotWarnings(pinWarnings, summary);
         const bool passes = figure.result.difference.isNull() ? !hasInvalidBins(figure.result, settings)
                                                               : maker.check(figure.result, summary);
@@ -156,8 +187,13 @@ int runPlot(const Invocation& invocation) {
                 Settings drawn = settings;
                 if (!drawn.source.path.empty() && elementCount(figure.result.job.data.shape()) > 1 << 20)
                     drawn.source.excerptLength = drawn.source.excerptLength.value_or(0);
+                std::vector<Pin> stored = pins;
+                for (Pin& pin : stored) {
+                    if (pin.follows)
+                        pin.settings = followedBy(drawn, pin.settings.source.path);
+                }
                 const FigureProjectText project =
-                    figureProjectText(projectOf(drawn, figure.zoom, pinnedSettings, pin), path, modifiedMs);
+                    figureProjectText(projectOf(drawn, figure.zoom, stored), path, modifiedMs);
                 style.pngText[std::string(projectPngKeyword)] = project.text;
                 addPlotWarnings(project.warnings, summary);
             }
@@ -178,7 +214,9 @@ Command plotCommand() {
         .settingGroups = {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
                           SettingGroup::View, SettingGroup::Figure},
         .options = {{"output", "FILE", "A .png, .svg, .pdf or .csv file; {name} stands for each input's name", 'o'},
-                    {"pin", "FILE", "Other data to overlay or subtract, with the same settings"},
+                    {"pin", "FILE", "Other data to overlay or subtract, with the same settings; repeat for more", 0,
+                     true},
+                    {"label", "TEXT", "A name for the legend; repeat for the main data, then each pin", 0, true},
                     {"no-project", "", "Leave the settings out of a PNG"},
                     {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
                     {"frames", "COUNT", "How many; 50 by default"},

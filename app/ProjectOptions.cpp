@@ -83,27 +83,28 @@ Settings settingsWithProject(const Command& command, Invocation& invocation) {
         settings.source.path.clear();
         settings.source.generator = {};
     }
-    if (!own.device.remote.empty()) { // The project's devices are another computer's.
-        settings.device.device.clear();
-        if (invocation.project.pinned && !invocation.project.pinnedResult)
-            invocation.project.pinned->device.device.clear();
+    std::vector<Settings*> toRun{&settings};
+    for (Pin& pin : invocation.project.pins) {
+        if (!pin.result && !pin.follows)
+            toRun.push_back(&pin.settings);
     }
-    for (const auto& [name, text] : given) {
-        const SettingField& field = settingField(name);
-        field.set(settings, text);
-        // The project's own hardware may be missing here.
-        if (invocation.project.pinned && !invocation.project.pinnedResult && field.group == SettingGroup::Device)
-            field.set(*invocation.project.pinned, text);
+    for (Settings* run : toRun) {
+        if (!own.device.remote.empty()) // The project's devices are another computer's.
+            run->device.device.clear();
+        for (const auto& [name, text] : given) {
+            // A pin keeps its settings, but the project's own hardware may be missing here.
+            if (const SettingField& field = settingField(name); run == &settings || field.group == SettingGroup::Device)
+                field.set(*run, text);
+        }
     }
     if (operands.empty() && !settings.source.path.empty())
         operands.push_back(settings.source.path);
     return settings;
 }
 
-void requireTrustInPin(const Invocation& invocation) {
-    const Project& project = invocation.project;
-    if (project.pinned && pinRunsCode(project) && !invocation.has("trust-code"))
-        requireTrust(project.pinned->transform, {});
+void requireTrustInPin(const Pin& pin, const Invocation& invocation) {
+    if (pin.runsCode() && !invocation.has("trust-code"))
+        requireTrust(pin.settings.transform, {});
 }
 
 } // namespace fftx

@@ -12,6 +12,6 @@ std::vector<CommandOption> projectOptions();
 /// figure's and lacks something that the command needs.
 Settings settingsWithProject(const Command& command, Invocation& invocation);
 /// Throws likewise for a pin that has to be computed.
-void requireTrustInPin(const Invocation& invocation);
+void requireTrustInPin(const Pin& pin, const Invocation& invocation);
 
 } // namespace fftx

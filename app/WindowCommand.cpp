@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "compare/OverlayFiles.h"
 #include "live/FileOrigins.h"
 #include "shell/MainWindow.h"
 
@@ -13,11 +14,16 @@ int runWindow(const Invocation& invocation) {
     QApplication::setDesktopFileName("fft-explorer");
     {
         Settings settings = invocation.settings;
+        std::vector<std::string> files = invocation.operands;
         std::optional<LiveOrigin> pipe = pipeNamed(settings.source.path);
         if (pipe)
             settings.source.path = livePath;
+        else if (files.size() > 1)
+            settings.source.path = (files = withReadableFirst(files, settings.source)).front();
         MainWindow window(settings);
         window.workspace().opener().setTyped(invocation.given);
+        if (files.size() > 1)
+            window.workspace().pin().addFiles({files.begin() + 1, files.end()});
         if (pipe)
             window.workspace().live().openPipe(*std::exchange(pipe, std::nullopt), settings.source);
         window.show();
@@ -35,7 +41,7 @@ int runWindow(const Invocation& invocation) {
 Command windowCommand() {
     return {{},
             "Shows the spectrum of your data, how fast your device computed it, and how wrong it is",
-            Operands::OptionalFile,
+            Operands::OptionalFiles,
             {SettingGroup::Source, SettingGroup::Prepare, SettingGroup::Transform, SettingGroup::Device,
              SettingGroup::View, SettingGroup::Figure, SettingGroup::Filter},
             {},

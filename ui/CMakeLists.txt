@@ -8,7 +8,7 @@ target_link_libraries(fftx_ui
     $<TARGET_NAME_IF_EXISTS:fftx_bench> $<TARGET_NAME_IF_EXISTS:fftx_worker> $<TARGET_NAME_IF_EXISTS:fftx_io>
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 
-foreach(folder theme scene paint canvas state controls export panels pages/explore pages/filter pages/bench
+foreach(folder theme scene paint canvas state controls compare export panels pages/explore pages/filter pages/bench
     pages/devices lessons shell)
   add_subdirectory(${folder})
 endforeach()

@@ -12,13 +12,16 @@ target_sources(fftx_io PRIVATE
   Fingerprint.cpp
   GeneratorUnits.cpp
   Lesson.cpp
+  Pin.cpp
   PinnedResult.cpp
   ProgramParts.cpp
   Project.cpp
   ProjectMigration.cpp
   RawClFftPlan.cpp
   Readable.cpp
-  SettingEdits.cpp)
+  SettingEdits.cpp
+  SettingWords.cpp
+  TraceNames.cpp)
 foreach(part Check ClFftHead ClFftMain LibraryHead LibraryMain)
   fftx_embed(fftx_io programs/${part}.txt)
 endforeach()

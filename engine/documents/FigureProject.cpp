@@ -40,8 +40,8 @@ QDir folderOfFigure(const std::string& path) {
 }
 
 /// The figures of a batch share one copy. Those that were used longest ago make room.
-std::string indexPin(const Project& project) {
-    const Project pin{project.pinned.value_or(Settings()), {}, project.pinned, project.pinnedResult};
+std::string indexPins(const Project& project) {
+    const Project pin = pinnedResultsOf(project);
     std::string key = figureIndexKey(pin);
     const std::string path = figureIndexPath("figures/pins", key);
     if (QFile known(QString::fromStdString(path)); known.exists() && known.open(QIODevice::ReadOnly)) {
@@ -70,8 +70,8 @@ std::string indexFigure(Project project, const std::map<std::string, Fingerprint
                                 {"modified_ms", prints.at(name).modifiedMs},
                                 {"relative", folderOfFigure(figurePath).relativeFilePath(absolute).toStdString()}};
     }
-    if (project.pinnedResult)
-        entry["pin"] = indexPin(project);
+    if (hasPinnedResults(project))
+        entry["pin"] = indexPins(project);
     const std::string text = documentText(entry);
     std::string key = figureIndexKey({}, text);
     const std::string path = figureIndexPath("figures", key);
@@ -98,11 +98,8 @@ void findIndexedFiles(Project& project, const DocumentJson& entry, const std::st
 }
 
 /// Generated data can be made again, but a file may no longer be what was pinned.
-bool dropPinOfFiles(Project& project) {
-    const bool drops = project.pinned && !pathsIn(*project.pinned).empty();
-    if (drops)
-        project.pinned.reset();
-    return drops;
+bool dropPinsOfFiles(Project& project) {
+    return std::erase_if(project.pins, [](Pin pin) { return !pathsIn(pin.settings).empty(); }) > 0;
 }
 
 /// Unset if the index has no sound entry.
@@ -115,9 +112,9 @@ std::optional<Project> indexedProject(const std::string& key, const std::string&
         findIndexedFiles(found, entry, figurePath);
         project = found;
         if (entry.contains("pin")) {
-            project->lacksPin = dropPinOfFiles(*project);
+            project->lacksPin = dropPinsOfFiles(*project);
             const std::string pinPath = figureIndexPath("figures/pins", entry["pin"].get<std::string>());
-            found.pinnedResult = readProject(pinPath).value_or(Project()).pinnedResult;
+            takePinnedResults(found, readProject(pinPath).value_or(Project()));
             project = found;
         }
     } catch (const std::exception&) {
@@ -178,7 +175,7 @@ std::vector<std::string> numberNamedChoices(Settings& settings) {
 /// Leaves out the longest settings until the rest fit.
 void fitIntoPng(DocumentJson& json, std::vector<std::string>& warnings) {
     while (std::ssize(documentText(json)) > mostBytesInPng) {
-        if (json.erase("pinned") > 0) {
+        if (json.erase("pins") > 0) {
             json["figure"]["lacks_pin"] = true;
             continue;
         }
@@ -208,15 +205,20 @@ bool canHoldProject(const std::string& figurePath) {
 }
 
 FigureProjectText figureProjectText(const Project& project, const std::string& figurePath, Index dataModifiedMs) {
-    Project open{project.settings, project.zoom, project.pinned};
-    DocumentJson figure{{"lacks_pin", dropPinOfFiles(open)}};
+    Project open{project.settings, project.zoom, project.pins};
+    // The picture tells nothing of what it does not show, and holds names only as they are drawn.
+    std::erase_if(open.pins, [](const Pin& pin) { return !pin.isVisible; });
+    open.settings.view.traceName.clear();
+    DocumentJson figure{{"lacks_pin", dropPinsOfFiles(open)}};
     figure["left_out"] = numberNamedChoices(open.settings);
     open.settings.device.device.clear();
     // A legend's text is stored under the name that it replaces.
     std::erase_if(open.settings.figure.texts, [](const auto& text) { return text.first.starts_with("legend."); });
-    if (open.pinned) {
-        open.pinned->device.device.clear();
-        numberNamedChoices(*open.pinned);
+    for (Pin& pin : open.pins) {
+        pin.name.clear();
+        pin.result.reset();
+        pin.settings.device.device.clear();
+        numberNamedChoices(pin.settings);
     }
 
     DocumentJson json = projectJson(open, {});
@@ -232,8 +234,7 @@ FigureProjectText figureProjectText(const Project& project, const std::string& f
     FigureProjectText made;
     fitIntoPng(json, made.warnings);
     try {
-        if (!prints.empty() || !made.warnings.empty() || project.pinnedResult || open.settings != project.settings ||
-            open.pinned != project.pinned)
+        if (!prints.empty() || !made.warnings.empty() || open.settings != project.settings || open.pins != project.pins)
             json["figure"]["key"] = indexFigure(project, prints, figurePath);
     } catch (const Error& error) {
         made.warnings.push_back("When the figure is reopened it will ask for its data, as on another computer. " +

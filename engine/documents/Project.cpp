@@ -13,6 +13,9 @@
 #include <QDir>
 #include <QImageReader>
 
+#include <algorithm>
+#include <span>
+
 namespace fftx {
 namespace {
 
@@ -34,14 +37,65 @@ DocumentJson settingsJson(Settings settings, const std::string& filePath) {
     return json;
 }
 
+DocumentJson pinJson(const Pin& pin, const std::string& filePath) {
+    DocumentJson json{{"settings", settingsJson(pin.settings, filePath)}, {"colour", pin.colour}};
+    if (pin.follows)
+        json["follows"] = true;
+    if (!pin.name.empty())
+        json["name"] = pin.name;
+    if (!pin.isVisible)
+        json["visible"] = false;
+    return json;
+}
+
+Pin pinFromJson(const DocumentJson& json, const std::string& filePath) {
+    constexpr double lastColour = 1 << 20;
+    Pin pin;
+    try {
+        pin.settings = projectKind.parseSettings(json.at("settings"));
+        pin.follows = json.value("follows", false);
+        pin.name = json.value("name", "");
+        pin.colour = static_cast<int>(std::clamp(json.value("colour", 1.0), 0.0, lastColour));
+        pin.isVisible = json.value("visible", true);
+    } catch (const DocumentJson::exception& error) {
+        throw projectKind.damaged(std::string("a pin cannot be read: ") + error.what());
+    }
+    if (pin.follows && pin.settings.source.path.empty())
+        throw projectKind.damaged("a pin that follows the settings names no file.");
+    resolvePaths(pin.settings, filePath);
+    return pin;
+}
+
+/// Earlier projects have room for one pin.
+void listSinglePin(DocumentJson& json) {
+    if (!json.contains("pinned") || json.contains("pins"))
+        return;
+    DocumentJson pin{{"settings", json["pinned"]}};
+    json["pins"] = DocumentJson::array({std::move(pin)});
+    DocumentJson results = DocumentJson::array();
+    results.push_back(std::move(json["pinned_result"]));
+    json["pinned_results"] = std::move(results);
+}
+
+void readPinnedResults(std::vector<Pin>& pins, DocumentJson& results) {
+    try {
+        for (std::size_t i = 0; i < pins.size() && !results.is_null(); ++i) {
+            if (!results.at(i).is_null())
+                pins[i].result = std::make_shared<PinnedResult>(parsePinnedResult(results[i], pins[i].settings));
+        }
+    } catch (const std::exception& error) {
+        throw projectKind.damaged(std::string("a pinned result cannot be read: ") + error.what());
+    }
+}
+
 } // namespace
 
 DocumentJson projectJson(const Project& project, const std::string& filePath) {
     DocumentJson json{{"format", projectKind.formatName()},
                       {"version", awaitsMigration(project) ? 1 : projectVersion},
                       {"settings", settingsJson(project.settings, filePath)}};
-    if (project.pinned)
-        json["pinned"] = settingsJson(*project.pinned, filePath);
+    for (const Pin& pin : project.pins)
+        json["pins"].push_back(pinJson(pin, filePath));
     for (const auto& [axis, ends] : project.zoom)
         json["zoom"][axis] = {ends.first, ends.second};
     return json;
@@ -52,9 +106,15 @@ void writeProject(const Project& project, const std::string& filePath,
     constexpr std::string_view end = "\n}";
     const std::string head = documentText(projectJson(project, filePath), 2);
     write(std::string_view(head).substr(0, head.size() - end.size()));
-    if (project.pinned && project.pinnedResult) {
-        write(",\n  \"pinned_result\": ");
-        writePinnedResult(*project.pinnedResult, write);
+    if (hasPinnedResults(project)) {
+        for (const Pin& pin : project.pins) {
+            write(&pin == &project.pins.front() ? ",\n  \"pinned_results\": [" : ",\n  ");
+            if (pin.result)
+                writePinnedResult(*pin.result, write);
+            else
+                write("null");
+        }
+        write("]");
     }
     write("\n}\n");
 }
@@ -78,18 +138,12 @@ DocumentJson parseProjectJson(std::string_view text) {
 Project projectFromJson(DocumentJson& json, const std::string& filePath) {
     Project project{projectKind.parseSettings(json["settings"])};
     resolvePaths(project.settings, filePath);
-    if (json.contains("pinned"))
-        resolvePaths(project.pinned.emplace(projectKind.parseSettings(json["pinned"])), filePath);
+    listSinglePin(json);
+    for (const DocumentJson& pin : json["pins"])
+        project.pins.push_back(pinFromJson(pin, filePath));
     if (json["version"] == 1)
         migrateFromVersion1(project);
-    if (project.pinned && json.contains("pinned_result")) {
-        try {
-            project.pinnedResult =
-                std::make_shared<PinnedResult>(parsePinnedResult(json["pinned_result"], *project.pinned));
-        } catch (const std::exception& error) {
-            throw projectKind.damaged(std::string("its pinned result cannot be read: ") + error.what());
-        }
-    }
+    readPinnedResults(project.pins, json["pinned_results"]);
 
     for (const auto& entry : json["zoom"].items()) {
         const DocumentJson& ends = entry.value();
@@ -107,11 +161,14 @@ Project parseProject(std::string_view text, const std::string& filePath) {
 }
 
 void saveProject(const std::string& path, const Project& project) {
+    Index bytes = 0;
+    for (const Pin& pin : project.pins)
+        bytes += pin.result ? storedBytes(*pin.result) : 0;
     try {
-        projectKind.requireReadableSize(project.pinnedResult ? storedBytes(*project.pinnedResult) : 0);
+        projectKind.requireReadableSize(bytes);
     } catch (const Error& error) {
-        throw Error(error.code(), "The project was not saved, as its pin is too large to be opened again.",
-                    "Pin a slice of the data, or turn the pin off.");
+        throw Error(error.code(), "The project was not saved, as its pins are too large to be opened again.",
+                    "Pin a slice of the data, or remove a pin.");
     }
     writeAtomically(path, [&](QIODevice& file) {
         writeProject(project, path, [&](std::string_view text) { file.write(text.data(), std::ssize(text)); });
@@ -142,8 +199,25 @@ bool hasProjectEnding(const std::string& path) {
     return lowercase(path).ends_with(projectEnding);
 }
 
-bool pinRunsCode(const Project& project) {
-    return project.pinned && !project.pinnedResult && project.pinned->transform.hasCustomCode();
+bool hasPinnedResults(const Project& project) {
+    return std::ranges::any_of(project.pins, [](const Pin& pin) { return pin.result != nullptr; });
+}
+
+Project pinnedResultsOf(const Project& project) {
+    Project results{project.pins.at(0).settings};
+    for (const Pin& pin : project.pins)
+        results.pins.push_back({pin.settings, pin.result});
+    return results;
+}
+
+void takePinnedResults(Project& project, const Project& results) {
+    // Pins may have been added since, but after a removal a result could go to its neighbour.
+    const std::size_t count = results.pins.size();
+    if (count > project.pins.size() ||
+        !std::ranges::equal(results.pins, std::span(project.pins).first(count), {}, &Pin::settings, &Pin::settings))
+        return;
+    for (std::size_t i = 0; i < count; ++i)
+        project.pins[i].result = results.pins[i].result;
 }
 
 } // namespace fftx

@@ -1,14 +1,12 @@
 #pragma once
 
-#include "settings/Settings.h"
+#include "documents/Pin.h"
 
 #include <nlohmann/json_fwd.hpp>
 
 #include <functional>
 
 namespace fftx {
-
-struct PinnedResult;
 
 /// A setting that an exported PNG left out, and that this computer cannot supply as it was.
 struct MissingSetting {
@@ -30,10 +28,8 @@ struct Project {
     Settings settings;
     /// The ends of each zoomed axis, by the name that the plots give it.
     std::map<std::string, std::pair<double, double>> zoom;
-    /// The settings that made the pinned result.
-    std::optional<Settings> pinned;
-    /// If this is null, as in version 1, the pin can only be computed anew.
-    std::shared_ptr<const PinnedResult> pinnedResult;
+    /// Oldest first.
+    std::vector<Pin> pins;
 
     /// Only the project of an exported PNG has these two. Whoever opens it must settle what is missing.
     std::vector<MissingSetting> missing;
@@ -47,7 +43,7 @@ inline constexpr std::string_view projectEnding = ".fftx";
 /// The keyword of the text chunk in which an exported PNG carries its project. Qt cannot read one with a space.
 inline constexpr std::string_view projectPngKeyword = "fft-explorer-project";
 
-/// All but the pinned result. Paths in it are relative to the folder of `filePath`, the file that will hold it; with
+/// All but the pinned results. Paths in it are relative to the folder of `filePath`, the file that will hold it; with
 /// no `filePath` they are absolute.
 nlohmann::ordered_json projectJson(const Project& project, const std::string& filePath);
 /// The whole project as JSON text, in pieces.
@@ -68,7 +64,11 @@ void saveProject(const std::string& path, const Project& project);
 std::optional<Project> readProject(const std::string& path);
 
 bool hasProjectEnding(const std::string& path);
-/// Whether opening the project would run custom code for its pin.
-bool pinRunsCode(const Project& project);
+
+bool hasPinnedResults(const Project& project);
+/// The pins' results as a project of their own, for where they are stored apart from the rest.
+Project pinnedResultsOf(const Project& project);
+/// Puts them back. It does nothing if they were stored for other pins.
+void takePinnedResults(Project& project, const Project& results);
 
 } // namespace fftx

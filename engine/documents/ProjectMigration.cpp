@@ -156,10 +156,10 @@ void migrateSettings(Settings& settings) {
     }
 }
 
-void migrateWithPin(Project& project) {
+void migrateWithPins(Project& project) {
     migrateSettings(project.settings);
-    if (project.pinned)
-        migrateSettings(*project.pinned);
+    for (Pin& pin : project.pins)
+        migrateSettings(pin.settings);
 }
 
 } // namespace
@@ -169,7 +169,7 @@ void migrateFromVersion1(Project& project) {
     if (dependsOnReading(project.settings) && modificationTimeMs(path) == 0)
         project.missing.push_back({.name = "file", .formerPath = path});
     else
-        migrateWithPin(project);
+        migrateWithPins(project);
 }
 
 bool awaitsMigration(const Project& project) {
@@ -179,11 +179,13 @@ bool awaitsMigration(const Project& project) {
 
 void migrateWithData(Project& project, const std::string& path) {
     std::string& own = project.settings.source.path;
-    if (project.pinned && project.pinned->source.path == own)
-        project.pinned->source.path = path;
+    for (Pin& pin : project.pins) {
+        if (pin.settings.source.path == own)
+            pin.settings.source.path = path;
+    }
     own = path;
     project.missing.clear();
-    migrateWithPin(project);
+    migrateWithPins(project);
 }
 
 } // namespace fftx

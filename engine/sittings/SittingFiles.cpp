@@ -32,7 +32,7 @@ std::vector<std::string> contentsOfSitting(const Sitting& sitting) {
          {std::pair("mask", hasMask(settings)),
           {"own signal", hasOwnSignal(settings)},
           {"code", settings.transform.hasCustomCode() || !sitting.unappliedCode.isEmpty()},
-          {"pin", sitting.project.pinned.has_value()},
+          {"pin", !sitting.project.pins.empty()},
           {"benchmarks", sitting.benchmarks != nullptr}}) {
         if (isThere)
             contents.emplace_back(name);
@@ -138,21 +138,25 @@ void SittingWriter::write(const Sitting& sitting, qint64 savedMs) {
                     [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
 
     const Project& project = sitting.project;
-    if (project.pinnedResult && project.pinnedResult == m_writtenPin.lock())
+    const auto isWritten = [](const Pin& pin, const std::optional<WeakResult>& written) {
+        return written ? pin.result && pin.result == written->lock() : !pin.result;
+    };
+    if (m_writtenPins && std::ranges::equal(project.pins, *m_writtenPins, isWritten))
         return;
-    m_writtenPin.reset();
+    m_writtenPins.reset();
     try {
-        if (project.pinnedResult)
-            saveProject(sittingPinPath(m_id).toStdString(),
-                        {project.pinned.value_or(Settings()), {}, project.pinned, project.pinnedResult});
+        if (hasPinnedResults(project))
+            saveProject(sittingPinPath(m_id).toStdString(), pinnedResultsOf(project));
         else
             QFile::remove(sittingPinPath(m_id));
     } catch (const Error&) {
-        // An older pin must not pass for this one.
+        // Older pins must not pass for these.
         QFile::remove(sittingPinPath(m_id));
         throw;
     }
-    m_writtenPin = project.pinnedResult;
+    auto& written = m_writtenPins.emplace();
+    for (const Pin& pin : project.pins)
+        written.push_back(pin.result ? std::optional<WeakResult>(pin.result) : std::nullopt);
 }
 
 Sitting readSitting(const QString& id) {
@@ -177,9 +181,7 @@ Sitting readSitting(const QString& id) {
         throw sittingKind.damaged(error.what());
     }
     try {
-        const Project pin = readProject(sittingPinPath(id).toStdString()).value_or(Project());
-        if (pin.pinned == sitting.project.pinned)
-            sitting.project.pinnedResult = pin.pinnedResult;
+        takePinnedResults(sitting.project, readProject(sittingPinPath(id).toStdString()).value_or(Project()));
     } catch (const Error&) {
         // The rest is still worth having. Any pin is then recomputed, and says so.
         return sitting;

@@ -49,13 +49,16 @@ public:
     SittingWriter();
     explicit SittingWriter(const QString& id);
 
-    /// The pin has a file of its own, which is written only when the pin changes.
+    /// The pinned results have a file of their own, which is written only when they change.
     void write(const Sitting& sitting, qint64 savedMs);
 
 private:
+    using WeakResult = std::weak_ptr<const PinnedResult>;
+
     QString m_id;
     QLockFile m_lock;
-    std::weak_ptr<const PinnedResult> m_writtenPin;
+    /// One for each pin, unset where it had no result.
+    std::optional<std::vector<std::optional<WeakResult>>> m_writtenPins;
 };
 
 Sitting readSitting(const QString& id);

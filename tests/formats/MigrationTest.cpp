@@ -97,7 +97,7 @@ TEST_F(Version1Projects, SlicesAndNumberedChannelsKeepATablesColumns) {
 
 TEST_F(Version1Projects, AMaskWaitsForItsDataEvenInASitting) {
     Project project = projectWith(R"("file": "lost.csv", "lowpass": "0.1")");
-    project.pinned = project.settings;
+    project.pins = {{project.settings}};
     project = parseProject(formatProject(project, {}), {});
     ASSERT_TRUE(awaitsMigration(project));
     writeTable("", "{1},{0}", 0.004);
@@ -105,7 +105,7 @@ TEST_F(Version1Projects, AMaskWaitsForItsDataEvenInASitting) {
     project = parseProject(formatProject(project, {}), {});
     EXPECT_THAT(project.missing, IsEmpty());
     EXPECT_EQ(project.settings.filter.shapes.lowpass, 25);
-    EXPECT_EQ(project.pinned, project.settings);
+    EXPECT_EQ(project.pins.at(0).settings, project.settings);
 }
 
 } // namespace

@@ -12,6 +12,7 @@
 #include <QImage>
 #include <QTemporaryDir>
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include <numeric>
 
@@ -69,17 +70,15 @@ Project projectPinningARamp(const std::shared_ptr<const Sampling>& sampling) {
     data.channelUnits = {"V", "A"};
     data.sampling = sampling;
     const Job job{data, settings.prepare, settings.transform, settings.device};
-    return {settings,
-            {},
-            settings,
-            std::make_shared<PinnedResult>(PinnedResult{computeResult(*makeLocalPipeline(), job, {}).result})};
+    const auto pin = std::make_shared<PinnedResult>(PinnedResult{computeResult(*makeLocalPipeline(), job, {}).result});
+    return {settings, {}, {{settings, pin}}};
 }
 
 } // namespace
 
 TEST(Project, ReadsVersionOne) {
     Project expected{{}, {{"bins 0 2048 1024", {10.5, 2000}}}};
-    expected.pinned = settingsFromTexts({{"file", "/lab/data/baseline.wav"}, {"window", "hann"}});
+    expected.pins = {{settingsFromTexts({{"file", "/lab/data/baseline.wav"}, {"window", "hann"}})}};
     Settings& settings = expected.settings;
     settings.source.path = "/lab/data/rün 1.wav";
     settings.source.channel = "1";
@@ -121,6 +120,12 @@ TEST(Project, RefusesDamage) {
           projectWith(R"("settings": {"generate": ["noise"]})"),
           projectWith(R"("settings": {"generate": "noise"}, "zoom": {"x": [2, 1]})"),
           projectWith(R"("settings": {"generate": "noise"}, "pinned": {})"),
+          projectWith(R"("settings": {"generate": "noise"}, "pins": 4)"),
+          projectWith(R"("settings": {"generate": "noise"}, "pins": [{"settings": {"file": "a"}, "name": 4}])"),
+          projectWith(
+              R"("settings": {"generate": "noise"}, "pins": [{"settings": {"generate": "tone"}, "follows": true}])"),
+          projectWith(
+              R"("settings": {"generate": "noise"}, "pins": [{"settings": {"file": "a"}}], "pinned_results": [])"),
           projectWith(R"("settings": {"generate": "noise"}, "zoom": 4)")})
         EXPECT_NE(projectRefusal(text), "") << text.substr(0, 120);
 }
@@ -138,18 +143,50 @@ TEST(Project, HoldsLongPainting) {
 
 TEST(Project, KeepsThePartOfItsPinThatWasUsedWithItsMeaning) {
     Project project = projectPinningARamp(nullptr);
-    project.pinned.value().transform.post = "v *= 2;";
+    project.pins.at(0).settings.transform.post = "v *= 2;";
     const Project opened = parseProject(formatProject(project, {}), {});
-    const Result& result = opened.pinnedResult->result;
+    const Result& result = opened.pins.at(0).result->result;
     EXPECT_EQ(result.job.data.values.shape(), (Shape{7, 2}));
     EXPECT_EQ(result.resolved.source.value({3, 1}).real(), 2 * 16 + 1);
     EXPECT_EQ(result.output.value({0, 0}).real(), 2 * (10 + 12 + 14 + 16));
     EXPECT_EQ(result.resolved.inputAxes.at(0), (Axis{"time", 1, 5, "s"}));
     EXPECT_EQ(result.resolved.inputAxes.at(1).labels, (std::vector<std::string>{"a", "b"}));
     EXPECT_EQ(result.job.data.channelUnits, (std::vector<std::string>{"V", "A"}));
-    EXPECT_FALSE(pinRunsCode(opened));
+    EXPECT_FALSE(opened.pins.at(0).runsCode());
     EXPECT_EQ(result.job.transform.post, "");
     EXPECT_EQ(formatProject(opened, {}), formatProject(project, {}));
+}
+
+TEST(Project, KeepsEveryPinWithItsNameColourAndVisibility) {
+    Project project = projectPinningARamp(nullptr);
+    project.pins.insert(project.pins.begin(), followingPin("/lab/data/b.csv", 5));
+    project.pins[0].name = "Run \"B\", 5 µm";
+    project.pins[1].isVisible = false;
+    const std::string text = formatProject(project, "/lab/work.fftx");
+    EXPECT_THAT(text, testing::HasSubstr(R"("data/b.csv")"));
+    Project opened = parseProject(text, "/lab/work.fftx");
+    EXPECT_EQ(opened.pins.at(1).result->result.output.value({0, 0}).real(), 2 * (10 + 12 + 14 + 16));
+    opened.pins[1].result = project.pins[1].result;
+    EXPECT_TRUE(opened == project);
+}
+
+TEST(Project, ReadsASinglePinnedResult) {
+    nlohmann::ordered_json json = parseProjectJson(formatProject(projectPinningARamp(nullptr), {}));
+    const nlohmann::ordered_json single{{"format", json["format"]},
+                                        {"version", 2},
+                                        {"settings", json["settings"]},
+                                        {"pinned", json["pins"][0]["settings"]},
+                                        {"pinned_result", json["pinned_results"][0]}};
+    EXPECT_EQ(parseProject(single.dump(), {}).pins.at(0).result->result.output.value({0, 0}).real(),
+              2 * (10 + 12 + 14 + 16));
+}
+
+TEST(Project, ResultsThatWereStoredForOtherPinsAreNotTaken) {
+    Project two = projectPinningARamp(nullptr);
+    two.pins.push_back(two.pins.front());
+    Project one{two.settings, {}, {{two.settings}}};
+    takePinnedResults(one, pinnedResultsOf(two));
+    EXPECT_FALSE(hasPinnedResults(one));
 }
 
 TEST(Project, KeepsTheTrueTimesOfItsPin) {
@@ -158,7 +195,7 @@ TEST(Project, KeepsTheTrueTimesOfItsPin) {
     const Sampling sampling{"true times", "fitted", measured, Array::zeros(DType::Float64, {50, 2}), {}, {0, 1.5, 49}};
     const Project opened =
         parseProject(formatProject(projectPinningARamp(std::make_shared<Sampling>(sampling)), {}), {});
-    const Sampling& kept = *opened.pinnedResult->result.job.data.sampling;
+    const Sampling& kept = *opened.pins.at(0).result->result.job.data.sampling;
     EXPECT_EQ(kept.note + kept.method, "true timesfitted");
     EXPECT_TRUE(std::isnan(kept.measured.value({12, 1}).real()));
     EXPECT_EQ(kept.filled.value({12, 1}).real(), 0);
@@ -177,9 +214,9 @@ TEST(Project, KeepsAPinOfSegmentsOfATableWithGaps) {
         settingsFromTexts({{"file", path}, {"segment", "16"}, {"slice", "8:"}, {"backend", "fftw"}});
     const Result result = computeResult(*makeLocalPipeline(), Loader().job(settings), {}).result;
     const std::string text =
-        formatProject({settings, {}, settings, std::make_shared<PinnedResult>(PinnedResult{result})}, {});
+        formatProject({settings, {}, {{settings, std::make_shared<PinnedResult>(PinnedResult{result})}}}, {});
     const Project opened = parseProject(text, {});
-    EXPECT_EQ(opened.pinnedResult->result.resolved.outputAxes, result.resolved.outputAxes);
+    EXPECT_EQ(opened.pins.at(0).result->result.resolved.outputAxes, result.resolved.outputAxes);
     EXPECT_EQ(formatProject(opened, {}), text);
 }
 

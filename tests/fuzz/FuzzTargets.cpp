@@ -49,6 +49,8 @@ std::vector<std::string> projectSeeds() {
             "output": {"type": "complex64", "shape": "2", "base64": "AAAAAAAAAAAAAAAAAAAAAA=="})"),
         project(R"("generate": "tones:frequency=3+formula(sin(a*t)):a=2", "shape": "4x64", "window": "kaiser:5")"),
         project(R"("file": "a.npy"}, "pinned": {"generate": "noise", "pre": "v *= 2;")"),
+        project(R"("file": "a.npy"}, "pins": [{"settings": {"file": "b.npy"}, "follows": true, "name": "b", "colour": 2,
+                   "visible": false}], "pinned_results": [null], "zoom": {"x": [1, 2])"),
         project(R"("file": "../a.csv", "slice": "1:3,::-1", "pad": "8x8", "axes": "0,-1", "notch": "1,2,3")")};
     for (const SettingField& field : settingFields()) {
         if (const std::string text = field.get(Settings()); !text.empty())

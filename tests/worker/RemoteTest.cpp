@@ -305,7 +305,7 @@ TEST_F(MockSsh, NoDocumentNamesAHostOrConnectsToOne) {
     const Job job = Loader().job(settings);
     const auto pin = std::make_shared<PinnedResult>(PinnedResult{computeResult(*makeLocalPipeline(), job, {}).result});
     pin->route = RouteReport{.device = "H100 on gpu-box"};
-    const Project project{settings, {}, settings, pin};
+    const Project project{settings, {}, {{settings, pin}}};
     EXPECT_THAT(formatProject(project, {}), AllOf(HasSubstr("H100"), Not(HasSubstr("gpu-box"))));
     EXPECT_EQ(parseProject(formatProject(project, {}), {}).settings.device.device, "");
 

@@ -44,7 +44,7 @@ void LessonPlayer::leaveStep() {
     m_awaitedPin.reset();
     if (!step() || !step()->settings.device.backend)
         m_ownDevice = m_workspace.settings().device;
-    m_workspace.pin().set(false);
+    m_workspace.pin().clear();
     m_workspace.store().endAdjustment();
 }
 
@@ -80,7 +80,8 @@ void LessonPlayer::followRunner() {
         return;
     m_awaitedPin.reset();
     if (!wasOverruled) {
-        m_workspace.pin().set(hasPicture);
+        if (hasPicture)
+            m_workspace.pin().add();
         apply(step()->settings);
     }
     emit preparingChanged();

@@ -5,7 +5,8 @@
 
 namespace fftx {
 
-/// Overlays or subtracts the same plot of the pinned results, or notes why that cannot be done.
+/// Gives the traces their colours, and overlays the same plot of each pinned result or subtracts that of the last.
+/// Where that cannot be done, it notes why.
 void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<PinnedTrace>& pinned);
 
 } // namespace fftx

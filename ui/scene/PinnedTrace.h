@@ -7,10 +7,12 @@ namespace fftx {
 /// A result that is drawn with the current one.
 struct PinnedTrace {
     Result result;
-    /// Empty says what differs from the others.
+    /// For the legend.
     std::string name;
     /// For Theme::series().
     int colour = 1;
+    /// What tells the current result from the pins, for where the user has not named it. Empty if nothing does.
+    std::string nameOfCurrent;
 };
 
 } // namespace fftx

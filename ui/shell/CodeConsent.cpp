@@ -6,7 +6,10 @@
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QVBoxLayout>
+
+#include <algorithm>
 
 namespace fftx {
 
@@ -22,24 +25,38 @@ void askForCodeConsent(QWidget* parent, const Project& project, std::function<vo
     warning->setText(QDialog::tr("The code below would run on your OpenCL device. On a CPU device it can do whatever a "
                                  "program can. Run it only if you understand it, or trust its author."));
     layout->addWidget(warning);
-    const TransformSettings& own = project.settings.transform;
-    const TransformSettings& pinned = project.pinned && pinRunsCode(project) ? project.pinned->transform : own;
-    for (const auto& [title, code] :
-         {std::pair(QDialog::tr("Before the transform"), toQt(own.pre)),
-          std::pair(QDialog::tr("After the transform"), toQt(own.post)),
-          std::pair(QDialog::tr("Before the pinned transform"), pinned.pre == own.pre ? QString() : toQt(pinned.pre)),
-          std::pair(QDialog::tr("After the pinned transform"),
-                    pinned.post == own.post ? QString() : toQt(pinned.post))}) {
-        if (code.isEmpty())
+    std::vector<std::pair<QString, QString>> codes;
+    const auto list = [&](const QString& title, const std::string& code) {
+        if (!code.empty() && std::ranges::count(codes, toQt(code), &std::pair<QString, QString>::second) == 0)
+            codes.emplace_back(title, toQt(code));
+    };
+    list(QDialog::tr("Before the transform"), project.settings.transform.pre);
+    list(QDialog::tr("After the transform"), project.settings.transform.post);
+    for (const Pin& pin : project.pins) {
+        if (!pin.runsCode())
             continue;
+        list(QDialog::tr("Before a pinned transform"), pin.settings.transform.pre);
+        list(QDialog::tr("After a pinned transform"), pin.settings.transform.post);
+    }
+    // However many pins there are, the buttons stay on the screen.
+    auto* scroller = new QScrollArea;
+    scroller->setFrameShape(QFrame::NoFrame);
+    scroller->setWidgetResizable(true);
+    scroller->setWidget(new QWidget);
+    auto* column = new QVBoxLayout(scroller->widget());
+    column->setContentsMargins(0, 0, 0, 0);
+    if (codes.size() > 1)
+        layout->addWidget(new QLabel(QDialog::tr("There are %1 pieces of code.").arg(codes.size())));
+    layout->addWidget(scroller, 1);
+    for (const auto& [title, code] : codes) {
         auto* view = new CodeEditor;
         view->setAccessibleName(title);
         view->setReadOnly(true);
         // Nothing may hide beyond the right edge, or below a run of blank lines.
         view->setLineWrapMode(QPlainTextEdit::WidgetWidth);
         view->setPlainText(code);
-        layout->addWidget(new QLabel(QDialog::tr("%1 (lines: %2)").arg(title).arg(view->blockCount())));
-        layout->addWidget(view, 1);
+        column->addWidget(new QLabel(QDialog::tr("%1 (lines: %2)").arg(title).arg(view->blockCount())));
+        column->addWidget(view, 1);
     }
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);

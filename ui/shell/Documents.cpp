@@ -1,5 +1,6 @@
 #include "shell/Documents.h"
 
+#include "compare/OverlayFiles.h"
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
 #include "documents/Document.h"
@@ -19,7 +20,6 @@
 #include <QDir>
 #include <QMimeData>
 #include <QPointer>
-#include <QUrl>
 
 namespace fftx {
 namespace {
@@ -31,22 +31,10 @@ QString projectFilter() {
 }
 
 QStringList openingFilters() {
-    QStringList filters;
-    QString everything = QString("*%1 *%2").arg(projectEnding.data(), lessonEnding.data());
-    for (const FileFilter& format : readableFormats()) {
-        filters.append(QString("%1 (%2)").arg(toQt(format.description), toQt(format.patterns)));
-        everything += ' ' + toQt(format.patterns);
-    }
-    filters.prepend(Documents::tr("Data and projects (%1)").arg(everything));
-    return filters << projectFilter() << Documents::tr("All files (*)");
-}
-
-QString firstLocalFile(const QMimeData& data) {
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile())
-            return pathToText(QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1()).toStdString());
-    }
-    return {};
+    QStringList filters = dataFilters(Documents::tr("Data and projects"),
+                                      QString("*%1 *%2").arg(projectEnding.data(), lessonEnding.data()));
+    filters.insert(filters.size() - 1, projectFilter());
+    return filters;
 }
 
 } // namespace
@@ -104,20 +92,45 @@ void Documents::showExampleInstead() {
 }
 
 void Documents::askToOpen() {
-    askForFile(m_window, m_workspace.preferences(), {tr("Open"), openingFilters()},
-               [this](const QString& path) { open(path); });
+    askForFiles(m_window, m_workspace.preferences(), tr("Open"), openingFilters(),
+                [this](const QStringList& paths) { openSeveral(paths); });
 }
 
-void Documents::open(const QString& path) {
+void Documents::openSeveral(const QStringList& paths) {
+    if (paths.size() == 1)
+        return open(paths.front());
+    const auto files = std::make_shared<std::vector<std::string>>();
+    std::ranges::transform(paths, std::back_inserter(*files), pathFromText);
+    m_workspace.doFileWork([files] { *files = withReadableFirst(*files); },
+                           [this, files] {
+                               QStringList others;
+                               std::ranges::transform(*files, std::back_inserter(others), pathToText);
+                               const QString first = others.takeFirst();
+                               open(first, others);
+                           });
+}
+
+void Documents::open(const QString& path, const QStringList& overlays) {
     const auto project = std::make_shared<std::optional<Project>>();
     m_workspace.doFileWork([project, path] { *project = readProject(pathFromText(path)); },
-                           [this, project, path] {
+                           [this, project, path, overlays] {
                                remember(path);
-                               if (*project)
-                                   openProject(**project, path);
-                               else if (!m_taker(path))
+                               if (*project) {
+                                   openProject(**project, path, [this, overlays] { overlay(overlays); });
+                               } else if (!m_taker(path)) {
+                                   // A new set of runs takes the place of the last.
+                                   if (!overlays.isEmpty())
+                                       m_workspace.pin().removeIf(
+                                           [](const PinEntry& entry) { return entry.pin.follows; });
                                    openData(path);
+                                   overlay(overlays);
+                               }
                            });
+}
+
+void Documents::overlay(const QStringList& paths) {
+    if (!paths.isEmpty())
+        overlayFiles(m_workspace, paths);
 }
 
 void Documents::openData(const QString& path) {
@@ -139,8 +152,7 @@ void Documents::openProject(const Project& project, const QString& path, const s
         if (!mayRun) {
             project.settings.transform.pre.clear();
             project.settings.transform.post.clear();
-            if (pinRunsCode(project))
-                project.pinned.reset();
+            std::erase_if(project.pins, std::mem_fn(&Pin::runsCode));
         }
         applyProject(project, path);
         // Saving under the same name would drop the code from the file.
@@ -149,7 +161,7 @@ void Documents::openProject(const Project& project, const QString& path, const s
         if (then)
             then();
     };
-    if (project.settings.transform.hasCustomCode() || pinRunsCode(project))
+    if (project.settings.transform.hasCustomCode() || std::ranges::any_of(project.pins, &Pin::runsCode))
         askForCodeConsent(m_window, project, answer);
     else
         answer(true);
@@ -230,9 +242,9 @@ void Documents::showProject(const Project& project, const QString& label) {
         settings = project.settings;
         settings.device = keepingHost(settings.device, own);
     });
-    // Otherwise a pin stays, so that one project can be compared with another.
-    if (project.pinned)
-        m_workspace.pin().restore(*project.pinned, project.pinnedResult);
+    // Otherwise the pins stay, so that one project can be compared with another.
+    if (!project.pins.empty())
+        m_workspace.pin().replace(project.pins);
     m_pendingZoom = zoomOf(project);
     if (m_workspace.runner().isCurrent() && m_workspace.outcome().exists())
         m_grid.setZoom(*std::exchange(m_pendingZoom, std::nullopt));
@@ -258,14 +270,14 @@ void Documents::applyProject(const Project& project, const QString& path) {
 }
 
 bool Documents::canTake(const QMimeData& data) {
-    return !firstLocalFile(data).isEmpty() || data.hasImage() || (data.hasText() && !data.hasUrls());
+    return !localFilesIn(data).isEmpty() || data.hasImage() || (data.hasText() && !data.hasUrls());
 }
 
 void Documents::take(const QMimeData& data) {
     // A spreadsheet offers its cells both as text and as a picture; the numbers are what is meant.
     const bool isTable = data.hasText() && !data.hasUrls() && (!data.hasImage() || data.text().count('\n') > 1);
-    if (const QString path = firstLocalFile(data); !path.isEmpty()) {
-        open(path);
+    if (const QStringList paths = localFilesIn(data); !paths.isEmpty()) {
+        openSeveral(paths);
     } else if (isTable) {
         openPasted(".txt", [text = data.text()](QIODevice& file) { file.write(text.toUtf8()); });
     } else if (data.hasImage()) {
@@ -296,12 +308,17 @@ void Documents::openPasted(const QString& ending, std::function<void(QIODevice&)
 }
 
 Project Documents::currentProject() const {
-    const Pin& pin = m_workspace.pin();
+    // Like the project's own data, a file that follows is only named.
+    std::vector<Pin> pins = m_workspace.pin().stored();
+    for (Pin& pin : pins) {
+        if (!pin.follows)
+            continue;
+        pin.settings = followedBy({}, pin.settings.source.path);
+        pin.result.reset();
+    }
     if (m_workspace.settings().source.path == livePath)
-        return projectOf(m_workspace.live().lastStillSettings().value_or(exampleSettings()), {}, pin.settings(),
-                         pin.result());
-    return projectOf(settingsWithExcerpt(m_workspace), m_pendingZoom.value_or(m_grid.figure().zoom), pin.settings(),
-                     pin.result());
+        return projectOf(m_workspace.live().lastStillSettings().value_or(exampleSettings()), {}, pins);
+    return projectOf(settingsWithExcerpt(m_workspace), m_pendingZoom.value_or(m_grid.figure().zoom), pins);
 }
 
 void Documents::askToSaveProject() {

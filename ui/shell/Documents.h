@@ -18,19 +18,21 @@ public:
     /// Starts the workspace on its settings or, if their file turns out to be a project, on that.
     void openInitial();
     void askToOpen();
-    /// A data file, a project, or a PNG that holds a project.
-    void open(const QString& path);
+    /// A data file, a project, or a PNG that holds a project, with files to lay over it.
+    void open(const QString& path, const QStringList& overlays = {});
+    /// Opens the first that can be read, and overlays the others.
+    void openSeveral(const QStringList& paths);
 
     /// `taker` is offered each file that holds no project, and says whether it has dealt with it.
     void setFileTaker(std::function<bool(const QString& path)> taker) { m_taker = std::move(taker); }
 
-    /// A local file, an image, or text that may be a table.
+    /// Local files, an image, or text that may be a table.
     static bool canTake(const QMimeData& data);
     void take(const QMimeData& data);
 
     /// First asks for whatever a figure lacks, and for consent to any code. `then` runs only if it opens.
     void openProject(const Project& project, const QString& path, const std::function<void()>& then = {});
-    /// Puts the project's settings, zoom and any pin on screen as one undo step, with no questions.
+    /// Puts the project's settings, zoom and any pins on screen as one undo step, with no questions.
     void showProject(const Project& project, const QString& label);
     Project currentProject() const;
     void askToSaveProject();
@@ -45,6 +47,7 @@ signals:
 
 private:
     void showExampleInstead();
+    void overlay(const QStringList& paths);
     void openData(const QString& path);
     void askForMissing(const Project& project, const QString& path);
     void locateMissing(const Project& project, const QString& path, const QString& located);

@@ -1,5 +1,6 @@
 #include "shell/Exports.h"
 
+#include "compare/PlotArguments.h"
 #include "controls/Dialogs.h"
 #include "controls/PlainText.h"
 #include "documents/CopyAs.h"
@@ -14,43 +15,6 @@
 #include <QClipboard>
 
 namespace fftx {
-namespace {
-
-/// The figure's view, with the zoom of its levels as a band and a range, which a command can name.
-ViewSettings viewWithZoom(const Figure& figure) {
-    ViewSettings view = figure.view;
-    for (const PlanPointer& plan : plansOfFigure(figure)) {
-        if (const auto range = figure.zoom.find(plan->value.zoomKey); plan->hasLevelRange && range != figure.zoom.end())
-            std::tie(view.rangeLow, view.rangeHigh) = std::pair(range->second.low, range->second.high);
-        std::vector<double> band;
-        bool isZoomed = false;
-        for (const PlotAxis* axis : {&plan->x, &plan->y}) {
-            if (!axis->bins || plan->kind == PlotKind::Profile)
-                continue;
-            isZoomed |= figure.zoom.contains(axis->zoomKey);
-            const auto frequencyAt = [&](double place) { return axis->first + axis->positionAt(place) * axis->step; };
-            const Interval places = axis->viewIn(figure.zoom);
-            const auto [low, high] = std::minmax({frequencyAt(places.low), frequencyAt(places.high)});
-            band.insert(band.end(), {low, high});
-        }
-        if (isZoomed)
-            view.band = band;
-    }
-    return view;
-}
-
-/// The file that --pin can name to repeat the pinned result: another one, read and transformed alike. Else empty.
-std::string pinnedFile(const Settings& shown, const std::optional<Settings>& pinned) {
-    if (!pinned || pinned->source.path == shown.source.path)
-        return {};
-    SourceSettings source = pinned->source;
-    source.path = shown.source.path;
-    const bool isAlike =
-        source == shown.source && pinned->prepare == shown.prepare && pinned->transform == shown.transform;
-    return isAlike ? pinned->source.path : "";
-}
-
-} // namespace
 
 Exports::Exports(Workspace& workspace, PlotGrid& grid, QWidget* window)
     : m_workspace(workspace), m_grid(grid), m_window(window) {
@@ -151,16 +115,18 @@ void Exports::copyTransformCommand() {
 }
 
 void Exports::copyPlotCommand() {
-    const std::string pinPath = pinnedFile(m_workspace.outcome().settings, m_workspace.pin().settings());
-    const bool lacksPin = m_workspace.pin().isOn() && pinPath.empty();
-    copyText(lacksPin ? tr("the plot command, without the pinned result") : tr("the plot command"), [&] {
+    m_workspace.attempt([this] {
         Settings settings = shownSettings(m_workspace);
         settings.view = viewWithZoom(m_grid.figure());
-        if (lacksPin && settings.view.comparison == Comparison::Difference)
+        const PinArguments pins = pinArguments(settings, m_workspace.pin().stored());
+        settings.view.traceName.clear();
+        if (pins.lacksNewest && settings.view.comparison == Comparison::Difference)
             throw Error(ErrorCode::Unsupported,
                         "A command cannot name this pinned result, so it would draw no difference.",
-                        "Save the project, and draw that with: fft-explorer plot --project FILE -o figure.png");
-        return plotCommandLine(settings, programForCopies(), pinPath);
+                        "Save the project, and give that to the plot command.");
+        copyText(pins.lacksSome ? tr("the plot command, without the pinned results that are no other file")
+                                : tr("the plot command"),
+                 [&] { return plotCommandLine(settings, programForCopies(), pins.arguments); });
     });
 }
 

@@ -17,10 +17,17 @@ constexpr std::chrono::seconds writersSilence{3};
 
 FileWatch::FileWatch(Workspace& workspace)
     : m_workspace(workspace), m_settling(fileSettlingTime, [this] { reload(); }),
-      m_look(timeBetweenLooks, [this] { lookForGrowth(); }), m_silence(writersSilence, [this] {
-          m_size.reset();
-          m_workspace.live().stopFollowing();
-      }) {
+      m_look(timeBetweenLooks, [this] { lookForGrowth(); }), m_silence(writersSilence,
+                                                                       [this] {
+                                                                           m_size.reset();
+                                                                           m_workspace.live().stopFollowing();
+                                                                       }),
+      m_overlaySettling(fileSettlingTime, [this] { rereadOverlays(); }) {
+    connect(&workspace.pin(), &Pins::changed, this, &FileWatch::watchOverlays);
+    connect(&m_overlayWatcher, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) {
+        m_changedOverlays.insert(path.toStdString());
+        m_overlaySettling.start();
+    });
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &FileWatch::noteChange);
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         const Settings& now = m_workspace.settings();
@@ -34,6 +41,24 @@ void FileWatch::setOn(bool isOn) {
     m_workspace.preferences().setValue("reload", isOn);
     m_workspace.live().stopFollowing();
     startAfresh();
+    watchOverlays();
+}
+
+void FileWatch::watchOverlays() {
+    QStringList stale = m_overlayWatcher.files();
+    for (const PinEntry& entry : m_workspace.pin().entries()) {
+        const QString path = QString::fromStdString(entry.pin.settings.source.path);
+        if (entry.pin.follows && isOn() && !stale.removeOne(path) && QFileInfo::exists(path))
+            m_overlayWatcher.addPath(path);
+    }
+    if (!stale.isEmpty())
+        m_overlayWatcher.removePaths(stale);
+}
+
+void FileWatch::rereadOverlays() {
+    watchOverlays();
+    for (const std::string& path : std::exchange(m_changedOverlays, {}))
+        m_workspace.pin().reread(path);
 }
 
 void FileWatch::startAfresh() {

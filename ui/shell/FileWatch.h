@@ -5,6 +5,8 @@
 
 #include <QFileSystemWatcher>
 
+#include <set>
+
 namespace fftx {
 
 /// Keeps the window up with its files. One that is rewritten is read once its writer has finished; one that grows is
@@ -24,6 +26,8 @@ private:
     void noteChange();
     void lookForGrowth();
     void reload();
+    void watchOverlays();
+    void rereadOverlays();
 
     Workspace& m_workspace;
     QFileSystemWatcher m_watcher;
@@ -32,6 +36,10 @@ private:
     Delay m_settling;
     Delay m_look;
     Delay m_silence;
+
+    QFileSystemWatcher m_overlayWatcher;
+    std::set<std::string> m_changedOverlays;
+    Delay m_overlaySettling;
 };
 
 } // namespace fftx

@@ -21,10 +21,21 @@ using namespace std::chrono_literals;
 bool isSameWork(Sitting first, Sitting second) {
     for (Sitting* sitting : {&first, &second}) {
         sitting->page.clear();
-        if (auto& pin = sitting->project.pinnedResult; pin && pin->isRecomputed)
-            pin.reset();
+        for (Pin& pin : sitting->project.pins) {
+            if (pin.result && pin.result->isRecomputed)
+                pin.result.reset();
+        }
     }
     return first == second;
+}
+
+/// Whether a pin that was stored with this result brings the other back. Files and long recordings are stored by name.
+bool isSamePin(const Pin& pin, const Pin& stored, const std::shared_ptr<const PinnedResult>& result) {
+    if (pin.follows != stored.follows || pin.name != stored.name)
+        return false;
+    if (pin.follows)
+        return pin.settings.source.path == stored.settings.source.path;
+    return pin.settings == stored.settings && (!pin.result || pin.result->result.fold || pin.result == result);
 }
 
 /// Moving a shape, or trying another in its place, is only work on the mask.
@@ -57,9 +68,10 @@ Sittings::Sittings(const Parts& parts) : m_parts(parts), m_workspace(parts.windo
     connect(&lessons, &LessonPlayer::closed, this, &Sittings::returnFromLesson);
     connect(&parts.documents, &Documents::aboutToOpenProject, this, [this, &lessons](const Project& next) {
         lessons.close();
-        setAside(capture(), next.pinned && hasUnlistedPin() ? Keeping::Always : Keeping::IfChanged);
+        setAside(capture(),
+                 !next.pins.empty() && !areListed(m_workspace.pin().stored()) ? Keeping::Always : Keeping::IfChanged);
     });
-    connect(&m_workspace.pin(), &Pin::dropping, this, &Sittings::keepDroppedPin);
+    connect(&m_workspace.pin(), &Pins::dropping, this, &Sittings::keepDroppedPins);
     connect(&parts.code, &CodePanel::displacing, this, &Sittings::keepDisplacedCode);
     connect(&parts.documents, &Documents::projectSaved, this, &Sittings::keepCodeLeftOutOfProject);
     connect(&parts.documents, &Documents::projectOpened, this, [this] { m_untouched = capture(); });
@@ -142,7 +154,11 @@ bool Sittings::setAside(const Sitting& now, Keeping keeping) {
 void Sittings::noteAsListed(const Sitting& sitting) {
     const TransformSettings& applied = sitting.project.settings.transform;
     m_lastSetAside = sitting.project.settings;
-    m_listedPin = sitting.project.pinnedResult;
+    m_listedPins.clear();
+    for (Pin pin : sitting.project.pins) {
+        const std::weak_ptr<const PinnedResult> result = std::exchange(pin.result, nullptr);
+        m_listedPins.emplace_back(std::move(pin), result);
+    }
     m_listedCode = sitting.unappliedCode + QStringList{toQt(applied.pre), toQt(applied.post)};
 }
 
@@ -172,20 +188,26 @@ void Sittings::followSettings(const Settings& before) {
         m_workspace.notices().announce(tr("The mask is kept under File > Recent Work"));
 }
 
-bool Sittings::hasUnlistedPin() const {
-    const auto& pin = m_workspace.pin().result();
-    return pin && pin != m_listedPin.lock();
+bool Sittings::areListed(const std::vector<Pin>& pins) const {
+    return std::ranges::all_of(pins, [this](const Pin& pin) {
+        return std::ranges::any_of(
+            m_listedPins, [&](const auto& listed) { return isSamePin(pin, listed.first, listed.second.lock()); });
+    });
 }
 
-void Sittings::keepDroppedPin() {
-    const Pin& pin = m_workspace.pin();
-    // A lesson makes its own pins again, and gives back the one that it found.
-    if (m_beforeLesson && (pin.result() == m_beforeLesson->project.pinnedResult ||
-                           !goesBeyondLesson(pin.settings().value_or(Settings()))))
+void Sittings::keepDroppedPins(const std::vector<Pin>& pins) {
+    // A lesson makes its own pins again, and gives back those that it found.
+    const auto isLessons = [this](const Pin& pin) {
+        return !goesBeyondLesson(pin.settings) ||
+               std::ranges::any_of(m_beforeLesson->project.pins,
+                                   [&](const Pin& found) { return isSamePin(pin, found, found.result); });
+    };
+    if (m_beforeLesson && std::ranges::all_of(pins, isLessons))
         return;
-    if (hasUnlistedPin())
+    if (!areListed(pins))
         setAside(capture(), Keeping::Always);
-    m_workspace.notices().announce(tr("The previous pin is kept under File > Recent Work"));
+    m_workspace.notices().announce(pins.size() == 1 ? tr("The removed pin is kept under File > Recent Work")
+                                                    : tr("The removed pins are kept under File > Recent Work"));
 }
 
 void Sittings::keepDisplacedCode(const QString& text) {

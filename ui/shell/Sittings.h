@@ -58,8 +58,8 @@ private:
     bool goesBeyondLesson(const Settings& settings) const;
 
     void followSettings(const Settings& before);
-    bool hasUnlistedPin() const;
-    void keepDroppedPin();
+    bool areListed(const std::vector<Pin>& pins) const;
+    void keepDroppedPins(const std::vector<Pin>& pins);
     void keepDisplacedCode(const QString& text);
     void keepCodeLeftOutOfProject();
     void leaveForLessonStep();
@@ -78,7 +78,7 @@ private:
     Entry m_entry;
     std::optional<Settings> m_lastSetAside;
     /// Of the entry that was last finished or restored. One copy of each is enough.
-    std::weak_ptr<const PinnedResult> m_listedPin;
+    std::vector<std::pair<Pin, std::weak_ptr<const PinnedResult>>> m_listedPins;
     QStringList m_listedCode;
     std::optional<Sitting> m_beforeLesson;
     /// For what the user makes in the middle of a step.

@@ -16,8 +16,9 @@ target_sources(fftx_ui PRIVATE
   Notices.cpp
   Notices.h
   OptionalMeasurement.cpp
-  Pin.cpp
-  Pin.h
+  Pins.cpp
+  Pins.h
+  PinTasks.cpp
   Preferences.cpp
   Scheduler.cpp
   Scheduler.h

@@ -1,6 +1,7 @@
 #include "state/Edits.h"
 
 #include "documents/PinnedResult.h"
+#include "documents/TraceNames.h"
 
 #include <QFileInfo>
 #include <QObject>
@@ -21,10 +22,23 @@ QString gapRemedyTitle(GapRemedy remedy) {
     }
 }
 
-Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned,
-                  const std::shared_ptr<const PinnedResult>& pinnedResult) {
+std::vector<PinnedTrace> tracesOf(const Settings& current, const std::vector<Pin>& pins) {
+    const std::vector<std::string> names = automaticTraceNames(current, pins);
+    std::vector<PinnedTrace> traces;
+    for (std::size_t i = 0; i < pins.size(); ++i) {
+        if (const Pin& pin = pins[i]; pin.isVisible && pin.result)
+            traces.push_back({pin.result->result, pin.name.empty() ? names[i + 1] : pin.name, pin.colour, names[0]});
+    }
+    return traces;
+}
+
+Project projectOf(const Settings& settings, const Zoom& zoom, std::vector<Pin> pins) {
     // A long recording is read again, as it cannot be stored with its result.
-    Project project{settings, {}, pinned, pinnedResult && pinnedResult->result.fold ? nullptr : pinnedResult};
+    for (Pin& pin : pins) {
+        if (pin.result && pin.result->result.fold)
+            pin.result.reset();
+    }
+    Project project{settings, {}, std::move(pins)};
     for (const auto& [axis, interval] : zoom)
         project.zoom[axis] = {interval.low, interval.high};
     return project;

@@ -10,8 +10,9 @@ namespace fftx {
 
 QString gapRemedyTitle(GapRemedy remedy);
 
-Project projectOf(const Settings& settings, const Zoom& zoom, const std::optional<Settings>& pinned,
-                  const std::shared_ptr<const PinnedResult>& pinnedResult);
+Project projectOf(const Settings& settings, const Zoom& zoom, std::vector<Pin> pins);
+/// The visible pins that have a result, under their own names or ones that say what differs.
+std::vector<PinnedTrace> tracesOf(const Settings& current, const std::vector<Pin>& pins);
 Zoom zoomOf(const Project& project);
 /// The start of the names offered for saved files: the data file's, or the generator's.
 QString fileStem(const Settings& settings);

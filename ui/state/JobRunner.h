@@ -20,6 +20,7 @@ public:
     void submit(const Settings& settings);
     /// Has no settings, draft or outcome until the next submit(), and still serves questions.
     void standAside();
+    bool isAside() const { return m_isAside; }
     /// Runs the newest settings again, after a failure or a cancel.
     void retry();
     /// The same, reading the file anew.

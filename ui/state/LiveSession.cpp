@@ -114,7 +114,6 @@ void LiveSession::startRun() {
     m_isStalled = false;
     m_stall.start();
     m_draft = {.path = m_heard->settings.source.path};
-    m_workspace.notices().clear(Topic::HeldMaximum);
     m_workspace.notices().clear(Topic::Live);
     const bool isFirst = !std::exchange(m_heard->hasRun, true) && m_heard->settings.source.path == livePath;
     m_run = std::make_shared<LiveRun>(m_heard->input,
@@ -215,20 +214,14 @@ void LiveSession::freeze(const std::function<void()>& then) {
 }
 
 void LiveSession::keepMaximum(const Result& live) {
-    Pin& pin = m_workspace.pin();
-    const auto pinIt = [&pin, settings = m_workspace.settings(),
-                        held = std::make_shared<const PinnedResult>(PinnedResult{heldMaximumOf(live)})] {
-        pin.restore(settings, held);
-    };
-    if (!pin.isOn() || (pin.result() && pin.result()->result.isHeldMaximum))
-        return pinIt();
-    Notices& notices = m_workspace.notices();
-    const Remedy swap{tr("Pin the held maximum"), [pinIt, &notices] {
-                          pinIt();
-                          notices.clear(Topic::HeldMaximum);
-                      }};
-    notices.post(Topic::HeldMaximum,
-                 {Severity::Note, tr("The pin is in use, so the held maximum is not shown."), {swap}});
+    // That of the last freeze makes way, unless the user has cared to name it.
+    Pins& pins = m_workspace.pin();
+    pins.removeIf([](const PinEntry& entry) {
+        return entry.pin.name.empty() && entry.outcome && entry.outcome->result.isHeldMaximum;
+    });
+    pins.add({.settings = withoutView(m_workspace.settings()),
+              .result = std::make_shared<const PinnedResult>(PinnedResult{heldMaximumOf(live)}),
+              .colour = pins.freeColour()});
 }
 
 bool LiveSession::isFrozen() const {

@@ -27,15 +27,16 @@ struct Notice {
 };
 
 /// Each topic has at most one notice, so that one cause never piles up messages. Earlier topics are shown first.
-enum class Topic { Run, Action, Live, Pin, Filter, Data, HeldMaximum, Recovery };
+enum class Topic { Run, Action, Live, PinFailure, Pin, Filter, Data, Recovery };
 
 /// What the banner shows.
 class Notices : public QObject {
     Q_OBJECT
 
 public:
+    /// Flags that the text advises become the names of their controls.
     /// A notice about the data that the user has dismissed stays away until its text changes.
-    void post(Topic topic, const Notice& notice);
+    void post(Topic topic, Notice notice);
     void clear(Topic topic);
     void dismiss(Topic topic);
     const std::map<Topic, Notice>& current() const { return m_current; }

@@ -2,6 +2,7 @@
 
 #include "core/HostBlocks.h"
 #include "documents/PinnedResult.h"
+#include "documents/TraceNames.h"
 #include "formats/InputFile.h"
 #include "state/Edits.h"
 #include "worker/WorkerPipeline.h"
@@ -33,16 +34,11 @@ Workspace::Workspace(const Settings& initial) : m_store(initial) {
     connect(&m_live, &LiveSession::draftChanged, this, &Workspace::refreshed);
     connect(&m_runner, &JobRunner::statusChanged, this, &Workspace::followRunner);
     connect(&m_runner, &JobRunner::resultChanged, this, &Workspace::protectOpenFiles);
-    connect(&m_pin, &Pin::changed, this, &Workspace::protectOpenFiles);
+    connect(&m_pins, &Pins::changed, this, &Workspace::protectOpenFiles);
     protectOpenFiles();
-    connect(&m_pin, &Pin::restoreFailed, this, &Workspace::postPinFailure);
-    connect(&m_pin, &Pin::changed, this, [this] {
-        const std::string warning = recomputedPinWarning(m_pin.settings().value_or(Settings()));
-        if (m_pin.isRecomputed() && !warning.empty())
-            m_notices.post(Topic::Pin, {Severity::Warning, QString::fromStdString(warning)});
-        else
-            m_notices.clear(Topic::Pin);
-    });
+    connect(&m_pins, &Pins::changed, this, &Workspace::postPinFailures);
+    connect(&m_pins, &Pins::changed, this, &Workspace::postPinWarnings);
+    connect(&m_pins, &Pins::refused, this, &Workspace::report);
 }
 
 const PrepareSettings* Workspace::automaticPrepare() const {
@@ -146,9 +142,8 @@ bool Workspace::attempt(const std::function<void()>& action) {
 }
 
 void Workspace::attemptWithArrays(const std::function<void()>& action) {
-    if (m_pin.settings() && !m_pin.outcome())
-        return report(
-            Error(ErrorCode::Usage, "The pinned result is still being computed.", "Wait for it, or unpin it."));
+    if (m_pins.isBehind())
+        return report(Error(ErrorCode::Usage, "A pinned trace is still being computed.", "Wait for it, or hide it."));
     m_runner.withArrays([this, action](const std::optional<Error>& failure) {
         if (failure)
             report(*failure);
@@ -184,8 +179,9 @@ void Workspace::doFileWork(std::function<void()> work, std::function<void()> the
 
 void Workspace::protectOpenFiles() {
     std::vector<std::string> files = filesIn(settings());
-    for (const Settings& other : {withoutView(outcome().settings), m_pin.settings().value_or(Settings())})
-        std::ranges::copy(filesIn(other), std::back_inserter(files));
+    std::ranges::copy(filesIn(withoutView(outcome().settings)), std::back_inserter(files));
+    for (const PinEntry& entry : m_pins.entries())
+        std::ranges::copy(filesIn(entry.pin.settings), std::back_inserter(files));
     m_openFiles.set(std::move(files));
 }
 
@@ -251,16 +247,50 @@ void Workspace::postFailure(const Error& error) {
     m_notices.post(Topic::Run, notice);
 }
 
-void Workspace::postPinFailure(const Settings& pinned, const Error& error) {
-    Settings again = pinned;
-    again.device = availableHardware(pinned.device, inventoryOf(pinned.device));
-    const Remedy remedy{again == pinned ? tr("Try again") : tr("Use the default"), [this, again] {
-                            m_notices.clear(Topic::Action);
-                            m_pin.restore(again);
+void Workspace::postPinFailures() {
+    const auto available = [this](const DeviceSettings& device) {
+        return availableHardware(device, inventoryOf(device));
+    };
+    QStringList lines;
+    bool lacksHardware = false;
+    for (const PinEntry& entry : m_pins.entries()) {
+        if (!entry.failure || !entry.pin.isVisible)
+            continue;
+        const Settings& pinned = entry.pin.settings;
+        lacksHardware |= !entry.pin.follows && available(pinned.device) != pinned.device;
+        lines << (entry.pin.follows ? tr("“%1” is not shown. %2") : tr("The pinned “%1” was not restored. %2"))
+                     .arg(QString::fromStdString(subjectName(pinned.source)), QString::fromUtf8(entry.failure->what()));
+    }
+    if (lines.isEmpty())
+        return m_notices.clear(Topic::PinFailure);
+    const Remedy again{lacksHardware ? tr("Use the default") : tr("Try again"),
+                       [this, available] { m_pins.retry(available); }};
+    const Remedy remove{tr("Remove"), [this] {
+                            m_pins.removeIf([](const PinEntry& entry) { return entry.failure && entry.pin.isVisible; });
                         }};
-    m_notices.post(Topic::Action, {Severity::Warning,
-                                   tr("The pinned result was not restored. %1").arg(QString::fromUtf8(error.what())),
-                                   {remedy}});
+    m_notices.post(Topic::PinFailure, {Severity::Warning, lines.join('\n'), {again, remove}});
+}
+
+void Workspace::postPinWarnings() {
+    QStringList lines;
+    for (const PinEntry& entry : m_pins.entries()) {
+        const Pin& pin = entry.pin;
+        if (!entry.outcome || !pin.isVisible)
+            continue;
+        if (pin.result->isRecomputed)
+            lines << QString::fromStdString(recomputedPinWarning(pin.settings));
+        // What the current data is warned of too is in the banner already.
+        for (const std::string& warning : entry.outcome->warnings) {
+            if (pin.follows && std::ranges::count(outcome().warnings, warning) == 0)
+                lines << QString::fromStdString(subjectName(pin.settings.source) + ": " + warning);
+        }
+    }
+    lines.removeAll(QString());
+    lines.removeDuplicates();
+    if (lines.isEmpty())
+        m_notices.clear(Topic::Pin);
+    else
+        m_notices.post(Topic::Pin, {Severity::Warning, lines.join('\n')});
 }
 
 void Workspace::postWarnings() {

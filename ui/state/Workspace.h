@@ -6,7 +6,7 @@
 #include "state/JobRunner.h"
 #include "state/LiveSession.h"
 #include "state/Notices.h"
-#include "state/Pin.h"
+#include "state/Pins.h"
 #include "state/Preferences.h"
 #include "state/SettingsStore.h"
 
@@ -30,7 +30,7 @@ public:
 
     SettingsStore& store() { return m_store; }
     JobRunner& runner() { return m_runner; }
-    Pin& pin() { return m_pin; }
+    Pins& pin() { return m_pins; }
     LiveSession& live() { return m_live; }
     const LiveSession& live() const { return m_live; }
     Notices& notices() { return m_notices; }
@@ -78,7 +78,8 @@ private:
     void protectOpenFiles();
     void followRunner();
     void postFailure(const Error& error);
-    void postPinFailure(const Settings& pinned, const Error& error);
+    void postPinFailures();
+    void postPinWarnings();
     void postWarnings();
 
     /// First, so that it outlasts the file work.
@@ -88,7 +89,7 @@ private:
     Preferences m_preferences;
     Hosts m_hosts{m_preferences};
     JobRunner m_runner;
-    Pin m_pin{m_runner};
+    Pins m_pins{m_store, m_runner};
     LiveSession m_live{*this};
     FileOpener m_opener{*this};
     Lane m_files{Lane::OnClose::Finish};

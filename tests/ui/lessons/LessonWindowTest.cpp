@@ -55,7 +55,7 @@ TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
     press(Qt::ALT | Qt::Key_Right);
     awaitStep();
     EXPECT_EQ(workspace().pin().outcome().value().settings.prepare.window.kind, WindowKind::None);
-    EXPECT_TRUE(find<QAction>("pin").isChecked());
+    EXPECT_EQ(workspace().pin().traces().at(0).name, "No window");
     choose("lesson-control-0", "flattop");
     EXPECT_EQ(settings().prepare.window.kind, WindowKind::FlatTop);
     click("lesson-reset");

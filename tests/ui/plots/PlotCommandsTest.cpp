@@ -100,10 +100,31 @@ TEST_F(PlotCommands, AFigureIsDrawnAgainFromItsOwnProjectWithPinAndZoom) {
     EXPECT_NE(redrawn("zoomed.fftx"), original);
     EXPECT_EQ(formatProject(readProject(path("b.png")).value(), {}), formatProject(project, {}));
 
-    project.pinnedResult.reset();
-    project.pinned.value().transform.pre = "v *= 3;";
+    project.pins = {{project.pins.at(0).settings}};
+    project.pins[0].settings.transform.pre = "v *= 3;";
     saveProject(path("code.fftx"), project);
     EXPECT_THAT(run({"plot", path("code.fftx"), "-o", path("c.png")}).err, testing::HasSubstr("--trust-code"));
+}
+
+TEST_F(PlotCommands, SeveralPinsAreNamedByTheirFilesOrByLabels) {
+    const std::vector<std::string> files{saved("first.npy", "noise", {64}), "--pin", saved("second.npy", "tone", {64}),
+                                         "--pin", saved("third.npy", "pulse", {64})};
+    const auto plotted = [&](const std::vector<std::string>& more) {
+        std::vector<std::string> arguments{"plot", "--title", "", "-o", path("a.svg")};
+        arguments.insert(arguments.end(), files.begin(), files.end());
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        const ProgramResult result = run(arguments);
+        QFile figure(m_folder.filePath("a.svg"));
+        return result.status == 0 && figure.open(QIODevice::ReadOnly) ? figure.readAll().toStdString() : result.err;
+    };
+    using testing::AllOf, testing::HasSubstr, testing::Not;
+    EXPECT_THAT(plotted({}), AllOf(HasSubstr("first.npy"), HasSubstr("second.npy"), HasSubstr("third.npy")));
+    EXPECT_THAT(plotted({"--label", "Dry", "--label", "", "--label=[wet,cold]"}),
+                AllOf(HasSubstr("Dry"), HasSubstr("second.npy"), HasSubstr("[wet,cold]"), Not(HasSubstr("third.npy"))));
+    EXPECT_THAT(plotted({"--label=a", "--label=b", "--label=c", "--label=d"}), HasSubstr("4 labels for 3 traces"));
+    const std::string image = path("image.png");
+    ASSERT_TRUE(QImage(4, 4, QImage::Format_Grayscale8).save(image.c_str()));
+    EXPECT_EQ(run({"plot", files[0], "--pin", image, "--pin", files[2], "-o", image}).status, 2);
 }
 
 TEST_F(PlotCommands, ABareSpectrumHasOnePixelForEachBin) {

@@ -44,13 +44,13 @@ TEST_F(DisplacedWork, ADroppedPinOfAnOverwrittenFileComesBack) {
     press(Qt::CTRL | Qt::Key_P);
     writeCosine("live.npy", 64, 9);
     ASSERT_TRUE(eventually([this] { return std::abs(outcome().result.output.value({9})) > 31; }));
-    press(Qt::CTRL | Qt::Key_P);
+    click("trace-remove");
     EXPECT_THAT(label("readout"), HasSubstr("pin is kept under File > Recent Work"));
     EXPECT_THAT(recentWork(), ElementsAre("live.npy (pin)"));
 
     restoreWork("live.npy (pin)");
     EXPECT_NEAR(pinnedLevel(5), 32, 1e-9);
-    press(Qt::CTRL | Qt::Key_P);
+    workspace().pin().clear();
     EXPECT_THAT(recentWork(), ElementsAre("live.npy (pin)")) << "It is on the list already.";
 }
 

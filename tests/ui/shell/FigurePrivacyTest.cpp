@@ -67,12 +67,16 @@ protected:
 };
 
 TEST_F(FigurePrivacy, NoFormatHoldsAPathANameOrAPinnedSample) {
-    const std::vector<std::string> arguments{secretCosine("after", 9), "--pin", secretCosine("before", 5)};
+    const std::vector<std::string> arguments{secretCosine("after", 9), "--pin", secretCosine("before", 5), "--label=A",
+                                             "--label=B"};
     for (const char* name : {"figure.png", "figure.svg", "figure.pdf"}) {
         plot(arguments, name);
         expectNoSecret(name);
     }
     EXPECT_LT(textsOf(QImage(path("figure.png"))).size(), 400U);
+    plot({arguments[0], "--pin", arguments[2], "--label=secret", "--label=secret too"}, "named.png");
+    expectNoSecret("named.png");
+    EXPECT_EQ(readProject(file("named.png")).value().pins.at(0).name, "secret too");
     plot({arguments[0], "--no-project"}, "plain.png");
     EXPECT_EQ(textsOf(QImage(path("plain.png"))), "");
 }

@@ -129,18 +129,17 @@ TEST_F(LiveWindow, EachChannelKeepsItsOwnMaximum) {
     ASSERT_TRUE(eventually([&] { return live().canFreeze(); }));
     click("live-freeze");
     awaitFrozen();
-    EXPECT_THAT(traceLabels(), testing::ElementsAre("held max Left", "held max Right", "Left", "Right"));
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("held max, Left", "held max, Right", "Left", "Right"));
     EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.5, 1e-5);
 }
 
-TEST_F(LiveWindow, TheHeldMaximumTakesTheUsersOwnPinOnlyWhenAsked) {
+TEST_F(LiveWindow, TheHeldMaximumJoinsTheUsersOwnPin) {
     launchOnPipe();
     hearBurst(0.5);
     trigger("pin");
     awaitFrozen();
-    ASSERT_TRUE(eventually([&] { return workspace().pin().outcome().has_value(); }));
-    EXPECT_THAT(traceLabels(), testing::ElementsAre("pinned", "current"));
-    clickButton(find("banner"), "Pin the held maximum");
+    ASSERT_TRUE(eventually([&] { return workspace().pin().traces().size() == 2; }));
+    EXPECT_THAT(traceLabels(), testing::ElementsAre("pinned", "held max", "current"));
     EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.5, 1e-5);
 
     // The next one replaces it unasked.
@@ -150,6 +149,7 @@ TEST_F(LiveWindow, TheHeldMaximumTakesTheUsersOwnPinOnlyWhenAsked) {
     click("live-freeze");
     awaitFrozen();
     EXPECT_NEAR(savedLevel("save-pinned-levels"), 0.75, 1e-5);
+    EXPECT_EQ(workspace().pin().entries().size(), 2U);
 }
 
 TEST_F(LiveWindow, AClosedPipeCostsOneMessageAndKeepsWhatWasSeen) {
@@ -172,7 +172,7 @@ TEST_F(LiveWindow, AClosedPipeCostsOneMessageAndKeepsWhatWasSeen) {
     trigger("pin");
     awaitFrozen();
     ASSERT_TRUE(eventually([&] { return workspace().pin().outcome().has_value(); }));
-    EXPECT_EQ(workspace().pin().settings().value().source.path, settings().source.path);
+    EXPECT_EQ(workspace().pin().stored().at(0).settings.source.path, settings().source.path);
 }
 
 TEST_F(LiveWindow, AStalledPipeIsNotCalledLiveAndItsFrozenFileHoldsTheTuning) {
@@ -205,7 +205,7 @@ TEST_F(LiveWindow, AMissingTypeIsAskedForAndAnEmptyPipeIsNoticed) {
     launchOnPipe({{"rate", "8000"}, {"peaks", "1"}});
     m_pipe.write(cosineBytes(0.125, 0.5, 100));
     ASSERT_TRUE(eventually([&] { return !banner().empty(); }));
-    EXPECT_THAT(banner(), HasSubstr("--raw-type"));
+    EXPECT_THAT(banner(), HasSubstr("“Sample type"));
     workspace().edit({}, [](Settings& settings) { settings.source.raw.type = "f32"; });
     m_pipe.close();
     ASSERT_TRUE(eventually([&] { return live().state().ending.has_value(); }));

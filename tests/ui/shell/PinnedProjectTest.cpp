@@ -3,7 +3,6 @@
 #include "documents/Project.h"
 #include "support/Program.h"
 
-#include <QAction>
 #include <QDialog>
 #include <QPlainTextEdit>
 
@@ -17,13 +16,13 @@ protected:
     }
 
     void dropProjectPinning(const Settings& pinned) {
-        saveProject(path("work.fftx").toStdString(), {impulse(), {}, pinned});
+        saveProject(path("work.fftx").toStdString(), {impulse(), {}, {{pinned}}});
         dropFile(path("work.fftx"));
     }
 
     double pinnedMagnitudeAt(Index bin) {
-        EXPECT_TRUE(eventually([this] { return m_window->grid().figure().pinned.has_value(); }));
-        return std::abs(m_window->grid().figure().pinned.value().output.value({bin}));
+        EXPECT_TRUE(eventually([this] { return !m_window->grid().figure().pinned.empty(); }));
+        return std::abs(m_window->grid().figure().pinned.at(0).result.output.value({bin}));
     }
 };
 
@@ -49,7 +48,6 @@ TEST_F(PinnedProject, KeepsItsSpectrumAndTimingWhenTheScopeOverwritesItsFile) {
     const Outcome& pinned = workspace().pin().outcome().value();
     EXPECT_EQ(pinned.timing.value().transform.medianMs, milliseconds);
     EXPECT_EQ(pinned.result.resolved.outputAxes.at(0).step, 8.0 / 64);
-    EXPECT_TRUE(find<QAction>("pin").isChecked());
     EXPECT_TRUE(eventually([this] { return QString::fromStdString(label("result-pinned")).contains("× "); }));
     EXPECT_EQ(banner(), "");
 
@@ -67,9 +65,9 @@ TEST_F(PinnedProject, OutlastsEditsAndACancelWhileItIsRestored) {
     awaitPicture();
     Settings pinned = impulse();
     pinned.transform.norm = Norm::Ortho;
-    workspace().pin().restore(pinned);
+    workspace().pin().add({pinned});
     workspace().runner().cancel();
-    EXPECT_EQ(workspace().pin().settings(), pinned);
+    EXPECT_EQ(workspace().pin().stored().at(0).settings, pinned);
     choose("window", "hann");
     EXPECT_NEAR(pinnedMagnitudeAt(1), 0.25, 1e-6);
 }
@@ -80,7 +78,7 @@ TEST_F(PinnedProject, AMissingFileCostsOnlyThePin) {
     ASSERT_TRUE(eventually([this] { return !banner().empty(); }));
     EXPECT_THAT(banner(), testing::AllOf(testing::HasSubstr("pinned"), testing::HasSubstr("gone.npy")));
     EXPECT_EQ(settings(), impulse());
-    EXPECT_FALSE(find<QAction>("pin").isChecked());
+    EXPECT_FALSE(workspace().pin().outcome());
 
     writeCosine("gone.npy", 64, 5);
     clickButton(find("banner"), "Try again");

@@ -46,7 +46,8 @@ TEST_F(ReleasedFiles, AProjectWithCodePinAndZoom) {
         return own;
     };
     expectSettings(settings(), sharedAnd({{"file", data("after.npy")}}));
-    expectSettings(workspace().pin().settings().value(), sharedAnd({{"file", data("before.npy")}, {"rate", "64"}}));
+    expectSettings(workspace().pin().stored().at(0).settings,
+                   sharedAnd({{"file", data("before.npy")}, {"rate", "64"}}));
     EXPECT_EQ(m_window->grid().figure().zoom, (Zoom{{"bins 0 33 0", {11.091114099667772, 27.868330099667773}}}));
     EXPECT_NEAR(magnitudeAt({9}), 2 * 16 * 3 / 8.0, 1e-6);
     EXPECT_NEAR(pinnedMagnitudeAt(5), 16 * 3 / 8.0, 1e-6);
@@ -94,7 +95,7 @@ TEST_F(ReleasedFiles, Figures) {
     dropFile(released("pinned.png"));
     awaitPicture();
     expectSettings(settings(), {{"file", data("after.npy")}, {"backend", "fftw"}, {"compare", "difference"}});
-    expectSettings(workspace().pin().settings().value(), {{"file", data("before.npy")}, {"backend", "fftw"}});
+    expectSettings(workspace().pin().stored().at(0).settings, {{"file", data("before.npy")}, {"backend", "fftw"}});
     EXPECT_NEAR(pinnedMagnitudeAt(5), 32, 1e-4);
 
     const ProgramResult redrawn =
@@ -115,7 +116,8 @@ TEST_F(ReleasedFiles, ALesson) {
                        {"backend", "fftw"},
                        {"view", "input,magnitude"},
                        {"band", "0,100"}};
-    expectSettings(workspace().pin().settings().value(), {beats[0], beats[1], beats[2], beats[3], {"window", "none"}});
+    expectSettings(workspace().pin().stored().at(0).settings,
+                   {beats[0], beats[1], beats[2], beats[3], {"window", "none"}});
     beats.emplace_back("window", "hann");
     expectSettings(settings(), beats);
     choose("lesson-control-0", "none");
@@ -163,7 +165,7 @@ TEST_F(ReleasedFiles, PreviousWorkAndRecoveryFilesJoinTheList) {
     awaitPicture();
     const SettingTexts crashed{{"generate", "tone"}, {"shape", "32"}, {"window", "blackman"}, {"backend", "fftw"}};
     expectSettings(settings(), crashed);
-    expectSettings(workspace().pin().settings().value(), crashed);
+    expectSettings(workspace().pin().stored().at(0).settings, crashed);
     closeWindow();
 
     launch();

@@ -34,7 +34,7 @@ protected:
 TEST_F(SafeSaving, NeitherTheOpenDataNorThePinsIsReplaced) {
     launch({{"file", writeCosine("pinned.npy", 16, 1).toStdString()}});
     awaitPicture();
-    workspace().pin().set(true);
+    workspace().pin().add();
     dropFile(writeCosine("open.npy", 16, 2));
     awaitPicture();
     ASSERT_TRUE(QFile::link(path("open.npy"), path("link.npy")));
@@ -45,7 +45,7 @@ TEST_F(SafeSaving, NeitherTheOpenDataNorThePinsIsReplaced) {
         EXPECT_THAT(banner(), HasSubstr("would replace an input")) << name;
         EXPECT_EQ(readArray(path(name)).size(), 16);
     }
-    workspace().pin().set(false);
+    workspace().pin().clear();
     trigger("save-spectrum");
     answerAndConfirm(path("pinned.npy"));
     EXPECT_EQ(readArray(path("pinned.npy")).size(), 9);

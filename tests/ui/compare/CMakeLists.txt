@@ -1,0 +1,4 @@
+target_sources(ui-tests PRIVATE
+  ComparingTest.cpp
+  FolderTest.cpp
+  TraceNamesTest.cpp)
