@@ -61,7 +61,7 @@ RandomUser::RandomUser(MainWindow& window, unsigned seed, const QDir& folder) : 
         writeAtomically(newFile(name), [text = text](QIODevice& file) { file.write(text); });
     saveProject(newFile("pinned.fftx"), {settingsFromTexts({{"generate", "tone"}, {"shape", "64"}}),
                                          {},
-                                         settingsFromTexts({{"generate", "noise"}, {"shape", "64"}})});
+                                         {{settingsFromTexts({{"generate", "noise"}, {"shape", "64"}})}}});
     newFile("missing.png");
     m_growingFile = folder.filePath("growing.wav");
 }

@@ -21,7 +21,8 @@ std::string quotedCommandLine(const std::string& program, const std::string& com
 
 /// Shell commands that write spectrum.npy and figure.png.
 std::string transformCommandLine(const Settings& settings, const std::string& program, bool mendsGaps = false);
-std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath = {});
+std::string plotCommandLine(const Settings& settings, const std::string& program,
+                            const std::vector<std::string>& more = {});
 /// One that writes filtered.npy.
 std::string filterCommandLine(Settings settings, const std::string& program);
 

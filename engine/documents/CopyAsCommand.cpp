@@ -70,11 +70,11 @@ std::string transformCommandLine(const Settings& settings, const std::string& pr
     return quotedCommandLine(program, "transform", arguments, "spectrum.npy");
 }
 
-std::string plotCommandLine(const Settings& settings, const std::string& program, const std::string& pinPath) {
+std::string plotCommandLine(const Settings& settings, const std::string& program,
+                            const std::vector<std::string>& more) {
     using enum SettingGroup;
     std::vector<std::string> arguments = commandArguments(settings, {Source, Prepare, Transform, Device, View, Figure});
-    if (!pinPath.empty())
-        arguments.push_back("--pin=" + pinPath);
+    arguments.insert(arguments.end(), more.begin(), more.end());
     return quotedCommandLine(program, "plot", arguments, "figure.png");
 }
 

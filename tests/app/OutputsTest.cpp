@@ -48,7 +48,7 @@ TEST_F(Outputs, NoOtherInputIsReplaced) {
     writeArray("b.png", {64});
     expectKept("b.png", "plot a.npy --pin b.png -o b.png");
     expectKept("b.png", "bench --data b.png --plot b.png");
-    saveProject(path("p.fftx"), {.settings = {{path("a.npy")}}, .pinned = Settings{{path("b.png")}}});
+    saveProject(path("p.fftx"), {.settings = {{path("a.npy")}}, .pins = {followingPin(path("b.png"), 1)}});
     expectKept("b.png", "plot p.fftx -o b.png");
     expectKept("a.npy", "transform p.fftx -o a.npy");
     expectKept("p.fftx", "convert p.fftx -o p.fftx");

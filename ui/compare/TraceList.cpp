@@ -54,6 +54,8 @@ TraceList::TraceList(Workspace& workspace, QWidget* parent)
 
     m_add->setObjectName("add-files");
     m_add->setFlat(true);
+    m_add->setCursor(Qt::PointingHandCursor);
+    colourLink();
     m_add->setToolTip(plainTip(tr("Overlay other files, read with the same settings. You can also drop them here.")));
     connect(m_add, &QPushButton::clicked, this, [this] { askToOverlayFiles(m_workspace, window()); });
     m_compare->setObjectName("compare");
@@ -134,6 +136,18 @@ void TraceList::refresh() {
          {tr("Difference"), "difference", tr("The current level minus that of the last visible trace.")}},
         nameOf(settings.view.comparison));
     m_compare->setVisible(pins.isOn());
+}
+
+void TraceList::colourLink() {
+    QPalette colours = palette();
+    colours.setColor(QPalette::ButtonText, currentTheme().accent);
+    m_add->setPalette(colours);
+}
+
+void TraceList::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        colourLink();
+    QWidget::changeEvent(event);
 }
 
 void TraceList::setTargeted(bool isTargeted) {

@@ -18,6 +18,7 @@ public:
     explicit TraceList(Workspace& workspace, QWidget* parent = nullptr);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dragLeaveEvent(QDragLeaveEvent* event) override;
     void dropEvent(QDropEvent* event) override;
@@ -27,6 +28,7 @@ private:
     TraceRow* makeRow(int id);
     void matchRowsToPins();
     void refresh();
+    void colourLink();
     void setTargeted(bool isTargeted);
 
     Workspace& m_workspace;

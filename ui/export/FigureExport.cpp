@@ -53,8 +53,7 @@ void saveChosenFigure(Workspace& workspace, Settings settings, const ExportChoic
     // A new mask gives no new outcome, whose own may therefore be old. That of other data is not this figure's.
     if (settings.source == settingsWithExcerpt(workspace).source || workspace.runner().isCurrent())
         settings.filter = workspace.settings().filter;
-    const Project project =
-        projectOf(settings, choice.figure.zoom, workspace.pin().settings(), workspace.pin().result());
+    const Project project = projectOf(settings, choice.figure.zoom, workspace.pin().stored());
     if (choice.holdsProject)
         withProjectInFigure(workspace, project, path, choice.style, save);
     else

@@ -31,6 +31,8 @@ FigurePage AnimationPages::pageAt(double share, Pipeline& pipeline, const Progre
     const double value = applyAnimation(settings, m_animation, share);
     Figure figure{computeResult(pipeline, m_loader.job(settings, progress), settings.view.plots, progress).result,
                   m_layout.pinned, settings.view, m_layout.zoom, m_layout.dressing};
+    for (PinnedTrace& trace : figure.pinned) // It may name the value that moves.
+        trace.nameOfCurrent.clear();
     if (const std::string title = titleOfFigure(figure); !title.empty())
         figure.dressing.texts["title"] = fmt::format("{}, {} = {:.5g}", title, m_animation.key, value);
     return {figure, m_style, FigurePage::unitSize(m_style)};

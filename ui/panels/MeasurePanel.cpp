@@ -15,12 +15,6 @@ MeasurePanel::MeasurePanel(Workspace& workspace, const PlotGrid& grid) : Setting
     addImageRows();
     addText("band", tr("Band"), tr("The frequencies that spectra open on: low,high along x, then optionally along y."),
             tr("all"));
-    auto* compare = addChoice(
-        "compare", tr("Pinned"), tr("How the pinned result appears beside the current one."),
-        {{tr("Overlay"), "overlay"}, {tr("Difference"), "difference", tr("The current level minus the pinned one.")}});
-    const auto showCompare = [this, compare] { showRow(compare, this->workspace().pin().outcome().has_value()); };
-    connect(&workspace.pin(), &Pin::changed, this, showCompare);
-    showCompare();
 }
 
 std::size_t MeasurePanel::transformRank() const {

@@ -49,7 +49,7 @@ ResultStrip::ResultStrip(Workspace& workspace)
     layout->setColumnStretch(0, 1);
 
     connect(&workspace.runner(), &JobRunner::statusChanged, this, &ResultStrip::showOutcome);
-    connect(&workspace.pin(), &Pin::changed, this, &ResultStrip::showOutcome);
+    connect(&workspace.pin(), &Pins::changed, this, &ResultStrip::showOutcome);
     showOutcome();
 }
 

@@ -168,6 +168,7 @@ void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<Pin
 
     const bool subtracts = scene.view.comparison == Comparison::Difference;
     std::vector<Layer> under;
+    std::vector<std::string> unlike;
     Interval covered{plan.x.mode == FrequencyAxis::Linear ? 0.0 : 1.0, static_cast<double>(plan.x.length - 1)};
     for (std::size_t i = subtracts && !pinned.empty() ? pinned.size() - 1 : 0; i < pinned.size(); ++i) {
         if (!isCompared(plan, scene, pinned[i].result) || !scenes[i].objectionTo(plan.kind).empty())
@@ -179,12 +180,15 @@ void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<Pin
         if (plan.kind == PlotKind::Phase && !needsReference(scene.scale) && theirs.notes != plan.notes)
             continue;
         if (!theirs.message.empty() || !shareAxes(plan, theirs))
-            noteOnce(plan, name + " has other axes or units");
+            unlike.push_back(name);
         else if (subtracts)
             subtractPinned(plan, theirs, name);
         else
             overlayPinned(plan, theirs, name, under, covered);
     }
+    if (!unlike.empty())
+        noteOnce(plan, (unlike.size() == 1 ? unlike.front() + " has" : std::to_string(unlike.size()) + " traces have") +
+                           " other axes or units");
     if (under.empty()) {
         // A name that the user gave is worth a legend even so.
         if (!scene.view.traceName.empty() && plan.kind == PlotKind::Magnitude && !plan.isImage && !plan.isDifference)

@@ -51,6 +51,8 @@ struct Layer {
     /// Its own among the units of the plot's values.
     std::optional<std::string> shownUnit;
     std::optional<Overview> overview;
+    /// It lies under the current result, and follows that in a legend.
+    bool isPinned = false;
 };
 
 /// What the complex bins of a forward transform stand for.

@@ -1,5 +1,6 @@
 #include "shell/Menus.h"
 
+#include "compare/FolderDialog.h"
 #include "controls/Dialogs.h"
 #include "lessons/BuiltInLessons.h"
 #include "panels/CodePanel.h"
@@ -169,13 +170,13 @@ void Menus::addTransformMenu() {
     Workspace& workspace = m_targets.workspace;
     QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
     m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] {
-        workspace.pin().set(m_pin->isChecked());
-        if (m_pin->isChecked())
-            workspace.live().freeze();
+        workspace.pin().add();
+        workspace.live().freeze();
     });
-    m_pin->setCheckable(true);
-    connect(&workspace.pin(), &Pin::changed, m_pin, [&] { m_pin->setChecked(workspace.pin().isOn()); });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));
+
+    add(transform, "apply-to-folder", tr("Apply to &Folder…"), {},
+        [this] { askToProcessFolder(m_targets.workspace, m_targets.grid, &m_targets.window); });
 
     QAction* code = m_targets.codeDock.toggleViewAction();
     code->setObjectName("show-code");

@@ -1,5 +1,6 @@
 #include "shell/SideBar.h"
 
+#include "compare/TraceList.h"
 #include "controls/FoldingSection.h"
 #include "panels/AxesPanel.h"
 #include "panels/DataPanel.h"
@@ -29,6 +30,7 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, QAction* open)
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(new TraceList(workspace));
     layout->addLayout(m_sections);
     layout->addStretch();
     m_sections->setSpacing(0);

@@ -47,6 +47,16 @@ Pins::Pins(SettingsStore& store, JobRunner& runner)
     connect(&scheduler, &Scheduler::cancelled, this, &Pins::followCancel);
     connect(&runner, &JobRunner::statusChanged, this, &Pins::followScreen);
     connect(&runner, &JobRunner::resultChanged, this, &Pins::followScreen);
+    // Beside a live input the runner has no work that would move the files along.
+    connect(
+        &store, &SettingsStore::changed, this,
+        [this] {
+            if (!m_runner.isAside() || m_entries.empty())
+                return;
+            publish();
+            m_runner.scheduler().advance();
+        },
+        Qt::QueuedConnection);
 }
 
 void Pins::add() {

@@ -157,7 +157,7 @@ TEST_F(Copying, ThePlotCommandNamesThePinAndTheZoom) {
     launch(
         {{"file", writeCosine("before.npy", 64, 5).toStdString()}, {"compare", "difference"}, {"view", "magnitude"}});
     awaitPicture();
-    workspace().pin().set(true);
+    workspace().pin().add();
     EXPECT_TRUE(copied("copy-plot-command").isEmpty()) << "No command can subtract a result from itself.";
     workspace().edit("Open",
                      [&](Settings& edited) { edited.source.path = writeCosine("after.npy", 64, 9).toStdString(); });

@@ -161,7 +161,7 @@ TEST_F(Exploring, PinKeepsAResultAndComparesTimes) {
     awaitState(RunState::Done);
     EXPECT_THAT(label("result-pinned"), testing::ContainsRegex("[0-9]× (faster|slower)"));
     EXPECT_TRUE(m_window->grid().figure().pinned.at(0).result.output.isSameView(pinned));
-    press(Qt::CTRL | Qt::Key_P);
+    click("trace-remove");
     EXPECT_TRUE(m_window->grid().figure().pinned.empty());
 }
 

@@ -114,7 +114,7 @@ TEST_F(LongRecording, ASelectedRangeIsMeasuredWithinTheWhole) {
     answerFileDialog(path("levels.csv"));
     EXPECT_TRUE(QFile::exists(path("levels.csv"))) << banner();
 
-    workspace().pin().set(true);
+    workspace().pin().add();
     trigger("save-project");
     answerFileDialog(path("work.fftx"));
     closeWindow();

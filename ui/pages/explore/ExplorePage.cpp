@@ -42,7 +42,7 @@ ExplorePage::ExplorePage(Workspace& workspace)
         if (m_workspace.settings().view != before.view)
             m_grid->setView(m_workspace.settings().view);
     });
-    connect(&workspace.pin(), &Pin::changed, this, [this] { m_grid->setPinned(m_workspace.pin().traces()); });
+    connect(&workspace.pin(), &Pins::changed, this, [this] { m_grid->setPinned(m_workspace.pin().traces()); });
 
     connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
     connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {

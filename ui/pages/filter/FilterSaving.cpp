@@ -104,8 +104,7 @@ void askToSaveFilterResult(Workspace& workspace, const FilterPresenter& presente
 void askToSaveFilterFigure(Workspace& workspace, const FilterPresenter& presenter, FilterBoard& board) {
     presenter.currentJob();
     const auto saveAs = [&](const QString& path) {
-        const Pin& pin = workspace.pin();
-        const Project project = projectOf(settingsWithExcerpt(workspace), {}, pin.settings(), pin.result());
+        const Project project = projectOf(settingsWithExcerpt(workspace), {}, workspace.pin().stored());
         withFilterPage(workspace, presenter, board.zoom(), [=, &workspace](const auto& page, const FigureStyle& plain) {
             const auto save = [=, &workspace](const FigureStyle& style) {
                 workspace.doFileWork(drawingWriter(path.toStdString(), page->drawing(), style),
