@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "formats/OutputChecks.h"
 #include "formats/StandardInput.h"
+#include "theme/Theme.h"
 #include "worker/WorkerPipeline.h"
 
 #include <QApplication>
@@ -26,6 +27,8 @@ std::unique_ptr<QCoreApplication> makeApplication(QtMode mode, int& argc, char**
     });
     auto application = mode == QtMode::Core ? std::make_unique<QCoreApplication>(argc, argv)
                                             : std::unique_ptr<QCoreApplication>(new QApplication(argc, argv));
+    if (mode != QtMode::Core)
+        applyTypeface();
     // Qt has just adopted the user's locale, in which C libraries would read and write decimal commas.
     std::setlocale(LC_NUMERIC, "C");
     return application;

@@ -1,3 +1,5 @@
+#include "theme/Theme.h"
+
 #include <QApplication>
 #include <QSettings>
 #include <QTemporaryDir>
@@ -14,6 +16,7 @@ int main(int argc, char** argv) {
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     QApplication::setOrganizationName("fft-explorer-tests");
     const QApplication application(argc, argv);
+    fftx::applyTypeface();
     std::setlocale(LC_NUMERIC, "C");
     return RUN_ALL_TESTS();
 }

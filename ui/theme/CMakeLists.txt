@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
-  ClearStyle.cpp
   ColourMaps.cpp
+  FlatStyle.cpp
+  Icons.cpp
   Theme.cpp)

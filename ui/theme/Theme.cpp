@@ -1,8 +1,9 @@
 #include "theme/Theme.h"
 
-#include "theme/ClearStyle.h"
+#include "theme/FlatStyle.h"
 
 #include <QApplication>
+#include <QFontDatabase>
 #include <QPalette>
 #include <QToolTip>
 
@@ -26,9 +27,21 @@ QColor Theme::series(int index) const {
     return {(isDark ? onDark : onLight)[static_cast<std::size_t>(index) % onLight.size()]};
 }
 
+QColor Theme::control() const {
+    return isDark ? window.lighter(132) : base;
+}
+
+QColor Theme::hairline() const {
+    return isDark ? window.lighter(165) : window.darker(113);
+}
+
+QColor faded(QColor colour, double opacity) {
+    colour.setAlphaF(static_cast<float>(opacity));
+    return colour;
+}
+
 QPalette Theme::palette() const {
-    const QColor button = isDark ? window.lighter(135) : base.darker(101);
-    QPalette colours(button, window);
+    QPalette colours(control(), window);
     for (auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
         colours.setColor(role, text);
         colours.setColor(QPalette::Disabled, role, isDark ? mutedText.darker(140) : mutedText.lighter(150));
@@ -50,7 +63,7 @@ QPalette Theme::palette() const {
 
 const Theme& lightTheme() {
     static const Theme theme{.isDark = false,
-                             .window = QRgb{0xf2f3f5},
+                             .window = QRgb{0xf4f5f7},
                              .base = QRgb{0xffffff},
                              .text = QRgb{0x1d2228},
                              .mutedText = QRgb{0x5a636e},
@@ -65,12 +78,12 @@ const Theme& lightTheme() {
 
 const Theme& darkTheme() {
     static const Theme theme{.isDark = true,
-                             .window = QRgb{0x24272c},
-                             .base = QRgb{0x17191d},
+                             .window = QRgb{0x1c1f25},
+                             .base = QRgb{0x111317},
                              .text = QRgb{0xe4e7eb},
                              .mutedText = QRgb{0x9ea7b3},
-                             .border = QRgb{0x484e57},
-                             .grid = QRgb{0x2a2e35},
+                             .border = QRgb{0x464d58},
+                             .grid = QRgb{0x22262d},
                              .accent = QRgb{0x62aaff},
                              .good = QRgb{0x58cf8a},
                              .warning = QRgb{0xf0b849},
@@ -86,12 +99,21 @@ void applyTheme(ThemeChoice choice) {
     // Asked once, because afterwards the palette is ours and no longer the desktop's.
     static const bool desktopIsDark = isDarkPalette(QGuiApplication::palette());
     // The application takes the style, and keeps it.
-    [[maybe_unused]] static const bool isStyled = (QApplication::setStyle(new ClearStyle), true);
+    [[maybe_unused]] static const bool isStyled = (QApplication::setStyle(new FlatStyle), true);
 
     const bool dark = choice == ThemeChoice::Dark || (choice == ThemeChoice::System && desktopIsDark);
     const QPalette palette = (dark ? darkTheme() : lightTheme()).palette();
     QApplication::setPalette(palette);
     QToolTip::setPalette(palette);
+}
+
+void applyTypeface() {
+    QFont font = QApplication::font();
+    if (font.family() == "Inter" || !QFontDatabase::hasFamily("Inter"))
+        return;
+    font.setFamilies({"Inter", font.family()});
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    QApplication::setFont(font);
 }
 
 } // namespace fftx

@@ -25,8 +25,13 @@ struct Theme {
 
     /// The colour of a trace or bar; the colours repeat after eight.
     QColor series(int index) const;
+    /// The face of a button, and the line between two areas.
+    QColor control() const;
+    QColor hairline() const;
     QPalette palette() const;
 };
+
+QColor faded(QColor colour, double opacity);
 
 const Theme& lightTheme();
 const Theme& darkTheme();
@@ -35,5 +40,7 @@ const Theme& darkTheme();
 const Theme& currentTheme();
 /// Sets the application's style and palette.
 void applyTheme(ThemeChoice choice);
+/// Sets the type of the window and of figures: Inter where it is installed, in the size of the desktop.
+void applyTypeface();
 
 } // namespace fftx
