@@ -30,9 +30,8 @@ void BenchRow::takeFftwTime(const BenchRow& fftwRow, int threads) {
 }
 
 std::string BenchRow::backendName() const {
-    if (backend == Backend::Auto)
-        return "Auto"; // "Fastest" would read as a verdict.
-    return displayName(backend) + (twiddles == Twiddles::Hardware ? " (hardware twiddles)" : "");
+    const bool namesTwiddles = twiddles == Twiddles::Hardware && backend != Backend::Auto;
+    return displayName(backend) + (namesTwiddles ? " (hardware twiddles)" : "");
 }
 
 std::string distinctName(const DeviceInfo& device, const Inventory& inventory) {

@@ -115,9 +115,9 @@ TEST(BenchPresets, CurrentRunsOnEveryDeviceWithEveryLibraryThatCan) {
     const SweepRequest request{.settings = settingsFromTexts({{"shape", "8"}})};
     Inventory inventory = FakeDevice().hardware;
     EXPECT_THAT(plannedTargets(request, inventory),
-                ElementsAre("Auto/Fake CPU", "Auto/Fake GPU", "Direct DFT/Fake CPU", "Direct DFT/Fake GPU",
-                            "FFTW/Fake processor", "Tiled/Fake CPU", "Tiled/Fake GPU", "VkFFT/Fake CPU",
-                            "VkFFT/Fake GPU", "clFFT/Fake CPU", "clFFT/Fake GPU", "cuFFT/Fake GPU"));
+                ElementsAre("Direct DFT/Fake CPU", "Direct DFT/Fake GPU", "FFTW/Fake processor", "Fastest/Fake CPU",
+                            "Fastest/Fake GPU", "Tiled/Fake CPU", "Tiled/Fake GPU", "VkFFT/Fake CPU", "VkFFT/Fake GPU",
+                            "clFFT/Fake CPU", "clFFT/Fake GPU", "cuFFT/Fake GPU"));
     inventory.devices.clear();
     for (BackendInfo& library : inventory.backends)
         library.problem = library.backend == Backend::Fftw ? "" : "There is no device.";

@@ -224,7 +224,7 @@ TEST(BenchAdvice, RatiosAreAgainstCuFftOverTheCasesThatBothPassed) {
     results.preset = Preset::Peers;
     EXPECT_THAT(
         adviceFor(results),
-        ElementsAre("Auto against cuFFT: geometric mean 2.000, worst 0.500 (c2c single 3), over 2 of 3 cases."));
+        ElementsAre("Fastest against cuFFT: geometric mean 2.000, worst 0.500 (c2c single 3), over 2 of 3 cases."));
     const Chart speeds = benchCharts({&results, 1}).at(0);
     EXPECT_THAT(speeds.y.categories, AllOf(Contains("Geometric mean"), Contains("c2c single 2")));
     EXPECT_THAT(speeds.series, Contains(AllOf(Field(&ChartSeries::name, "Copy of the input"),
