@@ -16,3 +16,7 @@ endforeach()
 # Every file in the folder is a lesson; their names give the order of the menu.
 file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.fftlesson)
 qt_add_resources(fftx_ui lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
+
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+qt_add_resources(fftx_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+  FILES ${manual} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)

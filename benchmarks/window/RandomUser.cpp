@@ -158,9 +158,9 @@ QString RandomUser::useMenu() {
     while (true) {
         emit menu->aboutToShow();
         QAction* action = menu->isEmpty() ? nullptr : anyOf(menu->actions());
-        // The microphone belongs to whoever runs this.
+        // The microphone belongs to whoever runs this, and the start screen would hide what is compared.
         if (!action || action->isSeparator() || !action->isEnabled() || action->objectName() == "quit" ||
-            action->objectName() == "live-audio")
+            action->objectName() == "live-audio" || action->objectName() == "show-start")
             return {};
         menu = action->menu();
         if (!menu) {
@@ -172,7 +172,7 @@ QString RandomUser::useMenu() {
 }
 
 QString RandomUser::usePlot() {
-    auto* pages = m_window.findChild<QStackedWidget*>();
+    auto* pages = m_window.findChild<QStackedWidget*>("pages");
     const QPointer<QWidget> target = pages->childAt(pointIn(*pages));
     if (!target || target->focusPolicy() == Qt::NoFocus || startsLongWork(*target) ||
         target->inherits("QAbstractButton") || target->inherits("QComboBox"))

@@ -8,4 +8,6 @@ target_sources(fftx_ui PRIVATE
   PlotCanvas.h
   PlotGrid.cpp
   PlotGrid.h
-  PlotMenu.cpp)
+  PlotMenu.cpp
+  PlotSets.cpp
+  Zooming.cpp)

@@ -1,6 +1,8 @@
 #include "canvas/PlotCanvas.h"
 
+#include "canvas/Zooming.h"
 #include "scene/Readout.h"
+#include "theme/Icons.h"
 
 #include <QFontInfo>
 #include <QMouseEvent>
@@ -12,16 +14,8 @@ namespace {
 /// A shorter drag is a click.
 constexpr double leastDrag = 4;
 
-Interval scaledAbout(Interval interval, double centre, double factor) {
-    return {centre + (interval.low - centre) * factor, centre + (interval.high - centre) * factor};
-}
-
 bool isOnColourBar(const PlotGeometry& plot, QPointF point) {
     return !plot.bar.isEmpty() && QRectF(plot.histogram | plot.bar).adjusted(0, -6, 30, 6).contains(point);
-}
-
-QRectF placesOfBox(const PlotGeometry& plot, const QRectF& box) {
-    return QRectF(plot.placeAt(box.topLeft()), plot.placeAt(box.bottomRight())).normalized();
 }
 
 } // namespace
@@ -32,7 +26,7 @@ PlotCanvas::PlotCanvas(const PlotSurroundings& surroundings, QWidget* parent)
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
-    setAccessibleDescription(tr("Plus and minus zoom, the arrow keys pan, Home resets and Enter maximises."));
+    setAccessibleDescription(tr("Plus and minus zoom, the arrow keys pan, Home resets and Enter enlarges."));
 }
 
 void PlotCanvas::setPlan(PlanPointer plan) {
@@ -62,6 +56,16 @@ void PlotCanvas::readAt(QPointF point) {
     m_cursor = point;
     updateReadout();
     update();
+}
+
+void PlotCanvas::setSmall(bool isSmall) {
+    m_isSmall = isSmall;
+    setImageScales(isSmall ? ImageScales::Hidden : ImageScales::Shown);
+}
+
+void PlotCanvas::pointAt(std::optional<QPointF> place) {
+    if (std::exchange(m_pointedPlace, place) != place)
+        update();
 }
 
 void PlotCanvas::setImageScales(ImageScales scales) {
@@ -124,14 +128,21 @@ void PlotCanvas::paintEvent(QPaintEvent*) {
         m_overlays[i]->paint(painter, {m_picture->plan, plot});
         painter.restore();
     }
+    if (m_isSmall && m_cursor)
+        iconOf(Icon::Enlarge).paint(&painter, QRect(plot.size.width() - 20, 6, 14, 14));
+    if (m_pointedPlace && QRectF(plot.area).contains(plot.pointOf(*m_pointedPlace))) {
+        const double radius = m_picture->plan->isImage ? 11 : 5;
+        for (const QPen& pen : {QPen(theme.base, 4), QPen(theme.accent, 2)}) {
+            painter.setPen(pen);
+            painter.drawEllipse(plot.pointOf(*m_pointedPlace), radius, radius);
+        }
+    }
     painter.setPen(QPen(theme.accent, 1.5));
     if (hasFocus() && m_hasKeyboardUser)
         painter.drawRect(QRectF({}, plot.size).adjusted(1, 1, -1, -1));
     if (m_drag &&
         (m_drag->gesture == Gesture::ZoomBox || (m_drag->gesture == Gesture::Select && !m_drag->hasSelected))) {
-        QColor wash = theme.accent;
-        wash.setAlphaF(0.15F);
-        painter.setBrush(wash);
+        painter.setBrush(faded(theme.accent, 0.15));
         painter.drawRect(draggedBox(*m_drag));
     } else if (m_readPlace && QRectF(plot.area).contains(plot.pointOf(*m_readPlace))) {
         for (const QPen& pen : {QPen(theme.base, 3), QPen(theme.text, 1.2)}) {
@@ -192,6 +203,7 @@ QRectF PlotCanvas::draggedBox(const Drag& drag) const {
 
 void PlotCanvas::mousePressEvent(QMouseEvent* event) {
     m_hasKeyboardUser = false;
+    m_pressed = event->button() == Qt::LeftButton ? std::optional(event->position()) : std::nullopt;
     if (!hasData() || (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton))
         return;
     if (m_drag)
@@ -208,17 +220,22 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event) {
     m_cursor = point;
     if (m_drag) {
         m_drag->end = point;
-        if (m_drag->gesture == Gesture::Pan)
-            panBy(m_drag->plot, point - m_drag->start);
-        else if (m_drag->gesture == Gesture::ColourRange)
-            dragColourRange(*m_drag);
-        else if (m_drag->gesture == Gesture::Overlay)
+        const Zooming zooming{m_zoom, *m_picture->plan, m_drag->plot};
+        if (m_drag->gesture == Gesture::Pan) {
+            zooming.panBy(point - m_drag->start);
+            emit zoomChanged();
+        } else if (m_drag->gesture == Gesture::ColourRange) {
+            zooming.dragColourRange(m_drag->start, point);
+            emit zoomChanged();
+        } else if (m_drag->gesture == Gesture::Overlay) {
             m_drag->overlay->continueDrag(point);
-        else if (m_drag->gesture != Gesture::ZoomBox)
+        } else if (m_drag->gesture != Gesture::ZoomBox) {
             select(*m_drag, false);
+        }
     } else {
         const std::optional<Drag> possible = dragFor(*event);
-        setCursor(possible ? cursorFor(*possible) : Qt::ArrowCursor);
+        const bool onlyClicks = m_isSmall && !(possible && possible->overlay);
+        setCursor(onlyClicks ? Qt::PointingHandCursor : possible ? cursorFor(*possible) : Qt::ArrowCursor);
     }
     updateReadout();
     update();
@@ -226,17 +243,23 @@ void PlotCanvas::mouseMoveEvent(QMouseEvent* event) {
 
 void PlotCanvas::mouseReleaseEvent(QMouseEvent* event) {
     std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+    const std::optional<QPointF> pressed = std::exchange(m_pressed, std::nullopt);
+    const bool isClick = pressed && (event->position() - *pressed).manhattanLength() < leastDrag;
+    if (isClick && m_isSmall && !(drag && (drag->overlay || drag->hasSelected)))
+        return emit focusRequested();
     if (!drag)
         return;
     drag->end = event->position() / unitSize();
-    if (drag->gesture == Gesture::ColourRange && drag->end != drag->start)
+    if (drag->gesture == Gesture::ColourRange && drag->end != drag->start) {
         emit colourRangeEdited();
-    else if (drag->gesture == Gesture::ZoomBox)
-        zoomToBox(*drag);
-    else if (drag->gesture == Gesture::Select || drag->gesture == Gesture::MoveSelection)
+    } else if (drag->gesture == Gesture::ZoomBox && draggedBox(*drag).width() >= leastDrag) {
+        Zooming{m_zoom, *m_picture->plan, drag->plot}.showBox(draggedBox(*drag));
+        emit zoomChanged();
+    } else if (drag->gesture == Gesture::Select || drag->gesture == Gesture::MoveSelection) {
         select(*drag, true);
-    else if (drag->overlay)
+    } else if (drag->overlay) {
         drag->overlay->endDrag();
+    }
     update();
 }
 
@@ -260,20 +283,6 @@ void PlotCanvas::select(Drag& drag, bool isFinal) {
     }
     drag.hasSelected = true;
     emit regionSelected(plan, region, isFinal);
-}
-
-void PlotCanvas::zoomToBox(const Drag& drag) {
-    const QRectF box = draggedBox(drag);
-    if (box.width() < leastDrag)
-        return;
-    const QRectF region = placesOfBox(drag.plot, box);
-    const PlotPlan& plan = *m_picture->plan;
-    plan.x.setViewIn(m_zoom, {region.left(), region.right()});
-    if (plan.isImage)
-        plan.y.setViewIn(m_zoom, {region.top(), region.bottom()});
-    if (!plan.isImage && box.height() < drag.plot.area.height())
-        setValues({region.top(), region.bottom()});
-    emit zoomChanged();
 }
 
 void PlotCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -301,14 +310,11 @@ void PlotCanvas::wheelEvent(QWheelEvent* event) {
     const QPointF point = event->position() / unitSize();
     const double factor = std::pow(0.8, event->angleDelta().y() / 120.0);
     const bool isOnValueAxis = !m_picture->plan->isImage && point.x() < plot.area.left();
-    if (!isOnValueAxis && !isOnColourBar(plot, point)) {
-        zoomAbout(plot, point, factor);
-        return;
-    }
-    const double share = (plot.area.bottom() + 1 - point.y()) / plot.area.height();
-    setValues(scaledAbout(plot.values, plot.values.low + share * plot.values.size(), factor));
+    const bool isOnColours = isOnColourBar(plot, point);
+    const Zooming zooming{m_zoom, *m_picture->plan, plot};
+    isOnValueAxis || isOnColours ? zooming.scaleValuesAbout(point, factor) : zooming.scaleAbout(point, factor);
     emit zoomChanged();
-    if (!isOnValueAxis)
+    if (isOnColours)
         emit colourRangeEdited();
 }
 
@@ -317,20 +323,22 @@ void PlotCanvas::keyPressEvent(QKeyEvent* event) {
         return QWidget::keyPressEvent(event);
     const PlotGeometry plot = shownGeometry();
     const QRectF area = plot.area;
+    const Zooming zooming{m_zoom, *m_picture->plan, plot};
     switch (event->key()) {
     case Qt::Key_Plus:
-    case Qt::Key_Equal: zoomAbout(plot, area.center(), 0.5); break;
-    case Qt::Key_Minus: zoomAbout(plot, area.center(), 2); break;
-    case Qt::Key_Left: panBy(plot, {area.width() / 8, 0}); break;
-    case Qt::Key_Right: panBy(plot, {-area.width() / 8, 0}); break;
-    case Qt::Key_Up: panBy(plot, {0, area.height() / 8}); break;
-    case Qt::Key_Down: panBy(plot, {0, -area.height() / 8}); break;
+    case Qt::Key_Equal: zooming.scaleAbout(area.center(), 0.5); break;
+    case Qt::Key_Minus: zooming.scaleAbout(area.center(), 2); break;
+    case Qt::Key_Left: zooming.panBy({area.width() / 8, 0}); break;
+    case Qt::Key_Right: zooming.panBy({-area.width() / 8, 0}); break;
+    case Qt::Key_Up: zooming.panBy({0, area.height() / 8}); break;
+    case Qt::Key_Down: zooming.panBy({0, -area.height() / 8}); break;
     case Qt::Key_0:
     case Qt::Key_Home: resetZoom(); break;
     case Qt::Key_Enter:
-    case Qt::Key_Return: emit maximiseToggled(); break;
+    case Qt::Key_Return: return m_isSmall ? emit focusRequested() : emit maximiseToggled();
     default: return QWidget::keyPressEvent(event);
     }
+    emit zoomChanged();
     // Without a mouse, the middle of the plot is the cursor.
     m_hasKeyboardUser = true;
     m_cursor = QRectF(shownGeometry().area).center();
@@ -347,51 +355,6 @@ void PlotCanvas::leaveEvent(QEvent*) {
     m_cursor.reset();
     updateReadout();
     update();
-}
-
-void PlotCanvas::setValues(Interval values) {
-    if (std::isnormal(values.size()) && values.size() > 1e-12 * std::abs(values.high))
-        m_zoom[m_picture->plan->value.zoomKey] = values;
-}
-
-void PlotCanvas::panBy(const PlotGeometry& plot, QPointF distance) {
-    const PlotPlan& plan = *m_picture->plan;
-    const QPointF shift = plot.placeAt({}) - plot.placeAt(distance);
-    const auto moved = [](Interval view, double by) { return Interval{view.low + by, view.high + by}; };
-    plan.x.setViewIn(m_zoom, moved(plot.viewport.x, shift.x()));
-    if (plan.isImage)
-        plan.y.setViewIn(m_zoom, moved(plot.viewport.y, shift.y()));
-    if (!plan.isImage && plot.viewport.values) // A range that still follows the data is left to do so.
-        setValues(moved(plot.values, shift.y()));
-    emit zoomChanged();
-}
-
-void PlotCanvas::zoomAbout(const PlotGeometry& plot, QPointF point, double factor) {
-    const PlotPlan& plan = *m_picture->plan;
-    const QPointF centre = plot.placeAt(point);
-    // Over the labels of one axis, only that axis zooms.
-    const bool zoomsX = point.x() >= plot.area.left() || !plan.isImage;
-    const bool zoomsY = point.y() <= plot.area.bottom() + 1 && plan.isImage;
-    const auto isAtLimit = [&](const PlotAxis& axis, Interval view) {
-        return factor < 1 && axis.limited(scaledAbout(view, view.low, factor)).size() > view.size() * 0.999;
-    };
-    if (zoomsX && !isAtLimit(plan.x, plot.viewport.x))
-        plan.x.setViewIn(m_zoom, scaledAbout(plot.viewport.x, centre.x(), factor));
-    if (zoomsY && !isAtLimit(plan.y, plot.viewport.y))
-        plan.y.setViewIn(m_zoom, scaledAbout(plot.viewport.y, centre.y(), factor));
-    emit zoomChanged();
-}
-
-void PlotCanvas::dragColourRange(const Drag& drag) {
-    const QRectF bar = drag.plot.bar;
-    const double grip = (bar.bottom() - drag.start.y()) / bar.height();
-    Interval values = drag.plot.values;
-    const double shift = (drag.start.y() - drag.end.y()) / bar.height() * values.size();
-    // The outer thirds move their own end, and the middle moves both.
-    values.low += grip < 2.0 / 3 ? shift : 0;
-    values.high += grip > 1.0 / 3 ? shift : 0;
-    setValues(values);
-    emit zoomChanged();
 }
 
 void PlotCanvas::updateReadout() {

@@ -28,6 +28,10 @@ public:
     void setPicture(PicturePointer picture);
     const PicturePointer& picture() const { return m_picture; }
     void setImageScales(ImageScales scales);
+    /// A small plot stands beside the one in focus, and a click asks for that place.
+    void setSmall(bool isSmall);
+    /// Rings a place.
+    void pointAt(std::optional<QPointF> place);
 
     /// What a picture of the plan should cover now.
     Viewport wantedViewport() const;
@@ -53,6 +57,7 @@ signals:
     void regionSelected(const fftx::PlotPlan& plan, const QRectF& region, bool isFinal);
     void selectionCleared();
     void maximiseToggled();
+    void focusRequested();
 
 protected:
     bool hasData() const { return m_picture && m_picture->message.empty(); }
@@ -90,11 +95,6 @@ private:
     /// The box being dragged. One that is nearly flat spans the plot's height.
     QRectF draggedBox(const Drag& drag) const;
 
-    void setValues(Interval values);
-    void panBy(const PlotGeometry& plot, QPointF distance);
-    void zoomAbout(const PlotGeometry& plot, QPointF point, double factor);
-    void dragColourRange(const Drag& drag);
-    void zoomToBox(const Drag& drag);
     void select(Drag& drag, bool isFinal);
     void updateReadout();
 
@@ -108,6 +108,10 @@ private:
     PlanPointer m_plan;
     PicturePointer m_picture;
     ImageScales m_imageScales = ImageScales::Shown;
+    bool m_isSmall = false;
+    std::optional<QPointF> m_pointedPlace;
+    /// Where the left button went down, in pixels.
+    std::optional<QPointF> m_pressed;
     std::optional<Drag> m_drag;
     /// The cursor in units, and the place of the bin that it reads.
     std::optional<QPointF> m_cursor;

@@ -1,9 +1,12 @@
 #include "canvas/PlotGrid.h"
 
 #include "canvas/PlotMenu.h"
+#include "canvas/Zooming.h"
 #include "filter/StartingShapes.h"
 #include "scene/InputPlan.h"
 #include "scene/PlotPlans.h"
+
+#include <QPainter>
 
 namespace fftx {
 
@@ -13,7 +16,7 @@ void PlotGrid::setResult(const Result& result, bool arraysFollow) {
         m_zoom.clear();
     if (m_result && m_result->job.data.name != result.job.data.name) {
         std::erase_if(m_zoom, [](const auto& entry) { return entry.first.starts_with("value"); });
-        showPeaks({}); // Out of view, the new picture may be long in coming.
+        showFindings(nullptr); // Out of view, the new picture may be long in coming.
     }
     m_result = result;
     m_arraysFollow = arraysFollow;
@@ -25,7 +28,8 @@ void PlotGrid::clear() {
         return;
     m_scene.reset();
     m_zoom.clear();
-    showPeaks({});
+    m_shown = {};
+    showFindings(nullptr);
     showPlans({}, {});
 }
 
@@ -63,19 +67,88 @@ std::vector<PlotKind> PlotGrid::availablePlots() const {
     return kinds;
 }
 
-std::vector<PlotKind> PlotGrid::shownPlots() const {
-    if (!m_scene)
-        return {};
-    std::vector<PlotKind> kinds;
-    for (PlotKind kind : m_view.plots) {
-        if (m_scene->objectionTo(kind).empty() && !std::ranges::count(kinds, kind))
-            kinds.push_back(kind);
+PlanPointer PlotGrid::planOf(PlotKind kind) const {
+    const auto found = std::ranges::find(m_plans, kind, &PlotPlan::kind);
+    return found == m_plans.end() ? nullptr : *found;
+}
+
+void PlotGrid::bringIntoFocus(PlotKind kind) {
+    const bool isShown = std::ranges::count(m_shown.all, kind) > 0;
+    if (m_maximised && m_maximised != kind)
+        setMaximised(std::nullopt);
+    if (!m_scene || (isShown && m_shown.isLarge(kind)))
+        return;
+    ViewSettings edited = m_view;
+    edited.focus = kind;
+    if (!isShown) {
+        edited.plots = m_shown.all;
+        edited.plots.insert(std::ranges::find_if(edited.plots, [kind](PlotKind other) { return other > kind; }), kind);
     }
-    return kinds.empty() ? m_scene->defaultPlots() : kinds;
+    editView(edited);
+}
+
+void PlotGrid::togglePlot(PlotKind kind) {
+    ViewSettings edited = m_view;
+    edited.plots = m_shown.all;
+    if (std::erase(edited.plots, kind) == 0)
+        edited.plots.insert(std::ranges::find_if(edited.plots, [kind](PlotKind other) { return other > kind; }), kind);
+    if (!m_shown.large.empty() && !edited.focus)
+        edited.focus = m_shown.large.front();
+    m_maximised.reset();
+    editView(edited);
+}
+
+PicturePointer PlotGrid::magnitudePicture() const {
+    const auto canvas = m_canvases.find(PlotKind::Magnitude);
+    return canvas == m_canvases.end() ? nullptr : canvas->second->picture();
+}
+
+std::vector<QPointF> PlotGrid::peakPlaces() const {
+    std::vector<QPointF> places;
+    const PicturePointer picture = magnitudePicture();
+    for (std::size_t rank = 0; picture && rank < picture->peaks.size(); ++rank) {
+        if (const std::optional<QPointF>& place = picture->peaks[rank].place)
+            places.push_back(*place);
+    }
+    return places;
+}
+
+void PlotGrid::goToPeak(std::size_t rank) {
+    const PicturePointer picture = magnitudePicture();
+    if (!picture || rank >= picture->peaks.size())
+        return;
+    const PeakMark& peak = picture->peaks[rank];
+    bringIntoFocus(PlotKind::Magnitude);
+    if (!peak.place) {
+        ViewSettings edited = m_view;
+        edited.positions = peak.positions;
+        editView(edited);
+    }
+    const QPointF place = peak.place.value_or(peak.placeWhenShown);
+    PlotCanvas& canvas = *m_canvases[PlotKind::Magnitude];
+    const Zoom before = m_zoom;
+    Zooming{m_zoom, *canvas.plan(), canvas.shownGeometry()}.closeInOn(place);
+    const bool wasThere = peak.place && m_zoom == before;
+    canvas.pointAt(wasThere ? std::nullopt : std::optional(place));
+    if (wasThere)
+        canvas.resetZoom();
+    orderPictures();
+}
+
+void PlotGrid::setFindingsPanel(QWidget* panel) {
+    m_findingsPanel = panel;
+    panel->setParent(this);
+    arrange();
+}
+
+void PlotGrid::paintEvent(QPaintEvent*) {
+    // It shows between the tiles.
+    if (!m_plans.empty())
+        QPainter(this).fillRect(rect(), currentTheme().hairline());
 }
 
 std::vector<PlotKind> PlotGrid::visiblePlots() const {
-    const std::vector<PlotKind> shown = shownPlots();
+    const std::vector<PlotKind>& shown = m_shown.all;
     return m_maximised && std::ranges::count(shown, *m_maximised) ? std::vector{*m_maximised} : shown;
 }
 
@@ -92,6 +165,7 @@ void PlotGrid::replan() {
     if (!m_result)
         return;
     Scene& scene = m_scene.emplace(*m_result, m_view);
+    m_shown = shownPlotsOf(scene);
     scene.view.peaks = m_arraysFollow ? 0 : scene.view.peaks;
     std::vector<PlanPointer> plans;
     for (PlotKind kind : visiblePlots())
@@ -119,28 +193,45 @@ void PlotGrid::showPlans(const std::vector<PlanPointer>& plans, const std::vecto
         m_sliders = sliders;
         emit slidersChanged();
     }
+    emit replanned();
 }
 
 void PlotGrid::arrange() {
-    const std::vector<QRect> places = tilePlots(m_plans, rect());
+    const bool hasFindings = m_findingsPanel && !m_plans.empty() && !m_maximised;
+    const ShownPlots shown = m_plans.size() == 1 ? ShownPlots() : m_shown;
+    const double unit = m_canvases.empty() ? 1 : m_canvases.begin()->second->unitSize();
+    const PlotPlaces places =
+        placePlots(m_plans, shown, rect(), hasFindings ? m_findingsPanel->sizeHint() : QSize(), unit);
     for (std::size_t i = 0; i < m_plans.size(); ++i) {
-        m_canvases[m_plans[i]->kind]->setGeometry(places[i]);
+        PlotCanvas* canvas = m_canvases[m_plans[i]->kind];
+        canvas->setSmall(!shown.isLarge(m_plans[i]->kind));
+        canvas->setGeometry(places.tiles[i]);
         if (i > 0)
-            setTabOrder(m_canvases[m_plans[i - 1]->kind], m_canvases[m_plans[i]->kind]);
+            setTabOrder(m_canvases[m_plans[i - 1]->kind], canvas);
+    }
+    if (std::exchange(m_tilePlaces, places.tiles) != places.tiles)
+        update();
+    if (m_findingsPanel) {
+        m_findingsPanel->setGeometry(places.findings);
+        m_findingsPanel->setVisible(!places.findings.isEmpty());
     }
     orderPictures();
 }
 
-void PlotGrid::showPeaks(const std::vector<PeakMark>& marks) {
+void PlotGrid::showFindings(const Picture* picture) {
+    // The picture that goes ahead of the arrays has no peaks yet, and the table should not blink.
+    if (picture && m_arraysFollow && m_view.peaks > 0 && !m_peaks.empty())
+        return emit findingsChanged();
     std::vector<PeakRow> rows;
-    rows.reserve(marks.size());
-    for (const PeakMark& mark : marks)
-        rows.push_back(
-            {plainLine(mark.frequency), plainLine(mark.period), plainLine(mark.level), plainLine(mark.channel)});
-    if (rows != m_peaks) {
-        m_peaks = std::move(rows);
-        emit peaksChanged();
-    }
+    for (const PeakMark& mark : picture ? picture->peaks : std::vector<PeakMark>())
+        rows.push_back({plainLine(mark.frequency), plainLine(mark.period), plainLine(mark.level),
+                        plainLine(mark.channel), plainLine(mark.angle)});
+    std::vector<GaugeReading> readings = picture ? picture->findings.readings : std::vector<GaugeReading>();
+    if (rows != m_peaks && m_canvases.contains(PlotKind::Magnitude))
+        m_canvases[PlotKind::Magnitude]->pointAt(std::nullopt);
+    m_peaks = std::move(rows);
+    m_readings = std::move(readings);
+    emit findingsChanged();
 }
 
 void PlotGrid::editView(const ViewSettings& edited) {
@@ -169,12 +260,13 @@ PlotCanvas* PlotGrid::makeCanvas(PlotKind kind) {
     canvas->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(canvas, &PlotCanvas::pictureChanged, this, [this, canvas, kind] {
         if (kind == PlotKind::Magnitude)
-            showPeaks(canvas->picture() ? canvas->picture()->peaks : std::vector<PeakMark>());
+            showFindings(canvas->picture().get());
     });
     connect(canvas, &PlotCanvas::colourRangeEdited, this,
             [this, canvas] { adoptColourRange(*PlanPointer(canvas->plan())); });
     connect(canvas, &PlotCanvas::maximiseToggled, this,
             [this, kind] { setMaximised(m_maximised == kind ? std::nullopt : std::optional(kind)); });
+    connect(canvas, &PlotCanvas::focusRequested, this, [this, kind] { bringIntoFocus(kind); });
     connect(canvas, &PlotCanvas::regionSelected, this,
             [this](const PlotPlan& plan, const QRectF& region, bool isFinal) {
                 if (const auto slices = slicesOfRegion(plan, region))
@@ -185,14 +277,8 @@ PlotCanvas* PlotGrid::makeCanvas(PlotKind kind) {
         if (m_canvases.contains(PlotKind::Input))
             m_canvases[PlotKind::Input]->update();
     });
-    connect(canvas, &QWidget::customContextMenuRequested, this, [this, canvas](QPoint point) {
-        showPlotMenu(*this, *canvas, point, [this](const std::vector<PlotKind>& kinds) {
-            ViewSettings edited = m_view;
-            edited.plots = kinds;
-            m_maximised.reset();
-            editView(edited);
-        });
-    });
+    connect(canvas, &QWidget::customContextMenuRequested, this,
+            [this, canvas](QPoint point) { showPlotMenu(*this, *canvas, point); });
     return canvas;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "canvas/PlotBoard.h"
+#include "canvas/PlotSets.h"
 #include "paint/Figure.h"
-#include "scene/Scene.h"
 
 namespace fftx {
 
@@ -12,6 +12,7 @@ struct PeakRow {
     QString period;
     QString level;
     QString channel;
+    QString angle;
 
     bool operator==(const PeakRow&) const = default;
 };
@@ -34,7 +35,15 @@ public:
 
     /// The plots that suit the result, and those of them that the view settings show.
     std::vector<PlotKind> availablePlots() const;
-    std::vector<PlotKind> shownPlots() const;
+    const std::vector<PlotKind>& shownPlots() const { return m_shown.all; }
+    const std::vector<PlotKind>& largePlots() const { return m_shown.large; }
+    /// Null while there is no result.
+    const Scene* scene() const { return m_scene ? &*m_scene : nullptr; }
+    /// Null unless it is on show.
+    PlanPointer planOf(PlotKind kind) const;
+    /// These edit the view: the plots as the user sees them, with this one in focus, or with it shown or hidden.
+    void bringIntoFocus(PlotKind kind);
+    void togglePlot(PlotKind kind);
     /// Gives one plot the whole grid; unset shows them all again.
     void setMaximised(std::optional<PlotKind> kind);
     std::optional<PlotKind> maximised() const { return m_maximised; }
@@ -46,6 +55,17 @@ public:
     std::vector<AxisSlider> sliders() const { return m_sliders; }
     /// The peaks that the magnitude plot has found, strongest first.
     std::vector<PeakRow> peaks() const { return m_peaks; }
+    /// The places on that plot of those that lie in the slice on show.
+    std::vector<QPointF> peakPlaces() const;
+    /// Closes in on one of them, in its own slice; or, if the view is already there, shows everything again.
+    void goToPeak(std::size_t rank);
+    /// Whether those are of the previous result, until the arrays of this one arrive.
+    bool awaitsFindings() const { return m_arraysFollow; }
+    const std::vector<GaugeReading>& readings() const { return m_readings; }
+    /// The grid takes the widget, and gives it a place below the small plots while its size hint is not empty.
+    void setFindingsPanel(QWidget* panel);
+    /// To be called when that hint changes.
+    void placeFindings() { arrange(); }
 
     /// What is on screen, zoom included, for export: one plot, or all that are shown.
     Figure figure(std::optional<PlotKind> only = {}) const;
@@ -58,20 +78,26 @@ signals:
     /// The same, while the drag goes on.
     void sliceDragged(const std::vector<fftx::Slice>& slice);
     void slidersChanged();
-    void peaksChanged();
+    /// The peaks or the readings.
+    void findingsChanged();
+    /// The scene or the plots on show may be others.
+    void replanned();
     /// From a plot's context menu; unset means all plots.
     void saveRequested(std::optional<fftx::PlotKind> kind);
     void copyRequested(std::optional<fftx::PlotKind> kind);
+    void curvesRequested(fftx::PlotKind kind);
 
 protected:
     void arrange() override;
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     std::vector<PlotKind> visiblePlots() const;
+    PicturePointer magnitudePicture() const;
     void replan();
     void showPlans(const std::vector<PlanPointer>& plans, const std::vector<AxisSlider>& sliders);
     PlotCanvas* makeCanvas(PlotKind kind);
-    void showPeaks(const std::vector<PeakMark>& marks);
+    void showFindings(const Picture* picture);
     void editView(const ViewSettings& edited);
     /// The range of levels is a setting, so that it can be undone and saved; other ranges stay in the zoom.
     void adoptColourRange(const PlotPlan& plan);
@@ -83,9 +109,13 @@ private:
     std::optional<PlotKind> m_maximised;
 
     std::optional<Scene> m_scene;
+    ShownPlots m_shown;
     std::vector<PlanPointer> m_plans;
+    std::vector<QRect> m_tilePlaces;
     std::vector<AxisSlider> m_sliders;
     std::vector<PeakRow> m_peaks;
+    std::vector<GaugeReading> m_readings;
+    QWidget* m_findingsPanel = nullptr;
     std::map<PlotKind, PlotCanvas*> m_canvases;
 };
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "canvas/PlotCanvas.h"
 #include "canvas/PlotGrid.h"
+
+class QMenu;
 
 namespace fftx {
 
-/// Pops up the context menu of one plot and returns at once. `choosePlots` gets the new list if the user changes
-/// which plots are shown; the other actions go through the grid's own functions and signals.
-void showPlotMenu(PlotGrid& grid, PlotCanvas& canvas, QPoint point,
-                  const std::function<void(const std::vector<PlotKind>&)>& choosePlots);
+/// An entry for each plot that suits the result, which shows or hides it.
+void fillWithPlots(QMenu& menu, PlotGrid& grid);
+
+/// Opens a plot's context menu at a point of its canvas.
+void showPlotMenu(PlotGrid& grid, PlotCanvas& canvas, QPoint point);
 
 } // namespace fftx

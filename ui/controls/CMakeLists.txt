@@ -5,5 +5,7 @@ target_sources(fftx_ui PRIVATE
   FoldingSection.cpp
   NumberSlider.cpp
   PlainText.cpp
+  QuantityField.cpp
+  SegmentedChoice.cpp
   SettingsForm.cpp
   TickButton.cpp)

@@ -26,7 +26,7 @@ protected:
     void paintEvent(QPaintEvent*) override {
         const Theme& theme = currentTheme();
         QPainter painter(this);
-        painter.setPen(theme.border);
+        painter.setPen(theme.hairline());
         painter.drawLine(rect().topLeft(), rect().topRight());
 
         const int unit = fontMetrics().height();
@@ -41,7 +41,7 @@ protected:
         painter.restore();
 
         QFont titleFont = font();
-        titleFont.setBold(true);
+        titleFont.setWeight(QFont::DemiBold);
         titleFont.setUnderline(hasFocus());
         QRect area = rect().adjusted(unit * 8 / 5, 1, -unit / 2, 0);
         painter.setFont(titleFont);
@@ -62,7 +62,7 @@ FoldingSection::FoldingSection(const QString& title, QWidget* content, QWidget* 
     : QWidget(parent), m_header(new Header(title)) {
     auto* body = new QWidget;
     auto* bodyLayout = new QVBoxLayout(body);
-    bodyLayout->setContentsMargins(10, 0, 8, 8);
+    bodyLayout->setContentsMargins(12, 0, 3, 9);
     bodyLayout->addWidget(content);
 
     auto* layout = new QVBoxLayout(this);
@@ -74,6 +74,10 @@ FoldingSection::FoldingSection(const QString& title, QWidget* content, QWidget* 
 
     connect(m_header, &QAbstractButton::toggled, body, &QWidget::setVisible);
     connect(m_header, &QAbstractButton::toggled, this, &FoldingSection::toggled);
+}
+
+QString FoldingSection::title() const {
+    return m_header->text();
 }
 
 bool FoldingSection::isOpen() const {

@@ -13,6 +13,7 @@ class FoldingSection : public QWidget {
 public:
     FoldingSection(const QString& title, QWidget* content, QWidget* parent = nullptr);
 
+    QString title() const;
     bool isOpen() const;
     void setOpen(bool isOpen);
     void setSummary(const QString& summary);

@@ -17,6 +17,8 @@ class Page : public QWidget {
 public:
     /// Settings that the side bar shows, below the data, only while this page is in front. Asked for once.
     virtual SettingsForm* makeSidePanel() { return nullptr; }
+    /// The same for a control beside the tabs.
+    virtual QWidget* makeHeaderControl() { return nullptr; }
 
     /// Turns to a part of the page. A lesson names it after the page: "benchmark:scaling".
     virtual void showTopic(const QString& /*topic*/) {}

@@ -78,7 +78,8 @@ QFont TextLabel::shownFont() const {
     // Not through setFont(), after which the label would no longer follow the application's size of type.
     QFont shown = font();
     shown.setPointSizeF(shown.pointSizeF() * m_scale);
-    shown.setBold(m_isBold || shown.bold());
+    if (m_isBold)
+        shown.setWeight(QFont::DemiBold);
     return shown;
 }
 

@@ -1,5 +1,6 @@
 #include "controls/SettingsForm.h"
 
+#include "controls/QuantityField.h"
 #include "documents/GeneratorUnits.h"
 #include "formats/FilterFiles.h"
 
@@ -9,10 +10,10 @@ namespace {
 /// As wide in every form.
 class RowLabel : public TextLabel {
 public:
-    RowLabel() { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred); }
+    RowLabel() : TextLabel(Tone::Muted) { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred); }
 
     QSize minimumSizeHint() const override {
-        return {fontMetrics().horizontalAdvance('0') * 11, fontMetrics().height()};
+        return {fontMetrics().horizontalAdvance('0') * 10, fontMetrics().height()};
     }
 };
 
@@ -65,7 +66,7 @@ ChoiceBox* SettingsForm::addLiveChoice(const Binding& binding, const QString& la
 
 QLineEdit* SettingsForm::addText(const Binding& binding, const QString& label, const QString& tip,
                                  const QString& placeholder) {
-    auto* field = new QLineEdit;
+    auto* field = new QuantityField;
     field->setPlaceholderText(placeholder);
     enrol(field, binding, label, tip,
           [field, label] { return label.left(1).toLower() + label.mid(1) + ' ' + field->text(); });
@@ -84,17 +85,34 @@ QLineEdit* SettingsForm::addText(const Binding& binding, const QString& label, c
         if (!field->isModified())
             return;
         field->setModified(false);
-        const QString typed = field->text().trimmed();
+        const QString typed = field->bareText();
         write(binding, label, typed.isEmpty() ? standard : typed.toStdString());
         show();
     });
     return field;
 }
 
+QLineEdit* SettingsForm::addQuantity(const Binding& binding, const QString& label, const QString& tip,
+                                     const QString& placeholder, const std::function<QString()>& unit) {
+    auto* field = static_cast<QuantityField*>(addText(binding, label, tip, placeholder));
+    onRefresh([field, unit] { field->setUnit(unit()); });
+    return field;
+}
+
+QLineEdit* SettingsForm::addQuantity(const Binding& binding, const QString& label, const QString& tip,
+                                     const QString& placeholder, const QString& unit) {
+    return addQuantity(binding, label, tip, placeholder, [unit] { return unit; });
+}
+
+QString SettingsForm::frequencyUnit() const {
+    const auto& job = draft().resolved;
+    return job ? toQt(job->outputAxes[job->spec.axes.back()].unit).replace("cycles/", "/") : QString();
+}
+
 QCheckBox* SettingsForm::addSwitch(const Binding& binding, const QString& label, const QString& tip) {
     auto* box = new QCheckBox(label);
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    enrol(box, binding, label, tip, [label] { return label; });
+    enrol(box, binding, label, tip, [label, box] { return box->isChecked() ? label : QString(); });
     addRow(box);
     onRefresh([this, box, binding] { box->setChecked(binding.get(settings()) == "true"); });
     connect(box, &QCheckBox::clicked, this,

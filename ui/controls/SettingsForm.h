@@ -37,6 +37,11 @@ public:
                              std::function<std::vector<Choice>()> choices);
     /// Shows nothing but `placeholder` for the default, and an emptied field restores the default.
     QLineEdit* addText(const Binding& binding, const QString& label, const QString& tip, const QString& placeholder);
+    /// The same for numbers, which may be typed with a prefix or in another multiple of their unit.
+    QLineEdit* addQuantity(const Binding& binding, const QString& label, const QString& tip, const QString& placeholder,
+                           const std::function<QString()>& unit);
+    QLineEdit* addQuantity(const Binding& binding, const QString& label, const QString& tip, const QString& placeholder,
+                           const QString& unit);
     QCheckBox* addSwitch(const Binding& binding, const QString& label, const QString& tip);
     /// The caller keeps it up to date through NumberSlider::setParameter().
     NumberSlider* addSlider(const QString& label, std::function<void(Settings&, double)> set);
@@ -55,6 +60,10 @@ protected:
     Workspace& workspace() const { return m_workspace; }
     const Settings& settings() const { return m_workspace.settings(); }
     const Draft& draft() const { return m_workspace.draft(); }
+    /// The result's transformed axes; zero until they are known.
+    std::size_t transformRank() const { return draft().resolved ? draft().resolved->spec.axes.size() : 0; }
+    /// Along the last of them.
+    QString frequencyUnit() const;
     /// For a setting that calibrates the data: the same edit keeps the mask on its bins.
     Binding recalibrating(const Binding& binding) const;
 

@@ -1,5 +1,6 @@
 #include "panels/AxesPanel.h"
 
+#include "controls/SegmentedChoice.h"
 #include "core/Spec.h"
 #include "state/Edits.h"
 
@@ -8,6 +9,19 @@
 #include <fmt/ranges.h>
 
 namespace fftx {
+namespace {
+
+/// The file's name for it, or else what it is in an array of this rank.
+QString axisTitle(const std::vector<Axis>& axes, int axis) {
+    const QString name = toQt(axes[axis].name);
+    if (!name.isEmpty() && name != QString("axis %1").arg(axis))
+        return name.size() == 1 ? AxesPanel::tr("Along %1").arg(name) : name.left(1).toUpper() + name.mid(1);
+    const QStringList fromLast{axes.size() == 1 ? AxesPanel::tr("Samples") : AxesPanel::tr("Columns"),
+                               AxesPanel::tr("Rows"), AxesPanel::tr("Slices")};
+    return fromLast.value(std::ssize(axes) - 1 - axis, AxesPanel::tr("Stacks"));
+}
+
+} // namespace
 
 AxesPanel::AxesPanel(Workspace& workspace) : SettingsForm(workspace) {
     for (int axis = 0; axis < maxRank; ++axis)
@@ -35,33 +49,29 @@ AxesPanel::AxesPanel(Workspace& workspace) : SettingsForm(workspace) {
 }
 
 void AxesPanel::addAxisRow(int axis) {
-    Row row{new QWidget, new TextLabel};
+    Row row{new QWidget, new TextLabel, new TextLabel(Tone::Muted), new SegmentedChoice};
     auto* layout = new QHBoxLayout(row.widget);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(2);
-    layout->addWidget(row.name, 1);
+    auto* words = new QVBoxLayout;
+    words->setSpacing(0);
+    words->addWidget(row.name);
+    words->addWidget(row.size);
+    layout->addLayout(words, 1);
+    layout->addWidget(row.choice);
 
-    const auto addButton = [&](const QString& text, bool isTransformed) {
-        auto* button = new QToolButton;
-        button->setObjectName(QString(isTransformed ? "transform-%1" : "batch-%1").arg(axis));
-        button->setText(text);
-        button->setAccessibleName(tr("Axis %1: %2").arg(axis).arg(text));
-        button->setCheckable(true);
-        button->setAutoRaise(true);
-        layout->addWidget(button);
-        connect(button, &QToolButton::clicked, this, [this, axis, isTransformed] {
-            const auto job = draft().job;
-            if (!job)
-                return;
-            workspace().edit(tr("Axis %1").arg(axis),
-                             [&](Settings& settings) { setAxisTransformed(settings, job->data, axis, isTransformed); });
-            showAxes(job->data);
-        });
-        return button;
-    };
-    row.transform = addButton(tr("Transform"), true);
-    row.transform->setToolTip(plainTip(tr("Turn this axis into a frequency axis.")));
-    row.batch = addButton(tr("Batch"), false);
+    row.choice->addSegment(QString("transform-%1").arg(axis), tr("FFT"), tr("Turn this axis into a frequency axis."))
+        ->setAccessibleName(tr("Transform axis %1").arg(axis));
+    row.choice->addSegment(QString("batch-%1").arg(axis), tr("Batch"), {})
+        ->setAccessibleName(tr("Batch over axis %1").arg(axis));
+    connect(row.choice, &SegmentedChoice::chosen, this, [this, axis](int segment) {
+        const auto job = draft().job;
+        if (!job)
+            return;
+        workspace().edit(tr("Axis %1").arg(axis),
+                         [&](Settings& settings) { setAxisTransformed(settings, job->data, axis, segment == 0); });
+        showAxes(job->data);
+    });
     addRow(row.widget);
     m_rows.push_back(row);
 }
@@ -71,7 +81,9 @@ void AxesPanel::showAxes(const Dataset& data) {
     for (int axis = 0; axis < data.view().rank(); ++axis) {
         const Row& row = m_rows[axis];
         const Axis& calibration = data.axes[axis];
-        row.name->setText(QString("%1   %2  %3").arg(axis).arg(data.shape()[axis]).arg(toQt(calibration.name)));
+        row.name->setText(axisTitle(data.axes, axis));
+        row.size->setText(data.view().rank() > 1 ? tr("%1, axis %2").arg(data.shape()[axis]).arg(axis)
+                                                 : tr("%1 long").arg(data.shape()[axis]));
         row.name->setToolTip(plainTip(tr("Axis %1 has %2 elements, %3 %4 apart.")
                                           .arg(axis)
                                           .arg(data.shape()[axis])
@@ -79,11 +91,11 @@ void AxesPanel::showAxes(const Dataset& data) {
                                           .arg(calibration.unit.empty() ? tr("sample") : toQt(calibration.unit))));
         const bool isTransformed = std::ranges::count(axes, axis) > 0;
         const bool isTheOnlyOne = isTransformed && axes.size() == 1;
-        row.transform->setChecked(isTransformed);
-        row.batch->setChecked(!isTransformed);
-        row.batch->setEnabled(!isTheOnlyOne);
-        row.batch->setToolTip(plainTip(isTheOnlyOne ? tr("At least one axis must be transformed.")
-                                                    : tr("Run a separate transform for each position on this axis.")));
+        row.choice->setCurrent(isTransformed ? 0 : 1);
+        row.choice->segment(1)->setEnabled(!isTheOnlyOne);
+        row.choice->segment(1)->setToolTip(
+            plainTip(isTheOnlyOne ? tr("At least one axis must be transformed.")
+                                  : tr("Run a separate transform for each position on this axis.")));
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include "controls/SettingsForm.h"
 
-class QToolButton;
-
 namespace fftx {
+
+class SegmentedChoice;
 
 /// A transform or batch switch for each axis, the order of the axes, and the choice read back in words.
 class AxesPanel : public SettingsForm {
@@ -17,8 +17,8 @@ private:
     struct Row {
         QWidget* widget = nullptr;
         TextLabel* name = nullptr;
-        QToolButton* transform = nullptr;
-        QToolButton* batch = nullptr;
+        TextLabel* size = nullptr;
+        SegmentedChoice* choice = nullptr;
     };
 
     void addAxisRow(int axis);

@@ -3,6 +3,7 @@ target_sources(fftx_ui PRIVATE
   AnimationControls.h
   AxesPanel.cpp
   AxesPanel.h
+  CalibrationPanel.cpp
   CodeExamples.cpp
   CodePanel.cpp
   CodePanel.h
@@ -34,8 +35,6 @@ target_sources(fftx_ui PRIVATE
   MemoryBar.h
   MemoryDiagram.cpp
   MemoryDiagram.h
-  PeakTable.cpp
-  PeakTable.h
   PlayPanel.cpp
   PlayPanel.h
   PositionSliders.cpp
@@ -48,6 +47,7 @@ target_sources(fftx_ui PRIVATE
   ResultStrip.h
   SoundButton.cpp
   SoundButton.h
+  SpectrumPanel.cpp
   SpeedPanel.cpp
   SpeedPanel.h
   StripTexts.cpp

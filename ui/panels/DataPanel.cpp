@@ -8,9 +8,7 @@
 #include "state/Edits.h"
 
 #include <QFileInfo>
-#include <QHBoxLayout>
 #include <QMenu>
-#include <QPushButton>
 
 namespace fftx {
 
@@ -29,23 +27,10 @@ QMenu* makeGeneratorMenu(Workspace& workspace, QWidget* parent) {
     return menu;
 }
 
-DataPanel::DataPanel(Workspace& workspace, QAction* open) : SettingsForm(workspace) {
-    auto* openButton = new QPushButton(tr("Open…"));
-    openButton->setObjectName("open-button");
-    describeControl(openButton, tr("Open a file"),
-                    tr("Open an array, a sound, an image or a table. You can also drop a file on the window."));
-    connect(openButton, &QPushButton::clicked, open, &QAction::trigger);
-    auto* generateButton = new QPushButton(tr("Generate"));
-    describeControl(generateButton, tr("Generate data"), tr("Make a signal or a pattern, and vary it with sliders."));
-    generateButton->setMenu(makeGeneratorMenu(workspace, generateButton));
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(openButton, 1);
-    buttons->addWidget(generateButton, 1);
-    addRow(buttons);
-
+DataPanel::DataPanel(Workspace& workspace) : SettingsForm(workspace) {
     auto* name = new TextLabel;
     name->setObjectName("source-name");
-    name->setEmphasis(1, true);
+    name->setEmphasis(1.2, true);
     addRow(name);
     auto* details = TextLabel::wrapping(Tone::Muted);
     details->setObjectName("source-details");
@@ -103,8 +88,9 @@ QString DataPanel::sourceDetails() const {
     spacings.removeDuplicates();
     if (workspace().live().isShown() && source.shape.empty())
         return (QStringList{toQt(info->storedType)} + spacings).join(", ");
-    return QString("%1\n%2, %3")
-        .arg(toQt(info->format), toQt(formatShape(info->shape)).replace('x', " × "),
+    const QString size = toQt(formatShape(info->shape)).replace('x', " × ");
+    return QString("%1, %2\n%3")
+        .arg(toQt(info->format), info->shape.size() == 1 ? tr("%1 samples").arg(size) : size,
              (QStringList{toQt(info->storedType)} + spacings).join(", "));
 }
 

@@ -11,7 +11,7 @@ class DataPanel : public SettingsForm {
     Q_OBJECT
 
 public:
-    DataPanel(Workspace& workspace, QAction* open);
+    explicit DataPanel(Workspace& workspace);
 
 private:
     QString sourceName() const;

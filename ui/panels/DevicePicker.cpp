@@ -8,6 +8,7 @@
 
 #include <QAbstractItemView>
 #include <QHBoxLayout>
+#include <QRegularExpression>
 
 namespace fftx {
 namespace {
@@ -15,6 +16,15 @@ namespace {
 constexpr const char* addHostChoice = "add-host";
 
 } // namespace
+
+QString plainDeviceName(const std::string& name) {
+    static const QRegularExpression poclPrefix("^(pthread|cpu|basic)-([a-z0-9_.]+-)*");
+    static const QRegularExpression clutter(R"(\((R|TM|tm)\)| (CPU )?@ .*| \d+-Core Processor| \(LLVM .*\))");
+    QString plain = toQt(name);
+    const bool isPocl = poclPrefix.match(plain).hasMatch();
+    plain = plain.remove(poclPrefix).remove(clutter).simplified();
+    return plain.isEmpty() ? toQt(name) : isPocl ? plain + " (PoCL)" : plain;
+}
 
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) {
     for (const std::string& choice : {std::string(), device.name}) {
@@ -26,21 +36,17 @@ std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const Device
 
 DevicePicker::DevicePicker(Workspace& workspace) : m_workspace(workspace) {
     m_device->setObjectName("device");
-    m_device->setMinimumContentsLength(16);
     m_library->setObjectName("backend");
-    m_library->setMinimumContentsLength(7);
     describeControl(m_library, tr("Library"), tr("The FFT library. It changes time and rounding, never the result."));
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
-    for (const auto& [text, box] : {std::pair(tr("Dev&ice"), m_device), std::pair(tr("Li&brary"), m_library)}) {
-        auto* label = new QLabel(text);
-        label->setBuddy(box);
-        // In a narrow window the lists give way, before the tabs do.
+    layout->setSpacing(4);
+    for (ChoiceBox* box : {m_device, m_library}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        // In a narrow window the lists give way, before the menus do.
         box->setMinimumWidth(64);
-        layout->addWidget(label);
         layout->addWidget(box);
-        layout->addSpacing(6);
     }
 
     connect(m_device, &ChoiceBox::chosen, this, &DevicePicker::choose);
@@ -64,7 +70,8 @@ std::string DevicePicker::offerDevices(std::vector<Choice>& choices, const std::
     const std::string prefix = isHere ? "" : "host:" + address.remote;
     // The host comes first, as the closed list cuts off the end.
     const auto titleOf = [&](const std::string& name) {
-        return toQt(isHere ? name : address.remote + ": " + nameWithoutHost(name, address.remote));
+        return isHere ? plainDeviceName(name)
+                      : toQt(address.remote + ": ") + plainDeviceName(nameWithoutHost(name, address.remote));
     };
     if (!inventory || inventory->devices.empty()) {
         const QString unlisted = isHere ? tr("Looking…") : toQt(address.remote);

@@ -27,6 +27,9 @@ private:
     std::map<std::string, DeviceSettings> m_targets;
 };
 
+/// Without trade marks, clock rates and the prefix of its driver.
+QString plainDeviceName(const std::string& name);
+
 /// The setting that picks this device, and has the best chance of meaning the same on another computer.
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device);
 

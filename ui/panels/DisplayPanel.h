@@ -10,6 +10,12 @@ class DisplayPanel : public SettingsForm {
 
 public:
     explicit DisplayPanel(Workspace& workspace);
+
+private:
+    void addRangeRows();
+    void addTraceRows();
+    void addOriginRows();
+    QString shownLevelUnit() const;
 };
 
 } // namespace fftx

@@ -10,8 +10,9 @@
 namespace fftx {
 
 FastestOffer::FastestOffer(Workspace& workspace)
-    : m_workspace(workspace), m_button(new QPushButton(tr("Find the fastest"))), m_gain(new FigureCell("gain", 1.15)) {
+    : m_workspace(workspace), m_button(new QPushButton(tr("Try Fastest"))), m_gain(new FigureCell("gain", 1)) {
     m_button->setObjectName("find-fastest");
+    m_button->setFlat(true);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_button);
@@ -22,7 +23,15 @@ FastestOffer::FastestOffer(Workspace& workspace)
     showOffer();
 }
 
+void FastestOffer::showDetail(bool isShown) {
+    m_showsDetail = isShown;
+    m_gain->showDetail(isShown);
+    updateGeometry();
+}
+
 QSize FastestOffer::sizeHint() const {
+    if (!m_showsDetail)
+        return m_button->sizeHint();
     return {
         std::max(m_button->sizeHint().width(), fontMetrics().horizontalAdvance(tr("FFTW is 8.8× faster still")) + 2),
         std::max(m_button->sizeHint().height(), m_gain->sizeHint().height())};
@@ -37,6 +46,7 @@ void FastestOffer::findFastest() {
     chooseFastest(m_comparison->settings);
     m_workspace.edit(tr("Library"), chooseFastest);
     m_workspace.rememberDevice();
+    emit taken();
 }
 
 void FastestOffer::showOffer() {
@@ -51,9 +61,10 @@ void FastestOffer::showOffer() {
     const bool isTimed = runner.isCurrent() && outcome.timing;
     m_button->setVisible(isClFft);
     m_button->setEnabled(isTimed);
-    m_button->setToolTip(plainTip(isTimed ? tr("Time the OpenCL libraries on this transform, change to the fastest "
-                                               "that is accurate, and show the gain over clFFT.")
-                                          : tr("clFFT has to be timed first.")));
+    m_button->setToolTip(plainTip(isTimed
+                                      ? tr("Change the library to Fastest, which times the OpenCL libraries and keeps "
+                                           "the quickest that is accurate. The gain over clFFT is then shown here.")
+                                      : tr("clFFT has to be timed first.")));
     m_gain->setVisible(m_comparison.has_value());
     if (m_comparison)
         m_gain->showFigure(gainFigure(runner.isCurrent() ? outcome : Outcome(), m_comparison->onClFft,

@@ -22,6 +22,10 @@ public:
 
     /// The same whatever it shows, so that nothing moves.
     QSize sizeHint() const override;
+    void showDetail(bool isShown);
+
+signals:
+    void taken();
 
 private:
     struct Comparison {
@@ -36,6 +40,7 @@ private:
     Workspace& m_workspace;
     QPushButton* m_button;
     FigureCell* m_gain;
+    bool m_showsDetail = true;
     std::optional<Comparison> m_comparison;
 };
 

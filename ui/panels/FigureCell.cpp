@@ -20,7 +20,7 @@ void FigureCell::showFigure(const StripFigure& figure, bool isFaded) {
     m_value->setTone(isFaded ? Tone::Muted : figure.tone);
     m_detail->setText(figure.detail);
     m_detail->setTone(isFaded ? Tone::Muted : figure.detailTone);
-    const QString tip = plainTip(figure.tip);
+    const QString tip = plainTip(m_detail->isHidden() ? figure.detail + '\n' + figure.tip : figure.tip);
     m_value->setToolTip(tip);
     m_detail->setToolTip(tip);
 }

@@ -10,6 +10,8 @@ public:
     FigureCell(const QString& name, double scale);
 
     void showFigure(const StripFigure& figure, bool isFaded = false);
+    /// Without it, the detail is in the tool tip.
+    void showDetail(bool isShown) { m_detail->setVisible(isShown); }
 
 private:
     TextLabel* m_value = new TextLabel;

@@ -68,9 +68,9 @@ LayoutPanel::LayoutPanel(Workspace& workspace) : SettingsForm(workspace) {
     addChoice("complex", tr("Complex"), tr("How the device stores real and imaginary parts."),
               {{tr("Interleaved"), "interleaved", tr("In pairs, in one buffer.")},
                {tr("Planar"), "planar", tr("All real parts in one buffer, all imaginary parts in another.")}});
-    addText("memory-limit", tr("Memory, MiB"),
-            tr("Device memory to stay within. A batch that needs more is streamed through in parts."),
-            tr("most of the device's"));
+    addQuantity("memory-limit", tr("Memory"),
+                tr("Device memory to stay within. A batch that needs more is streamed through in parts."),
+                tr("most of it"), "MiB");
     addSwitch("shift", tr("fftshift the saved spectrum"),
               tr("Saves the spectrum with zero frequency in the centre of each transformed axis that is not halved."));
     addRouteRows();

@@ -1,24 +1,21 @@
 #pragma once
 
-#include "canvas/PlotGrid.h"
 #include "controls/SettingsForm.h"
 
 namespace fftx {
 
-/// What the levels mean, how the frequency axis runs, and the table of peaks.
+/// A button for each measuring tool that suits the data, and the settings that go with them.
 class MeasurePanel : public SettingsForm {
     Q_OBJECT
 
 public:
-    MeasurePanel(Workspace& workspace, const PlotGrid& grid);
+    MeasurePanel(Workspace& workspace, const QList<QAction*>& tools);
 
 private:
-    void addLevelRows();
-    void addPeakRows(const PlotGrid& grid);
-    void addTraceRows();
+    void addToolButtons(const QList<QAction*>& tools);
+    void addMarkerRows();
+    void addPeakRow();
     void addImageRows();
-    /// The result's transformed axes; zero until they are known.
-    std::size_t transformRank() const;
     std::vector<Choice> planeChoices() const;
     std::vector<Choice> sumChoices() const;
 };

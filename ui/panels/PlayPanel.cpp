@@ -47,8 +47,18 @@ SoundButton::SoundMaker resultSound(const Result& result, Index terms) {
 PlayPanel::PlayPanel(Workspace& workspace, PlotGrid& grid) : SettingsForm(workspace) {
     addTermsRow();
     addSoundRow();
-    addSwitch("hide-wave", tr("Hide the wave of the bin"),
-              tr("The input plot shows the wave that the bin under the cursor stands for, unless this is on."));
+    const auto isFile = [](const Settings& settings) { return !settings.source.path.empty(); };
+    const Binding wave(
+        "wave",
+        [=](const Settings& settings) {
+            return !settings.view.hideWave && (settings.view.showWave || !isFile(settings)) ? "true" : "false";
+        },
+        [=](Settings& settings, std::string_view text) {
+            settings.view.showWave = text == "true" && isFile(settings);
+            settings.view.hideWave = text != "true" && !isFile(settings);
+        });
+    addSwitch(wave, tr("Draw the wave of the bin"),
+              tr("The input plot shows the wave that the bin under the pointer stands for."));
     addRow(new AnimationControls(workspace, grid));
 }
 

@@ -42,7 +42,8 @@ void PositionSliders::showSliders(const std::vector<AxisSlider>& sliders) {
         showRow(row.widget, shown != sliders.end());
         if (shown == sliders.end())
             continue;
-        const QString name = shown->name.isEmpty() ? tr("Axis %1").arg(axis) : shown->name;
+        const QString name =
+            shown->name.isEmpty() ? tr("Axis %1").arg(axis) : shown->name.left(1).toUpper() + shown->name.mid(1);
         row.name->setText(name);
         describeControl(row.slider, name, tr("The position on axis %1 that the plots show.").arg(axis));
         const QSignalBlocker blocker(row.slider);

@@ -4,7 +4,7 @@
 
 namespace fftx {
 
-/// What happens to the data before the transform, in the order in which it happens.
+/// How the data is cut, moved and padded before the transform.
 class PreparePanel : public SettingsForm {
     Q_OBJECT
 
@@ -12,7 +12,6 @@ public:
     explicit PreparePanel(Workspace& workspace);
 
 private:
-    void addWindowRows();
     void addPaddingRows();
 };
 

@@ -17,7 +17,6 @@ QString columnTitle(const ColumnInfo& column) {
 
 ReadingPanel::ReadingPanel(Workspace& workspace) : SettingsForm(workspace) {
     addFacts();
-    addCalibrationRows();
 
     std::vector<Choice> formats{{tr("As recognised"), ""}};
     for (const FileFilter& format : readableFormats()) {
@@ -28,11 +27,18 @@ ReadingPanel::ReadingPanel(Workspace& workspace) : SettingsForm(workspace) {
     addTableRows();
     addRawRows();
     addChannelTicks();
-    auto* start = addText("excerpt-start", tr("Start at"), tr("The first sample, row or page to read."), "0");
-    auto* length = addText("excerpt-length", tr("Read at most"),
-                           tr("How many samples, rows or pages to read; 0 reads to the end. Left empty, a huge file "
-                              "opens on an overview, or a stack of images on its first ones."),
-                           tr("automatic"));
+    const auto counted = [this] {
+        return sampledAxes(draft()).size() > 2   ? tr("pages")
+               : sampledAxes(draft()).size() > 1 ? tr("rows")
+                                                 : tr("samples");
+    };
+    auto* start =
+        addQuantity("excerpt-start", tr("Start at"), tr("The first sample, row or page to read."), "0", counted);
+    auto* length =
+        addQuantity("excerpt-length", tr("Read at most"),
+                    tr("How many samples, rows or pages to read; 0 reads to the end. Left empty, a huge file "
+                       "opens on an overview, or a stack of images on its first ones."),
+                    tr("automatic"), counted);
     onRefresh([this, format, start, length] {
         for (QWidget* row : std::initializer_list<QWidget*>{format, start, length})
             showRow(row, !settings().source.path.empty());
@@ -53,35 +59,6 @@ void ReadingPanel::addFacts() {
         }
         facts->setText(lines.join('\n'));
         showRow(facts, !lines.isEmpty());
-    });
-}
-
-void ReadingPanel::addCalibrationRows() {
-    // A rate and steps say the same thing, so the newer replaces the older.
-    const auto replacing = [](const char* name, const char* otherName) {
-        const Binding field(name);
-        return Binding(name, field.get, [field, other = Binding(otherName)](Settings& settings, std::string_view text) {
-            field.set(settings, text);
-            if (!text.empty())
-                other.set(settings, "");
-        });
-    };
-    auto* rate = addText(recalibrating(replacing("rate", "step")), tr("Rate, Hz"),
-                         tr("Samples a second, such as 48000 or 2.4e6."), {});
-    auto* steps = addText(recalibrating(replacing("step", "rate")), tr("Steps"),
-                          tr("The spacing of each axis, separated by commas, with decimal points: 0.5,0.1,0.1."), {});
-    auto* unit = addText(recalibrating("unit"), tr("Unit"),
-                         tr("The unit of the steps, such as µm. With no steps given, the file's are converted to it, "
-                            "as from s to year."),
-                         {});
-    onRefresh([this, rate, steps, unit] {
-        const std::vector<Axis> axes = sampledAxes(draft());
-        std::vector<double> spacings(axes.size());
-        std::ranges::transform(axes, spacings.begin(), &Axis::step);
-        const Axis* first = axes.empty() ? nullptr : &axes.front();
-        rate->setPlaceholderText(first && first->unit == "s" ? QString::number(1 / first->step, 'g', 9) : tr("none"));
-        steps->setPlaceholderText(toQt(fmt::format("{:.6g}", fmt::join(spacings, ","))));
-        unit->setPlaceholderText(first && !first->unit.empty() ? toQt(first->unit) : tr("none"));
     });
 }
 
@@ -117,7 +94,8 @@ void ReadingPanel::addTableRows() {
     showForFormat(addText("time-unit", tr("Times count"), tr("The unit of the time column's numbers: s, ms, day, ..."),
                           tr("as in the file")),
                   "table");
-    showForFormat(addText("skip-lines", tr("Skip lines"), tr("Lines at the top to pass over unread."), "0"), "table");
+    showForFormat(addQuantity("skip-lines", tr("Skip"), tr("Lines at the top to pass over unread."), "0", tr("lines")),
+                  "table");
 }
 
 void ReadingPanel::addColumnRows() {
@@ -178,7 +156,8 @@ void ReadingPanel::addRawRows() {
     showForFormat(addChoice("byte-order", tr("Byte order"), tr("Nearly all computers and radios write little-endian."),
                             {{tr("Little-endian"), "little"}, {tr("Big-endian"), "big"}}),
                   "raw");
-    showForFormat(addText("offset", tr("Offset, bytes"), tr("The length of a header to pass over."), "0"), "raw");
+    showForFormat(addQuantity("offset", tr("Offset"), tr("The length of a header to pass over."), "0", tr("bytes")),
+                  "raw");
 }
 
 void ReadingPanel::addChannelTicks() {

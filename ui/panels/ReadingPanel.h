@@ -13,7 +13,6 @@ public:
 
 private:
     void addFacts();
-    void addCalibrationRows();
     void addTableRows();
     void addColumnRows();
     void addRawRows();

@@ -2,6 +2,7 @@
 
 #include "core/Spec.h"
 #include "core/Text.h"
+#include "panels/DevicePicker.h"
 #include "products/ShownAxes.h"
 #include "state/Edits.h"
 
@@ -36,13 +37,15 @@ bool isClearlyShorter(const Duration& time, const Duration& other) {
 
 QString libraryAndDevice(const RouteReport& route) {
     const QString tuning = route.tuning.empty() ? QString() : QString(" (%1)").arg(toQt(route.tuning));
-    return Strip::tr("%1%2 on %3").arg(toQt(displayName(route.backend)), tuning, toQt(route.device));
+    return Strip::tr("%1%2 on %3").arg(toQt(displayName(route.backend)), tuning, plainDeviceName(route.device));
 }
 
 QString previewStatus(Workspace& workspace, RunState state) {
     const auto& route = workspace.draft().route;
     const auto chosen = chosenDevice(workspace.inventory(), workspace.settings().device);
-    const QString device = route ? toQt(route->device) : chosen ? toQt(chosen->name) : Strip::tr("the device");
+    const QString device = route    ? plainDeviceName(route->device)
+                           : chosen ? plainDeviceName(chosen->name)
+                                    : Strip::tr("the device");
     if (state == RunState::Failed)
         return Strip::tr("FFTW preview; the run on %1 failed").arg(device);
     if (state == RunState::Cancelled)
@@ -93,10 +96,11 @@ StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
 }
 
 StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
-    QString tip = Strip::tr("The relative L2 error against FFTW at the next higher precision. The limit is "
+    QString tip = Strip::tr("The round-off of the arithmetic, which says nothing of the data's quality: the relative "
+                            "L2 error against FFTW at the next higher precision. The limit is "
                             "2 ε √log₂ N, and three times that for chirp-z or hardware twiddles.");
     if (!outcome.error)
-        return {missing, Strip::tr("error"), tip};
+        return {missing, Strip::tr("round-off"), tip};
     const ErrorReport& error = *outcome.error;
     const bool isPartial = error.checkedTransforms < error.totalTransforms;
     QString remark = isPartial ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)
@@ -106,7 +110,8 @@ StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
         if (!isPartial)
             remark = Strip::tr("reference no better");
     }
-    return {(error.pass ? Strip::tr("error %1, pass") : Strip::tr("error %1, FAIL")).arg(errorNumber(error.relativeL2)),
+    return {(error.pass ? Strip::tr("round-off %1, ok") : Strip::tr("error %1, FAIL: beyond round-off"))
+                .arg(errorNumber(error.relativeL2)),
             Strip::tr("limit %1, %2").arg(errorNumber(error.limit), remark),
             tip + Strip::tr("\nThe largest absolute error is %1. At this precision, FFTW's own relative error is %2.")
                       .arg(errorNumber(error.maxAbs), errorNumber(error.fftwRelativeL2)),
@@ -204,7 +209,7 @@ StripFigure statusFigure(Workspace& workspace) {
                   : Strip::tr("Read in blocks, so not timed.");
     if (hasStopped)
         how = Strip::tr("Measuring was stopped. ") + how;
-    QStringList steps{how.simplified()}; // The strip may have room for only its start.
+    QStringList steps{how.simplified()};
     if (!route.tuningId.empty())
         steps.append(Strip::tr("Tuning: %1").arg(toQt(route.tuningId)));
     for (const std::string& step : route.steps)

@@ -20,7 +20,7 @@ StripFigure rateFigure(const Outcome& outcome, const QString& missing);
 StripFigure speedUpFigure(const Outcome& outcome, const QString& missing);
 StripFigure errorFigure(const Outcome& outcome, const QString& missing);
 StripFigure pinnedFigure(const Outcome& outcome, const Outcome& pinned, const QString& missing);
-/// The winner of "Find the fastest" against the time before it.
+/// The winner of "Try Fastest" against the time before it.
 StripFigure gainFigure(const Outcome& outcome, const Duration& onClFft, const QString& missing);
 
 /// Whose result is on screen, and whether it belongs to the current settings.

@@ -41,8 +41,9 @@ TransformPanel::TransformPanel(Workspace& workspace) : SettingsForm(workspace) {
     addLiveChoice(typeBinding(), tr("Type"),
                   tr("The spectrum of real data is symmetric, so r2c computes and stores only half of it."),
                   [this] { return typeChoices(); });
-    auto* length = addText("length", tr("Real length"),
-                           tr("M bins can come from 2(M−1) or from 2M−1 real samples. Say which."), tr("2(M−1)"));
+    auto* length = addQuantity("length", tr("Real length"),
+                               tr("M bins can come from 2(M−1) or from 2M−1 real samples. Say which."), tr("2(M−1)"),
+                               tr("samples"));
     addLiveChoice("precision", tr("Precision"),
                   tr("Single precision keeps about 7 digits and double about 16. Most GPUs are far slower in double."),
                   [this] { return precisionChoices(); });

@@ -44,7 +44,9 @@ QString keyList(const QMenuBar& menus) {
                        row("Drag, arrow keys", "Pan, once zoomed"),
                        row("Drag on the input", "Select a range or region (with Shift, once zoomed)"),
                        row("Drag the colour bar", "Change the range"), row("Home or 0", "Show everything"),
-                       row("Enter", "Maximise, or restore"), row("Right button", "Hide, save or copy the plot")}) +
+                       row("Click, Enter", "Bring a small plot into focus"),
+                       row("Enter", "Maximise a large plot, or restore it"),
+                       row("Right button", "Hide, save or copy the plot")}) +
            keySection(QMenuBar::tr("While presenting"),
                       {row("Right, Page Down", "Next step"), row("Left, Page Up", "Previous step"),
                        row("Up, Down", "Work the step's first control; with Shift, its second"),

@@ -4,27 +4,29 @@
 #include "pages/bench/BenchPage.h"
 #include "pages/devices/DevicesPage.h"
 #include "pages/explore/ExplorePage.h"
+#include "pages/explore/MeasureTools.h"
 #include "pages/filter/FilterPage.h"
 #include "panels/CodePanel.h"
 #include "panels/DevicePicker.h"
 #include "panels/LiveBar.h"
 #include "shell/Banner.h"
+#include "shell/CommandSearch.h"
 #include "shell/Menus.h"
 #include "shell/Presenting.h"
 #include "shell/SideBar.h"
 #include "shell/Sittings.h"
+#include "shell/StartScreen.h"
 #include "shell/StatusLine.h"
+#include "shell/TopBar.h"
 #include "state/Edits.h"
 
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
-#include <QPushButton>
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>
-#include <QToolButton>
 
 namespace fftx {
 namespace {
@@ -50,18 +52,26 @@ Settings openingSettings(Settings settings) {
 MainWindow::MainWindow(const Settings& settings)
     : m_workspace(openingSettings(settings)), m_appearance(m_workspace.preferences()), m_lessons(m_workspace),
       m_explore(new ExplorePage(m_workspace)), m_documents(std::make_unique<Documents>(m_workspace, grid(), this)),
-      m_exports(std::make_unique<Exports>(m_workspace, grid(), this)), m_tabs(new QTabBar),
-      m_pages(new QStackedWidget) {
+      m_exports(std::make_unique<Exports>(m_workspace, grid(), this)), m_topBar(new TopBar),
+      m_screens(new QStackedWidget), m_splitter(new QSplitter), m_tabs(new QTabBar), m_pages(new QStackedWidget) {
     // First, so that the data is read while the widgets are built.
     m_documents->openInitial();
 
     QDockWidget* codeDock = makeCodeDock();
-    m_menus = std::make_unique<Menus>(
-        Menus::Targets{*this, m_workspace, grid(), *m_documents, *m_exports, m_appearance, *codeDock, m_lessons});
-    setCentralWidget(makeBody(codeDock));
+    m_menus = std::make_unique<Menus>(Menus::Targets{*this, *m_topBar, m_workspace, *m_explore, grid(), *m_documents,
+                                                     *m_exports, m_appearance, *codeDock, m_lessons});
+    m_topBar->addTrailing(new DevicePicker(m_workspace));
+    setMenuWidget(m_topBar);
+    makeBody(codeDock);
+    m_pages->setObjectName("pages");
+    m_screens->addWidget(m_splitter);
+    setCentralWidget(m_screens);
+    connect(m_menus->searchAction(), &QAction::triggered, this, &MainWindow::askToSearch);
+    connect(m_menus->startAction(), &QAction::triggered, this, &MainWindow::showStartScreen);
     connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(),
             [this](int index) { m_menus->followPage(*page(index)); });
     addPages();
+    m_tabs->updateGeometry(); // While it is hidden, it does not tell its layout of new tabs.
     m_documents->setFileTaker([this](const QString& path) { return takeFile(path); });
     m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });
     connect(&m_lessons, &LessonPlayer::stepChanged, this, &MainWindow::followLesson);
@@ -83,6 +93,10 @@ void MainWindow::addPages() {
     addPage("filter", tr("Filter"), filter);
     connect(filter, &FilterPage::readoutChanged, findChild<StatusLine*>(), &StatusLine::setReadout);
     connect(filter, &FilterPage::wantsToBeSeen, this, [this] { showPage("filter"); });
+    connect(&m_explore->tools(), &MeasureTools::filterRequested, this, [this] { showPage("filter"); });
+    const auto fitSideBar = [this] { m_sideBar->setExploring(m_pages->currentWidget() == m_explore); };
+    connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(), fitSideBar);
+    connect(&m_workspace, &Workspace::refreshed, m_menus.get(), fitSideBar);
     LiveSession& live = m_workspace.live();
     connect(&live, &LiveSession::wantsToBeSeen, this, [this] { showPage("explore"); });
     connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(), [this, &live, filter] {
@@ -101,6 +115,7 @@ MainWindow::~MainWindow() {
     // way still makes its edit, so that comes first.
     if (QWidget* focused = focusWidget())
         focused->clearFocus();
+    delete std::exchange(m_start, nullptr);
     m_sittings.reset();
     m_presenting.reset();
     m_menus.reset();
@@ -130,22 +145,20 @@ QDockWidget* MainWindow::makeCodeDock() {
     return dock;
 }
 
-QWidget* MainWindow::makeBody(QDockWidget* codeDock) {
-    auto* splitter = new QSplitter;
-    m_sideBar = new SideBar(m_workspace, grid(), m_menus->openAction());
-    splitter->addWidget(m_sideBar);
+void MainWindow::makeBody(QDockWidget* codeDock) {
+    m_sideBar = new SideBar(m_workspace, grid(), m_explore->tools().actions());
+    m_splitter->addWidget(m_sideBar);
     auto* right = new QWidget;
-    splitter->addWidget(right);
-    splitter->setStretchFactor(1, 1);
-    splitter->setCollapsible(1, false);
+    m_splitter->addWidget(right);
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setCollapsible(1, false);
 
     auto* status = new StatusLine(m_workspace);
     connect(&grid(), &PlotGrid::readoutChanged, status, &StatusLine::setReadout);
 
-    connect(m_menus->sideBarAction(), &QAction::triggered, this, [this, splitter] {
-        const bool isOut = m_sideBar->isHidden() || splitter->sizes().front() == 0;
-        m_sideBar->setVisible(isOut);
-        splitter->setSizes({m_sideBar->sizeHint().width(), 1});
+    connect(m_menus->sideBarAction(), &QAction::triggered, this, [this] {
+        const bool isOut = m_sideBar->isHidden() || m_splitter->sizes().front() == 0;
+        isOut ? showSideBar() : m_sideBar->hide();
     });
 
     QWidget* header = makeHeader();
@@ -168,7 +181,6 @@ QWidget* MainWindow::makeBody(QDockWidget* codeDock) {
     layout->addWidget(new Banner(m_workspace.notices()));
     layout->addWidget(m_pages, 1);
     layout->addWidget(status);
-    return splitter;
 }
 
 QWidget* MainWindow::makeHeader() {
@@ -179,32 +191,69 @@ QWidget* MainWindow::makeHeader() {
     m_tabs->setToolTip(plainTip(tr("Ctrl+1, Ctrl+2 and so on change the page.")));
     connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
 
-    auto* live = new QPushButton(tr("Live"));
-    live->setObjectName("live-button");
-    live->setToolTip(plainTip(tr("Show the spectrum of a microphone, or of any audio input, as it happens.")));
-    live->setMenu(m_menus->liveMenu());
-    auto* pin = new QToolButton;
-    pin->setDefaultAction(m_menus->pinAction());
-    pin->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    auto* exportButton = new QPushButton(tr("Export"));
-    exportButton->setToolTip(plainTip(tr("Save or copy the figure, the numbers, or a way to repeat them.")));
-    exportButton->setMenu(m_menus->exportMenu());
-
-    auto* controls = new QHBoxLayout;
-    controls->setContentsMargins(0, 2, 8, 4);
-    controls->setSpacing(6);
-    controls->addWidget(new DevicePicker(m_workspace));
-    controls->addWidget(live);
-    controls->addWidget(pin);
-    controls->addWidget(exportButton);
-
     auto* header = new QWidget;
-    auto* row = new QHBoxLayout(header);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->addWidget(m_tabs, 0, Qt::AlignBottom);
-    row->addStretch();
-    row->addLayout(controls);
+    m_header = new QHBoxLayout(header);
+    m_header->setContentsMargins(2, 0, 6, 0);
+    m_header->addWidget(m_tabs);
+    m_header->addStretch();
     return header;
+}
+
+void MainWindow::showSideBar() {
+    m_sideBar->show();
+    if (m_splitter->sizes().front() == 0)
+        m_splitter->setSizes({m_sideBar->sizeHint().width(), 1});
+}
+
+void MainWindow::askToSearch() {
+    std::vector<SearchEntry> entries = entriesOfMenus(m_topBar->menus());
+    const auto reveal = [this](QWidget* control) {
+        leaveStartScreen();
+        showSideBar();
+        m_sideBar->reveal(control);
+    };
+    std::ranges::move(entriesOfControls(*m_sideBar, reveal), std::back_inserter(entries));
+    std::ranges::move(entriesOfControls(*findChild<DevicePicker*>(), [](QWidget* control) { control->setFocus(); }),
+                      std::back_inserter(entries));
+    (new CommandSearch(std::move(entries), this))->show();
+}
+
+void MainWindow::greetOnFirstStart() {
+    Preferences& preferences = m_workspace.preferences();
+    if (preferences.value("has-started").toBool())
+        return;
+    preferences.setValue("has-started", true);
+    showStartScreen();
+}
+
+void MainWindow::showStartScreen() {
+    if (m_start)
+        return;
+    m_start = new StartScreen(m_workspace, m_menus->openAction(), m_menus->liveMenu(), m_menus->lessonMenu());
+    m_screens->addWidget(m_start);
+    m_screens->setCurrentWidget(m_start);
+    m_start->setFocus();
+    connect(m_start, &StartScreen::left, this, &MainWindow::leaveStartScreen);
+    connect(&m_workspace.store(), &SettingsStore::changed, m_start, [this](const Settings& before) {
+        Settings now = m_workspace.settings();
+        now.device = before.device;
+        if (now != before)
+            leaveStartScreen();
+    });
+    connect(&m_workspace.notices(), &Notices::changed, m_start, [this] {
+        // A file that did not open has its message there.
+        if (m_workspace.notices().current().contains(Topic::Action))
+            leaveStartScreen();
+    });
+    connect(&m_lessons, &LessonPlayer::stepChanged, m_start, [this] { leaveStartScreen(); });
+    connect(m_tabs, &QTabBar::currentChanged, m_start, [this] { leaveStartScreen(); });
+}
+
+void MainWindow::leaveStartScreen() {
+    if (!m_start)
+        return;
+    m_screens->setCurrentIndex(0);
+    std::exchange(m_start, nullptr)->deleteLater();
 }
 
 void MainWindow::addPage(const QString& name, const QString& title, Page* page) {
@@ -214,11 +263,15 @@ void MainWindow::addPage(const QString& name, const QString& title, Page* page) 
     const int index = m_pages->addWidget(page);
     m_tabs->setTabData(m_tabs->addTab(title), name);
     m_menus->addPage(title, [this, name] { showPage(name); });
-    if (SettingsForm* panel = page->makeSidePanel()) {
-        QWidget* section = m_sideBar->addPageSection(name, title, panel);
-        section->setVisible(index == m_tabs->currentIndex());
-        connect(m_tabs, &QTabBar::currentChanged, section,
-                [section, index](int front) { section->setVisible(front == index); });
+    const auto showWithPage = [this, index](QWidget* part) {
+        part->setVisible(index == m_tabs->currentIndex());
+        connect(m_tabs, &QTabBar::currentChanged, part, [part, index](int front) { part->setVisible(front == index); });
+    };
+    if (SettingsForm* panel = page->makeSidePanel())
+        showWithPage(m_sideBar->addPageSection(name, title, panel));
+    if (QWidget* control = page->makeHeaderControl()) {
+        m_header->addWidget(control);
+        showWithPage(control);
     }
 }
 

@@ -8,6 +8,8 @@
 #include <QMainWindow>
 
 class QDockWidget;
+class QHBoxLayout;
+class QSplitter;
 class QStackedWidget;
 class QTabBar;
 
@@ -21,6 +23,8 @@ class Page;
 class Presenting;
 class SideBar;
 class Sittings;
+class StartScreen;
+class TopBar;
 
 /// Arranges the side bar, the pages and the lines around them. The work is in the Workspace.
 class MainWindow : public QMainWindow {
@@ -39,6 +43,8 @@ public:
     /// By the name given in addPages(). An unknown one shows the first page.
     void showPage(const QString& name);
     QString pageName() const;
+    /// Shows the start screen, unless this user has seen it.
+    void greetOnFirstStart();
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -54,9 +60,13 @@ private:
     bool takeFile(const QString& path);
     void followLesson();
     QDockWidget* makeCodeDock();
-    QWidget* makeBody(QDockWidget* codeDock);
+    void makeBody(QDockWidget* codeDock);
     QWidget* makeHeader();
     void showTitle();
+    void showSideBar();
+    void askToSearch();
+    void showStartScreen();
+    void leaveStartScreen();
 
     Workspace m_workspace;
     Appearance m_appearance;
@@ -68,6 +78,12 @@ private:
     std::unique_ptr<Presenting> m_presenting;
     std::unique_ptr<Sittings> m_sittings;
     SideBar* m_sideBar = nullptr;
+    TopBar* m_topBar;
+    /// The side bar with the pages, and over them the start screen while there is one.
+    QStackedWidget* m_screens;
+    StartScreen* m_start = nullptr;
+    QSplitter* m_splitter;
+    QHBoxLayout* m_header = nullptr;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
 };

@@ -1,12 +1,18 @@
 #include "shell/Menus.h"
 
+#include "canvas/PlotMenu.h"
 #include "compare/FolderDialog.h"
 #include "controls/Dialogs.h"
 #include "lessons/BuiltInLessons.h"
+#include "pages/explore/ExplorePage.h"
+#include "pages/explore/MeasureTools.h"
 #include "panels/CodePanel.h"
 #include "panels/DataPanel.h"
 #include "panels/LiveBar.h"
 #include "shell/KeyList.h"
+#include "shell/ManualViewer.h"
+#include "shell/TopBar.h"
+#include "theme/Icons.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -23,9 +29,48 @@ Menus::Menus(const Targets& targets) : m_targets(targets) {
     addFileMenu();
     addEditMenu();
     addViewMenu();
+    addMeasureMenu();
     addTransformMenu();
     addLessonMenu();
     addHelpMenu();
+    addToolButtons();
+}
+
+void Menus::addToolButtons() {
+    TopBar& bar = m_targets.bar;
+    const auto addAction = [&](const char* name, const QString& text, QAction* action, Icon icon) {
+        action->setIcon(iconOf(icon));
+        action->setIconVisibleInMenu(false);
+        bar.addButton(name, text, action);
+    };
+    const auto addMenu = [&](const char* name, const QString& text, QMenu* menu, Icon icon, const QString& tip) {
+        menu->setIcon(iconOf(icon));
+        menu->menuAction()->setIconVisibleInMenu(false);
+        bar.addButton(name, text, menu, tip);
+    };
+    bar.addSeparator();
+    addAction("open-button", tr("Open"), m_open, Icon::Open);
+    addMenu("generate-button", tr("Generate"), m_generate, Icon::Generate,
+            tr("Make a signal or a pattern, and vary it with sliders."));
+    addMenu("live-button", tr("Live"), m_live, Icon::Microphone,
+            tr("Show the spectrum of a microphone, or of any audio input, as it happens."));
+    bar.addSeparator();
+    addAction("undo-button", {}, m_undo, Icon::Undo);
+    addAction("redo-button", {}, m_redo, Icon::Redo);
+    bar.addSeparator();
+    addAction("pin-button", tr("Pin"), m_pin, Icon::Pin);
+    addMenu("export-button", tr("Export"), m_export, Icon::Export,
+            tr("Save or copy the figure, the numbers, or a way to repeat them."));
+    bar.addSeparator();
+    addAction("search-button", {}, m_search, Icon::Search);
+}
+
+QMenu* Menus::addSelfFilling(QMenu* menu, const char* name, const QString& title,
+                             const std::function<void(QMenu*)>& fill) {
+    QMenu* added = menu->addMenu(title);
+    added->setObjectName(name);
+    connect(added, &QMenu::aboutToShow, this, [added, fill] { fill(added); });
+    return added;
 }
 
 QAction* Menus::add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
@@ -37,12 +82,11 @@ QAction* Menus::add(QMenu* menu, const char* name, const QString& text, const QK
 
 void Menus::addFileMenu() {
     Documents& documents = m_targets.documents;
-    QMenu* file = m_targets.window.menuBar()->addMenu(tr("&File"));
+    QMenu* file = m_targets.bar.menus().addMenu(tr("&File"));
     m_open = add(file, "open", tr("&Open…"), QKeySequence::Open, [&] { documents.askToOpen(); });
-    QMenu* recent = file->addMenu(tr("Open &Recent"));
-    recent->setObjectName("recent");
-    connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
-    file->addMenu(makeGeneratorMenu(m_targets.workspace, file));
+    addSelfFilling(file, "recent", tr("Open &Recent"), [this](QMenu* menu) { fillRecent(menu); });
+    m_generate = makeGeneratorMenu(m_targets.workspace, file);
+    file->addMenu(m_generate);
     m_live = makeLiveMenu(m_targets.workspace, file);
     file->addMenu(m_live);
     m_freeze = add(file, "freeze", tr("Freeze"), Qt::CTRL | Qt::Key_L,
@@ -104,14 +148,14 @@ void Menus::followPage(const Page& page) {
 }
 
 void Menus::addEditMenu() {
-    QMenu* edit = m_targets.window.menuBar()->addMenu(tr("&Edit"));
+    QMenu* edit = m_targets.bar.menus().addMenu(tr("&Edit"));
     edit->setToolTipsVisible(true);
     const QUndoStack& history = m_targets.workspace.store().history();
-    QAction* undo = history.createUndoAction(edit, tr("&Undo"));
-    undo->setShortcut(QKeySequence::Undo);
-    QAction* redo = history.createRedoAction(edit, tr("&Redo"));
-    redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
-    edit->addActions({undo, redo});
+    m_undo = history.createUndoAction(edit, tr("&Undo"));
+    m_undo->setShortcut(QKeySequence::Undo);
+    m_redo = history.createRedoAction(edit, tr("&Redo"));
+    m_redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addActions({m_undo, m_redo});
     edit->addSeparator();
 
     // The copying entries of the Export menu, where people also look for them.
@@ -128,13 +172,19 @@ void Menus::addEditMenu() {
 }
 
 void Menus::addViewMenu() {
-    m_view = m_targets.window.menuBar()->addMenu(tr("&View"));
+    m_view = m_targets.bar.menus().addMenu(tr("&View"));
     m_afterPages = m_view->addSeparator();
-    QMenu* plots = m_view->addMenu(tr("&Plots"));
-    plots->setObjectName("plots");
-    connect(plots, &QMenu::aboutToShow, this, [this, plots] { fillPlots(plots); });
-    QMenu* maximise = m_view->addMenu(tr("&Maximise"));
-    connect(maximise, &QMenu::aboutToShow, this, [this, maximise] { fillMaximise(maximise); });
+    QMenu* sets = m_view->addMenu(tr("&Arrangement"));
+    for (const PlotSet set : namedPlotSets) {
+        const QString title = set == PlotSet::Time ? tr("Time, or Image") : plotSetTitle(set, false);
+        QAction* action = sets->addAction(title, QKeySequence(QString("Alt+%1").arg(sets->actions().size() + 1)), this,
+                                          [this, set] { m_targets.explore.showPlotSet(set); });
+        connect(&m_targets.grid, &PlotGrid::replanned, action, [action, set, &grid = m_targets.grid] {
+            action->setEnabled(grid.scene() && offersPlotSet(*grid.scene(), set));
+        });
+    }
+    addSelfFilling(m_view, "plots", tr("&Plots"), [this](QMenu* menu) { fillWithPlots(*menu, m_targets.grid); });
+    addSelfFilling(m_view, "maximise", tr("&Maximise"), [this](QMenu* menu) { fillMaximise(menu); });
     add(m_view, "reset-zoom", tr("Reset &Zoom"), Qt::CTRL | Qt::Key_0, [this] { m_targets.grid.resetZoom(); });
     m_view->addSeparator();
     addAppearanceEntries();
@@ -166,9 +216,18 @@ void Menus::addAppearanceEntries() {
                                       "Down work its control, and Escape leaves.")));
 }
 
+void Menus::addMeasureMenu() {
+    QMenu* menu = m_targets.bar.menus().addMenu(tr("&Measure"));
+    menu->setToolTipsVisible(true);
+    for (QAction* tool : m_targets.explore.tools().actions()) {
+        tool->setIconVisibleInMenu(false);
+        menu->addAction(tool);
+    }
+}
+
 void Menus::addTransformMenu() {
     Workspace& workspace = m_targets.workspace;
-    QMenu* transform = m_targets.window.menuBar()->addMenu(tr("&Transform"));
+    QMenu* transform = m_targets.bar.menus().addMenu(tr("&Transform"));
     m_pin = add(transform, "pin", tr("&Pin"), Qt::CTRL | Qt::Key_P, [&] {
         workspace.pin().add();
         workspace.live().freeze();
@@ -195,7 +254,7 @@ void Menus::addTransformMenu() {
 
 void Menus::addLessonMenu() {
     LessonPlayer& player = m_targets.lessons;
-    QMenu* menu = m_targets.window.menuBar()->addMenu(tr("&Lessons"));
+    QMenu* menu = m_lessons = m_targets.bar.menus().addMenu(tr("&Lessons"));
     menu->setObjectName("lessons");
     for (const Lesson& lesson : builtInLessons())
         menu->addAction(withoutMnemonic(toQt(lesson.title)), this, [&] { player.open(lesson); });
@@ -220,9 +279,15 @@ void Menus::addLessonMenu() {
 }
 
 void Menus::addHelpMenu() {
-    QMenu* help = m_targets.window.menuBar()->addMenu(tr("&Help"));
-    add(help, "shortcuts", tr("&Keys and Mouse"), Qt::Key_F1,
-        [this] { showText(&m_targets.window, tr("Keys and mouse"), keyList(*m_targets.window.menuBar())); });
+    QMenu* help = m_targets.bar.menus().addMenu(tr("&Help"));
+    add(help, "show-manual", tr("&Manual"), Qt::Key_F1, [&window = m_targets.window] {
+        auto* manual = window.findChild<ManualViewer*>();
+        (manual ? manual : new ManualViewer(&window))->showPage("docs/tasks.md");
+    });
+    m_search = add(help, "search", tr("&Find an Action or Setting…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, [] {});
+    m_start = add(help, "show-start", tr("&Start Screen"), {}, [] {});
+    add(help, "shortcuts", tr("&Keys and Mouse"), Qt::SHIFT | Qt::Key_F1,
+        [this] { showText(&m_targets.window, tr("Keys and mouse"), keyList(m_targets.bar.menus())); });
     add(help, "about", tr("&About"), {}, [this] {
         auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About"), "FFT Explorer " FFTX_VERSION, QMessageBox::Close,
                                     &m_targets.window);
@@ -247,23 +312,6 @@ void Menus::fillRecent(QMenu* menu) {
         menu->addAction(withoutMnemonic(path), this, [this, path] { m_targets.documents.open(path); });
     if (menu->isEmpty())
         menu->addAction(tr("No files yet"))->setEnabled(false);
-}
-
-void Menus::fillPlots(QMenu* menu) {
-    menu->clear();
-    const std::vector<PlotKind> shown = m_targets.grid.shownPlots();
-    for (const PlotKind kind : m_targets.grid.availablePlots()) {
-        std::vector<PlotKind> toggled = shown;
-        const bool isShown = std::erase(toggled, kind) > 0;
-        if (!isShown)
-            toggled.insert(std::ranges::find_if(toggled, [kind](PlotKind other) { return other > kind; }), kind);
-        QAction* action = menu->addAction(plotTitle(kind), this, [this, toggled] {
-            m_targets.workspace.edit(tr("Plots"), [&](Settings& settings) { settings.view.plots = toggled; });
-        });
-        action->setCheckable(true);
-        action->setChecked(isShown);
-        action->setEnabled(!toggled.empty());
-    }
 }
 
 void Menus::fillMaximise(QMenu* menu) {

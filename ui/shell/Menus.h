@@ -12,14 +12,19 @@ class QMenu;
 
 namespace fftx {
 
-/// The menu bar, and with it every shortcut.
+class ExplorePage;
+class TopBar;
+
+/// The menus and the tool bar, and with them every shortcut.
 class Menus : public QObject {
     Q_OBJECT
 
 public:
     struct Targets {
         QMainWindow& window;
+        TopBar& bar;
         Workspace& workspace;
+        ExplorePage& explore;
         PlotGrid& grid;
         Documents& documents;
         Exports& exports;
@@ -30,12 +35,13 @@ public:
     explicit Menus(const Targets& targets);
 
     QAction* openAction() const { return m_open; }
-    QAction* pinAction() const { return m_pin; }
+    QAction* searchAction() const { return m_search; }
+    QAction* startAction() const { return m_start; }
     QAction* presentAction() const { return m_present; }
     QAction* sideBarAction() const { return m_sideBar; }
     QAction* freezeAction() const { return m_freeze; }
     QMenu* liveMenu() const { return m_live; }
-    QMenu* exportMenu() const { return m_export; }
+    QMenu* lessonMenu() const { return m_lessons; }
     QMenu* recentWorkMenu() const { return m_recentWork; }
     void addPage(const QString& title, const std::function<void()>& show);
     /// Leaves enabled only the exports that describe the page in front.
@@ -44,16 +50,18 @@ public:
 private:
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& action);
+    QMenu* addSelfFilling(QMenu* menu, const char* name, const QString& title, const std::function<void(QMenu*)>& fill);
+    void addToolButtons();
     void addFileMenu();
     void addExportMenu(QMenu* file);
     void addEditMenu();
     void addViewMenu();
     void addAppearanceEntries();
+    void addMeasureMenu();
     void addTransformMenu();
     void addLessonMenu();
     void addHelpMenu();
     void fillRecent(QMenu* menu);
-    void fillPlots(QMenu* menu);
     void fillMaximise(QMenu* menu);
 
     Targets m_targets;
@@ -62,6 +70,12 @@ private:
     QAction* m_present = nullptr;
     QAction* m_sideBar = nullptr;
     QAction* m_freeze = nullptr;
+    QAction* m_undo = nullptr;
+    QAction* m_redo = nullptr;
+    QAction* m_search = nullptr;
+    QAction* m_start = nullptr;
+    QMenu* m_generate = nullptr;
+    QMenu* m_lessons = nullptr;
     QMenu* m_live = nullptr;
     QMenu* m_export = nullptr;
     std::vector<std::pair<QAction*, ExportKind>> m_exportKinds;

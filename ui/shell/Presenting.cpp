@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QKeyEvent>
 #include <QMainWindow>
-#include <QMenuBar>
 #include <QScreen>
 
 namespace fftx {
@@ -34,7 +33,7 @@ void Presenting::enter() {
         widget->hide();
     }
     // A hidden menu bar would take its shortcuts with it.
-    window.menuBar()->setMaximumHeight(0);
+    window.menuWidget()->setMaximumHeight(0);
     showResultStrip();
     m_parts.appearance.setLeastTypePixels(window.screen()->size().height() / typeHeightsOnScreen);
     qApp->installEventFilter(this);
@@ -44,7 +43,7 @@ void Presenting::leave() {
     QMainWindow& window = m_parts.window;
     qApp->removeEventFilter(this);
     m_parts.appearance.setLeastTypePixels(0);
-    window.menuBar()->setMaximumHeight(QWIDGETSIZE_MAX);
+    window.menuWidget()->setMaximumHeight(QWIDGETSIZE_MAX);
     for (QWidget* widget : std::exchange(m_hidden, {}))
         widget->show();
     showResultStrip();
@@ -55,6 +54,8 @@ void Presenting::showResultStrip() {
     const LessonStep* step = m_parts.player.step();
     m_parts.resultStrip.setVisible(!m_parts.live.isShown() &&
                                    (!m_toggle.isChecked() || (step && step->showsMeasurements)));
+    if (step && step->showsMeasurements)
+        m_parts.resultStrip.setUnfolded(true);
 }
 
 std::function<void()> Presenting::actionFor(const QKeyEvent& key) {

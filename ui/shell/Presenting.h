@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lessons/LessonBar.h"
+#include "panels/ResultStrip.h"
 #include "shell/Appearance.h"
 
 class QKeyEvent;
@@ -21,7 +22,7 @@ public:
         /// Hidden while presenting.
         std::vector<QWidget*> clutter;
         /// Hidden too, unless the lesson's step is about it.
-        QWidget& resultStrip;
+        ResultStrip& resultStrip;
         const LiveSession& live;
     };
     /// Follows `toggle`, which is checkable.

@@ -3,6 +3,7 @@
 #include "compare/TraceList.h"
 #include "controls/FoldingSection.h"
 #include "panels/AxesPanel.h"
+#include "panels/CalibrationPanel.h"
 #include "panels/DataPanel.h"
 #include "panels/DisplayPanel.h"
 #include "panels/LayoutPanel.h"
@@ -11,13 +12,14 @@
 #include "panels/PositionSliders.h"
 #include "panels/PreparePanel.h"
 #include "panels/ReadingPanel.h"
+#include "panels/SpectrumPanel.h"
 #include "panels/TransformPanel.h"
 
 #include <QTimer>
 
 namespace fftx {
 
-SideBar::SideBar(Workspace& workspace, PlotGrid& grid, QAction* open)
+SideBar::SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& tools)
     : m_workspace(workspace), m_sections(new QVBoxLayout) {
     setObjectName("side-bar");
     setAccessibleName(tr("Settings"));
@@ -36,17 +38,38 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, QAction* open)
     m_sections->setSpacing(0);
     setWidget(column);
 
-    auto* axes = new AxesPanel(workspace);
-    axes->addRow(new PositionSliders(workspace, grid));
-    addSection("data", tr("Data"), new DataPanel(workspace, open), true);
-    addSection("reading", tr("Reading and units"), new ReadingPanel(workspace), false);
-    addSection("axes", tr("Axes"), axes, true);
-    addSection("transform", tr("Transform"), new TransformPanel(workspace), true);
-    addSection("prepare", tr("Prepare"), new PreparePanel(workspace), false);
-    addSection("measure", tr("Measure"), new MeasurePanel(workspace, grid), false);
-    addSection("play", tr("Play"), new PlayPanel(workspace, grid), false);
-    addSection("layout", tr("Layout"), new LayoutPanel(workspace), false);
+    auto* data = new DataPanel(workspace);
+    data->addRow(new PositionSliders(workspace, grid));
+    addSection("data", tr("Data"), data, true);
+    m_exploring = {addSection("spectrum", tr("Spectrum"), new SpectrumPanel(workspace), true),
+                   addSection("measuring", tr("Measure"), new MeasurePanel(workspace, tools), true)};
     addSection("display", tr("Display"), new DisplayPanel(workspace), false);
+    addSection("calibration", tr("Calibration"), new CalibrationPanel(workspace), false);
+    FoldingSection* reading = addSection("reading", tr("Reading"), new ReadingPanel(workspace), false);
+    addSection("prepare", tr("Prepare"), new PreparePanel(workspace), false);
+    addSection("axes", tr("Axes"), new AxesPanel(workspace), false);
+    addSection("transform", tr("Transform"), new TransformPanel(workspace), false);
+    addSection("layout", tr("Layout"), new LayoutPanel(workspace), false);
+    m_exploring.append(addSection("play", tr("Play"), new PlayPanel(workspace, grid), false));
+    data->onRefresh([&workspace, reading] { reading->setVisible(!workspace.settings().source.path.empty()); });
+}
+
+void SideBar::setExploring(bool isExploring) {
+    for (QWidget* section : m_exploring)
+        section->setVisible(isExploring);
+    // A filter can be told to heed the window function and the trend.
+    if (m_workspace.settings().filter.isPrepared)
+        m_exploring.front()->show();
+}
+
+void SideBar::reveal(QWidget* control) {
+    for (QWidget* widget = control; widget; widget = widget->parentWidget()) {
+        if (auto* section = qobject_cast<FoldingSection*>(widget))
+            section->setOpen(true);
+    }
+    control->setFocus(Qt::ShortcutFocusReason);
+    // After the section has scrolled itself into view.
+    QTimer::singleShot(60, control, [this, control] { ensureWidgetVisible(control); });
 }
 
 FoldingSection* SideBar::addSection(const QString& name, const QString& title, SettingsForm* form, bool startsOpen) {
@@ -77,11 +100,11 @@ QWidget* SideBar::addPageSection(const QString& name, const QString& title, Sett
 }
 
 QSize SideBar::sizeHint() const {
-    return {fontMetrics().horizontalAdvance('0') * 39, 0};
+    return {fontMetrics().horizontalAdvance('0') * 37, 0};
 }
 
 QSize SideBar::minimumSizeHint() const {
-    return {fontMetrics().horizontalAdvance('0') * 33, 0};
+    return {fontMetrics().horizontalAdvance('0') * 31, 0};
 }
 
 } // namespace fftx

@@ -17,7 +17,12 @@ class SideBar : public QScrollArea {
     Q_OBJECT
 
 public:
-    SideBar(Workspace& workspace, PlotGrid& grid, QAction* open);
+    SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& tools);
+
+    /// Other pages go without the sections that only steer the spectrum's plots.
+    void setExploring(bool isExploring);
+    /// Unfolds a control's section, scrolls to it and gives it the focus.
+    void reveal(QWidget* control);
 
     /// `name` is the section's object name, and the key under which its folding is remembered.
     FoldingSection* addSection(const QString& name, const QString& title, SettingsForm* form, bool startsOpen);
@@ -31,6 +36,7 @@ public:
 private:
     Workspace& m_workspace;
     QVBoxLayout* m_sections;
+    QList<QWidget*> m_exploring;
 };
 
 } // namespace fftx

@@ -24,10 +24,11 @@ StatusLine::StatusLine(Workspace& workspace)
     m_bar->setFixedSize(90, fontMetrics().height() / 2);
     m_button->setObjectName("cancel-button");
     m_button->setText(tr("Cancel"));
+    m_button->setAutoRaise(true);
     m_button->setToolTip(tr("Stop the work (Esc), or start it again (Ctrl+R)."));
 
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 1, 6, 1);
+    layout->setContentsMargins(12, 0, 6, 0);
     layout->addWidget(m_readout, 5);
     layout->addWidget(m_activity, 2);
     layout->addWidget(m_bar);

@@ -1,14 +1,17 @@
 target_sources(ui-tests PRIVATE
+  ArrangementTest.cpp
   CopyAsTest.cpp
   DeviceWorkTest.cpp
   DisplacedWorkTest.cpp
   DocumentsTest.cpp
   ExploringTest.cpp
   FigurePrivacyTest.cpp
+  FindingTheWayTest.cpp
   HostsTest.cpp
   JobRunnerTest.cpp
-  LongRecordingTest.cpp
   LiveWindowTest.cpp
+  LongRecordingTest.cpp
+  MeasureToolsTest.cpp
   MemoryDiagramTest.cpp
   NextStartTest.cpp
   OpeningTest.cpp

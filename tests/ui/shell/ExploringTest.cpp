@@ -22,7 +22,7 @@ TEST_F(Exploring, OpensOnAnExampleThatIsAlreadyTransformed) {
     launch({});
     awaitState(RunState::Done);
     EXPECT_EQ(outcome().result.output.rank(), 2);
-    EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(label("result-error"), testing::MatchesRegex("round-off .*, ok"));
     EXPECT_THAT(label("result-rate"), HasSubstr("GFLOPS"));
     EXPECT_THAT(label("result-time-detail"), HasSubstr("runs"));
     EXPECT_THAT(label("result-status-detail"), HasSubstr("native"));
@@ -249,7 +249,7 @@ TEST_F(Exploring, TheTabKeyReachesEveryControl) {
 
 TEST_F(Exploring, ListsEveryShortcutAndNoKeyHasTwoMeanings) {
     launch();
-    press(Qt::Key_F1);
+    press(Qt::SHIFT | Qt::Key_F1);
     const QString list = find("text-viewer").findChild<QPlainTextEdit*>()->toPlainText();
     QSet<QString> seen;
     for (const QAction* action : m_window->findChildren<QAction*>()) {

@@ -35,6 +35,7 @@ TEST_F(SpeedInWindow, KernelsAreTimedOnlyWhileThePanelIsOpenAndFollowTheSettings
     ASSERT_TRUE(eventually([this] { return !runner().isBusy(); }));
     EXPECT_FALSE(diagnosis());
 
+    click("result-details");
     click("why-this-time");
     ASSERT_TRUE(getsDiagnosis());
     EXPECT_THAT(label("speed-conclusion"), testing::StartsWith("One kernel"));
@@ -54,6 +55,7 @@ TEST_F(SpeedInWindow, KernelsAreTimedOnlyWhileThePanelIsOpenAndFollowTheSettings
 TEST_F(SpeedInWindow, ACancelledProfileWaitsForTheNextRun) {
     launchOn("fftw");
     auto hold = runner().scheduler().holdMeasurements();
+    click("result-details");
     click("why-this-time");
     EXPECT_THAT(label("speed-conclusion"), HasSubstr("Timing each kernel"));
     runner().cancel();

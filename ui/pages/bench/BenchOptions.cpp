@@ -1,6 +1,7 @@
 #include "pages/bench/BenchOptions.h"
 
 #include "bench/SweepTargets.h"
+#include "controls/QuantityField.h"
 #include "controls/TickButton.h"
 #include "core/Text.h"
 
@@ -37,8 +38,9 @@ BenchOptions::BenchOptions(Workspace& workspace) : SettingsForm(workspace), m_li
     m_only =
         addField("bench-only", tr("Only"), tr("Runs only the cases whose name holds this text, such as \"double\"."));
     m_only->setPlaceholderText(tr("every case"));
-    m_longest = addField("bench-longest", tr("Skip over (s)"),
+    m_longest = addField("bench-longest", tr("Skip over"),
                          tr("A case is skipped if the earlier ones show that one transform would take more seconds."));
+    static_cast<QuantityField*>(m_longest)->setUnit("s");
     m_longest->setPlaceholderText(QString::number(SweepRequest().longestTransformSeconds));
     m_allDevices = addTick("bench-all-devices", tr("On every device"), tr("And not only on the one chosen above."));
     m_timesFftw = addTick("bench-fftw", tr("Time FFTW"),
@@ -48,7 +50,7 @@ BenchOptions::BenchOptions(Workspace& workspace) : SettingsForm(workspace), m_li
 }
 
 QLineEdit* BenchOptions::addField(const char* name, const QString& label, const QString& tip) {
-    auto* field = new QLineEdit;
+    auto* field = new QuantityField;
     field->setObjectName(name);
     describeControl(field, label, tip);
     addRow(label, field);

@@ -2,6 +2,11 @@ target_sources(fftx_ui PRIVATE
   DrawingOverlay.cpp
   ExplorePage.cpp
   ExplorePage.h
+  FindingsPanel.cpp
+  FindingsTable.cpp
   HandleOverlay.cpp
+  MeasureTools.cpp
   Overlays.cpp
+  ScaleBarTool.cpp
+  SpectrumMarkers.cpp
   WaveOverlay.cpp)

@@ -1,16 +1,22 @@
 #include "pages/explore/ExplorePage.h"
 
+#include "controls/SegmentedChoice.h"
+#include "pages/explore/FindingsPanel.h"
+#include "pages/explore/MeasureTools.h"
 #include "pages/explore/Overlays.h"
 #include "panels/ResultStrip.h"
 #include "state/AutomaticExcerpt.h"
 #include "state/FrameFeed.h"
 
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace fftx {
 
 ExplorePage::ExplorePage(Workspace& workspace)
-    : m_workspace(workspace), m_grid(new PlotGrid), m_strip(new ResultStrip(workspace)) {
+    : m_workspace(workspace), m_grid(new PlotGrid), m_strip(new ResultStrip(workspace)),
+      m_tools(new MeasureTools(workspace, *m_grid)) {
+    m_grid->setFindingsPanel(new FindingsPanel(workspace, *m_grid));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);
@@ -58,6 +64,34 @@ ExplorePage::ExplorePage(Workspace& workspace)
     m_grid->addOverlay(makeWaveOverlay(workspace));
 }
 
+QWidget* ExplorePage::makeHeaderControl() {
+    auto* sets = new SegmentedChoice;
+    sets->setAccessibleName(tr("Arrangement"));
+    const QStringList tips{tr("The spectrum in focus, with the input and the phase beside it."),
+                           tr("The data in focus, above its spectrogram if it is cut into segments."),
+                           tr("The real and imaginary parts, with the magnitude and the phase."),
+                           tr("Each bin's round-off, against FFTW at a higher precision.")};
+    for (std::size_t i = 0; i < namedPlotSets.size(); ++i)
+        sets->addSegment(toQt("arrange-" + nameOf(namedPlotSets[i])), plotSetTitle(namedPlotSets[i], false), tips[i]);
+    connect(sets, &SegmentedChoice::chosen, this, [this](int index) { showPlotSet(namedPlotSets.at(index)); });
+    connect(m_grid, &PlotGrid::replanned, sets, [this, sets] {
+        const Scene* scene = m_grid->scene();
+        sets->setCurrent(-1);
+        for (int i = 0; i < std::ssize(namedPlotSets); ++i) {
+            sets->segment(i)->setEnabled(scene && offersPlotSet(*scene, namedPlotSets[i]));
+            sets->segment(i)->setText(plotSetTitle(namedPlotSets[i], scene && scene->isImage()));
+            if (scene && scene->view.plots.empty() && settledPlotSet(*scene) == namedPlotSets[i])
+                sets->setCurrent(i);
+        }
+    });
+    return sets;
+}
+
+void ExplorePage::showPlotSet(PlotSet set) {
+    m_grid->setMaximised(std::nullopt);
+    m_workspace.edit(tr("Arrangement"), [set](Settings& settings) { choosePlotSet(settings.view, set); });
+}
+
 void ExplorePage::select(Settings& settings, const std::vector<Slice>& slice) const {
     // A range of an overview is measured as the whole was.
     settings.prepare.segment = settingsWithExcerpt(m_workspace).prepare.segment;
@@ -74,7 +108,7 @@ void ExplorePage::showLivePicture(const Result& result) {
 
 void ExplorePage::takeViewEdit(const ViewSettings& view) {
     const auto change = [view](Settings& settings) { settings.view = view; };
-    if (view.plots != m_workspace.settings().view.plots)
+    if (view.plots != m_workspace.settings().view.plots || view.focus != m_workspace.settings().view.focus)
         m_workspace.edit(tr("Plots"), change);
     else
         m_workspace.adjust(tr("View"), change);

@@ -6,6 +6,9 @@
 
 namespace fftx {
 
+class MeasureTools;
+class ResultStrip;
+
 /// The plots and the result strip, kept in step with the workspace.
 class ExplorePage : public Page {
     Q_OBJECT
@@ -14,9 +17,12 @@ public:
     explicit ExplorePage(Workspace& workspace);
 
     bool offers(ExportKind /*kind*/) const override { return true; }
+    QWidget* makeHeaderControl() override;
 
     PlotGrid& grid() const { return *m_grid; }
-    QWidget& resultStrip() const { return *m_strip; }
+    ResultStrip& resultStrip() const { return *m_strip; }
+    MeasureTools& tools() const { return *m_tools; }
+    void showPlotSet(PlotSet set);
 
 private:
     void select(Settings& settings, const std::vector<Slice>& slice) const;
@@ -25,7 +31,8 @@ private:
 
     Workspace& m_workspace;
     PlotGrid* m_grid;
-    QWidget* m_strip;
+    ResultStrip* m_strip;
+    MeasureTools* m_tools;
     std::shared_ptr<void> m_liveRanges;
     unsigned m_livePictures = 0;
     bool m_showsLive = false;

@@ -1,4 +1,4 @@
-#include "panels/PeakTable.h"
+#include "pages/explore/FindingsTable.h"
 
 #include "controls/PlainText.h"
 
@@ -6,80 +6,114 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QScrollBar>
 
 namespace fftx {
 namespace {
 
-constexpr int frequencyColumn = 0;
-constexpr int periodColumn = 1;
-constexpr int channelColumn = 3;
+/// For the eye alone: a spreadsheet needs the hyphen.
+QString withMinusSign(QString cell) {
+    if (cell.size() > 1 && cell[0] == u'-' && cell[1].isDigit())
+        cell[0] = u'−';
+    return cell;
+}
 
 } // namespace
 
-PeakTable::PeakTable() : QTableWidget(0, 4) {
-    setObjectName("peak-table");
-    setAccessibleName(tr("Peaks"));
+FindingsTable::FindingsTable(const QStringList& heads)
+    : QTableWidget(0, heads.isEmpty() ? 2 : static_cast<int>(heads.size())), m_heads(heads) {
     setEditTriggers(NoEditTriggers);
     setSelectionBehavior(SelectRows);
+    setSelectionMode(heads.isEmpty() ? NoSelection : SingleSelection);
     setTabKeyNavigation(false);
     setShowGrid(false);
     setWordWrap(false);
-    setAlternatingRowColors(true);
+    setFrameShape(NoFrame);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setHorizontalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    setHorizontalHeaderLabels(heads);
+    horizontalHeader()->setVisible(!heads.isEmpty());
+    horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction(tr("Copy Peaks"), this, &PeakTable::copyRows);
+    addAction(tr("Copy Table"), this, &FindingsTable::copyRows);
 }
 
-void PeakTable::setPeaks(const std::vector<PeakRow>& peaks) {
-    constexpr int mostRowsShown = 10;
-    setRowCount(static_cast<int>(peaks.size()));
+void FindingsTable::setRows(const QList<QStringList>& rows) {
+    if (rows == m_rows)
+        return;
+    m_rows = rows;
+    clearSelection();
+    setRowCount(static_cast<int>(rows.size()));
     for (int row = 0; row < rowCount(); ++row) {
-        const PeakRow& peak = peaks[row];
-        const QStringList cells{QString(peak.frequency).replace(" cycles/", " /"), peak.period, peak.level,
-                                peak.channel};
-        for (int column = 0; column < cells.size(); ++column) {
-            auto* item = new QTableWidgetItem(cells[column]);
-            item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-            item->setToolTip(plainTip(cells.join("   ")));
+        for (int column = 0; column < columnCount(); ++column) {
+            auto* item = new QTableWidgetItem(withMinusSign(rows[row].value(column)));
+            item->setTextAlignment((m_heads.isEmpty() && column == 0 ? Qt::AlignLeft : Qt::AlignRight) |
+                                   Qt::AlignVCenter);
+            item->setToolTip(plainTip(rows[row].join("   ")));
             setItem(row, column, item);
         }
     }
-    setHorizontalHeaderLabels({tr("Frequency"), tr("Period"), tr("Level"), tr("Channel")});
-    setColumnHidden(channelColumn, peaks.empty() || peaks.front().channel.isEmpty());
+    fitRows();
     fitColumns();
+}
+
+void FindingsTable::setSpareColumn(int column) {
+    if (std::exchange(m_spareColumn, column) != column)
+        fitColumns();
+}
+
+bool FindingsTable::hasText(int column) const {
+    return std::ranges::any_of(m_rows, [column](const QStringList& row) { return !row.value(column).isEmpty(); });
+}
+
+int FindingsTable::widthOfColumn(int column) const {
+    int widest = fontMetrics().horizontalAdvance(m_heads.value(column));
+    for (const QStringList& row : m_rows)
+        widest = std::max(widest, fontMetrics().horizontalAdvance(withMinusSign(row.value(column))));
+    return hasText(column) ? widest + fontMetrics().height() * 3 / 4 : 0;
+}
+
+int FindingsTable::leastWidth() const {
+    int total = 0;
+    for (int column = 0; column < columnCount(); ++column)
+        total += column == m_spareColumn ? 0 : widthOfColumn(column);
+    return total;
+}
+
+void FindingsTable::fitRows() {
     const int rowHeight = fontMetrics().height() + 4;
     verticalHeader()->setDefaultSectionSize(rowHeight);
-    setFixedHeight(horizontalHeader()->sizeHint().height() + std::min(rowCount(), mostRowsShown) * rowHeight +
-                   horizontalScrollBar()->sizeHint().height() + 2 * frameWidth());
+    horizontalHeader()->setFixedHeight(rowHeight + 2);
+    setFixedHeight((m_heads.isEmpty() ? 0 : rowHeight + 2) + rowCount() * rowHeight);
 }
 
-void PeakTable::fitColumns() {
-    setColumnHidden(frequencyColumn, false);
-    setColumnHidden(periodColumn, false);
-    if (isColumnHidden(channelColumn) || rowCount() == 0)
-        return;
-    resizeColumnsToContents();
-    // Each of the two follows from the other. People quote tones by frequency, and other cycles by period.
-    const bool keepsFrequency =
-        item(0, frequencyColumn)->text().endsWith("Hz") || item(0, periodColumn)->text().isEmpty();
-    if (horizontalHeader()->length() > viewport()->width())
-        setColumnHidden(keepsFrequency ? periodColumn : frequencyColumn, true);
+void FindingsTable::fitColumns() {
+    const int spare = m_spareColumn < 0 ? 0 : widthOfColumn(m_spareColumn);
+    const bool hasRoom = leastWidth() + spare <= width();
+    const double stretch = double(width()) / std::max(1, leastWidth() + (hasRoom ? spare : 0));
+    for (int column = 0; column < columnCount(); ++column) {
+        setColumnHidden(column, !hasText(column) || (column == m_spareColumn && !hasRoom));
+        setColumnWidth(column, static_cast<int>(widthOfColumn(column) * stretch));
+    }
 }
 
-void PeakTable::resizeEvent(QResizeEvent* event) {
+void FindingsTable::resizeEvent(QResizeEvent* event) {
     QTableWidget::resizeEvent(event);
     if (event->size().width() != event->oldSize().width())
         fitColumns();
 }
 
-bool PeakTable::event(QEvent* event) {
+bool FindingsTable::event(QEvent* event) {
+    if (event->type() == QEvent::FontChange) {
+        fitRows();
+        fitColumns();
+    }
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
     if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy))
         return QTableWidget::event(event);
@@ -90,13 +124,13 @@ bool PeakTable::event(QEvent* event) {
     return true;
 }
 
-void PeakTable::copyRows() const {
+void FindingsTable::copyRows() const {
     QString text;
-    for (int row = -1; row < rowCount(); ++row) {
+    for (const QStringList& row : m_heads.isEmpty() ? m_rows : QList<QStringList>{m_heads} + m_rows) {
         QStringList cells;
         for (int column = 0; column < columnCount(); ++column) {
-            if (column != channelColumn || !isColumnHidden(column))
-                cells << (row < 0 ? horizontalHeaderItem(column) : item(row, column))->text();
+            if (hasText(column))
+                cells << row.value(column);
         }
         text += spreadsheetRow(cells);
     }

@@ -1,31 +1,40 @@
 #pragma once
 
-#include "canvas/PlotGrid.h"
-
 #include <QTableWidget>
 
 namespace fftx {
 
-/// The peaks, strongest first. It is as tall as its rows, and Copy takes them all as tab-separated text.
-class PeakTable : public QTableWidget {
+/// Rows of plain text. It is as tall as they are, and Copy takes them all, separated by tabs.
+class FindingsTable : public QTableWidget {
     Q_OBJECT
 
 public:
-    PeakTable();
+    /// With no heads, the first column names the others.
+    explicit FindingsTable(const QStringList& heads = {});
 
-    void setPeaks(const std::vector<PeakRow>& peaks);
+    /// A column with no text is left out.
+    void setRows(const QList<QStringList>& rows);
+    /// A column that gives way where the table is narrow. The tool tips and Copy still have it.
+    void setSpareColumn(int column);
     /// A last line for what is copied.
     void setRemark(const QString& remark) { m_remark = remark; }
+    /// Without the spare column.
+    int leastWidth() const;
 
 protected:
     bool event(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    /// Makes room for the channel where the side bar is narrow. The tooltip and Copy still have every column.
+    bool hasText(int column) const;
+    int widthOfColumn(int column) const;
+    void fitRows();
     void fitColumns();
     void copyRows() const;
 
+    QStringList m_heads;
+    QList<QStringList> m_rows;
+    int m_spareColumn = -1;
     QString m_remark;
 };
 

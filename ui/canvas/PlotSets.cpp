@@ -1,0 +1,139 @@
+#include "canvas/PlotSets.h"
+
+#include "scene/PlotGeometry.h"
+
+#include <QObject>
+
+namespace fftx {
+namespace {
+
+bool suits(const Scene& scene, PlotKind kind) {
+    return scene.objectionTo(kind).empty();
+}
+
+/// In the order of a figure, with the one in focus.
+std::pair<std::vector<PlotKind>, PlotKind> plotsOfSet(const Scene& scene, PlotSet set) {
+    using enum PlotKind;
+    if (set == PlotSet::Accuracy)
+        return {{Input, scene.isForward ? Magnitude : Real, Error}, Error};
+    if (set == PlotSet::Complex)
+        return {{Magnitude, Phase, Real, Imaginary}, Real};
+    if (!scene.isForward)
+        return {{Input, Real, Imaginary}, set == PlotSet::Time ? Input : Real};
+    if (needsReference(scene.scale) && set == PlotSet::Spectrum)
+        return {{Input, Magnitude, Phase, Coherence}, Magnitude};
+    const PlotKind focus = set == PlotSet::Time ? Input : Magnitude;
+    if (suits(scene, Spectrogram))
+        return {{Input, Spectrogram, Magnitude}, focus};
+    return {{Input, Magnitude, Phase}, focus};
+}
+
+/// The plot that shares an axis with this one, and is read with it.
+std::optional<PlotKind> partnerOf(const Scene& scene, PlotKind kind) {
+    using enum PlotKind;
+    if (kind == Input || kind == Spectrogram)
+        return kind == Input ? Spectrogram : Input;
+    if ((kind == Real || kind == Imaginary) && !scene.isImage())
+        return kind == Real ? Imaginary : Real;
+    if ((kind == Magnitude || kind == Phase) && needsReference(scene.scale))
+        return kind == Magnitude ? Phase : Magnitude;
+    return {};
+}
+
+} // namespace
+
+bool offersPlotSet(const Scene& scene, PlotSet set) {
+    return suits(scene, plotsOfSet(scene, set).second) && (set != PlotSet::Complex || suits(scene, PlotKind::Phase));
+}
+
+PlotSet settledPlotSet(const Scene& scene) {
+    const ViewSettings& view = scene.view;
+    if (view.plotSet != PlotSet::Automatic && offersPlotSet(scene, view.plotSet))
+        return view.plotSet;
+    const bool measuresSpectrum = needsReference(scene.scale) || isDensityScale(scene.scale) ||
+                                  view.measuresDistortion || !view.powerBand.empty() || !view.cursors.empty();
+    return suits(scene, PlotKind::Spectrogram) && !measuresSpectrum ? PlotSet::Time : PlotSet::Spectrum;
+}
+
+void choosePlotSet(ViewSettings& view, PlotSet set) {
+    view.plotSet = set;
+    view.plots.clear();
+    view.focus.reset();
+}
+
+QString plotSetTitle(PlotSet set, bool isImage) {
+    switch (set) {
+    case PlotSet::Time: return isImage ? QObject::tr("Image") : QObject::tr("Time");
+    case PlotSet::Complex: return QObject::tr("Complex");
+    case PlotSet::Accuracy: return QObject::tr("Accuracy");
+    default: return QObject::tr("Spectrum");
+    }
+}
+
+ShownPlots shownPlotsOf(const Scene& scene) {
+    ShownPlots shown;
+    const auto has = [&](PlotKind kind) { return std::ranges::count(shown.all, kind) > 0; };
+    const auto take = [&](const std::vector<PlotKind>& kinds) {
+        for (const PlotKind kind : kinds) {
+            if (suits(scene, kind) && !has(kind))
+                shown.all.push_back(kind);
+        }
+    };
+    take(scene.view.plots);
+    std::optional<PlotKind> focus = scene.view.focus;
+    if (shown.all.empty()) {
+        const auto [kinds, own] = plotsOfSet(scene, settledPlotSet(scene));
+        take(kinds);
+        focus = focus && has(*focus) ? focus : own;
+    }
+    if (!focus)
+        return shown;
+    focus = has(*focus) ? focus : has(PlotKind::Magnitude) ? PlotKind::Magnitude : shown.all.front();
+    for (const PlotKind kind : shown.all) {
+        if (kind == focus || kind == partnerOf(scene, *focus))
+            shown.large.push_back(kind);
+    }
+    return shown;
+}
+
+PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const ShownPlots& shown, QRect page, QSize findings,
+                      double unit) {
+    std::vector<PlanPointer> large = plans;
+    const auto smallCount =
+        static_cast<int>(std::erase_if(large, [&](const PlanPointer& plan) { return !shown.isLarge(plan->kind); }));
+    PlotPlaces places;
+    QRect main = page;
+    QRect column = page;
+    if (smallCount > 0 || !findings.isEmpty()) {
+        const int usual = smallCount > 0 ? page.width() * 28 / 100 : 0;
+        column.setLeft(page.right() + 1 - std::min(std::max(usual, findings.width()), page.width() * 2 / 5));
+        main.setRight(column.left() - 2);
+    }
+    if (!findings.isEmpty()) {
+        const int leastForPlots = std::min(static_cast<int>(smallCount * 120 * unit), page.height() * 2 / 3);
+        places.findings = column;
+        if (smallCount > 0) {
+            // In whole steps, so that a table that gains a row seldom moves the plots.
+            const int step = std::max(1, page.height() / 10);
+            const int wanted = std::max(3, (findings.height() + step - 1) / step) * step;
+            places.findings.setTop(page.bottom() + 1 - std::min(wanted, page.height() - leastForPlots));
+        }
+        column.setBottom(places.findings.top() - 2);
+    }
+
+    const std::vector<QRect> largeTiles = tilePlots(large, main);
+    auto nextLarge = largeTiles.begin();
+    int row = 0;
+    for (const PlanPointer& plan : plans) {
+        if (shown.isLarge(plan->kind)) {
+            places.tiles.push_back(*nextLarge++);
+            continue;
+        }
+        const auto topOf = [&](int index) { return column.top() + (column.height() + 1) * index / smallCount; };
+        places.tiles.emplace_back(QPoint(column.left(), topOf(row)), QPoint(column.right(), topOf(row + 1) - 2));
+        ++row;
+    }
+    return places;
+}
+
+} // namespace fftx

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "canvas/PlotGrid.h"
+#include "state/Workspace.h"
+
+#include <QScrollArea>
+
+class QVBoxLayout;
+
+namespace fftx {
+
+class FindingsTable;
+
+/// The measurements and the peaks of the magnitude plot, as tables. A click on a peak goes to it.
+class FindingsPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    FindingsPanel(const Workspace& workspace, PlotGrid& grid);
+
+    /// Empty while there is nothing to list.
+    QSize sizeHint() const override;
+
+private:
+    struct Group {
+        QWidget* title = nullptr;
+        FindingsTable* table = nullptr;
+    };
+
+    Group addGroup(const QString& title, const QStringList& heads, int position);
+    void showFindings();
+    void showPeaks();
+
+    const Workspace& m_workspace;
+    PlotGrid& m_grid;
+    QVBoxLayout* m_column;
+    Group m_peaks;
+    std::map<std::string, Group> m_readings;
+    QSize m_reportedSize;
+};
+
+} // namespace fftx
