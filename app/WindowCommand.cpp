@@ -26,7 +26,7 @@ int runWindow(const Invocation& invocation) {
             window.workspace().pin().addFiles({files.begin() + 1, files.end()});
         if (pipe)
             window.workspace().live().openPipe(*std::exchange(pipe, std::nullopt), settings.source);
-        else if (settings == Settings{})
+        else if (settings.source == SourceSettings{})
             window.greetOnFirstStart();
         window.show();
         QApplication::exec();

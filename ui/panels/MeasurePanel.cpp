@@ -71,6 +71,7 @@ void MeasurePanel::addPeakRow() {
 void MeasurePanel::addImageRows() {
     NumberSlider* angle =
         addSlider(tr("Line angle"), [](Settings& settings, double value) { settings.view.profileAngle = value; });
+    angle->setUnit("°");
     angle->setObjectName("profile-angle");
     const Binding orthogonal(
         "show-slices",

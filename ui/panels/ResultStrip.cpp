@@ -36,7 +36,7 @@ ResultStrip::ResultStrip(Workspace& workspace)
     line->addWidget(m_time, 7);
     line->addWidget(m_speedUp, 26);
     line->addWidget(m_error, 18);
-    line->addWidget(m_pinned, 12);
+    line->addWidget(m_pinned, 20);
     line->addWidget(m_status, 28);
     line->addWidget(offer);
     line->addWidget(m_unfold);
@@ -123,7 +123,8 @@ void ResultStrip::showOutcome() {
     m_bar->setTiming(isOld ? std::nullopt : outcome.timing);
 
     const auto& pinned = m_workspace.pin().outcome();
-    m_pinned->setVisible(pinned && (m_unfold->isChecked() || (pinned->timing && pinned->request != outcome.request)));
+    m_pinned->setVisible(pinned && m_workspace.pin().comparesTimes() &&
+                         (m_unfold->isChecked() || (pinned->timing && pinned->request != outcome.request)));
     if (!pinned)
         return;
     StripFigure figure = pinnedFigure(outcome, *pinned, missing);

@@ -2,8 +2,12 @@
 
 #include "analysis/Units.h"
 #include "canvas/PlotSets.h"
+#include "controls/SegmentedChoice.h"
+#include "documents/Readable.h"
 #include "products/Measurement.h"
 #include "signal/Windows.h"
+
+#include <QToolButton>
 
 #include <bit>
 
@@ -60,11 +64,27 @@ void chooseScale(Settings& settings, const Workspace& workspace, std::optional<S
 }
 
 SpectrumPanel::SpectrumPanel(Workspace& workspace) : SettingsForm(workspace) {
+    addPresetRow();
     addWindowRows();
     addDetrendRow();
     addScaleRows();
     addUnitRows();
     addSegmentRows();
+}
+
+void SpectrumPanel::addPresetRow() {
+    auto* presets = new SegmentedChoice;
+    presets->addSegment("ready-to-read", tr("Ready to read"),
+                        tr("Sets the rows below as they suit this data, and labels its peaks."));
+    presets->addSegment("plain-transform", tr("Plain transform"),
+                        tr("The transform alone, as NumPy gives it: no window, nothing removed, raw magnitudes."));
+    addRow(presets);
+    connect(presets, &SegmentedChoice::chosen, this, [this, presets](int index) {
+        workspace().edit(presets->segment(index)->text(), [&](Settings& settings) {
+            index == 0 ? makeReadable(settings, draft()) : makePlain(settings);
+        });
+    });
+    onRefresh([this, presets] { presets->setCurrent(isPlainTransform(settings()) ? 1 : 0); });
 }
 
 void SpectrumPanel::addWindowRows() {

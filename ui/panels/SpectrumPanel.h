@@ -12,6 +12,7 @@ public:
     explicit SpectrumPanel(Workspace& workspace);
 
 private:
+    void addPresetRow();
     void addWindowRows();
     void addDetrendRow();
     void addScaleRows();

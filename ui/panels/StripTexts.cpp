@@ -130,12 +130,12 @@ StripFigure pinnedFigure(const Outcome& outcome, const Outcome& pinned, const QS
     if (!pinned.timing)
         return {"–", Strip::tr("pinned before timing"), tip};
     const double before = pinned.timing->transform.medianMs;
-    const QString detail = Strip::tr("than pinned, %1").arg(stripTime(before));
+    const QString detail = Strip::tr("which took %1").arg(stripTime(before));
     if (!outcome.timing)
         return {missing, detail, tip};
     const double ratio = before / outcome.timing->transform.medianMs;
-    return {ratio >= 1 ? Strip::tr("%1× faster").arg(roundedFigure(ratio, 3))
-                       : Strip::tr("%1× slower").arg(roundedFigure(1 / ratio, 3)),
+    return {ratio >= 1 ? Strip::tr("%1× faster than the pin").arg(roundedFigure(ratio, 3))
+                       : Strip::tr("%1× slower than the pin").arg(roundedFigure(1 / ratio, 3)),
             detail, tip};
 }
 

@@ -19,6 +19,11 @@ namespace fftx {
 Exports::Exports(Workspace& workspace, PlotGrid& grid, QWidget* window)
     : m_workspace(workspace), m_grid(grid), m_window(window) {
     connect(&grid, &PlotGrid::saveRequested, this, &Exports::askToSaveFigure);
+    connect(&grid, &PlotGrid::curvesRequested, this, [this](PlotKind kind) {
+        saveIfDataIsChosen(m_workspace, [=, this] {
+            m_workspace.attemptWithArrays([=, this] { askToSaveCurves(m_workspace, m_grid, m_window, kind); });
+        });
+    });
     connect(&grid, &PlotGrid::copyRequested, this, &Exports::copyFigure);
 }
 

@@ -2,6 +2,7 @@
 
 #include "canvas/PlotMenu.h"
 #include "compare/FolderDialog.h"
+#include "compare/OverlayFiles.h"
 #include "controls/Dialogs.h"
 #include "lessons/BuiltInLessons.h"
 #include "pages/explore/ExplorePage.h"
@@ -85,6 +86,8 @@ void Menus::addFileMenu() {
     QMenu* file = m_targets.bar.menus().addMenu(tr("&File"));
     m_open = add(file, "open", tr("&Open…"), QKeySequence::Open, [&] { documents.askToOpen(); });
     addSelfFilling(file, "recent", tr("Open &Recent"), [this](QMenu* menu) { fillRecent(menu); });
+    add(file, "overlay-files", tr("O&verlay Files…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+        [this] { askToOverlayFiles(m_targets.workspace, &m_targets.window); });
     m_generate = makeGeneratorMenu(m_targets.workspace, file);
     file->addMenu(m_generate);
     m_live = makeLiveMenu(m_targets.workspace, file);
@@ -101,10 +104,17 @@ void Menus::addFileMenu() {
         add(file, "watch", tr("Reload on &Change"), {}, [&] { documents.watch().setOn(!documents.watch().isOn()); });
     watch->setCheckable(true);
     watch->setChecked(documents.watch().isOn());
+    FileOpener& opener = m_targets.workspace.opener();
+    QAction* readable = add(file, "open-readable", tr("Open Files Rea&dy to Read"), {},
+                            [&] { opener.setOpensReadable(!opener.opensReadable()); });
+    readable->setCheckable(true);
+    readable->setChecked(opener.opensReadable());
     file->addSeparator();
 
     add(file, "save-project", tr("&Save Project…"), QKeySequence::Save, [&] { documents.askToSaveProject(); });
     addExportMenu(file);
+    add(file, "apply-to-folder", tr("&Apply to Folder…"), {},
+        [this] { askToProcessFolder(m_targets.workspace, m_targets.grid, &m_targets.window); });
     file->addSeparator();
     add(file, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_targets.window.close(); });
 }
@@ -233,9 +243,11 @@ void Menus::addTransformMenu() {
         workspace.live().freeze();
     });
     m_pin->setToolTip(plainTip(tr("Keep this result, to compare its spectrum and its time with the next (Ctrl+P).")));
-
-    add(transform, "apply-to-folder", tr("Apply to &Folder…"), {},
-        [this] { askToProcessFolder(m_targets.workspace, m_targets.grid, &m_targets.window); });
+    QAction* unpin = add(transform, "clear-pins", tr("Remove &All Pins"), {}, [&] { workspace.pin().clear(); });
+    const auto enableUnpin = [&workspace, unpin] { unpin->setEnabled(workspace.pin().isOn()); };
+    connect(&workspace.pin(), &Pins::changed, unpin, enableUnpin);
+    enableUnpin();
+    transform->addSeparator();
 
     QAction* code = m_targets.codeDock.toggleViewAction();
     code->setObjectName("show-code");

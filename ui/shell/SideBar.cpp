@@ -32,7 +32,6 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& to
     auto* column = new QWidget;
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins(0, 0, 0, 0);
-    layout->addWidget(new TraceList(workspace));
     layout->addLayout(m_sections);
     layout->addStretch();
     m_sections->setSpacing(0);
@@ -41,8 +40,11 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& to
     auto* data = new DataPanel(workspace);
     data->addRow(new PositionSliders(workspace, grid));
     addSection("data", tr("Data"), data, true);
+    auto* traces = new SettingsForm(workspace);
+    traces->addRow(new TraceList(workspace));
     m_exploring = {addSection("spectrum", tr("Spectrum"), new SpectrumPanel(workspace), true),
-                   addSection("measuring", tr("Measure"), new MeasurePanel(workspace, tools), true)};
+                   addSection("measuring", tr("Measure"), new MeasurePanel(workspace, tools), true),
+                   addSection("traces", tr("Traces"), traces, true)};
     addSection("display", tr("Display"), new DisplayPanel(workspace), false);
     addSection("calibration", tr("Calibration"), new CalibrationPanel(workspace), false);
     FoldingSection* reading = addSection("reading", tr("Reading"), new ReadingPanel(workspace), false);

@@ -178,9 +178,9 @@ void FilterPanel::addEndRows() {
     showWhen(addLiveChoice(boundary, tr("Boundary"), tr("What the filter meets beyond the data."), choices),
              [](const FilterSettings& filter) { return hasBoundary(operationOf(filter)); });
 
-    auto* prepared = addSwitch("prepared", tr("Apply Prepare to the result"),
-                               tr("Detrends, windows, rolls and pads the data before it is filtered, as the Prepare "
-                                  "section says. Otherwise those serve only the Explore page."));
+    auto* prepared = addSwitch("prepared", tr("Prepare the data first"),
+                               tr("Detrends, windows, rolls and pads the data before it is filtered, as the Spectrum "
+                                  "and Prepare sections say. Otherwise those serve only the Explore page."));
     showWhen(prepared, [this](const FilterSettings& filter) {
         const PrepareSettings& prepare = settings().prepare;
         return filter.isPrepared || prepare != PrepareSettings{prepare.slice, prepare.segment, prepare.overlap};
