@@ -20,6 +20,8 @@ add_executable(fft-explorer
   EmitProgram.cpp
   PlotCommand.cpp
   SpectrumCommand.cpp
+  SpectrumReport.cpp
+  SpectrumSummary.cpp
   TransformCommand.cpp
   UntimedPipelines.cpp
   ProjectOptions.cpp

@@ -5,6 +5,7 @@
 #include "LongWork.h"
 #include "fold/FoldPlan.h"
 #include "plan/Reference.h"
+#include "scene/RelationPlans.h"
 
 #include <fmt/format.h>
 
@@ -12,6 +13,19 @@
 #include <filesystem>
 
 namespace fftx {
+namespace {
+
+/// Where the window shows why channels cannot be related, a command fails.
+void requireRelatedPlots(const Result& result, const ViewSettings& view) {
+    const Scene scene(result, view);
+    for (const PlotKind kind : view.plots.empty() ? std::vector{PlotKind::Magnitude} : view.plots) {
+        if (const std::string problem = scene.relatesChannels(kind) ? relationPlan(scene, kind).message : "";
+            !problem.empty())
+            throw Error(ErrorCode::Usage, problem);
+    }
+}
+
+} // namespace
 
 ComputedResult ResultMaker::computed(const Settings& settings, Json& summary) {
     const Job job = loadJob(settings, WorkingCopies::Spectrum, summary);
@@ -56,6 +70,8 @@ Result ResultMaker::make(const Settings& given, Json& summary, const std::option
     const Settings settings = showsError ? given : m_pipelines.settled(given);
     const auto [result, route] = folding ? foldedIfLong(settings, *folding, summary) : computed(settings, summary);
     printWarnings(route.warnings);
+    if (needsReference(settings.view.scale.value_or(Scale::Raw)))
+        requireRelatedPlots(result, settings.view);
     summary["shape"] = result.resolved.spec.inputShape();
     summary["device"] = route.device;
     summary["backend"] = nameOf(route.backend);
@@ -88,7 +104,8 @@ bool hasInvalidBins(const Result& result, const Settings& settings) {
         [](std::complex<double> bin) { return std::isfinite(bin.real()) && std::isfinite(bin.imag()); });
 }
 
-int forEachSource(const Invocation& invocation, const SourceHandler& handle) {
+int forEachSource(const Invocation& invocation, const SourceHandler& handle,
+                  const std::function<void(const Json&)>& conclude) {
     const bool areMany = invocation.operands.size() > 1;
     int status = ExitDone;
     Json summaries = Json::array();
@@ -102,19 +119,24 @@ int forEachSource(const Invocation& invocation, const SourceHandler& handle) {
             if (!output.empty())
                 summary["output"] = output;
         } catch (const std::exception& error) {
-            if (const auto* own = dynamic_cast<const Error*>(&error);
-                !areMany || (own && own->code() == ErrorCode::Cancelled))
+            if (const auto* own = dynamic_cast<const Error*>(&error); own && own->code() == ErrorCode::Cancelled)
+                throw;
+            summary["failure"] = error.what();
+            if (!areMany && conclude)
+                conclude(Json::array({summary}));
+            if (!areMany)
                 throw;
             // Among the new outputs, an old one would pass for new.
             std::error_code ignored;
             const std::string stale =
                 std::filesystem::exists(output, ignored) ? fmt::format(" '{}' is still the earlier file.", output) : "";
             printMessage(fmt::format("Error: {}: {}{}", settings.source.path, error.what(), stale));
-            summary["failure"] = error.what();
             status = ExitFailed;
         }
         summaries.push_back(std::move(summary));
     }
+    if (conclude)
+        conclude(summaries);
     if (invocation.json)
         printJson(areMany ? Json{{"files", summaries}} : summaries.front());
     return status;

@@ -39,7 +39,9 @@ bool hasInvalidBins(const Result& result, const Settings& settings);
 using SourceHandler = std::function<int(const Settings& settings, const std::string& outputPath, Json& summary)>;
 
 /// Calls `handle` for each file, or for the generator, and prints the summaries if --json was given. With several
-/// files, one that fails is reported and the rest go on.
-int forEachSource(const Invocation& invocation, const SourceHandler& handle);
+/// files, one that fails is reported and the rest go on. `conclude` gets the array of all the summaries, in which such
+/// a file has a "failure"; it is called before the failure of a single file is thrown too.
+int forEachSource(const Invocation& invocation, const SourceHandler& handle,
+                  const std::function<void(const Json& summaries)>& conclude = {});
 
 } // namespace fftx

@@ -13,6 +13,8 @@ target_sources(fftx_engine PRIVATE
   Peaks.cpp
   Profiles.cpp
   SectionLine.cpp
+  SineFit.cpp
+  TonePowers.cpp
   Transients.cpp
   UnitNames.cpp
   Units.cpp)

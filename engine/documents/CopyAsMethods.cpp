@@ -4,10 +4,13 @@
 #include "core/Text.h"
 #include "documents/CopyAs.h"
 #include "fold/Fold.h"
+#include "formats/ReferenceChannel.h"
 #include "pipeline/StreamedFilter.h"
 #include "plan/Reference.h"
-#include "products/Measurement.h"
-#include "products/PeakMeasurement.h"
+#include "products/BandPower.h"
+#include "products/ChannelUnits.h"
+#include "products/Decibels.h"
+#include "products/Distortion.h"
 #include "signal/Windows.h"
 
 #include <fmt/ranges.h>
@@ -37,7 +40,10 @@ std::vector<std::string> preparationInWords(const Settings& settings, const Data
     if (prepare.segment > 0)
         steps.push_back(fmt::format("cut into segments of {} samples overlapping by {}", prepare.segment,
                                     prepare.overlap.value_or(prepare.segment / 2)));
-    if (prepare.detrend != Detrend::None)
+    if (prepare.detrend == Detrend::Smooth)
+        steps.emplace_back("reduced to their periodic component (Moisan's periodic plus smooth decomposition) and "
+                           "centred on their mean");
+    else if (prepare.detrend != Detrend::None)
         steps.emplace_back(prepare.detrend == Detrend::Mean ? "centred on their mean" : "linearly detrended");
     if (prepare.window.kind != WindowKind::None)
         steps.push_back("multiplied by " + windowInWords(prepare.window));
@@ -60,7 +66,12 @@ std::string dataInWords(const Settings& settings, const Dataset& data) {
         words += fmt::format(" at {:.6g} Hz", 1 / axis.step);
     for (const auto& [name, text] : settingsToTexts({settings.source})) {
         if (name != "file" && name != "shape" && name != "rate" && name != "gaps" && !name.starts_with("excerpt"))
-            words += fmt::format(", {} {}", name == "generate" ? "generated as" : name, text);
+            words += fmt::format(", {} {}",
+                                 name == "generate"      ? "generated as"
+                                 : name == "value-unit"  ? "in"
+                                 : name == "sensitivity" ? "converted at a sensitivity of"
+                                                         : name,
+                                 text);
     }
     return words;
 }
@@ -95,12 +106,47 @@ std::string transformInWords(const Result& result) {
                        kind, nameOf(spec.precision), scale);
 }
 
-std::string levelsInWords(const Settings& settings, const ResolvedJob& job) {
+std::string relationInWords(const ViewSettings& view, const Result& result) {
+    const Relation relation = relationOf(result, view);
+    const char* what =
+        relation.scale == Scale::Cross ? "their cross-spectral density"
+        : relation.scale == Scale::Transfer
+            ? "the H1 transfer function, their cross-spectral density over the reference's power spectral density"
+            : "their magnitude-squared coherence";
+    return fmt::format(" Each channel was related to {} by {}, {}.", channelName(result, relation.reference), what,
+                       result.resolved.segmentAxis >= 0 ? "from means over the segments (Welch's method)"
+                                                        : "from one segment");
+}
+
+std::string measurementsInWords(const ViewSettings& view, const Result& result) {
+    std::string words;
+    if (const DecibelReference decibels = decibelsShown(result, view); decibels != DecibelReference::Unit)
+        words += decibels == DecibelReference::Volt
+                     ? " Decibels are relative to 1 V RMS."
+                     : fmt::format(" Decibels are relative to 1 mW into {:g} Ω.", view.loadOhms);
+    if (view.measuresDistortion && objectionToDistortion(result).empty())
+        words +=
+            " Distortion was measured by a least-squares fit of the fundamental and harmonics 2 to 6, or over their "
+            "skirts if the tone drifted, leaving out DC; ENOB is (SINAD − 1.76 dB) / 6.02 dB, not corrected to full "
+            "scale.";
+    if (view.powerBand.size() == 2 && objectionToBandPower(result).empty()) {
+        const std::string& unit = result.resolved.outputAxes[result.resolved.spec.axes.front()].unit;
+        words += fmt::format(" Band power is the sum of the bins' powers from {} to {}.",
+                             formatQuantity(view.powerBand[0], unit, 9), formatQuantity(view.powerBand[1], unit, 9));
+    }
+    return words;
+}
+
+std::string levelsInWords(const Settings& settings, const Result& result) {
     const ViewSettings& view = settings.view;
+    const ResolvedJob& job = result.resolved;
     if (job.spec.direction != Direction::Forward)
         return {};
-    constexpr auto names = nameList("", "amplitudes", "RMS values", "powers", "power spectral densities");
-    const Scale scale = view.scale.value_or(Scale::Raw);
+    if (needsReference(view.scale.value_or(Scale::Raw)))
+        return relationInWords(view, result);
+    constexpr auto names =
+        nameList("", "amplitudes", "RMS values", "powers", "power spectral densities", "amplitude spectral densities");
+    const Scale scale = scaleForDecibels(view.scale.value_or(Scale::Raw), decibelsShown(result, view));
     const auto shows = [&](PlotKind kind) { return std::ranges::count(view.plots, kind) > 0; };
     std::vector<std::string> steps;
     if (scale != Scale::Raw && settings.prepare.window.kind != WindowKind::None)
@@ -252,10 +298,11 @@ std::string methodsSentence(const Settings& settings, const Result& result, cons
                     transformInWords(result), libraryInWords(route.backend, inventory), route.device, FFTX_VERSION);
     if (!spec.code.post.empty())
         text += " The result was processed by custom code.";
-    text += levelsInWords(settings, result.resolved);
+    text += levelsInWords(settings, result) + measurementsInWords(settings.view, result);
     if (hasEmptySegments(result) || (result.fold && result.fold->skippedSegments > 0))
         text += " Segments that lay in a gap were left out.";
-    if (settings.view.peaks > 0 && spec.direction == Direction::Forward)
+    if (settings.view.peaks > 0 && spec.direction == Direction::Forward &&
+        !needsReference(settings.view.scale.value_or(Scale::Raw)))
         text += usesOwnPeakWindow(result) ? " Peaks were measured through a Blackman-Harris window, close ones by "
                                             "least squares, and transients at an end of the record without a window."
                                           : " Peaks are the maxima of the continuous spectrum.";

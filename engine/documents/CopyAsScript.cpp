@@ -1,40 +1,14 @@
-#include "analysis/Units.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
-#include "fold/Fold.h"
-#include "formats/Paths.h"
-#include "products/ChannelUnits.h"
-#include "signal/Windows.h"
+#include "documents/ScriptParts.h"
+#include "products/Measurement.h"
 
-#include <QString>
 #include <fmt/ranges.h>
 
 namespace fftx {
 namespace {
-
-/// In ASCII, so that no encoding or line break can end the literal.
-std::string pythonString(const std::string& text) {
-    std::string literal = "\"";
-    for (uint code : pathToText(text).toStdU32String()) {
-        // Python spells a stray byte of a file's name as a lone surrogate.
-        code =
-            code >= escapedByteBase + 0x80 && code <= escapedByteBase + 0xFF ? code - escapedByteBase + 0xDC00 : code;
-        if (code == '"' || code == '\\')
-            literal += {'\\', static_cast<char>(code)};
-        else if (code >= ' ' && code <= '~')
-            literal += static_cast<char>(code);
-        else
-            literal += code > 0xFFFF ? fmt::format("\\U{:08x}", code) : fmt::format("\\u{:04x}", code);
-    }
-    return literal + '"';
-}
-
-template <class Values>
-std::string pythonTuple(const Values& values) {
-    return fmt::format("({}{})", fmt::join(values, ", "), values.size() == 1 ? "," : "");
-}
 
 /// The transformed axes that fftshift and ifftshift apply to: all but the one that this side holds half of.
 std::vector<int> wholeAxes(const TransformSpec& spec, bool isHalved) {
@@ -42,16 +16,6 @@ std::vector<int> wholeAxes(const TransformSpec& spec, bool isHalved) {
     if (isHalved)
         axes.pop_back();
     return axes;
-}
-
-/// The weights along `axis`.
-std::string pythonWindow(const WindowSpec& window) {
-    if (window.kind == WindowKind::None)
-        return "np.ones(shape[axis])";
-    std::string name = pythonString(nameOf(window.kind));
-    if (const auto parameter = windowParameter(window.kind))
-        name = fmt::format("({}, {})", name, window.parameter.value_or(parameter->defaultValue));
-    return fmt::format("signal.get_window({}, shape[axis])", name);
 }
 
 bool numpyReadsAlike(const Settings& settings, const Result& result) {
@@ -142,6 +106,19 @@ std::string scriptPreparation(const Result& result) {
     std::string script = fmt::format("axes = {}\nshape = x.shape\n", pythonTuple(spec.axes));
     if (prepare.detrend != Detrend::None)
         script += "x = x - x.mean(axis=axes, keepdims=True)\n";
+    if (prepare.detrend == Detrend::Smooth)
+        script +=
+            "# Moisan's periodic plus smooth decomposition: the smooth part takes up the jumps between the edges.\n"
+            "jumps, laplacian = np.zeros_like(x), 0\n"
+            "for axis in axes:\n"
+            "    ends, faces = np.moveaxis(x, axis, 0), np.moveaxis(jumps, axis, 0)\n"
+            "    faces[0] += ends[-1] - ends[0]\n"
+            "    faces[-1] -= ends[-1] - ends[0]\n"
+            "    bins = np.fft.fftfreq(x.shape[axis]).reshape([-1] + [1] * (x.ndim - 1 - axis))\n"
+            "    laplacian = laplacian - 4 * np.sin(np.pi * bins) ** 2\n"
+            "laplacian = np.where(laplacian == 0, np.inf, laplacian)\n"
+            "smooth = np.fft.ifftn(np.fft.fftn(jumps, axes=axes) / laplacian, axes=axes)\n"
+            "x = x - (smooth if np.iscomplexobj(x) else smooth.real)\n";
     if (prepare.detrend == Detrend::Linear)
         script += "for axis in axes:\n"
                   "    profile = x.mean(axis=tuple(set(axes) - {axis}), keepdims=True)\n"
@@ -214,72 +191,6 @@ std::string scriptTransform(const Settings& settings, const Result& result) {
     return script + fmt::format("}}\nunits = {{{}}}\n", fmt::join(units, ", "));
 }
 
-/// Turns `power` from that of the raw bins into the square of the scale's amplitude.
-std::string scriptScaling(const Result& result, Scale scale) {
-    const TransformSpec& spec = result.resolved.spec;
-    std::string script;
-    if (spec.norm != Norm::Backward)
-        script += fmt::format("power *= {}{}  # Undoes the norm.\n", pointCount(spec),
-                              spec.norm == Norm::Forward ? ".0 ** 2" : "");
-    script +=
-        fmt::format("for axis in axes:\n    window = {}\n    power /= {}\n", pythonWindow(result.job.prepare.window),
-                    scale == Scale::Psd ? "(window ** 2).sum()" : "window.sum() ** 2");
-    for (const int axis : scale == Scale::Psd ? spec.axes : std::vector<int>())
-        script += fmt::format("power *= {}  # The step along axis {}.\n",
-                              std::abs(result.resolved.inputAxes[axis].step), axis);
-    if (const int axis = halvedAxis(spec); showsOneSide(spec))
-        script += fmt::format("power[{}1:{}] *= {}  # One-sided: all bins but DC and Nyquist have a twin.\n",
-                              fmt::join(std::vector<std::string>(axis, ":, "), ""), (spec.shape[axis] + 1) / 2,
-                              scale == Scale::Amplitude ? 4 : 2);
-    return script;
-}
-
-std::string scriptLevels(const ViewSettings& view, const Result& result) {
-    const ResolvedJob& job = result.resolved;
-    const Scale scale = view.scale.value_or(Scale::Raw);
-    std::string script = fmt::format("\n# The level of each bin{}.\npower = np.abs(spectrum) ** 2\n",
-                                     leftOutOfScript(view).empty() ? ", as the plots show it" : "");
-    if (scale != Scale::Raw)
-        script += scriptScaling(result, scale);
-
-    std::vector<double> factors;
-    std::vector<std::string> units;
-    for (const ScaledUnit& common : commonUnits(channelUnitsOf(result))) {
-        factors.push_back(common.factor);
-        units.push_back(pythonString(levelUnit(result, scale, common.unit)));
-    }
-    if (std::ranges::count(factors, 1.0) < std::ssize(factors)) {
-        Shape along(job.spec.shape.size(), 1);
-        along[channelAxisOf(result)] = -1;
-        script += fmt::format("power /= np.reshape({}, {}) ** 2.0  # Converts the prefixes of the channels' units.\n",
-                              pythonTuple(factors), pythonTuple(along));
-    }
-    const char* level = isPowerScale(scale) ? "power" : "np.sqrt(power)";
-    if (hasEmptySegments(result)) {
-        const Array& marks = result.job.data.sampling->emptySegments;
-        std::vector<Index> empty;
-        for (Index i = 0; i < marks.size(); ++i) {
-            if (marks.data<std::uint8_t>()[i] != 0)
-                empty.push_back(i);
-        }
-        script += fmt::format("in_gap = np.isin(np.arange({}), {}).reshape({})\n"
-                              "power = np.where(in_gap, np.nan, power)\n",
-                              marks.size(), pythonTuple(empty), pythonTuple(marks.shape()));
-    }
-    const bool skipsSegments = result.fold && result.fold->skippedSegments > 0;
-    if (skipsSegments)
-        script +=
-            "power = np.where(np.isfinite(power), power, np.nan)  # Segments with a missing value are left out.\n";
-    if (job.segmentAxis >= 0)
-        script += fmt::format("spectrogram = {}\npower = np.{}{}(power, axis={})  # {}.\n", level,
-                              hasEmptySegments(result) || skipsSegments ? "nan" : "", nameOf(view.average),
-                              job.segmentAxis, view.average == Average::Max ? "Max-hold" : "Welch's method");
-    script += fmt::format("levels = {}\nlevel_units = {}\n", level, pythonTuple(units));
-    if (!view.linear)
-        script += "with np.errstate(divide=\"ignore\"):\n    decibels = 10 * np.log10(power)\n";
-    return script;
-}
-
 } // namespace
 
 std::string leftOutOfScript(const ViewSettings& view) {
@@ -292,13 +203,17 @@ std::string leftOutOfScript(const ViewSettings& view) {
         parts.emplace_back("the line profile");
     if (view.sumAxis)
         parts.push_back(fmt::format("the sum along axis {}", *view.sumAxis));
+    if (view.measuresDistortion)
+        parts.emplace_back("the distortion");
+    if (!view.powerBand.empty())
+        parts.emplace_back("the band's power");
     return fmt::format("{}", fmt::join(parts, " and "));
 }
 
 std::string numpyScript(const Settings& settings, const Result& result, const std::string& program) {
     if (!result.resolved.spec.code.empty())
         throw Error(ErrorCode::Unsupported, "Custom device code is OpenCL C, which a NumPy script cannot run.",
-                    "Use Copy as Command or the C++ program (--emit cpp), or remove the code.");
+                    "Use Copy as Command or the C++ program, or remove the code.");
     const PrepareSettings& prepare = result.job.prepare;
     const bool needsScipy = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
     const bool isForward = result.resolved.spec.direction == Direction::Forward;

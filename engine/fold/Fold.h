@@ -53,6 +53,8 @@ struct Fold {
     Index segmentsRead = 0;
     /// False for a snapshot of a job that is still being read.
     bool isComplete = true;
+    /// Of a live signal, which cannot be read again: its newest samples, where a measurement needs them.
+    Array latestSamples;
 
     const FoldedBins& bins(Average average) const { return average == Average::Max ? maximum : mean; }
     /// The time of the middle of each column.

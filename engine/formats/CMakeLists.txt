@@ -35,6 +35,7 @@ add_library(fftx_io STATIC
   Paths.cpp
   RawSource.cpp
   Recording.cpp
+  ReferenceChannel.cpp
   ResultPicture.cpp
   ResultSound.cpp
   ResultTable.cpp
@@ -42,6 +43,7 @@ add_library(fftx_io STATIC
   SavePictures.cpp
   SaveSound.cpp
   SaveTable.cpp
+  Sensitivity.cpp
   SourceViews.cpp
   SpectrumTable.cpp
   StandardInput.cpp

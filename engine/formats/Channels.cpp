@@ -59,6 +59,11 @@ std::size_t indexOfLabel(const std::vector<std::string>& names, std::string_view
         if (i < 16)
             choices.push_back(fmt::format("{} ({})", i, names[i]));
     }
+    // A sensitivity changes the unit in a channel's name.
+    for (std::size_t i = 0, found = matches.size(); i < names.size() && found == 0 && noun == "channel"; ++i) {
+        if (!bare(wanted).empty() && bare(lowercase(names[i])) == bare(wanted))
+            matches.push_back(i);
+    }
     if (matches.size() == 1)
         return matches.front();
     throw Error(ErrorCode::Usage,

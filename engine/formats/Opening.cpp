@@ -5,6 +5,7 @@
 #include "formats/Calibration.h"
 #include "formats/Channels.h"
 #include "formats/Excerpts.h"
+#include "formats/Sensitivity.h"
 #include "formats/SourceViews.h"
 #include "formats/gaps/Gaps.h"
 #include "jobs/Generation.h"
@@ -13,6 +14,24 @@
 #include <utility>
 
 namespace fftx {
+namespace {
+
+/// A failure leaves the stage as it was.
+void layOutChannels(OpeningStage& stage, int axis) {
+    OpenedFile file;
+    file.info = stage.bareInfo;
+    file.source = stage.bareSource;
+    if (axis >= 0)
+        file.setChannels(axis);
+    if (const std::optional<double> step = stage.bareInfo.stepBesideMatrix; step && axis >= 0)
+        file.info.axes[longAxesOf(stage.bareInfo.shape, axis).front()] = {.name = "time", .step = *step, .unit = "s"};
+    const std::vector<double> factors = applyValueUnits(file.info, stage.key.source);
+    stage.file.source = scaledSource(stage.bareSource, factors, file.info.channelAxis);
+    stage.file.info = std::move(file.info);
+    stage.channelAxis = axis;
+}
+
+} // namespace
 
 bool asksForDouble(const Settings& settings) {
     return settings.transform.precision.value_or(Precision::Single) != Precision::Single;
@@ -20,7 +39,7 @@ bool asksForDouble(const Settings& settings) {
 
 OpeningKey::OpeningKey(const Settings& settings) {
     const SourceSettings& all = settings.source;
-    source = {.path = all.path, .shape = all.shape};
+    source = {.path = all.path, .shape = all.shape, .valueUnit = all.valueUnit, .sensitivity = all.sensitivity};
     if (all.path.empty()) {
         source.generator = all.generator;
         source.rateHz = all.rateHz;
@@ -40,14 +59,9 @@ OpeningKey::OpeningKey(const Settings& settings) {
 
 bool OpeningStage::followTimeAxis(const Settings& settings) {
     const int axis = channelAxisBySettings(bareInfo, settings.source, settings.transform.axes);
-    if (std::exchange(channelAxis, axis) == axis)
+    if (axis == channelAxis)
         return false;
-    file.info = bareInfo;
-    if (axis < 0)
-        return true;
-    file.setChannels(axis);
-    if (const std::optional<double> step = bareInfo.stepBesideMatrix)
-        file.info.axes[longAxesOf(bareInfo.shape, axis).front()] = {.name = "time", .step = *step, .unit = "s"};
+    layOutChannels(*this, axis);
     return true;
 }
 
@@ -59,11 +73,11 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
         stage.name = file.name();
         stage.file = openFile({file, stage.key.source, progress, stage.isDouble});
         stage.isInMemory = dynamic_cast<const ArraySource*>(stage.file.source.get()) != nullptr;
-        stage.file.source = lockedSource(stage.file.source);
+        stage.bareSource = lockedSource(stage.file.source);
         stage.modifiedMs = file.modifiedMs();
         stage.bytes = file.size();
         stage.bareInfo = stage.file.info;
-        stage.followTimeAxis(settings);
+        layOutChannels(stage, channelAxisBySettings(stage.bareInfo, source, settings.transform.axes));
         return stage;
     }
     if (source.generator.name.empty())
@@ -74,6 +88,7 @@ OpeningStage openSource(const Settings& settings, const Progress& progress) {
     stage.file = OpenedFile("Generated: " + data.name, std::make_shared<ArraySource>(data.values));
     stage.file.info.axes = data.axes;
     stage.file.followsPrecision = true;
+    stage.file.source = scaledSource(stage.file.source, applyValueUnits(stage.file.info, source), -1);
     return stage;
 }
 

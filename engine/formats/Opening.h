@@ -22,8 +22,9 @@ struct OpeningStage {
     bool isDouble = false;
     std::string name;
     OpenedFile file;
-    /// As the reader gave it, before the settings made channels of an axis.
+    /// As the reader gave them, before the settings made channels of an axis or converted the values.
     SourceInfo bareInfo;
+    std::shared_ptr<Source> bareSource;
     int channelAxis = -1;
     bool isInMemory = false;
     Index modifiedMs = 0;

@@ -1,12 +1,17 @@
 target_sources(fftx_steering PRIVATE
+  BandPower.cpp
   ChannelUnits.cpp
+  Decibels.cpp
+  Distortion.cpp
   HalfBinSpectra.cpp
   LevelKinds.cpp
   Measurement.cpp
+  OwnSamples.cpp
   PartialSum.cpp
   PeakMeasurement.cpp
   Product.cpp
   ProductStore.cpp
+  Relations.cpp
   Reread.cpp
   SectionKinds.cpp
   ShownAxes.cpp

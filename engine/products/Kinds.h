@@ -127,6 +127,65 @@ struct Strongest {
     bool operator==(const Strongest&) const = default;
 };
 
+/// The magnitudes of some elements of the input.
+struct Picked {
+    std::vector<Shape> elements;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Picked&) const = default;
+};
+
+// BandPower.cpp
+
+/// binPowersOf() the input, which is the result's output.
+struct PowersOfBins {
+    Meaning of;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const PowersOfBins&) const = default;
+};
+
+/// bandPowers() of the input, which is PowersOfBins.
+struct BandPowers {
+    Meaning of;
+    double low = 0;
+    double high = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const BandPowers&) const = default;
+};
+
+// Distortion.cpp
+
+/// measuredDistortion() of one signal, for distortionFrom(). It has no inputs, as it reads the data's own samples.
+struct Distortion {
+    Meaning of;
+    Shape member;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Distortion&) const = default;
+};
+
+// Relations.cpp
+
+/// crossSums() of the input, which is the result's output. Without an input, the data is read and transformed again.
+struct CrossSums {
+    Meaning of;
+    Index reference = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const CrossSums&) const = default;
+};
+
+/// relatedBins() of the input, which is CrossSums.
+struct Related {
+    Meaning of;
+    Scale scale = Scale::Transfer;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Related&) const = default;
+};
+
 // SectionKinds.cpp. Each of these is a plane, or a line as one row, in displayed order; see analysis/Profiles.h.
 
 struct Sum {
@@ -223,12 +282,13 @@ struct WithGaps {
     bool operator==(const WithGaps&) const = default;
 };
 
-/// rankedPeaks() of the input, which is the result's output.
+/// rankedPeaks() of the input, which is the result's output; or with a relation, relatedPeaks() of CrossSums.
 struct Peaks {
     Meaning of;
     LevelOptions options;
     int count = 0;
     Shape batch;
+    std::optional<Relation> relation;
 
     Array derive(const Inputs& inputs) const;
     /// Throws ErrorCode::BadData unless `values` is what derive() gives.
@@ -240,8 +300,9 @@ struct Peaks {
 
 using ProductKind =
     std::variant<product::Given, product::Transformed, product::Filtered, product::Reread, product::Levels,
-                 product::LevelledBins, product::Scaled, product::Strongest, product::Sum, product::RadialAverage,
-                 product::LineProfile, product::UnwrappedPhase, product::LevelDifference, product::Rebuilt,
-                 product::WithGaps, product::Peaks, product::Recentred, product::WindowOutline>;
+                 product::LevelledBins, product::Scaled, product::Strongest, product::Picked, product::PowersOfBins,
+                 product::BandPowers, product::Distortion, product::CrossSums, product::Related, product::Sum,
+                 product::RadialAverage, product::LineProfile, product::UnwrappedPhase, product::LevelDifference,
+                 product::Rebuilt, product::WithGaps, product::Peaks, product::Recentred, product::WindowOutline>;
 
 } // namespace fftx

@@ -41,4 +41,11 @@ Array Strongest::derive(const Inputs& inputs) const {
     return value;
 }
 
+Array Picked::derive(const Inputs& inputs) const {
+    Array values = Array::uninitialized(DType::Float64, {std::ssize(elements)});
+    std::ranges::transform(elements, values.data<double>(),
+                           [&](const Shape& element) { return std::abs(inputs.at(0).value(element)); });
+    return values;
+}
+
 } // namespace fftx::product

@@ -7,6 +7,7 @@
 #include "core/Spec.h"
 #include "fold/Fold.h"
 #include "products/ChannelUnits.h"
+#include "products/Decibels.h"
 #include "signal/Windows.h"
 
 #include <fmt/format.h>
@@ -64,22 +65,6 @@ WindowSums windowSums(const WindowSpec& window, Index length) {
     return std::get<2>(latest.emplace_back(window, length, WindowSums{means.weights * points, means.squares * points}));
 }
 
-/// What a density is per: "/Hz", or "·µm²" for the two axes of an image.
-std::string densitySuffix(const Result& result) {
-    std::map<std::string, int> counts;
-    for (int axis : result.resolved.spec.axes)
-        ++counts[result.resolved.outputAxes[axis].unit];
-    std::string suffix;
-    for (const auto& [unit, count] : counts) {
-        if (unit.starts_with("1/"))
-            suffix += "·" + unit.substr(2);
-        else
-            suffix += unit.find('/') == std::string::npos ? "/" + unit : "/(" + unit + ")";
-        suffix += count == 1 ? "" : count == 2 ? "²" : count == 3 ? "³" : "^" + std::to_string(count);
-    }
-    return suffix;
-}
-
 /// Calls `visit` with the first bin of each channel, and which of its segments are empty.
 template <class Visit>
 void forEachSignalWithGaps(const Result& result, const Visit& visit) {
@@ -99,6 +84,19 @@ void forEachSignalWithGaps(const Result& result, const Visit& visit) {
 
 } // namespace
 
+Array samplesBehind(const ResolvedJob& job, const Array& output) {
+    TransformSpec inverse{output.shape(), job.spec.axes, job.spec.kind == Kind::R2C ? Kind::C2R : Kind::C2C,
+                          Direction::Inverse, Precision::Double};
+    std::vector<Slice> samples(output.rank());
+    Shape unroll(output.rank());
+    for (const int axis : inverse.axes) {
+        inverse.shape[axis] = job.spec.shape[axis];
+        samples[axis].stop = job.source.shape()[axis];
+        unroll[axis] = (job.source.shape()[axis] - job.roll[axis]) % job.source.shape()[axis];
+    }
+    return rolled(Transform(inverse, {.backend = Backend::Fftw}).run(output).sliced(samples), unroll);
+}
+
 double twoSidedGain(const Result& result, Scale scale, const WindowSpec& window) {
     if (scale == Scale::Raw)
         return 1;
@@ -106,7 +104,7 @@ double twoSidedGain(const Result& result, Scale scale, const WindowSpec& window)
     auto divisor = static_cast<double>(normScale(job.spec));
     for (int axis : job.spec.axes) {
         const WindowSums sums = windowSums(window, job.source.shape()[axis]);
-        divisor *= scale == Scale::Psd ? std::sqrt(sums.squares / std::abs(job.inputAxes[axis].step)) : sums.weights;
+        divisor *= isDensityScale(scale) ? std::sqrt(sums.squares / std::abs(job.inputAxes[axis].step)) : sums.weights;
     }
     return 1 / divisor;
 }
@@ -184,13 +182,33 @@ Array measuredLevels(const Result& result, const LevelOptions& options) {
 }
 
 std::string levelName(Scale scale) {
-    constexpr auto names = nameList("Magnitude", "Amplitude", "RMS amplitude", "Power", "PSD");
+    constexpr auto names = nameList("Magnitude", "Amplitude", "RMS amplitude", "Power", "PSD", "ASD", "Cross-spectrum",
+                                    "Gain", "Coherence");
     return std::string(names.at(static_cast<std::size_t>(scale)));
 }
 
 std::string levelNoun(Scale scale) {
-    constexpr auto nouns = nameList("magnitude", "amplitude", "RMS amplitude", "power", "PSD");
+    constexpr auto nouns = nameList("magnitude", "amplitude", "RMS amplitude", "power", "PSD", "ASD", "cross-spectrum",
+                                    "gain", "coherence");
     return std::string(nouns.at(static_cast<std::size_t>(scale)));
+}
+
+std::string densitySuffix(const Result& result, bool isOfAmplitude) {
+    std::map<std::string, int> counts;
+    for (int axis : result.resolved.spec.axes)
+        ++counts[result.resolved.outputAxes[axis].unit];
+    std::string suffix;
+    for (const auto& [unit, axes] : counts) {
+        const bool hasRoot = isOfAmplitude && axes % 2 != 0;
+        const int count = isOfAmplitude && !hasRoot ? axes / 2 : axes;
+        const std::string root = hasRoot ? "√" : "";
+        if (unit.starts_with("1/"))
+            suffix += fmt::format("·{}{}", root, unit.substr(2));
+        else
+            suffix += fmt::format("/{}{}", root, unit.find('/') == std::string::npos ? unit : "(" + unit + ")");
+        suffix += count == 1 ? "" : count == 2 ? "²" : count == 3 ? "³" : "^" + std::to_string(count);
+    }
+    return suffix;
 }
 
 std::string levelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit) {
@@ -198,22 +216,20 @@ std::string levelUnit(const Result& result, Scale scale, const std::optional<std
     if (units.size() > 1)
         return {};
     const std::string& unit = units.front();
-    if (scale != Scale::Psd)
+    if (!isDensityScale(scale))
         return scale == Scale::Raw ? "" : scale == Scale::Power ? squaredUnit(unit) : unit;
-    const std::string suffix = densitySuffix(result);
+    const std::string suffix = densitySuffix(result, scale == Scale::Asd);
     const std::string_view times = "·";
     if (unit.empty())
         return suffix.starts_with(times) ? suffix.substr(times.size()) : "1" + suffix;
-    return squaredUnit(unit) + suffix;
+    if (scale != Scale::Asd)
+        return squaredUnit(unit) + suffix;
+    return (unit.find('/') == std::string::npos ? unit : "(" + unit + ")") + suffix;
 }
 
 std::string decibelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit) {
     const std::string unit = levelUnit(result, scale, dataUnit);
-    if (unit.empty())
-        return "dB";
-    if (scale == Scale::Amplitude && unit == "FS")
-        return "dBFS";
-    return (unit.starts_with("1/") ? "dB re " : "dB re 1 ") + unit;
+    return scale == Scale::Amplitude && unit == "FS" ? "dBFS" : decibelsRelativeTo(unit);
 }
 
 double levelInDecibels(double level, Scale scale) {

@@ -18,6 +18,15 @@ struct LevelOptions {
     bool operator==(const LevelOptions&) const = default;
 };
 
+/// A scale that relates each channel to another.
+struct Relation {
+    Scale scale = Scale::Transfer;
+    /// Its position on the result's channel axis.
+    Index reference = 0;
+
+    bool operator==(const Relation&) const = default;
+};
+
 /// Whether plots show only the stored half, as they do for real data along one axis.
 bool showsOneSide(const TransformSpec& spec);
 
@@ -38,6 +47,10 @@ Array binsToMeasure(const Result& result, const LevelOptions& options);
 /// `result.fold`, whose columns then take the place of the segments.
 Array measuredLevels(const Result& result, const LevelOptions& options);
 
+/// The prepared samples behind an output, or a part of its batch, without padding or roll and times normScale(). They
+/// come by way of the inverse and not from the data, so that they include what custom code has done.
+Array samplesBehind(const ResolvedJob& job, const Array& output);
+
 /// The factor that makes the magnitude of a bin, taken through `window`, the root of a two-sided level.
 double twoSidedGain(const Result& result, Scale scale, const WindowSpec& window);
 /// What folding in the negative frequency does to the root of a level.
@@ -49,6 +62,8 @@ std::string levelName(Scale scale);
 std::string levelNoun(Scale scale);
 /// "V", "V²/Hz", ... for samples in `dataUnit`. Unset takes the unit that all channels share, and else gives none.
 std::string levelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit = {});
+/// What a density is per: "/Hz", or "·µm²" for the two axes of an image; for an amplitude, "/√Hz" and "·µm".
+std::string densitySuffix(const Result& result, bool isOfAmplitude = false);
 /// "dB", "dBFS", "dB re 1 V²/Hz", ...
 std::string decibelUnit(const Result& result, Scale scale, const std::optional<std::string>& dataUnit = {});
 double levelInDecibels(double level, Scale scale);

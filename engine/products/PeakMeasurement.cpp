@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace fftx {
 namespace {
@@ -33,27 +34,17 @@ std::vector<int> axesForPeaks(const ResolvedJob& job) {
     return order;
 }
 
-/// The output as it would be without padding or a roll, neither of which moves a tone. It goes by way of the inverse
-/// and not from the data, so that it includes what custom code has done.
+/// The output as it would be without padding or a roll, neither of which moves a tone.
 Array unpaddedOutput(const ResolvedJob& job, const Array& output) {
-    TransformSpec spec{output.shape(), job.spec.axes, job.spec.kind, Direction::Forward, Precision::Double};
-    std::vector<Slice> samples(output.rank());
-    Shape unroll(output.rank());
-    bool isPlain = true;
-    for (const int axis : spec.axes) {
-        spec.shape[axis] = job.spec.shape[axis];
-        samples[axis].stop = job.source.shape()[axis];
-        unroll[axis] = (job.source.shape()[axis] - job.roll[axis]) % job.source.shape()[axis];
-        isPlain &= job.roll[axis] == 0 && spec.shape[axis] == job.source.shape()[axis];
-    }
-    if (isPlain)
+    const auto isPlain = [&](int axis) {
+        return job.roll[axis] == 0 && job.spec.shape[axis] == job.source.shape()[axis];
+    };
+    if (std::ranges::all_of(job.spec.axes, isPlain))
         return output;
-    TransformSpec inverse = spec;
-    inverse.kind = spec.kind == Kind::R2C ? Kind::C2R : Kind::C2C;
-    inverse.direction = Direction::Inverse;
-    const Array input = rolled(Transform(inverse, {.backend = Backend::Fftw}).run(output).sliced(samples), unroll);
-    spec.shape = input.shape();
-    return Transform(spec, {.backend = Backend::Fftw}).run(input);
+    const Array input = samplesBehind(job, output);
+    return Transform({input.shape(), job.spec.axes, job.spec.kind, Direction::Forward, Precision::Double},
+                     {.backend = Backend::Fftw})
+        .run(input);
 }
 
 std::vector<double> binsOfWindow(const WindowSpec& window, Index length) {
@@ -202,7 +193,8 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
 
     std::vector<MeasuredPeak> peaks;
     for (const Peak& found : both.searched ? findPeaks(spectra, *both.searched, search) : findPeaks(spectra, search)) {
-        MeasuredPeak peak{.bin = positionAt(members, found.member), .isTransient = found.isTransient};
+        MeasuredPeak peak{
+            .bin = positionAt(members, found.member), .isTransient = found.isTransient, .hasTwin = found.hasTwin};
         for (int axis = 0; axis < output.rank(); ++axis)
             peak.bin[axis] += part[axis].start.value_or(0);
         for (const int axis : frequencyAxes(result)) {
@@ -215,7 +207,7 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
                                                           : (std::llround(place) + length) % length;
         }
         // The wider window would double the density of a broad peak, which the plain spectrum has right.
-        const double level = options.scale == Scale::Psd && search.usesOwnWindow && !spectra.isOneRecord()
+        const double level = isDensityScale(options.scale) && search.usesOwnWindow && !spectra.isOneRecord()
                                  ? std::min(found.level, continuousLevel(spectra, found))
                                  : found.level;
         const auto valueOf = [&](double root) {
@@ -259,6 +251,17 @@ std::optional<double> frequencyInLastUnit(const Result& result, const MeasuredPe
         alike.frequency[i] = 0;
     }
     return peakFrequency(alike);
+}
+
+std::optional<double> peakAngle(const Result& result, const MeasuredPeak& peak, int xAxis, int yAxis) {
+    const std::vector<int> axes = frequencyAxes(result);
+    const std::vector<Axis>& calibrations = result.resolved.outputAxes;
+    const std::size_t x = std::ranges::find(axes, xAxis) - axes.begin();
+    const std::size_t y = std::ranges::find(axes, yAxis) - axes.begin();
+    if (std::max(x, y) == axes.size() || calibrations[xAxis].unit != calibrations[yAxis].unit ||
+        (componentOf(peak, x, calibrations[xAxis]) == 0 && componentOf(peak, y, calibrations[yAxis]) == 0))
+        return std::nullopt;
+    return std::atan2(peak.frequency[y], peak.frequency[x]) * 180 / std::numbers::pi;
 }
 
 PeakText describePeak(const Result& result, const MeasuredPeak& peak) {

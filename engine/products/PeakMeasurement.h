@@ -15,6 +15,8 @@ struct MeasuredPeak {
     double binValue = 0;
     /// It lies at an end of the record, which the default window would hide, and was measured without one.
     bool isTransient = false;
+    /// The data is real, and has the same peak again at the negated frequency.
+    bool hasTwin = false;
 };
 
 /// With no window named, peaks are measured through a Blackman-Harris window that the levels do not have.
@@ -30,6 +32,10 @@ double peakFrequency(const MeasuredPeak& peak);
 
 /// The same in the unit of the last transformed axis. Unset if the peak also runs along an axis in another unit.
 std::optional<double> frequencyInLastUnit(const Result& result, const MeasuredPeak& peak);
+
+/// The direction of its wave in the plane of two transformed axes, in degrees from x towards y. Unset if they differ in
+/// unit, or the wave runs along neither.
+std::optional<double> peakAngle(const Result& result, const MeasuredPeak& peak, int xAxis, int yAxis);
 
 struct PeakText {
     std::string frequency;

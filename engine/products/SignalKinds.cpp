@@ -3,6 +3,7 @@
 #include "products/ChannelUnits.h"
 #include "products/Kinds.h"
 #include "products/PartialSum.h"
+#include "products/Relations.h"
 
 #include <cmath>
 
@@ -34,13 +35,14 @@ Array WithGaps::derive(const Inputs& inputs) const {
 Array Peaks::derive(const Inputs& inputs) const {
     Result result = *of;
     result.output = inputs.at(0);
-    const std::vector<MeasuredPeak> peaks = rankedPeaks(result, options, count, batch);
+    const std::vector<MeasuredPeak> peaks = relation ? relatedPeaks(*of, inputs.at(0), *relation, count, batch)
+                                                     : rankedPeaks(result, options, count, batch);
     std::vector numbers{static_cast<double>(peaks.size())};
-    for (const auto& [bin, place, frequency, value, binValue, isTransient] : peaks) {
+    for (const auto& [bin, place, frequency, value, binValue, isTransient, hasTwin] : peaks) {
         numbers.insert(numbers.end(), bin.begin(), bin.end());
         numbers.insert(numbers.end(), place.begin(), place.end());
         numbers.insert(numbers.end(), frequency.begin(), frequency.end());
-        numbers.insert(numbers.end(), {value, binValue, isTransient ? 1.0 : 0.0});
+        numbers.insert(numbers.end(), {value, binValue, isTransient ? 1.0 : 0.0, hasTwin ? 1.0 : 0.0});
     }
     return Array::wrap(numbers.data(), {std::ssize(numbers)}).copy(DType::Float64);
 }
@@ -64,6 +66,7 @@ std::vector<MeasuredPeak> Peaks::listOf(const Array& values) const {
         peak.value = next();
         peak.binValue = next();
         peak.isTransient = next() != 0;
+        peak.hasTwin = next() != 0;
     }
     return peaks;
 }

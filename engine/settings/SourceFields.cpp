@@ -58,7 +58,8 @@ void addSourceFields(std::vector<SettingField>& fields) {
     source.add("step", &S::steps, "STEP,...", "The spacing of each axis. Default: the file's");
     source.add("unit", &S::unit, "UNIT", "The unit of --step, or one to convert the file's steps to, such as year");
     source.add("value-unit", &S::valueUnit, "UNIT", "The unit of the values, such as V. Default: the file's");
-    source.add("sensitivity", &S::sensitivity, "100mV/g", "A sensor's, to convert the values to what it measures");
+    source.add("sensitivity", &S::sensitivity, "100mV/g",
+               "A sensor's, to convert the values to what it measures; or each channel's, between semicolons");
     source.add("time-axis", &S::timeAxis, "AXIS",
                "Of a matrix; the other holds channels. Default: with a rate, the longer");
     source.add("gaps", &S::gaps, choicesOf<GapRemedy>(),

@@ -13,6 +13,27 @@ std::vector<double> parseBand(std::string_view text) {
     return band;
 }
 
+std::vector<double> parsePowerBand(std::string_view text) {
+    auto band = FieldText<std::vector<double>>::parse(text);
+    if (!band.empty() && (band.size() != 2 || band[0] > band[1]))
+        throw Error(ErrorCode::Usage, "A band is two frequencies, the lower first.", "Try 900,1100.");
+    return band;
+}
+
+std::vector<double> parseCursors(std::string_view text) {
+    auto cursors = FieldText<std::vector<double>>::parse(text);
+    if (cursors.size() > 2)
+        throw Error(ErrorCode::Usage, "There are only two cursors.");
+    return cursors;
+}
+
+double parseLoad(std::string_view text) {
+    const double ohms = parseNumber(text);
+    if (!(ohms >= 1e-9))
+        throw Error(ErrorCode::Usage, "A load is a positive number of ohms.", "Try 50 or 600.");
+    return ohms;
+}
+
 int parsePeakCount(std::string_view text) {
     constexpr Index maxPeakCount = 1000;
     const Index count = parseIndex(text);
@@ -44,12 +65,12 @@ void addViewFields(std::vector<SettingField>& fields) {
     view.add("position", &V::positions, "INDEX,...", "The batch member or slice to show, for each axis");
     view.add("scale", &V::scale, choicesOf<Scale>(), "What a level means; all but raw are corrected for the window");
     view.add("average", &V::average, choicesOf<Average>(), "The mean power of the segments, or each bin's maximum");
-    view.add("decibels", &V::decibels, choicesOf<DecibelReference>(), "What 0 dB is: one unit, 1 V, or 1 mW");
-    view.add("load", &V::loadOhms, "OHMS", "The load for dBm. Default: 50");
+    view.add("decibels", &V::decibels, choicesOf<DecibelReference>(), "What 0 dB is: one unit, 1 V RMS, or 1 mW");
+    view.add("load", &V::loadOhms, "OHMS", "The load for dBm. Default: 50", parseLoad);
     view.add("reference", &V::reference, "CHANNEL", "For cross, transfer and coherence. Default: the first");
     view.add("distortion", &V::measuresDistortion, "", "Measure THD, SNR, SINAD, SFDR and ENOB");
-    view.add("band-power", &V::powerBand, "LOW,HIGH", "Measure the power between two frequencies");
-    view.add("cursors", &V::cursors, "FREQUENCY[,FREQUENCY]", "Read the level at one or two frequencies");
+    view.add("band-power", &V::powerBand, "LOW,HIGH", "Measure the power between two frequencies", parsePowerBand);
+    view.add("cursors", &V::cursors, "FREQUENCY[,FREQUENCY]", "Read the level at one or two frequencies", parseCursors);
     view.add("frequency-axis", &V::frequencyAxis, choicesOf<FrequencyAxis>(), "The horizontal axis of spectra");
     view.add("centre", &V::centreFrequency, "FREQUENCY", "The frequency that bin 0 stands for");
     view.add("band", &V::band, "LOW,HIGH[,LOW,HIGH]", "The frequencies to show, along x and then y", parseBand);

@@ -56,7 +56,7 @@ void requireFittingFold(const Fold& fold, const FoldPlan& plan) {
         return shape;
     };
     const Index segments = steps.segmentsIn(plan.shape[plan.timeAxis]);
-    bool fits = std::ssize(fold.segments) == steps.channels && fold.segmentsRead >= 0 &&
+    bool fits = fold.latestSamples.isNull() && std::ssize(fold.segments) == steps.channels && fold.segmentsRead >= 0 &&
                 fold.segmentsRead <= segments && fold.firstColumn >= 0 && fold.firstColumn <= segments &&
                 fold.segmentsPerColumn == std::max<Index>(plan.segmentsPerColumn, 1);
     for (const FoldedBins* bins : {&fold.mean, &fold.maximum}) {

@@ -4,8 +4,11 @@ target_sources(fftx_ui PRIVATE
   Colouring.cpp
   Comparison.cpp
   GainPicture.cpp
+  GaugePlans.cpp
   InputPlan.cpp
+  LevelFormat.cpp
   LevelPlans.cpp
+  PeakPlans.cpp
   PhasePlans.cpp
   Picture.cpp
   PlanParts.cpp
@@ -18,5 +21,6 @@ target_sources(fftx_ui PRIVATE
   PlotTiles.cpp
   Readout.cpp
   RecordingPlans.cpp
+  RelationPlans.cpp
   Scene.cpp
   ValueRange.cpp)

@@ -3,10 +3,7 @@
 #include "analysis/LineSampling.h"
 #include "analysis/Units.h"
 #include "core/Sampling.h"
-#include "fold/Fold.h"
-#include "products/ChannelUnits.h"
 #include "scene/PlanParts.h"
-#include "scene/Readout.h"
 #include "scene/RecordingPlans.h"
 
 #include <fmt/format.h>
@@ -25,52 +22,6 @@ std::vector<double> frequencyStepsOf(const Scene& scene) {
     return steps;
 }
 
-/// Where a peak, or else its twin, lies on the plot; unset if both lie in other slices.
-std::optional<QPointF> placeOfPeak(const Scene& scene, const MeasuredPeak& peak) {
-    const std::vector<int> axes = frequencyAxes(scene.result);
-    for (const double sign : {1.0, -1.0}) {
-        if (sign < 0 && scene.output.section.halvedAxis < 0)
-            break;
-        std::vector<double> positions(peak.bin.begin(), peak.bin.end());
-        for (std::size_t i = 0; i < axes.size(); ++i)
-            positions[axes[i]] = scene.plotAxis(scene.output, axes[i], true).bins->positionOf(sign * peak.place[i]);
-        const bool isInPlane = std::ranges::all_of(axes, [&](int axis) {
-            return axis == scene.xAxis || axis == scene.yAxis ||
-                   std::llround(positions[axis]) == scene.output.section.axes[axis].position;
-        });
-        if (isInPlane)
-            return QPointF(positions[scene.xAxis], scene.isImage() ? positions[scene.yAxis] : 0);
-    }
-    return {};
-}
-
-PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, const ScaledUnit& common, const MeasuredPeak& peak) {
-    const std::vector<int> axes = frequencyAxes(scene.result);
-    const Axis& last = scene.output.axes[axes.back()];
-    const PeakText text = describePeak(scene.result, peak);
-    PeakMark mark{placeOfPeak(scene, peak), text.frequency, text.period};
-    const double value = peak.value / std::pow(common.factor, isPowerScale(scene.scale) ? 2 : 1);
-    const double level = scene.view.linear ? value : levelInDecibels(value, scene.scale);
-    const std::string unit = (scene.view.linear ? levelUnit : decibelUnit)(scene.result, scene.scale, common.unit);
-    mark.level = scene.view.linear ? formatQuantity(level, unit, 4) : withDecimals(level, 1) + ' ' + unit;
-    if (const int channels = channelAxisOf(scene.result); channels >= 0 && !std::ranges::count(axes, channels))
-        mark.channel = positionLabel(scene.output.axes[channels], peak.bin[channels]);
-
-    // People quote tones by frequency, and lattices and cycles of years by period.
-    const bool isTone = last.unit.ends_with("Hz") && x.mode != FrequencyAxis::Period;
-    mark.caption = {isTone || mark.period.empty() ? mark.frequency : mark.period};
-    if (scene.isImage())
-        return mark;
-    if (!isTone)
-        mark.caption.push_back(mark.frequency);
-    mark.caption.push_back(scene.view.linear || unit == "dBFS" ? mark.level : withDecimals(level, 1) + " dB");
-    if (peak.isTransient)
-        mark.caption.emplace_back("no window");
-    if (mark.place)
-        mark.place = QPointF(x.placeOf(mark.place->x()), level);
-    return mark;
-}
-
 void describeLevels(const Scene& scene, PlotPlan& plan) {
     const Result& result = scene.result;
     const Scale scale = scene.scale;
@@ -83,6 +34,10 @@ void describeLevels(const Scene& scene, PlotPlan& plan) {
     plan.colourMap = scene.view.colourMap;
     if (scale != Scale::Raw)
         plan.notes.emplace_back(scene.isOneSided ? "one-sided" : "two-sided");
+    if (scene.decibels == DecibelReference::Milliwatt)
+        plan.notes.push_back(fmt::format("into {:g} Ω", scene.view.loadOhms));
+    if (scene.decibels != scene.view.decibels && !isLinear && !needsReference(scene.view.scale.value_or(scale)))
+        plan.notes.emplace_back("not in dBV or dBm, as the values are not in volts");
     if (result.job.data.sampling)
         plan.notes.push_back(result.job.data.sampling->note);
     const std::vector<int>& axes = result.resolved.spec.axes;
@@ -111,7 +66,7 @@ Layer levelLayer(const Scene& scene, bool averaged, Stage stage) {
         return layer;
 
     const Product levels{product::Levels{scene.meaning, levelOptionsOf(scene, averaged)}, {stageOf(result, stage)}};
-    layer.source = convertedSource(scene, levels, layer.source.section, arePowers);
+    layer.source = levelSource(scene, levels, layer.source.section);
     if (averaged)
         layer.source.section.axes[result.resolved.segmentAxis] = {};
     return layer;
@@ -121,7 +76,9 @@ PlotPlan magnitudePlan(const Scene& scene, int xAxis, int yAxis) {
     PlotPlan plan = framedPlan(scene, scene.output, xAxis, yAxis);
     describeLevels(scene, plan);
     if (xAxis == scene.xAxis && yAxis == scene.yAxis && scene.scale != Scale::Raw)
-        plan.title = scene.scale == Scale::Psd ? "Power spectral density" : levelName(scene.scale) + " spectrum";
+        plan.title = scene.scale == Scale::Psd   ? "Power spectral density"
+                     : scene.scale == Scale::Asd ? "Amplitude spectral density"
+                                                 : levelName(scene.scale) + " spectrum";
     if (const int segmentAxis = scene.result.resolved.segmentAxis; std::erase(plan.fixedAxes, segmentAxis) > 0)
         plan.notes.push_back(averageNote(scene));
 
@@ -192,25 +149,6 @@ PlotPlan curvePlan(const Scene& scene, PlotKind kind) {
                                        : product::LineProfile{shown, steps, degrees};
     layer.source = flatSource({curve, {layer.source.product}}, 1, samples.count, false);
     return plan;
-}
-
-void addPeaks(const Scene& scene, PlotPlan& plan) {
-    const int count = scene.view.peaks;
-    const Side& output = scene.output;
-    const bool isSketch = scene.result.fold && !scene.result.fold->isComplete;
-    if (count == 0 || isSketch || !scene.isForward || scene.sumAxis >= 0)
-        return;
-    Shape batch(output.section.axes.size(), -1);
-    for (int axis : plan.fixedAxes)
-        batch[axis] = output.section.axes[axis].transformed ? -1 : output.section.axes[axis].position;
-    plan.peaks = {product::Peaks{scene.meaning, levelOptionsOf(scene, true), count, batch},
-                  {stageOf(scene.result, Stage::Output)}};
-    if (usesOwnPeakWindow(scene.result))
-        plan.notes.emplace_back("peaks through Blackman-Harris");
-    plan.markOf = [scene, x = plan.x](const MeasuredPeak& peak) {
-        const std::vector<ScaledUnit>& units = scene.units;
-        return markOfPeak(scene, x, units[units.size() == 1 ? 0 : peak.bin[channelAxisOf(scene.result)]], peak);
-    };
 }
 
 void addProfileLine(const Scene& scene, PlotPlan& plan) {

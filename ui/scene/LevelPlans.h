@@ -12,7 +12,6 @@ PlotPlan spectrogramPlan(const Scene& scene);
 /// The radial average or the line profile.
 PlotPlan curvePlan(const Scene& scene, PlotKind kind);
 
-void addPeaks(const Scene& scene, PlotPlan& plan);
 void addProfileLine(const Scene& scene, PlotPlan& plan);
 
 } // namespace fftx

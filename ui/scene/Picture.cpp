@@ -163,11 +163,7 @@ public:
             survey.strongestBin *= m_plan.binScale->levels.gain;
         if (m_plan.topLevel)
             survey.topLevel = numberOf(*m_plan.topLevel);
-        if (m_plan.peaks) {
-            const auto& peaks = std::get<product::Peaks>(m_plan.peaks->kind);
-            for (const MeasuredPeak& peak : peaks.listOf(m_answer({*m_plan.peaks}).values))
-                m_picture.peaks.push_back(m_plan.markOf(peak));
-        }
+        measure();
 
         ValueRange range = rangeFor(m_plan, survey);
         if (m_plan.original && !m_plan.trimsRange)
@@ -197,6 +193,20 @@ public:
 
 private:
     double numberOf(const Product& product) const { return m_answer({product}).values.value({0}).real(); }
+
+    void measure() {
+        std::vector<MeasuredPeak> peaks;
+        if (m_plan.peaks)
+            peaks = std::get<product::Peaks>(m_plan.peaks->kind).listOf(m_answer({*m_plan.peaks}).values);
+        for (const MeasuredPeak& peak : peaks)
+            m_picture.peaks.push_back(m_plan.markOf(peak));
+        Findings& all = m_picture.findings;
+        for (const Gauge& gauge : m_plan.gauges) {
+            const Findings found = gauge.show(m_answer({gauge.product}).values, peaks);
+            all.readings.insert(all.readings.end(), found.readings.begin(), found.readings.end());
+            all.marks.insert(all.marks.end(), found.marks.begin(), found.marks.end());
+        }
+    }
 
     ValueRange originalRange() const {
         const PlotPlan& original = *m_plan.original;
@@ -285,6 +295,8 @@ std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport
         if (detail)
             questions.push_back({*detail});
     }
+    for (const Gauge& gauge : plan.gauges)
+        questions.push_back({gauge.product});
     return questions;
 }
 

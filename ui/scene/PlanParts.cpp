@@ -26,21 +26,36 @@ std::string valueUnit(const Scene& scene, const PlotPlan& plan, const std::strin
     case PlotKind::Input: return plan.isSpectrum ? plan.value.unit : dataUnit;
     case PlotKind::Phase: return plan.value.unit;
     case PlotKind::Real:
-    case PlotKind::Imaginary: return scale == Scale::Psd ? "√(" + linear + ")" : scale == Scale::Raw ? "" : dataUnit;
-    default: return plan.rangeRule == RangeRule::Decibels ? decibelUnit(scene.result, scale, dataUnit) : linear;
+    case PlotKind::Imaginary:
+        return scale == Scale::Psd ? "√(" + linear + ")" : scale == Scale::Power ? dataUnit : linear;
+    default: return plan.rangeRule == RangeRule::Decibels ? scene.decibelScale(dataUnit).unit : linear;
     }
 }
 
-} // namespace
-
-PlotSource convertedSource(const Scene& scene, Product product, const Section& section, bool arePowers) {
+/// `factorOf` takes each channel's unit.
+template <class Factor>
+PlotSource scaledByChannel(const Scene& scene, Product product, const Section& section, const Factor& factorOf) {
     std::vector<double> factors(scene.units.size());
-    std::ranges::transform(scene.units, factors.begin(),
-                           [&](const ScaledUnit& unit) { return std::pow(unit.factor, arePowers ? -2 : -1); });
+    std::ranges::transform(scene.units, factors.begin(), factorOf);
     if (std::ranges::count(factors, 1.0) == std::ssize(factors))
         return {std::move(product), section};
     const int axis = factors.size() == 1 ? 0 : channelAxisOf(scene.result);
     return {{product::Scaled{axis, factors}, {std::move(product)}}, section};
+}
+
+} // namespace
+
+PlotSource convertedSource(const Scene& scene, Product product, const Section& section) {
+    return scaledByChannel(scene, std::move(product), section, [](const ScaledUnit& unit) { return 1 / unit.factor; });
+}
+
+double levelFactor(const Scene& scene, const ScaledUnit& unit) {
+    return std::pow(scene.decibelScale(unit.unit).gain / unit.factor, isPowerScale(scene.scale) ? 2 : 1);
+}
+
+PlotSource levelSource(const Scene& scene, Product levels, const Section& section) {
+    return scaledByChannel(scene, std::move(levels), section,
+                           [&](const ScaledUnit& unit) { return levelFactor(scene, unit); });
 }
 
 PlotSource sourceOf(const Scene& scene, Stage stage) {

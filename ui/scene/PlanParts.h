@@ -6,7 +6,11 @@
 namespace fftx {
 
 /// A product with the result's axes, with each channel in the unit that it is shown in.
-PlotSource convertedSource(const Scene& scene, Product product, const Section& section, bool arePowers = false);
+PlotSource convertedSource(const Scene& scene, Product product, const Section& section);
+/// What multiplies a channel's levels, so that they are in the unit shown or relative to its 0 dB.
+double levelFactor(const Scene& scene, const ScaledUnit& unit);
+/// As convertedSource(), for levels.
+PlotSource levelSource(const Scene& scene, Product levels, const Section& section);
 PlotSource sourceOf(const Scene& scene, Stage stage);
 
 /// A product that is a line or a plane in displayed order.

@@ -24,6 +24,8 @@ std::vector<Product> PlotPlan::products() const {
         if (*detail)
             all.push_back(**detail);
     }
+    for (const Gauge& gauge : gauges)
+        all.push_back(gauge.product);
     for (const PlanPointer& other : {original, overlay ? overlay->gain : nullptr}) {
         if (other)
             std::ranges::move(other->products(), std::back_inserter(all));

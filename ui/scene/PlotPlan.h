@@ -53,6 +53,8 @@ struct Layer {
     std::optional<Overview> overview;
     /// It lies under the current result, and follows that in a legend.
     bool isPinned = false;
+    /// The plan's peaks and gauges are of this layer, and not of a pinned or held one.
+    bool isMeasured = false;
 };
 
 /// What the complex bins of a forward transform stand for.
@@ -93,6 +95,8 @@ struct PeakMark {
     /// The `ViewSettings::positions` that bring it into view, and the place that it has then.
     Shape positions;
     QPointF placeWhenShown;
+    /// That of its layer.
+    Index layerChannel = -1;
 };
 
 /// One number of a measurement, ready to show: "Distortion", "THD", "−60.1 dB".
@@ -118,10 +122,10 @@ struct Findings {
     std::vector<PointMark> marks;
 };
 
-/// A measurement: what to compute, and how to show the answer.
+/// A measurement: what to compute, and how to show the answer beside the plot's peaks.
 struct Gauge {
     Product product;
-    std::function<Findings(const Array&)> show;
+    std::function<Findings(const Array&, const std::vector<MeasuredPeak>&)> show;
 };
 
 /// How the positions along an axis of the input plot relate to the data before slicing.

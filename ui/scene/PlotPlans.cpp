@@ -3,11 +3,14 @@
 #include "core/Backends.h"
 #include "products/ShownAxes.h"
 #include "scene/Comparison.h"
+#include "scene/GaugePlans.h"
 #include "scene/InputPlan.h"
 #include "scene/LevelPlans.h"
+#include "scene/PeakPlans.h"
 #include "scene/PhasePlans.h"
 #include "scene/PlanParts.h"
 #include "scene/RecordingPlans.h"
+#include "scene/RelationPlans.h"
 
 #include <fmt/format.h>
 
@@ -68,6 +71,8 @@ void addHeldMaximum(Scene scene, PlotPlan& plan) {
 } // namespace
 
 PlotPlan planAlone(const Scene& scene, PlotKind kind) {
+    if (scene.relatesChannels(kind))
+        return relationPlan(scene, kind);
     PlotPlan plan = [&] {
         switch (kind) {
         case PlotKind::Input: return waveformPlan(scene);
@@ -103,12 +108,22 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
 
 PlanPointer planPlot(PlotKind kind, const Scene& scene, const std::vector<PinnedTrace>& pinned) {
     PlotPlan plan = planAlone(scene, kind);
-    compareWithPinned(plan, scene, pinned);
-    if (kind == PlotKind::Magnitude && !plan.isDifference)
+    const bool isMeasured = kind == PlotKind::Magnitude && !plan.layers.empty();
+    if (isMeasured) {
+        for (Layer& layer : plan.layers)
+            layer.isMeasured = true;
+        addGauges(scene, plan);
+    }
+    if (!plan.layers.empty())
+        compareWithPinned(plan, scene, pinned);
+    if (plan.isDifference) {
+        plan.gauges.clear();
+        plan.measuredBand.reset();
+    } else if (isMeasured) {
         addPeaks(scene, plan);
-    if (kind == PlotKind::Magnitude && !plan.isDifference && isLive(scene.result) &&
-        scene.view.average == Average::Mean)
-        addHeldMaximum(scene, plan);
+        if (isLive(scene.result) && scene.view.average == Average::Mean && !scene.relatesChannels(kind))
+            addHeldMaximum(scene, plan);
+    }
     plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
     return std::make_shared<const PlotPlan>(std::move(plan));
 }

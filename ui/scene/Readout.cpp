@@ -122,6 +122,30 @@ std::string describeValue(const PlotPlan& plan, const Readout& reading, double v
     return layer.label.empty() ? text : layer.label + ": " + text;
 }
 
+/// A tone between bins is higher than either, and an image splits a wave between two spots. So the bin that stands for
+/// a peak also gives that peak, in the words of its label.
+std::string describePeakAt(const Picture& picture, const Readout& reading) {
+    const PlotPlan& plan = *picture.plan;
+    const auto isAt = [&](const PlotAxis& axis, double position, Index bin, double sign) {
+        const double place = axis.bins ? axis.bins->positionOf(sign * static_cast<double>(axis.bins->signedBinAt(bin)))
+                                       : static_cast<double>(bin);
+        return std::abs(position - place) <= 0.5 + 1e-6;
+    };
+    for (const PeakMark& peak : picture.peaks) {
+        if (!peak.place || !reading.layer->isMeasured || peak.layerChannel != reading.layer->channel)
+            continue;
+        const auto isRead = [&](double sign) {
+            return isAt(plan.x, plan.x.positionAt(peak.place->x()), reading.x, sign) &&
+                   (!plan.isImage || isAt(plan.y, peak.place->y(), reading.y, sign));
+        };
+        const bool isSplit = plan.isImage && reading.layer->source.section.halvedAxis >= 0;
+        const bool addsTwin = isSplit && plan.binScale && plan.binScale->scale != Scale::Raw;
+        if (isRead(1) || (isSplit && plan.fixedAxes.empty() && isRead(-1)))
+            return fmt::format("peak at {}{}: {}", peak.frequency, addsTwin ? ", with its twin" : "", peak.level);
+    }
+    return {};
+}
+
 double cellUnder(const Frame& frame, QPointF place) {
     const auto cell = [](Span span, Index count, double position) {
         return Cells{span, count}.cellOf(std::clamp<Index>(std::llround(position), span.begin, span.end - 1));
@@ -225,6 +249,8 @@ Readout readPlot(const Picture& picture, const PlotGeometry& plot, QPointF point
     else // A pinned result with bins of its own.
         parts = {formatQuantity(plan.x.first + plan.x.positionAt(nearest.place.x()) * plan.x.step, plan.x.unit, 7)};
     parts.push_back(describeValue(plan, nearest, value, lookUp));
+    if (std::string peak = describePeakAt(picture, nearest); !peak.empty())
+        parts.push_back(std::move(peak));
     nearest.text = plainLine(fmt::format("{}", fmt::join(parts, "   ")));
     return nearest;
 }

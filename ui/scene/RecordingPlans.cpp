@@ -48,9 +48,9 @@ void describeRecording(PlotPlan& plan, const Result& result) {
 }
 
 /// In the unit that the layer's channel is shown in.
-Product inShownUnit(const Scene& scene, Product product, const Section& section, bool arePowers) {
+Product inShownUnit(const Scene& scene, Product product, const Section& section, bool areLevels) {
     const std::size_t channel = scene.units.size() > 1 ? section.axes[channelAxisOf(scene.result)].position : 0;
-    const double factor = std::pow(scene.units[channel].factor, arePowers ? -2 : -1);
+    const double factor = areLevels ? levelFactor(scene, scene.units[channel]) : 1 / scene.units[channel].factor;
     return factor == 1 ? product : Product{product::Scaled{0, {factor}}, {product}};
 }
 
@@ -129,8 +129,8 @@ PlotPlan recordingSpectrogramPlan(const Scene& shown) {
     layer.source.section.axes[time.axis] = {time.columns};
     layer.overview = {layer.source, {}, pooled, 0, time.isFile && pooled > 1};
     layer.source.section.axes[time.axis] = {time.segments};
-    layer.source.product = inShownUnit(scene, rereadOf(scene, levelOptionsOf(scene, false)), layer.source.section,
-                                       isPowerScale(scene.scale));
+    layer.source.product =
+        inShownUnit(scene, rereadOf(scene, levelOptionsOf(scene, false)), layer.source.section, true);
     return plan;
 }
 

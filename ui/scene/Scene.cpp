@@ -63,6 +63,30 @@ void chooseSpannedAxes(Scene& scene) {
         scene.channelAxis = channels;
 }
 
+/// "x" for the last transformed axis, then "y" and "z".
+std::string letterOfAxis(const Result& result, int axis) {
+    const std::vector<int> axes = frequencyAxes(result);
+    const auto fromEnd = axes.end() - std::ranges::find(axes, axis) - 1;
+    return fromEnd >= 0 && fromEnd < 3 ? std::string(1, "xyz"[fromEnd]) : fmt::format("axis {}", axis);
+}
+
+/// An axis that the data does not name is only numbered, which suits files and scripts but not a plot.
+void nameBareAxis(const Result& result, int axis, std::string& name) {
+    const ResolvedJob& job = result.resolved;
+    const std::string numbered =
+        fmt::format("axis {}", axis - (job.segmentAxis >= 0 && axis > job.segmentAxis ? 1 : 0));
+    const bool isFrequency = name == numbered + " frequency";
+    if (name != numbered && !isFrequency)
+        return;
+    const auto batchAxes = std::ssize(job.spec.shape) - std::ssize(job.spec.axes) - (job.segmentAxis >= 0 ? 1 : 0);
+    if (axis != job.segmentAxis && !isTransformed(job.spec, axis))
+        name = batchAxes > 1 ? name : job.spec.axes.size() == 1 ? "signal" : "frame";
+    else if (job.spec.axes.size() == 1)
+        name = isFrequency ? "frequency" : "sample";
+    else
+        name = letterOfAxis(result, axis) + (isFrequency ? " frequency" : "");
+}
+
 Side layOutSide(const Scene& scene, Stage stage) {
     const ResolvedJob& job = scene.result.resolved;
     Side side{stage,
@@ -82,12 +106,13 @@ Side layOutSide(const Scene& scene, Stage stage) {
             shown.rotation = (shown.length + 1) / 2 % shown.length;
         shown.position = std::min(shown.position, shown.length - 1);
         side.section.axes.push_back(shown);
+        nameBareAxis(scene.result, axis, side.axes[axis].name);
 
         // Uncalibrated input to an inverse transform counts bins, and its output samples.
         if (!scene.isForward && shown.transformed && job.inputAxes[axis].unit.empty() &&
             job.inputAxes[axis].step == 1) {
-            const std::string suffix = job.spec.axes.size() > 1 ? fmt::format(", axis {}", axis) : "";
-            side.axes[axis] = {.name = (side.isSpectrum ? "bin" : "sample") + suffix};
+            const std::string letter = job.spec.axes.size() > 1 ? letterOfAxis(scene.result, axis) + " " : "";
+            side.axes[axis] = {.name = letter + (side.isSpectrum ? "bin" : "sample")};
         }
     }
     if (side.isSpectrum && !scene.isOneSided)
@@ -104,26 +129,42 @@ Scene::Scene(const Result& shown, const ViewSettings& settings, const std::vecto
     std::vector<std::string> preferred(preferredUnits.size());
     std::ranges::transform(preferredUnits, preferred.begin(), &ScaledUnit::unit);
     units = commonUnits(channelUnitsOf(result), preferred);
+    decibels = decibelsShown(result, view);
+    scale = needsReference(scale) ? Scale::Psd : scaleForDecibels(scale, decibels);
     chooseSpannedAxes(*this);
+    const bool isBodePlot = view.scale == Scale::Transfer && isForward && isOneSided;
     if (!view.frequencyAxis)
-        view.frequencyAxis = liesInLowestBins(result, xAxis) ? FrequencyAxis::Log : FrequencyAxis::Linear;
+        view.frequencyAxis = isBodePlot || liesInLowestBins(result, xAxis) ? FrequencyAxis::Log : FrequencyAxis::Linear;
     input = layOutSide(*this, Stage::Input);
     output = layOutSide(*this, Stage::Output);
 }
 
+bool Scene::relatesChannels(PlotKind kind) const {
+    using enum PlotKind;
+    return isForward && needsReference(view.scale.value_or(Scale::Raw)) &&
+           (kind == Magnitude || kind == Phase || kind == Real || kind == Imaginary || kind == Coherence);
+}
+
+DecibelScale Scene::decibelScale(const std::string& dataUnit) const {
+    return decibelScaleOf(result, scale, dataUnit, decibels, view.loadOhms);
+}
+
 std::string Scene::objectionTo(PlotKind kind) const {
+    // Such a plot says itself what it lacks, since the user has asked for it by choosing the scale.
+    if (relatesChannels(kind))
+        return "";
     const TransformSpec& spec = result.resolved.spec;
     const bool isPlaneSpectrum = isForward && isImage() && isTransformed(spec, xAxis) && isTransformed(spec, yAxis);
     const bool hasColumns = result.whole || (result.fold && !result.fold->spectrogram.isNull());
     if (result.fold && kind != PlotKind::Magnitude && (!hasColumns || !isShownOfFolds(kind)))
-        return "A long recording keeps only the levels of its segments. Take a part of it, such as --excerpt-length "
-               "1000000.";
+        return "A long recording keeps only the levels of its segments. Take a part of it, such as its first million "
+               "samples.";
     switch (kind) {
     case PlotKind::Phase:
     case PlotKind::Imaginary: return spec.kind == Kind::C2R ? "The output of c2r is real." : "";
     case PlotKind::Spectrogram:
-        return isForward && result.resolved.segmentAxis >= 0 ? "" : "It needs segments, such as --segment 1024.";
-    case PlotKind::Coherence: return "It needs a reference channel.";
+        return isForward && result.resolved.segmentAxis >= 0 ? "" : "It needs segments, of 1024 samples for example.";
+    case PlotKind::Coherence: return "It needs a scale that relates two channels, such as the transfer function.";
     case PlotKind::Side:
     case PlotKind::Top: return isImage() && depthAxis >= 0 ? "" : "It needs a transform over three axes.";
     case PlotKind::Radial:
@@ -191,7 +232,7 @@ PlotAxis Scene::plotAxis(const Side& side, int arrayAxis, bool forImage) const {
         applyFrequencyMode(axis);
     } else if (shown.rotation == 0 && !isHalf) {
         // In the array's order, frequency jumps halfway along, so the axis counts bins.
-        axis.name = isImage() ? fmt::format("Bin, axis {}", arrayAxis) : "Bin";
+        axis.name = isImage() ? axisHeading(letterOfAxis(result, arrayAxis) + " bin") : "Bin";
         std::tie(axis.unit, axis.first, axis.step, axis.tickUnit) = std::tuple("", 0, 1, 1);
     }
     return axis;

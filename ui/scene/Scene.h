@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/Units.h"
+#include "products/Decibels.h"
 #include "scene/PlotPlan.h"
 
 namespace fftx {
@@ -26,8 +27,11 @@ struct Scene {
     /// With the frequency axis settled. A pinned result's scene takes this, so that the two agree.
     ViewSettings view;
     bool isForward = true;
-    /// Raw for an inverse transform, whose output is no spectrum.
+    /// Of each channel by itself. Raw for an inverse transform, whose output is no spectrum; the PSD where the view's
+    /// scale needs a reference; and the one that dBV or dBm are of, where those are shown.
     Scale scale = Scale::Raw;
+    /// The view's where it applies to any channel, and otherwise Unit.
+    DecibelReference decibels = DecibelReference::Unit;
     /// The spectrum of real data along one axis shows only its stored half.
     bool isOneSided = false;
     /// Each is -1 if there is none. The channel axis is set only where its channels are drawn together.
@@ -40,6 +44,9 @@ struct Scene {
     Side output;
 
     bool isImage() const { return yAxis >= 0; }
+    /// Whether the plot shows the channels relative to a reference channel.
+    bool relatesChannels(PlotKind kind) const;
+    DecibelScale decibelScale(const std::string& dataUnit) const;
     /// Why a plot does not suit the result; empty if it does.
     std::string objectionTo(PlotKind kind) const;
     std::vector<PlotKind> defaultPlots() const;

@@ -136,7 +136,7 @@ ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
         const Interval bulk{percentileOf(survey.sample, 0.005), percentileOf(survey.sample, 0.995)};
         range = {bulk.size() > 1e-4 * interval.size() ? bulk : interval, "grey"};
     }
-    if (plan.peaks && !plan.isImage) // Room for the labels.
+    if ((plan.peaks || !plan.gauges.empty()) && !plan.isImage) // Room for the labels.
         interval.high += 0.2 * interval.size();
     const double size = interval.size();
     interval = {plan.rangeLow.value_or(interval.low), plan.rangeHigh.value_or(interval.high)};

@@ -47,7 +47,8 @@ protected:
     Dataset tableData(const std::vector<Column>& columns) const { return Loader().load({{table(columns)}}).data; }
 
     static Figure figureOf(const Dataset& data, const SettingTexts& texts, const std::optional<Dataset>& pinned = {}) {
-        return {resultOf(data, texts), pinned ? std::optional(resultOf(*pinned, texts)) : std::nullopt,
+        return {resultOf(data, texts),
+                pinned ? std::vector<PinnedTrace>{{resultOf(*pinned, texts)}} : std::vector<PinnedTrace>(),
                 settingsFromTexts(texts).view};
     }
     static PlanPointer planOf(const Dataset& data, const SettingTexts& texts,
