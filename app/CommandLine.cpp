@@ -1,6 +1,7 @@
 #include "CommandLine.h"
 
 #include "ProjectOptions.h"
+#include "formats/ReferenceChannel.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -141,6 +142,8 @@ ParsedCommandLine parseCommandLine(const std::vector<Command>& commands, std::ve
         takesProject ? settingsWithProject(*command, invocation) : settingsFromTexts(invocation.given);
     if (invocation.settings.device.remote.empty() && invocation.isGiven("remote-program"))
         throw Error(ErrorCode::Usage, "--remote-program needs a host.", "Add --remote HOST.");
+    if (std::ranges::count(command->settingGroups, SettingGroup::View) > 0)
+        invocation.settings = withReferenceFirst(invocation.settings);
     applyOperands(*command, invocation);
     parsed.command = &*command;
     return parsed;

@@ -19,6 +19,7 @@ target_sources(fftx_io PRIVATE
   ProjectMigration.cpp
   RawClFftPlan.cpp
   Readable.cpp
+  ScriptParts.cpp
   SettingEdits.cpp
   SettingWords.cpp
   TraceNames.cpp)

@@ -56,13 +56,20 @@ std::string sigmfMetaOf(const LiveFormat& format) {
 SourceSettings saveCapture(const LiveCapture& capture, const std::string& folder) {
     const LiveFormat& format = capture.format;
     const SourceSettings& live = capture.source;
-    SourceSettings source{.channel = live.channel, .rateHz = live.rateHz, .steps = live.steps, .unit = live.unit};
+    SourceSettings source{.channel = live.channel,
+                          .rateHz = live.rateHz,
+                          .steps = live.steps,
+                          .unit = live.unit,
+                          .valueUnit = live.valueUnit,
+                          .sensitivity = live.sensitivity};
     std::error_code reportedByWriting;
     std::filesystem::create_directories(folder, reportedByWriting);
 
     if (format.hasFrames) {
         source.path = unusedCapturePath(folder, ".npy");
-        saveNpy(source.path, liveFrame(format, capture.stretch, capture.items.end - 1));
+        LiveFormat asRead = format;
+        asRead.factors.clear();
+        saveNpy(source.path, liveFrame(asRead, capture.stretch, capture.items.end - 1));
     } else if (format.wave) {
         source.path = unusedCapturePath(folder, ".wav");
         // The new name no longer says that the channels are I and Q.

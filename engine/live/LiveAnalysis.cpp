@@ -5,6 +5,7 @@
 #include "formats/Channels.h"
 #include "pipeline/ComputedResult.h"
 #include "pipeline/FoldCalls.h"
+#include "products/OwnSamples.h"
 
 #include <algorithm>
 #include <chrono>
@@ -18,6 +19,8 @@ constexpr double columnsASecond = 50;
 constexpr Index mostWaterfallCells = Index(1) << 21;
 /// Of a signal of unknown rate a freeze keeps this many samples, and new settings go back no further in any.
 constexpr Index samplesOfHistory = Index(1) << 22;
+/// Distortion and the relation of two channels are measured on the newest samples: these, or 32 segments.
+constexpr Index samplesToMeasure = Index(1) << 15;
 constexpr double mostSecondsBehind = 1;
 constexpr Index largestLiveBlock = Index(1) << 24;
 
@@ -230,6 +233,12 @@ LiveAnalysis::Step LiveAnalysis::stepSignal(Pipeline& pipeline, const DeviceSett
 
     m_running->add(*fold, rate > 0 ? double(items.end) / rate : now, m_averaging);
     m_result.fold = m_running->snapshot();
+    if (m_settings.view.measuresDistortion || needsReference(m_settings.view.scale.value_or(Scale::Raw))) {
+        const Index first = std::max(held.begin, items.end - std::max(samplesToMeasure, 31 * m_hop + segment));
+        Fold withSamples = *m_result.fold;
+        withSamples.latestSamples = readSamples(jobOf(stretch, {first, items.end}), 0, 0, items.end - first);
+        m_result.fold = std::make_shared<Fold>(std::move(withSamples));
+    }
     const Index counted = itemAt(*m_countedBytes);
     m_counts.dropped += std::max<Index>(items.begin - counted, 0);
     m_counts.transformed += std::max<Index>(items.end - std::max(items.begin, counted), 0);

@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "formats/Calibration.h"
 #include "formats/Channels.h"
+#include "formats/Sensitivity.h"
 #include "formats/recordings/RawFormat.h"
 #include "formats/recordings/SoundLayout.h"
 #include "live/LiveInput.h"
@@ -177,6 +178,7 @@ std::optional<LiveFormat> liveFormatOf(std::string_view head, const std::string&
     const OpenedFile opened = *isWave ? describeWave(format, name, source) : describeBare(format, name, source);
     format.dtype = opened.source->dtype();
     format.info = opened.info;
+    format.factors = applyValueUnits(format.info, source);
     calibrate(format.info, source, settings.transform.axes);
     return format;
 }
@@ -184,14 +186,16 @@ std::optional<LiveFormat> liveFormatOf(std::string_view head, const std::string&
 std::shared_ptr<Source> liveSamples(const LiveFormat& format, ByteStretch stretch, ItemRange items) {
     Shape shape = format.itemShape;
     shape.insert(shape.begin(), items.count());
-    return std::make_shared<StretchSource>(format, std::move(stretch), items, std::move(shape));
+    return scaledSource(std::make_shared<StretchSource>(format, std::move(stretch), items, std::move(shape)),
+                        format.factors, format.info.channelAxis);
 }
 
 Array liveFrame(const LiveFormat& format, const ByteStretch& stretch, Index item) {
     // Flat, as a frame may have as many axes as an array can.
     const Shape flat{1, elementCount(format.itemShape)};
-    return StretchSource(format, stretch, {item, item + 1}, flat)
-        .read(Block::whole(flat), {})
+    return scaledSource(std::make_shared<StretchSource>(format, stretch, ItemRange{item, item + 1}, flat),
+                        format.factors, -1)
+        ->read(Block::whole(flat), {})
         .viewed(Layout::packed(format.itemShape));
 }
 

@@ -24,6 +24,9 @@ struct LiveFormat {
     DType dtype = DType::Float32;
     Shape itemShape;
 
+    /// What a sensor's sensitivity multiplies the values by; see applyValueUnits().
+    std::vector<double> factors;
+
     StoredType type;
     Index numberBytes = 0;
     Index itemBytes = 0;

@@ -12,6 +12,7 @@ target_sources(app-tests PRIVATE
   HugeFilesTest.cpp
   LongSpectrumTest.cpp
   GapsCommandTest.cpp
+  MeasureCommandTest.cpp
   OutputsTest.cpp
   ReadingCommandTest.cpp
   SelfTestCommandTest.cpp

@@ -2,11 +2,13 @@
 
 #include "analysis/Units.h"
 #include "formats/CsvText.h"
+#include "formats/ReferenceChannel.h"
 #include "formats/Save.h"
 #include "formats/SpectrumTable.h"
 #include "paint/FigurePage.h"
 #include "products/ProductStore.h"
 #include "scene/PlotHeader.h"
+#include "scene/RelationPlans.h"
 #include "scene/Scene.h"
 
 #include <fmt/format.h>
@@ -235,6 +237,13 @@ void saveShownLevels(const std::string& path, const Figure& figure) {
     if (figure.result.fold && levelPlotOf(figure) == PlotKind::Spectrogram)
         throw overviewOnly();
     const Scene scene(figure.result, figure.view);
+    if (scene.relatesChannels(levelPlotOf(figure))) {
+        if (const std::string problem = relationPlan(scene, PlotKind::Magnitude).message; !problem.empty())
+            throw Error(ErrorCode::Usage, problem);
+        const Relation relation = relationOf(scene.result, scene.view);
+        saveRelationCsv(path, scene.result, relation, ProductStore().answer({relatedBinsOf(scene, relation)}).values);
+        return;
+    }
     saveSpectrumCsv(path, scene.result,
                     {scene.scale, levelPlotOf(figure) != PlotKind::Spectrogram, scene.isOneSided, figure.view.average});
 }

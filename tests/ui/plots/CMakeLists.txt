@@ -6,6 +6,7 @@ target_sources(ui-tests PRIVATE
   LegibilityTest.cpp
   PlotCommandsTest.cpp
   PlotGridTest.cpp
+  ReadingsTest.cpp
   ShownGapsTest.cpp
   ShownLevelsTest.cpp
   ShownOriginTest.cpp

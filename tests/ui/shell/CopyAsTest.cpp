@@ -130,7 +130,27 @@ INSTANTIATE_TEST_SUITE_P(
                     SettingTexts{{"scale", "rms"}, {"type", "c2c"}, {"shift", "true"}, {"norm", "forward"}},
                     SettingTexts{{"scale", "power"}, {"window", "kaiser:4"}, {"linear", "true"}},
                     SettingTexts{{"segment", "16"}, {"average", "max"}, {"scale", "rms"}},
+                    SettingTexts{{"scale", "asd"}, {"decibels", "dbm"}, {"load", "75"}, {"segment", "16"}},
+                    SettingTexts{{"scale", "asd"}, {"sensitivity", "20 mV/g"}, {"linear", "true"}},
                     SettingTexts{{"segment", "15"}, {"norm", "ortho"}}));
+
+TEST_F(Copying, TheScriptRelatesTheChannelsAsScipyDoes) {
+    QByteArray table = "Time (s),A (mV),B (V)\n";
+    for (int row = 0; row < 90; ++row)
+        table += QString("%1,%2,%3\n").arg(row / 8.0).arg(row * row % 17).arg(row * 7 % 13).toUtf8();
+    launch({{"file", writeFile("table.csv", table).toStdString()},
+            {"scale", "cross"},
+            {"reference", "B"},
+            {"segment", "16"},
+            {"detrend", "mean"},
+            {"window", "hann"}});
+    awaitPicture();
+    execute("/usr/bin/python3", copied("copy-script") +
+                                    "rows = np.arange(90)\n"
+                                    "pair = rows * 7 % 13, rows * rows % 17 / 1000\n"
+                                    "assert np.allclose(related[:, 0], signal.csd(*pair, 8, nperseg=16)[1], atol=0)\n"
+                                    "assert np.allclose(coherence[:, 0], signal.coherence(*pair, nperseg=16)[1])\n");
+}
 
 TEST_F(Copying, CountsBeyondDoubleSurviveTheScript) {
     std::vector<std::int64_t> counts(32);
