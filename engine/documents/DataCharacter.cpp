@@ -20,7 +20,8 @@ using Probed = std::complex<double>;
 constexpr Index shortestPreparedSignal = 16;
 constexpr Index narrowestPreparedImage = 8;
 constexpr Index longCapture = Index{1} << 18;
-constexpr Index mostPointsSearchedForSpots = Index{1} << 24;
+/// The picture waits for its peaks, which would double the time that a larger image takes to open.
+constexpr Index mostPointsSearchedForSpots = Index{1} << 23;
 
 bool isLongSignal(const Dataset& data, const Axis& time, Index length) {
     const double step = std::abs(time.step);

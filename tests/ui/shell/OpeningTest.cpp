@@ -5,6 +5,7 @@
 #include "documents/Readable.h"
 #include "formats/Save.h"
 #include "pages/filter/FilterPage.h"
+#include "scene/PlotPlans.h"
 #include "support/ComputedResults.h"
 
 #include <QLabel>
@@ -174,6 +175,24 @@ TEST_F(FileOpening, TheFilterStillGetsTheImageAsItIs) {
     ASSERT_TRUE(eventually([&] { return presenter.isSettled(); }));
     const Array result = makeLocalPipeline()->filter(presenter.currentJob(), {.fetchesResult = true}).result;
     EXPECT_LT(relativeGap(result, readArray(file)), 1e-12);
+}
+
+using CentredShapes = WindowTest;
+
+TEST_F(CentredShapes, TheWorkerTurnsTheBinsThatItHolds) {
+    launch({{"generate", "gaussian:sigma=2"}, {"shape", "31"}});
+    awaitPicture();
+    const Result unfetched{outcome().result.job, outcome().result.resolved};
+    const Product real = planPlot(PlotKind::Real, Scene(unfetched, {}), {})->layers.front().source.product;
+    ASSERT_NE(real.job(), nullptr);
+    Array bins;
+    bool isDone = false;
+    runner().ask([&](Pipeline& worker, const Lane::Context&) { bins = worker.answer({{real}}).frames.at(0).values; },
+                 [&](const std::optional<Error>&) { isDone = true; });
+    ASSERT_TRUE(eventually([&] { return isDone; }));
+    ASSERT_FALSE(bins.isNull());
+    const double pi = std::acos(-1);
+    EXPECT_LT(std::abs(bins.value({1}) - 2 * std::sqrt(2 * pi) * std::exp(-8 * std::pow(pi / 31, 2))), 1e-5);
 }
 
 using GeneratorFields = WindowTest;
