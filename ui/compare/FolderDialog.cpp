@@ -9,6 +9,7 @@
 #include <QDesktopServices>
 #include <QDialog>
 #include <QDir>
+#include <QHeaderView>
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
@@ -187,8 +188,12 @@ void FolderDialog::showResults(bool wasCancelled) {
     m_hold.reset();
     QFile summary(m_run->summaryPath());
     const bool hasSummary = !m_run->summaryPath().isEmpty() && summary.open(QIODevice::ReadOnly);
-    if (hasSummary)
+    if (hasSummary) {
         m_table->showCsv(QString::fromUtf8(summary.readAll()));
+        const int wanted = std::min(m_table->horizontalHeader()->length() + 50, parentWidget()->width() - 40);
+        const int more = std::max(0, wanted - width());
+        setGeometry(geometry().adjusted(-more / 2, 0, more / 2, 0));
+    }
     m_problems->setPlainText((m_run->failures() + m_run->warnings()).join('\n'));
     const QString saved = (hasSummary ? tr("Saved %1 of %2 figures and summary.csv in %3.")
                                       : tr("Saved %1 of %2 figures, and no summary, in %3."))

@@ -8,6 +8,8 @@
 #include <QDir>
 #include <QSet>
 
+#include <algorithm>
+
 namespace fftx {
 namespace {
 
@@ -114,6 +116,14 @@ void FolderRun::endStep(bool hasExited) {
                           (modifiedMs != 0 ? ' ' + tr("%1 is still the earlier file.").arg(m_outputs[m_step]) : "");
     } else if (isSummary) {
         m_summaryPath = output;
+        // A file may give a figure and still not a measurement.
+        for (const QString& file : m_job.files) {
+            const QString name = QFileInfo(file).fileName() + ": ";
+            const QString reason = said.section("\nError: " + file + ": ", 1, 1).section('\n', 0, 0);
+            const auto isReported = [&](const QString& line) { return line.startsWith(name); };
+            if (!reason.isEmpty() && std::ranges::none_of(m_failures, isReported))
+                m_failures << name + inWindowWords(reason);
+        }
     } else {
         ++m_figureCount;
         for (const QString& line : said.split('\n')) {

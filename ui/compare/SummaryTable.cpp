@@ -9,6 +9,7 @@
 #include <QKeyEvent>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fftx {
 namespace {
@@ -35,11 +36,26 @@ QList<QStringList> cellsOfCsv(const QString& text) {
 
 /// "thd_db" reads "THD, dB".
 QString headingOfKey(QString key) {
+    if (key.endsWith("unit")) // It stands beside its number.
+        return {};
     const bool isInDecibels = key.endsWith("_db");
     key.chop(isInDecibels ? 3 : 0);
     const bool isAcronym = QStringList{"thd", "snr", "sinad", "sfdr", "enob"}.contains(key);
     key = isAcronym ? key.toUpper() : key.left(1).toUpper() + key.mid(1).replace('_', ' ');
-    return key.replace("Db ", "dB ") + (isInDecibels ? ", dB" : "");
+    return key + (isInDecibels ? ", dB" : "");
+}
+
+/// The file has every digit, and whole paths.
+QString shortCell(const QString& key, const QString& cell) {
+    bool isNumber = false;
+    const double number = cell.toDouble(&isNumber);
+    if (key == "file")
+        return cell.section('/', -1);
+    if (!isNumber || key.endsWith("channel"))
+        return cell;
+    if (key.endsWith("_db") || key == "enob")
+        return QString::number(std::round(number * 100) / 100 + 0.0, 'f', 2); // Never "-0.00".
+    return QString::number(number, 'g', 7);
 }
 
 } // namespace
@@ -72,11 +88,8 @@ void SummaryTable::showCsv(const QString& text) {
         for (int column = 0; column < columnCount(); ++column) {
             const QString cell = toQt(withoutFlags(m_lines[row + 1].value(column).toStdString()));
             bool isNumber = false;
-            const double number = cell.toDouble(&isNumber);
-            // The file has every digit, and whole paths.
-            auto* item = new QTableWidgetItem(column == 0                      ? cell.section('/', -1)
-                                              : isNumber && cell.contains('.') ? QString::number(number, 'g', 6)
-                                                                               : cell);
+            cell.toDouble(&isNumber);
+            auto* item = new QTableWidgetItem(shortCell(m_lines.front()[column], cell));
             item->setToolTip(cell.isEmpty() ? QString() : plainTip(cell));
             if (isNumber && column > 0)
                 item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);

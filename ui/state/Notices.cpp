@@ -6,7 +6,7 @@ namespace fftx {
 
 void Notices::post(Topic topic, Notice notice) {
     notice.text = QString::fromStdString(withoutFlags(notice.text.toStdString()));
-    const bool isShown = m_current.contains(topic) && m_current.at(topic) == std::move(notice);
+    const bool isShown = m_current.contains(topic) && m_current.at(topic) == notice;
     if (isShown || (topic != Topic::Action && m_dismissed[topic] == notice.text))
         return;
     m_current[topic] = std::move(notice);
