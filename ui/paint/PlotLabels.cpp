@@ -243,7 +243,9 @@ std::vector<WantedMark> marksInView(const Picture& picture, const PlotGeometry& 
         for (QStringList& caption : same->captions)
             caption.front() =
                 same->mark.shape == MarkShape::Peak ? name + " · " + caption.front() : caption.front() + ", " + name;
-        if (same->mark.shape == MarkShape::Peak)
+        if (same->mark.shape == MarkShape::Peak && isSmall)
+            same->captions = {{name}};
+        else if (same->mark.shape == MarkShape::Peak)
             same->captions.push_back({name});
     }
     return wanted;

@@ -135,7 +135,7 @@ public:
 
 private:
     Array valuesOf(const PlotSource& source, Quantity quantity, double factor) {
-        const Array values =
+        Array values =
             m_store.answer({source.product, wholeRequest(source.section, quantity)}).values.copy(DType::Float64);
         for (double& value : std::span(values.data<double>(), values.size()))
             value *= factor;

@@ -242,8 +242,8 @@ std::vector<int> pixelsOfEachCurve(const std::vector<Curve>& curves, bool isVect
     const Picture picture{
         .plan = std::make_shared<PlotPlan>(PlotPlan{.isSpectrum = true, .rangeRule = RangeRule::Decibels}),
         .curves = curves};
-    const PlotGeometry plot{.area = {0, 0, 400, 200}, .viewport = {.x = {0, 400}}, .vertical = {0, 200}};
-    QImage image(800, 400, QImage::Format_RGB32);
+    const PlotGeometry plot{.area = {0, 0, 160, 200}, .viewport = {.x = {0, 160}}, .vertical = {0, 200}};
+    QImage image(320, 400, QImage::Format_RGB32);
     image.fill(lightTheme().base);
     {
         QPainter painter(&image);
@@ -272,8 +272,8 @@ TEST(OverlaidCurves, EachShowsThoughTheyAreNoisyOrTheSame) {
     for (int colour = 0; colour < 5; ++colour) {
         noisy.push_back({.colour = colour, .isExact = false});
         same.push_back({.colour = colour});
-        for (int x = 0; x < 400; ++x) {
-            noisy.back().points.push_back({x + 0.5, 20.0 + random() % 40, 100.0 + random() % 20});
+        for (int x = 0; x < 160; ++x) {
+            noisy.back().points.push_back({x + 0.5, 70.0 + random() % 20, 100.0 + random() % 20});
             same.back().points.push_back({x + 0.5, 110 + 10 * std::sin(x / 20.0), 110 + 10 * std::sin(x / 20.0)});
         }
     }
@@ -282,7 +282,7 @@ TEST(OverlaidCurves, EachShowsThoughTheyAreNoisyOrTheSame) {
     for (const bool isVector : {false, true}) {
         for (const std::vector<Curve>& curves : {noisy, same, sameNoise}) {
             const auto [least, most] = std::ranges::minmax(pixelsOfEachCurve(curves, isVector));
-            EXPECT_GT(least, 100);
+            EXPECT_GT(least, 40);
             EXPECT_GT(6 * least, most);
         }
     }

@@ -25,6 +25,9 @@ TEST_F(Legibility, ASteadyToneDoesNotBeatWithThePixelsButADropoutShows) {
             count += image.pixel(x, left.y()) != ink ? 1 : 0;
         return count;
     };
+    // Another file may change the plot's width, so that is taken afterwards.
+    dropFile(writeCosine("slow.npy", length, 2));
+    awaitPicture();
     const int columns = input.geometry().viewport.cells.width();
     dropFile(writeCosine("beating.npy", length, columns * 10 / 17));
     awaitPicture();

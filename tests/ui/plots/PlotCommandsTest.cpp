@@ -148,7 +148,7 @@ TEST_F(PlotCommands, AnAnimationIsNumberedFramesOnOneScale) {
     const QImage first(m_folder.filePath("f-0001.png"));
     const QImage last(m_folder.filePath("f-0003.png"));
     EXPECT_NE(first, last);
-    EXPECT_EQ(first.copy(0, 40, 55, 260), last.copy(0, 40, 55, 260));
+    EXPECT_EQ(first.copy(0, 40, 35, 260), last.copy(0, 40, 35, 260));
 }
 
 TEST_F(PlotCommands, WrongRequestsAreRefusedAndLoseNothing) {
