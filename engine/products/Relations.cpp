@@ -1,5 +1,6 @@
 #include "products/Relations.h"
 
+#include "analysis/SectionLine.h"
 #include "compute/host/HostCompute.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <span>
 
 namespace fftx {
@@ -208,6 +210,29 @@ std::vector<MeasuredPeak> relatedPeaks(const Result& result, const Array& sums, 
     std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);
     peaks.resize(std::min<std::size_t>(peaks.size(), count));
     return peaks;
+}
+
+Array unwrappedWhereCoherent(const Array& related, const Array& coherence, const Section& section, double least,
+                             Index anchor) {
+    constexpr double turn = 2 * std::numbers::pi;
+    const SectionLine bins(related, section, section.xAxis);
+    const SectionLine shares(coherence, section, section.xAxis);
+    const Index length = section.axes[section.xAxis].length;
+    const auto isCoherent = [&](Index position) { return shares.valueAt(position).real() > least; };
+    Index start = anchor;
+    while (start < length && !isCoherent(start))
+        ++start;
+    start = start < length ? start : anchor;
+    Array phases = Array::uninitialized(DType::Float64, {1, length});
+    for (const Index direction : {1, -1}) {
+        double known = 0;
+        for (Index position = start; position >= 0 && position < length; position += direction) {
+            const double phase = known + std::remainder(std::arg(bins.valueAt(position)) - known, turn);
+            phases.data<double>()[position] = phase;
+            known = isCoherent(position) ? phase : known;
+        }
+    }
+    return phases;
 }
 
 bool isReferenceChannel(const Result& result, const Relation& relation, Index channel) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/Frame.h"
 #include "core/Progress.h"
 #include "products/PeakMeasurement.h"
 
@@ -19,6 +20,11 @@ Array relatedBins(const Result& result, const Array& sums, Scale scale);
 /// least half of the power is coherent. `batch` is as for measuredPeaks().
 std::vector<MeasuredPeak> relatedPeaks(const Result& result, const Array& sums, const Relation& relation, int count,
                                        const Shape& batch = {});
+
+/// The phase along a section of relatedBins(), in radians, as one row. Only the bins whose coherence is above `least`
+/// add turns, as the others' phase is noise, and the first of them from `anchor` on stays within [-pi, pi].
+Array unwrappedWhereCoherent(const Array& related, const Array& coherence, const Section& section, double least,
+                             Index anchor);
 
 /// Whether this channel is the reference, under which name it may have been read twice.
 bool isReferenceChannel(const Result& result, const Relation& relation, Index channel);

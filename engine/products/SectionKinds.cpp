@@ -1,5 +1,6 @@
 #include "analysis/Profiles.h"
 #include "products/Kinds.h"
+#include "products/Relations.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +21,9 @@ Array LineProfile::derive(const Inputs& inputs) const {
 }
 
 Array UnwrappedPhase::derive(const Inputs& inputs) const {
+    if (inputs.size() > 2)
+        return unwrappedWhereCoherent(inputs.at(0), inputs.at(2), section, roundOff * *inputs.at(1).data<double>(),
+                                      anchor);
     return unwrappedPhase(inputs.at(0), section, roundOff * *inputs.at(1).data<double>(), anchor);
 }
 

@@ -65,6 +65,17 @@ TEST(Relations, AResonanceIsTheOnlyPeak) {
     EXPECT_NEAR(peaks[0].value, 1 / std::abs(1.0 - 0.9 * std::numbers::sqrt2 * delay + 0.81 * delay * delay), 0.3);
 }
 
+TEST(Relations, IncoherentBinsAddNoTurnsToThePhase) {
+    const std::vector<double> radians{0, 2.5, 5, 6.5, 8.5, 11, 13.5, 9.5, 12};
+    std::vector<std::complex<double>> bins(radians.size());
+    std::ranges::transform(radians, bins.begin(), [](double angle) { return std::polar(1.0, angle); });
+    const std::vector<double> coherence{0, 0, 0, 1, 1, 0, 0, 1, 1};
+    const Array phases = unwrappedWhereCoherent(Array::wrap(bins.data(), {9}), Array::wrap(coherence.data(), {9}),
+                                                plainSection({9}, 0), 0.5, 1);
+    for (const Index bin : {3, 4, 7, 8})
+        EXPECT_NEAR(phases.value({0, bin}).real(), radians[bin] - 2 * std::numbers::pi, 1e-12);
+}
+
 TEST(Relations, ThereIsNoGainWhereTheReferenceIsSilent) {
     const Result result = resultOf(resonatorChannels(64), {{"detrend", "mean"}});
     const Array gains = relatedBins(result, crossSums(result, 1), Scale::Transfer);

@@ -65,13 +65,16 @@ void addRelatedLayers(const Scene& scene, const Relation& relation, PlotPlan& pl
         plan.notes.push_back(against);
 }
 
-void showRelatedPhase(const Scene& scene, PlotPlan& plan) {
+void showRelatedPhase(const Scene& scene, const Relation& relation, Index segments, PlotPlan& plan) {
     const bool unwraps = scene.view.unwrapPhase;
     plan.title = unwraps ? "Unwrapped phase" : "Phase";
     plan.value = {.name = "Phase"};
     plan.rangeRule = unwraps ? RangeRule::Signal : RangeRule::Turn;
     // Without its mean, a signal has no phase to speak of at DC.
     const Index anchor = std::llround(plan.x.bins->positionOf(1));
+    const Product coherence = relatedBinsOf(scene, {Scale::Coherence, relation.reference});
+    // Unrelated signals hardly ever reach ten times their usual coherence.
+    const double least = std::min(0.5, 10 / static_cast<double>(segments));
     for (Layer& layer : plan.layers) {
         layer.quantity = unwraps ? Quantity::Real : Quantity::Phase;
         layer.factor = 180 / std::numbers::pi;
@@ -80,8 +83,8 @@ void showRelatedPhase(const Scene& scene, PlotPlan& plan) {
             continue;
         const PlotSource bins = layer.source;
         const Index length = bins.section.axes[scene.xAxis].length;
-        const Product unwrapped{product::UnwrappedPhase{bins.section, 0, std::min(anchor, length - 1)},
-                                {bins.product, strongestOf(plan, bins)}};
+        const Product unwrapped{product::UnwrappedPhase{bins.section, least, std::min(anchor, length - 1)},
+                                {bins.product, strongestOf(plan, {coherence, bins.section}), coherence}};
         layer.source = flatSource(unwrapped, 1, length, false);
     }
 }
@@ -130,8 +133,9 @@ PlotPlan relationPlan(const Scene& scene, PlotKind kind) {
     plan.showsGaps = true;
     plan.roundOff = 0;
     addRelatedLayers(scene, relation, plan);
+    const Index segments = averagedSegments(withReadableSamples(scene.result).value_or(scene.result));
     if (kind == PlotKind::Phase) {
-        showRelatedPhase(scene, plan);
+        showRelatedPhase(scene, relation, segments, plan);
     } else if (kind == PlotKind::Real || kind == PlotKind::Imaginary) {
         plan.value = {.name = plan.title};
         for (Layer& layer : plan.layers)
@@ -141,9 +145,12 @@ PlotPlan relationPlan(const Scene& scene, PlotKind kind) {
     }
     const std::string unit = plan.layers.front().shownUnit.value_or("");
     const bool isShared = std::ranges::all_of(plan.layers, [&](const Layer& layer) { return layer.shownUnit == unit; });
+    for (Layer& layer : plan.layers) {
+        if (!layer.label.empty())
+            layer.label = withUnit(channelName(scene.result, layer.channel), isShared ? "" : layer.levelUnit);
+    }
     plan.value.unit = isShared ? unit : plan.rangeRule == RangeRule::Decibels ? "dB re own unit" : "own unit";
 
-    const Index segments = averagedSegments(withReadableSamples(scene.result).value_or(scene.result));
     plan.notes.push_back(segments > 1 ? fmt::format("mean of {} segments", segments) : "one segment, not averaged");
     for (const int axis : plan.fixedAxes)
         plan.notes.push_back(scene.describePosition(scene.output, axis));
