@@ -7,6 +7,7 @@ target_sources(fftx_engine PRIVATE
   HalfBinCurve.cpp
   LeastSquares.cpp
   Levels.cpp
+  NoiseFloor.cpp
   PeakBins.cpp
   PeakShape.cpp
   PeakWindow.cpp

@@ -1,6 +1,7 @@
 #include "products/PeakMeasurement.h"
 
 #include "analysis/Levels.h"
+#include "analysis/NoiseFloor.h"
 #include "analysis/PeakWindow.h"
 #include "analysis/Peaks.h"
 #include "analysis/Units.h"
@@ -10,12 +11,14 @@
 #include "fold/Fold.h"
 #include "jobs/Counts.h"
 #include "jobs/Preparation.h"
+#include "products/ClearPeaks.h"
 #include "products/HalfBinSpectra.h"
 #include "signal/Windows.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numbers>
 
 namespace fftx {
@@ -218,6 +221,41 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
         peaks.push_back(std::move(peak));
     }
     std::ranges::stable_sort(peaks, std::greater<>(), &MeasuredPeak::value);
+    return peaks;
+}
+
+std::vector<MeasuredPeak> clearPeaks(const Result& given, Average average, std::vector<MeasuredPeak> peaks) {
+    // The median of a shorter spectrum may be a peak's skirt.
+    constexpr Index shortest = 256;
+    const int axis = given.resolved.spec.axes.front();
+    const Index length = given.resolved.source.shape()[axis];
+    if (peaks.size() < 2 || given.resolved.spec.axes.size() > 1 || length < shortest)
+        return peaks;
+    const Result result = onExactCounts(given).value_or(given);
+    const Array whole = binsToMeasure(result, {.average = average});
+    // Segments that overlap by more than half tell little more than those that overlap by half.
+    const auto overlap = static_cast<double>(result.job.prepare.overlap.value_or(length / 2));
+    const double fresh = std::min(1.0, 1.5 * (1 - overlap / static_cast<double>(length)));
+    const double segments = 1 + fresh * static_cast<double>(std::max<Index>(averagedSegments(result) - 1, 0));
+
+    std::map<Shape, NoiseFloor> floors;
+    const auto isNoise = [&](const MeasuredPeak& peak) {
+        Shape member = peak.bin;
+        member[axis] = 0;
+        if (!floors.contains(member)) {
+            std::vector<Slice> part(member.size());
+            for (int other = 0; other < std::ssize(member); ++other) {
+                if (other != axis && other != result.resolved.segmentAxis)
+                    part[other] = {member[other], member[other] + 1};
+            }
+            const auto [plain, searched] = peakSpectraOf(result, average, whole.sliced(part), part);
+            floors.emplace(
+                member, NoiseFloor(searched ? *searched : spectraToSearch(plain, usesOwnPeakWindow(result)), segments));
+        }
+        const double padding = static_cast<double>(result.resolved.spec.shape[axis]) / static_cast<double>(length);
+        return !peak.isTransient && !floors.at(member).isClearedAt(peak.place.front() / padding);
+    };
+    peaks.erase(std::remove_if(peaks.begin() + 1, peaks.end(), isNoise), peaks.end());
     return peaks;
 }
 

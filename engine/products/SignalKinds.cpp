@@ -1,6 +1,7 @@
 #include "compute/host/HostCompute.h"
 #include "core/Sampling.h"
 #include "products/ChannelUnits.h"
+#include "products/ClearPeaks.h"
 #include "products/Kinds.h"
 #include "products/PartialSum.h"
 #include "products/Relations.h"
@@ -35,8 +36,9 @@ Array WithGaps::derive(const Inputs& inputs) const {
 Array Peaks::derive(const Inputs& inputs) const {
     Result result = *of;
     result.output = inputs.at(0);
-    const std::vector<MeasuredPeak> peaks = relation ? relatedPeaks(*of, inputs.at(0), *relation, count, batch)
-                                                     : rankedPeaks(result, options, count, batch);
+    const std::vector<MeasuredPeak> peaks =
+        relation ? relatedPeaks(*of, inputs.at(0), *relation, count, batch)
+                 : clearPeaks(result, options.average, rankedPeaks(result, options, count, batch));
     std::vector numbers{static_cast<double>(peaks.size())};
     for (const auto& [bin, place, frequency, value, binValue, isTransient, hasTwin] : peaks) {
         numbers.insert(numbers.end(), bin.begin(), bin.end());

@@ -105,6 +105,21 @@ TEST_F(Readings, APeakHasOneLevelWhereverItIsRead) {
     EXPECT_EQ(std::ranges::count(marks, true, &PointMark::isCursor), 2);
 }
 
+TEST_F(Readings, TopsOfTheNoiseGetNoLabel) {
+    Dataset data = signalOf("noise", {8192}, 1000);
+    data.values = data.values.copy(DType::Float64);
+    for (Index n = 0; n < 8192; ++n)
+        data.values.at<double>({n}) +=
+            1000 * std::sin(0.3 * static_cast<double>(n)) + std::sin(0.9 * static_cast<double>(n));
+    for (SettingTexts texts : {SettingTexts{},
+                               {{"window", "hann"}, {"pad", "10000"}},
+                               {{"window", "hann"}, {"segment", "512"}},
+                               {{"window", "hann"}, {"segment", "512"}, {"average", "max"}}}) {
+        texts.emplace_back("peaks", "5");
+        EXPECT_EQ(show(data, texts).peaks.size(), 2U) << texts.size();
+    }
+}
+
 TEST_F(Readings, ACursorOffAPeakReadsItsBinAndSaysSo) {
     show(toneInMillivolts(), {{"scale", "asd"}, {"decibels", "dbv"}, {"window", "hann"}, {"cursors", "102.2"}});
     EXPECT_EQ(reading("Cursors", "A"), "102 Hz");
