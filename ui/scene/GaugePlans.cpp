@@ -20,7 +20,7 @@ const Axis& frequencyAxisOf(const Result& result) {
     return result.resolved.outputAxes[result.resolved.spec.axes.front()];
 }
 
-std::string frequencyText(const Result& result, double frequency) {
+std::string readingOfFrequency(const Result& result, double frequency) {
     const Axis& axis = frequencyAxisOf(result);
     return formatQuantity(frequency, axis.unit, digitsToResolve(frequency, axis.step));
 }
@@ -34,7 +34,7 @@ double signedBinOf(const PlotAxis& x, double frequency) {
                       static_cast<double>(highest));
 }
 
-double placeOfFrequency(const PlotAxis& x, double frequency) {
+double placeOfReading(const PlotAxis& x, double frequency) {
     return std::clamp(x.placeOf(x.bins->positionOf(signedBinOf(x, frequency))), x.extent.low, x.extent.high);
 }
 
@@ -68,7 +68,7 @@ std::vector<PointMark> harmonicMarks(const Scene& scene, const PlotAxis& x, cons
         std::string label = order == 1 ? "Fundamental" : fmt::format("H{}", order);
         for (int other = order + 1; other <= std::ssize(lines) && order > 1; ++other)
             label += lines[other - 1].countsAs == order ? fmt::format("+H{}", other) : "";
-        marks.push_back({{placeOfFrequency(x, frequencyOfLine(scene.result, line)),
+        marks.push_back({{placeOfReading(x, frequencyOfLine(scene.result, line)),
                           format.shown(levelOfLine(scene.result, line, levelOptionsOf(scene, true)))},
                          label});
     }
@@ -94,7 +94,7 @@ void addDistortion(const Scene& scene, PlotPlan& plan) {
 void addBandPower(const Scene& scene, PlotPlan& plan) {
     const double low = scene.view.powerBand[0];
     const double high = scene.view.powerBand[1];
-    const auto [left, right] = std::minmax({placeOfFrequency(plan.x, low), placeOfFrequency(plan.x, high)});
+    const auto [left, right] = std::minmax({placeOfReading(plan.x, low), placeOfReading(plan.x, high)});
     // In the array's order, a band across zero lies at both ends.
     const BinAxis& bins = *plan.x.bins;
     if (bins.rotation != 0 || signedBinOf(plan.x, low) >= 0 || signedBinOf(plan.x, high) < 0)
@@ -143,12 +143,12 @@ std::vector<GaugeReading> cursorReadings(const Result& result, const LevelFormat
     std::vector<GaugeReading> readings;
     for (std::size_t i = 0; i < points.size(); ++i) {
         const std::string name = i == 0 ? "A" : "B";
-        readings.push_back({"Cursors", name, frequencyText(result, points[i].frequency)});
+        readings.push_back({"Cursors", name, readingOfFrequency(result, points[i].frequency)});
         readings.push_back({"Cursors", name + (points[i].isPeak ? ", peak" : ", bin"), format.text(points[i].level)});
     }
     if (points.size() == 2) {
         const LevelFormat difference{.isLinear = format.isLinear, .unit = format.isLinear ? format.unit : "dB"};
-        readings.push_back({"Cursors", "B − A", frequencyText(result, points[1].frequency - points[0].frequency)});
+        readings.push_back({"Cursors", "B − A", readingOfFrequency(result, points[1].frequency - points[0].frequency)});
         readings.push_back({"Cursors", "B − A, level", difference.text(points[1].level - points[0].level)});
     }
     return readings;
@@ -177,7 +177,7 @@ void addCursors(const Scene& scene, PlotPlan& plan) {
                 const CursorPoint& point =
                     points.emplace_back(readCursor(scene, format, bins[i], {frequencies[i], level}, peaks));
                 if (isFirst)
-                    marks.push_back({{placeOfFrequency(x, point.frequency), point.level}, i == 0 ? "A" : "B", true});
+                    marks.push_back({{placeOfReading(x, point.frequency), point.level}, i == 0 ? "A" : "B", true});
             }
             return findingsOfLayer(label, cursorReadings(scene.result, format, points), marks);
         };
@@ -194,7 +194,7 @@ std::vector<GaugeReading> distortionReadings(const Result& result, const Measure
     const auto inDecibels = [](double value) { return withDecimals(value, 1) + " dB"; };
     const double percent = 100 * std::pow(10.0, distortion.thd() / 20);
     std::vector<GaugeReading> readings{
-        {group, "Fundamental", frequencyText(result, frequencyOfLine(result, distortion.powers.lines[0]))},
+        {group, "Fundamental", readingOfFrequency(result, frequencyOfLine(result, distortion.powers.lines[0]))},
         {group, "THD", fmt::format("{} ({:.3g}%)", inDecibels(distortion.thd()), percent)},
         {group, "SNR", inDecibels(distortion.snr())},
         {group, "SINAD", inDecibels(distortion.sinad())},
@@ -208,8 +208,8 @@ std::vector<GaugeReading> distortionReadings(const Result& result, const Measure
 std::vector<GaugeReading> bandReadings(const Result& result, const ViewSettings& view, double power,
                                        const std::string& dataUnit) {
     const std::string group = "Band";
-    std::vector<GaugeReading> readings{{group, "From", frequencyText(result, view.powerBand[0])},
-                                       {group, "To", frequencyText(result, view.powerBand[1])}};
+    std::vector<GaugeReading> readings{{group, "From", readingOfFrequency(result, view.powerBand[0])},
+                                       {group, "To", readingOfFrequency(result, view.powerBand[1])}};
     if (power < 0) {
         readings.push_back({group, "Not measured", "No bin lies in this band."});
         return readings;
