@@ -1,4 +1,4 @@
-// Frame rates of the plots, and the time from a file to a figure. See docs/figures.md.
+// Frame rates of the plots, and the time from a file to a figure. See docs/contributing.md.
 // Usage: plot-benchmark [figure] [image] [trace] [window [BACKEND]] [drag [BACKEND]]; by default all.
 #include "../BenchmarkApplication.h"
 #include "formats/Save.h"

@@ -215,7 +215,7 @@ struct LineProfile {
     bool operator==(const LineProfile&) const = default;
 };
 
-/// Its inputs are the bins and the strongest of them.
+/// Its inputs are the bins and their strongest; or related bins, their highest coherence, and the coherence itself.
 struct UnwrappedPhase {
     Section section;
     double roundOff = 0;

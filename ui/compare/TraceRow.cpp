@@ -2,6 +2,7 @@
 
 #include "controls/PlainText.h"
 #include "documents/Pin.h"
+#include "paint/CurvePainter.h"
 #include "theme/Theme.h"
 
 #include <QHBoxLayout>
@@ -48,7 +49,7 @@ protected:
 };
 
 void paintTraceSwatch(QPainter& painter, int index, bool isFilled) {
-    const QColor colour = currentTheme().series(index);
+    const QColor colour = curveColour(currentTheme(), index);
     painter.setPen(QPen(colour, 1.4));
     painter.setBrush(isFilled ? QBrush(colour) : QBrush(Qt::NoBrush));
     painter.drawRoundedRect(QRectF(3, 3, 10, 10), 2.5, 2.5);

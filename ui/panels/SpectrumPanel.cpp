@@ -47,6 +47,7 @@ void chooseScale(Settings& settings, const Workspace& workspace, std::optional<S
     if (!needsReference(scale.value_or(Scale::Raw)) || hadReference)
         return;
     choosePlotSet(view, PlotSet::Spectrum);
+    settings.source.channel.clear();
     view.measuresDistortion = false;
     view.powerBand.clear();
     view.average = Average::Mean;
@@ -172,17 +173,17 @@ void SpectrumPanel::addScaleRows() {
                 {tr("Coherence"), "coherence", tr("The share of each channel's power that the reference explains."),
                  obstacle}};
         });
-    auto* reference = addLiveChoice("reference", tr("Reference"),
-                                    tr("The channel that the others are related to: the input of the system."), [this] {
-                                        std::vector<Choice> choices;
-                                        for (const std::string& name : channelNamesOf(draft())) {
-                                            const std::string& chosen = settings().view.reference;
-                                            const std::string index =
-                                                choices.empty() && chosen != "0" ? "" : std::to_string(choices.size());
-                                            choices.push_back({toQt(name), name == chosen ? name : index});
-                                        }
-                                        return choices;
-                                    });
+    auto* reference = addLiveChoice(
+        "reference", tr("Reference"), tr("The channel that the others are related to: the input of the system."),
+        [this] {
+            std::vector<Choice> choices;
+            for (const std::string& name : channelNamesOf(draft())) {
+                const std::string index = std::to_string(choices.size());
+                const std::string& chosen = settings().view.reference;
+                choices.push_back({toQt(name), chosen == index || (chosen.empty() && choices.empty()) ? chosen : name});
+            }
+            return choices;
+        });
     onRefresh([this, reference] { showRow(reference, needsReference(settings().view.scale.value_or(Scale::Raw))); });
 }
 

@@ -200,7 +200,7 @@ std::vector<const Layer*> legendLayers(const PlotPlan& plan) {
             layers.push_back(&layer);
     }
     // The current result is painted last, and named first.
-    std::ranges::stable_sort(layers, {}, [](const Layer* layer) { return static_cast<unsigned>(layer->colour); });
+    std::ranges::stable_sort(layers, {}, &Layer::isPinned);
     return layers;
 }
 

@@ -18,7 +18,7 @@ target_sources(fftx_ui PRIVATE
   OptionalMeasurement.cpp
   Pins.cpp
   Pins.h
-  PinTasks.cpp
+  PinComputer.cpp
   Preferences.cpp
   Scheduler.cpp
   Scheduler.h

@@ -38,13 +38,7 @@ Result withSpectraOnly(Result result) {
 } // namespace
 
 Pins::Pins(SettingsStore& store, JobRunner& runner)
-    : m_store(store), m_runner(runner), m_budgetBytes(hostMemoryBytes() / 4) {
-    using enum Scheduler::Place;
-    Scheduler& scheduler = runner.scheduler();
-    for (const Scheduler::Place place : {Here, Worker})
-        scheduler.addClient(this, place, Scheduler::Urgency::Question, [this, place] { return resultTask(place); });
-    scheduler.addClient(this, Worker, Scheduler::Urgency::Measurement, [this] { return timingTask(); });
-    connect(&scheduler, &Scheduler::cancelled, this, &Pins::followCancel);
+    : m_store(store), m_runner(runner), m_budgetBytes(hostMemoryBytes() / 4), m_computer(*this, runner) {
     connect(&runner, &JobRunner::statusChanged, this, &Pins::followScreen);
     connect(&runner, &JobRunner::resultChanged, this, &Pins::followScreen);
     // Beside a live input the runner has no work that would move the files along.
@@ -223,7 +217,8 @@ std::vector<std::string> Pins::automaticNames() const {
 }
 
 bool Pins::isBehind() const {
-    return std::ranges::any_of(m_entries, [this](const PinEntry& entry) { return dueSettings(entry).has_value(); });
+    return std::ranges::any_of(m_entries,
+                               [this](const PinEntry& entry) { return m_computer.dueSettings(entry).has_value(); });
 }
 
 const PinEntry* Pins::reference() const {

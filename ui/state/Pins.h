@@ -3,6 +3,7 @@
 #include "documents/Pin.h"
 #include "scene/PinnedTrace.h"
 #include "state/JobRunner.h"
+#include "state/PinComputer.h"
 #include "state/SettingsStore.h"
 
 namespace fftx {
@@ -84,7 +85,7 @@ signals:
     void refused(const fftx::Error& error);
 
 private:
-    using Task = std::optional<Scheduler::Task>;
+    friend class PinComputer;
 
     PinEntry* find(int id);
     const PinEntry* reference() const;
@@ -95,14 +96,6 @@ private:
     void publish();
     std::optional<Error> lackOfRoom(const PinEntry& entry, const Result& result) const;
     void followScreen();
-
-    // The rest is in PinTasks.cpp.
-    /// The settings that the entry is yet to be computed with.
-    std::optional<Settings> dueSettings(const PinEntry& entry) const;
-    Task resultTask(Scheduler::Place place);
-    Task timingTask();
-    void takeComputed(PinEntry& entry, const Settings& asked, const Outcome& made, std::optional<Error> failure);
-    void followCancel();
 
     static void take(PinEntry& entry, Outcome outcome, bool isRecomputed);
     static void release(PinEntry& entry);
@@ -115,6 +108,7 @@ private:
     /// As last published.
     std::vector<std::string> m_names;
     std::uint64_t m_namedRequest = 0;
+    PinComputer m_computer;
 };
 
 } // namespace fftx

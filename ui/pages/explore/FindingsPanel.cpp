@@ -45,13 +45,20 @@ FindingsPanel::Group FindingsPanel::addGroup(const QString& title, const QString
     table->setAccessibleName(title);
     m_column->insertWidget(position, label);
     m_column->insertWidget(position + 1, table);
-    return {label, table};
+    auto* remarks = TextLabel::wrapping(Tone::Warning);
+    remarks->setContentsMargins(3, 2, 0, 0);
+    m_column->insertWidget(position + 2, remarks);
+    return {label, table, remarks};
 }
 
 void FindingsPanel::showFindings() {
     std::map<std::string, QList<QStringList>> rows;
+    std::map<std::string, QStringList> remarks;
     for (const GaugeReading& reading : m_grid.readings()) {
-        rows[reading.group].append(QStringList{plainLine(reading.name), plainLine(reading.value)});
+        if (reading.name == "Note" || reading.name == "Not measured")
+            remarks[reading.group].append(plainLine(reading.name + ": " + reading.value));
+        else
+            rows[reading.group].append(QStringList{plainLine(reading.name), plainLine(reading.value)});
         if (m_readings.contains(reading.group))
             continue;
         const Group group = addGroup(plainLine(reading.group), {}, m_column->indexOf(m_peaks.title));
@@ -60,13 +67,16 @@ void FindingsPanel::showFindings() {
     }
     const std::optional<Excerpt>& excerpt = m_workspace.draft().automaticExcerpt;
     const auto show = [&](const Group& group) {
-        group.title->setVisible(group.table->rowCount() > 0);
+        group.title->setVisible(group.table->rowCount() > 0 || !group.remarks->text().isEmpty());
+        group.remarks->setVisible(!group.remarks->text().isEmpty());
         group.table->setVisible(group.table->rowCount() > 0);
         group.table->setEnabled(!m_grid.awaitsFindings());
-        group.table->setRemark(excerpt ? tr("Only %1.").arg(toQt(excerpt->label)) : QString());
+        const QString part = excerpt ? tr("Only %1.").arg(toQt(excerpt->label)) : QString();
+        group.table->setRemark((group.remarks->text() + ' ' + part).trimmed());
     };
     for (const auto& [name, group] : m_readings) {
         group.table->setRows(rows[name]);
+        group.remarks->setText(remarks[name].join('\n'));
         show(group);
     }
     showPeaks();
@@ -91,7 +101,11 @@ void FindingsPanel::showPeaks() {
 QSize FindingsPanel::sizeHint() const {
     QSize size(0, 0);
     const auto cover = [&](const Group& group) {
-        if (group.table->rowCount() > 0)
+        const bool hasRemarks = !group.remarks->text().isEmpty();
+        if (hasRemarks)
+            size = {std::max(size.width(), 1),
+                    size.height() + group.remarks->heightForWidth(15 * fontMetrics().height())};
+        if (group.table->rowCount() > 0 || hasRemarks)
             size = {std::max(size.width(), group.table->leastWidth()),
                     size.height() + group.title->minimumHeight() + group.table->minimumHeight()};
     };

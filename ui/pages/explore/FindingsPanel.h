@@ -10,6 +10,7 @@ class QVBoxLayout;
 namespace fftx {
 
 class FindingsTable;
+class TextLabel;
 
 /// The measurements and the peaks of the magnitude plot, as tables. A click on a peak goes to it.
 class FindingsPanel : public QScrollArea {
@@ -25,6 +26,8 @@ private:
     struct Group {
         QWidget* title = nullptr;
         FindingsTable* table = nullptr;
+        /// What is a sentence, and no figure.
+        TextLabel* remarks = nullptr;
     };
 
     Group addGroup(const QString& title, const QStringList& heads, int position);

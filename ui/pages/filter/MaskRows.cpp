@@ -151,6 +151,7 @@ void addBrushRows(FilterPanel& form, Brush& brush) {
                                         double& value) {
         auto* slider = new NumberSlider;
         slider->setObjectName(name);
+        slider->setUnit(range.isInteger ? QObject::tr("px") : QString());
         slider->setParameter(range, value);
         QObject::connect(slider, &NumberSlider::adjusted, &form, [slider, range, &value](double asked) {
             value = std::clamp(asked, range.minimum, range.maximum);

@@ -1,4 +1,5 @@
-// How pins with no result get one: files that follow the settings, and snapshots of which only the settings were saved.
+#include "state/PinComputer.h"
+
 #include "documents/PinnedResult.h"
 #include "pipeline/ComputedResult.h"
 #include "pipeline/Measuring.h"
@@ -27,24 +28,33 @@ void computePinned(DraftReader& reader, bool mustReread, const Inventory& invent
 
 } // namespace
 
-std::optional<Settings> Pins::dueSettings(const PinEntry& entry) const {
+PinComputer::PinComputer(Pins& pins, JobRunner& runner) : m_pins(pins), m_runner(runner) {
+    using enum Scheduler::Place;
+    Scheduler& scheduler = runner.scheduler();
+    for (const Scheduler::Place place : {Here, Worker})
+        scheduler.addClient(this, place, Scheduler::Urgency::Question, [this, place] { return resultTask(place); });
+    scheduler.addClient(this, Worker, Scheduler::Urgency::Measurement, [this] { return timingTask(); });
+    connect(&scheduler, &Scheduler::cancelled, this, &PinComputer::followCancel);
+}
+
+std::optional<Settings> PinComputer::dueSettings(const PinEntry& entry) const {
     const Pin& pin = entry.pin;
     if (entry.awaitsScreen || !pin.isVisible)
         return std::nullopt;
     if (!pin.follows)
         return pin.result || entry.failure ? std::nullopt : std::optional(pin.settings);
-    Settings followed = followedBy(shownSettings(), pin.settings.source.path);
+    Settings followed = followedBy(m_pins.shownSettings(), pin.settings.source.path);
     if ((pin.result || entry.failure) && !entry.mustReread && followed == pin.settings)
         return std::nullopt;
     return followed;
 }
 
-Pins::Task Pins::resultTask(Scheduler::Place place) {
+PinComputer::Task PinComputer::resultTask(Scheduler::Place place) {
     const Outcome& shown = m_runner.outcome();
     const RunState state = m_runner.state();
-    if (m_entries.empty() || (!m_runner.isAside() && (state == RunState::Working || !shown.exists())))
+    if (m_pins.m_entries.empty() || (!m_runner.isAside() && (state == RunState::Working || !shown.exists())))
         return {};
-    for (PinEntry& entry : m_entries) {
+    for (PinEntry& entry : m_pins.m_entries) {
         const std::optional<Settings> due = dueSettings(entry);
         if (!due || entry.cancelledDuring == shown.request)
             continue;
@@ -54,7 +64,8 @@ Pins::Task Pins::resultTask(Scheduler::Place place) {
             continue;
         const auto made = std::make_shared<Outcome>(Outcome{.settings = *due});
         if (entry.pin.follows)
-            made->settings.device = needsWorker ? shownSettings().device : DeviceSettings{.backend = Backend::Fftw};
+            made->settings.device =
+                needsWorker ? m_pins.shownSettings().device : DeviceSettings{.backend = Backend::Fftw};
         const auto reader = entry.reader ? entry.reader : std::make_shared<DraftReader>();
         // Until it is back, no task on the other lane can have it.
         entry.reader.reset();
@@ -64,12 +75,12 @@ Pins::Task Pins::resultTask(Scheduler::Place place) {
             computePinned(*reader, mustReread, inventory, pipeline, *made, context.progress);
         };
         const auto isWanted = [this, id = entry.id, due] {
-            const PinEntry* asked = find(id);
+            const PinEntry* asked = m_pins.find(id);
             return asked && asked->pin.isVisible &&
-                   (!asked->pin.follows || followedBy(shownSettings(), due->source.path) == due);
+                   (!asked->pin.follows || followedBy(m_pins.shownSettings(), due->source.path) == due);
         };
         const auto done = [=, this, id = entry.id](const std::optional<Error>& failure) {
-            PinEntry* asked = find(id);
+            PinEntry* asked = m_pins.find(id);
             if (!asked)
                 return;
             if (asked->pin.follows && asked->pin.isVisible)
@@ -86,28 +97,29 @@ Pins::Task Pins::resultTask(Scheduler::Place place) {
     return {};
 }
 
-void Pins::takeComputed(PinEntry& entry, const Settings& asked, const Outcome& made, std::optional<Error> failure) {
+void PinComputer::takeComputed(PinEntry& entry, const Settings& asked, const Outcome& made,
+                               std::optional<Error> failure) {
     if (!failure)
-        failure = lackOfRoom(entry, made.result);
+        failure = m_pins.lackOfRoom(entry, made.result);
     entry.pin.settings = asked;
     if (failure) {
-        release(entry);
+        Pins::release(entry);
         entry.failure = failure;
     } else {
-        take(entry, made, !entry.pin.follows);
+        Pins::take(entry, made, !entry.pin.follows);
         // A recording is not timed.
         entry.awaitsTiming = !entry.pin.follows && !made.result.fold;
         if (!entry.pin.follows)
             entry.pin.settings = made.settings;
     }
-    publish();
+    m_pins.publish();
 }
 
-Pins::Task Pins::timingTask() {
-    const auto entry = std::ranges::find_if(m_entries, [this](const PinEntry& candidate) {
+PinComputer::Task PinComputer::timingTask() {
+    const auto entry = std::ranges::find_if(m_pins.m_entries, [this](const PinEntry& candidate) {
         return candidate.awaitsTiming && candidate.cancelledDuring != m_runner.outcome().request;
     });
-    if (entry == m_entries.end() || m_runner.state() != RunState::Done)
+    if (entry == m_pins.m_entries.end() || m_runner.state() != RunState::Done)
         return {};
     const auto timed = std::make_shared<Outcome>(entry->outcome.value_or(Outcome()));
     const auto measure = [timed](Pipeline& worker, const Lane::Context& context) {
@@ -120,24 +132,24 @@ Pins::Task Pins::timingTask() {
         // A timing that overlapped newer work is worthless, and is taken again.
         if (m_runner.scheduler().wasDisturbed() || (failure && failure->code() == ErrorCode::Cancelled))
             return;
-        change(id, [&](PinEntry& asked) {
+        m_pins.change(id, [&](PinEntry& asked) {
             asked.awaitsTiming = false;
             if (!failure)
-                take(asked, *timed, true);
+                Pins::take(asked, *timed, true);
         });
     };
     return Scheduler::Task{measure, done};
 }
 
-void Pins::followCancel() {
+void PinComputer::followCancel() {
     bool hasChanged = false;
-    for (PinEntry& entry : m_entries) {
+    for (PinEntry& entry : m_pins.m_entries) {
         const std::optional<Settings> due = dueSettings(entry);
         if (!entry.pin.follows) {
             entry.cancelledDuring = m_runner.outcome().request;
         } else if (due) {
             // What it shows was made with other settings, and must not pass for like with like.
-            release(entry);
+            Pins::release(entry);
             entry.pin.settings = *due;
             entry.mustReread = false;
             entry.failure = Error(ErrorCode::Cancelled, "Reading it was cancelled.");
@@ -145,7 +157,7 @@ void Pins::followCancel() {
         }
     }
     if (hasChanged)
-        publish();
+        m_pins.publish();
 }
 
 } // namespace fftx
