@@ -227,9 +227,11 @@ std::vector<MeasuredPeak> measuredPeaks(const Result& given, const LevelOptions&
 std::vector<MeasuredPeak> clearPeaks(const Result& given, Average average, std::vector<MeasuredPeak> peaks) {
     // The median of a shorter spectrum may be a peak's skirt.
     constexpr Index shortest = 256;
-    const int axis = given.resolved.spec.axes.front();
-    const Index length = given.resolved.source.shape()[axis];
-    if (peaks.size() < 2 || given.resolved.spec.axes.size() > 1 || length < shortest)
+    const std::vector<int>& axes = given.resolved.spec.axes;
+    Index length = 1;
+    for (const int axis : axes)
+        length *= given.resolved.source.shape()[axis];
+    if (peaks.size() < 2 || axes.size() > 3 || length < shortest)
         return peaks;
     const Result result = onExactCounts(given).value_or(given);
     const Array whole = binsToMeasure(result, {.average = average});
@@ -241,19 +243,28 @@ std::vector<MeasuredPeak> clearPeaks(const Result& given, Average average, std::
     std::map<Shape, NoiseFloor> floors;
     const auto isNoise = [&](const MeasuredPeak& peak) {
         Shape member = peak.bin;
-        member[axis] = 0;
+        for (const int axis : axes)
+            member[axis] = 0;
         if (!floors.contains(member)) {
             std::vector<Slice> part(member.size());
             for (int other = 0; other < std::ssize(member); ++other) {
-                if (other != axis && other != result.resolved.segmentAxis)
+                if (std::ranges::count(axes, other) == 0 && other != result.resolved.segmentAxis)
                     part[other] = {member[other], member[other] + 1};
             }
             const auto [plain, searched] = peakSpectraOf(result, average, whole.sliced(part), part);
             floors.emplace(
                 member, NoiseFloor(searched ? *searched : spectraToSearch(plain, usesOwnPeakWindow(result)), segments));
         }
-        const double padding = static_cast<double>(result.resolved.spec.shape[axis]) / static_cast<double>(length);
-        return !peak.isTransient && !floors.at(member).isClearedAt(peak.place.front() / padding);
+        // Peaks list their axes in ascending order, and the spectra in that of the transform.
+        const std::vector<int> listed = frequencyAxes(result);
+        std::vector<double> place;
+        place.reserve(axes.size());
+        for (const int axis : axes) {
+            const auto padding =
+                double(result.resolved.spec.shape[axis]) / double(result.resolved.source.shape()[axis]);
+            place.push_back(peak.place[std::ranges::find(listed, axis) - listed.begin()] / padding);
+        }
+        return !peak.isTransient && !floors.at(member).isClearedAt(place);
     };
     peaks.erase(std::remove_if(peaks.begin() + 1, peaks.end(), isNoise), peaks.end());
     return peaks;

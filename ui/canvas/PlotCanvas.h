@@ -61,6 +61,7 @@ signals:
 
 protected:
     bool hasData() const { return m_picture && m_picture->message.empty(); }
+    bool isSmall() const { return m_isSmall; }
     /// Moves the cursor, in units.
     void readAt(QPointF point);
 

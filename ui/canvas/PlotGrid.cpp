@@ -198,13 +198,15 @@ void PlotGrid::showPlans(const std::vector<PlanPointer>& plans, const std::vecto
 
 void PlotGrid::arrange() {
     const bool hasFindings = m_findingsPanel && !m_plans.empty() && !m_maximised;
-    const ShownPlots shown = m_plans.size() == 1 ? ShownPlots() : m_shown;
+    std::vector<bool> areLarge(m_plans.size());
+    for (std::size_t i = 0; i < m_plans.size(); ++i)
+        areLarge[i] = m_plans.size() == 1 || m_shown.isLarge(m_plans[i]->kind);
     const double unit = m_canvases.empty() ? 1 : m_canvases.begin()->second->unitSize();
     const PlotPlaces places =
-        placePlots(m_plans, shown, rect(), hasFindings ? m_findingsPanel->sizeHint() : QSize(), unit);
+        placePlots(m_plans, areLarge, rect(), hasFindings ? m_findingsPanel->sizeHint() : QSize(), unit);
     for (std::size_t i = 0; i < m_plans.size(); ++i) {
         PlotCanvas* canvas = m_canvases[m_plans[i]->kind];
-        canvas->setSmall(!shown.isLarge(m_plans[i]->kind));
+        canvas->setSmall(!areLarge[i]);
         canvas->setGeometry(places.tiles[i]);
         if (i > 0)
             setTabOrder(m_canvases[m_plans[i - 1]->kind], canvas);

@@ -20,7 +20,7 @@ std::pair<std::vector<PlotKind>, PlotKind> plotsOfSet(const Scene& scene, PlotSe
         return {{Magnitude, Phase, Real, Imaginary}, Real};
     if (!scene.isForward)
         return {{Input, Real, Imaginary}, set == PlotSet::Time ? Input : Real};
-    if (needsReference(scene.scale) && set == PlotSet::Spectrum)
+    if (scene.relatesChannels(PlotKind::Magnitude) && set == PlotSet::Spectrum)
         return {{Input, Magnitude, Phase, Coherence}, Magnitude};
     const PlotKind focus = set == PlotSet::Time ? Input : Magnitude;
     if (suits(scene, Spectrogram))
@@ -35,7 +35,7 @@ std::optional<PlotKind> partnerOf(const Scene& scene, PlotKind kind) {
         return kind == Input ? Spectrogram : Input;
     if ((kind == Real || kind == Imaginary) && !scene.isImage())
         return kind == Real ? Imaginary : Real;
-    if ((kind == Magnitude || kind == Phase) && needsReference(scene.scale))
+    if ((kind == Magnitude || kind == Phase) && scene.relatesChannels(PlotKind::Magnitude))
         return kind == Magnitude ? Phase : Magnitude;
     return {};
 }
@@ -50,7 +50,7 @@ PlotSet settledPlotSet(const Scene& scene) {
     const ViewSettings& view = scene.view;
     if (view.plotSet != PlotSet::Automatic && offersPlotSet(scene, view.plotSet))
         return view.plotSet;
-    const bool measuresSpectrum = needsReference(scene.scale) || isDensityScale(scene.scale) ||
+    const bool measuresSpectrum = scene.relatesChannels(PlotKind::Magnitude) || isDensityScale(scene.scale) ||
                                   view.measuresDistortion || !view.powerBand.empty() || !view.cursors.empty();
     return suits(scene, PlotKind::Spectrogram) && !measuresSpectrum ? PlotSet::Time : PlotSet::Spectrum;
 }
@@ -96,11 +96,14 @@ ShownPlots shownPlotsOf(const Scene& scene) {
     return shown;
 }
 
-PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const ShownPlots& shown, QRect page, QSize findings,
-                      double unit) {
-    std::vector<PlanPointer> large = plans;
-    const auto smallCount =
-        static_cast<int>(std::erase_if(large, [&](const PlanPointer& plan) { return !shown.isLarge(plan->kind); }));
+PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const std::vector<bool>& areLarge, QRect page,
+                      QSize findings, double unit) {
+    std::vector<PlanPointer> large;
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        if (areLarge[i])
+            large.push_back(plans[i]);
+    }
+    const auto smallCount = static_cast<int>(plans.size() - large.size());
     PlotPlaces places;
     QRect main = page;
     QRect column = page;
@@ -124,8 +127,8 @@ PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const ShownPlots& s
     const std::vector<QRect> largeTiles = tilePlots(large, main);
     auto nextLarge = largeTiles.begin();
     int row = 0;
-    for (const PlanPointer& plan : plans) {
-        if (shown.isLarge(plan->kind)) {
+    for (const bool isLarge : areLarge) {
+        if (isLarge) {
             places.tiles.push_back(*nextLarge++);
             continue;
         }

@@ -37,7 +37,7 @@ struct PlotPlaces {
 
 /// The large plots on the left, and the others in a column beside them, above the findings. These get no more than
 /// the size that they ask for, and none if that is empty. `unit` is as in PlotCanvas::unitSize().
-PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const ShownPlots& shown, QRect page, QSize findings,
-                      double unit);
+PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const std::vector<bool>& areLarge, QRect page,
+                      QSize findings, double unit);
 
 } // namespace fftx

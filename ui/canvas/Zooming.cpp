@@ -33,7 +33,9 @@ void Zooming::panBy(QPointF distance) const {
 void Zooming::scaleAbout(QPointF point, double factor) const {
     const QPointF centre = plot.placeAt(point);
     const bool zoomsX = point.x() >= plot.area.left() || !plan.isImage;
-    const bool zoomsY = point.y() <= plot.area.bottom() + 1 && plan.isImage;
+    // A recording is far longer than its band is wide.
+    const bool keepsBand = plan.kind == PlotKind::Spectrogram && zoomsX;
+    const bool zoomsY = point.y() <= plot.area.bottom() + 1 && plan.isImage && !keepsBand;
     const auto isAtLimit = [&](const PlotAxis& axis, Interval view) {
         return factor < 1 && axis.limited(scaledAbout(view, view.low, factor)).size() > view.size() * 0.999;
     };

@@ -11,7 +11,7 @@ struct Zooming {
     const PlotGeometry& plot;
 
     void panBy(QPointF distance) const;
-    /// Over the labels of one axis of an image, only that axis zooms.
+    /// Over the labels of one axis of an image, only that axis zooms; within a spectrogram, only time.
     void scaleAbout(QPointF point, double factor) const;
     void scaleValuesAbout(QPointF point, double factor) const;
     /// A box as tall as a trace's plot leaves its values alone.

@@ -1,11 +1,10 @@
 #include "controls/NumberSlider.h"
 
 #include "controls/PlainText.h"
+#include "controls/QuantityField.h"
 #include "core/Text.h"
 
 #include <QHBoxLayout>
-#include <QLabel>
-#include <QLineEdit>
 #include <QWheelEvent>
 
 #include <cmath>
@@ -26,23 +25,6 @@ int sliderPosition(double value, double step) {
 
 } // namespace
 
-void showUnitIn(QLineEdit& field, const QString& unit) {
-    auto* label = field.findChild<QLabel*>("number-unit");
-    if (!label) {
-        label = new QLabel;
-        label->setObjectName("number-unit");
-        label->setTextFormat(Qt::PlainText);
-        label->setForegroundRole(QPalette::PlaceholderText);
-        label->setAttribute(Qt::WA_TransparentForMouseEvents);
-        auto* layout = new QHBoxLayout(&field);
-        layout->setSizeConstraint(QLayout::SetNoConstraint);
-        layout->setContentsMargins(0, 0, 5, 0);
-        layout->addWidget(label, 0, Qt::AlignRight);
-    }
-    label->setText(unit);
-    field.setTextMargins(0, 0, unit.isEmpty() ? 0 : label->sizeHint().width() + 3, 0);
-}
-
 SideSlider::SideSlider(QWidget* parent) : QSlider(Qt::Horizontal, parent) {
     setFocusPolicy(Qt::StrongFocus);
 }
@@ -61,7 +43,7 @@ void SideSlider::focusOutEvent(QFocusEvent* event) {
     emit gestureEnded();
 }
 
-NumberSlider::NumberSlider(QWidget* parent) : QWidget(parent), m_slider(new SideSlider), m_field(new QLineEdit) {
+NumberSlider::NumberSlider(QWidget* parent) : QWidget(parent), m_slider(new SideSlider), m_field(new QuantityField) {
     m_field->setAlignment(Qt::AlignRight);
     m_field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QHBoxLayout(this);
@@ -96,8 +78,9 @@ void NumberSlider::setParameter(const ParameterInfo& parameter, double value) {
 }
 
 void NumberSlider::setUnit(const QString& unit) {
-    m_unit = unit;
-    showUnitIn(*m_field, unit);
+    m_field->setUnit(QString(unit).replace("cycles/", "/"));
+    // A long unit must leave room for the digits.
+    static_cast<QHBoxLayout*>(layout())->setStretchFactor(m_field, unit.size() > 3 ? 2 : 1);
 }
 
 void NumberSlider::showValue() {
@@ -108,9 +91,8 @@ void NumberSlider::showValue() {
 void NumberSlider::takeTypedValue() {
     if (!m_field->isModified())
         return;
-    QString typed = m_field->text().replace(',', '.').trimmed();
-    if (typed.endsWith(m_unit))
-        typed = typed.chopped(m_unit.size()).trimmed();
+    m_field->setText(m_field->text().replace(',', '.'));
+    const QString typed = m_field->bareText();
     showValue();
     try {
         const double value = parseNumber(typed.toStdString());

@@ -4,12 +4,9 @@
 
 #include <QSlider>
 
-class QLineEdit;
-
 namespace fftx {
 
-/// Writes a unit at the right end of a field, where it is no part of the text. Empty for none.
-void showUnitIn(QLineEdit& field, const QString& unit);
+class QuantityField;
 
 /// A horizontal slider that leaves the wheel to the side bar, and says when a drag begins or ends.
 class SideSlider : public QSlider {
@@ -49,8 +46,7 @@ private:
     void takeTypedValue();
 
     SideSlider* m_slider;
-    QLineEdit* m_field;
-    QString m_unit;
+    QuantityField* m_field;
     double m_step = 1;
     double m_value = 0;
 };

@@ -8,6 +8,7 @@ namespace fftx {
 class QuantityField : public QLineEdit {
 public:
     void setUnit(const QString& unit);
+    const QString& unit() const { return m_unit; }
 
     /// The text with each number in that unit, and bare: "1.2k, 3 kHz" gives "1200,3000". Other text stays as it is.
     QString bareText() const;

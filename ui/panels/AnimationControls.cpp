@@ -29,7 +29,7 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
         addNumber("animate-seconds", tr("Duration"),
                   tr("The length of one sweep. Saving makes %1 frames for each second.").arg(savedFramesPerSecond));
     m_seconds->setText("4");
-    showUnitIn(*m_seconds, tr("s"));
+    m_seconds->setUnit(tr("s"));
 
     m_play = new QPushButton(tr("Play"));
     m_play->setObjectName("animate-play");
@@ -63,8 +63,8 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     onRefresh([this] { showParameters(); });
 }
 
-QLineEdit* AnimationControls::addNumber(const char* name, const QString& label, const QString& tip) {
-    auto* field = new QLineEdit;
+QuantityField* AnimationControls::addNumber(const char* name, const QString& label, const QString& tip) {
+    auto* field = new QuantityField;
     field->setObjectName(name);
     describeControl(field, label, tip);
     addRow(label, field);
@@ -101,8 +101,8 @@ void AnimationControls::choose(const std::string& key) {
     m_factor = unit.factor;
     m_from->setText(QString::number(parameter->minimum * m_factor));
     m_to->setText(QString::number(parameter->maximum * m_factor));
-    for (QLineEdit* field : {m_from, m_to})
-        showUnitIn(*field, shownUnit);
+    for (QuantityField* field : {m_from, m_to})
+        field->setUnit(shownUnit);
     setPlaying(m_tick.isActive());
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "canvas/PlotGrid.h"
+#include "controls/QuantityField.h"
 #include "controls/SettingsForm.h"
 #include "settings/Animation.h"
 #include "state/MovingParameter.h"
@@ -20,7 +21,7 @@ public:
     AnimationControls(Workspace& workspace, PlotGrid& grid);
 
 private:
-    QLineEdit* addNumber(const char* name, const QString& label, const QString& tip);
+    QuantityField* addNumber(const char* name, const QString& label, const QString& tip);
     void showParameters();
     void choose(const std::string& key);
     /// Both throw ErrorCode::Usage if a field does not hold a suitable number.
@@ -35,9 +36,9 @@ private:
     /// What a parameter of 1 is in the unit of the fields.
     double m_factor = 1;
     ChoiceBox* m_choice = nullptr;
-    QLineEdit* m_from = nullptr;
-    QLineEdit* m_to = nullptr;
-    QLineEdit* m_seconds = nullptr;
+    QuantityField* m_from = nullptr;
+    QuantityField* m_to = nullptr;
+    QuantityField* m_seconds = nullptr;
     QPushButton* m_play = nullptr;
 
     QTimer m_tick;

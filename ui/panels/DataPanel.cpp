@@ -89,7 +89,7 @@ QString DataPanel::sourceDetails() const {
     if (workspace().live().isShown() && source.shape.empty())
         return (QStringList{toQt(info->storedType)} + spacings).join(", ");
     const QString size = toQt(formatShape(info->shape)).replace('x', " × ");
-    return QString("%1, %2\n%3")
+    return QString("%1\n%2, %3")
         .arg(toQt(info->format), info->shape.size() == 1 ? tr("%1 samples").arg(size) : size,
              (QStringList{toQt(info->storedType)} + spacings).join(", "));
 }

@@ -61,7 +61,7 @@ void MeasurePanel::addMarkerRows() {
 
 void MeasurePanel::addPeakRow() {
     std::vector<Choice> counts{{tr("None"), "0"}, {tr("The strongest"), "1"}};
-    for (const int count : {3, 5, 10, 20})
+    for (const int count : {3, 5, 6, 10, 20})
         counts.push_back({tr("%1 strongest").arg(count), std::to_string(count)});
     addChoice("peaks", tr("Peaks"),
               tr("Labels the strongest peaks of the magnitude plot, interpolated between bins. DC is left out."),

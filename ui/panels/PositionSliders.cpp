@@ -44,7 +44,8 @@ void PositionSliders::showSliders(const std::vector<AxisSlider>& sliders) {
             continue;
         const QString name =
             shown->name.isEmpty() ? tr("Axis %1").arg(axis) : shown->name.left(1).toUpper() + shown->name.mid(1);
-        row.name->setText(name);
+        // The list above it, which picks the channels to transform, has that name already.
+        row.name->setText(shown->name == "channel" ? tr("Showing") : name);
         describeControl(row.slider, name, tr("The position on axis %1 that the plots show.").arg(axis));
         const QSignalBlocker blocker(row.slider);
         row.slider->setMaximum(static_cast<int>(std::min<Index>(shown->length - 1, std::numeric_limits<int>::max())));

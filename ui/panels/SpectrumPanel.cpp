@@ -101,7 +101,7 @@ void SpectrumPanel::addWindowRows() {
                 settings.prepare.window = chosen;
         });
     const std::vector<Choice> windows{
-        {tr("For peaks only"), "auto", tr("The plots have none. Peaks are measured through Blackman-Harris.")},
+        {tr("None, but for peaks"), "auto", tr("The plots have none. Peaks are measured through Blackman-Harris.")},
         {tr("None"), "none", tr("The narrowest peaks and the most leakage.")},
         {tr("Hann"), "hann", tr("A good first choice.")},
         {tr("Hamming"), "hamming", tr("A lower first side lobe than Hann, but distant ones fall slowly.")},
@@ -269,7 +269,7 @@ void SpectrumPanel::addSegmentRows() {
             job && draft().job && transformRank() == 1 && job->spec.direction == Direction::Forward;
         showRow(segments, transformRank() == 1 || isSegmented);
         showRow(overlap, isSegmented);
-        showRow(average, isSegmented);
+        showRow(average, isSegmented && !needsReference(settings().view.scale.value_or(Scale::Raw)));
         showRow(resolution, hasResolution);
         if (!hasResolution)
             return;

@@ -61,7 +61,7 @@ StripFigure timeFigure(const Outcome& outcome, const QString& missing) {
     const QString tip = Strip::tr("The median time of the whole transform after a warm-up, without transfers. The "
                                   "spread is the interquartile range.");
     if (!outcome.timing)
-        return {missing, Strip::tr("transform time"), tip};
+        return {Strip::tr("time %1").arg(missing), Strip::tr("of the transform"), tip, Tone::Muted};
     const Duration& time = outcome.timing->transform;
     return {stripTime(time.medianMs), Strip::tr("spread %1, %2 runs").arg(stripTime(time.spreadMs)).arg(time.runs),
             tip};
@@ -82,7 +82,7 @@ StripFigure speedUpFigure(const Outcome& outcome, const QString& missing) {
     if (outcome.route && outcome.route->backend == Backend::Fftw && !outcome.result.fold)
         return {Strip::tr("FFTW itself"), Strip::tr("choose another library to compare"), tip, Tone::Muted};
     if (!outcome.timing || !outcome.fftwTiming)
-        return {missing, Strip::tr("speed against FFTW"), tip};
+        return {Strip::tr("speed %1").arg(missing), Strip::tr("against FFTW"), tip, Tone::Muted};
     const TimingReport& time = *outcome.timing;
     const FftwTimingReport& fftw = *outcome.fftwTiming;
     const double withTransfers = time.upload.medianMs + time.transform.medianMs + time.download.medianMs;
@@ -100,7 +100,7 @@ StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
                             "L2 error against FFTW at the next higher precision. The limit is "
                             "2 ε √log₂ N, and three times that for chirp-z or hardware twiddles.");
     if (!outcome.error)
-        return {missing, Strip::tr("round-off"), tip};
+        return {Strip::tr("round-off %1").arg(missing), Strip::tr("against FFTW"), tip, Tone::Muted};
     const ErrorReport& error = *outcome.error;
     const bool isPartial = error.checkedTransforms < error.totalTransforms;
     QString remark = isPartial ? Strip::tr("%1 of %2 checked").arg(error.checkedTransforms).arg(error.totalTransforms)

@@ -180,17 +180,6 @@ std::string Scene::objectionTo(PlotKind kind) const {
     }
 }
 
-std::vector<PlotKind> Scene::defaultPlots() const {
-    using enum PlotKind;
-    if (result.resolved.spec.kind == Kind::C2R)
-        return {Input, Real, Error};
-    if (!isForward)
-        return {Input, Real, Imaginary, Error};
-    if (result.resolved.segmentAxis >= 0)
-        return {Input, Spectrogram, Magnitude};
-    return {Input, Magnitude, Phase, Error};
-}
-
 std::string Scene::positionText(const Side& side, int arrayAxis) const {
     const Index position = side.section.axes[arrayAxis].position;
     const Axis& calibration = side.axes[arrayAxis];

@@ -49,7 +49,6 @@ struct Scene {
     DecibelScale decibelScale(const std::string& dataUnit) const;
     /// Why a plot does not suit the result; empty if it does.
     std::string objectionTo(PlotKind kind) const;
-    std::vector<PlotKind> defaultPlots() const;
 
     /// Where a side cuts an axis: "left" or "0.25 /µm"; and the same after the axis's name.
     std::string positionText(const Side& side, int axis) const;

@@ -93,7 +93,7 @@ void MainWindow::addPages() {
     addPage("filter", tr("Filter"), filter);
     connect(filter, &FilterPage::readoutChanged, findChild<StatusLine*>(), &StatusLine::setReadout);
     connect(filter, &FilterPage::wantsToBeSeen, this, [this] { showPage("filter"); });
-    connect(&m_explore->tools(), &MeasureTools::filterRequested, this, [this] { showPage("filter"); });
+    connect(&m_explore->tools(), &MeasureTools::filterRequested, this, [this] { showPage("filter:result"); });
     const auto fitSideBar = [this] { m_sideBar->setExploring(m_pages->currentWidget() == m_explore); };
     connect(m_pages, &QStackedWidget::currentChanged, m_menus.get(), fitSideBar);
     connect(&m_workspace, &Workspace::refreshed, m_menus.get(), fitSideBar);

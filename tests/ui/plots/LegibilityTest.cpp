@@ -1,10 +1,10 @@
 #include "PlotDriver.h"
 #include "formats/Save.h"
-#include "panels/PeakTable.h"
 #include "ui/shell/WindowTest.h"
 
 #include <QClipboard>
 #include <QHeaderView>
+#include <QTableWidget>
 
 namespace fftx {
 namespace {
@@ -48,9 +48,9 @@ TEST_F(Legibility, ThePeakTableShowsWholeChannelNames) {
     launch({{"file", writeFile("two.csv", table.toUtf8()).toStdString()}, {"scale", "amplitude"}});
     choose("peaks", "3");
     awaitPicture();
-    auto& peaks = find<PeakTable>();
+    auto& peaks = find<QTableWidget>("peak-table");
     ASSERT_TRUE(eventually([&] { return peaks.isVisible() && peaks.rowCount() > 0; }));
-    EXPECT_FALSE(peaks.isColumnHidden(3));
+    EXPECT_FALSE(peaks.isColumnHidden(4));
     EXPECT_LE(peaks.horizontalHeader()->length(), peaks.viewport()->width());
     QTest::keySequence(&peaks, QKeySequence::Copy);
     EXPECT_TRUE(QApplication::clipboard()->text().startsWith("Frequency\tPeriod\tLevel\tChannel"));

@@ -120,6 +120,26 @@ TEST_F(Readings, TopsOfTheNoiseGetNoLabel) {
     }
 }
 
+TEST_F(Readings, NorDoRipplesOnAResonanceOrTheNoiseOfAnImage) {
+    Dataset data = signalOf("noise", {65536}, 1000);
+    data.values = data.values.copy(DType::Float64);
+    for (Index n = 2; n < 65536; ++n)
+        data.values.at<double>({n}) += 1.8 * data.values.at<double>({n - 1}) - 0.94 * data.values.at<double>({n - 2});
+    EXPECT_EQ(show(data, {{"window", "hann"}, {"segment", "1024"}, {"peaks", "5"}}).peaks.size(), 1U);
+
+    Dataset image = signalOf("noise", {96, 128}, 1);
+    image.values = image.values.copy(DType::Float64);
+    for (Index y = 0; y < 96; ++y) {
+        for (Index x = 0; x < 128; ++x)
+            image.values.at<double>({y, x}) +=
+                std::sin(0.3 * double(x) + 0.8 * double(y)) + 0.4 * std::sin(1.1 * double(x) - 0.2 * double(y));
+    }
+    for (SettingTexts texts : {SettingTexts{}, {{"window", "hann"}, {"pad", "128x200"}}, {{"axes", "1,0"}}}) {
+        texts.emplace_back("peaks", "6");
+        EXPECT_EQ(show(image, texts).peaks.size(), 2U) << texts.size();
+    }
+}
+
 TEST_F(Readings, ACursorOffAPeakReadsItsBinAndSaysSo) {
     show(toneInMillivolts(), {{"scale", "asd"}, {"decibels", "dbv"}, {"window", "hann"}, {"cursors", "102.2"}});
     EXPECT_EQ(reading("Cursors", "A"), "102 Hz");

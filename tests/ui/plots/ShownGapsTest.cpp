@@ -49,7 +49,7 @@ TEST_F(ShownGaps, TheFilterPageBreaksOffInThePause) {
     auto& result = dynamic_cast<PlotCanvas&>(find("filter-result"));
     QTest::mouseMove(&result, (result.shownGeometry().pointOf({400, 0}) * result.unitSize()).toPoint());
     EXPECT_THAT(label("readout"), HasSubstr("not measured"));
-    EXPECT_EQ(label("mask-unit"), "in Hz");
+    EXPECT_EQ(unitOf("lowpass"), "Hz");
     trigger("copy-methods");
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("bridged signal without any weights"));
     click("prepared");

@@ -7,6 +7,7 @@
 #include "ui/plots/PlotDriver.h"
 
 #include <QFile>
+#include <fmt/format.h>
 
 #include <numbers>
 

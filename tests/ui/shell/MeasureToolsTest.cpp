@@ -167,12 +167,14 @@ TEST_F(MeasuringTools, ALatticeIsCalibratedByItsScaleBarAndBraggFiltered) {
 
     click("keep-peaks");
     EXPECT_EQ(m_window->pageName(), "filter");
+    ASSERT_TRUE(eventually([this] { return find("filter-result").isVisible(); }));
+    EXPECT_GT(find("filter-result").width(), 2 * find("filter-input").width());
     const FilterJob job = filterJobOf(Loader().job(settings()), settings());
     const Array result = makeLocalPipeline()->filter(job, {.fetchesResult = true}).result;
     double squares = 0;
     for (Index y = 20; y < 80; ++y) {
         for (Index x = 20; x < 80; ++x)
-            squares += std::pow(result.data<double>()[y * 100 + x] - lattice({y, x}), 2);
+            squares += std::pow(result.data<double>()[y * 100 + x] - 7 - lattice({y, x}), 2);
     }
     EXPECT_LT(std::sqrt(squares / 3600), 0.1) << "The noise had an RMS value of 1.";
 }

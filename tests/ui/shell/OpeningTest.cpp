@@ -204,7 +204,7 @@ TEST_F(GeneratorFields, AToneSetTo440Stays440Hertz) {
         const Dataset& data = outcome().result.job.data;
         return std::arg(data.values.value({1})) / (2 * std::acos(-1) * data.axes[0].step);
     };
-    EXPECT_EQ(find("generator-frequency").findChild<QLabel*>("number-unit")->text(), "Hz");
+    EXPECT_EQ(unitOf("generator-frequency"), "Hz");
     type("generator-frequency", "440 Hz");
     EXPECT_NEAR(hertz(), 440, 1e-3);
     EXPECT_EQ(settings().source.generator.parameters.at("frequency"), 7.04);
@@ -217,7 +217,7 @@ TEST_F(GeneratorFields, AToneSetTo440Stays440Hertz) {
 
 TEST_F(GeneratorFields, SizesAreInTheUnitOfTheSteps) {
     launch({{"generate", "disc"}, {"shape", "32x32"}, {"step", "0.5,0.5"}, {"unit", "µm"}});
-    EXPECT_EQ(find("generator-diameter").findChild<QLabel*>("number-unit")->text(), "µm");
+    EXPECT_EQ(unitOf("generator-diameter"), "µm");
     type("generator-diameter", "6");
     EXPECT_EQ(settings().source.generator.parameters.at("diameter"), 12);
 }

@@ -1,6 +1,7 @@
 #include "WindowTest.h"
 
 #include "controls/FoldingSection.h"
+#include "controls/QuantityField.h"
 #include "core/Layouts.h"
 #include "formats/Save.h"
 
@@ -92,6 +93,10 @@ void WindowTest::awaitFiles() {
 
 std::string WindowTest::label(const QString& name) {
     return find<QLabel>(name).text().toStdString();
+}
+
+std::string WindowTest::unitOf(const QString& name) {
+    return dynamic_cast<const QuantityField&>(*find(name).findChild<QLineEdit*>()).unit().toStdString();
 }
 
 std::string WindowTest::banner() {

@@ -45,6 +45,8 @@ protected:
         return *found;
     }
     std::string label(const QString& name);
+    /// That of the field in a control.
+    std::string unitOf(const QString& name);
     std::string banner();
 
     /// These unfold the control's section first, and throw if a user could not reach it.

@@ -23,7 +23,7 @@ FindingsPanel::FindingsPanel(const Workspace& workspace, PlotGrid& grid)
     m_column->addStretch();
     setWidget(content);
 
-    m_peaks = addGroup(tr("Peaks"), {tr("Frequency"), tr("Period"), tr("Angle"), tr("Level"), tr("Channel")}, 0);
+    m_peaks = addGroup(tr("Peaks"), {tr("Frequency"), tr("Period"), tr("Angle"), tr("Level"), tr("Channel")});
     m_peaks.table->setObjectName("peak-table");
     m_peaks.table->setCursor(Qt::PointingHandCursor);
     m_peaks.table->setAccessibleDescription(tr("A click or Enter goes to the peak, and another comes back."));
@@ -35,7 +35,7 @@ FindingsPanel::FindingsPanel(const Workspace& workspace, PlotGrid& grid)
     showFindings();
 }
 
-FindingsPanel::Group FindingsPanel::addGroup(const QString& title, const QStringList& heads, int position) {
+FindingsPanel::Group FindingsPanel::addGroup(const QString& title, const QStringList& heads) {
     auto* label = new TextLabel;
     label->setText(title);
     label->setEmphasis(1, true);
@@ -43,11 +43,11 @@ FindingsPanel::Group FindingsPanel::addGroup(const QString& title, const QString
     label->setMinimumHeight(fontMetrics().height() + 12);
     auto* table = new FindingsTable(heads);
     table->setAccessibleName(title);
-    m_column->insertWidget(position, label);
-    m_column->insertWidget(position + 1, table);
+    m_column->insertWidget(0, label);
+    m_column->insertWidget(1, table);
     auto* remarks = TextLabel::wrapping(Tone::Warning);
     remarks->setContentsMargins(3, 2, 0, 0);
-    m_column->insertWidget(position + 2, remarks);
+    m_column->insertWidget(2, remarks);
     return {label, table, remarks};
 }
 
@@ -61,7 +61,7 @@ void FindingsPanel::showFindings() {
             rows[reading.group].append(QStringList{plainLine(reading.name), plainLine(reading.value)});
         if (m_readings.contains(reading.group))
             continue;
-        const Group group = addGroup(plainLine(reading.group), {}, m_column->indexOf(m_peaks.title));
+        const Group group = addGroup(plainLine(reading.group), {});
         group.table->setObjectName(plainLine(reading.group).toLower() + "-table");
         m_readings[reading.group] = group;
     }
@@ -75,6 +75,13 @@ void FindingsPanel::showFindings() {
         group.table->setRemark((group.remarks->text() + ' ' + part).trimmed());
     };
     for (const auto& [name, group] : m_readings) {
+        // The measurement that was asked for last must not lie below the edge.
+        if (group.title->isHidden() && rows.contains(name)) {
+            for (QWidget* part : std::initializer_list<QWidget*>{group.remarks, group.table, group.title}) {
+                m_column->removeWidget(part);
+                m_column->insertWidget(0, part);
+            }
+        }
         group.table->setRows(rows[name]);
         group.remarks->setText(remarks[name].join('\n'));
         show(group);

@@ -30,7 +30,7 @@ private:
         TextLabel* remarks = nullptr;
     };
 
-    Group addGroup(const QString& title, const QStringList& heads, int position);
+    Group addGroup(const QString& title, const QStringList& heads);
     void showFindings();
     void showPeaks();
 

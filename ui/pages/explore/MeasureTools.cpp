@@ -20,7 +20,7 @@ bool isTraceSpectrum(const Scene& scene) {
 }
 
 bool isOwnTraceSpectrum(const Scene& scene) {
-    return isTraceSpectrum(scene) && !needsReference(scene.scale);
+    return isTraceSpectrum(scene) && !scene.relatesChannels(PlotKind::Magnitude);
 }
 
 } // namespace
@@ -134,7 +134,7 @@ void MeasureTools::addImageTools() {
     add({"keep-peaks",
          Icon::Spots,
          tr("Bragg filter"),
-         tr("Keep only the listed peaks, and show the image that they make on the Filter page."),
+         tr("Keep only the listed peaks and the centre, and show the image that they make on the Filter page."),
          [](const Scene& scene) { return rankOf(scene) == 2 && scene.objectionTo(PlotKind::Profile).empty(); },
          {},
          [this](bool) { m_workspace.attempt([this] { keepPeaks(); }); }});
@@ -171,6 +171,8 @@ void MeasureTools::keepPeaks() {
     double nearest = INFINITY;
     for (const Notch& notch : shapes.notches)
         nearest = std::min(nearest, std::hypot(notch.centre.x, notch.centre.y));
+    // The central spot keeps the brightness.
+    shapes.notches.insert(shapes.notches.begin(), Notch());
     for (Notch& notch : shapes.notches)
         notch.width = roundedTo(std::max(nearest / 5, 3 * bin), bin / 10);
     m_workspace.edit(tr("Bragg filter"), [&](Settings& settings) {

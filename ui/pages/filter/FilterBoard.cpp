@@ -1,6 +1,7 @@
 #include "pages/filter/FilterBoard.h"
 
 #include "canvas/ChartView.h"
+#include "canvas/PlotSets.h"
 
 #include <QEvent>
 
@@ -32,6 +33,13 @@ void FilterBoard::adoptCanvas(FilterStage stage, PlotCanvas* canvas, const QStri
         m_maximised = m_maximised ? std::nullopt : std::optional(stage);
         arrange();
     });
+    connect(canvas, &PlotCanvas::focusRequested, this, [this, stage] { bringIntoFocus(stage); });
+}
+
+void FilterBoard::bringIntoFocus(std::optional<FilterStage> stage) {
+    m_focus = stage;
+    m_maximised.reset();
+    arrange();
 }
 
 void FilterBoard::setScene(const FilterScene& scene, bool hasMask, bool showsChart) {
@@ -71,9 +79,17 @@ void FilterBoard::arrange() {
     // In large type, the axes and colour bars of several images would leave the images too small for a lecture hall.
     const bool isCrowded = m_spectrum->unitSize() > 1 && shown.size() > 2;
     const ImageScales scales = isCrowded ? ImageScales::Hidden : ImageScales::Shown;
-    for (const auto& entry : m_canvases)
-        entry.second->setImageScales(scales);
-    std::vector<QRect> tiles = tilePlots(plans, rect(), scales);
+    const bool hasFocus = m_focus && !m_showsChart && std::ranges::count(shown, m_canvases[*m_focus]) > 0;
+    for (const auto& [stage, canvas] : m_canvases) {
+        canvas->setSmall(hasFocus && stage != m_focus);
+        if (!hasFocus)
+            canvas->setImageScales(scales);
+    }
+    std::vector<bool> areLarge(shown.size());
+    for (std::size_t i = 0; hasFocus && i < shown.size(); ++i)
+        areLarge[i] = shown[i] == m_canvases[*m_focus];
+    std::vector<QRect> tiles =
+        hasFocus ? placePlots(plans, areLarge, rect(), {}, 1).tiles : tilePlots(plans, rect(), scales);
     // A chart cannot make do with the strip that suits a trace.
     if (shown.size() == 4 && m_showsChart) {
         const QSize quarter = size() / 2;

@@ -18,6 +18,8 @@ public:
     void setScene(const FilterScene& scene, bool hasMask, bool showsChart);
     /// Until the next scene, the mask is neither outlined on the spectrum nor edited there.
     void lockMask() { m_spectrum->setGrid(std::nullopt); }
+    /// Gives one plot most of the page; a click on another swaps them. Unset makes them equal again.
+    void bringIntoFocus(std::optional<FilterStage> stage);
     ChartView& chart() const { return *m_chart; }
 
 protected:
@@ -29,6 +31,7 @@ private:
     std::vector<FilterPlot> m_plots;
     Stack m_stack;
     std::optional<FilterStage> m_maximised;
+    std::optional<FilterStage> m_focus;
     bool m_showsChart = false;
     MaskCanvas* m_spectrum;
     std::map<FilterStage, PlotCanvas*> m_canvases;

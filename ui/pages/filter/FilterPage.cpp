@@ -58,6 +58,8 @@ FilterPage::FilterPage(Workspace& workspace)
     connect(&workspace.store(), &SettingsStore::changed, this, [this](const Settings& before) {
         // Other data drops the mask and a new calibration moves it, which are no reasons to come forward.
         const Settings& now = m_workspace.settings();
+        if (now.source.path != before.source.path || now.source.generator.name != before.source.generator.name)
+            m_board->bringIntoFocus(std::nullopt);
         Settings moved = before;
         changeSource(moved, now.source);
         const bool isRecalibrated = now.source != before.source && now.source.path == before.source.path &&
@@ -70,6 +72,11 @@ FilterPage::FilterPage(Workspace& workspace)
     connect(m_board, &FilterBoard::readoutChanged, this, &FilterPage::readoutChanged);
     connect(m_board, &FilterBoard::needed, &m_presenter, [this] { m_longWait.start(); });
     connect(&m_presenter, &FilterPresenter::changed, this, &FilterPage::showStatus);
+}
+
+void FilterPage::showTopic(const QString& topic) {
+    if (topic == "result")
+        m_board->bringIntoFocus(FilterStage::Result);
 }
 
 SettingsForm* FilterPage::makeSidePanel() {

@@ -18,6 +18,8 @@ public:
 
     SettingsForm* makeSidePanel() override;
     bool offers(ExportKind kind) const override { return kind != ExportKind::Spectrum; }
+    /// "result" puts that plot in focus.
+    void showTopic(const QString& topic) override;
     bool askToSaveFigure() override;
     bool copyFigure() override;
     std::optional<std::string> commandLine(const std::string& program) const override;

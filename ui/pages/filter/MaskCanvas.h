@@ -36,7 +36,7 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    bool isEditable() const { return m_grid && hasData(); }
+    bool isEditable() const { return !isSmall() && m_grid && hasData(); }
     /// -1 for none.
     int handleAt(QPointF point) const;
     double brushRadiusAt(QPointF point) const;

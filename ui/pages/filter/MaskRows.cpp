@@ -93,16 +93,6 @@ void addShapeNumbers(FilterPanel& form) {
     });
     add("notch-width", QObject::tr("Width"), Range::Positive,
         [](MaskShapes& shapes) { return shapes.notches.empty() ? nullptr : &shapes.notches.back().width; });
-
-    // A unit such as cycles/sample would leave no room for a slider beside it.
-    auto* unit = new TextLabel(Tone::Muted);
-    unit->setObjectName("mask-unit");
-    form.addRow({}, unit);
-    form.showWhen(unit, [&form, unit](const FilterSettings& filter) {
-        const std::string shape = shapeName(filter.shapes);
-        unit->setText(shape == "wedge" ? QObject::tr("in degrees") : QObject::tr("in %1").arg(form.unit()));
-        return isMasking(filter) && shape != "none";
-    });
 }
 
 void addEdgeRows(FilterPanel& form) {
