@@ -160,13 +160,16 @@ void measureRelation(SpectrumReport& report, const std::string& path, bool shift
     const Result& result = report.result;
     const Relation relation = report.relation.emplace(relationOf(result, report.view));
     const Array sums = crossSums(result, relation.reference, LongWork().progress());
+    if (relation.scale == Scale::Transfer && averagedSegments(result) < 2)
+        printWarnings({"Without --segment this is the ratio of two spectra, which suits only an impulse or a sweep, "
+                       "and has no peaks."});
     report.peaks = relatedPeaks(result, sums, relation, report.view.peaks);
     if (path.empty())
         return;
-    Array related = relatedBins(result, sums, relation.scale);
     if (lowercase(path).ends_with(".csv"))
-        return saveRelationCsv(path, result, relation, related, firstChannel);
+        return saveRelationCsv(path, result, relation, sums, firstChannel);
 
+    Array related = relatedBins(result, sums, relation.scale);
     const int axis = channelAxisOf(result);
     std::vector<Slice> chosen(related.rank());
     chosen[axis].start = firstChannel;

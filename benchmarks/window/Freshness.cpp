@@ -1,9 +1,11 @@
 #include "Freshness.h"
 
 #include "core/Layouts.h"
+#include "pages/explore/FindingsPanel.h"
 #include "pages/explore/Overlays.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QTest>
 #include <fmt/format.h>
@@ -59,6 +61,15 @@ void comparePixels(MainWindow& window) {
     window.setFocus();
     for (QWidget* plot : shown.findChildren<QWidget*>())
         QApplication::postEvent(plot, new QEvent(QEvent::Leave));
+    // What only points the way is no part of the picture.
+    for (PlotCanvas* canvas : shown.findChildren<PlotCanvas*>())
+        canvas->pointAt(std::nullopt);
+    auto* scale = window.findChild<QAction*>("measure-scale");
+    auto* band = window.findChild<QAction*>("measure-band");
+    if (scale->isChecked())
+        scale->trigger();
+    if (band->isChecked() && window.workspace().settings().view.powerBand.empty())
+        band->trigger();
     QApplication::processEvents();
     awaitOrHang("the plots", [&] { return shown.isSettled(); });
 
@@ -68,6 +79,7 @@ void comparePixels(MainWindow& window) {
     fresh.addOverlay(makeHandleOverlay(workspace, fresh));
     fresh.addOverlay(makeDrawingOverlay(workspace, fresh));
     fresh.addOverlay(makeWaveOverlay(workspace));
+    fresh.setFindingsPanel(new FindingsPanel(workspace, fresh));
     fresh.resize(shown.size());
     fresh.show();
     fresh.setView(workspace.settings().view);
@@ -82,7 +94,13 @@ void comparePixels(MainWindow& window) {
         QApplication::processEvents();
         return fresh.size() == shown.size() && fresh.isSettled() && shown.isSettled();
     });
-    if (fresh.grab().toImage() != shown.grab().toImage()) {
+    // The tables stand in the order in which they were asked for.
+    const auto isStale = [&](PlotCanvas* canvas) {
+        auto* twin = fresh.findChild<PlotCanvas*>(canvas->objectName());
+        return canvas->isVisible() && (!twin || twin->grab().toImage() != canvas->grab().toImage());
+    };
+    if (std::ranges::any_of(shown.findChildren<PlotCanvas*>(), isStale) || fresh.peaks() != shown.peaks() ||
+        fresh.readings() != shown.readings()) {
         fresh.grab().save("soak-fresh.png");
         shown.grab().save("soak-shown.png");
         throw std::runtime_error("Stale: the plots differ; see soak-shown.png and soak-fresh.png.");

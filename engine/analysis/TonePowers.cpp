@@ -255,6 +255,12 @@ std::vector<double> powersWithoutLeakage(const Array& samples) {
     }
 
     powers = BinPowers::of(rest, std::vector<double>(length, 1));
+    // What no fit removes, such as a drifting tone, may flood the quiet bins through the record's cut ends. Fading
+    // those mends that, unless much of the power lies there.
+    const BinPowers faded = BinPowers::of(rest, windowWeights({WindowKind::Tukey, 0.25}, length));
+    const double kept = std::reduce(faded.powers.begin(), faded.powers.end()) / rest.variance();
+    if (powers.median() > 1.5 * faded.median() && std::abs(kept - 1) < 0.1)
+        powers = faded;
     for (const auto& [frequency, power] : lines)
         powers.powers[powers.wrapped(std::llround(frequency))] += power;
     // Over part of a cycle, a tone's mean square is not quite half its amplitude's square.

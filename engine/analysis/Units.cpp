@@ -19,7 +19,7 @@ constexpr int unprefixedIndex = 5;
 std::optional<ScaledUnit> prefixedUnit(const std::string& unit, double size) {
     if (auto length = lengthUnit(unit, size))
         return length;
-    for (const std::string_view base : {"s", "Hz", "V", "A", "W", "Pa"}) {
+    for (const std::string_view base : {"V/√Hz", "A/√Hz", "Pa/√Hz", "s", "Hz", "V", "A", "W", "Pa"}) {
         if (!unit.ends_with(base))
             continue;
         const auto given = std::ranges::find(siPrefixes, std::string_view(unit).substr(0, unit.size() - base.size()));

@@ -84,6 +84,28 @@ bool holdsTransients(const Array& values, int time) {
     return hasOne;
 }
 
+/// Whether the start of one of the first few channels has a mean of over a twentieth of its RMS value.
+bool holdsOffset(const Array& values, int time) {
+    const Index length = std::min(values.shape()[time], longCapture);
+    Shape members = values.shape();
+    members[time] = 1;
+    for (Index member = 0; member < std::min<Index>(elementCount(members), 8); ++member) {
+        const Layout& layout = values.layout();
+        const Array line =
+            values.viewed({{length}, {layout.strides[time]}, layout.offsetOf(positionAt(members, member))})
+                .copy(DType::Complex128);
+        Probed sum;
+        double squares = 0;
+        for (const Probed sample : std::span(line.data<Probed>(), length)) {
+            sum += sample;
+            squares += std::norm(sample);
+        }
+        if (!(400 * std::norm(sum) <= squares * static_cast<double>(length)))
+            return true;
+    }
+    return false;
+}
+
 /// The power spectrum, through a Hann window, of the middle of the plane that the last two of `axes` span.
 Array powerOfMiddle(const Array& values, const std::vector<int>& axes) {
     constexpr Index widest = 512;
@@ -167,6 +189,8 @@ DataCharacter characterOf(const Job& job) {
         character.frequencyUnit = reciprocalUnit(time.unit);
         character.isHuge = isHuge(shape);
         character.isLong = transformed == 1 && values.rank() < maxRank && isLongSignal(data, time, character.length);
+        if (character.isLong)
+            character.hasOffset = values.isUnread() ? data.unit != "FS" : holdsOffset(values, axes[0]);
         // A part needs a few samples to have a power.
         character.isTransient = !values.isUnread() && !character.isLong && character.length >= 64 &&
                                 character.length < 4 * longCapture && holdsTransients(values, axes[0]);

@@ -23,6 +23,8 @@ struct DataCharacter {
     std::string frequencyUnit;
     /// Long enough for its spectrum to change with time.
     bool isLong = false;
+    /// Of a long one: its mean is worth removing, or cannot be known yet.
+    bool hasOffset = true;
     /// Too long to keep, so that it has only the plots of a fold.
     bool isHuge = false;
     /// A pulse or a ring-down, which a window would weigh by where it happens to lie.

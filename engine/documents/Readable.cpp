@@ -147,6 +147,9 @@ void makeReadable(Settings& settings, const DataCharacter& data) {
         prepare.window = {data.isTransient ? WindowKind::None : WindowKind::Hann};
         if (data.isLong && (!namesPart || data.isHuge) && prepare.pad.mode != PadMode::Lengths)
             prepare.segment = segmentForLength(data.length);
+        // A segment's own mean is mostly a part of a cycle, and taking that out would put a false line at zero.
+        if (prepare.segment != 0 && !data.hasOffset)
+            prepare.detrend = Detrend::None;
         view.scale = Scale::Amplitude;
         view.peaks = labelledPeaks;
     } else {

@@ -20,6 +20,10 @@
 namespace fftx {
 namespace {
 
+bool savesCoherence(const Result& result, const Relation& relation) {
+    return relation.scale == Scale::Transfer && averagedSegments(result) > 1;
+}
+
 std::string relationCsvHeader(const Result& result, const Relation& relation, const std::vector<Shape>& members) {
     const ResolvedJob& job = result.resolved;
     const Axis& frequency = job.outputAxes[job.spec.axes.front()];
@@ -39,6 +43,8 @@ std::string relationCsvHeader(const Result& result, const Relation& relation, co
                                        relatedUnit(result, relation.scale, unit, dataUnitAt(result, signal))));
         if (relation.scale != Scale::Coherence)
             text += ',' + csvText(withUnit("Phase" + name, "°"));
+        if (savesCoherence(result, relation))
+            text += ',' + csvText("Coherence" + name);
     }
     return text + '\n';
 }
@@ -81,14 +87,21 @@ Relation relationOf(const Result& result, const ViewSettings& view, std::optiona
     return relation;
 }
 
-void saveRelationCsv(const std::string& path, const Result& result, const Relation& relation, const Array& related,
+void saveRelationCsv(const std::string& path, const Result& result, const Relation& relation, const Array& sums,
                      Index firstChannel) {
     const int axis = result.resolved.spec.axes.front();
     const Axis& frequency = result.resolved.outputAxes[axis];
+    const Array related = relatedBins(result, sums, relation.scale);
+    const Array coherence = savesCoherence(result, relation) ? relatedBins(result, sums, Scale::Coherence) : Array();
     const Index length = related.shape()[axis];
     const Index lowest = result.resolved.spec.kind == Kind::R2C ? 0 : -(length / 2);
     std::vector<Shape> members = signalsOf(result);
     std::erase_if(members, [&](const Shape& signal) { return signal[channelAxisOf(result)] < firstChannel; });
+    const auto isReference = [&](const Shape& signal) {
+        return isReferenceChannel(result, relation, signal[channelAxisOf(result)]);
+    };
+    if (relation.scale == Scale::Transfer && !std::ranges::all_of(members, isReference))
+        std::erase_if(members, isReference);
     writeAtomically(path, [&](QIODevice& file) {
         std::string text = relationCsvHeader(result, relation, members);
         const auto end = std::back_inserter(text);
@@ -100,6 +113,8 @@ void saveRelationCsv(const std::string& path, const Result& result, const Relati
                 fmt::format_to(end, ",{}", std::abs(value));
                 if (relation.scale != Scale::Coherence)
                     fmt::format_to(end, ",{}", std::arg(value) * 180 / std::numbers::pi + 0.0);
+                if (!coherence.isNull())
+                    fmt::format_to(end, ",{}", coherence.at<std::complex<double>>(signal).real());
             }
             text += '\n';
             if (text.size() > 1 << 20 || bin + 1 == lowest + length) {

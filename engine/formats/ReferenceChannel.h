@@ -13,8 +13,9 @@ Settings withReferenceFirst(Settings settings);
 /// has no such relation. `scale` takes the place of the view's.
 Relation relationOf(const Result& result, const ViewSettings& view, std::optional<Scale> scale = {});
 
-/// The magnitude and the phase of relatedBins() in rising order of frequency, for the channels from `firstChannel`.
-void saveRelationCsv(const std::string& path, const Result& result, const Relation& relation, const Array& related,
+/// The magnitude and the phase of relatedBins() of these sums in rising order of frequency, for the channels from
+/// `firstChannel`. A transfer function leaves out the reference, and adds the coherence where there is one.
+void saveRelationCsv(const std::string& path, const Result& result, const Relation& relation, const Array& sums,
                      Index firstChannel = 0);
 
 } // namespace fftx

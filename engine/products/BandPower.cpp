@@ -1,10 +1,14 @@
 #include "products/BandPower.h"
 
+#include "analysis/SineFit.h"
 #include "analysis/TonePowers.h"
+#include "core/DTypes.h"
 #include "core/Layouts.h"
 #include "core/Spec.h"
+#include "fold/Fold.h"
 #include "products/Kinds.h"
 #include "products/OwnSamples.h"
+#include "signal/Windows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,16 +17,77 @@
 namespace fftx {
 namespace {
 
-bool takesOutLeakage(const Result& result) {
-    constexpr Index mostSamples = Index{1} << 22;
-    const ResolvedJob& job = result.resolved;
-    return usesOwnPeakWindow(result) && job.segmentAxis < 0 && job.source.shape()[job.spec.axes.front()] <= mostSamples;
+constexpr Index longestWholeBandRecord = Index{1} << 22;
+constexpr Index bandBlockLength = Index{1} << 18;
+
+/// Where the powers come from. Segments, and a record with no window, leak more than their samples need to.
+enum class BandSource { Psd, SamplesBehindBins, WholeRecord, Blocks };
+
+Index recordLengthOf(const Result& result) {
+    const int axis = timeAxisOf(result);
+    return result.job.data.view().sliced(result.job.prepare.slice).shape()[axis];
+}
+
+BandSource bandSourceOf(const Result& result) {
+    const bool isSegmented = result.resolved.segmentAxis >= 0;
+    const bool isShort = recordLengthOf(result) <= longestWholeBandRecord;
+    if (!isSegmented && isShort)
+        return usesOwnPeakWindow(result) ? BandSource::SamplesBehindBins : BandSource::Psd;
+    const Dataset& data = result.job.data;
+    const bool isPlainRecord = result.resolved.spec.code.empty() && !data.sampling && !hasEmptySegments(result) &&
+                               !(result.fold && (!result.fold->isComplete || !result.fold->latestSamples.isNull())) &&
+                               withReadableSamples(result);
+    if (!isPlainRecord)
+        return BandSource::Psd;
+    return isShort ? BandSource::WholeRecord : usesOwnPeakWindow(result) ? BandSource::Blocks : BandSource::Psd;
 }
 
 /// The length of the transform whose bins binPowersOf() has.
 Index lengthOfBinPowers(const Result& result) {
-    const ResolvedJob& job = result.resolved;
-    return (takesOutLeakage(result) ? job.source.shape() : job.spec.shape)[job.spec.axes.front()];
+    switch (bandSourceOf(result)) {
+    case BandSource::Psd: return result.resolved.spec.shape[result.resolved.spec.axes.front()];
+    case BandSource::Blocks: return bandBlockLength;
+    default: return recordLengthOf(result);
+    }
+}
+
+Array detrendedRun(const Job& job, int timeAxis, Index first, Index count) {
+    const Array read = readSamples(job, timeAxis, first, count);
+    Array run = read.viewed(Layout::packed({count}));
+    const Index parts = isComplex(run.dtype()) ? 2 : 1;
+    auto* const numbers = reinterpret_cast<double*>(run.base());
+    const auto length = static_cast<double>(count);
+    const auto centred = [&](Index n) { return static_cast<double>(n) - (length - 1) / 2; };
+    for (Index part = 0; part < parts && job.prepare.detrend != Detrend::None; ++part) {
+        double mean = 0;
+        double slope = 0;
+        for (Index n = 0; n < count; ++n) {
+            mean += numbers[n * parts + part] / length;
+            slope += numbers[n * parts + part] * centred(n);
+        }
+        slope *= job.prepare.detrend == Detrend::Linear ? 12 / (length * (length * length - 1)) : 0;
+        for (Index n = 0; n < count; ++n)
+            numbers[n * parts + part] -= mean + slope * centred(n);
+    }
+    return run;
+}
+
+/// Welch's mean through a Hann window, whose squares add up to a constant a third of a block apart.
+std::vector<double> powersInBlocks(const Job& job, int timeAxis, Index length) {
+    const std::vector<double> window = windowWeights({WindowKind::Hann}, bandBlockLength);
+    const Index blocks = 3 * (length - bandBlockLength) / bandBlockLength + 2;
+    std::vector<double> mean(bandBlockLength);
+    for (Index block = 0; block < blocks; ++block) {
+        const Index first = std::llround(double(length - bandBlockLength) * double(block) / double(blocks - 1));
+        const SampleRun run = SampleRun::of(detrendedRun(job, timeAxis, first, bandBlockLength));
+        std::vector<double> powers = BinPowers::of(run, window).powers;
+        for (const std::vector<double>& part : run.parts)
+            powers[0] +=
+                std::pow(std::inner_product(part.begin(), part.end(), window.begin(), 0.0) * 2 / bandBlockLength, 2);
+        for (Index bin = 0; bin < bandBlockLength; ++bin)
+            mean[bin] += powers[bin] / static_cast<double>(blocks);
+    }
+    return mean;
 }
 
 Array lineOfSignal(const Array& values, const Shape& signal, int axis) {
@@ -46,21 +111,32 @@ Array binPowersOf(const Result& given, const Array& bins) {
     const bool isHalved = job.spec.kind == Kind::R2C;
     const Index length = lengthOfBinPowers(result);
     const Index count = isHalved ? length / 2 + 1 : length;
-    const bool isMended = takesOutLeakage(result);
-    const Array values = isMended ? samplesBehind(job, bins) : measuredLevels(result, {Scale::Psd});
-    const double factor = isMended ? std::pow(static_cast<double>(normScale(job.spec)), -2) : job.outputAxes[axis].step;
+    const BandSource source = bandSourceOf(result);
+    const bool isOfBins = source == BandSource::Psd;
+    const Array values = isOfBins                                  ? measuredLevels(result, {Scale::Psd})
+                         : source == BandSource::SamplesBehindBins ? samplesBehind(job, bins)
+                                                                   : Array();
+    const double factor = isOfBins          ? job.outputAxes[axis].step
+                          : values.isNull() ? 1
+                                            : std::pow(static_cast<double>(normScale(job.spec)), -2);
+    const auto twoSidedOf = [&](const Shape& signal) {
+        if (source == BandSource::SamplesBehindBins)
+            return powersWithoutLeakage(lineOfSignal(values, signal, axis));
+        const Job own = jobOfOneSignal(result, signal);
+        return source == BandSource::Blocks ? powersInBlocks(own, timeAxisOf(result), recordLengthOf(result))
+                                            : powersWithoutLeakage(detrendedRun(own, timeAxisOf(result), 0, length));
+    };
 
     const std::vector<Shape> signals = signalsOf(result);
     Array powers = Array::uninitialized(DType::Float64, {std::ssize(signals), count});
     double* row = powers.data<double>();
     for (const Shape& signal : signals) {
-        const Array line = lineOfSignal(values, signal, axis);
-        if (isMended) {
-            const std::vector<double> twoSided = powersWithoutLeakage(line);
+        if (isOfBins) {
+            lineOfSignal(values, signal, axis).copyTo(Array::wrap(row, {count}));
+        } else {
+            const std::vector<double> twoSided = twoSidedOf(signal);
             for (Index bin = 0; bin < count; ++bin)
                 row[bin] = twoSided[bin] + (isHalved && bin > 0 && 2 * bin < length ? twoSided[length - bin] : 0);
-        } else {
-            line.copyTo(Array::wrap(row, {count}));
         }
         row = std::transform(row, row + count, row, [&](double power) { return power * factor; });
     }

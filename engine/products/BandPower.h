@@ -8,9 +8,8 @@ namespace fftx {
 /// Empty if the result has such a power.
 std::string objectionToBandPower(const Result& result);
 
-/// Each bin's share of the mean square, averaged over any segments, as float64 of shape (signals, bins). That is the
-/// PSD times the width of a bin. But for one record with no window named, steady tones do not leak, and the bins are
-/// those without padding. `bins` is the output; a fold takes its place.
+/// Each bin's share of the mean square, as float64 of shape (signals, bins). Where the PSD would leak more than need
+/// be, they are made from the samples, on bins of their own. `bins` is the output; a fold takes its place.
 Array binPowersOf(const Result& result, const Array& bins);
 
 /// For each of signalsOf() the result, the sum of those whose frequency lies from `low` to `high`; -1 if none does.

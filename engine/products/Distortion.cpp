@@ -33,21 +33,6 @@ double harmonicPower(const TonePowers& powers) {
     return sum;
 }
 
-Job jobOfOneSignal(const Result& result, Shape member) {
-    Job job = result.job;
-    // What bridges a gap is no evidence of the signal's purity.
-    if (const auto& sampling = job.data.sampling; sampling && !sampling->measured.isNull())
-        job.data.values = sampling->measured;
-    if (result.resolved.segmentAxis >= 0)
-        member.erase(member.begin() + result.resolved.segmentAxis);
-    job.prepare.slice.resize(member.size());
-    for (int axis = 0; axis < std::ssize(member); ++axis) {
-        if (axis != timeAxisOf(result))
-            job.prepare.slice[axis] = partOfSlice(job.prepare.slice[axis], job.data.shape()[axis], member[axis], 1);
-    }
-    return job;
-}
-
 Array longestFiniteRun(const Array& packed) {
     const Index parts = isComplex(packed.dtype()) ? 2 : 1;
     const auto* const numbers = reinterpret_cast<const double*>(packed.base());

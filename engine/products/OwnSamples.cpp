@@ -1,6 +1,7 @@
 #include "products/OwnSamples.h"
 
 #include "core/Layouts.h"
+#include "core/Sampling.h"
 #include "core/Spec.h"
 #include "fold/Fold.h"
 #include "fold/SignalReader.h"
@@ -44,6 +45,21 @@ Array readSamples(const Job& job, int timeAxis, Index first, Index count, const 
             number = (number - block.zero) / block.fullScale;
     }
     return samples;
+}
+
+Job jobOfOneSignal(const Result& result, Shape member) {
+    Job job = result.job;
+    // What bridges a gap is no evidence of the signal's purity.
+    if (const auto& sampling = job.data.sampling; sampling && !sampling->measured.isNull())
+        job.data.values = sampling->measured;
+    if (result.resolved.segmentAxis >= 0)
+        member.erase(member.begin() + result.resolved.segmentAxis);
+    job.prepare.slice.resize(member.size());
+    for (int axis = 0; axis < std::ssize(member); ++axis) {
+        if (axis != timeAxisOf(result))
+            job.prepare.slice[axis] = partOfSlice(job.prepare.slice[axis], job.data.shape()[axis], member[axis], 1);
+    }
+    return job;
 }
 
 std::vector<Shape> signalsOf(const Result& result) {

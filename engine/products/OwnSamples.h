@@ -16,6 +16,9 @@ int timeAxisOf(const Result& result);
 /// A run of the job's sliced data along that axis, in double precision.
 Array readSamples(const Job& job, int timeAxis, Index first, Index count, const Progress& progress = {});
 
+/// The job narrowed to one of signalsOf() the result.
+Job jobOfOneSignal(const Result& result, Shape member);
+
 /// A position in the output for each of a result's signals, with zero on the axes of segments and frequencies.
 std::vector<Shape> signalsOf(const Result& result);
 

@@ -176,7 +176,9 @@ Array relatedBins(const Result& result, const Array& sums, Scale scale) {
 std::vector<MeasuredPeak> relatedPeaks(const Result& result, const Array& sums, const Relation& relation, int count,
                                        const Shape& batch) {
     std::vector<MeasuredPeak> peaks;
-    if (relation.scale == Scale::Coherence || count <= 0)
+    // One segment has no coherence by which to tell a resonance from a hole in the reference's spectrum.
+    const auto segments = static_cast<double>(averagedSegments(result));
+    if (relation.scale == Scale::Coherence || count <= 0 || (relation.scale == Scale::Transfer && segments < 2))
         return peaks;
     const TransformSpec& spec = result.resolved.spec;
     const int axis = spec.axes.front();
@@ -185,7 +187,6 @@ std::vector<MeasuredPeak> relatedPeaks(const Result& result, const Array& sums, 
     const Array coherence = relatedBins(result, sums, Scale::Coherence);
     const Index length = related.shape()[axis];
     const Index lowest = spec.kind == Kind::R2C ? 0 : -(length / 2);
-    const double dip = isPowerScale(relation.scale) ? 0.5 : std::sqrt(0.5);
     for (Shape bin : signalsOf(result)) {
         bool isWanted = !isReferenceChannel(result, relation, bin[channelAxisOf(result)]);
         for (std::size_t other = 0; other < batch.size() && other < bin.size(); ++other)
@@ -200,8 +201,12 @@ std::vector<MeasuredPeak> relatedPeaks(const Result& result, const Array& sums, 
         }
         for (Index i = 0; i < std::ssize(levels); ++i) {
             bin[axis] = (lowest + i + length) % length;
-            if (lowest + i == 0 || !(coherence.at<ComplexBin>(bin).real() >= 0.5) ||
-                !fallsAway(levels, i, -1, dip * levels[i]) || !fallsAway(levels, i, 1, dip * levels[i]))
+            const double coherent = coherence.at<ComplexBin>(bin).real();
+            const double relativeError = std::sqrt(std::max(0.0, 1 - coherent) / (2 * segments * coherent));
+            const double dip =
+                std::min(isPowerScale(relation.scale) ? 0.5 : std::sqrt(0.5), std::exp(-8 * relativeError));
+            if (lowest + i == 0 || !(coherent >= 0.5) || !fallsAway(levels, i, -1, dip * levels[i]) ||
+                !fallsAway(levels, i, 1, dip * levels[i]))
                 continue;
             const auto place = static_cast<double>(lowest + i);
             peaks.push_back({bin, {place}, {calibration.origin + place * calibration.step}, levels[i], levels[i]});

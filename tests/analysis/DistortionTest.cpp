@@ -141,11 +141,26 @@ TEST(BandPower, HoldsEachTonesOwnWhateverThePreparation) {
                                       {{"pad", "5001"}, {"norm", "forward"}, {"roll", "100"}},
                                       {{"window", "hann"}},
                                       {{"window", "blackman"}, {"pad", "10000"}, {"norm", "ortho"}},
-                                      {{"window", "hann"}, {"segment", "2048"}}}) {
+                                      {{"window", "hann"}, {"segment", "2048"}},
+                                      {{"window", "hann"}, {"segment", "32"}, {"detrend", "linear"}},
+                                      {{"segment", "256"}}}) {
         const Result result = resultOfSamples(samples, texts);
         EXPECT_NEAR(powerInBand(result, 0.04, 0.06), 0.5, 1e-3);
         EXPECT_NEAR(powerInBand(result, 0.095, 0.105), 5e-7, 1e-8);
         EXPECT_EQ(powerInBand(result, 0.6, 0.7), -1);
+    }
+}
+
+TEST(BandPower, ADriftingToneDoesNotFloodAQuietBandInAShortRecordOrALongOne) {
+    for (const std::size_t length : {20'000, 4'200'000}) {
+        std::vector<double> samples(length);
+        for (std::size_t n = 0; n < length; ++n) {
+            const auto time = static_cast<double>(n);
+            samples[n] = std::sin(0.1 * time * (1 + 0.1 * time / double(length)) + 1) + 1e-6 * std::sin(2 * time);
+        }
+        const Result result = resultOfSamples(samples, {{"segment", "4096"}, {"overlap", "0"}});
+        EXPECT_NEAR(powerInBand(result, 0.01, 0.03), 0.5, 2e-3) << length;
+        EXPECT_NEAR(powerInBand(result, 0.25, 0.45), 5e-13, 2e-14) << length;
     }
 }
 

@@ -90,6 +90,10 @@ TEST_F(MeasureCommand, TheReferenceNeedNotBeAmongTheChannels) {
     EXPECT_NEAR(saved("c.npy").value({7}).real(), 1, 1e-12);
     measured(arguments + "cross -o x.csv");
     EXPECT_THAT(contents("x.csv"), StartsWith("frequency (Hz),Cross-spectrum Out (g·V/Hz),Phase Out (°)\n0,"));
+    measured("a.csv --segment 100 --window hann --reference 1 --scale transfer -o h.csv");
+    EXPECT_THAT(contents("h.csv"),
+                testing::AllOf(HasSubstr(",Phase Out (°),Coherence Out\n0,"), testing::Not(HasSubstr(" In"))));
+    EXPECT_THAT(measured("a.csv --scale transfer")["peaks"], testing::IsEmpty());
 
     EXPECT_THAT(spectrum("a.csv --scale coherence").err, HasSubstr("always 1"));
     EXPECT_THAT(spectrum("a.csv --scale coherence --segment 1000").err, HasSubstr("always 1"));

@@ -7,13 +7,15 @@
 namespace fftx {
 namespace {
 
-/// As wide in every form.
+/// As wide in every form, unless its text needs more.
 class RowLabel : public TextLabel {
 public:
     RowLabel() : TextLabel(Tone::Muted) { setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred); }
 
     QSize minimumSizeHint() const override {
-        return {fontMetrics().horizontalAdvance('0') * 10, fontMetrics().height()};
+        const int digit = fontMetrics().horizontalAdvance('0');
+        return {std::clamp(fontMetrics().horizontalAdvance(text()) + 2, 10 * digit, 16 * digit),
+                fontMetrics().height()};
     }
 };
 

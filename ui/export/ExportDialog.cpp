@@ -39,6 +39,13 @@ constexpr std::array pagePresets{PagePreset{"Screen", Pixels, {1600, 1100}, 144,
                                  PagePreset{"Journal page, 175 mm", Millimetres, {175, 120}, 600, 7}};
 constexpr int journalColumn = 2;
 
+QStringList namesOfPlots(const std::vector<PlotKind>& kinds) {
+    QStringList names;
+    for (const PlotKind kind : kinds)
+        names.append(toQt(nameOf(kind)));
+    return names;
+}
+
 double pixelsPerPageUnit(int unit, double dpi) {
     return unit == Pixels ? 1 : unit == Inches ? dpi : dpi / 25.4;
 }
@@ -86,6 +93,7 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
     m_save->setDefault(true);
     resize(1120, 620);
 
+    m_plotsOnScreen = namesOfPlots(m_figure.view.plots);
     recall();
     m_texts->setDressing(m_figure.dressing);
     for (QComboBox* box : {m_format, m_theme})
@@ -252,6 +260,15 @@ void ExportDialog::recall() {
     m_dpi->setValue(stored("dpi", first.dpi).toDouble());
     m_points->setValue(stored("points", first.points).toDouble());
     m_holdsProject->setChecked(stored("project", true).toBool());
+    // The panels that were chosen last time, if the screen shows what it did then.
+    std::vector<PlotKind> panels;
+    for (const auto& [kind, box] : m_panels) {
+        if (box->isEnabled() && stored("panels", {}).toStringList().contains(toQt(nameOf(kind))))
+            panels.push_back(kind);
+    }
+    if (!panels.empty() && stored("screen", {}).toStringList() == m_plotsOnScreen &&
+        stored("panels", {}).toStringList() != m_plotsOnScreen)
+        m_figure.view.plots = panels;
 }
 
 void ExportDialog::remember() {
@@ -263,6 +280,8 @@ void ExportDialog::remember() {
     m_preferences.setValue("export/size", QSizeF(m_width->value(), m_height->value()));
     m_preferences.setValue("export/dpi", m_dpi->value());
     m_preferences.setValue("export/points", m_points->value());
+    m_preferences.setValue("export/screen", m_plotsOnScreen);
+    m_preferences.setValue("export/panels", namesOfPlots(m_figure.view.plots));
     m_preferences.setValue("export/project", m_holdsProject->isChecked());
 }
 

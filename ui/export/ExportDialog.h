@@ -56,6 +56,7 @@ private:
     void showChoice();
 
     Figure m_figure;
+    QStringList m_plotsOnScreen;
     Preferences& m_preferences;
     FigurePreview* m_preview = new FigurePreview;
     TextLabel* m_status = TextLabel::wrapping();

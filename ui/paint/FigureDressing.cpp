@@ -61,16 +61,22 @@ std::string titleOfFigure(const Figure& figure) {
     return hasNames ? "" : name;
 }
 
+std::vector<PlotDressing> plainDressings(const FigureSettings& look, std::size_t count) {
+    std::vector<PlotDressing> dressings(
+        count, {.isFigure = true, .family = installedFamily(look.font), .hasScaleBar = look.hasScaleBar});
+    for (std::size_t i = 0; look.hasPanelLetters && i < count; ++i)
+        dressings[i].letter = QChar(static_cast<char16_t>(u'a' + i % 26));
+    return dressings;
+}
+
 std::vector<PlotDressing> dressPanels(const Figure& figure, const std::vector<PlanPointer>& plans) {
-    const QString family = installedFamily(figure.dressing.font);
+    const std::vector<PlotDressing> plain = plainDressings(figure.dressing, plans.size());
     std::vector<PlotDressing> dressings;
     for (std::size_t i = 0; i < plans.size(); ++i) {
         const PlotPlan& plan = *plans[i];
         PlotDressing& dressing = dressings.emplace_back(commonDressing(figure, plans, plan));
-        dressing.family = family;
-        dressing.hasScaleBar = figure.dressing.hasScaleBar;
-        if (figure.dressing.hasPanelLetters)
-            dressing.letter = QChar(static_cast<char16_t>(u'a' + i % 26));
+        std::tie(dressing.family, dressing.hasScaleBar, dressing.letter) =
+            std::tie(plain[i].family, plain[i].hasScaleBar, plain[i].letter);
         for (const auto& [part, text] : {std::pair(".heading", &dressing.heading), std::pair(".notes", &dressing.notes),
                                          std::pair(".x", &dressing.xLabel), std::pair(".y", &dressing.yLabel),
                                          std::pair(".bar", &dressing.barLabel)}) {

@@ -27,6 +27,8 @@ std::string titleOfFigure(const Figure& figure);
 
 /// One for each plan, with its texts, letter and font.
 std::vector<PlotDressing> dressPanels(const Figure& figure, const std::vector<PlanPointer>& plans);
+/// The same without any text of the user's.
+std::vector<PlotDressing> plainDressings(const FigureSettings& look, std::size_t count);
 
 /// Those of the title, the legend and each panel. `panels` gives the range of each plan's axes.
 std::vector<EditableText> editableTexts(const Figure& figure, const std::vector<PlanPointer>& plans,

@@ -107,9 +107,9 @@ FigurePage::FigurePage(const Figure& figure, const FigureStyle& style, double sc
 }
 
 FigurePage::FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-                       const FigureStyle& style, double scale, const Answerer& answer)
+                       const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look)
     : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)) {
-    compose(plans, zoom, title, std::vector<PlotDressing>(plans.size(), {.isFigure = true}), scale, answer);
+    compose(plans, zoom, title, plainDressings(look, plans.size()), scale, answer);
 }
 
 void FigurePage::compose(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,

@@ -25,8 +25,9 @@ public:
 
     /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
     FigurePage(const Figure& figure, const FigureStyle& style, double scale);
+    /// Of `look`, only the font, the scale bars and the letters count.
     FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-               const FigureStyle& style, double scale, const Answerer& answer);
+               const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look = {});
 
     /// The pixels of the style's size in one unit of the layout.
     static double unitSize(const FigureStyle& style);

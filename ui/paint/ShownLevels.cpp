@@ -241,7 +241,7 @@ void saveShownLevels(const std::string& path, const Figure& figure) {
         if (const std::string problem = relationPlan(scene, PlotKind::Magnitude).message; !problem.empty())
             throw Error(ErrorCode::Usage, problem);
         const Relation relation = relationOf(scene.result, scene.view);
-        saveRelationCsv(path, scene.result, relation, ProductStore().answer({relatedBinsOf(scene, relation)}).values);
+        saveRelationCsv(path, scene.result, relation, ProductStore().answer({crossSumsOf(scene, relation)}).values);
         return;
     }
     saveSpectrumCsv(path, scene.result,

@@ -21,7 +21,7 @@ void PositionSliders::addAxisRow(int axis) {
     auto* layout = new QHBoxLayout(row.widget);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(row.slider, 3);
-    layout->addWidget(row.position, 2);
+    layout->addWidget(row.position, 3);
     row.name = addRow(tr("Axis %1").arg(axis), row.widget);
     m_rows.push_back(row);
 
@@ -51,7 +51,7 @@ void PositionSliders::showSliders(const std::vector<AxisSlider>& sliders) {
         row.slider->setMaximum(static_cast<int>(std::min<Index>(shown->length - 1, std::numeric_limits<int>::max())));
         row.slider->setPageStep(std::max(1, row.slider->maximum() / 10));
         row.slider->setValue(static_cast<int>(shown->position));
-        row.position->setText(shown->positionText);
+        row.position->setText(QString(shown->positionText).replace(" cycles/", " /"));
     }
     setVisible(!sliders.empty());
 }

@@ -258,9 +258,8 @@ void SpectrumPanel::addSegmentRows() {
 
     auto* resolution = TextLabel::wrapping(Tone::Muted);
     resolution->setObjectName("resolution");
-    resolution->setToolTip(
-        plainTip(tr("The second figure is the resolution bandwidth: the width of noise that one bin collects. A longer "
-                    "signal narrows it; padding does not.")));
+    resolution->setToolTip(plainTip(tr("The resolution bandwidth is the width of noise that one bin collects. A longer "
+                                       "signal narrows it; padding does not.")));
     addRow(resolution);
     onRefresh([this, segments, overlap, average, resolution] {
         const auto& job = draft().resolved;
@@ -275,7 +274,7 @@ void SpectrumPanel::addSegmentRows() {
             return;
         const Axis& axis = job->outputAxes[job->spec.axes.front()];
         resolution->setText(
-            tr("Bins %1 apart, each %2 wide")
+            tr("Bins %1 apart, bandwidth %2")
                 .arg(toQt(formatQuantity(std::abs(axis.step), axis.unit, 3)),
                      toQt(formatQuantity(resolutionBandwidth({*draft().job, *job}, job->spec.axes.front()), axis.unit,
                                          3))));

@@ -132,6 +132,8 @@ void subtractPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& n
 /// Adds the pinned layers to `under`, and their positions to `covered`.
 void overlayPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& name, std::vector<Layer>& under,
                    Interval& covered) {
+    if (plan.kind == PlotKind::Spectrogram)
+        return;
     if (plan.isImage)
         return noteOnce(plan, "choose Difference to compare with the pinned image");
     const double offset = (pinned.x.first - plan.x.first) / plan.x.step;

@@ -128,7 +128,8 @@ CursorPoint readCursor(const Scene& scene, const LevelFormat& format, const Shap
                        const std::vector<MeasuredPeak>& peaks) {
     const int axis = scene.xAxis;
     const ResolvedJob& job = scene.result.resolved;
-    const double reach = 0.5 / static_cast<double>(job.source.shape()[axis]) / std::abs(job.inputAxes[axis].step);
+    // A peak may lie halfway between two bins.
+    const double reach = 0.501 / static_cast<double>(job.source.shape()[axis]) / std::abs(job.inputAxes[axis].step);
     for (const MeasuredPeak& peak : peaks) {
         Shape alike = peak.bin;
         alike[axis] = bin[axis];
@@ -220,6 +221,13 @@ std::vector<GaugeReading> bandReadings(const Result& result, const ViewSettings&
     readings.push_back({group, "Level",
                         fmt::format("{} {}{}", withDecimals(decibels.of(std::sqrt(power), Scale::Rms), 1),
                                     decibels.unit, decibels.unit.starts_with("dB re") ? " RMS" : "")});
+    const Axis& axis = frequencyAxisOf(result);
+    const double nyquist = 0.5 / std::abs(result.resolved.inputAxes[result.resolved.spec.axes.front()].step);
+    const double lowest = result.resolved.spec.kind == Kind::R2C ? 0 : -nyquist;
+    const auto within = [&](double frequency) { return std::clamp(frequency - axis.origin, lowest, nyquist); };
+    if (const double width = within(view.powerBand[1]) - within(view.powerBand[0]); width > 0)
+        readings.push_back({group, "Mean density",
+                            formatQuantity(std::sqrt(power / width), levelUnit(result, Scale::Asd, dataUnit), 4)});
     return readings;
 }
 

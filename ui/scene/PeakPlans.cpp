@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numbers>
+
 namespace fftx {
 namespace {
 
@@ -68,6 +70,12 @@ PeakMark markOfPeak(const Scene& scene, const PlotAxis& x, MeasuredPeak peak) {
     if (scene.isImage()) {
         if (const std::optional<double> angle = peakAngle(scene.result, peak, scene.xAxis, scene.yAxis))
             mark.angle = withDecimals(*angle, 2) + "°";
+        const auto along = [&](int axis) { return peak.frequency[std::ranges::find(axes, axis) - axes.begin()]; };
+        if (axes.size() == 3 && scene.depthAxis >= 0 && !mark.angle.empty() && !mark.period.empty() &&
+            std::ranges::count(axes, scene.depthAxis) > 0) {
+            const double rise = std::atan2(along(scene.depthAxis), std::hypot(along(scene.xAxis), along(scene.yAxis)));
+            mark.angle += ", " + withDecimals(rise * 180 / std::numbers::pi, 1) + "°";
+        }
         return mark;
     }
     if (!isTone)

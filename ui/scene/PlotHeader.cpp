@@ -79,7 +79,8 @@ public:
             notes.erase(notes.begin());
         const QString line = joinedNotes(notes);
         const QString shown = m_type.elided(line, TextRole::Quiet, right - left);
-        if (3 * shown.size() >= 2 * line.size() || shown.size() > 24)
+        // A sentence is still worth its start, but half a phrase looks like a fault.
+        if (shown == line || (line.size() > 32 && shown.size() > 24))
             write(left, row, shown, TextRole::Quiet);
     }
 

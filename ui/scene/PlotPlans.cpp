@@ -55,6 +55,22 @@ PlotPlan timedSpectrogramPlan(const Scene& scene) {
     return plan;
 }
 
+/// Among several traces, a figure must say whose it is.
+void nameMeasuredTrace(PlotPlan& plan) {
+    if (std::ranges::none_of(plan.layers, &Layer::isPinned) ||
+        std::ranges::count_if(plan.layers, &Layer::isMeasured) != 1)
+        return;
+    const std::string name = std::ranges::find_if(plan.layers, &Layer::isMeasured)->label;
+    for (Gauge& gauge : plan.gauges) {
+        gauge.show = [name, show = gauge.show](const Array& values, const std::vector<MeasuredPeak>& peaks) {
+            Findings findings = show(values, peaks);
+            for (GaugeReading& reading : findings.readings)
+                reading.group += " of " + name;
+            return findings;
+        };
+    }
+}
+
 void addHeldMaximum(Scene scene, PlotPlan& plan) {
     scene.view.average = Average::Max;
     std::vector<Layer> held = planAlone(scene, PlotKind::Magnitude).layers;
@@ -120,6 +136,7 @@ PlanPointer planPlot(PlotKind kind, const Scene& scene, const std::vector<Pinned
         plan.gauges.clear();
         plan.measuredBand.reset();
     } else if (isMeasured) {
+        nameMeasuredTrace(plan);
         addPeaks(scene, plan);
         if (isLive(scene.result) && scene.view.average == Average::Mean && !scene.relatesChannels(kind))
             addHeldMaximum(scene, plan);

@@ -27,7 +27,7 @@ QString textOfTip(const QString& tip) {
 
 /// What such a menu held when it was last open may be out of date.
 bool fillsItself(const QMenu& menu) {
-    return QStringList{"recent", "recent-work", "live-menu", "plots", "maximise"}.contains(menu.objectName());
+    return QStringList{"recent", "recent-work", "live-menu", "maximise"}.contains(menu.objectName());
 }
 
 void collectActions(QMenu& menu, const QString& path, QSet<const QAction*>& seen, std::vector<SearchEntry>& entries) {
@@ -37,6 +37,8 @@ void collectActions(QMenu& menu, const QString& path, QSet<const QAction*>& seen
         seen.insert(action);
         QMenu* inner = action->menu();
         const QPointer<QAction> kept = action;
+        if (inner && inner->objectName() == "plots")
+            emit inner->aboutToShow();
         // A menu that fills itself as it opens is offered whole.
         if (inner && !fillsItself(*inner)) {
             collectActions(*inner, action->iconText(), seen, entries);

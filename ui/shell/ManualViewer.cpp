@@ -169,9 +169,11 @@ void ManualViewer::search() {
         if (count > most)
             std::tie(best, most) = std::pair(item, count);
     }
-    if (words.isEmpty() || !best)
+    if (words.size() < 3 || !best)
         return;
-    follow(best->data(Qt::UserRole).toUrl());
+    if (best->data(Qt::UserRole).toUrl() != m_page)
+        follow(best->data(Qt::UserRole).toUrl());
+    m_text->moveCursor(QTextCursor::Start);
     m_text->find(words);
 }
 

@@ -19,6 +19,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -35,6 +36,16 @@ Menus::Menus(const Targets& targets) : m_targets(targets) {
     addLessonMenu();
     addHelpMenu();
     addToolButtons();
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
+        if (now && now->inherits("QLineEdit") && now->window() == &m_targets.window)
+            now->installEventFilter(this);
+    });
+}
+
+bool Menus::eventFilter(QObject*, QEvent* event) {
+    // On X11 a field would take these for Emacs's keys, long after its text was entered.
+    const auto* key = event->type() == QEvent::ShortcutOverride ? static_cast<QKeyEvent*>(event) : nullptr;
+    return key && key->modifiers() == Qt::ControlModifier && (key->key() == Qt::Key_E || key->key() == Qt::Key_K);
 }
 
 void Menus::addToolButtons() {
@@ -132,6 +143,10 @@ void Menus::addExportMenu(QMenu* file) {
     addExport(ExportKind::Spectrum, "save-spectrum", tr("Save &Spectrum as .npy…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E,
               [&] { exports.askToSaveSpectrum(); });
     addExport(ExportKind::Spectrum, "save-levels", tr("Save &Levels as .csv…"), {}, [&] { exports.askToSaveLevels(); });
+    addExport(ExportKind::Spectrum, "save-curves", tr("Save Cur&ves in Focus as .csv…"), {}, [&grid = m_targets.grid] {
+        const std::vector<PlotKind>& large = grid.largePlots();
+        emit grid.curvesRequested(grid.maximised().value_or(large.empty() ? PlotKind::Magnitude : large.front()));
+    });
     addExport(ExportKind::Spectrum, "save-pinned-levels", tr("Save Pinned or &Held Levels as .csv…"), {},
               [&] { exports.askToSavePinnedLevels(); });
     m_export->addSeparator();

@@ -47,6 +47,9 @@ public:
     /// Leaves enabled only the exports that describe the page in front.
     void followPage(const Page& page);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& action);

@@ -102,7 +102,7 @@ QWidget* SideBar::addPageSection(const QString& name, const QString& title, Sett
 }
 
 QSize SideBar::sizeHint() const {
-    return {fontMetrics().horizontalAdvance('0') * 37, 0};
+    return {fontMetrics().horizontalAdvance('0') * 39, 0};
 }
 
 QSize SideBar::minimumSizeHint() const {

@@ -54,7 +54,7 @@ TEST(WindowWords, ControlsTakeThePlaceOfFlags) {
     EXPECT_EQ(withoutFlags("Pass over them (--skip-lines 3), or set the mark (--decimal comma, --separator)."),
               "Pass over them (“Skip lines: 3”), or set the mark (“Decimal mark: comma”, “Separator”).");
     EXPECT_EQ(withoutFlags("Give the size with --step and --unit. --time-column chooses."),
-              "Give the size with “Step” and “Unit”. “Time column” chooses.");
+              "Give the size with “Steps” and “Step unit”. “Time column” chooses.");
     EXPECT_EQ(withoutFlags("Give the rate (--rate HZ)."), "Give the rate (“Rate”).");
     for (const char* text : {"\"my --rate file.csv\" is empty.", "'a --b.csv' and c--rate.csv", "error: i-- or --i",
                              "Try: rtl_sdr - | fft-explorer - --raw-type cu8"})

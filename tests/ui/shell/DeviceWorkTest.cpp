@@ -54,7 +54,7 @@ TEST_F(DeviceWork, APreviewComesFirstAndTheDeviceReplacesIt) {
 
     awaitState(RunState::Done);
     EXPECT_THAT(label("result-status"), HasSubstr("clFFT on"));
-    EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(label("result-error"), HasSubstr(", ok"));
     EXPECT_THAT(label("result-speed-up"), HasSubstr("with transfers"));
     EXPECT_THAT(label("result-speed-up-detail"), HasSubstr("thread"));
     EXPECT_LT(relativeGap(outcome().result.output, expected), 1e-6);
@@ -77,7 +77,7 @@ TEST_F(DeviceWork, AKilledWorkerCostsOneMessage) {
     awaitState(RunState::Done);
     EXPECT_EQ(banner(), "");
     EXPECT_NE(runner().workerProcessId(), worker);
-    EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(label("result-error"), HasSubstr(", ok"));
 }
 
 TEST_F(DeviceWork, CancelStopsEndlessCode) {

@@ -144,8 +144,8 @@ TEST_F(MeasuringTools, ALatticeIsCalibratedByItsScaleBarAndBraggFiltered) {
     // 10 pixels from crest to crest, at atan(3/4) from the x axis.
     const auto lattice = [](const Shape& at) { return std::cos(2 * std::numbers::pi * (0.06 * at[0] + 0.08 * at[1])); };
     std::mt19937 random(3);
-    const std::string file =
-        writeArray({100, 100}, [&](const Shape& at) { return 7 + lattice(at) + std::normal_distribution()(random); });
+    const std::string file = writeArray(
+        {100, 100}, [&](const Shape& at) { return 7 + lattice(at) + 0.2 * std::normal_distribution()(random); });
     launch({{"file", file}, {"peaks", "1"}, {"scale", "amplitude"}, {"detrend", "mean"}});
     awaitPicture();
     click("measure-scale");
@@ -176,7 +176,7 @@ TEST_F(MeasuringTools, ALatticeIsCalibratedByItsScaleBarAndBraggFiltered) {
         for (Index x = 20; x < 80; ++x)
             squares += std::pow(result.data<double>()[y * 100 + x] - 7 - lattice({y, x}), 2);
     }
-    EXPECT_LT(std::sqrt(squares / 3600), 0.1) << "The noise had an RMS value of 1.";
+    EXPECT_LT(std::sqrt(squares / 3600), 0.02) << "The noise had an RMS value of 0.2.";
 }
 
 } // namespace

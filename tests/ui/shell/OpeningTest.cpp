@@ -40,6 +40,8 @@ TEST(Readable, ASteadySignalGetsAWindowAndATransientDoesNot) {
 TEST(Readable, WhatPreparingWouldSpoilIsLeftAlone) {
     EXPECT_EQ(readableFor(characterOfSignal("noise", {8})), Settings());
     EXPECT_EQ(readableFor(characterOfSignal("tone:complex=1", {128})).prepare.detrend, Detrend::None);
+    EXPECT_EQ(readableFor(characterOfSignal("tone:frequency=500.3", {1 << 18})).prepare.detrend, Detrend::None);
+    EXPECT_EQ(readableFor(characterOfSignal("formula(0.2+sin(n))", {1 << 18})).prepare.detrend, Detrend::Mean);
     EXPECT_TRUE(isPlainTransform(readableFor(characterOfSignal("noise:complex=1", {16, 16}))));
     EXPECT_TRUE(isPlainTransform(readableFor(characterOfSignal("tone", {128}), {{"inverse", "true"}})));
     Settings filtered;

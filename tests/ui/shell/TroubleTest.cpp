@@ -1,4 +1,5 @@
 #include "WindowTest.h"
+#include "documents/SettingWords.h"
 
 #include "documents/Project.h"
 #include "formats/Save.h"
@@ -26,7 +27,8 @@ TEST_F(Trouble, ABadFileCostsOneMessageAndKeepsTheResult) {
         dropFile(file);
         awaitState(RunState::Failed);
         EXPECT_EQ(workspace().notices().current().size(), 1);
-        EXPECT_EQ(banner(), runner().failure().value().what());
+        EXPECT_EQ(banner(), withoutFlags(runner().failure().value().what()));
+        EXPECT_THAT(banner(), testing::Not(HasSubstr("--")));
         EXPECT_NE(runner().failure().value().advice(), "");
         EXPECT_TRUE(outcome().result.output.isSameView(before));
         EXPECT_THAT(label("result-status"), HasSubstr("Previous result"));
@@ -122,7 +124,7 @@ TEST_F(Trouble, WorksWithNoOpenClPlatform) {
     launch({{"backend", ""}, {"generate", "noise"}, {"shape", "16"}});
     awaitState(RunState::Done);
     EXPECT_THAT(label("result-status"), HasSubstr("FFTW on"));
-    EXPECT_THAT(label("result-error"), HasSubstr("pass"));
+    EXPECT_THAT(label("result-error"), HasSubstr(", ok"));
     EXPECT_THAT(banner(), HasSubstr("OpenCL"));
     EXPECT_THAT(label("device-advice"), HasSubstr("driver"));
     const auto& libraries = find<QComboBox>("backend");

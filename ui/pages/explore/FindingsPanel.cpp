@@ -8,7 +8,7 @@
 
 namespace fftx {
 
-FindingsPanel::FindingsPanel(const Workspace& workspace, PlotGrid& grid)
+FindingsPanel::FindingsPanel(Workspace& workspace, PlotGrid& grid)
     : m_workspace(workspace), m_grid(grid), m_column(new QVBoxLayout) {
     setObjectName("findings");
     setFrameShape(NoFrame);
@@ -25,6 +25,9 @@ FindingsPanel::FindingsPanel(const Workspace& workspace, PlotGrid& grid)
 
     m_peaks = addGroup(tr("Peaks"), {tr("Frequency"), tr("Period"), tr("Angle"), tr("Level"), tr("Channel")});
     m_peaks.table->setObjectName("peak-table");
+    m_peaks.table->horizontalHeaderItem(2)->setToolTip(
+        plainTip(tr("The direction of the wave, from the x axis towards y: clockwise, where rows count downwards. In a "
+                    "volume, then its rise out of that plane.")));
     m_peaks.table->setCursor(Qt::PointingHandCursor);
     m_peaks.table->setAccessibleDescription(tr("A click or Enter goes to the peak, and another comes back."));
     const auto goToCurrent = [this] { m_grid.goToPeak(m_peaks.table->currentRow()); };
@@ -98,6 +101,13 @@ void FindingsPanel::showPeaks() {
         rows.append(
             {QString(peak.frequency).replace(" cycles/", " /"), peak.period, peak.angle, peak.level, peak.channel});
     m_peaks.table->setRows(rows);
+    const PlanPointer plan = m_grid.planOf(PlotKind::Magnitude);
+    const bool isAmongOthers = plan && std::ranges::any_of(plan->layers, &Layer::isPinned);
+    m_peaks.title->setText(isAmongOthers ? tr("Peaks of %1")
+                                               .arg(plainLine(m_workspace.settings().view.traceName.empty()
+                                                                  ? m_workspace.pin().automaticNames().front()
+                                                                  : m_workspace.settings().view.traceName))
+                                         : tr("Peaks"));
     if (rows.isEmpty())
         return;
     // Each of the two follows from the other. People quote tones by frequency, and other cycles by period.

@@ -17,14 +17,14 @@ class FindingsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    FindingsPanel(const Workspace& workspace, PlotGrid& grid);
+    FindingsPanel(Workspace& workspace, PlotGrid& grid);
 
     /// Empty while there is nothing to list.
     QSize sizeHint() const override;
 
 private:
     struct Group {
-        QWidget* title = nullptr;
+        TextLabel* title = nullptr;
         FindingsTable* table = nullptr;
         /// What is a sentence, and no figure.
         TextLabel* remarks = nullptr;
@@ -34,7 +34,7 @@ private:
     void showFindings();
     void showPeaks();
 
-    const Workspace& m_workspace;
+    Workspace& m_workspace;
     PlotGrid& m_grid;
     QVBoxLayout* m_column;
     Group m_peaks;

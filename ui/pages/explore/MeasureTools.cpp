@@ -64,6 +64,8 @@ void MeasureTools::add(const Tool& tool) {
 
 void MeasureTools::refresh() {
     const Scene* scene = m_grid.scene();
+    if (scene && !isOwnTraceSpectrum(*scene))
+        m_markers->setAwaitsBand(false);
     for (int i = 0; i < m_actions.size(); ++i) {
         const bool isOn = m_tools[i].isOn && m_tools[i].isOn();
         m_actions[i]->setChecked(isOn);
@@ -179,6 +181,8 @@ void MeasureTools::keepPeaks() {
         settings.filter.operation = FilterOperation::Mask;
         settings.filter.shapes = shapes;
         settings.filter.strokes.clear();
+        // As on a microscope. Continuing a lattice past its edges would disturb it far inside.
+        settings.filter.boundary = Boundary::Wrap;
     });
     emit filterRequested();
 }

@@ -37,12 +37,14 @@ void withFilterPage(Workspace& workspace, const FilterPresenter& presenter, cons
     std::vector<PlanPointer> plans;
     std::ranges::transform(presenter.scene().plots, std::back_inserter(plans), &FilterPlot::plan);
     const auto page = std::make_shared<std::shared_ptr<FigurePage>>();
-    const auto make = [=] {
+    const auto make = [=, look = workspace.settings().figure] {
         const std::unique_ptr<Pipeline> pipeline = makeLocalPipeline();
         *page = std::make_shared<FigurePage>(
-            plans, zoom, "", style, FigurePage::unitSize(style), [&](const Question& question) {
+            plans, zoom, "", style, FigurePage::unitSize(style),
+            [&](const Question& question) {
                 return pipeline->answer({{previewOf(question.product), question.request}}).frames.at(0);
-            });
+            },
+            look);
     };
     workspace.doFileWork(make, [=] { use(*page, style); });
 }
