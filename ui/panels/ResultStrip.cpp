@@ -50,9 +50,10 @@ ResultStrip::ResultStrip(Workspace& workspace)
 
     const auto unfold = [=, this](bool isUnfolded) {
         details->setVisible(isUnfolded);
-        line->setStretchFactor(m_time, isUnfolded ? 19 : 7);
-        line->setStretchFactor(m_speedUp, isUnfolded ? 31 : 26);
-        line->setStretchFactor(m_error, isUnfolded ? 21 : 18);
+        line->setStretchFactor(m_time, isUnfolded ? 22 : 7);
+        line->setStretchFactor(m_speedUp, isUnfolded ? 37 : 26);
+        line->setStretchFactor(m_error, isUnfolded ? 23 : 18);
+        line->setStretchFactor(m_status, isUnfolded ? 24 : 28);
         for (FigureCell* cell : {m_time, m_speedUp, m_error, m_pinned})
             cell->showDetail(isUnfolded);
         offer->showDetail(isUnfolded);
@@ -115,7 +116,7 @@ void ResultStrip::showOutcome() {
     m_status->setText(status.value);
     m_status->setTone(status.tone == Tone::Normal ? Tone::Muted : status.tone);
     m_status->setToolTip(plainTip(status.tip));
-    m_route->setText(status.detail);
+    m_route->setText(status.detail.isEmpty() ? status.value : status.value + ". " + status.detail);
     m_route->setToolTip(plainTip(status.tip));
     // Nothing is timed while a long recording is read.
     for (FigureCell* cell : {m_time, m_speedUp, m_error})

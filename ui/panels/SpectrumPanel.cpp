@@ -44,7 +44,10 @@ void chooseScale(Settings& settings, const Workspace& workspace, std::optional<S
     if (std::exchange(view.scale, scale) == scale)
         return;
     forgetRange(view);
-    if (!needsReference(scale.value_or(Scale::Raw)) || hadReference)
+    const bool hasReference = needsReference(scale.value_or(Scale::Raw));
+    if (hasReference != hadReference)
+        view.unwrapPhase = hasReference;
+    if (!hasReference || hadReference)
         return;
     choosePlotSet(view, PlotSet::Spectrum);
     settings.source.channel.clear();

@@ -23,7 +23,8 @@ private:
 /// All of the file's, whichever are read; none for a colour image.
 std::vector<std::string> channelNamesOf(const Draft& draft);
 
-/// A scale that relates two channels also gets the segments and the window function without which it means little.
+/// A scale that relates two channels also gets an unwrapped phase, and the segments and the window function without
+/// which it means little.
 void chooseScale(Settings& settings, const Workspace& workspace, std::optional<Scale> scale);
 
 } // namespace fftx

@@ -264,6 +264,24 @@ private:
     bool m_hidesPhase = false;
 };
 
+/// The painter outlines noisy spectra that overlap, and such a line lies above the noise's mean level.
+void noteOutlinedNoise(Picture& picture) {
+    const double pixel = picture.range.size() / picture.viewport.pixels.height();
+    const auto isNoisy = [&](const Curve& curve) {
+        const std::vector<CurvePoint>& points = curve.points;
+        int turns = 0;
+        for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+            const double rise = points[i].high - points[i - 1].high;
+            const double fall = points[i].high - points[i + 1].high;
+            const bool isTurn = rise * fall > 0 && std::min(std::abs(rise), std::abs(fall)) > 2 * pixel;
+            turns += isTurn || points[i].high - points[i].low > 4 * pixel ? 1 : 0;
+        }
+        return curve.colour >= 0 && 4 * turns > picture.viewport.cells.width();
+    };
+    if (picture.plan->hasLevelRange && std::ranges::count_if(picture.curves, isNoisy) > 1)
+        picture.notes.emplace_back("noise outlined at its tops");
+}
+
 } // namespace
 
 std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport) {
@@ -307,6 +325,7 @@ Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const Ans
         return picture;
     if (!plan->overlay) {
         PictureMaker(picture, answer).make(leastRange);
+        noteOutlinedNoise(picture);
         return picture;
     }
     const GainOverlay& overlay = *plan->overlay;

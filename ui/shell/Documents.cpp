@@ -262,6 +262,8 @@ void Documents::applyProject(const Project& project, const QString& path) {
     m_projectPath = isFigure ? QString() : path;
     if (!isFigure)
         return;
+    if (!project.settings.view.plots.empty())
+        emit spectrumFigureOpened();
     const QString text = project.lacksPin
                              ? tr("This figure's settings are restored, but its pinned result is not on this computer.")
                              : tr("This figure holds its settings, which are now restored.");

@@ -43,6 +43,8 @@ public:
 signals:
     void aboutToOpenProject(const fftx::Project& project);
     void projectOpened();
+    /// Follows projectOpened() for a figure of the spectrum's plots, which may hold a mask as well.
+    void spectrumFigureOpened();
     void projectSaved();
 
 private:

@@ -73,6 +73,7 @@ MainWindow::MainWindow(const Settings& settings)
     addPages();
     m_tabs->updateGeometry(); // While it is hidden, it does not tell its layout of new tabs.
     m_documents->setFileTaker([this](const QString& path) { return takeFile(path); });
+    connect(m_documents.get(), &Documents::spectrumFigureOpened, this, [this] { showPage("explore"); });
     m_exports->setFrontPage([this] { return page(m_pages->currentIndex()); });
     connect(&m_lessons, &LessonPlayer::stepChanged, this, &MainWindow::followLesson);
     m_sittings = std::make_unique<Sittings>(Sittings::Parts{

@@ -32,6 +32,26 @@ protected:
     }
 };
 
+TEST_F(Exporting, ASpectrumsFigureKeepsItsPanelsAndReopensOnItsOwnPage) {
+    launch({{"generate", "disc"}, {"shape", "32x32"}, {"lowpass", "0.2"}});
+    m_window->showPage("explore");
+    awaitPicture();
+    find("shape").setFocus();
+    QTest::keyClick(&find("shape"), Qt::Key_E, Qt::ControlModifier);
+    click("export-phase");
+    saveAs("figure.png");
+    ASSERT_TRUE(eventually([this] { return !m_window->findChild<ExportDialog*>(); }));
+    trigger("save-figure");
+    EXPECT_THAT(find<ExportDialog>().choice().figure.view.plots,
+                testing::ElementsAre(PlotKind::Input, PlotKind::Magnitude));
+
+    closeWindow();
+    launch({{"file", path("figure.png").toStdString()}});
+    awaitFiles();
+    EXPECT_EQ(settings().filter.shapes.lowpass, 0.2);
+    EXPECT_EQ(m_window->pageName(), "explore");
+}
+
 TEST_F(Exporting, TheDialogPreviewsSavesAndRemembersAJournalFigure) {
     launch({{"generate", "disc"}, {"shape", "32x32"}});
     awaitPicture();

@@ -176,8 +176,8 @@ TEST(Labels, NamesThatDifferAreNeverCutAlike) {
     for (const double width : {60.0, 90.0, 150.0}) {
         QStringList names{"short"};
         for (const char* difference : {"1", "2", "12", "13", "x"}) {
-            names << plainLine(same + difference + same) << plainLine(same + difference + same + "b" + same)
-                  << plainLine(difference + same);
+            names << plainLine(fmt::format("{0}{1}{0}", same, difference))
+                  << plainLine(fmt::format("{0}{1}{0}b{0}", same, difference)) << plainLine(difference + same);
         }
         const QStringList shown = shortenedNames(names, type, width);
         EXPECT_EQ(QSet<QString>(shown.begin(), shown.end()).size(), names.size()) << shown.join('\n').toStdString();

@@ -140,6 +140,16 @@ TEST_F(Readings, NorDoRipplesOnAResonanceOrTheNoiseOfAnImage) {
     }
 }
 
+TEST_F(Readings, OverlaidNoiseSaysThatItsLinesAreTops) {
+    const auto notesOf = [&](const Shape& shape) {
+        Dataset data = signalOf("noise", shape, 1000);
+        data.channelAxis = 1;
+        return show(data, {}).notes;
+    };
+    EXPECT_THAT(notesOf({8192, 2}), testing::ElementsAre(HasSubstr("tops")));
+    EXPECT_THAT(notesOf({8192, 1}), testing::IsEmpty());
+}
+
 TEST_F(Readings, ACursorOffAPeakReadsItsBinAndSaysSo) {
     show(toneInMillivolts(), {{"scale", "asd"}, {"decibels", "dbv"}, {"window", "hann"}, {"cursors", "102.2"}});
     EXPECT_EQ(reading("Cursors", "A"), "102 Hz");
@@ -185,7 +195,7 @@ TEST_F(Readings, APeakInAnotherSliceCanBeBroughtIntoView) {
     const PeakMark hidden = show(data, {{"scale", "amplitude"}, {"peaks", "1"}}).peaks.at(0);
     EXPECT_FALSE(hidden.place);
     EXPECT_EQ(hidden.positions, (Shape{11, -1, -1}));
-    EXPECT_EQ(hidden.angle, "45.00°");
+    EXPECT_EQ(hidden.angle, "45.00°, 27.9°") << "It rises by 3 in the root of 4² + 4².";
     EXPECT_EQ(hidden.level, "6.0 dB") << "The wave's own amplitude, as the spectrum command gives it.";
 
     const Picture& picture = show(data, {{"scale", "amplitude"}, {"peaks", "1"}, {"position", "11"}});

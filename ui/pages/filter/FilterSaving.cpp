@@ -106,7 +106,9 @@ void askToSaveFilterResult(Workspace& workspace, const FilterPresenter& presente
 void askToSaveFilterFigure(Workspace& workspace, const FilterPresenter& presenter, FilterBoard& board) {
     presenter.currentJob();
     const auto saveAs = [&](const QString& path) {
-        const Project project = projectOf(settingsWithExcerpt(workspace), {}, workspace.pin().stored());
+        Project project = projectOf(settingsWithExcerpt(workspace), {}, workspace.pin().stored());
+        // A figure that names plots is of the Explore page.
+        project.settings.view.plots.clear();
         withFilterPage(workspace, presenter, board.zoom(), [=, &workspace](const auto& page, const FigureStyle& plain) {
             const auto save = [=, &workspace](const FigureStyle& style) {
                 workspace.doFileWork(drawingWriter(path.toStdString(), page->drawing(), style),
