@@ -6,6 +6,7 @@
 #include "formats/Channels.h"
 #include "formats/Load.h"
 #include "formats/Paths.h"
+#include "formats/ReferenceChannel.h"
 #include "formats/Save.h"
 
 #include <QCryptographicHash>
@@ -135,8 +136,13 @@ bool isNameOfColumn(const std::string& text) {
 /// Gives columns, channels and variables by their positions, which choose the same data. Returns the names of the
 /// settings that had to go instead, as the file could not be read.
 std::vector<std::string> numberNamedChoices(Settings& settings) {
+    // What is left of the reference then counts among all of the file's channels.
+    if (isNameOfColumn(settings.view.reference))
+        settings = withReferenceFirst(settings);
+    if (!needsReference(settings.view.scale.value_or(Scale::Raw)))
+        settings.view.reference.clear();
     std::vector<std::string> named;
-    for (const char* name : {"channel", "columns", "time-column"}) {
+    for (const char* name : {"channel", "reference", "columns", "time-column"}) {
         if (isNameOfColumn(settingField(name).get(settings)))
             named.emplace_back(name);
     }
@@ -160,6 +166,8 @@ std::vector<std::string> numberNamedChoices(Settings& settings) {
         number(source.table.timeColumn);
         if (isNameOfColumn(source.channel))
             source.channel = fmt::format("{}", fmt::join(chooseChannels(info, source.channel, false).channels, ","));
+        if (std::string& reference = settings.view.reference; isNameOfColumn(reference))
+            reference = std::to_string(chooseChannels(info, reference, false).channels.at(0));
         const auto variable = std::ranges::find(info.variables, info.variable, &VariableInfo::name);
         if (!source.variable.empty())
             source.variable =

@@ -115,6 +115,23 @@ TEST_F(FigurePrivacy, ElsewhereACommandAsksForTheDataAndTakesTheSameColumns) {
     EXPECT_NEAR(given.json()["peaks"][0]["frequency"], 9, 1e-3);
 }
 
+TEST_F(FigurePrivacy, AReferenceChannelGoesByItsPosition) {
+    QByteArray table = "time,secret-spare,secret-out,secret-in\n";
+    for (int n = 0; n < 256; ++n)
+        table +=
+            QString("%1,%2,%3,%4\n").arg(n).arg(std::cos(n)).arg(3 * std::sin(n * n)).arg(std::sin(n * n)).toUtf8();
+    const std::string data = writeFile("secret-folder/secret.csv", table).toStdString();
+    for (const char* channel : {"all", "secret-out"}) {
+        plot({data, "--scale", "transfer", "--segment", "32", "--reference", "secret-in", "--channel", channel});
+        expectNoSecret("figure.png");
+        const ProgramResult again =
+            run({"spectrum", data, "--project", file("figure.png"), "-o", file("h.npy")}, file("elsewhere"));
+        ASSERT_EQ(again.status, 0) << again.err;
+        const Array gains = readArray(path("h.npy"));
+        EXPECT_NEAR(std::abs(gains.value(gains.rank() == 1 ? Shape{5} : Shape{5, 1})), 3, 1e-3) << channel;
+    }
+}
+
 TEST_F(FigurePrivacy, OtherFilesAreWithheldAndAskedForOnlyWhereTheyAreUsed) {
     const std::string data = secretCosine("data", 9);
     const Project project{settingsFromTexts({{"file", data},
