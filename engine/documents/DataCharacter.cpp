@@ -64,18 +64,24 @@ std::optional<bool> comesAndGoes(std::span<const Probed> samples) {
     return powers.back() < quiet && (diesAway || (startsAtRest && bursts == 1));
 }
 
-/// True if all the channels that vary are transients, as far as the first few tell.
-bool holdsTransients(const Array& values, int time) {
+/// The first `length` samples of each of the first few channels, as packed Probed values.
+std::vector<Array> probedChannels(const Array& values, int time, Index length) {
     constexpr Index mostChannelsProbed = 8;
-    const Index length = values.shape()[time];
+    const Layout& layout = values.layout();
     Shape members = values.shape();
     members[time] = 1;
+    std::vector<Array> lines(std::min(elementCount(members), mostChannelsProbed));
+    for (Index member = 0; member < std::ssize(lines); ++member)
+        lines[member] = values.viewed({{length}, {layout.strides[time]}, layout.offsetOf(positionAt(members, member))})
+                            .copy(DType::Complex128);
+    return lines;
+}
+
+/// True if all the channels that vary are transients, as far as the first few tell.
+bool holdsTransients(const Array& values, int time) {
+    const Index length = values.shape()[time];
     bool hasOne = false;
-    for (Index member = 0; member < std::min(elementCount(members), mostChannelsProbed); ++member) {
-        const Layout& layout = values.layout();
-        const Array line =
-            values.viewed({{length}, {layout.strides[time]}, layout.offsetOf(positionAt(members, member))})
-                .copy(DType::Complex128);
+    for (const Array& line : probedChannels(values, time, length)) {
         const std::optional<bool> verdict = comesAndGoes({line.data<Probed>(), static_cast<std::size_t>(length)});
         if (!verdict.value_or(true))
             return false;
@@ -87,13 +93,7 @@ bool holdsTransients(const Array& values, int time) {
 /// Whether the start of one of the first few channels has a mean of over a twentieth of its RMS value.
 bool holdsOffset(const Array& values, int time) {
     const Index length = std::min(values.shape()[time], longCapture);
-    Shape members = values.shape();
-    members[time] = 1;
-    for (Index member = 0; member < std::min<Index>(elementCount(members), 8); ++member) {
-        const Layout& layout = values.layout();
-        const Array line =
-            values.viewed({{length}, {layout.strides[time]}, layout.offsetOf(positionAt(members, member))})
-                .copy(DType::Complex128);
+    for (const Array& line : probedChannels(values, time, length)) {
         Probed sum;
         double squares = 0;
         for (const Probed sample : std::span(line.data<Probed>(), length)) {
