@@ -185,10 +185,11 @@ void measureSignals(SpectrumReport& report, Index firstChannel) {
     const bool hasBand = !view.powerBand.empty();
     if (!hasBand && !view.measuresDistortion)
         return;
-    if (const std::string objection =
-            view.measuresDistortion ? objectionToDistortion(result) : objectionToBandPower(result);
-        !objection.empty())
-        throw Error(ErrorCode::Usage, objection);
+    for (const std::string& objection :
+         {view.measuresDistortion ? objectionToDistortion(result) : "", hasBand ? objectionToBandPower(result) : ""}) {
+        if (!objection.empty())
+            throw Error(ErrorCode::Usage, objection);
+    }
     const std::vector<double> powers =
         hasBand ? bandPowers(result, binPowersOf(result, result.output), view.powerBand[0], view.powerBand[1])
                 : std::vector<double>();

@@ -98,9 +98,11 @@ Array lineOfSignal(const Array& values, const Shape& signal, int axis) {
 
 std::string objectionToBandPower(const Result& result) {
     const TransformSpec& spec = result.resolved.spec;
-    return spec.axes.size() == 1 && spec.direction == Direction::Forward
-               ? ""
-               : "Band power needs a forward transform along one axis.";
+    if (spec.axes.size() != 1 || spec.direction != Direction::Forward)
+        return "Band power needs a forward transform along one axis.";
+    if (bandSourceOf(result) == BandSource::Psd && usesOwnPeakWindow(result))
+        return "With no window function, strong tones of this data would leak into the band. Choose one, such as Hann.";
+    return {};
 }
 
 Array binPowersOf(const Result& given, const Array& bins) {

@@ -66,6 +66,17 @@ TEST_F(MeasureCommand, DecibelsFollowTheInstruments) {
     EXPECT_EQ(measured("a.csv --channel Out --decibels dbv --value-unit V")["db_unit"], "dBV");
 }
 
+TEST_F(MeasureCommand, BandPowerOfSegmentsWithGapsNeedsAWindow) {
+    std::string table = "Time (s),Tone (V)\n";
+    for (int row = 0; row < 4000; ++row)
+        table += fmt::format("{},{}\n", row / 1000.0, row == 2000 ? "NaN" : fmt::format("{}", std::sin(0.316 * row)));
+    write("gap.csv", table);
+    const std::string arguments = "gap.csv --segment 256 --band-power 30,70";
+    EXPECT_THAT(spectrum(arguments).err, HasSubstr("would leak"));
+    EXPECT_THAT(spectrum(arguments + " --distortion").err, HasSubstr("would leak"));
+    EXPECT_NEAR(measured(arguments + " --window hann")["band_power"], 0.5, 0.01);
+}
+
 TEST_F(MeasureCommand, ASensitivityConvertsAsPeopleTypeIt) {
     for (const auto& [text, value, unit] : {std::tuple("100mV/g", 5.0, "g"),
                                             {" 2,5 mV / Pa", 200.0, "Pa"},

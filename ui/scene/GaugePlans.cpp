@@ -233,7 +233,7 @@ std::vector<GaugeReading> bandReadings(const Result& result, const ViewSettings&
 
 void addGauges(const Scene& scene, PlotPlan& plan) {
     const ViewSettings& view = scene.view;
-    if (plan.isImage || plan.isSum || !plan.x.bins || !objectionToBandPower(scene.result).empty()) {
+    if (plan.isImage || plan.isSum || !plan.x.bins || !scene.isForward || scene.result.resolved.spec.axes.size() != 1) {
         for (const auto& [group, isAsked] :
              {std::pair("Distortion", view.measuresDistortion), std::pair("Band", !view.powerBand.empty())}) {
             if (isAsked)
@@ -243,8 +243,12 @@ void addGauges(const Scene& scene, PlotPlan& plan) {
     }
     if (view.measuresDistortion)
         addDistortion(scene, plan);
-    if (view.powerBand.size() == 2)
-        addBandPower(scene, plan);
+    if (view.powerBand.size() == 2) {
+        if (const std::string objection = objectionToBandPower(scene.result); objection.empty())
+            addBandPower(scene, plan);
+        else
+            addRefusal(plan, "Band", objection);
+    }
     if (!view.cursors.empty())
         addCursors(scene, plan);
 }
