@@ -5,6 +5,7 @@
 #include "documents/Project.h"
 #include "signal/Components.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -13,7 +14,7 @@
 namespace fftx {
 namespace {
 
-constexpr DocumentKind lessonKind{"lesson", 1, "Correct it in a text editor, and open it again.", 4 << 20};
+constexpr DocumentKind lessonKind{"lesson", 2, "Correct it in a text editor, and open it again.", 4 << 20};
 constexpr std::size_t mostLessonControls = 3;
 
 /// A misspelt key would otherwise be passed over in silence.
@@ -57,6 +58,7 @@ Settings parseLessonSettings(const DocumentJson& json, const std::string& filePa
     Settings settings = lessonKind.parseSettings(json);
     refuseCodeInLesson(settings);
     resolvePaths(settings, filePath);
+    settings.view.isPlain = settings.view.isPlain || !json.contains("plain");
     return settings;
 }
 
@@ -138,14 +140,51 @@ void LessonControl::setNumber(Settings& settings, double value) const {
         settingField(setting).set(settings, fmt::format("{}{}", prefix, value));
 }
 
+Settings LessonStep::comparisonWith(Settings current) const {
+    const Settings& other = pinned.value();
+    const GeneratorSpec moved = current.source.generator;
+    for (const SettingField& field : settingFields()) {
+        if (const std::string text = field.get(other); text != field.get(settings))
+            field.set(current, text);
+    }
+    if (other.source.generator == settings.source.generator || moved.name.empty())
+        return current;
+    // Within the generator too, a parameter follows unless the pin gave it a value of its own.
+    const auto parametersOf = [&](const GeneratorSpec& spec) { return signalParameters(spec, settings.source.shape); };
+    const auto written = parametersOf(settings.source.generator);
+    const auto own = parametersOf(other.source.generator);
+    for (const SignalParameter& now : parametersOf(moved)) {
+        const auto before = std::ranges::find(written, now.key, &SignalParameter::key);
+        const auto theirs = std::ranges::find(own, now.key, &SignalParameter::key);
+        if (before != written.end() && theirs != own.end() && theirs->value == before->value &&
+            now.value != before->value)
+            setSignalParameter(current.source.generator, current.source.shape, now.key, now.value);
+    }
+    return current;
+}
+
+std::string lessonHtml(std::string_view text) {
+    static const QRegularExpression markup("&lt;(/?(?:b|i|sub|sup))&gt;|&amp;(lt;|amp;)");
+    const QString escaped = QString::fromUtf8(text).toHtmlEscaped();
+    QString html;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : markup.globalMatch(escaped)) {
+        html += escaped.mid(done, match.capturedStart() - done);
+        html += match.captured(1).isEmpty() ? '&' + match.captured(2) : '<' + match.captured(1) + '>';
+        done = match.capturedEnd();
+    }
+    return (html + escaped.mid(done)).toStdString();
+}
+
 bool hasLessonEnding(const std::string& path) {
     return lowercase(path).ends_with(lessonEnding);
 }
 
 Lesson parseLesson(std::string_view text, const std::string& filePath) {
     const DocumentJson json = lessonKind.parse(text);
-    requireKeysAmong(json, {"format", "version", "title", "settings", "steps"});
+    requireKeysAmong(json, {"format", "version", "title", "chapter", "settings", "steps"});
     Lesson lesson{lessonText(json, "title", true)};
+    lesson.chapter = lessonText(json, "chapter");
     const DocumentJson shared = lessonMember(json, "settings", DocumentJson::object());
     for (const DocumentJson& step : lessonMember(json, "steps", DocumentJson::array())) {
         try {

@@ -24,6 +24,7 @@ struct LessonControl {
 };
 
 struct LessonStep {
+    /// For lessonHtml().
     std::string text;
     Settings settings;
     /// Run first, and pinned for comparison.
@@ -33,12 +34,20 @@ struct LessonStep {
     std::string page;
     /// The step is about time or error, so the result strip stays while presenting and a pin waits for its timing.
     bool showsMeasurements = false;
+
+    /// What to compare `current` with, once controls have moved it on from `settings`. The step must have a pin.
+    Settings comparisonWith(Settings current) const;
 };
 
 struct Lesson {
     std::string title;
     std::vector<LessonStep> steps;
+    /// The part of a course that it belongs to, if any.
+    std::string chapter;
 };
+
+/// A step's text may hold <b>, <i>, <sub> and <sup>, and "&lt;" and "&amp;". All else is text, and stays so in HTML.
+std::string lessonHtml(std::string_view text);
 
 inline constexpr std::string_view lessonEnding = ".fftlesson";
 bool hasLessonEnding(const std::string& path);

@@ -5,9 +5,10 @@
 // Frequencies here are in the reciprocal of the data's unit: Hz, 1/µm, cycles/sample.
 namespace fftx {
 
-enum class FilterOperation { Mask, Strongest, Magnitude, Phase, Swap, Convolve, Correlate, Autocorrelate };
+enum class FilterOperation { Mask, Strongest, Magnitude, Phase, Swap, Convolve, Correlate, Autocorrelate, Deconvolve };
 constexpr auto enumNames(FilterOperation) {
-    return nameList("mask", "strongest", "magnitude", "phase", "swap", "convolve", "correlate", "autocorrelate");
+    return nameList("mask", "strongest", "magnitude", "phase", "swap", "convolve", "correlate", "autocorrelate",
+                    "deconvolve");
 }
 
 /// The two smooth edges pass half the power at the frequency where the ideal one steps.
@@ -86,9 +87,9 @@ struct MaskShapes {
     bool operator==(const MaskShapes&) const = default;
 };
 
-enum class KernelKind { Gaussian, Box, Disc, SobelX, SobelY, Laplacian, File };
+enum class KernelKind { Gaussian, Box, Disc, SobelX, SobelY, Laplacian, File, Generated };
 constexpr auto enumNames(KernelKind) {
-    return nameList("gaussian", "box", "disc", "sobel-x", "sobel-y", "laplacian", "file");
+    return nameList("gaussian", "box", "disc", "sobel-x", "sobel-y", "laplacian", "file", "generated");
 }
 
 struct KernelSpec {
@@ -96,6 +97,8 @@ struct KernelSpec {
     /// In samples: a Gaussian's sigma, or the width of a box or a disc.
     double size = 2;
     std::string path;
+    /// Drawn `size` samples wide.
+    GeneratorSpec generator;
 
     bool operator==(const KernelSpec&) const = default;
 };
@@ -121,6 +124,8 @@ struct FilterSettings {
     /// See boundaryOf(), and settingsForFilter() for the default of a file.
     std::optional<Boundary> boundary;
     ConvolutionMethod method = ConvolutionMethod::Fft;
+    /// The power of the noise over that of the signal, which keeps a deconvolution from dividing by nearly nothing.
+    std::optional<double> noiseRatio;
 
     /// Whether the detrending, window, roll and padding that serve to view the spectrum enter the filter too.
     bool isPrepared = false;
@@ -136,7 +141,8 @@ FilterSettings settingsInUse(const FilterSettings& settings);
 Boundary boundaryOf(const FilterSettings& settings);
 
 constexpr bool usesKernel(FilterOperation operation) {
-    return operation == FilterOperation::Convolve || operation == FilterOperation::Correlate;
+    return operation == FilterOperation::Convolve || operation == FilterOperation::Correlate ||
+           operation == FilterOperation::Deconvolve;
 }
 constexpr bool hasBoundary(FilterOperation operation) {
     return usesKernel(operation) || operation == FilterOperation::Autocorrelate || operation == FilterOperation::Mask;

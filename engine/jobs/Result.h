@@ -6,6 +6,17 @@ namespace fftx {
 
 struct Fold;
 
+/// How long a transform took.
+struct Cost {
+    double milliseconds = 0;
+    /// Of a copy of its input on the same device; zero if that was not timed.
+    double copyMilliseconds = 0;
+    Backend library = Backend::Fftw;
+    std::string device;
+
+    bool operator==(const Cost&) const = default;
+};
+
 /// A transform with its meaning: what plots and measurements are made from. Cheap to copy.
 struct Result {
     /// The data and the settings that were run.
@@ -24,6 +35,8 @@ struct Result {
     std::vector<Slice> selection;
     /// `output` is the largest magnitude that each bin of a live signal reached, and the data only stands in for it.
     bool isHeldMaximum = false;
+    /// Set once it has been timed, if a plot shows that.
+    std::optional<Cost> cost;
 
     bool hasValues() const { return !output.isNull() || fold; }
 };

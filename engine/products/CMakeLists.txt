@@ -3,6 +3,7 @@ target_sources(fftx_steering PRIVATE
   ChannelUnits.cpp
   Decibels.cpp
   Distortion.cpp
+  Energy.cpp
   HalfBinSpectra.cpp
   LevelKinds.cpp
   Measurement.cpp
@@ -13,7 +14,9 @@ target_sources(fftx_steering PRIVATE
   ProductStore.cpp
   Relations.cpp
   Reread.cpp
+  SampleKinds.cpp
   SectionKinds.cpp
   ShownAxes.cpp
   ShownKinds.cpp
-  SignalKinds.cpp)
+  SignalKinds.cpp
+  WorkingKinds.cpp)

@@ -4,6 +4,7 @@
 #include "core/Progress.h"
 #include "jobs/FilterJob.h"
 #include "products/PeakMeasurement.h"
+#include "settings/ViewSettings.h"
 
 #include <variant>
 
@@ -17,9 +18,9 @@ enum class Stage { Input, Output, Difference };
 /// Each has the four axes of a Stack. The spectrum and the gain of real data hold only half of the x axis. The gain
 /// has a batch of one unless the strongest coefficients are kept; for a kernel, it is the size of the frequency
 /// response over its peak.
-enum class FilterStage { Input, Spectrum, Gain, Result, Difference, Lender };
+enum class FilterStage { Input, Spectrum, Gain, Result, Difference, Lender, Kernel };
 constexpr auto enumNames(FilterStage) {
-    return nameList("input", "spectrum", "gain", "result", "difference", "lender");
+    return nameList("input", "spectrum", "gain", "result", "difference", "lender", "kernel");
 }
 
 /// Whether both give the same values. Arrays are compared by identity, which is safe as they never change.
@@ -296,6 +297,91 @@ struct Peaks {
     bool operator==(const Peaks&) const = default;
 };
 
+// WorkingKinds.cpp
+
+/// One signal of the input wound round a circle at `cycles` across its length.
+struct Wound {
+    Section section;
+    double cycles = 0;
+    Index count = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Wound&) const = default;
+};
+
+/// The centre of mass of that winding, at `count` frequencies from `low` to `high` cycles.
+struct Centroids {
+    Section section;
+    double low = 0;
+    double high = 0;
+    Index count = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Centroids&) const = default;
+};
+
+/// The rotating arrows that add up to one signal.
+struct Phasors {
+    Meaning of;
+    Section section;
+    Index count = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Phasors&) const = default;
+};
+
+/// The values of a radix-2 transform of one signal, with a row for each stage.
+struct Butterflies {
+    Section section;
+    bool isInverse = false;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Butterflies&) const = default;
+};
+
+// SampleKinds.cpp
+
+/// One signal of the input, `factor` times as finely, from its samples alone.
+struct Reconstructed {
+    Section section;
+    Reconstruction method = Reconstruction::Sinc;
+    Index factor = 1;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Reconstructed&) const = default;
+};
+
+/// A generated signal at `factor` points for each of its samples. It has no inputs.
+struct Continuous {
+    Meaning of;
+    Section section;
+    Index factor = 1;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Continuous&) const = default;
+};
+
+// Energy.cpp
+
+/// The energy of one signal, summed over its samples and over its bins. Its inputs are those two.
+struct Energies {
+    Meaning of;
+    Shape member;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Energies&) const = default;
+};
+
+/// A plane of the input, summed along the direction at right angles to `degrees`, as one row.
+struct Projection {
+    Section section;
+    std::vector<double> steps;
+    double degrees = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Projection&) const = default;
+};
+
 } // namespace product
 
 using ProductKind =
@@ -303,6 +389,8 @@ using ProductKind =
                  product::LevelledBins, product::Scaled, product::Strongest, product::Picked, product::PowersOfBins,
                  product::BandPowers, product::Distortion, product::CrossSums, product::Related, product::Sum,
                  product::RadialAverage, product::LineProfile, product::UnwrappedPhase, product::LevelDifference,
-                 product::Rebuilt, product::WithGaps, product::Peaks, product::Recentred, product::WindowOutline>;
+                 product::Rebuilt, product::WithGaps, product::Peaks, product::Recentred, product::WindowOutline,
+                 product::Wound, product::Centroids, product::Phasors, product::Butterflies, product::Reconstructed,
+                 product::Continuous, product::Energies, product::Projection>;
 
 } // namespace fftx

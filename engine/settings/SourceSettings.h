@@ -112,6 +112,8 @@ struct SourceSettings {
     Index excerptStart = 0;
     std::optional<Index> excerptLength;
 
+    std::vector<BinEdit> editedBins;
+
     bool operator==(const SourceSettings&) const = default;
 };
 

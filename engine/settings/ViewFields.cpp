@@ -27,6 +27,13 @@ std::vector<double> parseCursors(std::string_view text) {
     return cursors;
 }
 
+std::vector<double> parseValueRange(std::string_view text) {
+    auto range = FieldText<std::vector<double>>::parse(text);
+    if (!range.empty() && (range.size() != 2 || !(range[0] < range[1])))
+        throw Error(ErrorCode::Usage, "A range is two values, the lower first.", "Try -1,1.");
+    return range;
+}
+
 double parseLoad(std::string_view text) {
     const double ohms = parseNumber(text);
     if (!(ohms >= 1e-9))
@@ -87,6 +94,21 @@ void addViewFields(std::vector<SettingField>& fields) {
     view.add("trace-colour", &V::traceColour, "0-7", "This result's colour");
     view.add("show-wave", &V::showWave, "", "In the window, draw the wave of the bin under the cursor on a file too");
     view.add("hide-wave", &V::hideWave, "", "In the window, do not draw the wave of the bin under the cursor");
+    view.add("filter-view", &V::filterPlots, choicesOf<FilterPlotKind>(), "The plots of the Filter page");
+    view.add("input-range", &V::inputRange, "LOW,HIGH", "The values that the input plot spans", parseValueRange);
+    view.add("phase-range", &V::phaseRange, "LOW,HIGH", "The degrees that an unwrapped phase spans", parseValueRange);
+    view.add("input-span", &V::inputSpan, "LOW,HIGH[,LOW,HIGH]", "The part of the input to show", parseBand);
+    view.add("repeat", &V::showsRepeat, "", "Draw the input repeating, as the transform takes it to");
+    view.add("continuous", &V::showsContinuous, "", "Draw a generated wave between its samples");
+    view.add("reconstruct", &V::reconstruction, choicesOf<Reconstruction>(), "Draw a curve from the samples alone");
+    view.add("energy", &V::measuresEnergy, "", "Sum the energy of the samples and of the bins");
+    view.add("drag-bins", &V::dragsBins, "", "In the window, set a bin by dragging its magnitude or phase");
+    view.add("hide-handles", &V::hideHandles, "", "In the window, draw no handles on the plots");
+    view.add("plain", &V::isPlain, "", "Leave out notes such as the resolution bandwidth");
+    view.add("winding", &V::windingFrequency, "FREQUENCY", "The frequency at which the signal is wound");
+    view.add("phasor-time", &V::phasorTime, "0-1", "How far through the signal the phasors have turned");
+    view.add("stage", &V::stage, "COUNT", "How many stages of the butterfly network are done");
+    view.add("bin", &V::litBin, "INDEX", "The output that the matrix and the butterfly network light up");
 }
 
 } // namespace fftx

@@ -17,11 +17,36 @@ enum class PlotKind {
     Profile,
     Side,
     Top,
-    Coherence
+    Coherence,
+    /// An image summed along the direction at right angles to the line profile.
+    Projection,
+    // Diagrams of how the transform works, and of what it costs.
+    Winding,
+    Centroid,
+    Phasors,
+    Matrix,
+    Butterfly,
+    Cost
 };
 constexpr auto enumNames(PlotKind) {
     return nameList("input", "magnitude", "phase", "real", "imaginary", "error", "spectrogram", "radial", "profile",
-                    "side", "top", "coherence");
+                    "side", "top", "coherence", "projection", "winding", "centroid", "phasors", "matrix", "butterfly",
+                    "cost");
+}
+constexpr bool isDiagram(PlotKind kind) {
+    return kind >= PlotKind::Winding;
+}
+
+/// The plots of the Filter page.
+enum class FilterPlotKind { Input, Kernel, Spectrum, Result, Difference };
+constexpr auto enumNames(FilterPlotKind) {
+    return nameList("input", "kernel", "spectrum", "result", "difference");
+}
+
+/// How the input plot fills the time between samples.
+enum class Reconstruction { Hold, Linear, Sinc };
+constexpr auto enumNames(Reconstruction) {
+    return nameList("hold", "linear", "sinc");
 }
 
 enum class FrequencyAxis { Linear, Log, Period };
@@ -36,9 +61,9 @@ constexpr auto enumNames(Comparison) {
 }
 
 /// A named choice of plots, with one in focus. Automatic is Time for a long recording, and otherwise Spectrum.
-enum class PlotSet { Automatic, Spectrum, Time, Complex, Accuracy };
+enum class PlotSet { Automatic, Spectrum, Time, Complex, Accuracy, Workings };
 constexpr auto enumNames(PlotSet) {
-    return nameList("auto", "spectrum", "time", "complex", "accuracy");
+    return nameList("auto", "spectrum", "time", "complex", "accuracy", "workings");
 }
 
 /// The sample at which phases are taken. Auto is the centre for a generated shape that lies there.
@@ -110,6 +135,34 @@ struct ViewSettings {
     /// Of the current result, beside pinned ones. An empty name says what differs; the colour is for Theme::series().
     std::string traceName;
     int traceColour = 0;
+
+    /// Empty shows those that the operation needs.
+    std::vector<FilterPlotKind> filterPlots;
+    /// The lowest and highest value of the input plot, and of an unwrapped phase. Empty follows the data.
+    std::vector<double> inputRange;
+    std::vector<double> phaseRange;
+    /// The part that the input plot opens on, as `band` is for spectra.
+    std::vector<double> inputSpan;
+    /// The input plot goes on past its end, as the transform takes it to.
+    bool showsRepeat = false;
+    /// The input plot draws the generated wave between its samples.
+    bool showsContinuous = false;
+    std::optional<Reconstruction> reconstruction;
+    /// Sums the energy of the samples and of the bins.
+    bool measuresEnergy = false;
+    /// Dragging on the magnitude or the phase sets a bin.
+    bool dragsBins = false;
+    bool hideHandles = false;
+    /// Leaves out the notes that are for measuring, such as the resolution bandwidth.
+    bool isPlain = false;
+    /// The frequency at which the signal is wound, in the unit of the spectrum's axis. Unset is its strongest bin's.
+    std::optional<double> windingFrequency;
+    /// How far the phasors have turned, as a share of the signal's length.
+    std::optional<double> phasorTime;
+    /// How many stages of the butterfly network have been done. Unset is all.
+    std::optional<int> stage;
+    /// The output whose row of the matrix, and whose paths through the network, are lit.
+    std::optional<Index> litBin;
 
     bool operator==(const ViewSettings&) const = default;
 };

@@ -3,7 +3,9 @@
 #include "core/Names.h"
 
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace fftx {
 
@@ -17,6 +19,17 @@ struct GeneratorSpec {
     std::vector<GeneratorSpec> added;
 
     bool operator==(const GeneratorSpec&) const = default;
+};
+
+/// A bin of the spectrum as the user set it. The signal changes to suit.
+struct BinEdit {
+    /// Cycles across the signal; negative only for complex data.
+    int bin = 0;
+    /// Of its sinusoid. What is unset stays as the signal has it.
+    std::optional<double> amplitude;
+    std::optional<double> degrees;
+
+    bool operator==(const BinEdit&) const = default;
 };
 
 enum class WindowKind { None, Hann, Hamming, Blackman, BlackmanHarris, FlatTop, Kaiser, Tukey };

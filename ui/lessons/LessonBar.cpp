@@ -53,6 +53,7 @@ LessonBar::LessonBar(Workspace& workspace, LessonPlayer& player, QAction* presen
     m_title->setObjectName("lesson-title");
     m_title->setEmphasis(1.1, true);
     m_text->setObjectName("lesson-text");
+    m_text->setTextFormat(Qt::RichText);
     m_text->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     m_body->setSpacing(18);
     m_body->addWidget(m_text, 2);
@@ -119,7 +120,7 @@ void LessonBar::showStep() {
 void LessonBar::showText() {
     const LessonStep* step = m_player.step();
     const bool isLongWait = m_player.isPreparing() && step->showsMeasurements;
-    m_text->setText(isLongWait ? tr("First measuring the case to compare with…") : toQt(step->text));
+    m_text->setText(isLongWait ? tr("First measuring the case to compare with…") : toQt(lessonHtml(step->text)));
 }
 
 QWidget* LessonBar::makeControls(const LessonStep& step) {

@@ -41,7 +41,8 @@ void describeLevels(const Scene& scene, PlotPlan& plan) {
     if (result.job.data.sampling)
         plan.notes.push_back(result.job.data.sampling->note);
     const std::vector<int>& axes = result.resolved.spec.axes;
-    if (axes.size() == 1 && scene.isForward && (scale != Scale::Raw || result.resolved.segmentAxis >= 0)) {
+    if (axes.size() == 1 && scene.isForward && !scene.view.isPlain &&
+        (scale != Scale::Raw || result.resolved.segmentAxis >= 0)) {
         plan.notes.push_back("RBW " +
                              formatQuantity(resolutionBandwidth(result, axes[0]), scene.output.axes[axes[0]].unit, 3));
     }

@@ -228,7 +228,7 @@ private:
 
     Curve curveOf(const Layer& layer, const std::vector<Frame>& frames) {
         constexpr double infinity = std::numeric_limits<double>::infinity();
-        Curve curve{.colour = layer.colour};
+        Curve curve{.colour = layer.colour, .look = layer.look};
         for (const Frame& frame : frames) {
             const Cells cells{frame.x, frame.values.size()};
             const Array highArray = frame.values.copy(DType::Float64);

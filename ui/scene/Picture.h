@@ -6,6 +6,8 @@
 
 namespace fftx {
 
+struct Diagram;
+
 /// What is in view, and how finely it is drawn.
 struct Viewport {
     Interval x;
@@ -34,6 +36,7 @@ struct Curve {
     std::vector<CurvePoint> points;
     /// Whether each point is one bin.
     bool isExact = true;
+    LayerLook look = LayerLook::Automatic;
 };
 
 /// A plan's values, reduced and coloured for one viewport.
@@ -47,6 +50,7 @@ struct Picture {
     bool hasNan = false;
 
     std::vector<Curve> curves;
+    std::shared_ptr<const Diagram> diagram;
 
     /// Covers the viewport exactly, one pixel for each device pixel.
     QImage image;

@@ -5,7 +5,8 @@ namespace fftx {
 QString plotTitle(PlotKind kind) {
     constexpr auto titles =
         nameList("Input", "Magnitude", "Phase", "Real part", "Imaginary part", "Error", "Spectrogram", "Radial average",
-                 "Line profile", "Side slice", "Top slice", "Coherence");
+                 "Line profile", "Side slice", "Top slice", "Coherence", "Projection", "Winding", "Centre of mass",
+                 "Phasors", "DFT matrix", "Butterflies", "Time taken");
     return plainLine(std::string(titles.at(static_cast<std::size_t>(kind))));
 }
 

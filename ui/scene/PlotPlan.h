@@ -26,6 +26,9 @@ struct Overview {
     bool hasDetail = false;
 };
 
+/// Automatic draws stems where bins lie far apart, and otherwise a line.
+enum class LayerLook { Automatic, Line, Dashed, Dots, Stems };
+
 /// One trace, the image, or one of the three colours of an image.
 struct Layer {
     PlotSource source;
@@ -55,6 +58,7 @@ struct Layer {
     bool isPinned = false;
     /// The plan's peaks and gauges are of this layer, and not of a pinned or held one.
     bool isMeasured = false;
+    LayerLook look = LayerLook::Automatic;
 };
 
 /// What the complex bins of a forward transform stand for.
@@ -136,6 +140,7 @@ struct SourceRange {
     Index count = 1;
 };
 
+struct DiagramPlan;
 struct PlotPlan;
 using PlanPointer = std::shared_ptr<const PlotPlan>;
 
@@ -203,6 +208,11 @@ struct PlotPlan {
     std::vector<SourceRange> selectable;
     std::vector<Slice> slices;
     std::optional<QRectF> selection;
+
+    /// Upright lines at places along x, with their names.
+    std::vector<std::pair<double, std::string>> guides;
+    /// Stands in place of the layers.
+    std::shared_ptr<const DiagramPlan> diagram;
 
     std::optional<GainOverlay> overlay;
     /// The plot of a filter's input. A result that resembles it takes its range, so that the two can be compared and
