@@ -201,6 +201,7 @@ std::pair<Tensor, DType> FilterStages::stage(FilterStage stage, const Progress& 
     case FilterStage::Gain: return {gain(progress), m_bench.gainType()};
     case FilterStage::Result: return {result(progress), m_bench.sampleType()};
     case FilterStage::Difference: return {difference(progress), m_bench.sampleType()};
+    case FilterStage::Kernel:
     case FilterStage::Lender: break;
     }
     if (!m_chosen.lender.buffer)
