@@ -12,6 +12,7 @@ target_sources(fftx_io PRIVATE
   Fingerprint.cpp
   GeneratorUnits.cpp
   Lesson.cpp
+  LessonPin.cpp
   Pin.cpp
   PinnedResult.cpp
   ProgramParts.cpp

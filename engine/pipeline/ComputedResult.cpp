@@ -6,6 +6,10 @@
 
 namespace fftx {
 
+Cost costOf(const TimingReport& timing, const RouteReport& route) {
+    return {timing.transform.medianMs, timing.copy.medianMs, route.backend, route.device};
+}
+
 ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
                              const Progress& progress) {
     const RouteReport route = pipeline.run(job, progress);

@@ -15,6 +15,8 @@ struct ComputedResult {
 ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
                              const Progress& progress = {});
 
+Cost costOf(const TimingReport& timing, const RouteReport& route);
+
 struct FoldRequest;
 /// The same with a fold in place of the output.
 ComputedResult computeFold(Pipeline& pipeline, const Job& job, const FoldRequest& request,

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "documents/Lesson.h"
+#include "documents/Pin.h"
+
+namespace fftx {
+
+/// The comparison of a step that has one, yet to be computed. It is hidden while nothing tells it from `current`.
+Pin pinOfStep(const LessonStep& step, const Settings& current);
+
+/// Whether the step shows how long its transforms take.
+bool showsTimes(const LessonStep& step);
+
+} // namespace fftx
