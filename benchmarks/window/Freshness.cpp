@@ -24,7 +24,7 @@ void awaitRest(MainWindow& window) {
     awaitOrHang("the work to end", [&] {
         // One of these may start more work.
         QCoreApplication::sendPostedEvents();
-        return !workspace.hasFileWork() && !workspace.hosts().isListing() && !window.lessons().isPreparing() &&
+        return !workspace.hasFileWork() && !workspace.hosts().isListing() &&
                workspace.runner().state() >= RunState::Done && !workspace.runner().isBusy();
     });
 }

@@ -7,7 +7,13 @@
 namespace fftx {
 
 Pin pinOfStep(const LessonStep& step, const Settings& current) {
-    Pin pin{step.comparisonWith(current)};
+    Pin pin;
+    try {
+        pin.settings = step.comparisonWith(current);
+    } catch (const Error&) {
+        // The settings have left the step so far behind that nothing compares.
+        return {.settings = current, .isVisible = false};
+    }
     if (pin.settings.view.traceName != current.view.traceName)
         pin.name = pin.settings.view.traceName;
     pin.isVisible = pin.settings.source != current.source || settingWords(pin.settings) != settingWords(current);

@@ -23,6 +23,11 @@ void PlotGrid::setResult(const Result& result, bool arraysFollow) {
     replan();
 }
 
+void PlotGrid::setResult(const Result& result, bool arraysFollow, std::vector<PinnedTrace> pinned) {
+    m_pinned = std::move(pinned);
+    setResult(result, arraysFollow);
+}
+
 void PlotGrid::clear() {
     if (!std::exchange(m_result, {}))
         return;

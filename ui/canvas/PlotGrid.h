@@ -27,6 +27,8 @@ public:
     /// Keeps the zoom if shape and axes are as before. Call it again as more arrays arrive. While `arraysFollow`, the
     /// plots leave out the peaks, which would hold up the picture.
     void setResult(const Result& result, bool arraysFollow = false);
+    /// The same with setPinned(), so that no picture pairs new with old.
+    void setResult(const Result& result, bool arraysFollow, std::vector<PinnedTrace> pinned);
     /// Shows no plots until the next result.
     void clear();
     void setView(const ViewSettings& view);

@@ -54,6 +54,9 @@ LessonBar::LessonBar(Workspace& workspace, LessonPlayer& player, QAction* presen
     m_title->setEmphasis(1.1, true);
     m_text->setObjectName("lesson-text");
     m_text->setTextFormat(Qt::RichText);
+    m_text->setTextInteractionFlags(Qt::NoTextInteraction);
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_text->setWordWrap(true);
     m_text->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     m_body->setSpacing(18);
     m_body->addWidget(m_text, 2);
@@ -65,7 +68,6 @@ LessonBar::LessonBar(Workspace& workspace, LessonPlayer& player, QAction* presen
     layout->addLayout(m_body);
 
     connect(&player, &LessonPlayer::stepChanged, this, &LessonBar::showStep);
-    connect(&player, &LessonPlayer::preparingChanged, this, &LessonBar::showText);
     hide();
 }
 
@@ -82,10 +84,9 @@ QLayout* LessonBar::makeNavigation(QAction* present) {
         row->addWidget(button);
         return button;
     };
-    m_back = addButton("lesson-back", tr("Back"), tr("The previous step (Alt+Left)."),
-                       [this] { m_player.showStep(m_player.index() - 1); });
-    m_next = addButton("lesson-next", tr("Next"), tr("The next step (Alt+Right)."),
-                       [this] { m_player.showStep(m_player.index() + 1); });
+    m_back =
+        addButton("lesson-back", tr("Back"), tr("The previous step (Alt+Left)."), [this] { m_player.advance(-1); });
+    m_next = addButton("lesson-next", tr("Next"), tr("The next step (Alt+Right)."), [this] { m_player.advance(1); });
     addButton("lesson-reset", tr("Reset"), tr("Put this step back as it was."),
               [this] { m_player.showStep(m_player.index()); });
     auto* presentButton = new QToolButton;
@@ -110,17 +111,14 @@ void LessonBar::showStep() {
     m_title->setText(
         tr("%2 of %3: %1")
             .arg(toQt(m_player.lesson().title), QString::number(m_player.index() + 1), QString::number(count)));
-    m_back->setEnabled(m_player.index() > 0);
-    m_next->setEnabled(m_player.index() + 1 < count);
+    m_back->setEnabled(m_player.canAdvance(-1));
+    m_next->setEnabled(m_player.canAdvance(1));
+    const Lesson* following = m_player.neighbour(1);
+    m_next->setText(following ? tr("Next Lesson") : tr("Next"));
+    m_next->setToolTip(plainTip(tr("%1 (Alt+Right).").arg(following ? toQt(following->title) : tr("The next step"))));
     m_form = makeControls(*step);
     m_body->addWidget(m_form, 1, Qt::AlignTop);
-    showText();
-}
-
-void LessonBar::showText() {
-    const LessonStep* step = m_player.step();
-    const bool isLongWait = m_player.isPreparing() && step->showsMeasurements;
-    m_text->setText(isLongWait ? tr("First measuring the case to compare with…") : toQt(lessonHtml(step->text)));
+    m_text->setText(toQt(lessonHtml(step->text)));
 }
 
 QWidget* LessonBar::makeControls(const LessonStep& step) {

@@ -25,13 +25,12 @@ protected:
 private:
     QLayout* makeNavigation(QAction* present);
     void showStep();
-    void showText();
     QWidget* makeControls(const LessonStep& step);
 
     Workspace& m_workspace;
     LessonPlayer& m_player;
     TextLabel* m_title = new TextLabel;
-    TextLabel* m_text = TextLabel::wrapping();
+    QLabel* m_text = new QLabel;
     QToolButton* m_back = nullptr;
     QToolButton* m_next = nullptr;
     QHBoxLayout* m_body;

@@ -1,18 +1,26 @@
 #include "lessons/LessonPlayer.h"
 
+#include "documents/LessonPin.h"
+#include "lessons/BuiltInLessons.h"
 #include "settings/HostName.h"
 
 namespace fftx {
 
-LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {
-    // Queued, because it edits the settings, which the runner must not meet in the middle of its own step.
-    connect(&workspace.runner(), &JobRunner::statusChanged, this, &LessonPlayer::followRunner, Qt::QueuedConnection);
-}
+LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {}
 
 void LessonPlayer::open(Lesson lesson) {
     leaveStep();
     m_lesson = std::move(lesson);
     m_index = 0;
+    m_placeInCourse.reset();
+    enterStep();
+}
+
+void LessonPlayer::openBuiltIn(std::size_t place, int index) {
+    leaveStep();
+    m_lesson = builtInLessons().at(place);
+    m_index = index;
+    m_placeInCourse = place;
     enterStep();
 }
 
@@ -27,6 +35,7 @@ void LessonPlayer::close() {
         return;
     leaveStep();
     m_lesson = {};
+    m_placeInCourse.reset();
     emit closed();
     emit stepChanged();
 }
@@ -39,9 +48,26 @@ void LessonPlayer::showStep(int index) {
     enterStep();
 }
 
+const Lesson* LessonPlayer::neighbour(int direction) const {
+    if (!m_placeInCourse || (m_index + direction >= 0 && m_index + direction < std::ssize(m_lesson.steps)))
+        return nullptr;
+    const std::size_t place = *m_placeInCourse + direction;
+    return place < builtInLessons().size() ? &builtInLessons()[place] : nullptr;
+}
+
+bool LessonPlayer::canAdvance(int direction) const {
+    return (m_index + direction >= 0 && m_index + direction < std::ssize(m_lesson.steps)) || neighbour(direction);
+}
+
+void LessonPlayer::advance(int direction) {
+    if (const Lesson* other = neighbour(direction))
+        openBuiltIn(other - builtInLessons().data(), direction > 0 ? 0 : static_cast<int>(other->steps.size()) - 1);
+    else
+        showStep(m_index + direction);
+}
+
 void LessonPlayer::leaveStep() {
     emit aboutToChangeStep();
-    m_awaitedPin.reset();
     if (!step() || !step()->settings.device.backend)
         m_ownDevice = m_workspace.settings().device;
     m_workspace.pin().clear();
@@ -49,42 +75,28 @@ void LessonPlayer::leaveStep() {
 }
 
 void LessonPlayer::enterStep() {
-    apply(step()->pinned.value_or(step()->settings));
-    if (step()->pinned)
-        m_awaitedPin = m_workspace.settings();
+    LessonStep own = *step();
+    own.settings = onOwnDevice(own.settings);
+    const bool isSameRun = withoutView(own.settings) == withoutView(m_workspace.settings());
+    if (own.pinned) {
+        own.pinned = onOwnDevice(*own.pinned);
+        const bool needsDevice = showsTimes(own) || own.pinned->device != own.settings.device;
+        m_workspace.pin().addDerived([own](const Settings& current) { return pinOfStep(own, current); }, own.settings,
+                                     needsDevice);
+    }
+    m_workspace.edit(tr("Lesson step"), [&](Settings& current) { current = own.settings; });
+    if ((own.pinned && isSameRun) || m_workspace.runner().state() == RunState::Cancelled)
+        m_workspace.runner().retry();
     emit stepChanged();
-    followRunner();
 }
 
-void LessonPlayer::apply(Settings settings) {
+Settings LessonPlayer::onOwnDevice(Settings settings) const {
     if (!settings.device.backend)
         settings.device = m_ownDevice;
     else if (settings.device.device.empty())
         settings.device.device = m_ownDevice.device;
     settings.device = keepingHost(settings.device, m_ownDevice);
-    // As adjustments, the comparison and the step make one undo step.
-    m_workspace.adjust(tr("Lesson step"), [&](Settings& current) { current = settings; });
-    if (m_workspace.runner().state() == RunState::Cancelled)
-        m_workspace.runner().retry();
-}
-
-void LessonPlayer::followRunner() {
-    if (!m_awaitedPin)
-        return;
-    const JobRunner& runner = m_workspace.runner();
-    const bool wasOverruled = m_workspace.settings() != *m_awaitedPin;
-    const bool hasPicture =
-        runner.isCurrent() && (runner.outcome().result.hasValues() || isRemote(runner.outcome().result.job));
-    const bool isReady = runner.state() >= RunState::Done || (hasPicture && !step()->showsMeasurements);
-    if (!isReady && !wasOverruled)
-        return;
-    m_awaitedPin.reset();
-    if (!wasOverruled) {
-        if (hasPicture)
-            m_workspace.pin().add();
-        apply(step()->settings);
-    }
-    emit preparingChanged();
+    return settings;
 }
 
 } // namespace fftx

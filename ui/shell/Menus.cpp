@@ -283,8 +283,14 @@ void Menus::addLessonMenu() {
     LessonPlayer& player = m_targets.lessons;
     QMenu* menu = m_lessons = m_targets.bar.menus().addMenu(tr("&Lessons"));
     menu->setObjectName("lessons");
-    for (const Lesson& lesson : builtInLessons())
-        menu->addAction(withoutMnemonic(toQt(lesson.title)), this, [&] { player.open(lesson); });
+    const std::vector<Lesson>& course = builtInLessons();
+    QMenu* chapter = nullptr;
+    for (std::size_t place = 0; place < course.size(); ++place) {
+        if (place == 0 || course[place].chapter != course[place - 1].chapter)
+            chapter = menu->addMenu(withoutMnemonic(toQt(course[place].chapter)));
+        chapter->addAction(QString("%1. %2").arg(place + 1).arg(withoutMnemonic(toQt(course[place].title))), this,
+                           [&player, place] { player.openBuiltIn(place); });
+    }
     menu->addSeparator();
     add(menu, "open-lesson", tr("&Open Lesson File…"), {}, [&] {
         askForFile(&m_targets.window, m_targets.workspace.preferences(),
@@ -292,9 +298,8 @@ void Menus::addLessonMenu() {
                    [&](const QString& path) { player.openFile(path); });
     });
     const std::array whileOpen{
-        add(menu, "next-step", tr("&Next Step"), Qt::ALT | Qt::Key_Right, [&] { player.showStep(player.index() + 1); }),
-        add(menu, "previous-step", tr("&Previous Step"), Qt::ALT | Qt::Key_Left,
-            [&] { player.showStep(player.index() - 1); }),
+        add(menu, "next-step", tr("&Next Step"), Qt::ALT | Qt::Key_Right, [&] { player.advance(1); }),
+        add(menu, "previous-step", tr("&Previous Step"), Qt::ALT | Qt::Key_Left, [&] { player.advance(-1); }),
         add(menu, "close-lesson", tr("&Close Lesson"), Qt::CTRL | Qt::Key_W, [&] { player.close(); })};
     const auto enable = [&player, whileOpen] {
         for (QAction* action : whileOpen)

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QLineEdit>
 #include <QMainWindow>
 #include <QScreen>
 
@@ -16,6 +17,10 @@ constexpr double typeHeightsOnScreen = 40;
 Presenting::Presenting(Parts parts, QAction& toggle) : m_parts(std::move(parts)), m_toggle(toggle) {
     connect(&toggle, &QAction::toggled, this, [this](bool isOn) { isOn ? enter() : leave(); });
     connect(&m_parts.player, &LessonPlayer::stepChanged, this, &Presenting::showResultStrip);
+    connect(&m_parts.player, &LessonPlayer::stepChanged, this, [this] {
+        if (QWidget* focused = m_parts.window.focusWidget(); focused && m_toggle.isChecked())
+            focused->clearFocus();
+    });
     connect(&m_parts.live, &LiveSession::changed, this, &Presenting::showResultStrip);
 }
 
@@ -68,9 +73,9 @@ std::function<void()> Presenting::actionFor(const QKeyEvent& key) {
     switch (key.key()) {
     // Presenters' remote controls send the page keys.
     case Qt::Key_PageDown:
-    case Qt::Key_Right: return [&player] { player.showStep(player.index() + 1); };
+    case Qt::Key_Right: return [&player] { player.advance(1); };
     case Qt::Key_PageUp:
-    case Qt::Key_Left: return [&player] { player.showStep(player.index() - 1); };
+    case Qt::Key_Left: return [&player] { player.advance(-1); };
     case Qt::Key_Up: return [this, control] { m_parts.lessonBar.nudgeControl(control, 1); };
     case Qt::Key_Down: return [this, control] { m_parts.lessonBar.nudgeControl(control, -1); };
     default: return {};
@@ -80,10 +85,14 @@ std::function<void()> Presenting::actionFor(const QKeyEvent& key) {
 bool Presenting::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride)
         return false;
-    const auto* target = qobject_cast<QWidget*>(watched);
+    auto* target = qobject_cast<QWidget*>(watched);
     if (!target || target->window() != &m_parts.window)
         return false;
     const auto& key = *static_cast<QKeyEvent*>(event);
+    // Once a value has been entered, the arrows are the lesson's again.
+    if ((key.key() == Qt::Key_Return || key.key() == Qt::Key_Enter) && event->type() == QEvent::KeyPress &&
+        qobject_cast<QLineEdit*>(target))
+        QMetaObject::invokeMethod(target, &QWidget::clearFocus, Qt::QueuedConnection);
     const bool movesTextCursor =
         (key.key() == Qt::Key_Left || key.key() == Qt::Key_Right) && target->testAttribute(Qt::WA_InputMethodEnabled);
     const std::function<void()> action = actionFor(key);

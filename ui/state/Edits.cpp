@@ -2,6 +2,7 @@
 
 #include "documents/PinnedResult.h"
 #include "documents/TraceNames.h"
+#include "pipeline/ComputedResult.h"
 
 #include <QFileInfo>
 #include <QObject>
@@ -26,8 +27,12 @@ std::vector<PinnedTrace> tracesOf(const Settings& current, const std::vector<Pin
     const std::vector<std::string> names = automaticTraceNames(current, pins);
     std::vector<PinnedTrace> traces;
     for (std::size_t i = 0; i < pins.size(); ++i) {
-        if (const Pin& pin = pins[i]; pin.isVisible && pin.result)
-            traces.push_back({pin.result->result, pin.name.empty() ? names[i + 1] : pin.name, pin.colour, names[0]});
+        const Pin& pin = pins[i];
+        if (!pin.isVisible || !pin.result)
+            continue;
+        traces.push_back({pin.result->result, pin.name.empty() ? names[i + 1] : pin.name, pin.colour, names[0]});
+        if (const auto& [result, route, timing, isRecomputed] = *pin.result; timing && route)
+            traces.back().result.cost = costOf(*timing, *route);
     }
     return traces;
 }

@@ -174,6 +174,7 @@ bool JobRunner::present(const Request& request, bool isPreview) {
     if (deviceWasFirst || request.id < m_outcome.request || request.id <= m_lastAbandoned)
         return false;
     m_outcome = {request.id, request.settings, request.result, isPreview};
+    m_outcome.companion = request.companion;
     addWarnings(request.result.job.data.warnings);
     addWarnings(request.result.resolved.warnings);
     if (request.route)
@@ -194,16 +195,18 @@ void JobRunner::addWarnings(const std::vector<std::string>& warnings) {
 Scheduler::Task JobRunner::loadTask() {
     m_lastLoadStarted = m_newest;
     const auto draft = std::make_shared<Draft>(Draft{.path = m_settings.source.path, .request = m_newest});
-    const auto settings = std::make_shared<Settings>(m_settings);
+    const auto request = std::make_shared<Request>(Request{m_newest, m_settings});
     const auto data = !m_toExamine.empty() && m_toExamine == draft->path ? std::make_shared<DataCharacter>() : nullptr;
-    const auto load = [=, reader = m_reader,
-                       mustReread = std::exchange(m_mustReread, false)](Pipeline&, const Lane::Context& context) {
+    const auto load = [=, reader = m_reader, companion = m_companion,
+                       mustReread = std::exchange(m_mustReread, false)](Pipeline& here, const Lane::Context& context) {
         if (data)
-            *data = reader->examine(*settings, mustReread, *draft, context.progress);
+            *data = reader->examine(request->settings, mustReread, *draft, context.progress);
         else
-            reader->read(*settings, mustReread, *draft, context.progress);
+            reader->read(request->settings, mustReread, *draft, context.progress);
+        if (companion && !data)
+            request->companion = companion(request->settings, here, context.progress);
     };
-    return {load, [this, id = m_newest, settings, draft, data](const std::optional<Error>& failure) {
+    return {load, [this, id = m_newest, request, draft, data](const std::optional<Error>& failure) {
                 if (id <= m_lastAbandoned || ((failure || data) && id != m_newest))
                     return;
                 if (data && !failure) {
@@ -212,12 +215,16 @@ Scheduler::Task JobRunner::loadTask() {
                 }
                 m_draft = *draft;
                 emit draftChanged();
-                if (failure)
+                if (failure) {
                     fail(id, *failure);
-                else if (draft->recording)
-                    onRecordingOpened({id, *settings, draft->recording->result, Step::Fold});
-                else if (draft->job && draft->resolved)
-                    onLoaded({id, *settings, {*draft->job, *draft->resolved}});
+                } else if (draft->recording) {
+                    request->result = draft->recording->result;
+                    request->step = Step::Fold;
+                    onRecordingOpened(*request);
+                } else if (draft->job && draft->resolved) {
+                    request->result = {*draft->job, *draft->resolved};
+                    onLoaded(*request);
+                }
             }};
 }
 
@@ -254,9 +261,9 @@ Scheduler::Task JobRunner::foldTask(Request& request) {
     const DeviceSettings device = untimedDevice(request.result.job.device, m_inventory.value_or(Inventory()));
     const auto fold = [this, device, asked = request](Pipeline& worker, const Lane::Context& context) {
         const auto show = [&](const Result& result, const std::optional<RouteReport>& route) {
-            context.deliver([this, made = Request{asked.id, asked.settings, result, asked.step, route}] {
-                present(made, !made.route);
-            });
+            Request made = asked;
+            std::tie(made.result, made.route) = std::tie(result, route);
+            context.deliver([this, made] { present(made, !made.route); });
         };
         const auto [result, route] = foldRecording(
             worker, asked.result, device, [&](const Result& part) { show(part, {}); }, context.progress);
@@ -311,6 +318,10 @@ JobRunner::Task JobRunner::pictureTask() {
         return {};
     if (m_active->step == Step::Fold)
         return foldTask(*m_active);
+    // The preview is the quicker, and a second picture of the same values would only slow the drag.
+    const bool hasPreview = !m_active->skipsPreview && !m_active->result.job.transform.hasCustomCode();
+    if (m_active->step == Step::Run && hasPreview && m_deviceMs && m_scheduler.isInDrag())
+        return {};
     const bool mayWait = m_active->step == Step::Fetch && m_active->skipsPreview &&
                          elementCount(m_active->result.resolved.spec.shape) > mostElementsFetchedAtOnce;
     return mayWait && !m_scheduler.isAtRest() ? Task() : stepTask(*m_active);

@@ -27,6 +27,9 @@ public:
     void reload();
     /// Until another is named, reading this file ends with examined(), and then starts anew.
     void examineFirst(std::string path) { m_toExamine = std::move(path); }
+    /// Runs off the GUI thread as each request is read, and gives its outcome's companion. It may be empty.
+    using Companion = std::function<std::shared_ptr<const PinEntry>(const Settings&, Pipeline&, const Progress&)>;
+    void setCompanion(Companion companion) { m_companion = std::move(companion); }
     void cancel() { m_scheduler.cancel(); }
 
     /// Runs `work` on the worker once the picture is there. A newer request or a cancel may stop it.
@@ -76,6 +79,7 @@ private:
         std::optional<RouteReport> route;
         bool skipsPreview = false;
         bool isTuned = false;
+        std::shared_ptr<const PinEntry> companion;
     };
 
     using Task = std::optional<Scheduler::Task>;
@@ -100,6 +104,7 @@ private:
 
     Settings m_settings;
     std::string m_toExamine;
+    Companion m_companion;
     std::uint64_t m_newest = 0;
     std::uint64_t m_lastLoadStarted = 0;
     /// Requests up to this one were cancelled, or are for another file.

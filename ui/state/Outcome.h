@@ -4,6 +4,8 @@
 
 namespace fftx {
 
+struct PinEntry;
+
 /// The result on screen, and the measurements of it that have arrived.
 struct Outcome {
     /// Counts requests from 1; zero before the first picture.
@@ -20,6 +22,8 @@ struct Outcome {
     std::optional<FftwTimingReport> fftwTiming;
     /// Those of the data, the settings, the device and measurements that could not be made.
     std::vector<std::string> warnings;
+    /// A comparison that was derived from these very settings.
+    std::shared_ptr<const PinEntry> companion;
 
     bool exists() const { return request != 0; }
 };

@@ -37,9 +37,35 @@ PinComputer::PinComputer(Pins& pins, JobRunner& runner) : m_pins(pins), m_runner
     connect(&scheduler, &Scheduler::cancelled, this, &PinComputer::followCancel);
 }
 
+JobRunner::Companion PinComputer::companionOf(int id, std::function<Pin(const Settings&)> derive) {
+    struct Kept {
+        DraftReader reader;
+        std::shared_ptr<const PinEntry> last;
+    };
+    return [id, derive = std::move(derive),
+            kept = std::make_shared<Kept>()](const Settings& current, Pipeline& pipeline, const Progress& progress) {
+        PinEntry entry{.id = id, .pin = derive(current)};
+        if (kept->last && kept->last->pin == entry.pin)
+            return kept->last;
+        try {
+            Outcome made{.settings = entry.pin.settings};
+            made.settings.device = {.backend = Backend::Fftw};
+            if (entry.pin.isVisible) {
+                computePinned(kept->reader, false, {}, pipeline, made, progress);
+                entry.outcome = std::move(made);
+            }
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::Cancelled)
+                throw;
+            entry.failure = error;
+        }
+        return kept->last = std::make_shared<const PinEntry>(std::move(entry));
+    };
+}
+
 std::optional<Settings> PinComputer::dueSettings(const PinEntry& entry) const {
     const Pin& pin = entry.pin;
-    if (entry.awaitsScreen || !pin.isVisible)
+    if (entry.awaitsScreen || entry.isCompanion || !pin.isVisible)
         return std::nullopt;
     if (!pin.follows)
         return pin.result || entry.failure ? std::nullopt : std::optional(pin.settings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "documents/Pin.h"
 #include "state/JobRunner.h"
 
 namespace fftx {
@@ -12,6 +13,9 @@ struct PinEntry;
 class PinComputer : public QObject {
 public:
     PinComputer(Pins& pins, JobRunner& runner);
+
+    /// Computes the entry of this id as `derive` makes it of the runner's settings.
+    static JobRunner::Companion companionOf(int id, std::function<Pin(const Settings&)> derive);
 
     /// The settings that the entry is yet to be computed with.
     std::optional<Settings> dueSettings(const PinEntry& entry) const;

@@ -41,6 +41,7 @@ Pins::Pins(SettingsStore& store, JobRunner& runner)
     : m_store(store), m_runner(runner), m_budgetBytes(hostMemoryBytes() / 4), m_computer(*this, runner) {
     connect(&runner, &JobRunner::statusChanged, this, &Pins::followScreen);
     connect(&runner, &JobRunner::resultChanged, this, &Pins::followScreen);
+    connect(&store, &SettingsStore::changed, this, &Pins::followDerivation);
     // Beside a live input the runner has no work that would move the files along.
     connect(
         &store, &SettingsStore::changed, this,
@@ -84,6 +85,46 @@ void Pins::add(Pin pin) {
     append(std::move(pin));
     publish();
     m_runner.scheduler().disturb();
+}
+
+void Pins::addDerived(Derivation derive, const Settings& first, bool needsDevice) {
+    Pin pin = derive(first);
+    m_derivedSettings = pin.settings;
+    append(std::move(pin));
+    m_derivedId = m_lastId;
+    m_entries.back().isCompanion = !needsDevice;
+    m_runner.setCompanion(needsDevice ? nullptr : PinComputer::companionOf(m_derivedId, derive));
+    m_derive = needsDevice ? std::move(derive) : nullptr;
+    publish();
+}
+
+void Pins::followDerivation() {
+    PinEntry* entry = m_derive ? find(m_derivedId) : nullptr;
+    if (!entry)
+        return;
+    const Pin pin = m_derive(m_store.settings());
+    if (std::exchange(m_derivedSettings, pin.settings) != pin.settings) {
+        // Under another id, so that work which is under way is not taken for it.
+        *entry = {.id = m_derivedId = ++m_lastId,
+                  .pin = {.settings = pin.settings, .name = entry->pin.name, .colour = entry->pin.colour}};
+    } else if (entry->pin.isVisible == pin.isVisible) {
+        return;
+    }
+    entry->pin.isVisible = pin.isVisible;
+    publish();
+}
+
+bool Pins::takeCompanion() {
+    const std::shared_ptr<const PinEntry>& made = m_runner.outcome().companion;
+    PinEntry* entry = made ? find(made->id) : nullptr;
+    if (!entry || std::exchange(m_takenCompanion, made).lock() == made)
+        return false;
+    release(*entry);
+    std::tie(entry->pin.settings, entry->pin.isVisible, entry->failure) =
+        std::tie(made->pin.settings, made->pin.isVisible, made->failure);
+    if (made->outcome)
+        take(*entry, *made->outcome, false);
+    return true;
 }
 
 void Pins::addFiles(const std::vector<std::string>& paths) {
@@ -234,7 +275,7 @@ const std::optional<Outcome>& Pins::outcome() const {
 
 bool Pins::comparesTimes() const {
     const PinEntry* entry = reference();
-    return entry && !entry->pin.follows && !entry->pin.result->result.isHeldMaximum;
+    return entry && !entry->pin.follows && !entry->isCompanion && !entry->pin.result->result.isHeldMaximum;
 }
 
 bool Pins::isRecomputed() const {
@@ -242,6 +283,10 @@ bool Pins::isRecomputed() const {
 }
 
 void Pins::publish() {
+    if (m_derivedId != 0 && !find(m_derivedId)) {
+        m_derivedId = 0;
+        m_runner.setCompanion({});
+    }
     m_names = automaticNames();
     emit changed();
 }
@@ -286,6 +331,7 @@ void Pins::followScreen() {
         return;
     const Outcome& shown = m_runner.outcome();
     bool hasChanged = std::exchange(m_namedRequest, shown.request) != shown.request && automaticNames() != m_names;
+    hasChanged |= takeCompanion();
     // A result that was pinned early still gets the measurements that follow it.
     const auto entry = std::ranges::find_if(m_entries, [&](const PinEntry& candidate) {
         return candidate.awaitsScreen || (candidate.outcome && candidate.outcome->request == shown.request);

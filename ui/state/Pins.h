@@ -22,6 +22,8 @@ struct PinEntry {
     /// A snapshot that waits for the screen to have values, and has no settings yet.
     bool awaitsScreen = false;
     bool awaitsTiming = false;
+    /// Its results come as the companions of those on screen.
+    bool isCompanion = false;
     /// A file that follows has been asked to be read anew.
     bool mustReread = false;
     /// The request on screen when the user cancelled the work on a snapshot, which then waits for another.
@@ -44,6 +46,11 @@ public:
     void add(Pin pin);
     /// Overlays those that are not on the list already.
     void addFiles(const std::vector<std::string>& paths);
+    /// Adds one that is derived from `first`, and then from the settings as they change. Unless it `needsDevice`, it
+    /// runs on FFTW and reaches the screen together with the result that it belongs to, from the runner's next request
+    /// on.
+    using Derivation = std::function<Pin(const Settings&)>;
+    void addDerived(Derivation derive, const Settings& first, bool needsDevice);
     void replace(const std::vector<Pin>& pins);
     void removeIf(const std::function<bool(const PinEntry&)>& isUnwanted);
     void remove(int id);
@@ -96,6 +103,8 @@ private:
     void publish();
     std::optional<Error> lackOfRoom(const PinEntry& entry, const Result& result) const;
     void followScreen();
+    bool takeCompanion();
+    void followDerivation();
 
     static void take(PinEntry& entry, Outcome outcome, bool isRecomputed);
     static void release(PinEntry& entry);
@@ -108,6 +117,11 @@ private:
     /// As last published.
     std::vector<std::string> m_names;
     std::uint64_t m_namedRequest = 0;
+    /// The entry of addDerived(). For one on the device, also how it follows, and the settings that it was asked with.
+    int m_derivedId = 0;
+    Derivation m_derive;
+    Settings m_derivedSettings;
+    std::weak_ptr<const PinEntry> m_takenCompanion;
     PinComputer m_computer;
 };
 

@@ -48,7 +48,9 @@ public:
     /// The user has changed something that gives work.
     void disturb();
     bool isAtRest() const { return !m_rest.isActive(); }
-    /// Whether that has happened since the worker began its task. A timing that overlapped other work is worthless.
+    /// Whether such changes keep coming from a drag.
+    bool isInDrag() const { return m_holds > 0 && !isAtRest(); }
+    /// Whether one has come since the worker began its task. A timing that overlapped other work is worthless.
     bool wasDisturbed() const { return m_wasDisturbed; }
 
     /// While any holder is left, nothing is measured. For other work that would disturb a timing, or be disturbed.

@@ -3,4 +3,5 @@ target_sources(ui-tests PRIVATE
   LessonClaims.cpp
   LessonFileTest.cpp
   LessonWindowTest.cpp
-  SpectrumClaimsTest.cpp)
+  SpectrumClaimsTest.cpp
+  SpeedClaimsTest.cpp)

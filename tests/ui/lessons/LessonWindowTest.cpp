@@ -4,7 +4,6 @@
 #include "ui/shell/WindowTest.h"
 
 #include <QApplication>
-#include <QMenu>
 
 namespace fftx {
 
@@ -12,9 +11,8 @@ using testing::HasSubstr;
 
 class Teaching : public WindowTest {
 protected:
-    void openLesson(int index) { find<QMenu>("lessons").actions().at(index)->trigger(); }
     void awaitStep() {
-        ASSERT_TRUE(eventually([this] { return !m_window->lessons().isPreparing(); }));
+        awaitFiles();
         awaitPicture();
         if (const auto& filter = find<FilterPage>(); filter.isVisible()) {
             ASSERT_TRUE(eventually([&] { return filter.presenter().isSettled() || !banner().empty(); }));
@@ -22,31 +20,108 @@ protected:
     }
 };
 
-TEST_F(Teaching, EveryStepShowsItsPictureWithNoMessage) {
+TEST_F(Teaching, EveryStepShowsItsPictureWithNoMessageAtBothEndsOfItsSliders) {
     launch();
-    for (const Lesson& lesson : builtInLessons()) {
-        // These name an OpenCL library, and would spend the test's time compiling.
-        if (lesson.steps.front().settings.device.backend)
-            continue;
-        m_window->lessons().open(lesson);
-        for (const LessonStep& step : lesson.steps) {
-            awaitStep();
-            EXPECT_EQ(label("lesson-text"), step.text);
-            EXPECT_EQ(banner(), "") << step.text;
-            EXPECT_EQ(workspace().pin().outcome().has_value(), step.pinned.has_value()) << step.text;
-            EXPECT_EQ(m_window->pageName().toStdString(), step.page.empty() ? "explore" : step.page);
-            EXPECT_THAT(m_window->grid().shownPlots(), testing::IsSupersetOf(step.settings.view.plots)) << step.text;
-            if (&step != &lesson.steps.back())
-                click("lesson-next");
+    const auto expectPicture = [this](const LessonStep& step) {
+        awaitStep();
+        EXPECT_EQ(banner(), "") << step.text;
+        EXPECT_EQ(m_window->pageName().toStdString(), step.page.empty() ? "explore" : step.page);
+        if (!step.page.empty())
+            return;
+        ASSERT_TRUE(eventually([this] { return m_window->grid().isSettled(); }));
+        EXPECT_THAT(m_window->grid().shownPlots(), testing::IsSupersetOf(step.settings.view.plots)) << step.text;
+        for (const PlotKind kind : m_window->grid().shownPlots()) {
+            if (kind != PlotKind::Error) {
+                EXPECT_EQ(find<PlotCanvas>(toQt(nameOf(kind) + "Plot")).picture()->message, "") << step.text;
+            }
         }
-        EXPECT_FALSE(find("lesson-next").isEnabled());
+    };
+    for (std::size_t place = 0; place < builtInLessons().size(); ++place) {
+        for (int index = 0; const LessonStep& step : builtInLessons()[place].steps) {
+            // These name an OpenCL library, and would spend the test's time compiling.
+            if (++index; step.settings.device.backend)
+                continue;
+            m_window->lessons().openBuiltIn(place, index - 1);
+            expectPicture(step);
+            EXPECT_EQ(label("lesson-text"), lessonHtml(step.text));
+            EXPECT_EQ(workspace().pin().isOn(), step.pinned.has_value()) << step.text;
+            for (const LessonControl& control : step.controls) {
+                for (const double end :
+                     control.choices.empty() ? std::vector{control.minimum, control.maximum} : std::vector<double>()) {
+                    workspace().edit({}, [&](Settings& settings) { control.setNumber(settings, end); });
+                    expectPicture(step);
+                }
+            }
+        }
     }
+}
+
+TEST_F(Teaching, TheStepsLeadThroughTheCourse) {
+    ASSERT_GE(builtInLessons().size(), 26U);
+    launch();
+    chooseLesson(toQt(builtInLessons()[0].title));
+    EXPECT_FALSE(find("lesson-back").isEnabled());
+    for (std::size_t step = 0; step < builtInLessons()[0].steps.size(); ++step)
+        click("lesson-next");
+    EXPECT_EQ(m_window->lessons().lesson().title, builtInLessons()[1].title);
+    EXPECT_EQ(m_window->lessons().index(), 0);
+    click("lesson-back");
+    EXPECT_EQ(m_window->lessons().step()->text, builtInLessons()[0].steps.back().text);
+
+    m_window->lessons().openBuiltIn(builtInLessons().size() - 1, int(builtInLessons().back().steps.size()) - 1);
+    EXPECT_FALSE(find("lesson-next").isEnabled());
+}
+
+TEST_F(Teaching, AComparisonFollowsTheControlsAndNeverLagsThePicture) {
+    launch();
+    dropFile(writeFile("a.fftlesson", R"({"format": "fft-explorer lesson", "version": 1, "title": "A", "steps": [
+        {"text": "One", "settings": {"generate": "tone:frequency=10", "shape": 64, "window": "hann"},
+         "pin": {"window": "none"}, "controls": [{"label": "F", "parameter": "frequency", "min": 1, "max": 30},
+         {"label": "W", "setting": "window", "choices": {"None": "none", "Hann": "hann"}}]}]})"));
+    awaitStep();
+    int checked = 0;
+    const QObject listener;
+    QObject::connect(&m_window->grid(), &PlotGrid::replanned, &listener, [&] {
+        const Figure shown = m_window->grid().figure();
+        for (const PinnedTrace& trace : shown.pinned) {
+            EXPECT_EQ(relativeGap(trace.result.job.data.values, shown.result.job.data.values), 0);
+            ++checked;
+        }
+    });
+    for (const int bin : {12, 20, 7}) {
+        type("lesson-control-0", QString::number(bin));
+        awaitStep();
+        EXPECT_NEAR(std::abs(m_window->grid().figure().pinned.at(0).result.output.value({bin})), 32, 1e-4);
+        EXPECT_NEAR(std::abs(outcome().result.output.value({bin})), 16, 1e-4);
+    }
+    EXPECT_GE(checked, 3);
+    choose("lesson-control-1", "none");
+    awaitStep();
+    EXPECT_THAT(workspace().pin().traces(), testing::IsEmpty()) << "There is nothing left to compare.";
+}
+
+TEST_F(Teaching, ATimedComparisonFollowsTooAndBothGetABar) {
+    launch();
+    dropFile(writeFile("a.fftlesson", R"({"format": "fft-explorer lesson", "version": 2, "title": "A", "steps": [
+        {"text": "One", "settings": {"generate": "noise", "shape": 64, "precision": "double", "view": "cost"},
+         "pin": {"precision": "single"},
+         "controls": [{"label": "N", "setting": "shape", "choices": {"64": "64", "128": "128"}}]}]})"));
+    awaitStep();
+    choose("lesson-control-0", "128");
+    ASSERT_TRUE(eventually([this] {
+        const Figure shown = m_window->grid().figure();
+        return runner().isCurrent() && shown.result.cost && !shown.pinned.empty() && shown.pinned[0].result.cost;
+    }));
+    const Figure shown = m_window->grid().figure();
+    EXPECT_EQ(shown.pinned[0].result.job.data.shape(), Shape{128});
+    EXPECT_EQ(shown.pinned[0].name, "Single precision");
+    EXPECT_EQ(shown.result.cost.value().milliseconds, outcome().timing.value().transform.medianMs);
 }
 
 TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
     launch();
     const Settings before = settings();
-    openLesson(1);
+    chooseLesson("Leakage");
     type("lesson-control-0", "12");
     awaitStep();
     EXPECT_NEAR(std::abs(outcome().result.output.value({12})), 64, 1e-9);
@@ -65,6 +140,7 @@ TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
     click("lesson-close");
     EXPECT_FALSE(find("lesson-bar").isVisible());
     EXPECT_FALSE(workspace().pin().outcome());
+    EXPECT_EQ(settings(), before);
     workspace().store().history().setIndex(0);
     EXPECT_EQ(settings(), before);
 }
@@ -87,7 +163,7 @@ TEST_F(Teaching, ALecturersFileOpensAndGivesTheLibraryBack) {
 TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
     launch();
     const QFont font = QApplication::font();
-    openLesson(1);
+    chooseLesson("Leakage");
     press(Qt::Key_F11);
     EXPECT_TRUE(m_window->isFullScreen());
     EXPECT_FALSE(find("side-bar").isVisible());
@@ -96,6 +172,8 @@ TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
     for (int count = 0; count < 5; ++count)
         press(Qt::Key_Up);
     EXPECT_EQ(settings().source.generator.parameters.at("frequency"), 10.5);
+    type("lesson-control-0", "11");
+    QCoreApplication::processEvents();
     press(Qt::Key_Right);
     press(Qt::Key_PageDown);
     press(Qt::Key_Left);
@@ -111,7 +189,7 @@ TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
 
 TEST_F(Teaching, PresentedFilterImagesTakeTheRoomOfTheirScales) {
     launch();
-    openLesson(7);
+    chooseLesson("Magnitude against");
     const auto& result = find<PlotCanvas>("filter-result");
     ASSERT_TRUE(eventually([&] { return result.isVisible() && result.picture(); }));
     EXPECT_FALSE(result.shownGeometry().bar.isEmpty());

@@ -48,8 +48,8 @@ protected:
         ASSERT_TRUE(eventually([this] { return !find<BenchPage>().session().isRunning(); }));
     }
 
-    void openLesson(int index) {
-        find<QMenu>("lessons").actions().at(index)->trigger();
+    void openLesson(const QString& title) {
+        chooseLesson(title);
         awaitPicture();
     }
 
@@ -142,11 +142,11 @@ TEST_F(RecentWork, KeepsAMaskThatOtherDataOrAProjectDisplaced) {
 
 TEST_F(RecentWork, ClosingALessonReturnsToIt) {
     const Settings work = workOnScope();
-    openLesson(1);
+    openLesson("Leakage");
     EXPECT_FALSE(workspace().pin().isOn());
     click("lesson-next");
     click("lesson-next");
-    openLesson(8);
+    openLesson("Filtering and");
     find<QPlainTextEdit>("pre").setPlainText("v = another thou");
     click("lesson-close");
     expectWorkOnScope(work);
@@ -159,7 +159,7 @@ TEST_F(RecentWork, ClosingALessonReturnsToIt) {
 
 TEST_F(RecentWork, QuittingInALessonKeepsWhatWasThereAndWhatWasPainted) {
     const Settings work = workOnScope();
-    openLesson(0);
+    openLesson("Tones");
     paint();
     const Settings painted = settings();
     click("lesson-next");

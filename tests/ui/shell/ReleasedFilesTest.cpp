@@ -107,7 +107,7 @@ TEST_F(ReleasedFiles, Figures) {
 TEST_F(ReleasedFiles, ALesson) {
     launch();
     dropFile(released("beats.fftlesson"));
-    ASSERT_TRUE(eventually([this] { return m_window->lessons().step() && !m_window->lessons().isPreparing(); }));
+    ASSERT_TRUE(eventually([this] { return m_window->lessons().step() != nullptr; }));
     EXPECT_EQ(label("lesson-title"), "1 of 2: Beats");
     EXPECT_EQ(label("lesson-text"), "Between bins they leak. Try a window.");
     SettingTexts beats{{"generate", "tone:frequency=50.5+tone:frequency=54.5"},

@@ -11,6 +11,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSaveFile>
@@ -172,6 +173,16 @@ void WindowTest::press(const QKeySequence& keys) {
 void WindowTest::trigger(const QString& actionName) {
     demand(find<QAction>(actionName).isEnabled(), actionName.toStdString() + " is disabled.");
     find<QAction>(actionName).trigger();
+}
+
+void WindowTest::chooseLesson(const QString& title) {
+    for (const QMenu* chapter : find<QMenu>("lessons").findChildren<QMenu*>()) {
+        for (QAction* entry : chapter->actions()) {
+            if (entry->text().contains(title))
+                return entry->trigger();
+        }
+    }
+    throw std::runtime_error("The menu has no lesson " + title.toStdString());
 }
 
 void WindowTest::answerFileDialog(const QString& path) {

@@ -56,6 +56,8 @@ protected:
     void clickButton(QWidget& parent, const QString& text);
     void press(const QKeySequence& keys);
     void trigger(const QString& actionName);
+    /// From the menu, by a part of its title.
+    void chooseLesson(const QString& title);
     void answerFileDialog(const QString& path);
     void drop(const QMimeData& data);
     void dropFile(const QString& path);

@@ -5,6 +5,7 @@
 #include "pages/explore/MeasureTools.h"
 #include "pages/explore/Overlays.h"
 #include "panels/ResultStrip.h"
+#include "pipeline/ComputedResult.h"
 #include "state/AutomaticExcerpt.h"
 #include "state/FrameFeed.h"
 
@@ -27,11 +28,14 @@ ExplorePage::ExplorePage(Workspace& workspace)
     auto* feed = new FrameFeed(runner.scheduler(), *m_grid, FrameFeed::Previews::None);
     feed->setParent(m_grid);
     connect(feed, &FrameFeed::failed, &runner, &JobRunner::loseFrames);
-    connect(&runner, &JobRunner::resultChanged, this, [this] {
-        m_showsLive = false;
-        const Result& result = m_workspace.outcome().result;
-        m_grid->setResult(result, !result.hasValues() && !isRemote(result.job));
-    });
+    connect(&runner, &JobRunner::resultChanged, this, &ExplorePage::showOutcome);
+    const auto showTime = [this] {
+        if (m_grid->planOf(PlotKind::Cost) && m_workspace.outcome().timing && m_workspace.outcome().route &&
+            !m_grid->scene()->result.cost)
+            showOutcome();
+    };
+    connect(&runner, &JobRunner::statusChanged, this, showTime);
+    connect(m_grid, &PlotGrid::replanned, this, showTime, Qt::QueuedConnection);
 
     LiveSession& live = workspace.live();
     connect(&live, &LiveSession::pictureReady, this, &ExplorePage::showLivePicture);
@@ -48,7 +52,11 @@ ExplorePage::ExplorePage(Workspace& workspace)
         if (m_workspace.settings().view != before.view)
             m_grid->setView(m_workspace.settings().view);
     });
-    connect(&workspace.pin(), &Pins::changed, this, [this] { m_grid->setPinned(m_workspace.pin().traces()); });
+    connect(&workspace.pin(), &Pins::changed, this, [this] {
+        // A result that is about to be shown brings its pins along.
+        if (const Outcome& outcome = m_workspace.outcome(); !outcome.exists() || outcome.request == m_shownRequest)
+            m_grid->setPinned(m_workspace.pin().traces());
+    });
 
     connect(m_grid, &PlotGrid::viewEdited, this, &ExplorePage::takeViewEdit);
     connect(m_grid, &PlotGrid::sliceSelected, this, [this](const std::vector<Slice>& slice) {
@@ -96,6 +104,16 @@ void ExplorePage::select(Settings& settings, const std::vector<Slice>& slice) co
     // A range of an overview is measured as the whole was.
     settings.prepare.segment = settingsWithExcerpt(m_workspace).prepare.segment;
     settings.prepare.slice = slice;
+}
+
+void ExplorePage::showOutcome() {
+    const Outcome& outcome = m_workspace.outcome();
+    Result result = outcome.result;
+    if (outcome.timing && outcome.route)
+        result.cost = costOf(*outcome.timing, *outcome.route);
+    m_showsLive = false;
+    m_shownRequest = outcome.request;
+    m_grid->setResult(result, !result.hasValues() && !isRemote(result.job), m_workspace.pin().traces());
 }
 
 void ExplorePage::showLivePicture(const Result& result) {

@@ -26,6 +26,7 @@ public:
 
 private:
     void select(Settings& settings, const std::vector<Slice>& slice) const;
+    void showOutcome();
     void showLivePicture(const Result& result);
     void takeViewEdit(const ViewSettings& view);
 
@@ -34,6 +35,7 @@ private:
     ResultStrip* m_strip;
     MeasureTools* m_tools;
     std::shared_ptr<void> m_liveRanges;
+    std::uint64_t m_shownRequest = 0;
     unsigned m_livePictures = 0;
     bool m_showsLive = false;
 };
