@@ -1,6 +1,7 @@
 #include "canvas/PlotCanvas.h"
 
 #include "canvas/Zooming.h"
+#include "scene/Diagram.h"
 #include "scene/Readout.h"
 #include "theme/Icons.h"
 
@@ -16,6 +17,16 @@ constexpr double leastDrag = 4;
 
 bool isOnColourBar(const PlotGeometry& plot, QPointF point) {
     return !plot.bar.isEmpty() && QRectF(plot.histogram | plot.bar).adjusted(0, -6, 30, 6).contains(point);
+}
+
+/// Unset unless the place is on an output of a diagram.
+std::optional<Picture> pictureLitAt(const Picture& picture, QPointF place) {
+    const DiagramSpot* spot = picture.diagram && picture.diagram->lighting ? picture.diagram->spotAt(place) : nullptr;
+    if (!spot || !spot->output)
+        return {};
+    Picture lit = picture;
+    lit.diagram = std::make_shared<const Diagram>(picture.diagram->lighting(*spot->output));
+    return lit;
 }
 
 } // namespace
@@ -120,7 +131,8 @@ void PlotCanvas::paintEvent(QPaintEvent*) {
     if (!m_picture)
         return;
     const PlotGeometry plot = shownGeometry();
-    page.paintPlot({}, *m_picture, plot);
+    const std::optional<Picture> lit = m_cursor ? pictureLitAt(*m_picture, plot.placeAt(*m_cursor)) : std::nullopt;
+    page.paintPlot({}, lit ? *lit : *m_picture, plot);
 
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::size_t i = 0; hasData() && i < m_overlays.size(); ++i) {
@@ -164,9 +176,10 @@ std::optional<PlotCanvas::Drag> PlotCanvas::dragFor(const QMouseEvent& event) co
         return as(Gesture::ColourRange);
     if (!QRectF(drag.plot.area).adjusted(-10, 0, 10, 0).contains(point))
         return {};
-    if (event.button() == Qt::MiddleButton)
+    const bool zooms = !isBareDiagram(plan);
+    if (zooms && event.button() == Qt::MiddleButton)
         return as(Gesture::Pan);
-    if (event.modifiers() & Qt::ControlModifier)
+    if (zooms && (event.modifiers() & Qt::ControlModifier))
         return as(Gesture::ZoomBox);
     for (const auto& overlay : m_overlays) {
         if (overlay->cursorAt({drag.plan, drag.plot}, point)) {
@@ -174,6 +187,8 @@ std::optional<PlotCanvas::Drag> PlotCanvas::dragFor(const QMouseEvent& event) co
             return as(Gesture::Overlay);
         }
     }
+    if (!zooms)
+        return {};
     // With everything in view there is nowhere to pan, so a plain drag draws a box.
     if (isZoomed() && !(event.modifiers() & Qt::ShiftModifier))
         return as(Gesture::Pan);
@@ -304,7 +319,7 @@ void PlotCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void PlotCanvas::wheelEvent(QWheelEvent* event) {
-    if (!hasData())
+    if (!hasData() || isBareDiagram(*m_picture->plan))
         return;
     const PlotGeometry plot = shownGeometry();
     const QPointF point = event->position() / unitSize();
@@ -320,6 +335,8 @@ void PlotCanvas::wheelEvent(QWheelEvent* event) {
 
 void PlotCanvas::keyPressEvent(QKeyEvent* event) {
     if (!hasData() || (event->modifiers() & (Qt::ControlModifier | Qt::AltModifier)))
+        return QWidget::keyPressEvent(event);
+    if (isBareDiagram(*m_picture->plan) && event->key() != Qt::Key_Enter && event->key() != Qt::Key_Return)
         return QWidget::keyPressEvent(event);
     const PlotGeometry plot = shownGeometry();
     const QRectF area = plot.area;

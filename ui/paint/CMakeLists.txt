@@ -5,6 +5,7 @@ target_sources(fftx_ui PRIVATE
   ChartRenderer.cpp
   CurveArtist.cpp
   CurvePainter.cpp
+  DiagramPainter.cpp
   Figure.cpp
   FigureDressing.cpp
   FigurePage.cpp

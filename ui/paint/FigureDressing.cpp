@@ -1,5 +1,6 @@
 #include "paint/FigureDressing.h"
 
+#include "scene/Diagram.h"
 #include "scene/PlotHeader.h"
 
 #include <QFontDatabase>
@@ -116,6 +117,8 @@ std::vector<EditableText> editableTexts(const Figure& figure, const std::vector<
         const QString values = titleOf(plan.value, panels[i].values);
         add(".heading", QObject::tr("Heading"), common.heading.value_or(plainLine(plan.title)));
         add(".notes", QObject::tr("Notes"), common.notes.value_or(joinedNotes(plan.notes)));
+        if (isBareDiagram(plan))
+            continue;
         add(".x", QObject::tr("X axis"), common.xLabel.value_or(titleOf(plan.x, panels[i].viewport.x)));
         add(".y", QObject::tr("Y axis"),
             common.yLabel.value_or(plan.isImage ? titleOf(plan.y, panels[i].viewport.y) : values));

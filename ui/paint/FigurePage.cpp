@@ -3,6 +3,7 @@
 #include "paint/Annotations.h"
 #include "paint/PlotRenderer.h"
 #include "products/ProductStore.h"
+#include "scene/Diagram.h"
 #include "scene/PlotPlans.h"
 
 #include <fmt/format.h>
@@ -53,6 +54,8 @@ void shareXLabels(const std::vector<PlanPointer>& plans, std::vector<QRect>& til
 /// Those of another panel's margins that a panel must have to line up with it.
 QMargins sharedMargins(const PlotPlan& plan, const QRect& tile, const PlotPlan& other, const QRect& otherTile,
                        const QMargins& margins) {
+    if (isBareDiagram(plan) || isBareDiagram(other))
+        return {};
     if (plan.cellAspect > 0 || other.cellAspect > 0) {
         const QSize difference = tile.size() - otherTile.size();
         const bool areAlike = plan.cellAspect > 0 && other.cellAspect > 0 && std::abs(difference.width()) <= 1 &&

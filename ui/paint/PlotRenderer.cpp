@@ -2,6 +2,8 @@
 
 #include "paint/Annotations.h"
 #include "paint/CurvePainter.h"
+#include "paint/DiagramPainter.h"
+#include "scene/Diagram.h"
 
 #include <QPainter>
 
@@ -150,8 +152,12 @@ void PlotRenderer::Page::paintPlot(QPoint corner, const Picture& picture, const 
     m_painter.save();
     m_painter.translate(corner);
     if (picture.message.empty()) {
-        paintPicture(m_painter, picture, plot, m_theme, m_isVector);
-        paintMarks(m_painter, picture, plot, type, m_theme);
+        if (!isBareDiagram(*picture.plan))
+            paintPicture(m_painter, picture, plot, m_theme, m_isVector);
+        if (picture.diagram)
+            paintDiagram(m_painter, picture, plot, type, m_theme, m_isVector);
+        else
+            paintMarks(m_painter, picture, plot, type, m_theme);
     } else {
         m_painter.fillRect(plot.area, m_theme.window);
         m_painter.setFont(type.font(TextRole::Label));

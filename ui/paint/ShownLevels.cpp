@@ -7,6 +7,7 @@
 #include "formats/SpectrumTable.h"
 #include "paint/FigurePage.h"
 #include "products/ProductStore.h"
+#include "scene/Diagram.h"
 #include "scene/PlotHeader.h"
 #include "scene/RelationPlans.h"
 #include "scene/Scene.h"
@@ -205,6 +206,29 @@ private:
     std::vector<CsvBlock> m_blocks;
 };
 
+void saveDiagramAsCsv(const std::string& path, const PlotPlan& plan) {
+    if (!plan.message.empty())
+        throw Error(ErrorCode::Usage, "This plot has no values.", plan.message);
+    if (!plan.diagram->tabulate)
+        throw Error(ErrorCode::Usage, "This diagram has no table of numbers.", "Save it as a figure.");
+    ProductStore store;
+    std::vector<Array> arrays;
+    arrays.reserve(plan.diagram->products.size());
+    for (const Product& product : plan.diagram->products)
+        arrays.push_back(store.answer({product}).values);
+    const std::vector<DiagramColumn> columns = plan.diagram->tabulate(arrays);
+    std::string text;
+    for (const DiagramColumn& column : columns)
+        text += csvText(column.heading) + ',';
+    text.back() = '\n';
+    for (std::size_t row = 0; row < columns.front().values.size(); ++row) {
+        for (const DiagramColumn& column : columns)
+            fmt::format_to(std::back_inserter(text), "{},", column.values.at(row));
+        text.back() = '\n';
+    }
+    writeAtomically(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
+}
+
 void savePlansAsCsv(const std::string& path, const std::vector<PlanPointer>& plans) {
     CsvTable table;
     for (const PlanPointer& plan : plans)
@@ -256,7 +280,12 @@ void saveShownCurves(const std::string& path, const Figure& figure) {
     const std::vector<PlanPointer> plans = plansOfFigure(whole);
     if (plans.size() > 1 && std::ranges::any_of(plans, &PlotPlan::isImage))
         throw Error(ErrorCode::Usage, "An image takes a table of its own.", "Choose one plot, or only curves.");
-    savePlansAsCsv(path, plans);
+    if (std::ranges::none_of(plans, isDiagram, &PlotPlan::kind))
+        savePlansAsCsv(path, plans);
+    else if (plans.size() == 1)
+        saveDiagramAsCsv(path, *plans.front());
+    else
+        throw Error(ErrorCode::Usage, "A diagram takes a table of its own.", "Choose one plot, or only curves.");
 }
 
 } // namespace fftx

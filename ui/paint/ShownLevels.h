@@ -16,7 +16,7 @@ bool showsDerivedLevels(const Figure& figure);
 void saveShownLevels(const std::string& path, const Figure& figure);
 
 /// Writes every curve of the figure's plots, whole and in the unit shown: a column each, after a column of the places
-/// that they share. An image must be the only plot, and takes a row for each cell.
+/// that they share. An image or a diagram must be the only plot; an image takes a row for each cell.
 void saveShownCurves(const std::string& path, const Figure& figure);
 
 } // namespace fftx

@@ -2,6 +2,7 @@
 
 #include "analysis/Cells.h"
 #include "scene/Colouring.h"
+#include "scene/Diagram.h"
 #include "scene/GainPicture.h"
 #include "scene/ValueRange.h"
 
@@ -282,12 +283,32 @@ void noteOutlinedNoise(Picture& picture) {
         picture.notes.emplace_back("noise outlined at its tops");
 }
 
+void drawDiagramOf(Picture& picture, const Answerer& answer, std::optional<Interval> leastRange) {
+    const DiagramPlan& plan = *picture.plan->diagram;
+    std::vector<Array> arrays;
+    arrays.reserve(plan.products.size());
+    for (const Product& product : plan.products)
+        arrays.push_back(answer({product}).values);
+    picture.diagram = std::make_shared<const Diagram>(plan.draw(arrays, picture.viewport));
+    picture.message = picture.diagram->message;
+    picture.notes = picture.diagram->notes;
+    Interval range = picture.diagram->values;
+    if (leastRange)
+        range = {std::min(range.low, leastRange->low), std::max(range.high, leastRange->high)};
+    picture.range = picture.viewport.values.value_or(range);
+}
+
 } // namespace
 
 std::vector<Question> questionsOf(const PlotPlan& plan, const Viewport& viewport) {
     std::vector<Question> questions;
     if (!plan.message.empty())
         return questions;
+    if (plan.diagram) {
+        for (const Product& product : plan.diagram->products)
+            questions.push_back({product});
+        return questions;
+    }
     const Viewport whole = wholeViewport(plan, viewport);
     const auto addLayers = [&](const PlotPlan& of, const Viewport& view) {
         for (const Layer& layer : of.layers) {
@@ -323,6 +344,10 @@ Picture makePicture(const PlanPointer& plan, const Viewport& viewport, const Ans
     Picture picture{plan, viewport, plan->message};
     if (!picture.message.empty())
         return picture;
+    if (plan->diagram) {
+        drawDiagramOf(picture, answer, leastRange);
+        return picture;
+    }
     if (!plan->overlay) {
         PictureMaker(picture, answer).make(leastRange);
         noteOutlinedNoise(picture);

@@ -1,6 +1,7 @@
 #include "scene/PlotGeometry.h"
 
 #include "scene/AxisLabels.h"
+#include "scene/Diagram.h"
 #include "scene/PlotHeader.h"
 
 #include <algorithm>
@@ -36,9 +37,8 @@ public:
 
     void run() {
         const bool hasTrueShape = m_plan.cellAspect > 0;
-        m_has = m_plan.isImage && m_scales == ImageScales::Hidden ? Furniture()
-                : hasTrueShape                                    ? furnitureAroundImage()
-                                                                  : furnitureBySize();
+        const bool isBare = isBareDiagram(m_plan) || (m_plan.isImage && m_scales == ImageScales::Hidden);
+        m_has = isBare ? Furniture() : hasTrueShape ? furnitureAroundImage() : furnitureBySize();
         m_plot.hasScales = m_has.hasAxes;
         m_plot.hasScaleBar = hasTrueShape && !m_has.hasAxes && m_scales == ImageScales::Shown;
 
@@ -292,6 +292,11 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
     plot.values = view.values && !plan.isImage ? *view.values : picture ? picture->range : Interval{};
     plot.vertical = !plan.isImage ? plot.values : plan.y.runsDown ? Interval{view.y.high, view.y.low} : view.y;
     PlotLayout(plot, plan, picture, scales, dressing).run();
+    if (isBareDiagram(plan)) {
+        view.x = {0, static_cast<double>(plot.area.width())};
+        view.y = {0, static_cast<double>(plot.area.height())};
+        plot.vertical = {view.y.high, 0};
+    }
 
     const auto scaled = [&](double factor) {
         return QSize(static_cast<int>(plot.area.width() * factor), static_cast<int>(plot.area.height() * factor))

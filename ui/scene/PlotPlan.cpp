@@ -1,5 +1,7 @@
 #include "scene/PlotPlan.h"
 
+#include "scene/Diagram.h"
+
 namespace fftx {
 
 QString plotTitle(PlotKind kind) {
@@ -11,7 +13,7 @@ QString plotTitle(PlotKind kind) {
 }
 
 std::vector<Product> PlotPlan::products() const {
-    std::vector<Product> all;
+    std::vector<Product> all = diagram ? diagram->products : std::vector<Product>();
     for (const Layer& layer : layers) {
         all.push_back(layer.source.product);
         if (layer.overview)

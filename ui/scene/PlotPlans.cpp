@@ -107,8 +107,9 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     plan.kind = kind;
     if (plan.title.empty())
         plan.title = plotTitle(kind).toStdString();
-    nameUnits(scene, plan);
-    if (scene.isForward && plan.layers.front().bins)
+    if (!isDiagram(kind))
+        nameUnits(scene, plan);
+    if (scene.isForward && !isDiagram(kind) && plan.layers.front().bins)
         plan.binScale = BinScale{scene.scale, levelRule(scene.result, levelOptionsOf(scene, false)),
                                  levelRule(scene.result, {Scale::Amplitude}).gain};
     plan.phaseTurn = phaseTurnOf(scene);

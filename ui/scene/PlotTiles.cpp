@@ -1,5 +1,7 @@
 #include "scene/PlotGeometry.h"
 
+#include "scene/Diagram.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +10,8 @@ namespace {
 
 /// Width over height of the shape that suits a plot's data.
 double preferredShape(const PlotPlan& plan) {
+    if (plan.diagram)
+        return plan.diagram->shape;
     return plan.cellAspect > 0 ? plan.x.extent.size() / (plan.y.extent.size() * plan.cellAspect) : 2.6;
 }
 
@@ -58,11 +62,30 @@ std::vector<QRect> stackedTiles(const std::vector<PlanPointer>& plans, QRect pag
     return tiles;
 }
 
+/// A diagram on the left, as large as suits its shape, and the traces above each other in the rest.
+std::vector<QRect> tilesBesideDiagram(const std::vector<PlanPointer>& plans, const PlotPlan& diagram, QRect page) {
+    const int width = std::min(qRound(page.height() * preferredShape(diagram)), page.width() * 2 / 3);
+    const auto traces = static_cast<int>(plans.size()) - 1;
+    const auto topOf = [&](int row) { return page.top() + page.height() * row / traces; };
+    std::vector<QRect> tiles;
+    int row = 0;
+    for (const PlanPointer& plan : plans) {
+        if (plan.get() == &diagram) {
+            tiles.emplace_back(page.topLeft(), QSize(width, page.height()));
+            continue;
+        }
+        tiles.emplace_back(QPoint(page.left() + width, topOf(row)), QPoint(page.right(), topOf(row + 1) - 1));
+        ++row;
+    }
+    return tiles;
+}
+
 } // namespace
 
 bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b) {
-    return !a.isImage && !b.isImage && a.x.zoomKey == b.x.zoomKey && a.x.unit == b.x.unit && a.x.first == b.x.first &&
-           a.x.step == b.x.step && a.x.extent == b.x.extent && a.x.home == b.x.home;
+    return !a.isImage && !b.isImage && !isBareDiagram(a) && !isBareDiagram(b) && a.x.zoomKey == b.x.zoomKey &&
+           a.x.unit == b.x.unit && a.x.first == b.x.first && a.x.step == b.x.step && a.x.extent == b.x.extent &&
+           a.x.home == b.x.home;
 }
 
 std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
@@ -72,6 +95,10 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, 
     const auto followsFirst = [&](const PlanPointer& plan) { return haveSameXAxis(*plan, *plans.front()); };
     if (count > 1 && std::ranges::all_of(plans, followsFirst) && page.height() >= leastStackedHeight * count)
         return stackedTiles(plans, page);
+    const auto isBare = [](const PlanPointer& plan) { return isBareDiagram(*plan); };
+    if (count > 1 && std::ranges::count_if(plans, isBare) == 1 && std::ranges::none_of(plans, &PlotPlan::isImage) &&
+        page.width() > 1.4 * page.height() && page.height() >= leastStackedHeight * (count - 1))
+        return tilesBesideDiagram(plans, **std::ranges::find_if(plans, isBare), page);
     std::vector<QRect> best;
     double bestScore = -1;
     for (int columns = 1; columns <= count; ++columns) {
@@ -86,7 +113,8 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, 
             const QRect& tile =
                 tiles.emplace_back(QPoint(x(i % columns), y(row)), QPoint(x(i % columns + 1) - 1, y(row + 1) - 1));
             const double shape = preferredShape(*plans[i]);
-            const QSizeF margins = !plans[i]->isImage             ? QSize(75, 65)
+            const QSizeF margins = isBare(plans[i])               ? QSize(12, 32)
+                                   : !plans[i]->isImage           ? QSize(75, 65)
                                    : scales == ImageScales::Shown ? QSize(140, 65)
                                                                   : QSize(12, 32);
             // A small tile sheds what would take more of it than this.

@@ -2,6 +2,7 @@
 
 #include "analysis/Cells.h"
 #include "analysis/Units.h"
+#include "scene/Diagram.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -211,6 +212,10 @@ std::string describeBinLevel(const PlotPlan& plan, const Layer& layer, Index x, 
 Readout readPlot(const Picture& picture, const PlotGeometry& plot, QPointF point, const Lookup& lookUp) {
     if (!QRectF(plot.area).contains(point))
         return {};
+    if (picture.diagram) {
+        const DiagramSpot* spot = picture.diagram->spotAt(plot.placeAt(point));
+        return spot ? Readout{plainLine(spot->reading), {NAN, NAN}} : Readout();
+    }
     const PlotPlan& plan = *picture.plan;
     std::vector<std::pair<Readout, double>> readings;
     for (std::size_t i = 0; i < plan.layers.size() && !plan.readsDrawnCells; ++i) {
