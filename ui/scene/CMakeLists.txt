@@ -3,6 +3,7 @@ target_sources(fftx_ui PRIVATE
   ChartTicks.cpp
   Colouring.cpp
   Comparison.cpp
+  CostPlan.cpp
   Diagram.cpp
   GainPicture.cpp
   GaugePlans.cpp

@@ -3,6 +3,7 @@
 #include "core/Backends.h"
 #include "products/ShownAxes.h"
 #include "scene/Comparison.h"
+#include "scene/CostPlan.h"
 #include "scene/GaugePlans.h"
 #include "scene/InputPlan.h"
 #include "scene/LevelPlans.h"
@@ -124,7 +125,7 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
 }
 
 PlanPointer planPlot(PlotKind kind, const Scene& scene, const std::vector<PinnedTrace>& pinned) {
-    PlotPlan plan = planAlone(scene, kind);
+    PlotPlan plan = kind == PlotKind::Cost ? costPlan(scene, pinned) : planAlone(scene, kind);
     const bool isMeasured = kind == PlotKind::Magnitude && !plan.layers.empty();
     if (isMeasured) {
         for (Layer& layer : plan.layers)
