@@ -2,6 +2,8 @@ target_sources(fftx_engine PRIVATE
   Components.cpp
   Strokes.cpp
   Formula.cpp
+  FormulaFunctions.cpp
+  FormulaSteps.cpp
   GeneratorDefinition.cpp
   GeneratorText.cpp
   Generators.cpp

@@ -39,7 +39,7 @@ struct SignalCanvas {
 struct SignalRun {
     SignalPoint start;
     std::span<double> real;
-    /// Empty unless the parameter "complex" is set.
+    /// Empty unless the component is complex.
     std::span<double> imaginary;
     /// The first sample's number, counted through all members.
     Index serial = 0;
@@ -52,6 +52,8 @@ struct GeneratorDefinition {
     /// `length` is that of the longest axis.
     std::vector<ParameterInfo> (*parameters)(double length);
     SignalPainter (*painter)(const SignalCanvas&);
+    /// For one whose text, and not the parameter "complex", says whether its values are complex.
+    bool (*isComplexText)(std::string_view text) = nullptr;
 };
 
 /// A painter from a function of one SignalPoint.
@@ -99,5 +101,7 @@ const GeneratorDefinition& generatorNamed(std::string_view name);
 /// is unknown or out of range.
 std::map<std::string, double> parameterValues(const GeneratorSpec& component, const Shape& shape);
 ParameterInfo gainParameter();
+/// The last three of the transformed axes at most, in order. Any before them vary as the batch does.
+std::vector<int> generatedAxesOf(const std::vector<int>& axes, int rank);
 
 } // namespace fftx

@@ -84,13 +84,14 @@ struct SignalComponent {
     const GeneratorDefinition* definition;
     std::map<std::string, double> parameters;
     std::string text;
-
-    bool isComplex() const { return parameters.contains("complex") && parameters.at("complex") != 0; }
+    bool isComplex = definition->isComplexText != nullptr
+                         ? definition->isComplexText(text)
+                         : parameters.contains("complex") && parameters.at("complex") != 0;
 };
 
 /// Applies a component's gain, and lets it start from zeros however many came before it.
 SignalPainter addingPainter(const SignalComponent& component, const SignalCanvas& canvas) {
-    return [paint = component.definition->painter(canvas), gain = canvas["gain"], isComplex = component.isComplex(),
+    return [paint = component.definition->painter(canvas), gain = canvas["gain"], isComplex = component.isComplex,
             own = std::vector<double>()](const SignalRun& run) mutable {
         const std::size_t count = run.real.size();
         own.assign(isComplex ? 2 * count : count, 0);
@@ -203,6 +204,14 @@ std::vector<ParameterInfo> generatorParameters(const std::string& name, const Sh
     return infos;
 }
 
+std::vector<int> generatedAxesOf(const std::vector<int>& axes, int rank) {
+    std::vector<int> signalAxes = normalizedAxes(axes, rank);
+    std::sort(signalAxes.begin(), signalAxes.end());
+    if (signalAxes.size() > 3)
+        signalAxes.erase(signalAxes.begin(), signalAxes.end() - 3);
+    return signalAxes;
+}
+
 Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vector<int>& axes, Precision precision,
                  std::optional<double> rateHz) {
     const GeneratorDefinition& definition = generatorNamed(spec.name);
@@ -218,12 +227,7 @@ Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vecto
         title += title.empty() ? own.info.title : " + " + lowercase(own.info.title);
     }
 
-    // A signal has at most three axes; any before them vary as the batch does.
-    std::vector<int> signalAxes = normalizedAxes(axes, int(lengths.size()));
-    std::sort(signalAxes.begin(), signalAxes.end());
-    if (signalAxes.size() > 3)
-        signalAxes.erase(signalAxes.begin(), signalAxes.end() - 3);
-
+    const std::vector<int> signalAxes = generatedAxesOf(axes, int(lengths.size()));
     const bool complex = std::ranges::any_of(components, &SignalComponent::isComplex);
     const Precision stored = precision == Precision::Single ? Precision::Single : Precision::Double;
     const Array values = Array::uninitialized(complex ? complexType(stored) : realType(stored), lengths);
