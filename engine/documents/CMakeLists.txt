@@ -20,10 +20,12 @@ target_sources(fftx_io PRIVATE
   ProjectMigration.cpp
   RawClFftPlan.cpp
   Readable.cpp
+  ScriptFormula.cpp
   ScriptParts.cpp
+  ScriptSignal.cpp
   SettingEdits.cpp
   SettingWords.cpp
   TraceNames.cpp)
-foreach(part Check ClFftHead ClFftMain LibraryHead LibraryMain)
+foreach(part Check ClFftHead ClFftMain Generators LibraryHead LibraryMain)
   fftx_embed(fftx_io programs/${part}.txt)
 endforeach()

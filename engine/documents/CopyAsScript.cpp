@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "documents/CopyAs.h"
 #include "documents/ScriptParts.h"
+#include "documents/ScriptSignal.h"
 #include "products/Measurement.h"
 
 #include <fmt/ranges.h>
@@ -38,6 +39,8 @@ std::string scriptConversion(const std::string& program, const std::vector<std::
 }
 
 std::string scriptLoading(const Settings& settings, const Result& result, const std::string& program) {
+    if (const std::optional<std::string> signal = scriptSignal(settings, result.job.data))
+        return *signal;
     if (numpyReadsAlike(settings, result))
         return fmt::format("x = np.load({})\n", pythonString(settings.source.path));
 
@@ -215,20 +218,23 @@ std::string numpyScript(const Settings& settings, const Result& result, const st
         throw Error(ErrorCode::Unsupported, "Custom device code is OpenCL C, which a NumPy script cannot run.",
                     "Use Copy as Command or the C++ program, or remove the code.");
     const PrepareSettings& prepare = result.job.prepare;
-    const bool needsScipy = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
+    const bool usesScipySignal = prepare.detrend == Detrend::Linear || prepare.window.kind != WindowKind::None;
     const bool isForward = result.resolved.spec.direction == Direction::Forward;
     const std::string input = result.job.data.sampling
                                   ? scriptBridgedInput(settings, result, program)
                                   : scriptLoading(settings, result, program) +
                                         scriptSelection(settings.prepare, result) + '\n' + scriptPreparation(result);
+    // No text of the user's holds a line break.
+    const auto hasLine = [&](const std::string& start) { return input.find('\n' + start) != std::string::npos; };
+    const bool needsScipy = usesScipySignal || hasLine("    from scipy");
     const std::string leftOut = leftOutOfScript(settings.view);
     return fmt::format("# The transform as FFT Explorer {} computed it, but always in double precision.\n"
                        "# Save it as transform.py, and run: python3 transform.py. It needs NumPy{}.\n"
                        "{}{}import numpy as np\n{}\n{}{}{}\nprint(output.shape, output.dtype)\n",
                        FFTX_VERSION, needsScipy ? " and SciPy" : "",
                        leftOut.empty() ? "" : "# It leaves out " + leftOut + ", which the window shows.\n",
-                       numpyReadsAlike(settings, result) ? "" : "import subprocess\nimport tempfile\n\n",
-                       needsScipy ? "from scipy import signal\n" : "", input,
+                       hasLine("    subprocess.run") ? "import subprocess\nimport tempfile\n\n" : "",
+                       usesScipySignal ? "from scipy import signal\n" : "", input,
                        scriptTransform(settings, withCentreFrequency(result, settings.view.centreFrequency)),
                        isForward ? scriptLevels(settings.view, result) : "");
 }

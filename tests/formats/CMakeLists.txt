@@ -16,6 +16,7 @@ target_sources(io-tests PRIVATE
   MigrationTest.cpp
   ProjectTest.cpp
   SamplesTest.cpp
+  SignalScriptTest.cpp
   StreamedSourceTest.cpp
   TrueTimesTest.cpp)
 foreach(family containers images instruments recordings table)
