@@ -25,4 +25,5 @@ target_sources(fftx_ui PRIVATE
   RecordingPlans.cpp
   RelationPlans.cpp
   Scene.cpp
-  ValueRange.cpp)
+  ValueRange.cpp
+  WavefrontPlan.cpp)

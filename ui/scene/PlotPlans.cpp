@@ -12,6 +12,7 @@
 #include "scene/PlanParts.h"
 #include "scene/RecordingPlans.h"
 #include "scene/RelationPlans.h"
+#include "scene/WavefrontPlan.h"
 
 #include <fmt/format.h>
 
@@ -110,6 +111,7 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
         plan.title = plotTitle(kind).toStdString();
     if (!isDiagram(kind))
         nameUnits(scene, plan);
+    showAsWavefront(scene, plan);
     if (scene.isForward && !isDiagram(kind) && plan.layers.front().bins)
         plan.binScale = BinScale{scene.scale, levelRule(scene.result, levelOptionsOf(scene, false)),
                                  levelRule(scene.result, {Scale::Amplitude}).gain};

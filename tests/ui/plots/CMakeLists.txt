@@ -4,6 +4,7 @@ target_sources(ui-tests PRIVATE
   FigureTest.cpp
   LabelsTest.cpp
   LegibilityTest.cpp
+  OpticsPlotsTest.cpp
   PlotCommandsTest.cpp
   PlotGridTest.cpp
   ReadingsTest.cpp

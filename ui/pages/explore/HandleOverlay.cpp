@@ -102,7 +102,8 @@ private:
     std::vector<Grip> gripsOn(const ShownPlot& plot) const {
         const PlotPlan& plan = *plot.plan;
         const Shape shape = plainlyShownShape(m_workspace, plan);
-        if (shape.empty() || (plan.kind != PlotKind::Input && plan.kind != PlotKind::Magnitude))
+        if (m_workspace.settings().view.hideHandles || shape.empty() ||
+            (plan.kind != PlotKind::Input && plan.kind != PlotKind::Magnitude))
             return {};
         std::vector<Grip> grips;
         for (const SignalHandle& handle : signalHandles(m_workspace.settings().source.generator, shape)) {
