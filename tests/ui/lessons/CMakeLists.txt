@@ -3,5 +3,6 @@ target_sources(ui-tests PRIVATE
   LessonClaims.cpp
   LessonFileTest.cpp
   LessonWindowTest.cpp
+  OpticsClaimsTest.cpp
   SpectrumClaimsTest.cpp
   SpeedClaimsTest.cpp)
