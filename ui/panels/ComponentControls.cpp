@@ -98,7 +98,8 @@ void ComponentControls::addFormulaRow() {
     describeControl(
         m_formula, tr("Formula"),
         tr("t runs from 0 to 1, or counts seconds if a rate is set. x, y and z run from −0.5 to 0.5, and r is the "
-           "distance from the middle. a, b and c are the sliders. Try sin(2*pi*a*t), or r < c/10 on 512x512."));
+           "distance from the middle. a, b and c are the sliders. Try sin(2*pi*a*t), or on 256x256 a lens: "
+           "(r<0.25)*exp(i*10*b*r^2)."));
     addRow(m_formula);
     // A formula that is wrong stays in the field, to be put right.
     connect(m_formula, &QLineEdit::editingFinished, this, [this] {

@@ -30,6 +30,11 @@ bool leavesGapsBlank(const PlotPlan& plan) {
     return plan.showsGaps && plan.isSpectrum;
 }
 
+QRgb dimmedColour(QRgb colour, double share) {
+    const auto dimmed = [share](int part) { return static_cast<int>(part * share); };
+    return qRgb(dimmed(qRed(colour)), dimmed(qGreen(colour)), dimmed(qBlue(colour)));
+}
+
 /// What colouring found among the cells.
 struct CellTally {
     std::array<int, histogramBarCount> counts{};
@@ -63,7 +68,13 @@ public:
     RowColourer(const Picture& picture, const Frame& frame, double phaseFloor)
         : m_picture(picture), m_table(colourTable(picture.colourMap)), m_values(frame.values.data<Real>()),
           m_magnitudes(frame.companion.isNull() ? nullptr : frame.companion.data<Real>()), m_phaseFloor(phaseFloor),
-          m_row(frame.values.shape()[1] + 1) {}
+          m_row(frame.values.shape()[1] + 1) {
+        if (m_magnitudes == nullptr || picture.plan->kind != PlotKind::Input)
+            return;
+        m_brightest = std::numeric_limits<Real>::min();
+        for (const Real magnitude : std::span(m_magnitudes, frame.companion.size()))
+            m_brightest = std::isfinite(magnitude) ? std::max(m_brightest, magnitude) : m_brightest;
+    }
 
     const QRgb* colour(int row) {
         const Layer& layer = m_picture.plan->layers.front();
@@ -75,7 +86,7 @@ public:
         for (std::size_t cell = 0; cell < cells; ++cell) {
             const Real value = m_values[first + cell];
             const double level = value * gain - shift;
-            if (m_magnitudes && m_magnitudes[first + cell] <= m_phaseFloor) {
+            if (m_magnitudes && m_brightest == 0 && m_magnitudes[first + cell] <= m_phaseFloor) {
                 m_row[cell] = 0;
                 tally.hidesPhase = true;
             } else if (level >= 0 && level < 256) {
@@ -91,6 +102,8 @@ public:
                 m_row[cell] = nanColour;
                 tally.hasNan = true;
             }
+            if (m_brightest > 0 && m_magnitudes[first + cell] < m_brightest)
+                m_row[cell] = dimmedColour(m_row[cell], m_magnitudes[first + cell] / m_brightest);
         }
         return m_row.data();
     }
@@ -103,6 +116,8 @@ private:
     const Real* m_values;
     const Real* m_magnitudes;
     double m_phaseFloor;
+    /// The magnitude that an input's phase is not dimmed at; zero for any other image.
+    Real m_brightest = 0;
     /// The last is blank.
     std::vector<QRgb> m_row;
 };
