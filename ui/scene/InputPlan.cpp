@@ -4,6 +4,7 @@
 #include "jobs/Generation.h"
 #include "jobs/Preparation.h"
 #include "scene/PlanParts.h"
+#include "scene/ValueRange.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -184,7 +185,23 @@ bool showSource(const Scene& scene, PlotPlan& plan) {
     return true;
 }
 
+void openOnSpan(PlotAxis& axis, const std::vector<double>& span, std::size_t direction) {
+    if (span.size() < 2 * direction + 2 || axis.bins)
+        return;
+    const auto [low, high] =
+        std::minmax({axis.placeOfValue(span[2 * direction]), axis.placeOfValue(span[2 * direction + 1])});
+    if (low < axis.extent.high && high > axis.extent.low)
+        axis.home = axis.limited({std::max(low, axis.extent.low), std::min(high, axis.extent.high)});
+}
+
 } // namespace
+
+void applyInputLimits(const ViewSettings& view, PlotPlan& plan) {
+    fixValueRange(plan, view.inputRange);
+    openOnSpan(plan.x, view.inputSpan, 0);
+    if (plan.isImage)
+        openOnSpan(plan.y, view.inputSpan, 1);
+}
 
 bool showsPreparedInput(const Result& result, const ViewSettings& view) {
     if (view.inputView == InputView::Auto)

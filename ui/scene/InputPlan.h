@@ -5,6 +5,8 @@
 namespace fftx {
 
 PlotPlan inputPlan(const Scene& scene);
+/// Makes a plot of samples open on the view's `inputSpan`, with the values of its `inputRange`.
+void applyInputLimits(const ViewSettings& view, PlotPlan& plan);
 /// Whether the view asks for what was transformed, rather than for the data as it was measured.
 bool showsPreparedInput(const Result& result, const ViewSettings& view);
 

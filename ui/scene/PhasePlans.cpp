@@ -3,6 +3,7 @@
 #include "jobs/PhaseOrigins.h"
 #include "scene/LevelPlans.h"
 #include "scene/PlanParts.h"
+#include "scene/ValueRange.h"
 
 #include <numbers>
 
@@ -78,6 +79,7 @@ PlotPlan phasePlan(const Scene& scene) {
 
     plan.title = "Unwrapped phase";
     plan.rangeRule = RangeRule::Signal;
+    fixValueRange(plan, scene.view.phaseRange);
     const Index anchor = plan.x.bins ? std::llround(plan.x.bins->positionOf(0)) : 0;
     for (Layer& layer : plan.layers) {
         layer.quantity = Quantity::Real;

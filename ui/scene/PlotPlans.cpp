@@ -47,6 +47,7 @@ PlotPlan waveformPlan(const Scene& scene) {
                       isShown(PlotKind::Spectrogram);
     if (plan.sharesTime)
         plan.x.cover({0, static_cast<double>(plan.x.length - 1)}, true);
+    applyInputLimits(scene.view, plan);
     return plan;
 }
 

@@ -129,6 +129,11 @@ void RangeSurvey::add(const Frame& frame, const Layer& layer) {
     }
 }
 
+void fixValueRange(PlotPlan& plan, const std::vector<double>& ends) {
+    if (ends.size() == 2)
+        std::tie(plan.rangeLow, plan.rangeHigh) = std::pair(ends[0], ends[1]);
+}
+
 ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
     ValueRange range = automaticRange(plan, survey);
     Interval& interval = range.interval;
@@ -144,6 +149,9 @@ ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey) {
         interval.low = interval.high - std::max(size, 1e-9 * std::abs(interval.high));
     else if (interval.size() <= 0)
         interval.high = interval.low + std::max(size, 1e-9 * std::abs(interval.low));
+    // The colours then follow from the ends alone, as a diverging map is true only with zero in its middle.
+    if (plan.isImage && plan.rangeRule == RangeRule::Signal && plan.rangeLow && plan.rangeHigh)
+        range.colourMap = interval.low == -interval.high ? "diverging" : "grey";
     return range;
 }
 

@@ -27,6 +27,9 @@ struct ValueRange {
     std::string colourMap;
 };
 
+/// `ends` is the lowest and the highest value, or else empty to leave the range to the data.
+void fixValueRange(PlotPlan& plan, const std::vector<double>& ends);
+
 /// The range that shows the data best, with any ends that the view settings fix. It is never empty.
 ValueRange rangeFor(const PlotPlan& plan, const RangeSurvey& survey);
 
