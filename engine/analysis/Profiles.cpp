@@ -2,11 +2,14 @@
 
 #include "analysis/SectionLine.h"
 #include "core/Layouts.h"
+#include "core/Parallel.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <span>
 
 namespace fftx {
 namespace {
@@ -24,6 +27,28 @@ Index positionOfSignedBin(const ShownAxis& axis, double bin) {
 std::pair<double, double> binsPerFrequency(const Section& section, const std::vector<double>& steps, double degrees) {
     const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
     return {std::cos(radians) / steps[section.xAxis], std::sin(radians) / steps[section.yAxis]};
+}
+
+/// An axis of an image, and how far along a line one of its steps leads.
+struct ProjectedAxis {
+    int axis = 0;
+    Index length = 1;
+    double advance = 0;
+};
+
+/// The one that leads further comes first.
+std::pair<ProjectedAxis, ProjectedAxis> projectedAxes(const Section& section, const std::vector<double>& steps,
+                                                      double degrees) {
+    const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
+    const ProjectedAxis x{section.xAxis, section.axes[section.xAxis].length, std::cos(radians) * steps[section.xAxis]};
+    const ProjectedAxis y{section.yAxis, section.axes[section.yAxis].length, std::sin(radians) * steps[section.yAxis]};
+    return std::abs(x.advance) >= std::abs(y.advance) ? std::pair(x, y) : std::pair(y, x);
+}
+
+/// Catmull-Rom's shares for the four samples round a point that lies `t` past the second.
+std::array<double, 4> cubicShares(double t) {
+    const double u = 1 - t;
+    return {-t * u * u / 2, 1 + t * t * (3 * t - 5) / 2, 1 + u * u * (3 * u - 5) / 2, -u * t * t / 2};
 }
 
 } // namespace
@@ -144,6 +169,72 @@ Array lineProfile(const Array& array, const Section& section, const std::vector<
             std::abs(line.valueAt(positionOfSignedBin(section.axes[section.xAxis], frequency * xRate)));
     }
     return profile;
+}
+
+LineSampling projectionSampling(const Section& section, const std::vector<double>& steps, double degrees) {
+    const auto [along, across] = projectedAxes(section, steps, degrees);
+    const double step = std::abs(along.advance);
+    const Index furthestLine = across.length / 2;
+    const double slant = std::abs(across.advance) / step * static_cast<double>(furthestLine);
+    const Index side = along.length / 2 + static_cast<Index>(slant) + 3; // With room for the interpolation.
+    return {-static_cast<double>(side) * step, step, 2 * side + 1};
+}
+
+Array projection(const Array& array, const Section& section, const std::vector<double>& steps, double degrees) {
+    const LineSampling samples = projectionSampling(section, steps, degrees);
+    const auto [along, across] = projectedAxes(section, steps, degrees);
+    const Index parts = isComplex(array.dtype()) ? 2 : 1;
+    Array sums = Array::zeros(parts == 2 ? DType::Complex128 : DType::Float64, {1, samples.count});
+    auto* const numbers = reinterpret_cast<double*>(sums.base());
+    const double pathInLine = std::sqrt(steps[along.axis] * steps[across.axis]) / samples.step;
+    const Index direction = along.advance > 0 ? 1 : -1;
+
+    // Each line has the sums' own spacing, so it is only shifted. Sharing out single pixels would give moiré.
+    SectionLine line(array, section, along.axis);
+    std::vector<double> values(along.length);
+    for (Index position = 0; position < across.length; ++position) {
+        line.moveTo(across.axis, position);
+        const Index fromMiddle = position - across.length / 2;
+        const double shift = static_cast<double>(fromMiddle) * across.advance / samples.step;
+        const std::array<double, 4> shares = cubicShares(shift - std::floor(shift));
+        const Index first = samples.count / 2 + std::llround(std::floor(shift)) - 1 - direction * (along.length / 2);
+        for (Index part = 0; part < parts; ++part) {
+            line.read(part == 0 ? Quantity::Real : Quantity::Imaginary, {0, along.length}, values.data());
+            for (Index tap = 0; tap < 4; ++tap) {
+                const double weight = shares[tap] * pathInLine;
+                for (Index i = 0; i < along.length; ++i)
+                    numbers[(first + tap + direction * i) * parts + part] += weight * values[i];
+            }
+        }
+    }
+    return sums;
+}
+
+Array transformOfProjection(const Array& sums, const Section& section, const std::vector<double>& steps,
+                            double degrees) {
+    std::vector<double> binSteps;
+    binSteps.reserve(steps.size());
+    for (std::size_t axis = 0; axis < steps.size(); ++axis)
+        binSteps.push_back(1 / (steps[axis] * static_cast<double>(section.axes[axis].length)));
+    const LineSampling frequencies = profileSampling(section, binSteps, degrees);
+    const double step = projectionSampling(section, steps, degrees).step;
+    const double gain = step / std::sqrt(steps[section.xAxis] * steps[section.yAxis]);
+    const Array values = sums.copy(DType::Complex128);
+    const std::span samples(values.data<std::complex<double>>(), values.size());
+
+    // Those frequencies need not be bins of any one length, so each is summed by itself, by Horner's rule.
+    Array sizes = Array::uninitialized(DType::Float64, {1, frequencies.count});
+    parallelFor(frequencies.count, values.size(), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            const double frequency = frequencies.first + static_cast<double>(i) * frequencies.step;
+            const std::complex<double> turn = std::polar(1.0, 2 * std::numbers::pi * frequency * step);
+            std::complex<double> sum;
+            for (const std::complex<double>& sample : samples)
+                sum = sum * turn + sample;
+            sizes.data<double>()[i] = gain * std::abs(sum);
+        }
+    });
+    return sizes;
 }
 
 } // namespace fftx

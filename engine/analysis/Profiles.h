@@ -20,4 +20,12 @@ Array radialAverage(const Array& array, const Section& section, const std::vecto
 /// The magnitude of the bin nearest to each sample.
 Array lineProfile(const Array& array, const Section& section, const std::vector<double>& steps, double degrees);
 
+/// The integral of an image along each ray at right angles to the line, with lengths counted in samples. It is complex
+/// if the image is.
+Array projection(const Array& array, const Section& section, const std::vector<double>& steps, double degrees);
+/// The magnitude of the transform of those `sums` at the frequencies of the line profile, on the scale of the image's
+/// own transform without a norm.
+Array transformOfProjection(const Array& sums, const Section& section, const std::vector<double>& steps,
+                            double degrees);
+
 } // namespace fftx

@@ -30,11 +30,24 @@ std::string windowInWords(const WindowSpec& window) {
     return words;
 }
 
+std::string editedBinsInWords(const std::vector<BinEdit>& edits) {
+    std::vector<std::string> parts;
+    for (const BinEdit& edit : edits) {
+        const std::string amplitude = edit.amplitude ? fmt::format("amplitude {}", *edit.amplitude) : "";
+        const std::string phase = edit.degrees ? fmt::format("phase {}°", *edit.degrees) : "";
+        parts.push_back(
+            fmt::format("bin {} to {}{}{}", edit.bin, amplitude, edit.amplitude && edit.degrees ? " and " : "", phase));
+    }
+    return fmt::format("altered by editing bins of their spectrum ({})", fmt::join(parts, "; "));
+}
+
 std::vector<std::string> preparationInWords(const Settings& settings, const Dataset& data, const TransformSpec& spec) {
     const PrepareSettings& prepare = settings.prepare;
     std::vector<std::string> steps;
     if (data.sampling)
         steps.push_back(data.sampling->method);
+    if (!settings.source.editedBins.empty())
+        steps.push_back(editedBinsInWords(settings.source.editedBins));
     if (!prepare.slice.empty())
         steps.push_back(fmt::format("restricted to [{}]", formatSlices(prepare.slice)));
     if (prepare.segment > 0)
@@ -65,7 +78,8 @@ std::string dataInWords(const Settings& settings, const Dataset& data) {
     if (axis.unit == "s")
         words += fmt::format(" at {:.6g} Hz", 1 / axis.step);
     for (const auto& [name, text] : settingsToTexts({settings.source})) {
-        if (name != "file" && name != "shape" && name != "rate" && name != "gaps" && !name.starts_with("excerpt"))
+        if (name != "file" && name != "shape" && name != "rate" && name != "gaps" && name != "set-bins" &&
+            !name.starts_with("excerpt"))
             words += fmt::format(", {} {}",
                                  name == "generate"      ? "generated as"
                                  : name == "value-unit"  ? "in"
@@ -134,6 +148,8 @@ std::string measurementsInWords(const ViewSettings& view, const Result& result) 
         words += fmt::format(" Band power is the sum of the bins' powers from {} to {}.",
                              formatQuantity(view.powerBand[0], unit, 9), formatQuantity(view.powerBand[1], unit, 9));
     }
+    if (view.measuresEnergy && !result.fold && result.resolved.spec.direction == Direction::Forward)
+        words += " Energy was summed over the transformed samples and, separately, over the bins of both signs.";
     return words;
 }
 
@@ -169,6 +185,9 @@ std::string levelsInWords(const Settings& settings, const Result& result) {
         words += " The radial average is that of their power, on rings one bin wide.";
     if (shows(PlotKind::Profile))
         words += fmt::format(" The line profile takes the nearest bins at {:g}° to the x axis.", view.profileAngle);
+    if (shows(PlotKind::Projection))
+        words += fmt::format(" The projection is onto a line at {:g}° to the x axis, with cubic interpolation.",
+                             view.profileAngle);
     if (view.comparison == Comparison::Difference)
         words +=
             fmt::format(" The levels of a reference spectrum were subtracted{}.", view.linear ? "" : ", in decibels");

@@ -103,6 +103,7 @@ std::string controlName(std::string_view setting) {
                                                                     {"repeated-times", "Rows are"},
                                                                     {"scale", "Level"},
                                                                     {"segment", "Segments"},
+                                                                    {"set-bins", "Edited bins"},
                                                                     {"table-layout", "Table holds"},
                                                                     {"time-axis", "Time along"},
                                                                     {"time-unit", "Times count"},
@@ -129,14 +130,15 @@ std::vector<std::string> settingWords(const Settings& settings) {
         withCapital(transform.precision ? nameOf(*transform.precision) : "automatic") + " precision",
         settings.device.backend ? displayName(*settings.device.backend) : "Default library",
         transform.hasCustomCode() ? shortValue(transform.pre + ' ' + transform.post) : "No code",
-        source.excerptLength.value_or(0) == 0 ? "Whole file"
-                                              : fmt::format("{} read", source.excerptLength.value_or(0))};
+        source.excerptLength.value_or(0) == 0 ? "Whole file" : fmt::format("{} read", source.excerptLength.value_or(0)),
+        source.editedBins.empty() ? "Unedited" : "Bins edited: " + shortValue(settingField("set-bins").get(settings))};
     addGeneratorWords(source, words);
 
     // Those above, and those that change nothing on screen or would put a path or a host in a legend.
     static const std::vector<std::string> passedOver{
-        "file", "generate", "shape", "window",         "segment", "detrend",   "pad",    "slice",          "precision",
-        "pre",  "backend",  "post",  "excerpt-length", "shift",   "user-data", "remote", "remote-program", "tuning"};
+        "file",           "generate", "shape",   "window", "segment",        "detrend", "pad",       "slice",
+        "precision",      "pre",      "backend", "post",   "excerpt-length", "shift",   "user-data", "remote",
+        "remote-program", "tuning",   "set-bins"};
     for (const SettingField& field : settingFields()) {
         if (field.group <= SettingGroup::Device && std::ranges::count(passedOver, field.name) == 0)
             words.push_back(fieldWords(field, settings));

@@ -10,6 +10,8 @@
 #include "formats/StreamedSource.h"
 #include "formats/gaps/NoiseWeight.h"
 #include "jobs/Counts.h"
+#include "jobs/EditedBins.h"
+#include "jobs/Generation.h"
 
 #include <fmt/format.h>
 
@@ -28,6 +30,12 @@ struct MendingStage {
     Array values;
     std::tuple<GapRemedy, std::vector<int>, bool> key;
     MendedData mended;
+};
+
+struct EditingStage {
+    Array original;
+    std::vector<BinEdit> edits;
+    Array values;
 };
 
 struct WeightingStage {
@@ -61,7 +69,8 @@ std::vector<int> signalAxesOf(const Dataset& data, const std::vector<int>& trans
 
 /// Of a huge file, the slice that limits what must be read; otherwise null.
 Slice* rangeToRead(const OpenedFile& file, Settings& settings) {
-    if (settings.source.path.empty() || !isHuge(*file.source))
+    // Edited bins are those of all that is read, whatever the slice.
+    if (settings.source.path.empty() || !isHuge(*file.source) || !settings.source.editedBins.empty())
         return nullptr;
     const ChannelChoice choice = chooseChannels(file.info, settings.source.channel, false);
     const int droppedAxis = choice.isLuma || choice.channels.size() == 1 ? file.info.channelAxis : -1;
@@ -99,6 +108,15 @@ bool startsWithHugeCounts(Source& source) {
     return surveyValues(source.read(first, {})).peak > 0x1p52;
 }
 
+/// Generated values stay known as such, which decides the origin of their phase and lets another host make them.
+Array editedSignal(const Array& values, const std::vector<BinEdit>& edits) {
+    std::optional<Generation> generation = generationOf(values);
+    if (!generation)
+        return withEditedBins(values, edits);
+    generation->editedBins = edits;
+    return generateNamed(*generation).values;
+}
+
 std::vector<double> readUserData(const std::string& path, const Progress& progress) {
     const InputFile file(path);
     const OpenedFile opened =
@@ -123,6 +141,7 @@ struct Loader::Cache {
     std::optional<ChannelStage> channels;
     SourceInfo latestInfo;
     std::optional<MendingStage> mending;
+    std::optional<EditingStage> editing;
     std::optional<WeightingStage> weighting;
     std::string userDataPath;
     std::vector<double> userData;
@@ -198,6 +217,18 @@ struct Loader::Cache {
         }
     }
 
+    void editBins(Dataset& data, SourceInfo& info, const std::vector<BinEdit>& edits) {
+        if (edits.empty())
+            return editing.reset();
+        if (data.sampling)
+            throw Error(ErrorCode::Usage, "Bins cannot be set in data with gaps or uneven times.",
+                        "Take a part without them, or clear --set-bins.");
+        if (!editing || !editing->original.isSameView(data.values) || editing->edits != edits)
+            editing = EditingStage{data.values, edits, editedSignal(data.values, edits)};
+        data.values = editing->values;
+        info.assumptions.emplace_back("Bins were edited with --set-bins, so this is not the original signal.");
+    }
+
     void weigh(Job& job) {
         if (!mending || mending->mended.steady.isNull())
             return weighting.reset();
@@ -232,6 +263,7 @@ LoadedSource Loader::load(const Settings& settings, const Progress& progress) {
     Dataset data = describedData(opening.name, info, choice);
     data.values = m_cache->choose(reading, info.channelAxis, choice);
     m_cache->mend(data, file, reading, settings, progress);
+    m_cache->editBins(data, info, settings.source.editedBins);
     noteGaps(info, settings.source.gaps, data.sampling.get());
     data.warnings = info.warnings;
     nameBareAxes(data);
@@ -256,7 +288,8 @@ Job Loader::job(const Settings& settings, const Progress& progress) {
 }
 
 std::optional<Job> Loader::streamedJob(const Settings& settings, const Progress& progress) {
-    if (settings.source.path.empty())
+    // An edited bin changes every sample, so it takes the whole signal.
+    if (settings.source.path.empty() || !settings.source.editedBins.empty())
         return std::nullopt;
     const OpeningStage& opening = m_cache->open(settings, progress);
     const OpenedFile& file = opening.file;

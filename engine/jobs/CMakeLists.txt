@@ -1,5 +1,6 @@
 target_sources(fftx_steering PRIVATE
   Counts.cpp
+  EditedBins.cpp
   FilterJob.cpp
   Generation.cpp
   Job.cpp

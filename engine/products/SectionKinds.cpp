@@ -20,6 +20,13 @@ Array LineProfile::derive(const Inputs& inputs) const {
     return lineProfile(inputs.at(0), section, steps, degrees);
 }
 
+Array Projection::derive(const Inputs& inputs) const {
+    // Given the sums themselves as a second input, it is their transform.
+    if (inputs.size() > 1)
+        return transformOfProjection(inputs[1], section, steps, degrees);
+    return projection(inputs.at(0), section, steps, degrees);
+}
+
 Array UnwrappedPhase::derive(const Inputs& inputs) const {
     if (inputs.size() > 2)
         return unwrappedWhereCoherent(inputs.at(0), inputs.at(2), section, roundOff * *inputs.at(1).data<double>(),

@@ -19,6 +19,42 @@ void addReadingField(std::vector<SettingField>& fields, const std::string& name,
     fields.push_back({name, SettingGroup::Source, valueHint, help, get, set});
 }
 
+/// "3:0.5@-90": the bin, then its amplitude, its phase or both.
+BinEdit parseBinEdit(std::string_view text) {
+    const std::size_t at = text.find('@');
+    const std::string_view head = text.substr(0, at);
+    const std::size_t colon = head.find(':');
+    if (at == std::string_view::npos && colon == std::string_view::npos)
+        throw Error(ErrorCode::Usage, fmt::format("'{}' gives no amplitude or phase for a bin.", text),
+                    "Write 3:0.5 for the amplitude of bin 3, 3@-90 for its phase in degrees, or 3:0.5@-90 for both.");
+    BinEdit edit{FieldText<int>::parse(trimmed(head.substr(0, colon)))};
+    if (colon != std::string_view::npos)
+        edit.amplitude = parseNumber(trimmed(head.substr(colon + 1)));
+    if (at != std::string_view::npos)
+        edit.degrees = parseNumber(trimmed(text.substr(at + 1)));
+    if (edit.amplitude.value_or(0) < 0)
+        throw Error(ErrorCode::Usage, fmt::format("Bin {} cannot have a negative amplitude.", edit.bin),
+                    "To turn its sinusoid over, add 180 degrees to its phase.");
+    return edit;
+}
+
+std::vector<BinEdit> parseBinEdits(std::string_view text) {
+    std::vector<BinEdit> edits;
+    for (const std::string_view part : split(text, ','))
+        edits.push_back(parseBinEdit(part));
+    return edits;
+}
+
+std::string formatBinEdits(const std::vector<BinEdit>& edits) {
+    std::string text;
+    for (const BinEdit& edit : edits) {
+        text += fmt::format("{}{}", text.empty() ? "" : ",", edit.bin);
+        text += edit.amplitude ? fmt::format(":{}", *edit.amplitude) : "";
+        text += edit.degrees ? fmt::format("@{}", *edit.degrees) : "";
+    }
+    return text;
+}
+
 void addTableFields(std::vector<SettingField>& fields) {
     using T = TableSettings;
     const auto table = &SourceSettings::table;
@@ -68,6 +104,8 @@ void addSourceFields(std::vector<SettingField>& fields) {
     source.add("excerpt-length", &S::excerptLength, "N",
                "How many to read. Default: all, but the window opens a huge file on a part");
     source.add("format", &S::format, "table|raw|npy|...", "The reader to use. Default: by the file's content");
+    source.add("set-bins", &S::editedBins, "BIN[:AMPLITUDE][@DEGREES],...",
+               "Change one signal so that its spectrum has these bins", parseBinEdits, formatBinEdits);
     addTableFields(fields);
     addRawFields(fields);
 }

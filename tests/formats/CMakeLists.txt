@@ -8,6 +8,7 @@ target_sources(io-tests PRIVATE
   ../support/CoreMain.cpp
   ../support/Program.cpp
   CountsTest.cpp
+  EditedBinsTest.cpp
   FileTest.cpp
   ForeignFormatsTest.cpp
   GapsTest.cpp

@@ -11,4 +11,5 @@ target_sources(fftx_ui PRIVATE
   FigurePage.cpp
   PlotLabels.cpp
   PlotRenderer.cpp
+  Rays.cpp
   ShownLevels.cpp)

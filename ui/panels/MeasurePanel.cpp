@@ -53,7 +53,11 @@ void MeasurePanel::addMarkerRows() {
                     tr("The two frequencies between which the power is summed, such as 20,20k."), tr("low,high"), unit);
     auto* cursors =
         addQuantity("cursors", tr("Cursors"), tr("The frequencies of the cursors, separated by a comma."), {}, unit);
-    onRefresh([this, band, cursors] {
+    auto* bins = addText("set-bins", tr("Edited bins"),
+                         tr("Each bin with its amplitude, its phase in degrees or both, as in 3:0.5, 4@-90, 5:1@45."),
+                         tr("none"));
+    onRefresh([this, band, cursors, bins] {
+        showRow(bins, settings().view.dragsBins || !settings().source.editedBins.empty());
         showRow(band, !settings().view.powerBand.empty());
         showRow(cursors, !settings().view.cursors.empty());
     });
@@ -93,7 +97,8 @@ void MeasurePanel::addImageRows() {
                       tr("Adds up the input and the magnitudes along an axis, instead of showing one position."),
                       [this] { return sumChoices(); });
     onRefresh([=, this] {
-        showRow(angle, transformRank() > 1 && std::ranges::count(settings().view.plots, PlotKind::Profile) > 0);
+        const auto shows = [this](PlotKind kind) { return std::ranges::count(settings().view.plots, kind) > 0; };
+        showRow(angle, transformRank() > 1 && (shows(PlotKind::Profile) || shows(PlotKind::Projection)));
         angle->setParameter({"angle of the line", "Degrees from the x axis towards y", 0, 0, 180},
                             settings().view.profileAngle);
         showRow(slices, transformRank() > 2);

@@ -21,6 +21,7 @@ target_sources(fftx_ui PRIVATE
   PlotPlans.cpp
   PlotText.cpp
   PlotTiles.cpp
+  ProjectionPlan.cpp
   Readout.cpp
   RecordingPlans.cpp
   RelationPlans.cpp

@@ -117,6 +117,44 @@ void addBandPower(const Scene& scene, PlotPlan& plan) {
     }
 }
 
+std::vector<GaugeReading> energyReadings(const Result& result, const Array& energies, const std::string& dataUnit) {
+    if (energies.shape() != Shape{2})
+        throw Error(ErrorCode::BadData, "The energies are damaged.");
+    const auto text = [&](Index side) {
+        return formatQuantity(energies.value({side}).real(), squaredUnit(dataUnit), 5);
+    };
+    const Norm norm = result.resolved.spec.norm;
+    const std::string ofBins = norm == Norm::Ortho ? "Σ|X|²" : norm == Norm::Backward ? "Σ|X|²/N" : "N Σ|X|²";
+    std::vector<GaugeReading> readings{{"Energy", "Samples, Σ|x|²", text(0)}, {"Energy", "Bins, " + ofBins, text(1)}};
+    std::vector<std::string> remarks;
+    if (result.job.prepare.window.kind != WindowKind::None)
+        remarks.emplace_back("after the window");
+    if (result.resolved.segmentAxis >= 0)
+        remarks.emplace_back("summed over the segments, with their overlap");
+    if (!remarks.empty())
+        readings.push_back({"Energy", "Note", fmt::format("{}", fmt::join(remarks, ", "))});
+    return readings;
+}
+
+void addEnergy(const Scene& scene, PlotPlan& plan) {
+    const Result& result = scene.result;
+    if (result.fold)
+        return addRefusal(plan, "Energy", "A long recording keeps only the levels of its segments.");
+    if (!scene.isForward || plan.isSum)
+        return addRefusal(plan, "Energy", "It needs the spectrum of one signal or image.");
+    std::vector<Product> sides{stageOf(result, Stage::Output)};
+    if (!result.input.isNull() || result.output.isNull())
+        sides.insert(sides.begin(), stageOf(result, Stage::Input));
+    for (const Layer& layer : plan.layers) {
+        Shape member = positionOfLayer(layer);
+        const auto show = [meaning = scene.meaning, unit = dataUnitAt(result, member),
+                           label = layer.label](const Array& values, const std::vector<MeasuredPeak>&) {
+            return findingsOfLayer(label, energyReadings(*meaning, values, unit));
+        };
+        plan.gauges.push_back({{product::Energies{scene.meaning, std::move(member)}, sides}, show});
+    }
+}
+
 struct CursorPoint {
     double frequency = 0;
     double level = 0;
@@ -233,6 +271,8 @@ std::vector<GaugeReading> bandReadings(const Result& result, const ViewSettings&
 
 void addGauges(const Scene& scene, PlotPlan& plan) {
     const ViewSettings& view = scene.view;
+    if (view.measuresEnergy)
+        addEnergy(scene, plan);
     if (plan.isImage || plan.isSum || !plan.x.bins || !scene.isForward || scene.result.resolved.spec.axes.size() != 1) {
         for (const auto& [group, isAsked] :
              {std::pair("Distortion", view.measuresDistortion), std::pair("Band", !view.powerBand.empty())}) {

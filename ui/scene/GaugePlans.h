@@ -6,7 +6,7 @@ namespace fftx {
 
 struct MeasuredDistortion;
 
-/// Gives the magnitude plot of a trace the distortion, the band power and the cursors that the view asks for.
+/// Gives the magnitude plot the energy, the distortion, the band power and the cursors that the view asks for.
 void addGauges(const Scene& scene, PlotPlan& plan);
 
 // The same readings serve the window and the `spectrum` command.

@@ -4,6 +4,7 @@
 #include "analysis/Units.h"
 #include "core/Sampling.h"
 #include "scene/PlanParts.h"
+#include "scene/ProjectionPlan.h"
 #include "scene/RecordingPlans.h"
 
 #include <fmt/format.h>
@@ -131,12 +132,11 @@ PlotPlan curvePlan(const Scene& scene, PlotKind kind) {
                           isRadial ? 0 : (samples.count + 1) / 2,
                           isRadial};
     plan.x.zoomKey = fmt::format("{} {}", nameOf(kind), samples.count);
-    if (isRadial) {
+    if (isRadial)
         scene.applyFrequencyMode(plan.x);
-        scene.applyBand(plan.x, 0);
-    } else {
+    else
         plan.notes.push_back(fmt::format("at {:g}°", degrees));
-    }
+    scene.applyBand(plan.x, 0);
     describeLevels(scene, plan);
     for (int axis : framedPlan(scene, scene.output, scene.xAxis, scene.yAxis).fixedAxes) {
         if (!isRadial || !section.axes[axis].transformed)
@@ -149,6 +149,8 @@ PlotPlan curvePlan(const Scene& scene, PlotKind kind) {
     const ProductKind curve = isRadial ? ProductKind(product::RadialAverage{shown, steps, arePowers})
                                        : product::LineProfile{shown, steps, degrees};
     layer.source = flatSource({curve, {layer.source.product}}, 1, samples.count, false);
+    if (!isRadial)
+        addTransformOfProjection(scene, plan);
     return plan;
 }
 

@@ -1,6 +1,7 @@
 #include "scene/PlotPlans.h"
 
 #include "core/Backends.h"
+#include "jobs/EditedBins.h"
 #include "products/ShownAxes.h"
 #include "scene/Comparison.h"
 #include "scene/CostPlan.h"
@@ -10,6 +11,7 @@
 #include "scene/PeakPlans.h"
 #include "scene/PhasePlans.h"
 #include "scene/PlanParts.h"
+#include "scene/ProjectionPlan.h"
 #include "scene/RecordingPlans.h"
 #include "scene/RelationPlans.h"
 #include "scene/WavefrontPlan.h"
@@ -102,6 +104,7 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
         case PlotKind::Spectrogram: return timedSpectrogramPlan(scene);
         case PlotKind::Radial:
         case PlotKind::Profile: return curvePlan(scene, kind);
+        case PlotKind::Projection: return projectionPlan(scene);
         case PlotKind::Side: return magnitudePlan(scene, scene.depthAxis, scene.yAxis);
         case PlotKind::Top: return magnitudePlan(scene, scene.xAxis, scene.depthAxis);
         default: return magnitudePlan(scene, scene.xAxis, scene.yAxis);
@@ -119,6 +122,8 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     plan.phaseTurn = phaseTurnOf(scene);
     if (kind == PlotKind::Magnitude)
         addProfileLine(scene, plan);
+    else if (kind == PlotKind::Input)
+        addRays(scene, plan);
     // A saved figure has no sliders, so each plot says where it cuts the array.
     for (int axis : plan.fixedAxes) {
         const Side& side = kind == PlotKind::Input ? scene.input : scene.output;
@@ -146,6 +151,8 @@ PlanPointer planPlot(PlotKind kind, const Scene& scene, const std::vector<Pinned
         if (isLive(scene.result) && scene.view.average == Average::Mean && !scene.relatesChannels(kind))
             addHeldMaximum(scene, plan);
     }
+    if (hasEditedBins(scene.result.job.data.values))
+        plan.notes.emplace_back("bins edited");
     plan.value.zoomKey = fmt::format("value {} {} {}", nameOf(kind), plan.value.name, plan.value.unit);
     return std::make_shared<const PlotPlan>(std::move(plan));
 }

@@ -167,6 +167,9 @@ std::string Scene::objectionTo(PlotKind kind) const {
     case PlotKind::Coherence: return "It needs a scale that relates two channels, such as the transfer function.";
     case PlotKind::Side:
     case PlotKind::Top: return isImage() && depthAxis >= 0 ? "" : "It needs a transform over three axes.";
+    case PlotKind::Projection:
+        return isPlaneSpectrum && depthAxis < 0 && sumAxis < 0 ? objectionTo(PlotKind::Profile)
+                                                               : "It needs a forward transform over two axes.";
     case PlotKind::Radial:
     case PlotKind::Profile:
         if (!isPlaneSpectrum)

@@ -1,4 +1,5 @@
 target_sources(ui-tests PRIVATE
+  BinDraggingTest.cpp
   CurveTablesTest.cpp
   ExportTest.cpp
   FigureTest.cpp
@@ -11,4 +12,5 @@ target_sources(ui-tests PRIVATE
   ShownGapsTest.cpp
   ShownLevelsTest.cpp
   ShownOriginTest.cpp
-  SignalToolsTest.cpp)
+  SignalToolsTest.cpp
+  TheoremPlotsTest.cpp)

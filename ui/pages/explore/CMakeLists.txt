@@ -1,4 +1,5 @@
 target_sources(fftx_ui PRIVATE
+  BinDragging.cpp
   DrawingOverlay.cpp
   ExplorePage.cpp
   ExplorePage.h

@@ -2,6 +2,7 @@
 
 #include "controls/PlainText.h"
 #include "filter/StartingShapes.h"
+#include "pages/explore/BinDragging.h"
 #include "pages/explore/ScaleBarTool.h"
 #include "pages/explore/SpectrumMarkers.h"
 #include "panels/SpectrumPanel.h"
@@ -33,8 +34,10 @@ MeasureTools::MeasureTools(Workspace& workspace, PlotGrid& grid)
     m_scaleBar = scaleBar.get();
     grid.addOverlay(std::move(markers));
     grid.addOverlay(std::move(scaleBar));
+    grid.addOverlay(makeBinDragOverlay(workspace, grid));
 
     addTraceTools();
+    addBinTools();
     addImageTools();
     connect(&grid, &PlotGrid::replanned, this, &MeasureTools::refresh);
     connect(&grid, &PlotGrid::findingsChanged, this, &MeasureTools::refresh);
@@ -125,6 +128,38 @@ void MeasureTools::addTraceTools() {
          }});
 }
 
+void MeasureTools::addBinTools() {
+    const Settings& current = m_workspace.settings();
+    add({"measure-energy", Icon::Band, tr("Energy"),
+         tr("The energy summed over the samples, and over the bins. Parseval's theorem makes them equal."),
+         [](const Scene& scene) { return scene.isForward && !scene.result.fold; },
+         [&current] { return current.view.measuresEnergy; },
+         [this](bool isOn) {
+             editSpectrum(tr("Energy"), isOn, [isOn](Settings& settings) { settings.view.measuresEnergy = isOn; });
+         }});
+    add({"drag-bins", Icon::Generate, tr("Drag bins"),
+         tr("Drag a bin's magnitude or phase, and the signal follows. This takes off any window, padding, segments "
+            "and trend removal. The file is not changed."),
+         [](const Scene& scene) { return isOwnTraceSpectrum(scene) && !scene.result.fold; },
+         [&current] { return current.view.dragsBins; },
+         [this](bool isOn) {
+             editSpectrum(tr("Drag bins"), isOn, [isOn](Settings& settings) {
+                 settings.view.dragsBins = isOn;
+                 if (isOn)
+                     keepBinsApart(settings.prepare);
+             });
+         }});
+    add({"clear-bins",
+         Icon::Undo,
+         tr("Restore bins"),
+         tr("Clear the edited bins, and bring back the original signal."),
+         [&current](const Scene&) { return !current.source.editedBins.empty(); },
+         {},
+         [this](bool) {
+             m_workspace.edit(tr("Restore bins"), [](Settings& settings) { settings.source.editedBins.clear(); });
+         }});
+}
+
 void MeasureTools::addImageTools() {
     add({"measure-scale", Icon::Ruler, tr("Set scale"), tr("Calibrate the image by drawing along its scale bar."),
          [](const Scene& scene) { return scene.isForward && scene.isImage() && scene.result.resolved.segmentAxis < 0; },
@@ -149,6 +184,8 @@ void MeasureTools::addImageTools() {
              tr("The radial average: the mean level on each ring about zero frequency."), PlotKind::Radial);
     addCurve("show-profile", Icon::Profile, tr("Line profile"), tr("The levels along a line through zero frequency."),
              PlotKind::Profile);
+    addCurve("show-projection", Icon::Profile, tr("Projection"),
+             tr("The image summed along parallel rays. Its transform is the line profile."), PlotKind::Projection);
 }
 
 void MeasureTools::keepPeaks() {

@@ -38,6 +38,7 @@ private:
 
     void add(const Tool& tool);
     void addTraceTools();
+    void addBinTools();
     void addImageTools();
     /// As one step, which also brings the spectrum forward if `isOn`.
     void editSpectrum(const QString& label, bool isOn, const SettingsStore::Edit& change);
