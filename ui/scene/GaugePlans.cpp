@@ -125,7 +125,8 @@ std::vector<GaugeReading> energyReadings(const Result& result, const Array& ener
     };
     const Norm norm = result.resolved.spec.norm;
     const std::string ofBins = norm == Norm::Ortho ? "Σ|X|²" : norm == Norm::Backward ? "Σ|X|²/N" : "N Σ|X|²";
-    std::vector<GaugeReading> readings{{"Energy", "Samples, Σ|x|²", text(0)}, {"Energy", "Bins, " + ofBins, text(1)}};
+    std::vector<GaugeReading> readings{{"Energy", "Σ|x|² of samples", text(0)},
+                                       {"Energy", ofBins + " of bins", text(1)}};
     std::vector<std::string> remarks;
     if (result.job.prepare.window.kind != WindowKind::None)
         remarks.emplace_back("after the window");

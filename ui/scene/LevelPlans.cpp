@@ -149,8 +149,11 @@ PlotPlan curvePlan(const Scene& scene, PlotKind kind) {
     const ProductKind curve = isRadial ? ProductKind(product::RadialAverage{shown, steps, arePowers})
                                        : product::LineProfile{shown, steps, degrees};
     layer.source = flatSource({curve, {layer.source.product}}, 1, samples.count, false);
-    if (!isRadial)
+    if (!isRadial) {
+        // Its samples thin out towards a diagonal, where they would otherwise turn into stems.
+        layer.look = LayerLook::Line;
         addTransformOfProjection(scene, plan);
+    }
     return plan;
 }
 

@@ -90,7 +90,6 @@ void addTransformOfProjection(const Scene& scene, PlotPlan& profile) {
         toBins * levelRule(scene.result, levelOptionsOf(scene, true)).gain * (arePowers ? std::sqrt(toUnit) : toUnit);
 
     slice.label = "slice";
-    slice.look = LayerLook::Line;
     profile.layers.push_back(
         {.source = flatSource({product::Scaled{0, {gain}}, {transform}}, 1, profile.x.length, false),
          .quantity = slice.quantity,

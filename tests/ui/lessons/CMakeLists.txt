@@ -4,5 +4,6 @@ target_sources(ui-tests PRIVATE
   LessonFileTest.cpp
   LessonWindowTest.cpp
   OpticsClaimsTest.cpp
+  PropertyClaimsTest.cpp
   SpectrumClaimsTest.cpp
   SpeedClaimsTest.cpp)
