@@ -5,6 +5,7 @@
 #include "pages/explore/Overlays.h"
 #include "scene/LevelFormat.h"
 
+#include <QFontMetrics>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -108,8 +109,10 @@ public:
     void paint(QPainter& painter, const ShownPlot& plot) const override {
         if (!isAskedOf(*plot.plan))
             return;
+        const QRect area = plot.geometry.area;
         if (const QString objection = objectionTo(*plot.plan); !objection.isEmpty())
-            paintOverlayLabel(painter, plot.geometry, plot.geometry.area.topLeft() + QPointF(6, 4), objection);
+            paintOverlayLabel(painter, plot.geometry, area.topLeft() + QPointF(6, 4),
+                              QFontMetrics(plotFont()).elidedText(objection, Qt::ElideRight, area.width() - 14));
         else if (m_drag && m_drag->plot.plan->kind == plot.plan->kind && !m_drag->label.isEmpty())
             paintOverlayLabel(painter, plot.geometry, m_drag->point + QPointF(12, -18), m_drag->label);
     }
