@@ -60,6 +60,7 @@ Pin pinOfFile(const Settings& current, const std::string& path, int colour) {
     if (source.path.empty())
         source.shape.clear();
     source.generator = {};
+    source.editedBins.clear();
     source.path = path;
     pin.follows = source == pin.settings.source;
     pin.settings.source = source;

@@ -82,6 +82,7 @@ Settings settingsWithProject(const Command& command, Invocation& invocation) {
             settings.source.shape.clear();
         settings.source.path.clear();
         settings.source.generator = {};
+        settings.source.editedBins.clear();
     }
     std::vector<Settings*> toRun{&settings};
     for (Pin& pin : invocation.project.pins) {

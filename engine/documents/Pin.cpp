@@ -16,6 +16,7 @@ Settings followedBy(const Settings& current, const std::string& path) {
     if (!current.source.path.empty() && current.source.path != "-")
         settings.source = current.source;
     settings.source.path = path;
+    settings.source.editedBins.clear();
     settings.prepare = current.prepare;
     settings.transform = current.transform;
     settings.userDataPath = current.userDataPath;

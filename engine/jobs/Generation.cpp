@@ -1,5 +1,6 @@
 #include "jobs/Generation.h"
 
+#include "jobs/EditedBins.h"
 #include "plan/Hermitian.h"
 #include "signal/Generators.h"
 
@@ -24,6 +25,8 @@ Dataset generateNamed(const Generation& generation) {
         values = values.copy(generation.storage->first, generation.storage->second);
     if (generation.hermitianFor)
         makeHermitian(values, *generation.hermitianFor);
+    if (!generation.editedBins.empty())
+        values = withEditedBins(values, generation.editedBins);
     values = {values.dtype(), values.layout(), values.base(),
               std::shared_ptr<void>(values.base(), GeneratedMemory{values.owner(), generation})};
     return data;

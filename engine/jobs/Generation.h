@@ -17,6 +17,8 @@ struct Generation {
     std::optional<std::pair<DType, Order>> storage;
     /// and made the half spectrum of real data for this c2r.
     std::optional<TransformSpec> hermitianFor;
+    /// Last of all, these bins are set.
+    std::vector<BinEdit> editedBins;
 };
 
 /// Every view of its values knows how they were made, so they must never be changed.

@@ -16,7 +16,7 @@ ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vect
     // The device settles a precision that the user left open.
     Result result{job, resolveJob(job, route.precision != Precision::Single)};
     result.output = pipeline.fetch(job, Stage::Output, progress);
-    if (std::ranges::count(plots, PlotKind::Input) > 0)
+    if (std::ranges::count(plots, PlotKind::Input) + std::ranges::count(plots, PlotKind::Projection) > 0)
         result.input = pipeline.fetch(job, Stage::Input, progress);
     if (std::ranges::count(plots, PlotKind::Error) > 0)
         result.difference = pipeline.fetch(job, Stage::Difference, progress);

@@ -16,6 +16,7 @@ bool isRepeatedByItsFile(const Pin& pin, const Settings& shown) {
     Settings asCommand = followedBy(shown, path);
     asCommand.source = shown.source;
     asCommand.source.generator = {};
+    asCommand.source.editedBins.clear();
     asCommand.source.path = path;
     if (shown.source.path.empty())
         asCommand.source.shape.clear();

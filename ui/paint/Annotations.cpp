@@ -2,6 +2,7 @@
 
 #include "paint/CurvePainter.h"
 #include "paint/PlotLabels.h"
+#include "paint/Rays.h"
 #include "theme/ColourMaps.h"
 
 #include <QPainter>
@@ -153,7 +154,9 @@ void paintMarks(QPainter& painter, const Picture& picture, const PlotGeometry& p
     const PlotPlan& plan = *picture.plan;
     if (plan.selection)
         paintSelection(painter, plan, *plan.selection, plot, theme);
-    if (plan.profileLine) {
+    if (plan.profileLine && plan.kind == PlotKind::Input) {
+        paintRays(painter, *plan.profileLine, plot, theme);
+    } else if (plan.profileLine) {
         painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
         if (const auto line =
                 clippedLine({plot.pointOf(plan.profileLine->p1()), plot.pointOf(plan.profileLine->p2())}, plot.area))

@@ -24,6 +24,7 @@ std::string valueUnit(const Scene& scene, const PlotPlan& plan, const std::strin
     const std::string linear = levelUnit(scene.result, scale, dataUnit);
     switch (plan.kind) {
     case PlotKind::Input: return plan.isSpectrum ? plan.value.unit : dataUnit;
+    case PlotKind::Projection: return dataUnit;
     case PlotKind::Phase: return plan.value.unit;
     case PlotKind::Real:
     case PlotKind::Imaginary:

@@ -30,6 +30,8 @@ const char* strokesOf(Icon icon) {
     case Icon::Ruler: return "M2 6.5h16v7H2zM6 6.5v3M10 6.5v4M14 6.5v3";
     case Icon::Rings: return "M2.5 10a7.5 7.5 0 1 0 15 0 7.5 7.5 0 1 0-15 0M6.5 10a3.5 3.5 0 1 0 7 0 3.5 3.5 0 1 0-7 0";
     case Icon::Profile: return "M3 3h14v14H3zM3 14l14-8";
+    case Icon::Rays: return "M4.5 3v9M10 3v9M15.5 3v9M2 17h4c2 0 2-2.5 4-2.5s2 2.5 4 2.5h4";
+    case Icon::Energy: return "M15 6V3.5H5l5.5 6.5L5 16.5h10V14";
     case Icon::Spots:
         return "M3 5a2 2 0 1 0 4 0 2 2 0 1 0-4 0M13 5a2 2 0 1 0 4 0 2 2 0 1 0-4 0M3 15a2 2 0 1 0 4 0 2 2 0 1 0-4 0M13 "
                "15a2 2 0 1 0 4 0 2 2 0 1 0-4 0M9.8 10h.4";

@@ -21,6 +21,8 @@ enum class Icon {
     Ruler,
     Rings,
     Profile,
+    Rays,
+    Energy,
     Spots,
     Enlarge,
     Unfold

@@ -130,7 +130,7 @@ void MeasureTools::addTraceTools() {
 
 void MeasureTools::addBinTools() {
     const Settings& current = m_workspace.settings();
-    add({"measure-energy", Icon::Band, tr("Energy"),
+    add({"measure-energy", Icon::Energy, tr("Energy"),
          tr("The energy summed over the samples, and over the bins. Parseval's theorem makes them equal."),
          [](const Scene& scene) { return scene.isForward && !scene.result.fold; },
          [&current] { return current.view.measuresEnergy; },
@@ -184,7 +184,7 @@ void MeasureTools::addImageTools() {
              tr("The radial average: the mean level on each ring about zero frequency."), PlotKind::Radial);
     addCurve("show-profile", Icon::Profile, tr("Line profile"), tr("The levels along a line through zero frequency."),
              PlotKind::Profile);
-    addCurve("show-projection", Icon::Profile, tr("Projection"),
+    addCurve("show-projection", Icon::Rays, tr("Projection"),
              tr("The image summed along parallel rays. Its transform is the line profile."), PlotKind::Projection);
 }
 
