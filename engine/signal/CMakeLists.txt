@@ -1,5 +1,6 @@
 target_sources(fftx_engine PRIVATE
   Components.cpp
+  ContinuousWave.cpp
   Strokes.cpp
   Formula.cpp
   FormulaFunctions.cpp

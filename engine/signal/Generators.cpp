@@ -5,6 +5,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "signal/Components.h"
+#include "signal/ContinuousWave.h"
 #include "signal/GeneratorDefinition.h"
 
 #include <fmt/format.h>
@@ -105,7 +106,7 @@ SignalPainter addingPainter(const SignalComponent& component, const SignalCanvas
 
 template <class Real>
 void paintSignal(const std::vector<SignalComponent>& components, const std::vector<int>& signalAxes,
-                 std::optional<double> rateHz, const Array& values) {
+                 std::optional<double> rateHz, double shift, const Array& values) {
     constexpr Index runLength = 1024;
     const Layout view = batchThenSignal(values.layout(), signalAxes);
     const Index nx = view.shape.end()[-1];
@@ -133,7 +134,7 @@ void paintSignal(const std::vector<SignalComponent>& components, const std::vect
             }
             const Index count = std::min(runLength, nx - x);
             buffer.assign(count * parts, 0);
-            const SignalRun run{{double(x), double(row % ny), double(Index(row / ny) % nz)},
+            const SignalRun run{{double(x) + shift, double(row % ny), double(Index(row / ny) % nz)},
                                 std::span(buffer).first(count),
                                 std::span(buffer).subspan(count),
                                 row * nx + x};
@@ -214,6 +215,11 @@ std::vector<int> generatedAxesOf(const std::vector<int>& axes, int rank) {
 
 Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vector<int>& axes, Precision precision,
                  std::optional<double> rateHz) {
+    return generateShifted(spec, shape, axes, precision, rateHz, 0);
+}
+
+Dataset generateShifted(const GeneratorSpec& spec, const Shape& shape, const std::vector<int>& axes,
+                        Precision precision, std::optional<double> rateHz, double shift) {
     const GeneratorDefinition& definition = generatorNamed(spec.name);
     const Shape& lengths = shape.empty() ? definition.info.defaultShape : shape;
     if (elementCount(lengths) == 0)
@@ -232,9 +238,9 @@ Dataset generate(const GeneratorSpec& spec, const Shape& shape, const std::vecto
     const Precision stored = precision == Precision::Single ? Precision::Single : Precision::Double;
     const Array values = Array::uninitialized(complex ? complexType(stored) : realType(stored), lengths);
     if (stored == Precision::Single)
-        paintSignal<float>(components, signalAxes, rateHz, values);
+        paintSignal<float>(components, signalAxes, rateHz, shift, values);
     else
-        paintSignal<double>(components, signalAxes, rateHz, values);
+        paintSignal<double>(components, signalAxes, rateHz, shift, values);
     return plainDataset(values, title);
 }
 

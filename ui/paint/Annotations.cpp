@@ -74,6 +74,24 @@ void paintBacking(QPainter& painter, const QRectF& box, const QColor& colour) {
     painter.fillPath(backing, colour);
 }
 
+/// The lines themselves lie under the curves.
+void paintGuideNames(QPainter& painter, const PlotPlan& plan, const PlotGeometry& plot, const PlotType& type,
+                     const Theme& theme) {
+    const QRectF area = plot.area;
+    for (const auto& [place, name] : plan.guides) {
+        const double x = plot.pointOf({place, 0}).x();
+        if (plan.isImage || !(x >= area.left() && x <= area.right()))
+            continue;
+        PlotText text = type.at({x + 5, area.top() + 1}, plainLine(name), TextRole::Small);
+        if (text.box.right() > area.right())
+            text.box.moveRight(x - 5);
+        if (name.empty() || !area.contains(text.box))
+            continue;
+        paintBacking(painter, text.box.adjusted(-2, 0, 2, 0), withAlpha(theme.base, 0.85F));
+        paintText(painter, text, type, theme.text);
+    }
+}
+
 } // namespace
 
 void paintText(QPainter& painter, const PlotText& text, const PlotType& type, const QColor& colour) {
@@ -94,8 +112,17 @@ void paintText(QPainter& painter, const PlotText& text, const PlotType& type, co
 void paintTexts(QPainter& painter, const PlotGeometry& plot, const PlotType& type, const Theme& theme) {
     for (const PlotText& text : plot.texts)
         paintText(painter, text, type, text.role == TextRole::Quiet ? theme.mutedText : theme.text);
-    for (const LegendKey& key : plot.keys)
-        painter.fillRect(key.box, key.colour ? curveColour(theme, *key.colour) : QColor(nanColour));
+    for (const LegendKey& key : plot.keys) {
+        const QColor colour = key.colour ? curveColour(theme, *key.colour) : QColor(nanColour);
+        if (key.box.width() > key.box.height()) {
+            painter.fillRect(key.box, colour);
+            continue;
+        }
+        QPainterPath dot;
+        dot.addEllipse(key.box);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.fillPath(dot, colour);
+    }
 }
 
 void paintColourBar(QPainter& painter, const Picture& picture, const PlotGeometry& plot, const Theme& theme) {
@@ -162,6 +189,8 @@ void paintMarks(QPainter& painter, const Picture& picture, const PlotGeometry& p
                 clippedLine({plot.pointOf(plan.profileLine->p1()), plot.pointOf(plan.profileLine->p2())}, plot.area))
             painter.drawLine(*line);
     }
+
+    paintGuideNames(painter, plan, plot, type, theme);
 
     const PlotLabels labels = placeLabels(picture, plot, type);
     for (const PlacedMark& mark : labels.marks)

@@ -11,5 +11,6 @@ target_sources(fftx_ui PRIVATE
   FigurePage.cpp
   PlotLabels.cpp
   PlotRenderer.cpp
+  QuickStrokes.cpp
   Rays.cpp
   ShownLevels.cpp)

@@ -1,7 +1,7 @@
 #include "paint/CurveArtist.h"
 
 #include "paint/CurvePainter.h"
-#include "scene/Colouring.h"
+#include "paint/QuickStrokes.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -46,6 +46,20 @@ bool CurveArtist::isNoisy() const {
         turns += isTurn || m_strokes[i].bottom - m_strokes[i].top > 4 ? 1 : 0;
     }
     return turns > 0.25 * m_area.width();
+}
+
+CurveArtist CurveArtist::lonePoints() const {
+    constexpr double leastRoom = 16;
+    std::vector<CurveStroke> points;
+    for (std::size_t i = 0; i < m_strokes.size(); ++i) {
+        if (isAlone(i))
+            points.push_back(m_strokes[i]);
+    }
+    if (static_cast<double>(points.size()) * leastRoom > m_area.width())
+        points.clear();
+    CurveArtist lone(*this, std::move(points), m_area);
+    lone.m_spacing = leastRoom;
+    return lone;
 }
 
 CurveArtist CurveArtist::crest() const {
@@ -100,15 +114,14 @@ void CurveArtist::drawLonePoints() const {
     m_painter.setPen(QPen(m_colour, 2 * m_penWidth, Qt::SolidLine, Qt::RoundCap));
     for (std::size_t i = 0; i < m_strokes.size(); ++i) {
         const QPointF point(m_strokes[i].x, m_strokes[i].top);
-        const bool isAlone =
-            (i == 0 || m_strokes[i - 1].isGap()) && (i + 1 == m_strokes.size() || m_strokes[i + 1].isGap());
-        if (isAlone && !m_strokes[i].isGap() && m_area.contains(point))
+        if (isAlone(i) && m_area.contains(point))
             m_painter.drawPoint(point);
     }
 }
 
-void CurveArtist::drawDots(bool isVector) const {
-    const double radius = std::clamp(m_spacing / 3, 1.1, 2.8);
+void CurveArtist::drawDots(bool isVector, bool isBold, std::span<const CurveArtist* const> above) const {
+    const double radius = isBold ? std::clamp(m_spacing / 2.5, 1.4 * m_penWidth, 2.6 + m_penWidth)
+                                 : std::clamp(m_spacing / 3, 1.1, 1.8 + 0.8 * m_penWidth);
     // Crowded dots are too small for their corners to show, and squares are many times quicker.
     const bool areSquare = !isVector && m_spacing < 2;
     m_painter.setRenderHint(QPainter::Antialiasing, !areSquare);
@@ -118,13 +131,37 @@ void CurveArtist::drawDots(bool isVector) const {
         const QPointF centre(stroke.x, stroke.top);
         if (stroke.isGap() || !m_area.contains(centre))
             continue;
-        if (areSquare)
+        if (areSquare) {
             m_painter.fillRect(QRectF(centre - QPointF(1, 1), QSizeF(2, 2)), m_colour);
-        else
-            m_painter.drawEllipse(centre, radius, radius);
+            continue;
+        }
+        const auto covers = [&](const CurveArtist* other) { return other->hasPointAt(centre); };
+        const double size = radius * std::sqrt(1 + 2.4 * static_cast<double>(std::ranges::count_if(above, covers)));
+        m_painter.drawEllipse(centre, size, size);
     }
     m_painter.setRenderHint(QPainter::Antialiasing);
     m_painter.setBrush(Qt::NoBrush);
+}
+
+void CurveArtist::drawDashed() const {
+    constexpr double dash = 7;
+    constexpr double period = 12;
+    QList<QLineF> dashes;
+    double travelled = 0;
+    for (std::size_t i = 1; i < m_strokes.size(); ++i) {
+        const CurveStroke& from = m_strokes[i - 1];
+        const auto line = clippedLine({from.x, from.middle(), m_strokes[i].x, m_strokes[i].middle()}, m_area);
+        const double length = line ? line->length() : 0;
+        for (int count = 0; line && length > 0 && count * period < travelled + length; ++count) {
+            const double start = count * period - travelled;
+            if (start + dash > 0)
+                dashes.push_back({line->pointAt(std::max(start, 0.0) / length),
+                                  line->pointAt(std::min(start + dash, length) / length)});
+        }
+        travelled = std::fmod(travelled + length, period);
+    }
+    m_painter.setPen(QPen(m_colour, m_penWidth, Qt::SolidLine, Qt::SquareCap));
+    m_painter.drawLines(straightened(dashes));
 }
 
 void CurveArtist::drawStems(double baseValue) const {
@@ -132,7 +169,8 @@ void CurveArtist::drawStems(double baseValue) const {
     QList<QLineF> stems;
     for (const CurveStroke& stroke : m_strokes)
         addClipped(stems, {stroke.x, base, stroke.x, stroke.top});
-    m_painter.setPen(QPen(m_colour, m_penWidth, Qt::SolidLine, Qt::FlatCap));
+    const double width = std::clamp(m_spacing / 6, m_penWidth, 1.4 * m_penWidth);
+    m_painter.setPen(QPen(m_colour, width, Qt::SolidLine, Qt::FlatCap));
     m_painter.drawLines(stems);
 }
 
@@ -178,7 +216,10 @@ void CurveArtist::closeBeats() {
 }
 
 void CurveArtist::drawAsColumns(double opacity) {
-    flattenSlopes();
+    if (m_spacing > 0 && m_spacing <= m_penWidth && isNoisy())
+        standUpJoins();
+    else
+        flattenSlopes();
     fillColumns(faded(opacity));
     QList<QLineF> joins;
     for (std::size_t i = 1; i < m_strokes.size(); ++i) {
@@ -192,7 +233,7 @@ void CurveArtist::drawAsColumns(double opacity) {
             addClipped(joins, {from.x, start, to.x, end});
     }
     m_painter.setPen(QPen(faded(opacity), m_penWidth, Qt::SolidLine, Qt::SquareCap));
-    m_painter.drawLines(joins);
+    m_painter.drawLines(straightened(joins));
 }
 
 CurveArtist::CurveArtist(const CurveArtist& whole, std::vector<CurveStroke> strokes, const QRectF& area)
@@ -206,6 +247,16 @@ std::vector<CurveStroke>::const_iterator CurveArtist::strokeAfter(double x) cons
 double CurveArtist::closestSpacing() const {
     const std::size_t last = m_strokes.size() - 1;
     return std::min(m_strokes[1].x - m_strokes[0].x, m_strokes[last].x - m_strokes[last - 1].x);
+}
+
+bool CurveArtist::isAlone(std::size_t stroke) const {
+    return !m_strokes[stroke].isGap() && (stroke == 0 || m_strokes[stroke - 1].isGap()) &&
+           (stroke + 1 == m_strokes.size() || m_strokes[stroke + 1].isGap());
+}
+
+bool CurveArtist::hasPointAt(QPointF point) const {
+    const auto stroke = strokeAfter(point.x() - 1);
+    return stroke != m_strokes.end() && stroke->x < point.x() + 1 && std::abs(stroke->top - point.y()) < 1;
 }
 
 QColor CurveArtist::faded(double opacity) const {
@@ -232,6 +283,15 @@ void CurveArtist::flattenSlopes() {
     }
 }
 
+void CurveArtist::standUpJoins() {
+    for (std::size_t i = 0; i + 1 < m_strokes.size(); ++i) {
+        CurveStroke& here = m_strokes[i];
+        const CurveStroke& after = m_strokes[i + 1];
+        if (!here.isGap() && !after.isGap())
+            here = {here.x, std::min(here.top, after.top), std::max(here.bottom, after.bottom)};
+    }
+}
+
 void CurveArtist::fillColumns(QColor colour) const {
     const QTransform toDevice = m_painter.deviceTransform();
     const QRect area = toDevice.mapRect(m_area).toRect();
@@ -250,7 +310,6 @@ void CurveArtist::fillColumns(QColor colour) const {
         for (int x = std::max(0, firstColumn(line.x1())); x < end; ++x)
             columns[x] = {std::min(columns[x].low, line.y1()), std::max(columns[x].high, line.y2())};
     }
-    // Qt hands each translucent rectangle to its thread pool, which costs far more than filling it here.
     std::vector<int> tops;
     std::vector<int> bottoms;
     for (const Interval& column : columns) {
@@ -258,19 +317,10 @@ void CurveArtist::fillColumns(QColor colour) const {
         tops.push_back(row(column.low - thickness / 2.0));
         bottoms.push_back(row(column.high + thickness / 2.0));
     }
-    const int firstRow = tops.empty() ? 0 : std::ranges::min(tops);
-    const int endRow = tops.empty() ? 0 : std::ranges::max(bottoms);
-    QImage layer =
-        uninitializedImage({area.width(), std::max(0, endRow - firstRow)}, QImage::Format_ARGB32_Premultiplied);
-    const QRgb ink = qPremultiply(colour.rgba());
-    for (int y = firstRow; y < firstRow + layer.height(); ++y) {
-        std::transform(tops.begin(), tops.end(), bottoms.begin(), reinterpret_cast<QRgb*>(layer.scanLine(y - firstRow)),
-                       [=](int top, int bottom) { return ((y >= top) & (y < bottom)) ? ink : 0; });
-    }
     m_painter.save();
     m_painter.setRenderHint(QPainter::Antialiasing, false);
     m_painter.setWorldTransform(toDevice.inverted(), true);
-    m_painter.drawImage(area.left(), area.top() + firstRow, layer);
+    paintColumns(m_painter, area.topLeft(), tops, bottoms, colour);
     m_painter.restore();
 }
 

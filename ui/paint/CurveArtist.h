@@ -5,6 +5,7 @@
 #include <QColor>
 
 #include <cmath>
+#include <span>
 
 class QPainter;
 
@@ -27,6 +28,11 @@ public:
     /// Whether the bins are far enough apart to be told from each other.
     bool isSparse() const { return m_spacing >= 6; }
 
+    /// Whether there is room for a dot at each bin.
+    bool hasRoomForDots() const { return m_spacing >= 3; }
+    /// The few points that lie between two gaps, as far apart as they truly are. Many would be noise, and give none.
+    CurveArtist lonePoints() const;
+
     /// Whether it turns up and down too often for the eye to follow, and so fills an area.
     bool isNoisy() const;
     /// The line through its highest point in every few columns, which has all its peaks.
@@ -38,7 +44,9 @@ public:
     void markNan() const;
     /// A sample between two gaps has no line to show it.
     void drawLonePoints() const;
-    void drawDots(bool isVector) const;
+    /// A dot grows into a rim around those of the curves `above` that lie on it. Bold dots stand out from a line.
+    void drawDots(bool isVector, bool isBold, std::span<const CurveArtist* const> above) const;
+    void drawDashed() const;
     void drawStems(double baseValue) const;
     /// One zigzag through every extreme, which is small in a file and stays a curve in an editor.
     void drawAsPath(double opacity) const;
@@ -54,10 +62,14 @@ private:
     CurveArtist(const CurveArtist& whole, std::vector<CurveStroke> strokes, const QRectF& area);
     std::vector<CurveStroke>::const_iterator strokeAfter(double x) const;
     double closestSpacing() const;
+    bool isAlone(std::size_t stroke) const;
+    bool hasPointAt(QPointF point) const;
     QColor faded(double opacity) const;
     void addClipped(QList<QLineF>& lines, const QLineF& line) const;
     /// Where the curve only passes through a cell, a smooth line through its middle beats a stair of columns.
     void flattenSlopes();
+    /// Noise whose points lie closer than the pen is wide: each line to the next point becomes a column.
+    void standUpJoins();
     /// Each device column is filled once, so that a translucent colour stays even.
     void fillColumns(QColor colour) const;
 

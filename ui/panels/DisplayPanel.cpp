@@ -1,6 +1,8 @@
 #include "panels/DisplayPanel.h"
 
+#include "jobs/Generation.h"
 #include "products/Measurement.h"
+#include "signal/ContinuousWave.h"
 #include "theme/ColourMaps.h"
 
 namespace fftx {
@@ -30,6 +32,8 @@ DisplayPanel::DisplayPanel(Workspace& workspace) : SettingsForm(workspace) {
     addRangeRows();
     addTraceRows();
     addOriginRows();
+    addInputRows();
+    addSampleRows();
 }
 
 QString DisplayPanel::shownLevelUnit() const {
@@ -63,12 +67,16 @@ void DisplayPanel::addTraceRows() {
                     tr("the file's"), [this] { return frequencyUnit(); });
     auto* unwrap = addSwitch("unwrap", tr("Unwrap the phase"),
                              tr("Removes the jumps of 360°, so that a delay is a straight line."));
-    onRefresh([this, axis, centre, unwrap] {
+    auto* range =
+        addQuantity("phase-range", tr("Phase range"), tr("The ends of the unwrapped phase's scale: low,high."),
+                    tr("automatic"), QStringLiteral("°"));
+    onRefresh([this, axis, centre, unwrap, range] {
         const auto& job = draft().resolved;
         showRow(axis, transformRank() == 1 || std::ranges::count(settings().view.plots, PlotKind::Radial) > 0);
         showRow(centre,
                 (transformRank() == 1 && job && job->spec.kind == Kind::C2C) || settings().view.centreFrequency);
         showRow(unwrap, transformRank() == 1);
+        showRow(range, transformRank() == 1 && settings().view.unwrapPhase);
     });
 }
 
@@ -79,11 +87,46 @@ void DisplayPanel::addOriginRows() {
               {{tr("Automatic"), "auto", tr("The centre for a generated shape that lies there.")},
                {tr("The first sample"), "start", tr("As NumPy gives it.")},
                {tr("The centre"), "centre", tr("A centred, even shape then has a real spectrum.")}});
+}
+
+void DisplayPanel::addInputRows() {
     addChoice("input-plot", tr("Input plot"), tr("What the plot of the input shows."),
               {{tr("Automatic"), "auto", tr("A file's data; generated data as it was transformed.")},
                {tr("The data"), "data"},
                {tr("Data and window"), "window", tr("With the shape of the window function over it.")},
                {tr("As transformed"), "prepared", tr("After detrending, the window function and padding.")}});
+    addQuantity("input-range", tr("Input range"), tr("The ends of the input's scale: low,high."), tr("automatic"),
+                [this] { return draft().job ? toQt(draft().job->data.unit) : QString(); });
+    addQuantity("input-span", tr("Input span"),
+                tr("The part that the input plot opens on: low,high along x, then optionally along y."), tr("all"),
+                [this] {
+                    const auto& job = draft().resolved;
+                    return job ? toQt(job->inputAxes[job->spec.axes.back()].unit) : QString();
+                });
+}
+
+void DisplayPanel::addSampleRows() {
+    auto* rebuilt =
+        addChoice("reconstruct", tr("Reconstruct"), tr("Draws a curve through the samples, from them alone."),
+                  {{tr("No"), ""},
+                   {tr("Hold"), "hold", tr("Each sample lasts until the next.")},
+                   {tr("Straight lines"), "linear"},
+                   {tr("Sinc"), "sinc", tr("The curve with no frequency above half the sample rate.")}});
+    auto* wave = addSwitch("continuous", tr("Draw the original wave"),
+                           tr("The generated wave between its samples, which become dots."));
+    auto* repeat = addSwitch("repeat", tr("Draw the repeat"),
+                             tr("The transform takes its input to repeat. A jump at the joint leaks into every bin."));
+    onRefresh([this, rebuilt, wave, repeat] {
+        const auto& job = draft().resolved;
+        const bool isTrace =
+            job && transformRank() == 1 && job->spec.direction == Direction::Forward && !draft().recording;
+        const bool isWhole = isTrace && job->segmentAxis < 0;
+        const std::optional<Generation> made = isWhole ? generationOf(job->source) : std::nullopt;
+        showRow(rebuilt, isTrace);
+        // While it is on, the plot says why there is no wave, and the switch must stay within reach.
+        showRow(wave, (made && hasContinuousForm(made->generator)) || (isTrace && settings().view.showsContinuous));
+        showRow(repeat, isWhole);
+    });
 }
 
 } // namespace fftx

@@ -15,6 +15,8 @@ private:
     void addRangeRows();
     void addTraceRows();
     void addOriginRows();
+    void addInputRows();
+    void addSampleRows();
     QString shownLevelUnit() const;
 };
 

@@ -25,6 +25,7 @@ target_sources(fftx_ui PRIVATE
   Readout.cpp
   RecordingPlans.cpp
   RelationPlans.cpp
+  SampleCurves.cpp
   Scene.cpp
   ValueRange.cpp
   WavefrontPlan.cpp)

@@ -1,6 +1,8 @@
 #include "scene/Comparison.h"
 
 #include "products/ShownAxes.h"
+#include "scene/LayerColours.h"
+#include "scene/PhasePlans.h"
 #include "scene/PlanParts.h"
 #include "scene/PlotPlans.h"
 
@@ -63,10 +65,13 @@ std::vector<std::vector<int>> channelColours(const Scene& scene, const std::vect
 void colourChannels(std::vector<Layer>& layers, const std::vector<int>& colours) {
     for (Layer& layer : layers) {
         const Index channel = std::max<Index>(layer.channel, 0);
-        if (layer.colour == channel && channel < std::ssize(colours))
-            layer.colour = colours[channel];
-        else if (layer.colour == colours.front()) // A further curve, such as the window's shape.
-            layer.colour = 0;
+        const bool isFaint = layer.colour < 0;
+        int colour = isFaint ? faintTwinOf(layer.colour) : layer.colour;
+        if (colour == channel && channel < std::ssize(colours))
+            colour = colours[channel];
+        else if (colour == colours.front()) // A further curve, such as the window's shape.
+            colour = 0;
+        layer.colour = isFaint ? faintTwinOf(colour) : colour;
     }
 }
 
@@ -86,6 +91,14 @@ bool isCompared(const PlotPlan& plan, const Scene& scene, const Result& pinned) 
     const bool hasSegments = scene.result.resolved.segmentAxis >= 0 || pinned.resolved.segmentAxis >= 0;
     return plan.kind == PlotKind::Coherence ||
            (plan.kind == PlotKind::Phase && (!hasSegments || needsReference(scene.scale)));
+}
+
+/// Phases about different origins must not share a plot, so the pin takes the current result's. False if it cannot.
+bool sharePhaseOrigin(const Scene& scene, Scene& pinned) {
+    const bool isCentred = static_cast<bool>(phaseTurnOf(scene));
+    if (static_cast<bool>(phaseTurnOf(pinned)) != isCentred)
+        pinned.view.phaseOrigin = isCentred ? PhaseOrigin::Centre : PhaseOrigin::Start;
+    return static_cast<bool>(phaseTurnOf(pinned)) == isCentred;
 }
 
 bool shareAxes(const PlotPlan& plan, const PlotPlan& pinned) {
@@ -146,7 +159,9 @@ void overlayPinned(PlotPlan& plan, const PlotPlan& pinned, const std::string& na
         layer.isPinned = true;
         layer.offset = offset;
         layer.stretch = stretch;
-        layer.bins.reset();
+        // An unwrapped phase needs its bins, to leave out those that are round-off.
+        if (plan.kind != PlotKind::Phase || layer.quantity == Quantity::Phase)
+            layer.bins.reset();
     }
     under.insert(under.end(), layers.begin(), layers.end());
 
@@ -175,12 +190,11 @@ void compareWithPinned(PlotPlan& plan, const Scene& scene, const std::vector<Pin
     for (std::size_t i = subtracts && !pinned.empty() ? pinned.size() - 1 : 0; i < pinned.size(); ++i) {
         if (!isCompared(plan, scene, pinned[i].result) || !scenes[i].objectionTo(plan.kind).empty())
             continue;
+        if (plan.kind == PlotKind::Phase && !needsReference(scene.scale) && !sharePhaseOrigin(scene, scenes[i]))
+            continue;
         PlotPlan theirs = planAlone(scenes[i], plan.kind);
         colourChannels(theirs.layers, colours[i + 1]);
         const std::string name = nameOfPinned(pinned[i]);
-        // Phases about different origins must not share a plot.
-        if (plan.kind == PlotKind::Phase && !needsReference(scene.scale) && theirs.notes != plan.notes)
-            continue;
         if (!theirs.message.empty() || !shareAxes(plan, theirs))
             unlike.push_back(name);
         else if (subtracts)

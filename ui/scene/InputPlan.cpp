@@ -3,7 +3,9 @@
 #include "core/Sampling.h"
 #include "jobs/Generation.h"
 #include "jobs/Preparation.h"
+#include "scene/LayerColours.h"
 #include "scene/PlanParts.h"
+#include "scene/SampleCurves.h"
 #include "scene/ValueRange.h"
 
 #include <fmt/format.h>
@@ -95,16 +97,14 @@ void addWindowOutline(const Scene& scene, PlotPlan& plan, double start) {
         return;
     product::WindowOutline outline{window, result.resolved.source.shape()[scene.xAxis]};
     const Layer first = plan.layers.front();
-    int colour = 1;
     for (const Layer& layer : plan.layers) {
         if (layer.source.product == first.source.product)
             outline.traces.push_back(layer.source.section);
-        colour = std::max(colour, layer.colour + 1);
     }
     plan.layers.push_back({.source = flatSource({outline, {first.source.product}}, 1, outline.length, false),
                            .quantity = Quantity::Real,
                            .label = result.resolved.segmentAxis >= 0 ? "window of the first segment" : "window's shape",
-                           .colour = colour,
+                           .colour = unusedColourOf(plan),
                            .offset = start,
                            .channel = first.channel});
 }
@@ -204,6 +204,8 @@ void applyInputLimits(const ViewSettings& view, PlotPlan& plan) {
 }
 
 bool showsPreparedInput(const Result& result, const ViewSettings& view) {
+    if (showsRepeatOf(result, view))
+        return true;
     if (view.inputView == InputView::Auto)
         return generationOf(result.job.data.values).has_value();
     // A window's shape cannot be drawn over an image, but shows in what it leaves of it.
@@ -261,13 +263,17 @@ PlotPlan inputPlan(const Scene& scene) {
         if (axis >= 0)
             plan.selectable.push_back(slicedRange(result.job, dataAxisOf(result, axis)));
     }
-    if (!showPartialSum(scene, plan) && !showSource(scene, plan)) {
+    const bool repeats = showsRepeatOf(result, scene.view) && !plan.isImage;
+    if (!showPartialSum(scene, plan) && (repeats || !showSource(scene, plan))) {
         if (const std::string note = preparationNote(result.job.prepare); !note.empty())
             plan.notes.push_back(note);
         if (isRolled(result.resolved))
             plan.selectable.clear();
     }
     sumLayers(scene, plan);
+    addCurvesThroughSamples(scene, plan);
+    if (repeats)
+        addRepeat(plan);
     return plan;
 }
 

@@ -43,6 +43,7 @@ struct HeaderItem {
     QString name;
     std::optional<int> colour;
     TextRole role = TextRole::Small;
+    LayerLook look = LayerLook::Automatic;
 };
 
 class HeaderWriter {
@@ -69,8 +70,19 @@ public:
         return header.texts.emplace_back(m_type.at({left, row * headerRowHeight + 1.0}, text, role)).box.right();
     }
 
-    void writeKey(double left, int row, std::optional<int> colour) {
-        header.keys.push_back({{left, (row + 0.5) * headerRowHeight - 1.25, legendKeyWidth, 2.5}, colour});
+    /// A key that is as tall as it is wide is painted as a dot.
+    void writeKey(double left, int row, std::optional<int> colour, LayerLook look = LayerLook::Automatic) {
+        const auto add = [&](double start, double width, double height) {
+            header.keys.push_back({{left + start, (row + 0.5) * headerRowHeight - height / 2, width, height}, colour});
+        };
+        if (look == LayerLook::Dots || look == LayerLook::Stems) {
+            add(legendKeyWidth - 8, 7, 7);
+        } else if (look == LayerLook::Dashed) {
+            add(0, 5.5, 2.5);
+            add(legendKeyWidth - 5.5, 5.5, 2.5);
+        } else {
+            add(0, legendKeyWidth, 2.5);
+        }
     }
 
     /// The later notes are the more particular, so the earlier ones give way.
@@ -122,7 +134,7 @@ public:
             const int row = firstRow + static_cast<int>(places[i].y());
             double x = places[i].x();
             if (items[i].colour)
-                writeKey(std::exchange(x, x + legendKeyRoom), row, items[i].colour);
+                writeKey(std::exchange(x, x + legendKeyRoom), row, items[i].colour, items[i].look);
             if (!items[i].name.isEmpty())
                 x = write(x, row, items[i].name, TextRole::Quiet) + 4;
             write(x, row, items[i].text, items[i].role);
@@ -168,7 +180,7 @@ std::vector<HeaderItem> legendItems(const PlotPlan& plan, const PlotDressing& dr
         const auto edited = dressing.legend.find(layer->label);
         const QString name = edited == dressing.legend.end() ? plainLine(layer->label) : edited->second;
         if (!name.isEmpty())
-            items.push_back({.text = name, .colour = layer->colour});
+            items.push_back({.text = name, .colour = layer->colour, .look = layer->look});
     }
     return items;
 }

@@ -9,6 +9,7 @@ target_sources(ui-tests PRIVATE
   PlotCommandsTest.cpp
   PlotGridTest.cpp
   ReadingsTest.cpp
+  SampleCurvesTest.cpp
   ShownGapsTest.cpp
   ShownLevelsTest.cpp
   ShownOriginTest.cpp

@@ -3,6 +3,7 @@
 #include "pages/explore/Overlays.h"
 #include "paint/CurvePainter.h"
 #include "scene/InputPlan.h"
+#include "scene/LayerColours.h"
 
 #include <QPainter>
 
@@ -61,7 +62,7 @@ public:
         if (plan.isImage)
             paintPlaneWave(painter, geometry, *m_wave, box, origin);
         else
-            paintSinusoid(painter, geometry, *m_wave, box, origin.x());
+            paintSinusoid(painter, geometry, *m_wave, box, origin.x(), unusedColourOf(plan));
     }
 
 private:
@@ -111,7 +112,7 @@ private:
     }
 
     static void paintSinusoid(QPainter& painter, const PlotGeometry& plot, const BinWave& wave, const QRectF& box,
-                              double origin) {
+                              double origin, int colour) {
         const Interval values = plot.values;
         const bool isConstant = wave.frequency.x() == 0;
         const double middle = isConstant || (values.low < 0 && values.high > 0 &&
@@ -126,7 +127,7 @@ private:
         const bool isResolved = std::abs(wave.frequency.x()) * step < 0.25;
 
         Picture picture{std::make_shared<const PlotPlan>()};
-        Curve& curve = picture.curves.emplace_back(Curve{.colour = 1, .isExact = false});
+        Curve& curve = picture.curves.emplace_back(Curve{.colour = colour, .isExact = false});
         for (int i = 0; i <= 2 * static_cast<int>(box.width()); ++i) {
             const double place = plot.placeAt({box.left() + i / 2.0, 0}).x();
             const double height = gain * wave.amplitude * (isResolved ? wave.unitValueAt({place - origin, 0}) : 1);
