@@ -3,7 +3,9 @@ target_sources(ui-tests PRIVATE
   LessonClaims.cpp
   LessonFileTest.cpp
   LessonWindowTest.cpp
+  MeasuringClaimsTest.cpp
   OpticsClaimsTest.cpp
   PropertyClaimsTest.cpp
+  SamplingClaimsTest.cpp
   SpectrumClaimsTest.cpp
   SpeedClaimsTest.cpp)
