@@ -53,6 +53,9 @@ void changeSource(Settings& settings, SourceSettings source) {
     settings.view.plots.clear();
     settings.view.rangeLow.reset();
     settings.view.rangeHigh.reset();
+    settings.view.inputRange.clear();
+    settings.view.inputSpan.clear();
+    settings.view.phaseRange.clear();
     settings.view.centreFrequency.reset();
     settings.filter.shapes = {};
     settings.filter.strokes.clear();

@@ -44,10 +44,12 @@ void PlotGrid::setView(const ViewSettings& view) {
     // A range or band that was just typed must show, whatever had been dragged.
     const bool hasNewRange = view.rangeLow != m_view.rangeLow || view.rangeHigh != m_view.rangeHigh;
     for (const PlanPointer& plan : m_plans) {
-        if (hasNewRange && plan->hasLevelRange)
+        if ((hasNewRange && plan->hasLevelRange) ||
+            (plan->kind == PlotKind::Input && view.inputRange != m_view.inputRange) ||
+            (plan->kind == PlotKind::Phase && view.phaseRange != m_view.phaseRange))
             m_zoom.erase(plan->value.zoomKey);
     }
-    if (view.band != m_view.band)
+    if (view.band != m_view.band || view.inputSpan != m_view.inputSpan)
         m_zoom.clear();
     m_view = view;
     replan();

@@ -234,7 +234,7 @@ Readout readPlot(const Picture& picture, const PlotGeometry& plot, QPointF point
         const double value = *cell * layer.factor;
         const double place = plan.x.placeOf(layer.offset + static_cast<double>(x) * layer.stretch);
         Readout reading{{}, {place, plan.isImage ? static_cast<double>(y) : value}, &layer, x, y};
-        if (real && imaginary)
+        if (real && imaginary && !layer.isPinned) // The plan cannot tell the level of a pinned bin.
             reading.bin.emplace(*real, *imaginary);
         readings.emplace_back(reading, value);
     }

@@ -146,9 +146,11 @@ void followWaveform(PlotPlan& spectrogram, const PlotPlan& waveform) {
         return;
     x.link = link;
     spectrogram.sharesTime = waveform.sharesTime;
+    const auto linked = [&](Interval places) {
+        return Interval{(places.low - link.offset) / link.scale, (places.high - link.offset) / link.scale};
+    };
     if (waveform.sharesTime)
-        x.home = x.extent = {(waveform.x.extent.low - link.offset) / link.scale,
-                             (waveform.x.extent.high - link.offset) / link.scale};
+        std::tie(x.home, x.extent) = std::pair(linked(waveform.x.home), linked(waveform.x.extent));
 }
 
 } // namespace fftx

@@ -6,6 +6,7 @@
 #include "products/Relations.h"
 #include "scene/LevelFormat.h"
 #include "scene/PlanParts.h"
+#include "scene/ValueRange.h"
 
 #include <fmt/format.h>
 
@@ -70,6 +71,8 @@ void showRelatedPhase(const Scene& scene, const Relation& relation, Index segmen
     plan.title = unwraps ? "Unwrapped phase" : "Phase";
     plan.value = {.name = "Phase"};
     plan.rangeRule = unwraps ? RangeRule::Signal : RangeRule::Turn;
+    if (unwraps)
+        fixValueRange(plan, scene.view.phaseRange);
     // Without its mean, a signal has no phase to speak of at DC.
     const Index anchor = std::llround(plan.x.bins->positionOf(1));
     const Product coherence = relatedBinsOf(scene, {Scale::Coherence, relation.reference});
