@@ -49,7 +49,8 @@ void measureLessons(const QStringList& wanted) {
     const auto isDrawn = [&] {
         if (const auto& failure = runner.failure())
             throw Error(*failure);
-        return runner.isCurrent() && (filter.isVisible() ? filter.presenter().isDrawn() : window.grid().isSettled());
+        return runner.isCurrent() && (filter.isVisible() ? filter.findChild<FilterBoard*>()->isSettled(Grade::Preview)
+                                                         : window.grid().isSettled());
     };
 
     std::vector<double> rates;

@@ -216,6 +216,17 @@ struct LineProfile {
     bool operator==(const LineProfile&) const = default;
 };
 
+/// A plane of the input, summed along the direction at right angles to `degrees`, as one row. With that row as a
+/// second input, its transform.
+struct Projection {
+    Section section;
+    std::vector<double> steps;
+    double degrees = 0;
+
+    Array derive(const Inputs& inputs) const;
+    bool operator==(const Projection&) const = default;
+};
+
 /// Its inputs are the bins and their strongest; or related bins, their highest coherence, and the coherence itself.
 struct UnwrappedPhase {
     Section section;
@@ -363,23 +374,14 @@ struct Continuous {
 
 // Energy.cpp
 
-/// The energy of one signal, summed over its samples and over its bins. Its inputs are those two.
+/// The energy of one signal, summed over its samples and over its bins. Its inputs are those two; given only
+/// the bins, it prepares the samples itself.
 struct Energies {
     Meaning of;
     Shape member;
 
     Array derive(const Inputs& inputs) const;
     bool operator==(const Energies&) const = default;
-};
-
-/// A plane of the input, summed along the direction at right angles to `degrees`, as one row.
-struct Projection {
-    Section section;
-    std::vector<double> steps;
-    double degrees = 0;
-
-    Array derive(const Inputs& inputs) const;
-    bool operator==(const Projection&) const = default;
 };
 
 } // namespace product

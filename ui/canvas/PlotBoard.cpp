@@ -231,11 +231,11 @@ void PlotBoard::receive(std::size_t plot, std::uint64_t ticket, const PicturePoi
         emit settled();
 }
 
-bool PlotBoard::isSettled() const {
+bool PlotBoard::isSettled(Grade least) const {
     const auto hasPlan = [](const Tile& tile) { return tile.canvas->plan() != nullptr; };
     return std::ranges::any_of(m_tiles, hasPlan) && std::ranges::all_of(m_tiles, [&](const Tile& tile) {
                return !hasPlan(tile) ||
-                      (tile.ordered == std::pair(tile.wanted.revision, Grade::Final) &&
+                      (tile.ordered >= std::pair(tile.wanted.revision, least) &&
                        tile.shownTicket == tile.orderedTicket && tile.wanted.plan == tile.canvas->plan() &&
                        tile.wanted.viewport == tile.canvas->wantedViewport());
            });

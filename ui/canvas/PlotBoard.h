@@ -28,7 +28,7 @@ public:
     void forgetAnswers();
 
     /// True once every plot shows its latest plan and zoom.
-    bool isSettled() const;
+    bool isSettled(Grade least = Grade::Final) const;
 
     const Zoom& zoom() const { return m_zoom; }
     void setZoom(const Zoom& zoom);

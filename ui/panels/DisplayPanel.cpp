@@ -124,7 +124,8 @@ void DisplayPanel::addSampleRows() {
         const std::optional<Generation> made = isWhole ? generationOf(job->source) : std::nullopt;
         showRow(rebuilt, isTrace);
         // While it is on, the plot says why there is no wave, and the switch must stay within reach.
-        showRow(wave, (made && hasContinuousForm(made->generator)) || (isTrace && settings().view.showsContinuous));
+        showRow(wave, (made && made->editedBins.empty() && hasContinuousForm(made->generator)) ||
+                          (isTrace && settings().view.showsContinuous));
         showRow(repeat, isWhole);
     });
 }

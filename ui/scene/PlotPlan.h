@@ -38,7 +38,7 @@ struct Layer {
     /// The complex bins at the same positions, if there are any. They tell the phase, and where it is round-off.
     std::optional<PlotSource> bins;
     std::string label;
-    /// For Theme::series(); -1 is grey.
+    /// For Theme::series(); -1 is grey, and LayerColours.h has the faint shades below that.
     int colour = 0;
     /// The layer's position p lies at the plot's position `offset + p * stretch`.
     double offset = 0;
@@ -209,7 +209,7 @@ struct PlotPlan {
     std::vector<Slice> slices;
     std::optional<QRectF> selection;
 
-    /// Upright lines at places along x, with their names.
+    /// Upright lines across a trace, at places along x, with their names.
     std::vector<std::pair<double, std::string>> guides;
     /// Stands in place of the layers.
     std::shared_ptr<const DiagramPlan> diagram;

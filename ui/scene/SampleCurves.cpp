@@ -33,7 +33,7 @@ std::string objectionToWave(const Scene& scene, const PlotPlan& plan) {
     const Result& result = scene.result;
     const ResolvedJob& job = result.resolved;
     const std::optional<Generation> made = generationOf(job.source);
-    if (!made || !hasContinuousForm(made->generator))
+    if (!made || !made->editedBins.empty() || !hasContinuousForm(made->generator))
         return "this signal is known only at its samples";
     if (job.spec.axes.size() > 1 || job.spec.axes.front() != scene.xAxis || job.segmentAxis >= 0 || plan.isSum ||
         scene.view.terms > 0)

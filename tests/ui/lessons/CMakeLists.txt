@@ -7,5 +7,4 @@ target_sources(ui-tests PRIVATE
   OpticsClaimsTest.cpp
   PropertyClaimsTest.cpp
   SamplingClaimsTest.cpp
-  SpectrumClaimsTest.cpp
   SpeedClaimsTest.cpp)

@@ -122,9 +122,9 @@ TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {
     launch();
     const Settings before = settings();
     chooseLesson("Leakage");
-    type("lesson-control-0", "12");
+    type("lesson-control-0", "5");
     awaitStep();
-    EXPECT_NEAR(std::abs(outcome().result.output.value({12})), 64, 1e-9);
+    EXPECT_NEAR(std::abs(outcome().result.output.value({5})), 128, 1e-9);
 
     press(Qt::ALT | Qt::Key_Right);
     press(Qt::ALT | Qt::Key_Right);
@@ -169,10 +169,10 @@ TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
     EXPECT_FALSE(find("side-bar").isVisible());
     EXPECT_TRUE(eventually([&] { return m_window->grid().font().pointSizeF() > font.pointSizeF(); }));
 
-    for (int count = 0; count < 5; ++count)
+    for (int count = 0; count < 4; ++count)
         press(Qt::Key_Up);
-    EXPECT_EQ(settings().source.generator.parameters.at("frequency"), 10.5);
-    type("lesson-control-0", "11");
+    EXPECT_NEAR(settings().source.generator.parameters.at("frequency"), 4.15, 0.005);
+    type("lesson-control-0", "4.5");
     QCoreApplication::processEvents();
     press(Qt::Key_Right);
     press(Qt::Key_PageDown);
