@@ -16,7 +16,10 @@ ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vect
     // The device settles a precision that the user left open.
     Result result{job, resolveJob(job, route.precision != Precision::Single)};
     result.output = pipeline.fetch(job, Stage::Output, progress);
-    if (std::ranges::count(plots, PlotKind::Input) + std::ranges::count(plots, PlotKind::Projection) > 0)
+    const auto readsInput = [](PlotKind kind) {
+        return kind == PlotKind::Input || kind == PlotKind::Projection || (isDiagram(kind) && kind != PlotKind::Cost);
+    };
+    if (std::ranges::any_of(plots, readsInput))
         result.input = pipeline.fetch(job, Stage::Input, progress);
     if (std::ranges::count(plots, PlotKind::Error) > 0)
         result.difference = pipeline.fetch(job, Stage::Difference, progress);

@@ -33,6 +33,29 @@ double setNumericSetting(Settings& settings, const SettingField& field, double v
     }
 }
 
+/// Those of the diagrams that the view may show.
+void addDiagramParameters(std::vector<ParameterInfo>& infos, const Settings& settings, double length) {
+    const ViewSettings& view = settings.view;
+    const auto shows = [&](PlotKind kind) {
+        return view.plots.empty() ? view.plotSet == PlotSet::Workings : std::ranges::count(view.plots, kind) > 0;
+    };
+    if (shows(PlotKind::Winding) || shows(PlotKind::Centroid)) {
+        // The settings do not hold a file's own rate, so the present frequency gives the scale.
+        const double highest =
+            view.windingFrequency > 0 ? 2 * view.windingFrequency.value_or(0) : settings.source.rateHz.value_or(1) / 2;
+        const bool hasBand = view.band.size() >= 2;
+        infos.push_back({"winding", "The frequency at which the signal is wound", 0, hasBand ? view.band[0] : 0,
+                         hasBand ? view.band[1] : highest});
+    }
+    if (shows(PlotKind::Phasors))
+        infos.push_back({"phasor-time", "How far through the signal the phasors have turned", 0, 0, 1});
+    if (shows(PlotKind::Butterfly))
+        infos.push_back({"stage", "The stages of butterflies that are done", 0, 0,
+                         std::clamp(std::ceil(std::log2(length)), 1.0, 5.0), true});
+    if (shows(PlotKind::Matrix) || shows(PlotKind::Butterfly))
+        infos.push_back({"bin", "The output that is lit", 0, 0, length - 1, true});
+}
+
 } // namespace
 
 Animation parseAnimation(std::string_view text, Index frames) {
@@ -66,6 +89,7 @@ std::vector<ParameterInfo> animatedParameters(const Settings& settings, const Sh
     if (shape.size() > 2)
         infos.push_back({"position", "The slice or batch member along the first axis", 0, 0,
                          static_cast<double>(shape[0] - 1), true});
+    addDiagramParameters(infos, settings, length);
     return infos;
 }
 

@@ -81,6 +81,31 @@ SignalPainter aperturePainter(const SignalCanvas& canvas) {
     };
 }
 
+/// Once round the closed curve through all the points, at a steady pace.
+SignalPainter curvePainter(const SignalCanvas& canvas) {
+    std::vector<std::complex<double>> corners;
+    for (const DrawnStroke& stroke : parseStrokes(canvas.text, false)) {
+        for (const auto& [x, y] : stroke.points)
+            corners.emplace_back(x, y);
+    }
+    corners.resize(std::max<std::size_t>(corners.size(), 1));
+    corners.push_back(corners.front());
+    std::vector<double> distances{0};
+    for (std::size_t i = 1; i < corners.size(); ++i)
+        distances.push_back(distances.back() + std::abs(corners[i] - corners[i - 1]));
+    return [corners, distances, length = canvas.size.x](const SignalRun& run) {
+        for (std::size_t i = 0; i < run.real.size(); ++i) {
+            const double distance = (run.start.x + double(i)) / length * distances.back();
+            const auto next = std::upper_bound(distances.begin(), distances.end() - 1, distance) - distances.begin();
+            const double side = distances[next] - distances[next - 1];
+            const double share = side > 0 ? (distance - distances[next - 1]) / side : 0;
+            const std::complex<double> point = corners[next - 1] + share * (corners[next] - corners[next - 1]);
+            run.real[i] = point.real();
+            run.imaginary[i] = point.imag();
+        }
+    };
+}
+
 std::vector<ParameterInfo> drawingParameters(double) {
     return {};
 }
@@ -132,6 +157,19 @@ GeneratorDefinition apertureGenerator() {
              "0.02 0.42 0.6 0.5 0.4 0.58 0.6;0.02 0.45 0.54 0.55 0.54"},
             drawingParameters,
             aperturePainter};
+}
+
+GeneratorDefinition curveGenerator() {
+    // A sitting cat.
+    const char* const example = "0.3 -0.9 0.55 -0.86 0.75 -0.72 0.85 -0.5 0.83 -0.25 0.74 -0.02 0.76 0.16 0.66 0.2 "
+                                "0.6 0 0.68 -0.28 0.7 -0.48 0.62 -0.64 0.46 -0.73 0.46 -0.48 0.36 -0.2 0.18 0.04 "
+                                "-0.04 0.2 -0.12 0.34 -0.06 0.52 -0.08 0.94 -0.3 0.74 -0.52 0.74 -0.74 0.94 "
+                                "-0.77 0.52 -0.7 0.34 -0.57 0.24 -0.64 0 -0.6 -0.28 -0.52 -0.52 -0.51 -0.76 "
+                                "-0.62 -0.81 -0.62 -0.9";
+    return {{"curve", "Drawn curve", "A closed curve as complex values; draw on the Phasors plot", {256}, example},
+            drawingParameters,
+            curvePainter,
+            [](std::string_view) { return true; }};
 }
 
 } // namespace fftx

@@ -10,7 +10,7 @@ namespace fftx {
 struct DrawnStroke {
     /// Of an aperture's brush, as a share of the last axis; a negative one erases. A trace has none.
     double width = 0;
-    /// From 0 to 1 along each axis; but a trace's second number is its value.
+    /// From 0 to 1 along each axis; but a trace's second number is its value, and a curve's two are its parts.
     std::vector<std::pair<double, double>> points;
 };
 

@@ -4,4 +4,5 @@ target_sources(engine-tests PRIVATE
   HonestNumbersTest.cpp
   PreparationTest.cpp
   ProductsTest.cpp
-  ProfileTest.cpp)
+  ProfileTest.cpp
+  WorkingsTest.cpp)

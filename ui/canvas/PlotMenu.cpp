@@ -1,5 +1,7 @@
 #include "canvas/PlotMenu.h"
 
+#include "scene/Diagram.h"
+
 #include <QMenu>
 
 namespace fftx {
@@ -38,8 +40,9 @@ void showPlotMenu(PlotGrid& grid, PlotCanvas& canvas, QPoint point) {
     menu->addAction(PlotGrid::tr("Copy All Plots"), &grid, [&grid] { emit grid.copyRequested(std::nullopt); });
     menu->addAction(PlotGrid::tr("Save This Plot…"), &grid, [&grid, kind] { emit grid.saveRequested(kind); });
     menu->addAction(PlotGrid::tr("Save All Plots…"), &grid, [&grid] { emit grid.saveRequested(std::nullopt); });
-    if (!canvas.plan()->isImage)
-        menu->addAction(PlotGrid::tr("Save Curves as .csv…"), &grid,
+    const std::shared_ptr<const DiagramPlan>& diagram = canvas.plan()->diagram;
+    if (diagram ? static_cast<bool>(diagram->tabulate) : !canvas.plan()->isImage)
+        menu->addAction(diagram ? PlotGrid::tr("Save Numbers as .csv…") : PlotGrid::tr("Save Curves as .csv…"), &grid,
                         [&grid, kind] { emit grid.curvesRequested(kind); });
     menu->popup(canvas.mapToGlobal(point));
 }

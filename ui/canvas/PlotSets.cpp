@@ -1,6 +1,7 @@
 #include "canvas/PlotSets.h"
 
 #include "scene/PlotGeometry.h"
+#include "scene/WorkingPlans.h"
 
 #include <QObject>
 
@@ -16,6 +17,14 @@ std::pair<std::vector<PlotKind>, PlotKind> plotsOfSet(const Scene& scene, PlotSe
     using enum PlotKind;
     if (set == PlotSet::Accuracy)
         return {{Input, scene.isForward ? Magnitude : Real, Error}, Error};
+    if (set == PlotSet::Workings) {
+        std::vector kinds{Input, Winding, Centroid, Phasors};
+        for (const PlotKind kind : {Matrix, Butterfly}) {
+            if (objectionToLength(scene, kind).empty())
+                kinds.push_back(kind);
+        }
+        return {kinds, scene.isForward ? Winding : Phasors};
+    }
     if (set == PlotSet::Complex)
         return {{Magnitude, Phase, Real, Imaginary}, Real};
     if (!scene.isForward)
@@ -33,6 +42,8 @@ std::optional<PlotKind> partnerOf(const Scene& scene, PlotKind kind) {
     using enum PlotKind;
     if (kind == Input || kind == Spectrogram)
         return kind == Input ? Spectrogram : Input;
+    if (kind == Winding || kind == Centroid)
+        return kind == Winding ? Centroid : Winding;
     if ((kind == Real || kind == Imaginary) && !scene.isImage())
         return kind == Real ? Imaginary : Real;
     if ((kind == Magnitude || kind == Phase) && scene.relatesChannels(PlotKind::Magnitude))
@@ -66,6 +77,7 @@ QString plotSetTitle(PlotSet set, bool isImage) {
     case PlotSet::Time: return isImage ? QObject::tr("Image") : QObject::tr("Time");
     case PlotSet::Complex: return QObject::tr("Complex");
     case PlotSet::Accuracy: return QObject::tr("Accuracy");
+    case PlotSet::Workings: return QObject::tr("Workings");
     default: return QObject::tr("Spectrum");
     }
 }

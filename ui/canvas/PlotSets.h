@@ -9,7 +9,8 @@
 // Which plots the window shows, and where.
 namespace fftx {
 
-inline constexpr std::array namedPlotSets{PlotSet::Spectrum, PlotSet::Time, PlotSet::Complex, PlotSet::Accuracy};
+inline constexpr std::array namedPlotSets{PlotSet::Spectrum, PlotSet::Time, PlotSet::Complex, PlotSet::Accuracy,
+                                          PlotSet::Workings};
 
 struct ShownPlots {
     std::vector<PlotKind> all;

@@ -5,6 +5,7 @@
 #include "products/ProductStore.h"
 #include "scene/Diagram.h"
 #include "scene/PlotPlans.h"
+#include "scene/WorkingPlans.h"
 
 #include <fmt/format.h>
 
@@ -81,6 +82,9 @@ std::vector<PlanPointer> plansOfFigure(const Figure& figure) {
             throw Error(ErrorCode::Usage, fmt::format("This result has no {} plot.", nameOf(kind)), objection);
         plans.push_back(planPlot(kind, scene, figure.pinned));
     }
+    // Beside other plots, its panel says so.
+    if (const PlotPlan& plan = *plans.front(); plans.size() == 1 && showsWorkings(plan.kind) && !plan.message.empty())
+        throw Error(ErrorCode::Usage, fmt::format("This result has no {} plot.", nameOf(plan.kind)), plan.message);
     return plans;
 }
 

@@ -54,4 +54,6 @@ target_sources(fftx_ui PRIVATE
   TimeBar.cpp
   TimeBar.h
   TransformPanel.cpp
-  TransformPanel.h)
+  TransformPanel.h
+  WorkingsPanel.cpp
+  WorkingsPanel.h)

@@ -1,5 +1,6 @@
 target_sources(fftx_ui PRIVATE
   AxisLabels.cpp
+  ButterflyPlan.cpp
   ChartTicks.cpp
   Colouring.cpp
   Comparison.cpp
@@ -10,8 +11,10 @@ target_sources(fftx_ui PRIVATE
   InputPlan.cpp
   LevelFormat.cpp
   LevelPlans.cpp
+  MatrixPlan.cpp
   PeakPlans.cpp
   PhasePlans.cpp
+  PhasorPlan.cpp
   Picture.cpp
   PlanParts.cpp
   PlotAxis.cpp
@@ -28,4 +31,7 @@ target_sources(fftx_ui PRIVATE
   SampleCurves.cpp
   Scene.cpp
   ValueRange.cpp
-  WavefrontPlan.cpp)
+  WavefrontPlan.cpp
+  WindingPlans.cpp
+  WorkingParts.cpp
+  WorkingPlans.cpp)

@@ -15,6 +15,7 @@
 #include "scene/RecordingPlans.h"
 #include "scene/RelationPlans.h"
 #include "scene/WavefrontPlan.h"
+#include "scene/WorkingPlans.h"
 
 #include <fmt/format.h>
 
@@ -107,6 +108,11 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
         case PlotKind::Projection: return projectionPlan(scene);
         case PlotKind::Side: return magnitudePlan(scene, scene.depthAxis, scene.yAxis);
         case PlotKind::Top: return magnitudePlan(scene, scene.xAxis, scene.depthAxis);
+        case PlotKind::Winding:
+        case PlotKind::Centroid:
+        case PlotKind::Phasors:
+        case PlotKind::Matrix:
+        case PlotKind::Butterfly: return workingPlan(scene, kind);
         default: return magnitudePlan(scene, scene.xAxis, scene.yAxis);
         }
     }();

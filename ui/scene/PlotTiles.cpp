@@ -62,20 +62,26 @@ std::vector<QRect> stackedTiles(const std::vector<PlanPointer>& plans, QRect pag
     return tiles;
 }
 
-/// A diagram on the left, as large as suits its shape, and the traces above each other in the rest.
+/// A diagram on the left, as large as suits its shape, and the traces above each other in the rest. Where that would
+/// leave them too little, they lie side by side below it.
 std::vector<QRect> tilesBesideDiagram(const std::vector<PlanPointer>& plans, const PlotPlan& diagram, QRect page) {
-    const int width = std::min(qRound(page.height() * preferredShape(diagram)), page.width() * 2 / 3);
+    const int width = qRound(page.height() * preferredShape(diagram));
+    const bool areBeside = width <= page.width() * 2 / 3;
+    const QRect own(page.topLeft(),
+                    areBeside ? QSize(width, page.height()) : QSize(page.width(), page.height() * 5 / 8));
+    const QRect rest = page.adjusted(areBeside ? own.width() : 0, areBeside ? 0 : own.height(), 0, 0);
     const auto traces = static_cast<int>(plans.size()) - 1;
-    const auto topOf = [&](int row) { return page.top() + page.height() * row / traces; };
     std::vector<QRect> tiles;
-    int row = 0;
+    int trace = 0;
     for (const PlanPointer& plan : plans) {
         if (plan.get() == &diagram) {
-            tiles.emplace_back(page.topLeft(), QSize(width, page.height()));
+            tiles.push_back(own);
             continue;
         }
-        tiles.emplace_back(QPoint(page.left() + width, topOf(row)), QPoint(page.right(), topOf(row + 1) - 1));
-        ++row;
+        const int length = areBeside ? rest.height() : rest.width();
+        const int before = length * trace / traces;
+        const int after = length - length * ++trace / traces;
+        tiles.push_back(areBeside ? rest.adjusted(0, before, 0, -after) : rest.adjusted(before, 0, -after, 0));
     }
     return tiles;
 }
@@ -97,7 +103,7 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, 
         return stackedTiles(plans, page);
     const auto isBare = [](const PlanPointer& plan) { return isBareDiagram(*plan); };
     if (count > 1 && std::ranges::count_if(plans, isBare) == 1 && std::ranges::none_of(plans, &PlotPlan::isImage) &&
-        page.width() > 1.4 * page.height() && page.height() >= leastStackedHeight * (count - 1))
+        count <= 4)
         return tilesBesideDiagram(plans, **std::ranges::find_if(plans, isBare), page);
     std::vector<QRect> best;
     double bestScore = -1;

@@ -6,6 +6,7 @@
 #include "pipeline/Overview.h"
 #include "products/ChannelUnits.h"
 #include "products/ShownAxes.h"
+#include "scene/WorkingPlans.h"
 
 #include <fmt/format.h>
 
@@ -159,6 +160,8 @@ std::string Scene::objectionTo(PlotKind kind) const {
     if (result.fold && kind != PlotKind::Magnitude && (!hasColumns || !isShownOfFolds(kind)))
         return "A long recording keeps only the levels of its segments. Take a part of it, such as its first million "
                "samples.";
+    if (showsWorkings(kind))
+        return objectionToWorkings(*this, kind);
     switch (kind) {
     case PlotKind::Phase:
     case PlotKind::Imaginary: return spec.kind == Kind::C2R ? "The output of c2r is real." : "";

@@ -1,6 +1,7 @@
 target_sources(ui-tests PRIVATE
   BinDraggingTest.cpp
   CurveTablesTest.cpp
+  DiagramsTest.cpp
   ExportTest.cpp
   FigureTest.cpp
   LabelsTest.cpp

@@ -8,6 +8,8 @@ target_sources(fftx_ui PRIVATE
   HandleOverlay.cpp
   MeasureTools.cpp
   Overlays.cpp
+  PhasorOverlays.cpp
   ScaleBarTool.cpp
   SpectrumMarkers.cpp
-  WaveOverlay.cpp)
+  WaveOverlay.cpp
+  WorkingOverlays.cpp)

@@ -4,6 +4,7 @@
 #include "pages/explore/FindingsPanel.h"
 #include "pages/explore/MeasureTools.h"
 #include "pages/explore/Overlays.h"
+#include "pages/explore/WorkingOverlays.h"
 #include "panels/ResultStrip.h"
 #include "pipeline/ComputedResult.h"
 #include "state/AutomaticExcerpt.h"
@@ -69,16 +70,22 @@ ExplorePage::ExplorePage(Workspace& workspace)
 
     m_grid->addOverlay(makeHandleOverlay(workspace, *m_grid));
     m_grid->addOverlay(makeDrawingOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeWindingOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeOutputOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeTurningOverlay(workspace, *m_grid));
+    m_grid->addOverlay(makeCurveOverlay(workspace, *m_grid));
     m_grid->addOverlay(makeWaveOverlay(workspace));
 }
 
 QWidget* ExplorePage::makeHeaderControl() {
     auto* sets = new SegmentedChoice;
     sets->setAccessibleName(tr("Arrangement"));
-    const QStringList tips{tr("The spectrum in focus, with the input and the phase beside it."),
-                           tr("The data in focus, above its spectrogram if it is cut into segments."),
-                           tr("The real and imaginary parts, with the magnitude and the phase."),
-                           tr("Each bin's round-off, against FFTW at a higher precision.")};
+    const QStringList tips{
+        tr("The spectrum in focus, with the input and the phase beside it."),
+        tr("The data in focus, above its spectrogram if it is cut into segments."),
+        tr("The real and imaginary parts, with the magnitude and the phase."),
+        tr("Each bin's round-off, against FFTW at a higher precision."),
+        tr("How the transform works: winding, phasors, and for few points its matrix and butterflies.")};
     for (std::size_t i = 0; i < namedPlotSets.size(); ++i)
         sets->addSegment(toQt("arrange-" + nameOf(namedPlotSets[i])), plotSetTitle(namedPlotSets[i], false), tips[i]);
     connect(sets, &SegmentedChoice::chosen, this, [this](int index) { showPlotSet(namedPlotSets.at(index)); });
