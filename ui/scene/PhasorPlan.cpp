@@ -225,7 +225,7 @@ private:
         if (lastStep() <= mostSteps && std::ssize(m_samples.points) <= mostSteps) {
             m_diagram.add(
                 DiagramPath{lineOf(m_sum.curve.subspan(stepReached())), {signalColour, 0.45}, 1.6 * thickness()});
-            addSamples(lineOf(m_samples.points), 1.5 * room.height());
+            addSamples(lineOf(m_samples.points) + lineOf(m_samples.points.first(1)), 1.5 * room.height());
             m_diagram.add(DiagramPath{
                 lineOf(m_sum.curve.first(stepReached() + 1)) << places.back(), {signalColour}, 2.8 * thickness()});
         } else {

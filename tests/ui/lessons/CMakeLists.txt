@@ -7,4 +7,6 @@ target_sources(ui-tests PRIVATE
   OpticsClaimsTest.cpp
   PropertyClaimsTest.cpp
   SamplingClaimsTest.cpp
-  SpeedClaimsTest.cpp)
+  SpectrumClaimsTest.cpp
+  SpeedClaimsTest.cpp
+  WorkingsClaimsTest.cpp)
