@@ -94,6 +94,7 @@ GeneratorDefinition zonePlateGenerator();
 GeneratorDefinition formulaGenerator();
 GeneratorDefinition traceGenerator();
 GeneratorDefinition apertureGenerator();
+GeneratorDefinition curveGenerator();
 
 /// Ignores letter case and separators. Throws ErrorCode::Usage, listing the names.
 const GeneratorDefinition& generatorNamed(std::string_view name);

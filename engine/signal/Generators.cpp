@@ -37,6 +37,7 @@ const std::vector<GeneratorDefinition>& generatorDefinitions() {
         formulaGenerator(),      //
         traceGenerator(),        //
         apertureGenerator(),     //
+        curveGenerator(),        //
     };
     return definitions;
 }

@@ -27,7 +27,7 @@ void expectGeneratedFormula(const std::string& spec, const Shape& shape,
 }
 
 double generatedSum(const std::string& spec, const Shape& shape) {
-    const Array values = generatedValues(spec, shape);
+    const Array values = generatedValues(spec, shape).copy(DType::Float64);
     double sum = 0;
     for (const double value : std::span(values.data<double>(), values.size()))
         sum += value;

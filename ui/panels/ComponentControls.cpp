@@ -18,7 +18,7 @@ ComponentControls::ComponentControls(Workspace& workspace, std::size_t index)
         addHeading(generatorInfo(m_generator).title);
     if (m_generator == "formula")
         addFormulaRow();
-    else if (m_generator == "trace" || m_generator == "aperture")
+    else if (m_generator == "trace" || m_generator == "aperture" || m_generator == "curve")
         addDrawingRows(m_generator == "aperture");
 
     for (const SignalParameter& parameter : signalParameters(source.generator, source.shape)) {

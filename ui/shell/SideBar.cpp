@@ -14,6 +14,7 @@
 #include "panels/ReadingPanel.h"
 #include "panels/SpectrumPanel.h"
 #include "panels/TransformPanel.h"
+#include "panels/WorkingsPanel.h"
 
 #include <QTimer>
 
@@ -40,6 +41,11 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& to
     auto* data = new DataPanel(workspace);
     data->addRow(new PositionSliders(workspace, grid));
     addSection("data", tr("Data"), data, true);
+    auto* workings = new WorkingsPanel(workspace, grid);
+    FoldingSection* diagrams = addSection("workings", tr("Workings"), workings, true);
+    diagrams->hide();
+    connect(&grid, &PlotGrid::replanned, diagrams,
+            [=, this] { diagrams->setVisible(!m_exploring.back()->isHidden() && workings->hasControls()); });
     auto* traces = new SettingsForm(workspace);
     traces->addRow(new TraceList(workspace));
     m_exploring = {addSection("spectrum", tr("Spectrum"), new SpectrumPanel(workspace), true),
@@ -59,6 +65,7 @@ SideBar::SideBar(Workspace& workspace, PlotGrid& grid, const QList<QAction*>& to
 void SideBar::setExploring(bool isExploring) {
     for (QWidget* section : m_exploring)
         section->setVisible(isExploring);
+    findChild<QWidget*>("section-workings")->setVisible(isExploring && findChild<WorkingsPanel*>()->hasControls());
     // A filter can be told to heed the window function and the trend.
     if (m_workspace.settings().filter.isPrepared)
         m_exploring.front()->show();

@@ -21,7 +21,7 @@ QByteArray savedFigureBytes(const char* name, const Figure& figure, const Figure
 int drawablePlotCount(const Dataset& data, const SettingTexts& texts) {
     Figure figure{resultOf(data, texts), {}, settingsFromTexts(texts).view};
     int count = 0;
-    for (std::size_t kind = 0; kind < enumNames(PlotKind{}).size(); ++kind) {
+    for (std::size_t kind = 0; !isDiagram(static_cast<PlotKind>(kind)); ++kind) {
         figure.view.plots = {static_cast<PlotKind>(kind)};
         try {
             plansOfFigure(figure);
