@@ -12,6 +12,7 @@ add_executable(fft-explorer
   ConvertCommand.cpp
   Interruption.cpp
   InfoCommand.cpp
+  LessonCommand.cpp
   LongWork.cpp
   DevicesCommand.cpp
   DiagnosisReport.cpp

@@ -14,6 +14,7 @@ std::vector<Command> allCommands() {
         filterCommand(),
         selfTestCommand(),
         convertCommand(),
+        lessonCommand(),
         // The window's command has no name.
         windowCommand(),
     };

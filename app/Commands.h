@@ -14,6 +14,7 @@ Command benchCommand();
 Command benchCompareCommand();
 Command selfTestCommand();
 Command windowCommand();
+Command lessonCommand();
 Command plotCommand();
 Command spectrumCommand();
 

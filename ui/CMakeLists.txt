@@ -9,13 +9,15 @@ target_link_libraries(fftx_ui
   PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
 
 foreach(folder theme scene paint canvas state controls compare export panels pages/explore pages/filter pages/bench
-    pages/devices lessons shell)
+    pages/devices handout lessons shell)
   add_subdirectory(${folder})
 endforeach()
 
 # Every file in the folder is a lesson; their names give the order of the menu.
 file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.fftlesson)
 qt_add_resources(fftx_ui lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
+
+qt_add_resources(fftx_ui handout PREFIX / FILES handout/handout.html handout/handout.css handout/handout.js)
 
 file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
 qt_add_resources(fftx_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}

@@ -23,6 +23,8 @@ ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vect
         result.input = pipeline.fetch(job, Stage::Input, progress);
     if (std::ranges::count(plots, PlotKind::Error) > 0)
         result.difference = pipeline.fetch(job, Stage::Difference, progress);
+    if (std::ranges::count(plots, PlotKind::Cost) > 0)
+        result.cost = costOf(pipeline.time(job, progress), route);
     result.differing = route.backend;
     return {result, route};
 }

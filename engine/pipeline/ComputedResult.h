@@ -11,7 +11,7 @@ struct ComputedResult {
     RouteReport route;
 };
 
-/// Runs a job, with no timing, and fetches its output and whatever else these plots show.
+/// Runs a job, and fetches its output and whatever else these plots show. It is timed only for the plot of its cost.
 ComputedResult computeResult(Pipeline& pipeline, const Job& job, const std::vector<PlotKind>& plots,
                              const Progress& progress = {});
 

@@ -1,0 +1,9 @@
+target_sources(fftx_ui PRIVATE
+  ControlStops.cpp
+  Handout.cpp
+  HandoutDialog.cpp
+  HtmlHandout.cpp
+  PdfHandout.cpp
+  PieceStore.cpp
+  StepFrames.cpp
+  StepPlotter.cpp)

@@ -1,0 +1,338 @@
+#include "handout/StepFrames.h"
+
+#include "documents/LessonPin.h"
+#include "handout/ControlStops.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QPainter>
+
+#include <algorithm>
+#include <set>
+
+namespace fftx {
+namespace {
+
+/// Sharp on a phone and on most laptops.
+constexpr double handoutPixelsPerUnit = 1.5;
+/// Fewer stops than this do not feel like a slider.
+constexpr std::size_t fewestSliderStops = 7;
+constexpr double mostTimedFrames = 12;
+
+/// Which controls may leave their written values together. On the page, the others visibly go back.
+enum class Crossing { All, OneSlider, OneControl };
+
+QJsonArray jsonTexts(const std::vector<std::string>& texts) {
+    QJsonArray array;
+    for (const std::string& text : texts)
+        array.append(QString::fromStdString(text));
+    return array;
+}
+
+/// Each panel is two pieces, its data and all round that, since a control seldom changes both.
+QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, PieceStore& pieces) {
+    const QImage whole = renderDrawing(page.drawing(), style);
+    const auto inPixels = [](const QRect& box) {
+        const auto corner = [](int x, int y) { return QPoint(x, y) * handoutPixelsPerUnit; };
+        return QRect(corner(box.left(), box.top()), corner(box.right() + 1, box.bottom() + 1) - QPoint(1, 1));
+    };
+    QJsonArray panels;
+    for (const FigurePage::Panel& panel : page.panels()) {
+        const PlotPlan& plan = *panel.picture.plan;
+        const QRect tile = inPixels({panel.corner, panel.geometry.size}) & whole.rect();
+        const QRect area = inPixels(panel.geometry.area.translated(panel.corner)) & tile;
+        const QRect hole = area.translated(-tile.topLeft());
+        QImage surround = whole.copy(tile);
+        QPainter(&surround).fillRect(hole, Qt::white);
+        QJsonArray parts;
+        parts.append(QJsonArray{pieces.add(surround, plan.isImage ? PieceKind::Shades : PieceKind::Lines), 0, 0});
+        const PieceKind kind = plan.isImage ? PieceKind::Image : PieceKind::Lines;
+        if (!area.isEmpty())
+            parts.append(QJsonArray{pieces.add(whole.copy(area), kind), hole.x(), hole.y()});
+        panels.append(QJsonObject{{"title", QString::fromStdString(plan.title)},
+                                  {"box", QJsonArray{tile.x(), tile.y(), tile.width(), tile.height()}},
+                                  {"pieces", parts}});
+    }
+    return panels;
+}
+
+/// An image of signed values keeps its own range, since the colour map is chosen with that.
+Zoom rangesToHold(const FigurePage& page) {
+    Zoom ranges;
+    for (const FigurePage::Panel& panel : page.panels()) {
+        const PlotPlan& plan = *panel.picture.plan;
+        const bool isLevel = plan.rangeRule == RangeRule::Decibels || plan.rangeRule == RangeRule::FromZero;
+        if (!plan.diagram && panel.picture.message.empty() && (!plan.isImage || isLevel)) {
+            const Interval own = panel.picture.range;
+            Interval& range = ranges.try_emplace(plan.value.zoomKey, own).first->second;
+            range = {std::min(range.low, own.low), std::max(range.high, own.high)};
+        }
+    }
+    return ranges;
+}
+
+void widenRanges(Zoom& ranges, const Zoom& others) {
+    for (auto& [key, range] : ranges) {
+        if (const auto other = others.find(key); other != others.end())
+            range = {std::min(range.low, other->second.low), std::max(range.high, other->second.high)};
+    }
+}
+
+/// Gives the controls one more stop at a time, with every frame that this calls for, until the allowance is spent.
+class FrameGrid {
+public:
+    FrameGrid(StepPlotter& plotter, const FrameAllowance& allowance, PieceStore& pieces)
+        : m_plotter(plotter), m_step(plotter.step()), m_allowance(allowance), m_pieces(pieces),
+          m_stops(stopsOfControls(m_step)), m_counts(m_stops.size(), 1), m_otherBytes(-pieces.bytes()) {}
+
+    void fill() {
+        const StopIndices written(m_stops.size(), 0);
+        m_plotter.report(0);
+        const StepView view = m_plotter.writtenView();
+        m_mostFrames =
+            showsTimes(m_step) ? mostTimedFrames : m_allowance.work / (1 + static_cast<double>(view.points) / 65536);
+        store(written, frameOf(view, written, settingsAtStops(m_step, m_stops, written).readings));
+        m_firstBytes = spentBytes();
+        m_hasPicture = !view.plans.empty();
+        if (!m_hasPicture)
+            return;
+        chooseCrossing();
+        grow();
+    }
+
+    QJsonObject json() const {
+        QJsonArray controls;
+        std::vector<std::vector<double>> sorted;
+        for (std::size_t i = 0; m_hasPicture && i < m_stops.size(); ++i) {
+            std::set<double> used;
+            for (const auto& entry : m_frames)
+                used.insert(m_stops[i].values[entry.first[i]]);
+            sorted.emplace_back(used.begin(), used.end());
+            QJsonObject control{{"label", QString::fromStdString(m_step.controls[i].label)},
+                                {"stops", static_cast<int>(used.size())}};
+            QJsonArray titles;
+            for (const double value : m_stops[i].isList ? sorted.back() : std::vector<double>())
+                titles.append(QString::fromStdString(titleOfStop(m_step.controls[i], value)));
+            if (m_stops[i].isList)
+                control["choices"] = titles;
+            controls.append(control);
+        }
+        QJsonArray frames; // The step's own sorts first.
+        for (const auto& [indices, made] : m_frames) {
+            QJsonArray at;
+            for (std::size_t i = 0; i < sorted.size(); ++i)
+                at.append(
+                    static_cast<int>(std::ranges::find(sorted[i], m_stops[i].values[indices[i]]) - sorted[i].begin()));
+            QJsonObject frame = made;
+            frame["at"] = at;
+            frames.append(frame);
+        }
+        return {{"html", QString::fromStdString(lessonHtml(m_step.text))}, {"controls", controls}, {"frames", frames}};
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    qsizetype spentBytes() const { return m_pieces.bytes() + m_otherBytes; }
+
+    double affordableFrames() const {
+        const double later = static_cast<double>(m_frames.size()) - 1;
+        const double each = later > 0 ? static_cast<double>(spentBytes() - m_firstBytes) / later : 1;
+        return std::min(m_mostFrames, 1 + static_cast<double>(m_allowance.bytes - m_firstBytes) / each);
+    }
+
+    /// All within `counts` that the crossing allows.
+    std::vector<StopIndices> positionsWithin(const StopIndices& counts) const {
+        std::vector<StopIndices> positions{StopIndices(counts.size(), 0)};
+        const auto excludes = [&](std::size_t i) {
+            return m_crossing == Crossing::OneControl || (m_crossing == Crossing::OneSlider && !m_stops[i].isList);
+        };
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            for (StopIndices position : std::vector(positions)) {
+                bool isFree = true;
+                for (std::size_t other = 0; other < i; ++other)
+                    isFree = isFree && !(position[other] > 0 && excludes(other) && excludes(i));
+                for (position[i] = 1; isFree && position[i] < counts[i]; ++position[i])
+                    positions.push_back(position);
+            }
+        }
+        return positions;
+    }
+
+    /// The ends of each control are in any grid, and show what a frame costs.
+    void chooseCrossing() {
+        StopIndices ends;
+        StopIndices wanted;
+        for (const ControlStops& stops : m_stops) {
+            ends.push_back(std::min<std::size_t>(stops.values.size(), 3));
+            wanted.push_back(std::min(stops.values.size(), std::max(stops.essential, fewestSliderStops)));
+        }
+        m_crossing = Crossing::OneControl;
+        for (const StopIndices& position : positionsWithin(ends))
+            addAll({position});
+        for (const Crossing crossing : {Crossing::All, Crossing::OneSlider, Crossing::OneControl}) {
+            m_crossing = crossing;
+            if (static_cast<double>(positionsWithin(wanted).size()) <= affordableFrames())
+                return;
+        }
+    }
+
+    void grow() {
+        std::set<std::size_t> open;
+        for (std::size_t i = 0; i < m_stops.size(); ++i)
+            open.insert(i);
+        const auto isLuxury = [&](std::size_t i) { return m_counts[i] >= m_stops[i].essential; };
+        while (!open.empty()) {
+            const std::size_t next =
+                std::ranges::min(open, {}, [&](std::size_t i) { return std::pair(isLuxury(i), m_counts[i]); });
+            StopIndices counts = m_counts;
+            if (++counts[next] <= m_stops[next].values.size()) {
+                const std::vector<StopIndices> positions = positionsWithin(counts);
+                if ((!isLuxury(next) || static_cast<double>(positions.size()) <= affordableFrames()) &&
+                    addAll(positions)) {
+                    m_counts = counts;
+                    continue;
+                }
+            }
+            if (!isLuxury(next))
+                m_plotter.warn("'" + m_step.controls[next].label +
+                               "' has fewer values than it should, as more would take too much room or time.");
+            open.erase(next);
+        }
+    }
+
+    /// Adds those that are missing; or none, if they do not fit.
+    bool addAll(const std::vector<StopIndices>& positions) {
+        const std::size_t pieceCount = m_pieces.addresses().size();
+        const qsizetype otherBytes = m_otherBytes;
+        std::vector<StopIndices> added;
+        for (const StopIndices& position : positions) {
+            if (m_frames.contains(position))
+                continue;
+            const bool hasTime = Clock::now() < m_deadline;
+            if (hasTime) {
+                m_shareDone = std::max(m_shareDone, static_cast<double>(m_frames.size()) / affordableFrames());
+                m_plotter.report(m_shareDone);
+                store(position, frameAt(position));
+                added.push_back(position);
+            }
+            if (!hasTime || spentBytes() > m_allowance.mostBytes) {
+                for (const StopIndices& surplus : added)
+                    m_frames.erase(surplus);
+                m_pieces.keepFirst(pieceCount);
+                m_otherBytes = otherBytes;
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void store(const StopIndices& position, const QJsonObject& frame) {
+        constexpr qsizetype positionAndPunctuation = 100;
+        m_frames[position] = frame;
+        m_otherBytes += embeddedJson(frame).size() + positionAndPunctuation;
+    }
+
+    QJsonObject frameAt(const StopIndices& position) {
+        std::vector<std::string> readings;
+        for (std::size_t i = 0; i < position.size(); ++i) {
+            const double value = m_stops[i].values[position[i]];
+            readings.push_back(m_stops[i].isList ? titleOfStop(m_step.controls[i], value)
+                                                 : QString::number(value, 'g', 10).toStdString());
+        }
+        try {
+            const ControlledSettings controlled = settingsAtStops(m_step, m_stops, position);
+            return frameOf(m_plotter.view(controlled.settings), position, controlled.readings);
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::Cancelled)
+                throw;
+            m_plotter.warn("some values of the controls give no picture. " + error.problem());
+            return frameOf({.lines = {"These values give no picture."}}, position, readings);
+        }
+    }
+
+    QJsonObject frameOf(const StepView& view, const StopIndices& position, const std::vector<std::string>& readings) {
+        QJsonObject frame{{"readings", jsonTexts(readings)}, {"lines", jsonTexts(view.lines)}};
+        if (view.plans.empty())
+            return frame;
+        FigurePage page = view.page(handoutPixelsPerUnit);
+        const Zoom own = rangesToHold(page);
+        Zoom held = own;
+        widenRanges(held, rangesAlongSliders(position));
+        if (held != own)
+            page = view.page(handoutPixelsPerUnit, held);
+        const FigureStyle style = view.style(handoutPixelsPerUnit);
+        frame["size"] = QJsonArray{style.size.width(), style.size.height()};
+        frame["panels"] = panelsInPieces(page, style, m_pieces);
+        return frame;
+    }
+
+    /// What keeps the scales still while the sliders move, with the lists as they are at `position`.
+    const Zoom& rangesAlongSliders(StopIndices position) {
+        for (std::size_t i = 0; i < position.size(); ++i)
+            position[i] = m_stops[i].isList ? position[i] : 0;
+        const auto [entry, isNew] = m_held.try_emplace(position);
+        if (!isNew || showsTimes(m_step) || std::ranges::all_of(m_stops, &ControlStops::isList))
+            return entry->second;
+        const Zoom first = rangesAt(position);
+        Zoom& held = entry->second = first;
+        for (std::size_t i = 0; i < position.size(); ++i) {
+            // The first stops are the ends, and the last is one of the least round.
+            const std::size_t last = m_stops[i].isList ? 0 : m_stops[i].values.size() - 1;
+            for (const std::size_t stop : std::set<std::size_t>{1, 2, 3, last}) {
+                StopIndices probe = position;
+                probe[i] = stop;
+                if (stop > 0 && stop <= last && Clock::now() < m_deadline)
+                    widenRanges(held, rangesAt(probe));
+            }
+        }
+        // On so wide a scale, the step's own picture would be a flat line.
+        std::erase_if(held, [&](const auto& range) { return range.second.size() > 4 * first.at(range.first).size(); });
+        return held;
+    }
+
+    /// Empty where there is no picture, which its own frame will tell of.
+    Zoom rangesAt(const StopIndices& position) {
+        m_plotter.report(m_shareDone);
+        try {
+            const StepView view = m_plotter.view(settingsAtStops(m_step, m_stops, position).settings);
+            return view.plans.empty() ? Zoom() : rangesToHold(view.page(handoutPixelsPerUnit));
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::Cancelled)
+                throw;
+            return {};
+        }
+    }
+
+    StepPlotter& m_plotter;
+    const LessonStep& m_step;
+    FrameAllowance m_allowance;
+    PieceStore& m_pieces;
+    std::vector<ControlStops> m_stops;
+    /// How many of each control's stops the grid has.
+    StopIndices m_counts;
+    Crossing m_crossing = Crossing::All;
+    std::map<StopIndices, QJsonObject> m_frames;
+    std::map<StopIndices, Zoom> m_held;
+    /// Added to those of all pieces, it gives this step's bytes.
+    qsizetype m_otherBytes;
+    qsizetype m_firstBytes = 0;
+    double m_mostFrames = 1;
+    double m_shareDone = 0;
+    bool m_hasPicture = false;
+    Clock::time_point m_deadline = Clock::now() + m_allowance.time;
+};
+
+} // namespace
+
+QJsonObject framesOfStep(StepPlotter& plotter, const FrameAllowance& allowance, PieceStore& pieces) {
+    FrameGrid grid(plotter, allowance, pieces);
+    grid.fill();
+    return grid.json();
+}
+
+QByteArray embeddedJson(const QJsonObject& object) {
+    return QJsonDocument(object).toJson(QJsonDocument::Compact).replace('<', "\\u003c");
+}
+
+} // namespace fftx
