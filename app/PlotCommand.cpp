@@ -2,11 +2,13 @@
 #include "Commands.h"
 #include "EachSource.h"
 #include "FigureOptions.h"
+#include "LongWork.h"
 #include "ProjectOptions.h"
 #include "core/Text.h"
 #include "documents/FigureProject.h"
 #include "documents/Fingerprint.h"
 #include "documents/PinnedResult.h"
+#include "export/VideoFile.h"
 #include "formats/FrameFiles.h"
 #include "paint/AnimationPages.h"
 #include "paint/BareSpectrum.h"
@@ -25,8 +27,12 @@ Animation animationFromOptions(const Invocation& invocation) {
     return parseAnimation(invocation.option("animate"), parseIndex(invocation.option("frames", "50")));
 }
 
-void checkFrameFiles(const Invocation& invocation) {
+void checkAnimationFiles(const Invocation& invocation) {
     const Index count = animationFromOptions(invocation).frames;
+    if (isVideoPath(invocation.option("output"))) {
+        requireFfmpeg();
+        return;
+    }
     for (const SourceAndOutput& source : sourcesOf(invocation)) {
         if (const FrameFiles files(source.output, count); !files.surplus().empty())
             throw Error(ErrorCode::Output,
@@ -40,9 +46,20 @@ void checkFrameFiles(const Invocation& invocation) {
 void saveAnimation(const Invocation& invocation, Settings settings, const Figure& layout, const FigureStyle& style,
                    Pipeline& pipeline, const std::string& path, Json& summary) {
     const Animation animation = animationFromOptions(invocation);
-    const FrameFiles files(path, animation.frames);
     settings.device = layout.result.job.device;
     AnimationPages pages(settings, animation, layout, style);
+    if (isVideoPath(path)) {
+        LongWork work;
+        const Progress progress = work.progress();
+        const auto frameAt = [&](Index frame) {
+            return renderDrawing(pages.page(frame, pipeline, progress).drawing(), style);
+        };
+        saveVideo(path, animation.frames, frameAt, progress);
+        summary["frame_count"] = animation.frames;
+        summary["frames_per_second"] = videoFramesPerSecond;
+        return;
+    }
+    const FrameFiles files(path, animation.frames);
     const Progress progress = consoleProgress();
     for (Index frame = 0; frame < animation.frames; ++frame) {
         saveDrawing(files.pathOf(frame), pages.page(frame, pipeline, progress).drawing(), style);
@@ -109,6 +126,12 @@ void computePin(Pin& pin, const Invocation& invocation, ResultMaker& maker) {
     if (const Settings followed = followedBy(invocation.settings, pin.settings.source.path);
         pin.follows && std::exchange(pin.settings, followed) != followed)
         pin.result.reset();
+    const bool showsCost = std::ranges::count(invocation.settings.view.plots, PlotKind::Cost) > 0;
+    if (showsCost && pin.result && pin.result->timing && pin.result->route) {
+        PinnedResult timed = *pin.result;
+        timed.result.cost = costOf(*pin.result->timing, *pin.result->route);
+        pin.result = std::make_shared<PinnedResult>(std::move(timed));
+    }
     if (pin.result || !pin.isVisible)
         return;
     const bool isSnapshot = !pin.follows && !invocation.has("pin");
@@ -118,6 +141,8 @@ void computePin(Pin& pin, const Invocation& invocation, ResultMaker& maker) {
     // An inverse transform's spectrum is its input.
     if (settings.transform.inverse || settings.transform.kind == Kind::C2R || settings.transform.length)
         settings.view.plots = {PlotKind::Input};
+    if (showsCost)
+        settings.view.plots.push_back(PlotKind::Cost);
     std::optional<FoldRequest> folding = foldingFor(invocation, invocation.settings.view);
     if (folding)
         folding = FoldRequest{.findsPeaks = false};
@@ -139,15 +164,21 @@ int runPlot(const Invocation& invocation) {
     const bool isBare = invocation.has("bare") || isTiffPath(pattern);
     const bool isTable = lowercase(pattern).ends_with(".csv");
     FigureStyle style = styleFromOptions(invocation);
+    const bool isVideo = isVideoPath(pattern);
+    if (isVideo && !invocation.has("animate"))
+        throw Error(ErrorCode::Usage, "A GIF or an MP4 holds an animation.",
+                    "Add --animate NAME=FROM:TO, or save a .png, .svg or .pdf.");
     if (isBare)
         checkBarePath(pattern);
+    else if (isVideo)
+        checkFigureStyle(style);
     else if (!isTable)
         checkFigureRequest(pattern, style);
     if (invocation.has("animate") ? isBare || isTable : invocation.has("frames"))
         throw Error(ErrorCode::Usage, "Frames need --animate, and are figures rather than bare spectra or tables.");
     colourTable(invocation.settings.view.colourMap);
     if (invocation.has("animate"))
-        checkFrameFiles(invocation);
+        checkAnimationFiles(invocation);
 
     std::vector<Pin> pins = pinsOf(invocation);
     ResultMaker maker;
@@ -219,7 +250,7 @@ Command plotCommand() {
                      true},
                     {"label", "TEXT", "A name for the legend; repeat for the main data, then each pin", 0, true},
                     {"no-project", "", "Leave the settings out of a PNG"},
-                    {"animate", "NAME=FROM:TO", "Sweep a parameter, saving numbered frames"},
+                    {"animate", "NAME=FROM:TO", "Sweep a parameter, into numbered frames or one .gif or .mp4"},
                     {"frames", "COUNT", "How many; 50 by default"},
                     {"bare", "", "One pixel per bin and no axes, as 16-bit .png or float .tif"}},
         .qtMode = QtMode::Offscreen,

@@ -3,4 +3,5 @@ target_sources(fftx_ui PRIVATE
   FigureExport.cpp
   FigurePreview.cpp
   FigureTextForm.cpp
-  ProjectInFigure.cpp)
+  ProjectInFigure.cpp
+  VideoFile.cpp)

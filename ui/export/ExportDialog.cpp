@@ -1,6 +1,7 @@
 #include "export/ExportDialog.h"
 
 #include "canvas/PlotGrid.h"
+#include "export/VideoFile.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -20,10 +21,15 @@ struct ExportFormat {
     const char* title;
     const char* ending;
     bool isBare = false;
+    bool isVideo = false;
 };
-constexpr std::array exportFormats{
-    ExportFormat{"PNG image", "png"}, ExportFormat{"SVG drawing", "svg"}, ExportFormat{"PDF document", "pdf"},
-    ExportFormat{"Bare spectrum, 16-bit PNG", "png", true}, ExportFormat{"Bare spectrum, float TIFF", "tif", true}};
+constexpr std::array exportFormats{ExportFormat{"PNG image", "png"},
+                                   ExportFormat{"SVG drawing", "svg"},
+                                   ExportFormat{"PDF document", "pdf"},
+                                   ExportFormat{"Bare spectrum, 16-bit PNG", "png", true},
+                                   ExportFormat{"Bare spectrum, float TIFF", "tif", true},
+                                   ExportFormat{"GIF animation", "gif", false, true},
+                                   ExportFormat{"MP4 video", "mp4", false, true}};
 constexpr int pdfFormat = 2;
 
 struct PagePreset {
@@ -46,6 +52,16 @@ QStringList namesOfPlots(const std::vector<PlotKind>& kinds) {
     return names;
 }
 
+QString obstacleToFormat(const QString& ending) {
+    try {
+        if (isVideoPath('.' + ending.toStdString()))
+            requireFfmpeg();
+        return {};
+    } catch (const Error& error) {
+        return error.what();
+    }
+}
+
 double pixelsPerPageUnit(int unit, double dpi) {
     return unit == Pixels ? 1 : unit == Inches ? dpi : dpi / 25.4;
 }
@@ -62,9 +78,11 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
     m_format = new QComboBox;
     m_format->setObjectName("export-format");
     m_format->setAccessibleName(tr("Format"));
-    for (const ExportFormat& format : exportFormats) {
-        if (!format.isBare || !isForFrames)
-            m_format->addItem(tr(format.title));
+    for (int i = 0; i < std::ssize(exportFormats); ++i) {
+        const ExportFormat& format = exportFormats.at(i);
+        if (isForFrames ? !format.isBare : !format.isVideo)
+            m_format->addItem(
+                tr(isForFrames && !format.isVideo ? "%1, one for each frame" : "%1").arg(tr(format.title)), i);
     }
     m_status->setObjectName("export-status");
     auto* page = new QWidget;
@@ -107,7 +125,8 @@ ExportDialog::ExportDialog(Figure figure, const std::vector<PlotKind>& available
     });
     connect(m_preset, &QComboBox::activated, this, &ExportDialog::applyPreset);
     connect(m_unit, &QComboBox::activated, this, &ExportDialog::changeUnit);
-    connect(m_preview, &FigurePreview::made, this, [this](const QString& problem, const QString& note) {
+    connect(m_preview, &FigurePreview::made, this, [this](const QString& drawn, const QString& note) {
+        const QString problem = drawn.isEmpty() ? obstacleToFormat(choice().ending) : drawn;
         const FigureStyle style = choice().style;
         const QSizeF millimetres = QSizeF(style.size) / pixelsPerPageUnit(Millimetres, style.dpi);
         const QString size = tr("%1 × %2 pixels, %3 × %4 mm")
@@ -255,6 +274,8 @@ void ExportDialog::recall() {
         return m_preferences.value(QString("export/") + name, fallback);
     };
     m_format->setCurrentIndex(std::clamp(stored("format", 0).toInt(), 0, 2));
+    if (const int video = m_format->findData(stored("video", -1).toInt()); video >= 0)
+        m_format->setCurrentIndex(video);
     m_theme->setCurrentIndex(stored("dark", false).toBool() ? 1 : 0);
     setPage(std::clamp<int>(stored("unit", first.unit).toInt(), Pixels, Inches), stored("size", first.size).toSizeF());
     m_dpi->setValue(stored("dpi", first.dpi).toDouble());
@@ -274,7 +295,12 @@ void ExportDialog::recall() {
 void ExportDialog::remember() {
     if (choice().isBare)
         return;
-    m_preferences.setValue("export/format", m_format->currentIndex());
+    const int format = m_format->currentData().toInt();
+    const bool isVideo = exportFormats.at(format).isVideo;
+    if (!isVideo)
+        m_preferences.setValue("export/format", format);
+    if (exportFormats.at(m_format->itemData(m_format->count() - 1).toInt()).isVideo)
+        m_preferences.setValue("export/video", isVideo ? format : -1);
     m_preferences.setValue("export/dark", m_theme->currentIndex() == 1);
     m_preferences.setValue("export/unit", m_shownUnit);
     m_preferences.setValue("export/size", QSizeF(m_width->value(), m_height->value()));
@@ -286,7 +312,7 @@ void ExportDialog::remember() {
 }
 
 ExportChoice ExportDialog::choice() const {
-    const ExportFormat& format = exportFormats.at(m_format->currentIndex());
+    const ExportFormat& format = exportFormats.at(m_format->currentData().toInt());
     ExportChoice chosen{m_figure,
                         {pixelSize().toSize(), m_dpi->value(), m_points->value(), m_theme->currentIndex() == 1},
                         format.isBare,

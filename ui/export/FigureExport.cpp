@@ -3,6 +3,7 @@
 #include "controls/Dialogs.h"
 #include "export/ExportDialog.h"
 #include "export/ProjectInFigure.h"
+#include "export/VideoFile.h"
 #include "formats/FrameFiles.h"
 #include "paint/AnimationPages.h"
 #include "paint/BareSpectrum.h"
@@ -121,6 +122,29 @@ void saveFramesWithConsent(Workspace& workspace, QWidget* window, const std::sha
     question->open();
 }
 
+/// One question to the worker, so the status line shows progress and Cancel stops it.
+void saveChosenVideo(Workspace& workspace, const Settings& settings, const Animation& animation,
+                     const ExportChoice& choice, const std::string& path) {
+    checkFigureStyle(choice.style);
+    requireFfmpeg();
+    const auto save = [=](Pipeline& worker, const Lane::Context& context) {
+        AnimationPages pages(settings, animation, choice.figure, choice.style);
+        const auto frameAt = [&](Index frame) {
+            return renderDrawing(pages.page(frame, worker, context.progress).drawing(), choice.style);
+        };
+        saveVideo(path, animation.frames, frameAt, context.progress);
+    };
+    const auto done = [&workspace, path](const std::optional<Error>& failure) {
+        if (!failure)
+            announceSaved(workspace, path);
+        else if (failure->code() == ErrorCode::Cancelled)
+            workspace.notices().announce(QObject::tr("The animation was not saved"));
+        else
+            workspace.report(*failure);
+    };
+    workspace.runner().scheduler().ask({save, done});
+}
+
 ExportDialog* makeExportDialog(Workspace& workspace, const PlotGrid& grid, std::optional<PlotKind> only,
                                bool isForFrames, QWidget* window) {
     Figure figure = grid.figure(only);
@@ -199,6 +223,8 @@ void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* win
     auto* dialog = makeExportDialog(workspace, grid, {}, true, window);
     saveFromDialog(workspace, dialog, fileStem(settings) + '-' + toQt(animation.key),
                    [&workspace, window, settings, animation](const ExportChoice& choice, const std::string& path) {
+                       if (isVideoPath(path))
+                           return saveChosenVideo(workspace, settings, animation, choice, path);
                        checkFigureRequest(path, choice.style);
                        saveFramesWithConsent(workspace, window,
                                              std::make_shared<FrameSaving>(settings, animation, choice, path));

@@ -13,7 +13,7 @@ Settings shownSettings(const Workspace& workspace);
 
 /// Opens the export dialog on one plot, or on all that are shown.
 void askToExportFigure(Workspace& workspace, const PlotGrid& grid, QWidget* window, std::optional<PlotKind> only);
-/// The same dialog, for the numbered frames of an animation.
+/// The same dialog, for an animation: numbered frames, or one GIF or MP4.
 void askToSaveAnimation(Workspace& workspace, const PlotGrid& grid, QWidget* window, const Animation& animation);
 /// With the texts, font and other dressing that the settings hold.
 void copyFigureToClipboard(Workspace& workspace, const Figure& figure, const FigureStyle& style);

@@ -3,14 +3,13 @@
 #include "core/Text.h"
 #include "documents/GeneratorUnits.h"
 #include "export/FigureExport.h"
+#include "export/VideoFile.h"
 
 #include <QHBoxLayout>
 #include <QPushButton>
 
 namespace fftx {
 namespace {
-
-constexpr int savedFramesPerSecond = 25;
 
 double numberIn(const QLineEdit& field) {
     return parseNumber(field.text().replace(',', '.').toStdString());
@@ -27,7 +26,7 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     m_to = addNumber("animate-to", tr("To"), tr("The value at the end of the sweep."));
     m_seconds =
         addNumber("animate-seconds", tr("Duration"),
-                  tr("The length of one sweep. Saving makes %1 frames for each second.").arg(savedFramesPerSecond));
+                  tr("The length of one sweep. Saving makes %1 frames for each second.").arg(videoFramesPerSecond));
     m_seconds->setText("4");
     m_seconds->setUnit(tr("s"));
 
@@ -37,7 +36,7 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     auto* save = new QPushButton(tr("Save Frames…"));
     save->setObjectName("animate-save");
     m_play->setToolTip(plainTip(tr("Sweep the parameter from one value to the other, over and over.")));
-    save->setToolTip(plainTip(tr("Save one sweep as numbered pictures, for a video or slides.")));
+    save->setToolTip(plainTip(tr("Save one sweep as a GIF, an MP4 or numbered pictures.")));
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_play);
     buttons->addWidget(save);
@@ -115,7 +114,7 @@ double AnimationControls::seconds() const {
 
 Animation AnimationControls::animation() const {
     return {m_key, numberIn(*m_from) / m_factor, numberIn(*m_to) / m_factor,
-            std::llround(seconds() * savedFramesPerSecond)};
+            std::llround(seconds() * videoFramesPerSecond)};
 }
 
 void AnimationControls::setPlaying(bool isPlaying) {
