@@ -8,6 +8,7 @@ target_sources(ui-tests PRIVATE
 add_subdirectory(filter)
 add_subdirectory(bench)
 add_subdirectory(compare)
+add_subdirectory(handout)
 add_subdirectory(lessons)
 add_subdirectory(plots)
 add_subdirectory(shell)

@@ -2,12 +2,14 @@
 
 #include "documents/LessonPin.h"
 #include "handout/ControlStops.h"
+#include "handout/HeldRanges.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QPainter>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace fftx {
@@ -40,7 +42,9 @@ QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, Piec
     for (const FigurePage::Panel& panel : page.panels()) {
         const PlotPlan& plan = *panel.picture.plan;
         const QRect tile = inPixels({panel.corner, panel.geometry.size}) & whole.rect();
-        const QRect area = inPixels(panel.geometry.area.translated(panel.corner)) & tile;
+        // Dots reach a little over the axes.
+        const QMargins spill = QMargins() + (plan.isImage ? 0 : 5);
+        const QRect area = inPixels(panel.geometry.area.translated(panel.corner) + spill) & tile;
         const QRect hole = area.translated(-tile.topLeft());
         QImage surround = whole.copy(tile);
         QPainter(&surround).fillRect(hole, Qt::white);
@@ -56,34 +60,12 @@ QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, Piec
     return panels;
 }
 
-/// An image of signed values keeps its own range, since the colour map is chosen with that.
-Zoom rangesToHold(const FigurePage& page) {
-    Zoom ranges;
-    for (const FigurePage::Panel& panel : page.panels()) {
-        const PlotPlan& plan = *panel.picture.plan;
-        const bool isLevel = plan.rangeRule == RangeRule::Decibels || plan.rangeRule == RangeRule::FromZero;
-        if (!plan.diagram && panel.picture.message.empty() && (!plan.isImage || isLevel)) {
-            const Interval own = panel.picture.range;
-            Interval& range = ranges.try_emplace(plan.value.zoomKey, own).first->second;
-            range = {std::min(range.low, own.low), std::max(range.high, own.high)};
-        }
-    }
-    return ranges;
-}
-
-void widenRanges(Zoom& ranges, const Zoom& others) {
-    for (auto& [key, range] : ranges) {
-        if (const auto other = others.find(key); other != others.end())
-            range = {std::min(range.low, other->second.low), std::max(range.high, other->second.high)};
-    }
-}
-
 /// Gives the controls one more stop at a time, with every frame that this calls for, until the allowance is spent.
 class FrameGrid {
 public:
     FrameGrid(StepPlotter& plotter, const FrameAllowance& allowance, PieceStore& pieces)
         : m_plotter(plotter), m_step(plotter.step()), m_allowance(allowance), m_pieces(pieces),
-          m_stops(stopsOfControls(m_step)), m_counts(m_stops.size(), 1), m_otherBytes(-pieces.bytes()) {}
+          m_stops(stopsOfControls(m_step)), m_otherBytes(-pieces.bytes()) {}
 
     void fill() {
         const StopIndices written(m_stops.size(), 0);
@@ -96,8 +78,8 @@ public:
         m_hasPicture = !view.plans.empty();
         if (!m_hasPicture)
             return;
-        chooseCrossing();
-        grow();
+        addEssentialStops();
+        grow(widestCrossing());
     }
 
     QJsonObject json() const {
@@ -142,10 +124,10 @@ private:
     }
 
     /// All within `counts` that the crossing allows.
-    std::vector<StopIndices> positionsWithin(const StopIndices& counts) const {
+    std::vector<StopIndices> positionsWithin(const StopIndices& counts, Crossing crossing) const {
         std::vector<StopIndices> positions{StopIndices(counts.size(), 0)};
         const auto excludes = [&](std::size_t i) {
-            return m_crossing == Crossing::OneControl || (m_crossing == Crossing::OneSlider && !m_stops[i].isList);
+            return crossing == Crossing::OneControl || (crossing == Crossing::OneSlider && !m_stops[i].isList);
         };
         for (std::size_t i = 0; i < counts.size(); ++i) {
             for (StopIndices position : std::vector(positions)) {
@@ -159,45 +141,45 @@ private:
         return positions;
     }
 
-    /// The ends of each control are in any grid, and show what a frame costs.
-    void chooseCrossing() {
-        StopIndices ends;
-        StopIndices wanted;
-        for (const ControlStops& stops : m_stops) {
-            ends.push_back(std::min<std::size_t>(stops.values.size(), 3));
-            wanted.push_back(std::min(stops.values.size(), std::max(stops.essential, fewestSliderStops)));
-        }
-        m_crossing = Crossing::OneControl;
-        for (const StopIndices& position : positionsWithin(ends))
-            addAll({position});
-        for (const Crossing crossing : {Crossing::All, Crossing::OneSlider, Crossing::OneControl}) {
-            m_crossing = crossing;
-            if (static_cast<double>(positionsWithin(wanted).size()) <= affordableFrames())
-                return;
-        }
+    /// One control at a time. These frames are in any grid, and show what one costs.
+    void addEssentialStops() {
+        StopIndices counts;
+        std::ranges::transform(m_stops, std::back_inserter(counts), &ControlStops::essential);
+        std::vector<StopIndices> positions = positionsWithin(counts, Crossing::OneControl);
+        std::ranges::stable_sort(positions, {},
+                                 [](const StopIndices& at) { return std::reduce(at.begin(), at.end()); });
+        if (!std::ranges::all_of(positions, [this](const StopIndices& position) { return addAll({position}); }))
+            m_plotter.warn("its controls lack some values, which would take too much room or time.");
     }
 
-    void grow() {
+    Crossing widestCrossing() const {
+        StopIndices wanted;
+        for (const ControlStops& stops : m_stops)
+            wanted.push_back(std::min(stops.values.size(), std::max(stops.essential, fewestSliderStops)));
+        for (const Crossing crossing : {Crossing::All, Crossing::OneSlider}) {
+            if (static_cast<double>(positionsWithin(wanted, crossing).size()) <= affordableFrames())
+                return crossing;
+        }
+        return Crossing::OneControl;
+    }
+
+    void grow(Crossing crossing) {
+        StopIndices counts(m_stops.size(), 1);
         std::set<std::size_t> open;
         for (std::size_t i = 0; i < m_stops.size(); ++i)
             open.insert(i);
-        const auto isLuxury = [&](std::size_t i) { return m_counts[i] >= m_stops[i].essential; };
+        const auto isLuxury = [&](std::size_t i) { return counts[i] >= m_stops[i].essential; };
         while (!open.empty()) {
             const std::size_t next =
-                std::ranges::min(open, {}, [&](std::size_t i) { return std::pair(isLuxury(i), m_counts[i]); });
-            StopIndices counts = m_counts;
-            if (++counts[next] <= m_stops[next].values.size()) {
-                const std::vector<StopIndices> positions = positionsWithin(counts);
-                if ((!isLuxury(next) || static_cast<double>(positions.size()) <= affordableFrames()) &&
-                    addAll(positions)) {
-                    m_counts = counts;
-                    continue;
-                }
-            }
-            if (!isLuxury(next))
-                m_plotter.warn("'" + m_step.controls[next].label +
-                               "' has fewer values than it should, as more would take too much room or time.");
-            open.erase(next);
+                std::ranges::min(open, {}, [&](std::size_t i) { return std::pair(isLuxury(i), counts[i]); });
+            StopIndices more = counts;
+            more[next] = std::min(more[next] + 1, m_stops[next].values.size());
+            const std::vector<StopIndices> positions = positionsWithin(more, crossing);
+            if (more != counts && (!isLuxury(next) || static_cast<double>(positions.size()) <= affordableFrames()) &&
+                addAll(positions))
+                counts = more;
+            else
+                open.erase(next);
         }
     }
 
@@ -274,8 +256,7 @@ private:
         const auto [entry, isNew] = m_held.try_emplace(position);
         if (!isNew || showsTimes(m_step) || std::ranges::all_of(m_stops, &ControlStops::isList))
             return entry->second;
-        const Zoom first = rangesAt(position);
-        Zoom& held = entry->second = first;
+        std::vector<Zoom> probes{rangesAt(position)};
         for (std::size_t i = 0; i < position.size(); ++i) {
             // The first stops are the ends, and the last is one of the least round.
             const std::size_t last = m_stops[i].isList ? 0 : m_stops[i].values.size() - 1;
@@ -283,12 +264,10 @@ private:
                 StopIndices probe = position;
                 probe[i] = stop;
                 if (stop > 0 && stop <= last && Clock::now() < m_deadline)
-                    widenRanges(held, rangesAt(probe));
+                    probes.push_back(rangesAt(probe));
             }
         }
-        // On so wide a scale, the step's own picture would be a flat line.
-        std::erase_if(held, [&](const auto& range) { return range.second.size() > 4 * first.at(range.first).size(); });
-        return held;
+        return entry->second = rangesCovering(probes);
     }
 
     /// Empty where there is no picture, which its own frame will tell of.
@@ -309,9 +288,6 @@ private:
     FrameAllowance m_allowance;
     PieceStore& m_pieces;
     std::vector<ControlStops> m_stops;
-    /// How many of each control's stops the grid has.
-    StopIndices m_counts;
-    Crossing m_crossing = Crossing::All;
     std::map<StopIndices, QJsonObject> m_frames;
     std::map<StopIndices, Zoom> m_held;
     /// Added to those of all pieces, it gives this step's bytes.

@@ -26,16 +26,19 @@ constexpr Index mostHandoutPoints = Index{1} << 24;
 /// In units of the layout. Plots side by side can stand in a column on a phone, so they are preferred.
 QSize handoutPageSize(const std::vector<PlanPointer>& plans) {
     const auto followsFirst = [&](const PlanPointer& plan) { return haveSameXAxis(*plan, *plans.front()); };
+    const bool hasDiagram = std::ranges::any_of(plans, [](const PlanPointer& plan) { return isDiagram(plan->kind); });
+    const bool areImages = std::ranges::all_of(plans, &PlotPlan::isImage);
     if (plans.size() == 1)
-        return {720, 420};
+        return hasDiagram ? QSize(800, 480) : QSize(640, 380);
+    if (hasDiagram)
+        return {880, plans.size() == 2 ? 440 : 540};
     if (std::ranges::all_of(plans, followsFirst) || std::ranges::count(plans, true, &PlotPlan::sharesTime) == 2)
-        return {760, 460};
-    const bool needsHeight = std::ranges::any_of(plans, [](const PlanPointer& plan) { return isDiagram(plan->kind); });
+        return {680, 430};
     if (plans.size() == 2)
-        return {880, needsHeight ? 440 : 370};
-    if (plans.size() == 3 && std::ranges::all_of(plans, &PlotPlan::isImage))
+        return {880, 370};
+    if (plans.size() == 3 && areImages)
         return {1020, 330};
-    return {880, 540};
+    return {plans.size() == 4 && areImages ? 720 : 880, 540};
 }
 
 bool showsPlot(const std::vector<PlotKind>& plots, PlotKind kind) {

@@ -15,4 +15,5 @@ target_sources(ui-tests PRIVATE
   ShownLevelsTest.cpp
   ShownOriginTest.cpp
   SignalToolsTest.cpp
-  TheoremPlotsTest.cpp)
+  TheoremPlotsTest.cpp
+  VideoTest.cpp)

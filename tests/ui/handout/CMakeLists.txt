@@ -1,0 +1,3 @@
+target_sources(ui-tests PRIVATE
+  Browser.cpp
+  HandoutTest.cpp)
