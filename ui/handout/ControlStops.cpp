@@ -59,8 +59,8 @@ std::vector<RoundStop> roundStopsOf(const LessonControl& control) {
     const double finest =
         std::max((control.maximum - control.minimum) / mostSliderIntervals, control.isWhole ? 1. : 0.);
     const double decade = std::pow(10, std::floor(std::log10(finest)));
-    const double share = finest / decade / (1 + 1e-9);
-    const double unit = decade * (share <= 1 ? 1 : share <= 2 ? 2 : share <= 5 ? 5 : 10);
+    const double digit = finest / decade / (1 + 1e-9);
+    const double unit = decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
     std::vector<RoundStop> stops;
     for (int i = 0; i <= mostSliderIntervals; ++i) {
         const double value = (std::ceil(control.minimum / unit) + i) * unit;
@@ -71,9 +71,9 @@ std::vector<RoundStop> roundStopsOf(const LessonControl& control) {
                                                                                                 : 1});
     }
     // A count from 1 to thousands does most near its start, where even steps have nothing.
-    for (double low = std::max(decade / 100, 1.0); control.isWhole && control.minimum >= 0 && low < unit; low *= 10) {
-        for (const double value : {low, 2 * low, 5 * low})
-            stops.push_back({value, 2});
+    for (const double share : {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0}) {
+        if (control.isWhole && control.minimum >= 0 && share * decade < unit)
+            stops.push_back({std::round(share * decade), 2});
     }
     return stops;
 }

@@ -181,10 +181,13 @@ StepView StepPlotter::exploreView(const Settings& given) {
 
     std::vector<QString> devices;
     const auto describe = [&](const Trace& trace, const std::string& name) {
+        const std::optional<Cost>& cost = trace.result.cost;
+        if (!cost)
+            return;
+        devices.push_back(plainDeviceName(cost->device));
+        const bool needsName = !name.empty() && name != displayName(cost->library);
         if (!trace.measured.empty())
-            view.lines.push_back(name.empty() ? trace.measured : name + ": " + trace.measured);
-        if (trace.result.cost)
-            devices.push_back(plainDeviceName(trace.result.cost->device));
+            view.lines.push_back(needsName ? name + ": " + trace.measured : trace.measured);
     };
     const bool isNamed = !given.view.traceName.empty() || traces.empty();
     describe(current, isNamed ? given.view.traceName : traces.front().nameOfCurrent);
