@@ -65,9 +65,9 @@ ComputedResult ResultMaker::foldedIfLong(Settings settings, const FoldRequest& r
 }
 
 Result ResultMaker::make(const Settings& given, Json& summary, const std::optional<FoldRequest>& folding) {
-    // An error plot is about the library, as timing is.
-    const bool showsError = std::ranges::count(given.view.plots, PlotKind::Error) > 0;
-    const Settings settings = showsError ? given : m_pipelines.settled(given);
+    const bool isAboutLibrary = std::ranges::any_of(
+        given.view.plots, [](PlotKind kind) { return kind == PlotKind::Error || kind == PlotKind::Cost; });
+    const Settings settings = isAboutLibrary ? given : m_pipelines.settled(given);
     const auto [result, route] = folding ? foldedIfLong(settings, *folding, summary) : computed(settings, summary);
     printWarnings(route.warnings);
     if (needsReference(settings.view.scale.value_or(Scale::Raw)))

@@ -4,6 +4,7 @@
 #include "compare/FolderDialog.h"
 #include "compare/OverlayFiles.h"
 #include "controls/Dialogs.h"
+#include "handout/HandoutDialog.h"
 #include "lessons/BuiltInLessons.h"
 #include "pages/explore/ExplorePage.h"
 #include "pages/explore/MeasureTools.h"
@@ -300,6 +301,8 @@ void Menus::addLessonMenu() {
     const std::array whileOpen{
         add(menu, "next-step", tr("&Next Step"), Qt::ALT | Qt::Key_Right, [&] { player.advance(1); }),
         add(menu, "previous-step", tr("&Previous Step"), Qt::ALT | Qt::Key_Left, [&] { player.advance(-1); }),
+        add(menu, "save-handout", tr("Save &Handout…"), {},
+            [&] { askToSaveHandout(m_targets.workspace, player.lesson(), &m_targets.window); }),
         add(menu, "close-lesson", tr("&Close Lesson"), Qt::CTRL | Qt::Key_W, [&] { player.close(); })};
     const auto enable = [&player, whileOpen] {
         for (QAction* action : whileOpen)
