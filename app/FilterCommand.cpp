@@ -3,6 +3,7 @@
 #include "LongWork.h"
 #include "UntimedPipelines.h"
 #include "core/Text.h"
+#include "filter/Kernels.h"
 #include "formats/FilterRun.h"
 
 #include <fmt/format.h>
@@ -22,8 +23,9 @@ void refuseUnusedSettings(const FilterSettings& settings, const Invocation& invo
         throw Error(ErrorCode::Usage,
                     fmt::format("--{}{} plays no part in the operation '{}'.", set.first,
                                 isBoundary ? ' ' + set.second : "", nameOf(operationOf(settings))),
-                    isBoundary ? "A mask takes extend or wrap, and a convolution zero, clamp or wrap."
-                               : "Leave it out, or see --help.");
+                    isBoundary
+                        ? "A mask or a deconvolution takes extend or wrap, and a convolution zero, clamp or wrap."
+                        : "Leave it out, or see --help.");
     }
     if (!settings.phasePath.empty() && !settings.phaseGenerator.name.empty())
         throw Error(ErrorCode::Usage, "Both --phase-from and --phase-generate were given.", "Use one of them.");
@@ -70,10 +72,12 @@ Json filterJson(const FilterRun& run) {
         json["block_length"] = streaming->cutting.blockLength;
     if (streaming && streaming->resolution)
         json["resolution"] = *streaming->resolution;
-    if (!report.kernelShape.empty()) {
+    if (slidesKernel(operationOf(job.settings)))
         json["method"] = nameOf(job.settings.method);
+    if (operationOf(job.settings) == FilterOperation::Deconvolve)
+        json["noise_ratio"] = job.settings.noiseRatio.value_or(defaultNoiseRatio);
+    if (!report.kernelShape.empty())
         json["kernel"] = {{"shape", report.kernelShape}, {"separable", report.kernelIsSeparable}};
-    }
     for (const MethodTime& entry : report.times)
         json["methods"][nameOf(entry.method)] = !entry.obstacle.empty() ? Json{{"skipped", entry.obstacle}}
                                                                         : Json{{"time_ms", entry.time.medianMs},
@@ -93,10 +97,13 @@ void printFilterRun(const FilterRun& run) {
         printLabelled("Streamed", streamingInWords(*streaming, geometry.frequencyUnit));
     if (const auto& kept = report.kept)
         printLabelled("Kept", describeKeptShare(*kept));
+    const std::string how = slidesKernel(operationOf(job.settings))
+                                ? "by " + nameOf(job.settings.method)
+                                : fmt::format("noise ratio {:g}", job.settings.noiseRatio.value_or(defaultNoiseRatio));
     if (!report.kernelShape.empty())
-        printLabelled("Kernel", fmt::format("{}, {}separable; {} boundary; by {}", formatShape(report.kernelShape),
-                                            report.kernelIsSeparable ? "" : "not ", nameOf(boundaryOf(job.settings)),
-                                            nameOf(job.settings.method)));
+        printLabelled("Kernel",
+                      fmt::format("{}, {}separable; {} boundary; {}", formatShape(report.kernelShape),
+                                  report.kernelIsSeparable ? "" : "not ", nameOf(boundaryOf(job.settings)), how));
     for (const MethodTime& entry : report.times)
         printLabelled(nameOf(entry.method),
                       !entry.obstacle.empty()
@@ -137,7 +144,8 @@ int filterSource(const Invocation& invocation) {
 Command filterCommand() {
     using enum SettingGroup;
     return {.name = "filter",
-            .summary = "Mask the spectrum, convolve or correlate; each colour channel is filtered by itself",
+            .summary =
+                "Mask the spectrum, convolve, correlate or deconvolve; each colour channel is filtered by itself",
             .operands = Operands::Source,
             .settingGroups = {Source, Prepare, Transform, Device, Filter},
             .options = {{"output", "FILE", "Save the result as .npy, .csv, .png, .jpg, .tif, .wav or .flac", 'o'},

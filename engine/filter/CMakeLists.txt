@@ -1,12 +1,14 @@
 target_sources(fftx_engine PRIVATE
   ClOperators.cpp
   Convolution.cpp
+  Deconvolution.cpp
   ExtendedSpectrum.cpp
   FilterSettings.cpp
   Gains.cpp
   HostOperators.cpp
   KeptShare.cpp
   Kernels.cpp
+  Margins.cpp
   Mask.cpp
   MaskKernel.cpp
   PaddedSignal.cpp

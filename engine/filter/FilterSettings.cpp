@@ -1,5 +1,7 @@
 #include "filter/FilterSettings.h"
 
+#include "filter/Kernels.h"
+
 #include <fmt/format.h>
 
 namespace fftx {
@@ -15,7 +17,9 @@ FilterOperation operationOf(const FilterSettings& settings) {
         suggested.push_back(Strongest);
     if (!settings.phasePath.empty() || !settings.phaseGenerator.name.empty())
         suggested.push_back(Swap);
-    if (settings.kernel)
+    if (settings.noiseRatio)
+        suggested.push_back(Deconvolve);
+    else if (settings.kernel)
         suggested.push_back(Convolve);
     if (suggested.size() > 1)
         throw Error(ErrorCode::Usage,
@@ -36,6 +40,9 @@ FilterSettings settingsInUse(const FilterSettings& settings) {
     } else if (operation == FilterOperation::Swap) {
         used.phasePath = settings.phasePath;
         used.phaseGenerator = settings.phaseGenerator;
+    } else if (operation == FilterOperation::Deconvolve) {
+        used.kernel = settings.kernel;
+        used.noiseRatio = settings.noiseRatio;
     } else if (usesKernel(operation)) {
         used.kernel = settings.kernel;
         used.method = settings.method;
@@ -46,7 +53,7 @@ FilterSettings settingsInUse(const FilterSettings& settings) {
 }
 
 Boundary boundaryOf(const FilterSettings& settings) {
-    if (operationOf(settings) == FilterOperation::Mask)
+    if (canExtendEnds(operationOf(settings)))
         return settings.boundary == Boundary::Extend ? Boundary::Extend : Boundary::Wrap;
     return settings.boundary == Boundary::Extend ? Boundary::Zero : settings.boundary.value_or(Boundary::Zero);
 }

@@ -73,20 +73,24 @@ std::vector<Array> factorsOf(const Array& weights, double tolerance) {
 
 } // namespace
 
-Array namedKernel(const KernelSpec& spec, int rank) {
+Index kernelWidthOf(const KernelSpec& spec, int rank) {
     constexpr double mostWeights = 1 << 24;
     const double width = spec.kind == KernelKind::Gaussian ? 2 * std::floor(4 * spec.size + 0.5) + 1
-                         : spec.kind <= KernelKind::Disc   ? spec.size
-                                                           : 3;
+                         : spec.kind <= KernelKind::Disc || spec.kind == KernelKind::Generated ? spec.size
+                                                                                               : 3;
     if (std::pow(width, rank) > mostWeights)
         throw Error(ErrorCode::TooLarge,
                     fmt::format("A kernel {:g} samples wide has more than {} weights.", width, mostWeights),
                     "Make it smaller, or use a low-pass filter.");
+    return static_cast<Index>(width);
+}
+
+Array namedKernel(const KernelSpec& spec, int rank) {
     if (spec.kind == KernelKind::SobelY && rank < 2)
         throw Error(ErrorCode::Usage, "The data has no y axis to filter.", "Use sobel-x.");
 
     Stack stack;
-    std::fill(stack.lengths.end() - rank, stack.lengths.end(), static_cast<Index>(width));
+    std::fill(stack.lengths.end() - rank, stack.lengths.end(), kernelWidthOf(spec, rank));
     Array kernel = Array::uninitialized(DType::Complex128, stack.shape());
     double sum = 0;
     forEachWeight(kernel, [&](Triple at, Weight& weight) {
@@ -125,14 +129,41 @@ Array foldedWeights(const Array& weights, Triple lengths) {
     return folded;
 }
 
-Array relativeResponse(const Array& kernel, const FrequencyGrid& grid) {
-    const TransformSpec spec{
-        .shape = Stack{1, grid.stack.lengths}.shape(), .axes = {1, 2, 3}, .kind = grid.isReal ? Kind::R2C : Kind::C2C};
-    const Array folded = foldedWeights(kernel, grid.stack.lengths);
+Array responseOf(const Array& kernel, const FrequencyGrid& grid, Precision precision) {
+    const Triple lengths = grid.stack.lengths;
+    const TransformSpec spec{.shape = Stack{1, lengths}.shape(),
+                             .axes = {1, 2, 3},
+                             .kind = grid.isReal ? Kind::R2C : Kind::C2C,
+                             .precision = precision};
     const Array padded = Array::zeros(spec.inputType(), spec.shape);
-    folded.copyTo(padded.viewed({folded.shape(), padded.layout().strides}));
-    const Array bins = transformOnce(makeFftw(FftwPlanner::Estimate), spec, padded).copy(DType::Complex64);
+    const Triple size = Stack::of(kernel).lengths;
+    const auto place = [&]<class Real>(Real) {
+        auto* const parts = reinterpret_cast<Real*>(padded.base());
+        forEachWeight(kernel, [&](Triple at, Weight& weight) {
+            Index i = 0;
+            for (int axis = 0; axis < 3; ++axis)
+                i = i * lengths[axis] + wrappedIndex(at[axis] - size[axis] / 2, lengths[axis]);
+            parts[grid.isReal ? i : 2 * i] += static_cast<Real>(weight.real());
+            if (!grid.isReal)
+                parts[2 * i + 1] += static_cast<Real>(weight.imag());
+        });
+    };
+    precision == Precision::Single ? place(0.0F) : place(0.0);
+    return transformOnce(makeFftw(FftwPlanner::Estimate), spec, padded).copy(spec.outputType());
+}
 
+double peakPowerOf(const Array& response) {
+    double peak = 0;
+    for (const Weight bin : weightsIn(response))
+        peak = std::max(peak, std::norm(bin));
+    if (!(peak > 1e-200 && peak < 1e200))
+        throw Error(ErrorCode::BadData, "The kernel's response is zero or out of range, so it cannot be undone.",
+                    "Check its weights.");
+    return peak;
+}
+
+Array relativeResponse(const Array& kernel, const FrequencyGrid& grid) {
+    const Array bins = responseOf(kernel, grid, Precision::Single);
     Array response = Array::uninitialized(DType::Float32, bins.shape());
     const std::span sizes(response.data<float>(), response.size());
     std::ranges::transform(std::span(bins.data<std::complex<float>>(), bins.size()), sizes.begin(),

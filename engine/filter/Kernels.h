@@ -5,6 +5,25 @@
 
 namespace fftx {
 
+/// Whether the kernel slides over the data, which any ConvolutionMethod can do.
+constexpr bool slidesKernel(FilterOperation operation) {
+    return operation == FilterOperation::Convolve || operation == FilterOperation::Correlate;
+}
+/// Whether the data is continued or else wrapped round, and never met by zeros or clamped.
+constexpr bool canExtendEnds(FilterOperation operation) {
+    return operation == FilterOperation::Mask || operation == FilterOperation::Deconvolve;
+}
+/// Whether its weights are a job's operand, and not made by namedKernel().
+constexpr bool isLoadedKernel(KernelKind kind) {
+    return kind == KernelKind::File || kind == KernelKind::Generated;
+}
+
+/// It amplifies no frequency much more than five times.
+inline constexpr double defaultNoiseRatio = 0.01;
+
+/// Along each of `rank` axes, for any kernel but a file's. Throws ErrorCode::TooLarge.
+Index kernelWidthOf(const KernelSpec& spec, int rank);
+
 /// Weights as complex doubles, packed, in a stack with a batch of one. `rank` is the number of filtered axes. They
 /// match SciPy's gaussian_filter, uniform_filter (for odd widths), sobel and laplace.
 Array namedKernel(const KernelSpec& spec, int rank);
@@ -24,6 +43,11 @@ Taps tapsOf(const Array& kernel, bool correlates, Precision precision);
 
 /// The weights wrapped round into a stack of at most these lengths.
 Array foldedWeights(const Array& weights, Triple lengths);
+
+/// The frequency response on each of the grid's bins, about the kernel's centre.
+Array responseOf(const Array& kernel, const FrequencyGrid& grid, Precision precision);
+/// The largest squared size in a response of doubles. Throws ErrorCode::BadData if there is none to divide by.
+double peakPowerOf(const Array& response);
 
 /// The size of the frequency response on each of the grid's bins, over its largest.
 Array relativeResponse(const Array& kernel, const FrequencyGrid& grid);

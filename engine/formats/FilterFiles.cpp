@@ -1,10 +1,12 @@
 #include "formats/FilterFiles.h"
 
 #include "core/Text.h"
+#include "filter/Kernels.h"
 #include "filter/Mask.h"
 #include "formats/Calibration.h"
 #include "formats/ResultWriters.h"
 #include "formats/Save.h"
+#include "signal/Generators.h"
 
 #include <QFileInfo>
 #include <fmt/format.h>
@@ -93,6 +95,10 @@ FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Pr
     if (used.kernel && used.kernel->kind == KernelKind::File) {
         const SourceSettings source{.path = used.kernel->path, .table = {.layout = TableLayout::Matrix}};
         filtering.operand = Loader().load({.source = source}, progress).data.values;
+    } else if (used.kernel && used.kernel->kind == KernelKind::Generated) {
+        const std::size_t rank = filterGeometry({job}).filteredAxes.size();
+        const Shape shape(rank, kernelWidthOf(*used.kernel, static_cast<int>(rank)));
+        filtering.operand = generate(used.kernel->generator, shape, {}, Precision::Double).values;
     } else if (!used.phasePath.empty() || !used.phaseGenerator.name.empty()) {
         filtering.operand = loadLender(job, used, progress, excerpt);
     }

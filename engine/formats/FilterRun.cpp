@@ -1,5 +1,6 @@
 #include "formats/FilterRun.h"
 
+#include "filter/Kernels.h"
 #include "formats/Save.h"
 
 #include <fmt/format.h>
@@ -43,7 +44,7 @@ private:
         if (!loaded || !isWorthStreaming(loaded->data))
             return std::nullopt;
         FilterRun run{chosenJob(*loaded)};
-        if (usesKernel(operationOf(run.job.settings)))
+        if (slidesKernel(operationOf(run.job.settings)))
             run.job = withOperand(run.job);
         const FilterStreaming& streaming = run.streaming.emplace(streamingOf(run.job));
         if (!streaming.obstacle.empty()) {

@@ -3,6 +3,7 @@
 #include "core/Layouts.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
+#include "filter/Kernels.h"
 
 #include <fmt/format.h>
 
@@ -23,10 +24,10 @@ Settings settingsForFilter(Settings settings) {
     // A window, a roll and padding each say how the ends are to meet.
     const bool hasOwnEnds = prepare.window.kind == WindowKind::None && prepare.roll.empty() && !prepare.unshift &&
                             prepare.pad.mode == PadMode::None;
-    if (filter.operation == FilterOperation::Mask && hasOwnEnds)
+    if (canExtendEnds(operationOf(filter)) && hasOwnEnds)
         filter.boundary = Boundary::Extend;
-    // A kernel from a file may be a template or an impulse response, for which nothing lies beyond the data.
-    if (usesKernel(operationOf(filter)) && filter.kernel.value_or(KernelSpec{}).kind != KernelKind::File)
+    // A loaded kernel may be a template or an impulse response, for which nothing lies beyond the data.
+    if (slidesKernel(operationOf(filter)) && !isLoadedKernel(filter.kernel.value_or(KernelSpec{}).kind))
         filter.boundary = Boundary::Clamp;
     return settings;
 }

@@ -51,17 +51,30 @@ void requireFinite(const Array& operand, const std::string& name) {
                     "Fill its gaps first.");
 }
 
+Array loadedWeights(const FilterJob& job, const FilterGeometry& geometry) {
+    if (job.operand.isNull())
+        throw Error(ErrorCode::Usage, "The kernel has not been loaded.");
+    return withDataAxes(job.operand, geometry, "The kernel");
+}
+
 } // namespace
+
+Triple kernelLengthsOf(const FilterJob& job, const FilterGeometry& geometry) {
+    const KernelSpec spec = job.settings.kernel.value_or(KernelSpec{});
+    if (isLoadedKernel(spec.kind))
+        return filteredLengths(loadedWeights(job, geometry).shape(), geometry);
+    const int rank = static_cast<int>(geometry.filteredAxes.size());
+    Triple lengths{1, 1, 1};
+    std::fill(lengths.end() - rank, lengths.end(), kernelWidthOf(spec, rank));
+    return lengths;
+}
 
 Array kernelOf(const FilterJob& job, const FilterGeometry& geometry) {
     const KernelSpec spec = job.settings.kernel.value_or(KernelSpec{});
-    if (spec.kind != KernelKind::File)
+    if (!isLoadedKernel(spec.kind))
         return namedKernel(spec, static_cast<int>(geometry.filteredAxes.size()));
-    if (job.operand.isNull())
-        throw Error(ErrorCode::Usage, "The kernel's file has not been read.");
+    Array weights = loadedWeights(job, geometry);
     requireFinite(job.operand, "The kernel");
-
-    Array weights = withDataAxes(job.operand, geometry, "The kernel");
     std::vector<Slice> centres(weights.shape().size());
     for (const int axis : geometry.batchAxes) {
         const Index length = weights.shape()[axis];

@@ -4,6 +4,7 @@
 #include "compute/host/HostCompute.h"
 #include "core/DTypes.h"
 #include "core/Layouts.h"
+#include "filter/Deconvolution.h"
 #include "jobs/Preparation.h"
 #include "pipeline/FilterOperands.h"
 #include "plan/Timing.h"
@@ -63,7 +64,7 @@ Array FilterStages::preparedSamples() {
 }
 
 bool FilterStages::replaceData(const FilterJob& job, const FilterGeometry& geometry) {
-    if (!usesKernel(operation()) || settingsInUse(job.settings) != m_chosen.settings ||
+    if (!slidesKernel(operation()) || settingsInUse(job.settings) != m_chosen.settings ||
         geometry.resolved.spec != m_geometry.resolved.spec || job.job.prepare != m_prepare)
         return false;
     m_geometry = geometry;
@@ -77,8 +78,8 @@ bool FilterStages::replaceData(const FilterJob& job, const FilterGeometry& geome
     m_spectrum = {};
     m_extended.reset();
     m_ranking.reset();
-    m_chosen = {m_chosen.settings,    m_chosen.grid, m_chosen.operand, m_chosen.warnings, m_chosen.taps,
-                m_chosen.convolution, true};
+    m_chosen = {m_chosen.settings, m_chosen.grid, m_chosen.operand,     m_chosen.warnings,
+                m_chosen.kernel,   m_chosen.taps, m_chosen.convolution, true};
     return true;
 }
 
@@ -97,7 +98,8 @@ void FilterStages::adopt(const FilterJob& job, const FilterGeometry& geometry) {
     if (usesKernel(wanted)) {
         const bool isCoarse = !job.operand.isNull() && isFloating(job.operand.dtype()) &&
                               precisionOf(job.operand.dtype()) == Precision::Single;
-        next.taps = tapsOf(kernelOf(job, geometry), wanted == FilterOperation::Correlate,
+        next.kernel = kernelOf(job, geometry);
+        next.taps = tapsOf(next.kernel, wanted == FilterOperation::Correlate,
                            isCoarse ? Precision::Single : precisionOf(m_bench.sampleType()));
     } else if (wanted == FilterOperation::Swap) {
         const Array lender = lenderOf(job, geometry, next.warnings);
@@ -125,11 +127,34 @@ const Tensor& FilterStages::gain(const Progress& progress) {
         return m_chosen.gain = ranking.gains().tensor(m_bench);
     }
     if (usesKernel(operation())) {
-        // The taps correlate, so reversed they are the impulse response.
-        const Array impulse = tapsOf(m_chosen.taps.weights, false, Precision::Single).weights;
-        return m_chosen.gain = m_bench.upload(relativeResponse(impulse, m_chosen.grid), m_bench.gainType());
+        const Array gains = slidesKernel(operation())
+                                ? relativeResponse(m_chosen.kernel, m_chosen.grid)
+                                : shownDeconvolutionGain(m_chosen.kernel, m_chosen.grid, noiseRatio());
+        return m_chosen.gain = m_bench.upload(gains, m_bench.gainType());
     }
     return m_chosen.gain = m_mask.paint(m_chosen.grid, settings.shapes, settings.strokes).tensor(m_bench);
+}
+
+/// On the data's own grid, about its middle. That of a mask is its response to an impulse.
+const Tensor& FilterStages::centredKernel(const Progress& progress) {
+    if (m_chosen.centredKernel.buffer)
+        return m_chosen.centredKernel;
+    const bool isOfMask = operation() == FilterOperation::Mask;
+    if (!isOfMask && !usesKernel(operation()))
+        throw Error(ErrorCode::Usage, "This filter has no kernel.");
+    const Tensor weights =
+        m_bench.upload(isOfMask ? namedKernel({KernelKind::Box, 1}, 1) : m_chosen.kernel, m_bench.sampleType());
+    const Tensor centred = m_bench.allocateSamples({1, m_input.stack.lengths});
+    Triple shift{};
+    for (int axis = 0; axis < 3; ++axis)
+        shift[axis] = centred.stack.lengths[axis] / 2 - weights.stack.lengths[axis] / 2;
+    m_bench.operators().gather(weights, centred, shift, Boundary::Zero);
+    if (isOfMask) {
+        const Tensor bins = m_bench.spectrumOf(centred, progress);
+        m_bench.operators().applyGain(bins, gain(progress), bins);
+        m_bench.fft(centred.stack, Direction::Inverse, progress)(bins, centred);
+    }
+    return m_chosen.centredKernel = centred;
 }
 
 void FilterStages::filterSpectrum(const Progress& progress) {
@@ -173,7 +198,9 @@ const Tensor& FilterStages::result(const Progress& progress) {
         m_result = m_bench.allocateSamples(m_input.stack);
     const FilterSettings& settings = m_chosen.settings;
     const Boundary boundary = boundaryOf(settings);
-    if (usesKernel(operation()))
+    if (operation() == FilterOperation::Deconvolve)
+        deconvolve(m_bench, m_input, m_result, m_chosen.kernel, noiseRatio(), boundary, progress);
+    else if (usesKernel(operation()))
         convolve(progress);
     else if (operation() == FilterOperation::Autocorrelate)
         planAutocorrelation(m_bench, m_input, m_result, boundary, progress)(progress);
@@ -201,7 +228,7 @@ std::pair<Tensor, DType> FilterStages::stage(FilterStage stage, const Progress& 
     case FilterStage::Gain: return {gain(progress), m_bench.gainType()};
     case FilterStage::Result: return {result(progress), m_bench.sampleType()};
     case FilterStage::Difference: return {difference(progress), m_bench.sampleType()};
-    case FilterStage::Kernel:
+    case FilterStage::Kernel: return {centredKernel(progress), m_bench.sampleType()};
     case FilterStage::Lender: break;
     }
     if (!m_chosen.lender.buffer)
@@ -236,8 +263,9 @@ Array FilterStages::fetchResult(const Progress& progress) {
 }
 
 std::vector<MethodTime> FilterStages::time(const FilterQuery& query, const Progress& progress) {
-    if (!usesKernel(operation()))
-        throw Error(ErrorCode::Usage, "Only a filter with a kernel has methods to time.", "Give one with --kernel.");
+    if (!slidesKernel(operation()))
+        throw Error(ErrorCode::Usage, "Only a convolution or a correlation has methods to time.",
+                    "Give a kernel with --kernel.");
     // About a second of work, so that a dozen runs end in reasonable time.
     const double mostProducts = m_bench.home().limits().reducesFrames ? 5e11 : 3e9;
     const Tensor out = m_bench.allocateSamples(m_input.stack);

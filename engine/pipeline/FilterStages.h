@@ -36,6 +36,8 @@ private:
         FrequencyGrid grid;
         Array operand;
         std::vector<std::string> warnings;
+        /// As from kernelOf(), and in the form in which it slides.
+        Array kernel;
         Taps taps;
         /// Kept only once the data has been replaced, as it holds large buffers.
         Convolution convolution;
@@ -43,6 +45,7 @@ private:
         Tensor lender;
         double lenderRoundOff = 0;
         Tensor gain;
+        Tensor centredKernel;
         std::optional<KeptShare> kept;
         bool hasResult = false;
         bool hasDifference = false;
@@ -52,9 +55,11 @@ private:
 
     Array preparedSamples();
     FilterOperation operation() const { return operationOf(m_chosen.settings); }
+    double noiseRatio() const { return m_chosen.settings.noiseRatio.value_or(defaultNoiseRatio); }
     std::pair<Tensor, DType> stage(FilterStage stage, const Progress& progress);
     const Tensor& spectrum(const Progress& progress);
     const Tensor& gain(const Progress& progress);
+    const Tensor& centredKernel(const Progress& progress);
     const Tensor& result(const Progress& progress);
     const Tensor& difference(const Progress& progress);
     void convolve(const Progress& progress);

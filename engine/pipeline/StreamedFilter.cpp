@@ -47,7 +47,7 @@ Index maskPointsFor(double narrowest, const Stack& stack) {
 
 std::string obstacleToStreaming(const FilterJob& job, const FilterGeometry& geometry) {
     const FilterOperation operation = operationOf(job.settings);
-    if (operation != FilterOperation::Mask && !usesKernel(operation))
+    if (operation != FilterOperation::Mask && !slidesKernel(operation))
         return fmt::format("the operation '{}' needs the whole spectrum at once", nameOf(operation));
     if (geometry.filteredAxes.size() > 1)
         return "it filters more than one axis";

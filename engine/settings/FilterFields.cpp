@@ -48,6 +48,21 @@ std::optional<Index> parseKeptCount(std::string_view text) {
     return count;
 }
 
+std::optional<double> parseNoiseRatio(std::string_view text) {
+    const auto ratio = FieldText<std::optional<double>>::parse(text);
+    if (ratio && !(*ratio >= 1e-20 && *ratio <= 1000))
+        throw Error(ErrorCode::Usage, fmt::format("The noise ratio is {}.", *ratio), "Use 1e-20 to 1000.");
+    return ratio;
+}
+
+/// A power of ten is written as "1e-2", so that a lesson's slider can work its exponent.
+std::string formatNoiseRatio(const std::optional<double>& ratio) {
+    if (!ratio)
+        return "";
+    const std::string power = fmt::format("1e{}", std::lround(std::log10(*ratio)));
+    return parseNumber(power) == *ratio ? power : fmt::format("{}", *ratio);
+}
+
 GeneratorSpec parsePhaseGenerator(std::string_view text) {
     return text.empty() ? GeneratorSpec{} : parseGenerator(text);
 }
@@ -137,6 +152,8 @@ struct FieldText<KernelSpec> {
     static std::string format(const KernelSpec& kernel) {
         if (kernel.kind == KernelKind::File)
             return kindNamed(kernel.path) == KernelKind::File ? kernel.path : "./" + kernel.path;
+        if (kernel.kind == KernelKind::Generated)
+            return fmt::format("generated:{}:{}", kernel.size, formatGenerator(kernel.generator));
         return nameOf(kernel.kind) + (kernel.kind <= KernelKind::Disc ? fmt::format(":{}", kernel.size) : "");
     }
     static KernelSpec parse(std::string_view text) {
@@ -145,8 +162,16 @@ struct FieldText<KernelSpec> {
             return {.kind = kind, .path = std::string(text)};
         KernelSpec kernel{kind};
         const std::size_t colon = text.find(':');
-        if (colon != std::string_view::npos && kind > KernelKind::Disc)
+        if (kind == KernelKind::Generated) {
+            const std::size_t second = text.find(':', colon + 1);
+            if (second == std::string_view::npos)
+                throw Error(ErrorCode::Usage, "A generated kernel needs a width and a generator.",
+                            "Write them as in generated:128:chirp:stop=32.");
+            kernel.generator = parseGenerator(text.substr(second + 1));
+            text = text.substr(0, second);
+        } else if (colon != std::string_view::npos && kind > KernelKind::Disc) {
             throw Error(ErrorCode::Usage, fmt::format("The {} kernel has no size to set.", nameOf(kind)));
+        }
         if (colon != std::string_view::npos)
             kernel.size = positiveFilterNumber(parseNumber(text.substr(colon + 1)), "The size");
         else if (kind == KernelKind::Box || kind == KernelKind::Disc)
@@ -158,8 +183,10 @@ struct FieldText<KernelSpec> {
     static KernelKind kindNamed(std::string_view text) {
         const std::string word = lowercase(text.substr(0, text.find(':')));
         constexpr auto names = enumNames(KernelKind{});
-        return static_cast<KernelKind>(std::find(names.begin(), names.end() - 1, word == "sobel" ? "sobel-x" : word) -
-                                       names.begin());
+        const auto found = std::ranges::find(names, word == "sobel" ? "sobel-x" : word);
+        if (found == names.end() || (word == "generated" && word.size() == text.size()))
+            return KernelKind::File;
+        return static_cast<KernelKind>(found - names.begin());
     }
 };
 
@@ -198,9 +225,14 @@ void addFilterFields(std::vector<SettingField>& fields) {
     filter.add("phase-generate", &F::phaseGenerator, "NAME[:key=value,...]", "Take the phase from a generated signal",
                parsePhaseGenerator, formatGenerator);
     filter.add("kernel", &F::kernel, "FILE|NAME[:SIZE]",
-               "Convolve with a file, gaussian:SIGMA, box:WIDTH, disc:WIDTH, sobel-x, sobel-y or laplacian");
+               "Convolve with a file, gaussian:SIGMA, box:WIDTH, disc:WIDTH, sobel-x, sobel-y, laplacian or "
+               "generated:WIDTH:GENERATOR");
+    filter.add("noise-ratio", &F::noiseRatio, "RATIO",
+               "Deconvolve, for this power of the noise over that of the signal. Default: 0.01", parseNoiseRatio,
+               formatNoiseRatio);
     filter.add("boundary", &F::boundary, choicesOf<Boundary>(),
-               "What lies beyond the data. For a file, a mask extends and a named kernel clamps; else wrap and zero");
+               "What lies beyond the data. For a file, a mask or a deconvolution extends and a named kernel clamps; "
+               "else wrap and zero");
     filter.add("method", &F::method, choicesOf<ConvolutionMethod>(), "How to convolve. Default: fft");
     filter.add("prepared", &F::isPrepared, "", "Filter with the detrending, window, roll and padding of the view");
 }

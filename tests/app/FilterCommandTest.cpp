@@ -33,6 +33,25 @@ protected:
     QTemporaryDir m_folder;
 };
 
+TEST_F(FilterCommandTest, DeconvolvesWhatAGeneratedKernelBlurred) {
+    const std::string kernel = "generated:3:formula(2^n)";
+    std::vector<double> impulse(32);
+    impulse[9] = 1;
+    saveNpy(path("in.npy"), Array::wrap(impulse.data(), {32}));
+    ASSERT_EQ(filter({path("in.npy"), "--kernel", kernel, "-o", path("blurred.npy")}).status, 0);
+    for (Index n = 0; n < 3; ++n)
+        EXPECT_NEAR(read("blurred.npy").values.value({8 + n}).real(), 1 << n, 1e-12);
+
+    const ProgramResult run =
+        filter({path("blurred.npy"), "--kernel", kernel, "--noise-ratio", "1e-12", "-o", path("out.npy")});
+    EXPECT_THAT(run.out, testing::HasSubstr("extend boundary; noise ratio 1e-12"));
+    const Array restored = read("out.npy").values;
+    for (Index n = 0; n < 32; ++n)
+        EXPECT_NEAR(restored.value({n}).real(), impulse[n], 2e-3);
+    for (const char* unsuited : {"--method=direct", "--boundary=zero", "--compare"})
+        EXPECT_EQ(filter({path("blurred.npy"), "--operation", "deconvolve", unsuited}).status, 2) << unsuited;
+}
+
 TEST_F(FilterCommandTest, ConvolvesWithAFileByEveryMethod) {
     std::vector<double> impulse{0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0};
     std::vector<double> weights{1, 2, 3, 6};

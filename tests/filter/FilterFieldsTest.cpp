@@ -20,6 +20,7 @@ TEST(FilterFieldsTest, EverySettingSurvivesAsText) {
                              {"phase-from", "brick wall.png"},
                              {"phase-generate", "noise"},
                              {"kernel", "gaussian:1.5"},
+                             {"noise-ratio", "1e-3"},
                              {"boundary", "clamp"},
                              {"method", "separable"},
                              {"prepared", "true"}};
@@ -33,13 +34,37 @@ TEST(FilterFieldsTest, AKernelFileMayHaveAKernelsName) {
     EXPECT_EQ(settingsFromTexts({{"kernel", "box.npy"}}).filter.kernel.value_or(KernelSpec{}).kind, KernelKind::File);
 }
 
+TEST(FilterFieldsTest, AGeneratedKernelSurvivesAsTextAndTakesNoFilesName) {
+    const SettingTexts texts{{"kernel", "generated:33:formula(x > 0 ? 1 : 0):a=2+noise"}};
+    EXPECT_EQ(settingsToTexts(settingsFromTexts(texts)), texts);
+    for (const char* name : {"generated", "generated.npy", "file", "chirp"})
+        EXPECT_EQ(settingsFromTexts({{"kernel", name}}).filter.kernel,
+                  (KernelSpec{.kind = KernelKind::File, .path = name}));
+}
+
 TEST(FilterFieldsTest, NonsenseIsWrongUsage) {
-    const SettingTexts wrong{
-        {"lowpass", "0"},      {"lowpass", "nan"},       {"bandpass", "2,1"},        {"bandpass", "1"},
-        {"notch", "1"},        {"notch", "1,-1"},        {"wedge", "10,0"},          {"edge-order", "0"},
-        {"keep", "0"},         {"strokes", "block,1,0"}, {"strokes", "block,1,2:0"}, {"strokes", "smear,1,0:0"},
-        {"strokes", ";"},      {"strokes", "pass,1,0:"}, {"kernel", "box:2.5"},      {"kernel", "gaussian:-1"},
-        {"kernel", "sobel:3"}, {"lowpass", "1e-300"}};
+    const SettingTexts wrong{{"lowpass", "0"},
+                             {"lowpass", "nan"},
+                             {"bandpass", "2,1"},
+                             {"bandpass", "1"},
+                             {"notch", "1"},
+                             {"notch", "1,-1"},
+                             {"wedge", "10,0"},
+                             {"edge-order", "0"},
+                             {"keep", "0"},
+                             {"strokes", "block,1,0"},
+                             {"strokes", "block,1,2:0"},
+                             {"strokes", "smear,1,0:0"},
+                             {"strokes", ";"},
+                             {"strokes", "pass,1,0:"},
+                             {"kernel", "box:2.5"},
+                             {"kernel", "gaussian:-1"},
+                             {"kernel", "sobel:3"},
+                             {"lowpass", "1e-300"},
+                             {"kernel", "generated:8"},
+                             {"kernel", "generated:2.5:chirp"},
+                             {"kernel", "generated:8:nothing"},
+                             {"noise-ratio", "0"}};
     for (const auto& setting : wrong)
         EXPECT_EQ(errorCodeOf([&] { settingsFromTexts({setting}); }), ErrorCode::Usage) << setting.second;
 }
