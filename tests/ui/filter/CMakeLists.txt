@@ -1,1 +1,1 @@
-target_sources(ui-tests PRIVATE FilterPageTest.cpp MissingDataTest.cpp)
+target_sources(ui-tests PRIVATE FilterPageTest.cpp FilterViewTest.cpp MissingDataTest.cpp)

@@ -12,11 +12,13 @@ FilterBoard::FilterBoard(Workspace& workspace, const Brush& brush)
       m_chart(new ChartView(this)) {
     const auto plain = [this] { return new PlotCanvas(surroundings(), this); };
     adoptCanvas(FilterStage::Input, plain(), tr("Input plot"));
+    adoptCanvas(FilterStage::Kernel, plain(), tr("Kernel plot"));
     adoptCanvas(FilterStage::Spectrum, m_spectrum, tr("Spectrum and mask"));
     adoptCanvas(FilterStage::Lender, plain(), tr("Second data set"));
     adoptCanvas(FilterStage::Result, plain(), tr("Result plot"));
     adoptCanvas(FilterStage::Difference, plain(), tr("Difference plot"));
-    setTabOrder(m_canvases[FilterStage::Input], m_spectrum);
+    setTabOrder(m_canvases[FilterStage::Input], m_canvases[FilterStage::Kernel]);
+    setTabOrder(m_canvases[FilterStage::Kernel], m_spectrum);
     m_chart->setObjectName("filter-chart");
     m_chart->setAccessibleName(tr("Time against kernel size"));
     m_chart->setPlaceholder(tr("The methods are timed once the settings rest."));
@@ -46,6 +48,18 @@ void FilterBoard::setScene(const FilterScene& scene, bool hasMask, bool showsCha
     const FrequencyGrid& grid = scene.geometry.grid;
     if (std::exchange(m_stack, grid.stack) != grid.stack)
         m_zoom.clear();
+    // A span or a range that was just set must show, whatever had been dragged.
+    for (const auto& [stage, plan] : scene.plots) {
+        const auto old = std::ranges::find(m_plots, stage, &FilterPlot::stage);
+        if (old == m_plots.end())
+            continue;
+        if (old->plan->x.home != plan->x.home || old->plan->y.home != plan->y.home) {
+            m_zoom.erase(plan->x.zoomKey);
+            m_zoom.erase(plan->y.zoomKey);
+        }
+        if (old->plan->rangeLow != plan->rangeLow || old->plan->rangeHigh != plan->rangeHigh)
+            m_zoom.erase(plan->value.zoomKey);
+    }
     m_plots = scene.plots;
     m_showsChart = showsChart;
     if (showsChart)
@@ -91,10 +105,12 @@ void FilterBoard::arrange() {
     std::vector<QRect> tiles =
         hasFocus ? placePlots(plans, areLarge, rect(), {}, 1).tiles : tilePlots(plans, rect(), scales);
     // A chart cannot make do with the strip that suits a trace.
-    if (shown.size() == 4 && m_showsChart) {
-        const QSize quarter = size() / 2;
-        for (int i = 0; i < 4; ++i)
-            tiles[i] = QRect({i % 2 * quarter.width(), i / 2 * quarter.height()}, quarter);
+    if (shown.size() == 5 && m_showsChart) {
+        const QSize upper(width() / 3, height() / 2);
+        const QSize lower = size() / 2;
+        for (int i = 0; i < 5; ++i)
+            tiles[i] =
+                i < 3 ? QRect({i * upper.width(), 0}, upper) : QRect({(i - 3) * lower.width(), upper.height()}, lower);
     }
     for (std::size_t i = 0; i < shown.size(); ++i)
         shown[i]->setGeometry(tiles[i]);

@@ -4,6 +4,7 @@
 #include "controls/Dialogs.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
+#include "filter/Kernels.h"
 #include "formats/FilterFiles.h"
 #include "pages/filter/FilterPanel.h"
 #include "pages/filter/FilterSaving.h"
@@ -32,6 +33,19 @@ QString describeMethodTimes(const FilterReport& report) {
     return parts.join("  ·  ");
 }
 
+QStringList describeWork(const FilterPresenter::Shown& shown, Workspace& workspace) {
+    QStringList parts;
+    if (!shown.report.kernelShape.empty())
+        parts << QObject::tr("Kernel %1").arg(toQt(formatShape(shown.report.kernelShape)).replace('x', " × "));
+    parts << (shown.isPreview
+                  ? QObject::tr("FFTW preview")
+                  : QObject::tr("%1 on %2").arg(toQt(displayName(shown.report.backend)), toQt(shown.report.device)));
+    const QString& activity = workspace.runner().scheduler().lane(Scheduler::Place::Worker).activity();
+    parts << (activity.isEmpty() ? QObject::tr("last update %1").arg(toQt(formatMilliseconds(shown.milliseconds)))
+                                 : activity + "…");
+    return parts;
+}
+
 QString hintFor(FilterOperation operation) {
     switch (operation) {
     case FilterOperation::Mask: return QObject::tr("Paint on the spectrum; the right button restores.");
@@ -39,6 +53,8 @@ QString hintFor(FilterOperation operation) {
     case FilterOperation::Phase: return QObject::tr("Every wave has the same strength, and stays in its place.");
     case FilterOperation::Swap: return QObject::tr("Which of the two does the result resemble?");
     case FilterOperation::Autocorrelate: return QObject::tr("Zero lag is in the middle.");
+    case FilterOperation::Deconvolve:
+        return QObject::tr("Lower the noise ratio for detail; raise it if ripples appear.");
     default: return {};
     }
 }
@@ -165,13 +181,14 @@ void FilterPage::showStatus() {
         return;
     }
     const FilterOperation operation = operationOf(m_presenter.job().settings);
-    m_chartButton->setVisible(usesKernel(operation));
+    const ViewSettings& view = m_workspace.settings().view;
+    m_chartButton->setVisible(slidesKernel(operation) && !view.isPlain && view.filterPlots.empty());
     m_soundButtons->setVisible(m_presenter.scene().geometry.grid.isLine());
 
-    QString headline = hintFor(operation);
+    QString headline = view.isPlain ? QString() : hintFor(operation);
     if (operation == FilterOperation::Strongest && m_presenter.shown().report.kept)
         headline = toQt(describeKeptShare(*m_presenter.shown().report.kept));
-    if (usesKernel(operation)) {
+    if (slidesKernel(operation) && !view.isPlain) {
         const auto& times = m_presenter.race().ownTimes();
         headline = times                                    ? describeMethodTimes(*times)
                    : m_presenter.race().problem().isEmpty() ? tr("Timing the methods…")
@@ -180,21 +197,10 @@ void FilterPage::showStatus() {
     m_headline->setText(headline);
     m_headline->setToolTip(plainTip(headline));
 
-    QString origin = m_presenter.shown().isPreview ? tr("FFTW preview")
-                                                   : tr("%1 on %2")
-                                                         .arg(toQt(displayName(m_presenter.shown().report.backend)),
-                                                              toQt(m_presenter.shown().report.device));
-    if (!m_presenter.shown().report.kernelShape.empty())
-        origin.prepend(
-            tr("Kernel %1  ·  ").arg(toQt(formatShape(m_presenter.shown().report.kernelShape)).replace('x', " × ")));
-    if (const QString& activity = m_workspace.runner().scheduler().lane(Scheduler::Place::Worker).activity();
-        !activity.isEmpty())
-        origin += "  ·  " + activity + "…";
-    else
-        origin += tr("  ·  last update %1").arg(toQt(formatMilliseconds(m_presenter.shown().milliseconds)));
+    QStringList origin = view.isPlain ? QStringList() : describeWork(m_presenter.shown(), m_workspace);
     if (m_workspace.draft().recording)
-        origin += tr("  ·  shows %1; saving filters them all").arg(m_presenter.shown().dataName.section(", ", -1));
-    m_origin->setText(origin);
+        origin << tr("shows %1; saving filters them all").arg(m_presenter.shown().dataName.section(", ", -1));
+    m_origin->setText(origin.join("  ·  "));
 }
 
 void FilterPage::showLackOfData() {

@@ -1,6 +1,7 @@
 #include "pages/filter/FilterPanel.h"
 
 #include "controls/Dialogs.h"
+#include "filter/Kernels.h"
 #include "jobs/FilterJob.h"
 #include "pages/filter/MaskRows.h"
 #include "signal/Generators.h"
@@ -43,8 +44,10 @@ FilterPanel::FilterPanel(Workspace& workspace, Brush& brush, const std::function
     addMaskRows(*this, brush);
     addStrongestRows();
     addSwapRows();
-    addKernelRows(isSeparable);
+    addKernelRows();
+    addMethodRows(isSeparable);
     addEndRows();
+    addPlotRow();
 
     const Binding colour(
         "in-colour", [](const Settings& settings) { return settings.source.channel == "all" ? "true" : "false"; },
@@ -103,6 +106,7 @@ void FilterPanel::addOperationRows() {
                {tr("Phase alone"), "phase", tr("Sets every magnitude to one.")},
                {tr("Swap the phase"), "swap", tr("This data's magnitude with the phase of other data.")},
                {tr("Convolve"), "convolve", tr("Blur, sharpen or find edges with a kernel.")},
+               {tr("Deconvolve"), "deconvolve", tr("Undoes a blur whose kernel is known, as far as noise allows.")},
                {tr("Correlate"), "correlate", tr("Peaks where the data resembles the kernel.")},
                {tr("Autocorrelate"), "autocorrelate", tr("Peaks at the lags where the data repeats.")}});
 }
@@ -169,7 +173,7 @@ void FilterPanel::addEndRows() {
         settingField("boundary").set);
     const auto choices = [this]() -> std::vector<Choice> {
         const Choice wrap{tr("Wrap"), "wrap", tr("The data repeats, as a plain FFT takes it to.")};
-        if (shownOperation(settings()) == FilterOperation::Mask)
+        if (canExtendEnds(shownOperation(settings())))
             return {{tr("Extend"), "extend", tr("The data goes on as it was going, and so keeps its ends.")}, wrap};
         return {{tr("Zero"), "zero", tr("A picture's border darkens.")},
                 {tr("Clamp"), "clamp", tr("The nearest sample repeats.")},
@@ -187,7 +191,7 @@ void FilterPanel::addEndRows() {
     });
 }
 
-void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
+void FilterPanel::addKernelRows() {
     const auto hasKernel = [](const FilterSettings& filter) { return usesKernel(operationOf(filter)); };
     const Binding kind(
         "kernel",
@@ -196,22 +200,25 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
             return chosen == KernelKind::File ? "chosen-file" : nameOf(chosen);
         },
         [](Settings& settings, std::string_view text) {
-            settingField("kernel").set(settings, text);
-            if ((text == "disc" || text == "laplacian") && settings.filter.method == ConvolutionMethod::Separable)
+            settingField("kernel").set(settings, text == "generated" ? "generated:64:chirp" : text);
+            if ((text == "disc" || text == "laplacian" || text == "generated") &&
+                settings.filter.method == ConvolutionMethod::Separable)
                 settings.filter.method = ConvolutionMethod::Direct;
         });
     const auto setPath = [](FilterSettings& filter, const std::string& path) {
         filter.kernel = {.kind = KernelKind::File, .path = path};
     };
     const auto kernels = [this] {
-        std::vector<Choice> choices{{tr("Gaussian"), "gaussian", tr("Blurs without ringing.")},
-                                    {tr("Box"), "box", tr("A moving average.")},
-                                    {tr("Disc"), "disc", tr("The blur of a lens out of focus. Not separable.")},
-                                    {tr("Sobel, along x"), "sobel-x", tr("Finds upright edges.")},
-                                    {tr("Sobel, along y"), "sobel-y", tr("Finds level edges."),
-                                     m_grid.isLine() ? tr("It needs two axes.") : ""},
-                                    {tr("Laplacian"), "laplacian", tr("The second derivative. Not separable.")},
-                                    {tr("A file…"), "file"}};
+        std::vector<Choice> choices{
+            {tr("Gaussian"), "gaussian", tr("Blurs without ringing.")},
+            {tr("Box"), "box", tr("A moving average.")},
+            {tr("Disc"), "disc", tr("The blur of a lens out of focus. Not separable.")},
+            {tr("Sobel, along x"), "sobel-x", tr("Finds upright edges.")},
+            {tr("Sobel, along y"), "sobel-y", tr("Finds level edges."),
+             m_grid.isLine() ? tr("It needs two axes.") : ""},
+            {tr("Laplacian"), "laplacian", tr("The second derivative. Not separable.")},
+            {tr("Generated"), "generated", tr("Any generator or formula, such as a chirp to look for.")},
+            {tr("A file…"), "file"}};
         if (const auto& kernel = settings().filter.kernel; kernel && kernel->kind == KernelKind::File)
             choices.push_back(chosenFile(kernel->path));
         return choices;
@@ -219,10 +226,28 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
     showWhen(addLiveChoice(withFileChoice(kind, tr("Kernel"), setPath), tr("Kernel"),
                            tr("The weights that slide over the data."), kernels),
              hasKernel);
+    const Binding generator(
+        "kernel-generator",
+        [](const Settings& settings) {
+            const auto& kernel = settings.filter.kernel;
+            return kernel && kernel->kind == KernelKind::Generated ? formatGenerator(kernel->generator) : "";
+        },
+        [](Settings& settings, std::string_view text) {
+            if (settings.filter.kernel)
+                settings.filter.kernel->generator = parseGenerator(text.empty() ? "chirp" : text);
+        });
+    showWhen(addText(generator, tr("Generator"),
+                     tr("Such as chirp:start=0,stop=16, in cycles across the kernel, or formula(sinc(8*x))."), {}),
+             [=](const FilterSettings& filter) {
+                 return hasKernel(filter) && filter.kernel && filter.kernel->kind == KernelKind::Generated;
+             });
     addNumber(
         "kernel-size", tr("Size"),
-        [=](const FilterSettings& filter) -> std::optional<ParameterInfo> {
+        [=, this](const FilterSettings& filter) -> std::optional<ParameterInfo> {
             const KernelSpec kernel = filter.kernel.value_or(KernelSpec{});
+            if (hasKernel(filter) && kernel.kind == KernelKind::Generated)
+                return ParameterInfo{{}, "The width, in samples.",       kernel.size,
+                                     1,  m_grid.isLine() ? 1024.0 : 128, true};
             if (!hasKernel(filter) || kernel.kind > KernelKind::Disc)
                 return {};
             return kernel.kind == KernelKind::Gaussian
@@ -230,10 +255,31 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
                        : ParameterInfo{{}, "The width, in samples.", kernel.size, 1, 101, true};
         },
         [](FilterSettings& filter, double size) {
-            filter.kernel = {filter.kernel.value_or(KernelSpec{}).kind, size};
+            filter.kernel = filter.kernel.value_or(KernelSpec{});
+            filter.kernel->size = filter.kernel->kind == KernelKind::Gaussian ? size : std::max(1.0, std::round(size));
         })
         ->setUnit(tr("samples"));
+}
 
+void FilterPanel::addMethodRows(const std::function<bool()>& isSeparable) {
+    addNumber(
+        "noise-ratio", tr("Noise ratio"),
+        [](const FilterSettings& filter) -> std::optional<ParameterInfo> {
+            if (filter.operation != FilterOperation::Deconvolve)
+                return {};
+            const double decibels = std::round(100 * std::log10(filter.noiseRatio.value_or(defaultNoiseRatio))) / 10;
+            return ParameterInfo{
+                {},
+                "The power of the noise over that of the signal. Lower gives more detail, and more noise.",
+                decibels,
+                -80,
+                0};
+        },
+        [](FilterSettings& filter, double decibels) {
+            filter.noiseRatio =
+                QString::number(std::pow(10, std::clamp(decibels, -200.0, 30.0) / 10), 'g', 3).toDouble();
+        })
+        ->setUnit("dB");
     showWhen(addLiveChoice(
                  "method", tr("Method"), tr("All give the same result, to rounding, in different times."),
                  [isSeparable]() -> std::vector<Choice> {
@@ -242,7 +288,20 @@ void FilterPanel::addKernelRows(const std::function<bool()>& isSeparable) {
                              {tr("Separable"), "separable", tr("One short pass along each axis."),
                               isSeparable() ? "" : tr("This kernel is no product of one line for each axis.")}};
                  }),
-             hasKernel);
+             [](const FilterSettings& filter) { return slidesKernel(operationOf(filter)); });
+}
+
+void FilterPanel::addPlotRow() {
+    addChoice(
+        "filter-view", tr("Plots"), tr("Fewer plots are larger."),
+        {{tr("Automatic"), "", tr("Those that suit the operation.")},
+         {tr("Input, result"), "input,result"},
+         {tr("Input, spectrum, result"), "input,spectrum,result"},
+         {tr("Input, kernel, result"), "input,kernel,result", tr("A mask's kernel is its response to an impulse.")},
+         {tr("Input, result, difference"), "input,result,difference"},
+         {tr("Kernel, spectrum, result"), "kernel,spectrum,result"},
+         {tr("Kernel, result"), "kernel,result"},
+         {tr("Spectrum, result"), "spectrum,result"}});
 }
 
 } // namespace fftx

@@ -35,7 +35,9 @@ private:
     void addStrongestRows();
     void addSwapRows();
     void addEndRows();
-    void addKernelRows(const std::function<bool()>& isSeparable);
+    void addKernelRows();
+    void addMethodRows(const std::function<bool()>& isSeparable);
+    void addPlotRow();
 
     /// The choice "file" asks for one, and leaves the rest to `setPath`.
     Binding withFileChoice(const Binding& binding, const QString& title,

@@ -1,6 +1,7 @@
 #include "pages/filter/FilterPresenter.h"
 
 #include "canvas/ChartView.h"
+#include "filter/Kernels.h"
 #include "formats/FilterFiles.h"
 #include "pages/filter/FilterPanel.h"
 #include "pipeline/Overview.h"
@@ -16,9 +17,19 @@ namespace {
 FilterSettings operandChoiceOf(const FilterSettings& settings) {
     const FilterSettings used = settingsInUse(settings);
     FilterSettings choice{.phasePath = used.phasePath, .phaseGenerator = used.phaseGenerator};
-    if (used.kernel && used.kernel->kind == KernelKind::File)
+    if (used.kernel && isLoadedKernel(used.kernel->kind))
         choice.kernel = used.kernel;
     return choice;
+}
+
+bool isGenerated(const FilterSettings& operandChoice) {
+    return operandChoice.kernel ? operandChoice.kernel->kind == KernelKind::Generated : operandChoice.phasePath.empty();
+}
+
+/// Whether both hold their values, and these alone differ.
+bool hasSameForm(const Job& a, const Job& b) {
+    return !a.data.source && !b.data.source && a.data.shape() == b.data.shape() && a.data.dtype() == b.data.dtype() &&
+           a.data.channelAxis == b.data.channelAxis && a.prepare == b.prepare && a.transform == b.transform;
 }
 
 } // namespace
@@ -28,7 +39,9 @@ FilterPresenter::FilterPresenter(Workspace& workspace, FilterBoard& board)
       m_feed(workspace.runner().scheduler(), board, FrameFeed::Previews::OnFftw),
       m_race(workspace.runner().scheduler()) {
     connect(&workspace.runner(), &JobRunner::draftChanged, this, [this] {
-        ++m_draft;
+        // A draft that has only gained its route holds the same data, and needs no new scene.
+        const std::uint64_t request = m_workspace.runner().draft().request;
+        m_draft += std::exchange(m_draftRequest, request) != request ? 1 : 0;
         refresh();
     });
     connect(&workspace.store(), &SettingsStore::changed, this, &FilterPresenter::refresh);
@@ -112,20 +125,22 @@ void FilterPresenter::refresh() {
         if (inventory && m_workspace.draft().recording)
             job.job.device = untimedDevice(job.job.device, *inventory);
         const FilterOperation operation = operationOf(job.settings);
-        const bool showsChart = usesKernel(operation) && m_wantsChart;
+        const bool isTimed = !settings.view.isPlain;
+        const bool showsChart = slidesKernel(operation) && m_wantsChart && isTimed && settings.view.filterPlots.empty();
         const SceneKey key(operation, settings.view, job.job.prepare, showsChart);
         const bool isNewScene = key != m_sceneKey || !m_scene;
         if (!isNewScene && m_job && m_job->settings == job.settings)
-            return m_race.setJob(m_hasFailed ? std::nullopt : m_job, showsChart);
+            return m_race.setJob(m_hasFailed || !isTimed ? std::nullopt : m_job, showsChart);
         FilterScene& scene = isNewScene ? m_scene.emplace(job, settings.view) : *m_scene;
-        scene.setFilter(job);
+        if (!isNewScene)
+            scene.setFilter(job);
         m_sceneKey = key;
         m_job = job;
         m_board.setScene(scene, operation == FilterOperation::Mask, showsChart);
         // The report of the earlier answers is gone.
         if (m_hasFailed)
             m_board.forgetAnswers();
-        m_race.setJob(job, showsChart);
+        m_race.setJob(isTimed ? m_job : std::nullopt, showsChart);
     } catch (const Error& error) {
         m_job.reset();
         m_feed.halt();
@@ -141,6 +156,12 @@ void FilterPresenter::load(const Job& job, const FilterSettings& operandChoice) 
     };
     if (operandChoice == FilterSettings{} && !job.data.source)
         return take();
+    // A slider on the generator must not draw a generated operand again for each of its steps.
+    if (m_loaded && m_loaded->operandChoice == operandChoice && isGenerated(operandChoice) &&
+        hasSameForm(m_loaded->job.job, job)) {
+        loaded->job.operand = m_loaded->job.operand;
+        return take();
+    }
     if (std::exchange(m_isLoading, true))
         return;
     const std::optional<SourceInfo>& info = m_workspace.draft().info;

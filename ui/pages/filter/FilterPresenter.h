@@ -65,8 +65,9 @@ private:
 
     Workspace& m_workspace;
     FilterBoard& m_board;
-    /// Counts the workspace's drafts.
+    /// Counts the loads of the data, and names the request behind the latest.
     int m_draft = 0;
+    std::uint64_t m_draftRequest = 0;
     std::optional<Loaded> m_loaded;
     bool m_isLoading = false;
     bool m_wantsChart = true;

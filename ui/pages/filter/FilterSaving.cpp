@@ -32,8 +32,9 @@ void withFilterPage(Workspace& workspace, const FilterPresenter& presenter, cons
     presenter.currentJob();
     FigureStyle style;
     style.dark = currentTheme().isDark;
-    const bool isRow = presenter.scene().plots.size() == 3 && !presenter.scene().geometry.grid.isLine();
-    style.size = isRow ? QSize(2400, 700) : QSize(1800, 1400);
+    const int count = static_cast<int>(presenter.scene().plots.size());
+    const bool isRow = count <= 3 && !presenter.scene().geometry.grid.isLine();
+    style.size = isRow ? QSize(800 * count, 700) : QSize(count > 4 ? 2400 : 1800, 1400);
     std::vector<PlanPointer> plans;
     std::ranges::transform(presenter.scene().plots, std::back_inserter(plans), &FilterPlot::plan);
     const auto page = std::make_shared<std::shared_ptr<FigurePage>>();

@@ -1,11 +1,14 @@
 #include "pages/filter/FilterScene.h"
 
 #include "core/DTypes.h"
+#include "core/Lengths.h"
 #include "core/Sampling.h"
 #include "core/Spec.h"
+#include "filter/Kernels.h"
 #include "formats/FilterFiles.h"
+#include "pipeline/FilterOperands.h"
 #include "products/ChannelUnits.h"
-#include "scene/Scene.h"
+#include "scene/InputPlan.h"
 
 #include <algorithm>
 
@@ -28,6 +31,22 @@ PlanPointer planWithFilter(const PlanPointer& plan, const Shared<FilterJob>& job
     return changed.products() == plan->products() ? plan : std::make_shared<const PlotPlan>(std::move(changed));
 }
 
+/// A small kernel would be lost on the data's grid. The window comes in few sizes, so that a kernel is seen to grow.
+PlanPointer closedInOnKernel(const PlotPlan& whole, Triple lengths) {
+    PlotPlan plan = whole;
+    const Index reach = nextPowerOfTwo(std::max<Index>({3, lengths[1] / 2 + 2, lengths[2] / 2 + 2}));
+    for (PlotAxis* axis : {&plan.x, &plan.y}) {
+        const Index middle = axis->length / 2;
+        if (axis == &plan.x || plan.isImage)
+            axis->cover(
+                {double(std::max<Index>(0, middle - reach)), double(std::min(axis->length - 1, middle + reach))},
+                plan.isImage);
+    }
+    if (lengths[2] > plan.x.length || (plan.isImage && lengths[1] > plan.y.length))
+        plan.notes.emplace_back("cut to the size of the data");
+    return std::make_shared<const PlotPlan>(std::move(plan));
+}
+
 /// Borrows the axes and the cut through the data from the Explore page's scene, and recasts them for a Stack.
 class FilterPlanner {
 public:
@@ -40,7 +59,8 @@ public:
                .positions = view.positions,
                .frequencyAxis = view.frequencyAxis == FrequencyAxis::Period ? FrequencyAxis::Log : view.frequencyAxis,
                .centreFrequency = view.centreFrequency}),
-          m_isLinear(view.linear), m_units(m_scene.units) {
+          m_view(view), m_isLinear(view.linear), m_units(m_scene.units) {
+        m_scene.view.band = view.band;
         if (m_scene.channelAxis < 0 && m_units.size() > 1) // One channel is shown at a time.
             m_units = {{1, channelUnitsOf(
                                m_scene.result)[m_scene.input.section.axes[channelAxisOf(m_scene.result)].position]}};
@@ -52,24 +72,52 @@ public:
     }
 
     std::vector<FilterPlot> plots() const {
-        using enum FilterOperation;
-        std::vector<FilterPlot> plots{signalPlot(FilterStage::Input, "Input"), spectrumPlot()};
-        if (m_operation == Swap)
-            plots.push_back(signalPlot(FilterStage::Lender, "Lends its phase"));
-        constexpr auto titles = nameList("Result", "Result", "Magnitude alone", "Phase alone", "With the lent phase",
-                                         "Convolution", "Correlation", "Autocorrelation");
-        plots.push_back(
-            signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation)), plots.front().plan));
-        if (hasGain())
-            plots.push_back(signalPlot(FilterStage::Difference, "Input − result", plots.front().plan));
-        return plots;
+        using enum FilterPlotKind;
+        std::vector<FilterPlot> plots = plotsOf(m_view.filterPlots);
+        if (!plots.empty())
+            return plots;
+        if (m_operation == FilterOperation::Deconvolve)
+            return plotsOf({Input, Kernel, Spectrum, Result});
+        if (m_operation == FilterOperation::Swap)
+            return plotsOf({Input, Spectrum, Kernel, Result});
+        return usesKernel(m_operation) ? plotsOf({Input, Kernel, Spectrum, Result, Difference})
+                                       : plotsOf({Input, Spectrum, Result, Difference});
     }
 
 private:
+    /// Leaves out what the operation lacks. The data that lends its phase stands in the kernel's place.
+    std::vector<FilterPlot> plotsOf(const std::vector<FilterPlotKind>& kinds) const {
+        using enum FilterPlotKind;
+        constexpr auto titles = nameList("Result", "Result", "Magnitude alone", "Phase alone", "With the lent phase",
+                                         "Convolution", "Correlation", "Autocorrelation", "Deconvolution");
+        static_assert(titles.size() == enumNames(FilterOperation{}).size());
+        const FilterPlot input = signalPlot(FilterStage::Input, "Input");
+        std::vector<FilterPlot> plots;
+        for (auto kind = kinds.begin(); kind != kinds.end(); ++kind) {
+            if (std::find(kinds.begin(), kind, *kind) != kind)
+                continue;
+            if (*kind == Input)
+                plots.push_back(input);
+            else if (*kind == Spectrum)
+                plots.push_back(spectrumPlot());
+            else if (*kind == Result)
+                plots.push_back(
+                    signalPlot(FilterStage::Result, titles.at(static_cast<std::size_t>(m_operation)), input.plan));
+            else if (*kind == Difference && hasGain())
+                plots.push_back(signalPlot(FilterStage::Difference, "Input − result", input.plan));
+            else if (*kind == Kernel && m_operation == FilterOperation::Swap)
+                plots.push_back(signalPlot(FilterStage::Lender, "Lends its phase"));
+            else if (*kind == Kernel && (usesKernel(m_operation) || m_operation == FilterOperation::Mask))
+                plots.push_back(kernelPlot());
+        }
+        return plots;
+    }
+
     bool hasGain() const { return m_operation <= FilterOperation::Strongest || usesKernel(m_operation); }
 
     bool keepsUnit(FilterStage stage) const {
-        return stage != FilterStage::Lender && (stage != FilterStage::Result || hasGain());
+        return stage != FilterStage::Lender && stage != FilterStage::Kernel &&
+               (stage != FilterStage::Result || hasGain());
     }
 
     /// `channel` replaces the position on `channelAxis`, if that is not -1.
@@ -89,7 +137,10 @@ private:
     }
 
     void addLayers(PlotPlan& plan, FilterStage stage, const Side& side, Layer layer) const {
-        const int axis = !plan.isImage ? m_scene.channelAxis : side.isSpectrum ? -1 : m_colourAxis;
+        const int axis = stage == FilterStage::Kernel ? -1
+                         : !plan.isImage              ? m_scene.channelAxis
+                         : side.isSpectrum            ? -1
+                                                      : m_colourAxis;
         const Index count = axis < 0 ? 1 : plan.isImage ? 3 : side.section.axes[axis].length;
         layer.positiveCount = plan.x.mode == FrequencyAxis::Linear ? 0 : plan.x.length;
         const Layer first = layer;
@@ -124,6 +175,10 @@ private:
             plan.y.runsDown = !side.axes[m_scene.yAxis].runsUpward;
             plan.cellAspect = trueCellAspect(plan.x, plan.y);
         }
+        if (side.isSpectrum)
+            m_scene.applyBand(plan.x, 0);
+        if (side.isSpectrum && plan.isImage)
+            m_scene.applyBand(plan.y, 1);
         plan.value = {.name = "Value", .zoomKey = "value " + nameOf(stage) + " " + nameOf(m_operation)};
         for (int axis = 0; axis < std::ssize(side.axes); ++axis) {
             const bool isSpanned = axis == m_scene.xAxis || axis == m_scene.yAxis || axis == m_scene.channelAxis ||
@@ -137,13 +192,13 @@ private:
     }
 
     /// The input's side, with zero offset in the middle.
-    Side centredSide() const {
+    Side centredSide(const std::string& suffix = " lag") const {
         Side side = m_scene.input;
         for (const int axis : m_geometry.filteredAxes) {
             const Index length = side.section.axes[axis].length;
             const Index middle = length / 2;
             side.axes[axis].origin = -static_cast<double>(middle) * side.axes[axis].step;
-            side.axes[axis].name += " lag";
+            side.axes[axis].name += suffix;
             if (m_operation == FilterOperation::Magnitude)
                 side.section.axes[axis].rotation = (length - middle) % length;
         }
@@ -174,7 +229,9 @@ private:
             plan.message = "Choose the data that lends its phase, in the side bar.";
 
         const bool isComplexTrace = !m_geometry.grid.isReal && !plan.isImage;
-        const bool hasUnderlay = isResult && hasGain() && !plan.isImage && !isComplexTrace;
+        // A correlation does not resemble its input, which would only hide the peaks.
+        const bool hasUnderlay =
+            isResult && hasGain() && m_operation != FilterOperation::Correlate && !plan.isImage && !isComplexTrace;
         if (hasUnderlay)
             addLayers(plan, FilterStage::Input, side, {.quantity = Quantity::MeanReal, .label = "input", .colour = -1});
         addLayers(plan, stage, side, {.quantity = Quantity::MeanReal, .label = isComplexTrace ? "real" : ""});
@@ -184,16 +241,58 @@ private:
             plan.notes.emplace_back("real part");
         if (keepsUnit(stage))
             nameUnits(plan);
-
+        if (!isCentred) {
+            ViewSettings limits{.inputSpan = m_view.inputSpan};
+            if (keepsUnit(stage) && stage != FilterStage::Difference)
+                limits.inputRange = m_view.inputRange;
+            applyInputLimits(limits, plan);
+        }
         return {stage, std::make_shared<const PlotPlan>(std::move(plan))};
+    }
+
+    FilterPlot kernelPlot() const {
+        Side side = centredSide(" offset");
+        for (const int axis : m_geometry.filteredAxes)
+            side.section.axes[axis].position = side.section.axes[axis].length / 2;
+        PlotPlan plan = framed(FilterStage::Kernel, side,
+                               m_operation == FilterOperation::Mask        ? "Response to an impulse"
+                               : m_operation == FilterOperation::Correlate ? "Template"
+                                                                           : "Kernel");
+        plan.notes.clear(); // All channels share it.
+        if (m_geometry.filteredAxes.size() > 2)
+            plan.notes.emplace_back("middle plane");
+        plan.value.name = "Weight";
+        const bool isComplexTrace = !m_geometry.grid.isReal && !plan.isImage;
+        addLayers(plan, FilterStage::Kernel, side,
+                  {.quantity = Quantity::MeanReal, .label = isComplexTrace ? "real" : ""});
+        if (isComplexTrace)
+            addLayers(plan, FilterStage::Kernel, side,
+                      {.quantity = Quantity::Imaginary, .label = "imaginary", .colour = 1});
+        else if (!m_geometry.grid.isReal)
+            plan.notes.emplace_back("real part");
+
+        // As wide as the input's plot, so that the two can be compared.
+        PlotPlan input = framed(FilterStage::Input, m_scene.input, "");
+        applyInputLimits(m_view, input);
+        for (const auto& [axis, like] : {std::pair(&plan.x, &input.x), std::pair(&plan.y, &input.y)}) {
+            const double middle = std::floor(double(axis->length) / 2);
+            axis->home = axis->limited({middle - like->home.size() / 2, middle + like->home.size() / 2});
+            axis->zoomKey += " of the kernel";
+        }
+        return {FilterStage::Kernel, std::make_shared<const PlotPlan>(std::move(plan))};
+    }
+
+    std::string_view spectrumTitle() const {
+        if (m_operation == FilterOperation::Deconvolve)
+            return m_scene.isImage() ? "Spectrum, grey where it is lost" : "Spectrum and the gain that restores it";
+        return usesKernel(m_operation) ? "Spectrum and the kernel's response"
+               : hasGain()             ? "Spectrum and mask"
+                                       : "Spectrum";
     }
 
     FilterPlot spectrumPlot() const {
         const Side& side = m_scene.output;
-        PlotPlan plan = framed(FilterStage::Spectrum, side,
-                               usesKernel(m_operation) ? "Spectrum and the kernel's response"
-                               : hasGain()             ? "Spectrum and mask"
-                                                       : "Spectrum");
+        PlotPlan plan = framed(FilterStage::Spectrum, side, spectrumTitle());
         plan.value.name = "Magnitude";
         plan.value.unit = m_isLinear ? "" : "dB";
         plan.value.zoomKey += plan.value.unit;
@@ -201,6 +300,9 @@ private:
         plan.colourMap = m_scene.view.colourMap;
         plan.roundOff = roundOffShare(m_scene.result);
         PlotPlan gain = plan;
+        // These are raw levels, which a range that was set for another scale would miss.
+        if (m_view.scale.value_or(Scale::Raw) == Scale::Raw && m_view.decibels == DecibelReference::Unit)
+            std::tie(plan.rangeLow, plan.rangeHigh) = std::pair(m_view.rangeLow, m_view.rangeHigh);
         addLayers(plan, FilterStage::Spectrum, side,
                   {.quantity = m_isLinear ? Quantity::Magnitude : Quantity::Decibels});
         if (!hasGain())
@@ -220,6 +322,7 @@ private:
     FilterOperation m_operation;
     bool m_hasOperand;
     Scene m_scene;
+    const ViewSettings& m_view;
     bool m_isLinear;
     std::vector<ScaledUnit> m_units;
     int m_colourAxis = -1;
@@ -229,12 +332,21 @@ private:
 } // namespace
 
 FilterScene::FilterScene(const FilterJob& job, const ViewSettings& view)
-    : geometry(filterGeometry(job)), plots(FilterPlanner(job, geometry, view).plots()) {}
+    : geometry(filterGeometry(job)), plots(FilterPlanner(job, geometry, view).plots()) {
+    const auto kernel = std::ranges::find(plots, FilterStage::Kernel, &FilterPlot::stage);
+    if (kernel != plots.end() && usesKernel(operationOf(job.settings)) && view.inputSpan.empty()) {
+        m_wholeKernel = kernel->plan;
+        kernel->plan = closedInOnKernel(*m_wholeKernel, kernelLengthsOf(job, geometry));
+    }
+}
 
 void FilterScene::setFilter(const FilterJob& job) {
     const Shared<FilterJob> possible = possibleFilter(job);
-    for (FilterPlot& plot : plots)
+    for (FilterPlot& plot : plots) {
+        if (plot.stage == FilterStage::Kernel && m_wholeKernel)
+            plot.plan = closedInOnKernel(*m_wholeKernel, kernelLengthsOf(job, geometry));
         plot.plan = planWithFilter(plot.plan, possible);
+    }
 }
 
 FrequencyPoint frequencyAtPlace(const PlotPlan& plan, QPointF place) {

@@ -19,8 +19,12 @@ struct FilterScene {
     void setFilter(const FilterJob& job);
 
     FilterGeometry geometry;
-    /// The input first.
+    /// Those that the view names, in its order; or else those that suit the operation. Never empty.
     std::vector<FilterPlot> plots;
+
+private:
+    /// The kernel's plot on the whole of the data's grid, if it is to close in on the kernel.
+    PlanPointer m_wholeKernel;
 };
 
 /// Between the places of a spectrum's plot and the frequencies of the settings. On a trace, y is zero.

@@ -6,7 +6,7 @@
 namespace fftx {
 namespace {
 
-constexpr double handleRadius = 5;
+constexpr double handleRadius = 7;
 
 /// Light on dark, which shows on any colour map and in either theme.
 void strokeVisibly(QPainter& painter, const QPainterPath& path, const QColor& colour) {
@@ -31,14 +31,18 @@ void MaskCanvas::setGrid(const std::optional<FrequencyGrid>& grid) {
 }
 
 MaskOutline MaskCanvas::outline() const {
-    return isEditable() ? outlineOf(m_workspace.settings().filter.shapes, map(), m_grid->isReal) : MaskOutline{};
+    const Settings& settings = m_workspace.settings();
+    MaskOutline shapes = isEditable() ? outlineOf(settings.filter.shapes, map(), m_grid->isReal) : MaskOutline{};
+    if (settings.view.hideHandles)
+        shapes.handles.clear();
+    return shapes;
 }
 
 int MaskCanvas::handleAt(QPointF point) const {
     const std::vector<MaskHandle> handles = outline().handles;
     const auto distance = [&](const MaskHandle& handle) { return QLineF(handle.point, point).length(); };
     const auto nearest = std::ranges::min_element(handles, {}, distance);
-    return nearest != handles.end() && distance(*nearest) <= 2 * handleRadius
+    return nearest != handles.end() && distance(*nearest) <= handleRadius + 3
                ? static_cast<int>(nearest - handles.begin())
                : -1;
 }
@@ -78,9 +82,12 @@ void MaskCanvas::paintEvent(QPaintEvent* event) {
 
 void MaskCanvas::paintHandle(QPainter& painter, const MaskHandle& handle, bool isActive) const {
     const Theme& theme = currentTheme();
-    painter.setPen(QPen(Qt::white, 1.5));
-    painter.setBrush(theme.accent);
-    painter.drawEllipse(handle.point, handleRadius + isActive, handleRadius + isActive);
+    // Hollow, so that the bin under it shows; and on a trace an upright grip, as bins there are dots.
+    const QPointF half = picture()->plan->isImage ? QPointF(handleRadius, handleRadius) : QPointF(3, 10);
+    QPainterPath grip;
+    grip.addRoundedRect(QRectF(handle.point - half, handle.point + half), half.x(), half.x());
+    painter.strokePath(grip, QPen(QColor(0, 0, 0, 110), isActive ? 4 : 3));
+    painter.strokePath(grip, QPen(theme.series(1), isActive ? 2.4 : 1.6));
     if (!isActive)
         return;
     const QString text = plainLine(handle.text);

@@ -65,7 +65,7 @@ public:
         // However narrow the notch, both handles can be reached.
         QPointF& edge = outline.handles.back().point;
         if (m_map.plan.isImage)
-            edge.rx() = std::max(edge.x(), m_map.pointOf(centre).x() + 11);
+            edge.rx() = std::max(edge.x(), m_map.pointOf(centre).x() + 16);
         else
             edge.ry() += 24;
     }

@@ -1,6 +1,6 @@
 #include "pages/filter/MethodRace.h"
 
-#include <fmt/format.h>
+#include "filter/Kernels.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ MethodRace::MethodRace(Scheduler& scheduler) : m_scheduler(scheduler) {
 
 void MethodRace::setJob(const std::optional<FilterJob>& job, bool wantsChart) {
     m_wantsChart = wantsChart;
-    if (!job || !usesKernel(operationOf(job->settings))) {
+    if (!job || !slidesKernel(operationOf(job->settings))) {
         m_job.reset();
         return;
     }

@@ -13,7 +13,8 @@ class MethodRace : public QObject {
 public:
     explicit MethodRace(Scheduler& scheduler);
 
-    /// Unset, or a job without a kernel, stops the race. The chart is kept for as long as it would come out the same.
+    /// Unset, or a job that slides no kernel, stops the race. The chart is kept for as long as it would come out the
+    /// same.
     void setJob(const std::optional<FilterJob>& job, bool wantsChart);
 
     /// For the user's kernel; unset until it has been timed.
