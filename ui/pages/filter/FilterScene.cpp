@@ -220,7 +220,9 @@ private:
         const Side side = isCentred ? centredSide() : m_scene.input;
         PlotPlan plan = framed(stage, side, title);
         plan.original = original;
-        plan.trimsRange = isResult && m_operation >= FilterOperation::Magnitude && m_operation <= FilterOperation::Swap;
+        plan.trimsRange =
+            isResult && (m_operation == FilterOperation::Deconvolve ||
+                         (m_operation >= FilterOperation::Magnitude && m_operation <= FilterOperation::Swap));
         // The other results do not lie at the input's times.
         plan.showsGaps = m_showsGaps && keepsUnit(stage);
         if (stage == FilterStage::Difference)
