@@ -3,6 +3,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "documents/CopyAs.h"
+#include "filter/Kernels.h"
 #include "fold/Fold.h"
 #include "formats/ReferenceChannel.h"
 #include "pipeline/StreamedFilter.h"
@@ -245,6 +246,7 @@ std::string kernelInWords(const KernelSpec& kernel) {
     case KernelKind::SobelX: return "a Sobel kernel along x";
     case KernelKind::SobelY: return "a Sobel kernel along y";
     case KernelKind::Laplacian: return "a Laplacian kernel";
+    case KernelKind::Generated: return "a generated kernel (" + kernel.generator.name + ')';
     default: return "the kernel in " + nameOfOperandFile(kernel.path);
     }
 }
@@ -268,6 +270,11 @@ std::string filterInWords(const FilterJob& job, const FilterGeometry& geometry, 
                            filter.phasePath.empty() ? "generated data (" + filter.phaseGenerator.name + ')'
                                                     : nameOfOperandFile(filter.phasePath));
     case FilterOperation::Autocorrelate: return fmt::format("autocorrelated{} by FFT, without normalisation", axes);
+    case FilterOperation::Deconvolve:
+        return fmt::format(
+            "deconvolved{} with {}, of {} weights, by a Wiener filter with a noise-to-signal power ratio of {:g}", axes,
+            kernelInWords(filter.kernel.value_or(KernelSpec())), fmt::join(report.kernelShape, " × "),
+            filter.noiseRatio.value_or(defaultNoiseRatio));
     default:
         return fmt::format("{}{} with {}, of {} weights, {}",
                            operationOf(filter) == FilterOperation::Convolve ? "convolved" : "correlated", axes,
@@ -293,7 +300,9 @@ std::string filterMethodsSentence(const Settings& settings, const FilterJob& job
         text += " The filter took the bridged signal without any weights.";
     constexpr auto boundaries =
         nameList("taken as zero", "held at the nearest sample", "taken to repeat", "continued by linear prediction");
-    if (hasBoundary(operationOf(job.settings)))
+    if (operationOf(job.settings) == FilterOperation::Deconvolve && boundaryOf(job.settings) == Boundary::Extend)
+        text += " Beyond their ends, the data were estimated by least squares.";
+    else if (hasBoundary(operationOf(job.settings)))
         text += fmt::format(" Beyond their ends, the data were {}.",
                             boundaries.at(static_cast<std::size_t>(boundaryOf(job.settings))));
     if (const auto resolution = job.job.data.source ? filterStreamingOf(job).resolution : std::nullopt)

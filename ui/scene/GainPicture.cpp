@@ -36,12 +36,19 @@ void addGainCurves(Picture& picture, const Picture& gains, bool drawsGain) {
         picture.curves.push_back(change(picture.curves[i], weighted, gains.curves[i]));
         picture.curves[i].colour = -1;
     }
-    if (channels == 1)
-        plan.layers.front().label = "kept";
     // The gain reads off the plot's own axis, from a round value near its top that stands for a gain of one.
     const Interval range = picture.range;
     const double grain = std::pow(10.0, std::floor(std::log10(range.size() / 4)));
-    const double unity = std::floor((range.high - 0.02 * range.size()) / grain) * grain;
+    double unity = std::floor((range.high - 0.02 * range.size()) / grain) * grain;
+    // A gain that amplifies needs room above that.
+    double peak = 1;
+    for (const CurvePoint& point : gains.curves.front().points)
+        peak = std::max(peak, point.high);
+    if (peak > 1.001)
+        unity = plan.rangeRule == RangeRule::Decibels ? std::floor((range.low + range.high) / 2 / grain) * grain
+                                                      : unity / std::pow(10.0, std::ceil(std::log10(peak)));
+    if (channels == 1)
+        plan.layers.front().label = peak > 1.001 ? "restored" : "kept";
     const auto height = [&](double, double gain) { return std::max(weighted(unity, gain), range.low - range.size()); };
     if (drawsGain) {
         picture.curves.push_back(change(gains.curves.front(), height, gains.curves.front()));

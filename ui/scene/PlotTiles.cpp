@@ -86,6 +86,15 @@ std::vector<QRect> tilesBesideDiagram(const std::vector<PlanPointer>& plans, con
     return tiles;
 }
 
+/// A filter's result under its input, and the third trace beside them. Empty for other plots.
+std::vector<QRect> tilesOfFilteredTrace(const std::vector<PlanPointer>& plans, QRect page) {
+    if (plans.size() != 3 || plans[2]->original != plans[0] || !haveSameXAxis(*plans[0], *plans[2]) ||
+        haveSameXAxis(*plans[0], *plans[1]) || page.width() < page.height())
+        return {};
+    const QRect input(page.topLeft(), page.size() / 2);
+    return {input, page.adjusted(input.width(), 0, 0, 0), input.translated(0, input.height())};
+}
+
 } // namespace
 
 bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b) {
@@ -97,6 +106,8 @@ bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b) {
 std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, ImageScales scales) {
     if (std::ranges::count(plans, true, &PlotPlan::sharesTime) == 2)
         return tilesAlongTime(plans, page);
+    if (std::vector<QRect> tiles = tilesOfFilteredTrace(plans, page); !tiles.empty())
+        return tiles;
     const int count = static_cast<int>(plans.size());
     const auto followsFirst = [&](const PlanPointer& plan) { return haveSameXAxis(*plan, *plans.front()); };
     if (count > 1 && std::ranges::all_of(plans, followsFirst) && page.height() >= leastStackedHeight * count)
