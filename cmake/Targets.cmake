@@ -26,6 +26,16 @@ function(fftx_limit_optimisation target level)
   endif()
 endfunction()
 
+# fftx_add_part(LIBRARY PART LEVEL [HEADER...]): a target for those of LIBRARY's sources that want -O<LEVEL>.
+function(fftx_add_part library part level)
+  add_library(${part} OBJECT)
+  fftx_configure(${part} ${ARGN})
+  fftx_limit_optimisation(${part} ${level})
+  target_include_directories(${part} PRIVATE $<TARGET_PROPERTY:${library},INCLUDE_DIRECTORIES>)
+  target_link_libraries(${part} PRIVATE $<TARGET_PROPERTY:${library},LINK_LIBRARIES>)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
+endfunction()
+
 # fftx_embed(TARGET FILE): makes FILE's text available as a string literal through #include "FILE.inc".
 function(fftx_embed target file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -1,6 +1,7 @@
 add_library(fftx_ui STATIC)
 fftx_configure(fftx_ui <QtWidgets/QtWidgets>)
-fftx_limit_optimisation(fftx_ui 2)
+fftx_limit_optimisation(fftx_ui 1)
+fftx_add_part(fftx_ui fftx_plots 2 <QtGui/QtGui>)
 set_target_properties(fftx_ui PROPERTIES AUTOMOC ON)
 target_include_directories(fftx_ui PUBLIC .)
 target_link_libraries(fftx_ui

@@ -1,4 +1,5 @@
-target_sources(fftx_io PRIVATE
+fftx_add_part(fftx_io fftx_documents 1 <QtCore/QtCore> <nlohmann/json.hpp>)
+target_sources(fftx_documents PRIVATE
   CopyAsClFftProgram.cpp
   CopyAsCommand.cpp
   CopyAsLibraryProgram.cpp
@@ -27,5 +28,5 @@ target_sources(fftx_io PRIVATE
   SettingWords.cpp
   TraceNames.cpp)
 foreach(part Check ClFftHead ClFftMain Generators LibraryHead LibraryMain)
-  fftx_embed(fftx_io programs/${part}.txt)
+  fftx_embed(fftx_documents programs/${part}.txt)
 endforeach()

@@ -30,8 +30,14 @@ bool PlotBoard::event(QEvent* event) {
     if (!m_tiles.empty() &&
         (type == QEvent::Resize || type == QEvent::FontChange || type == QEvent::ScreenChangeInternal))
         arrange();
-    if (type == QEvent::Show)
+    if (type == QEvent::Show) {
+        if (std::exchange(m_hasPutOffPictures, false)) {
+            for (Tile& tile : m_tiles)
+                tile.wanted.viewport = {};
+            orderPictures();
+        }
         emit needed(false);
+    }
     return isHandled;
 }
 
@@ -92,6 +98,9 @@ void PlotBoard::orderPictures() {
         m_cursorQuestions.clear();
         dropUnusedAnswers();
     }
+    // Behind another page, pictures would only take time from that page's.
+    if (window()->isVisible() && !isVisible())
+        m_hasPutOffPictures |= !std::exchange(ready, {}).empty();
     for (const Tile* tile : ready)
         place(orderFor(*tile));
     if (lacksAnswers)

@@ -87,6 +87,7 @@ private:
     /// The newest first.
     std::vector<KnownAnswer> m_known;
     std::vector<Question> m_cursorQuestions;
+    bool m_hasPutOffPictures = false;
     int m_rangeHolds = 0;
     /// Last, so that it stops before the rest is destroyed.
     PictureThread m_thread;

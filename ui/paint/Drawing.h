@@ -10,7 +10,7 @@ using Drawing = std::function<void(QPaintDevice& device, double scale, bool isVe
 /// A drawing as an image, or as a file in the manner of saveFigure().
 QImage renderDrawing(const Drawing& drawing, const FigureStyle& style);
 void saveDrawing(const std::string& path, const Drawing& drawing, const FigureStyle& style);
-/// saveDrawing() in two halves. This one paints, on the GUI thread; any thread may then call the writer, which encodes
+/// saveDrawing() in two halves. This one paints; any thread may then call the writer, which encodes
 /// and stores the file.
 std::function<void()> drawingWriter(const std::string& path, const Drawing& drawing, const FigureStyle& style);
 

@@ -32,7 +32,7 @@ struct FigureStyle {
 /// The panels of a figure, with the default filled in.
 std::vector<PlotKind> plotsOfFigure(const Figure& figure);
 
-/// Writes PNG, SVG or PDF, as the path's ending says, atomically. It runs on the GUI thread and throws Error.
+/// Writes PNG, SVG or PDF, as the path's ending says, atomically. It throws Error.
 void saveFigure(const std::string& path, const Figure& figure, const FigureStyle& style);
 
 /// Throws what saveFigure() would for this ending or size, so that a caller can refuse before long work.

@@ -13,8 +13,8 @@ std::vector<PlanPointer> plansOfFigure(const Figure& figure);
 /// Reads every bin. Throws if the array is not on the host yet.
 Frame exactFrame(const PlotSource& source, const FrameRequest& request);
 
-/// A figure that has been laid out and whose pictures have been made. Making one reads the data, and any thread may do
-/// it; painting is quick, and belongs to the GUI thread.
+/// A figure that has been laid out and whose pictures have been made. Making one reads the data, while painting is
+/// quick. Any thread may do either.
 class FigurePage {
 public:
     struct Panel {

@@ -7,7 +7,8 @@
 
 namespace fftx {
 
-/// The one renderer, for the screen and for every kind of file. It runs on the GUI thread.
+/// The one renderer, for the screen and for every kind of file. One thread at a time uses it, and for a
+/// file that may be any thread, so painters use no widget or pixmap.
 class PlotRenderer {
 public:
     /// Painting on one device, in the units of PlotGeometry.

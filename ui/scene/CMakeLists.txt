@@ -1,4 +1,4 @@
-target_sources(fftx_ui PRIVATE
+target_sources(fftx_plots PRIVATE
   AxisLabels.cpp
   ButterflyPlan.cpp
   ChartTicks.cpp

@@ -190,6 +190,7 @@ TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
 TEST_F(Teaching, PresentedFilterImagesTakeTheRoomOfTheirScales) {
     launch();
     chooseLesson("Magnitude against");
+    m_window->lessons().showStep(2);
     const auto& result = find<PlotCanvas>("filter-result");
     ASSERT_TRUE(eventually([&] { return result.isVisible() && result.picture(); }));
     EXPECT_FALSE(result.shownGeometry().bar.isEmpty());

@@ -6,6 +6,7 @@
 #include "core/Spec.h"
 #include "filter/Kernels.h"
 #include "formats/FilterFiles.h"
+#include "jobs/EditedBins.h"
 #include "pipeline/FilterOperands.h"
 #include "products/ChannelUnits.h"
 #include "scene/InputPlan.h"
@@ -188,6 +189,8 @@ private:
         }
         if (const auto& sampling = m_scene.result.job.data.sampling; sampling && stage == FilterStage::Input)
             plan.notes.push_back(sampling->note);
+        if (hasEditedBins(m_scene.result.job.data.values))
+            plan.notes.emplace_back("bins edited");
         return plan;
     }
 
