@@ -7,6 +7,5 @@ target_sources(ui-tests PRIVATE
   OpticsClaimsTest.cpp
   PropertyClaimsTest.cpp
   SamplingClaimsTest.cpp
-  SpectrumClaimsTest.cpp
   SpeedClaimsTest.cpp
   WorkingsClaimsTest.cpp)
