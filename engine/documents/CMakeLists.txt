@@ -13,7 +13,11 @@ target_sources(fftx_documents PRIVATE
   Fingerprint.cpp
   GeneratorUnits.cpp
   Lesson.cpp
+  LessonControls.cpp
+  LessonData.cpp
   LessonPin.cpp
+  LessonText.cpp
+  LessonWriting.cpp
   Pin.cpp
   PinnedResult.cpp
   ProgramParts.cpp

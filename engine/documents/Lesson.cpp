@@ -3,19 +3,18 @@
 #include "core/Text.h"
 #include "documents/Document.h"
 #include "documents/Project.h"
-#include "signal/Components.h"
+#include "formats/Save.h"
 
-#include <QRegularExpression>
+#include <QIODevice>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cmath>
+#include <algorithm>
 
 namespace fftx {
 namespace {
 
-constexpr DocumentKind lessonKind{"lesson", 2, "Correct it in a text editor, and open it again.", 4 << 20};
-constexpr std::size_t mostLessonControls = 3;
+constexpr DocumentKind lessonKind{"lesson", lessonVersion, "Correct it in a text editor, and open it again.", 4 << 20};
 
 /// A misspelt key would otherwise be passed over in silence.
 void requireKeysAmong(const DocumentJson& object, std::initializer_list<std::string_view> known) {
@@ -48,133 +47,97 @@ DocumentJson withLessonChanges(DocumentJson base, const DocumentJson& object, co
     return base;
 }
 
-void refuseCodeInLesson(const Settings& settings) {
-    if (settings.transform.hasCustomCode())
-        throw Error(ErrorCode::BadData, "A lesson cannot hold custom device code.",
-                    "Share that as a project, which asks before it runs the code.");
-}
-
-Settings parseLessonSettings(const DocumentJson& json, const std::string& filePath) {
+Settings parseLessonSettings(const DocumentJson& json) {
     Settings settings = lessonKind.parseSettings(json);
-    refuseCodeInLesson(settings);
-    resolvePaths(settings, filePath);
     settings.view.isPlain = settings.view.isPlain || !json.contains("plain");
     return settings;
 }
 
-/// Uses the control on a copy of the step's settings, so that a mistake shows now and not in front of a class. Choices
-/// get the spelling that the setting gives back.
-void tryLessonControl(LessonControl& control, Settings settings) {
-    for (auto& [title, value] : control.choices) {
-        const SettingField& field = settingField(control.setting);
-        field.set(settings, value);
-        value = field.get(settings);
-        refuseCodeInLesson(settings);
-    }
-    if (!control.choices.empty())
-        return;
-    if (!(control.minimum < control.maximum))
-        throw lessonKind.damaged(fmt::format("'{}' needs choices, or a min below its max.", control.label));
-    for (const double end : {control.minimum, control.maximum})
-        control.setNumber(settings, end);
-    refuseCodeInLesson(settings);
-}
-
 LessonControl parseLessonControl(const DocumentJson& json) {
-    requireKeysAmong(json, {"label", "setting", "parameter", "choices", "min", "max", "whole", "prefix"});
+    requireKeysAmong(json,
+                     {"label", "setting", "parameter", "choices", "min", "max", "whole", "prefix", "part", "unit"});
     LessonControl control{lessonText(json, "label", true), lessonText(json, "setting"), lessonText(json, "parameter")};
     if (control.setting.empty() == control.parameter.empty())
         throw lessonKind.damaged(fmt::format("'{}' must name either a setting or a parameter.", control.label));
     if (control.setting.starts_with("remote"))
         throw Error(ErrorCode::BadData, "A lesson cannot choose a host.", "It runs on the one that its reader chose.");
     const DocumentJson choices = lessonMember(json, "choices", DocumentJson::object());
-    for (const auto& choice : choices.items())
-        control.choices.emplace_back(choice.key(), textOfScalar(choice.value()));
-    control.minimum = lessonMember(json, "min", 0).get<double>();
-    control.maximum = lessonMember(json, "max", 0).get<double>();
+    for (const auto& choice : choices.items()) {
+        // Choices get the spelling that the setting gives back.
+        Settings chosen;
+        control.choose(chosen, textOfScalar(choice.value()));
+        control.choices.emplace_back(choice.key(), settingField(control.setting).get(chosen));
+    }
+    if (control.choices.empty()) {
+        control.minimum = lessonMember(json, "min", 0).get<double>();
+        control.maximum = lessonMember(json, "max", 0).get<double>();
+        if (!(control.minimum < control.maximum))
+            throw lessonKind.damaged(fmt::format("'{}' needs choices, or a min below its max.", control.label));
+    }
     control.isWhole = lessonMember(json, "whole", false).get<bool>();
     control.prefix = lessonText(json, "prefix");
+    control.part = static_cast<int>(std::clamp(lessonMember(json, "part", 0).get<double>(), -1e6, 1e6));
+    control.unit = lessonText(json, "unit");
     return control;
 }
 
-LessonStep parseLessonStep(const DocumentJson& json, const DocumentJson& shared, const std::string& filePath) {
+bool isLessonPage(std::string_view page) {
+    constexpr auto pages = nameList("", "explore", "filter", "filter:result", "devices", "benchmark");
+    // The sweeps lie in a higher layer; a test keeps the two lists alike.
+    constexpr auto sweeps =
+        nameList("current", "sizes", "batches", "layouts", "volumes", "accuracy", "scaling", "peers", "random");
+    constexpr std::string_view ofSweep = "benchmark:";
+    return page.starts_with(ofSweep) ? std::ranges::count(sweeps, page.substr(ofSweep.size())) > 0
+                                     : std::ranges::count(pages, page) > 0;
+}
+
+/// Version 1 had no markup, and passed over a page that it did not know.
+void upgradeLessonStep(LessonStep& step) {
+    step.text = lessonMarkup({{step.text}});
+    if (!isLessonPage(step.page))
+        step.page = step.page.substr(0, step.page.find(':'));
+    if (!isLessonPage(step.page))
+        step.page.clear();
+}
+
+void readLessonPin(LessonStep& step, const DocumentJson& json, const DocumentJson& own) {
+    step.pinned = parseLessonSettings(withLessonChanges(own, json, "pin"));
+    for (const SettingField& field : settingFields()) {
+        if (json["pin"].contains(field.name) && field.get(*step.pinned) == field.get(step.settings))
+            step.held.push_back(field.name);
+    }
+}
+
+LessonStep parseLessonStep(const DocumentJson& json, const DocumentJson& shared, bool isVersion1) {
     requireKeysAmong(json, {"text", "settings", "pin", "controls", "page", "measurements"});
     const DocumentJson own = withLessonChanges(shared, json, "settings");
-    LessonStep step{lessonText(json, "text", true), parseLessonSettings(own, filePath)};
+    LessonStep step{lessonText(json, "text", !json.contains("text")), parseLessonSettings(own)};
     if (json.contains("pin"))
-        step.pinned = parseLessonSettings(withLessonChanges(own, json, "pin"), filePath);
+        readLessonPin(step, json, own);
     for (const DocumentJson& control : lessonMember(json, "controls", DocumentJson::array())) {
         if (step.controls.size() == mostLessonControls)
             throw lessonKind.damaged(fmt::format("it has more than {} controls.", mostLessonControls));
         step.controls.push_back(parseLessonControl(control));
-        tryLessonControl(step.controls.back(), step.settings);
     }
     step.page = lessonText(json, "page");
     step.showsMeasurements = lessonMember(json, "measurements", false).get<bool>();
+    if (isVersion1)
+        upgradeLessonStep(step);
     return step;
 }
 
+void checkLessonStep(const LessonStep& step) {
+    refuseCodeInLesson(step.settings);
+    if (step.pinned)
+        refuseCodeInLesson(*step.pinned);
+    for (const LessonControl& control : step.controls)
+        control.tryOn(step.settings);
+    if (!isLessonPage(step.page))
+        throw Error(ErrorCode::BadData, fmt::format("There is no page '{}'.", step.page),
+                    "Use explore, filter, filter:result, devices, benchmark, or a sweep such as benchmark:sizes.");
+}
+
 } // namespace
-
-std::optional<double> LessonControl::numberIn(const Settings& settings) const {
-    try {
-        if (!setting.empty()) {
-            const std::string text = settingField(setting).get(settings);
-            if (text.empty() && prefix.empty())
-                return 0;
-            return text.starts_with(prefix) ? std::optional(parseNumber(text.substr(prefix.size()))) : std::nullopt;
-        }
-        const auto parameters = signalParameters(settings.source.generator, settings.source.shape);
-        const auto found = std::ranges::find(parameters, parameter, &SignalParameter::key);
-        return found == parameters.end() ? std::nullopt : std::optional(found->value);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
-void LessonControl::setNumber(Settings& settings, double value) const {
-    value = isWhole ? std::round(value) : value;
-    if (setting.empty())
-        setSignalParameter(settings.source.generator, settings.source.shape, parameter, value);
-    else
-        settingField(setting).set(settings, fmt::format("{}{}", prefix, value));
-}
-
-Settings LessonStep::comparisonWith(Settings current) const {
-    const Settings& other = pinned.value();
-    const GeneratorSpec moved = current.source.generator;
-    for (const SettingField& field : settingFields()) {
-        if (const std::string text = field.get(other); text != field.get(settings))
-            field.set(current, text);
-    }
-    if (other.source.generator == settings.source.generator || moved.name.empty())
-        return current;
-    // Within the generator too, a parameter follows unless the pin gave it a value of its own.
-    const auto parametersOf = [&](const GeneratorSpec& spec) { return signalParameters(spec, settings.source.shape); };
-    const auto written = parametersOf(settings.source.generator);
-    const auto own = parametersOf(other.source.generator);
-    for (const SignalParameter& now : parametersOf(moved)) {
-        const auto before = std::ranges::find(written, now.key, &SignalParameter::key);
-        const auto theirs = std::ranges::find(own, now.key, &SignalParameter::key);
-        if (before != written.end() && theirs != own.end() && theirs->value == before->value &&
-            now.value != before->value)
-            setSignalParameter(current.source.generator, current.source.shape, now.key, now.value);
-    }
-    return current;
-}
-
-std::string lessonHtml(std::string_view text) {
-    static const QRegularExpression markup("&lt;(/?(?:b|i|sub|sup))&gt;|&amp;(lt;|amp;)");
-    const QString escaped = QString::fromUtf8(text).toHtmlEscaped();
-    QString html;
-    qsizetype done = 0;
-    for (const QRegularExpressionMatch& match : markup.globalMatch(escaped)) {
-        html += escaped.mid(done, match.capturedStart() - done);
-        html += match.captured(1).isEmpty() ? '&' + match.captured(2) : '<' + match.captured(1) + '>';
-        done = match.capturedEnd();
-    }
-    return (html + escaped.mid(done)).toStdString();
-}
 
 bool hasLessonEnding(const std::string& path) {
     return lowercase(path).ends_with(lessonEnding);
@@ -186,9 +149,17 @@ Lesson parseLesson(std::string_view text, const std::string& filePath) {
     Lesson lesson{lessonText(json, "title", true)};
     lesson.chapter = lessonText(json, "chapter");
     const DocumentJson shared = lessonMember(json, "settings", DocumentJson::object());
+    const auto resolve = [&](std::string& path) {
+        Settings holder{.source = {.path = path}};
+        resolvePaths(holder, filePath);
+        path = holder.source.path;
+    };
     for (const DocumentJson& step : lessonMember(json, "steps", DocumentJson::array())) {
         try {
-            lesson.steps.push_back(parseLessonStep(step, shared, filePath));
+            Lesson one{.steps = {parseLessonStep(step, shared, json["version"] == 1)}};
+            visitLessonPaths(one, resolve);
+            checkLessonStep(one.steps.front());
+            lesson.steps.push_back(std::move(one.steps.front()));
         } catch (const Error& error) {
             throw Error(ErrorCode::BadData, fmt::format("Step {}: {}", lesson.steps.size() + 1, error.problem()),
                         error.advice());
@@ -201,6 +172,19 @@ Lesson parseLesson(std::string_view text, const std::string& filePath) {
 
 Lesson readLesson(const std::string& path) {
     return parseLesson(lessonKind.readText(path), path);
+}
+
+Lesson saveLesson(const std::string& path, const Lesson& lesson) {
+    const std::string text = formatLesson(lesson, path);
+    Lesson stored;
+    try {
+        lessonKind.requireReadableSize(std::ssize(text));
+        stored = parseLesson(text, path);
+    } catch (const Error& error) {
+        throw Error(error.code(), "The lesson was not saved, as it would not open again. " + error.problem());
+    }
+    writeAtomically(path, [&](QIODevice& file) { file.write(text.data(), std::ssize(text)); });
+    return stored;
 }
 
 } // namespace fftx
