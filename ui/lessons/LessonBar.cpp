@@ -68,6 +68,7 @@ LessonBar::LessonBar(Workspace& workspace, LessonPlayer& player, QAction* presen
     layout->addLayout(m_body);
 
     connect(&player, &LessonPlayer::stepChanged, this, &LessonBar::showStep);
+    connect(&player, &LessonPlayer::replaced, this, &LessonBar::showStep);
     hide();
 }
 

@@ -8,36 +8,53 @@ namespace fftx {
 
 LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {}
 
-void LessonPlayer::open(Lesson lesson) {
-    leaveStep();
+void LessonPlayer::open(Lesson lesson, const QString& path) {
+    m_guard([this, lesson = std::move(lesson), path] {
+        m_path = path;
+        replace(lesson, 0, true);
+    });
+}
+
+void LessonPlayer::replace(Lesson lesson, int index, bool appliesStep) {
+    if (appliesStep)
+        leaveStep();
     m_lesson = std::move(lesson);
-    m_index = 0;
     m_placeInCourse.reset();
-    enterStep();
+    m_index = index;
+    if (appliesStep)
+        enterStep();
+    else
+        emit replaced();
 }
 
 void LessonPlayer::openBuiltIn(std::size_t place, int index) {
-    leaveStep();
-    m_lesson = builtInLessons().at(place);
-    m_index = index;
-    m_placeInCourse = place;
-    enterStep();
+    m_guard([this, place, index] {
+        leaveStep();
+        m_lesson = builtInLessons().at(place);
+        m_index = index;
+        m_path.clear();
+        m_placeInCourse = place;
+        enterStep();
+    });
 }
 
 void LessonPlayer::openFile(const QString& path) {
     const auto lesson = std::make_shared<Lesson>();
     m_workspace.doFileWork([lesson, path] { *lesson = readLesson(path.toStdString()); },
-                           [this, lesson] { open(*lesson); });
+                           [this, lesson, path] { open(*lesson, path); });
 }
 
 void LessonPlayer::close() {
     if (!step())
         return;
-    leaveStep();
-    m_lesson = {};
-    m_placeInCourse.reset();
-    emit closed();
-    emit stepChanged();
+    m_guard([this] {
+        leaveStep();
+        m_lesson = {};
+        m_path.clear();
+        m_placeInCourse.reset();
+        emit closed();
+        emit stepChanged();
+    });
 }
 
 void LessonPlayer::showStep(int index) {
