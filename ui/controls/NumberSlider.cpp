@@ -77,6 +77,11 @@ void NumberSlider::setParameter(const ParameterInfo& parameter, double value) {
         showValue();
 }
 
+ParameterInfo NumberSlider::range() const {
+    const auto valueAt = [this](int position) { return QString::number(position * m_step, 'g', 12).toDouble(); };
+    return {{}, {}, m_value, valueAt(m_slider->minimum()), valueAt(m_slider->maximum())};
+}
+
 void NumberSlider::setUnit(const QString& unit) {
     m_field->setUnit(QString(unit).replace("cycles/", "/"));
     // A long unit must leave room for the digits.

@@ -32,6 +32,8 @@ public:
     explicit NumberSlider(QWidget* parent = nullptr);
 
     void setParameter(const ParameterInfo& parameter, double value);
+    /// The slider's ends, with the number on show as the default value.
+    ParameterInfo range() const;
     /// Shown after the number, and accepted after a typed one. Empty for none.
     void setUnit(const QString& unit);
 

@@ -1,6 +1,8 @@
 #include "controls/SettingsForm.h"
 
+#include "controls/BoundControl.h"
 #include "controls/QuantityField.h"
+#include "core/Text.h"
 #include "documents/GeneratorUnits.h"
 #include "formats/FilterFiles.h"
 
@@ -125,6 +127,8 @@ QCheckBox* SettingsForm::addSwitch(const Binding& binding, const QString& label,
 NumberSlider* SettingsForm::addSlider(const QString& label, std::function<void(Settings&, double)> set) {
     auto* slider = new NumberSlider;
     addRow(label, slider);
+    new BoundControl(slider, label,
+                     {{}, {}, [set](Settings& settings, std::string_view text) { set(settings, parseNumber(text)); }});
     connect(slider, &NumberSlider::adjusted, this, [this, label, set = std::move(set)](double value) {
         m_workspace.adjust(label, [&](Settings& settings) { set(settings, value); });
     });
@@ -182,6 +186,7 @@ void SettingsForm::enrol(QWidget* control, const Binding& binding, const QString
                          std::function<QString()> summary) {
     control->setObjectName(toQt(binding.name));
     describeControl(control, label, tip);
+    new BoundControl(control, label, binding);
     m_summaries.emplace_back([this, control, binding, standard = binding.get({}), summary = std::move(summary)] {
         return binding.get(settings()) == standard || !control->isVisibleTo(this) ? QString() : summary();
     });

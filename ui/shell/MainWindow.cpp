@@ -1,6 +1,7 @@
 #include "shell/MainWindow.h"
 
 #include "formats/Paths.h"
+#include "lessons/LessonEditor.h"
 #include "pages/bench/BenchPage.h"
 #include "pages/devices/DevicesPage.h"
 #include "pages/explore/ExplorePage.h"
@@ -23,6 +24,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QMenu>
 #include <QScreen>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -119,6 +121,7 @@ MainWindow::~MainWindow() {
     delete std::exchange(m_start, nullptr);
     m_sittings.reset();
     m_presenting.reset();
+    m_lessonEditor.reset();
     m_menus.reset();
     m_exports.reset();
     m_documents.reset();
@@ -128,6 +131,15 @@ MainWindow::~MainWindow() {
 
 PlotGrid& MainWindow::grid() const {
     return m_explore->grid();
+}
+
+void MainWindow::makeLessonEditor() {
+    const auto frontPage = [this] { return FrontPage{m_pages->currentWidget(), pageName().toStdString()}; };
+    m_lessonEditor =
+        std::make_unique<LessonEditor>(LessonEditor::Parts{*this, m_workspace, m_lessons, *m_sideBar, frontPage});
+    connect(m_lessonEditor.get(), &LessonEditor::wantsSideBar, this, &MainWindow::showSideBar);
+    m_menus->lessonMenu()->addSeparator();
+    m_menus->lessonMenu()->addActions(m_lessonEditor->actions());
 }
 
 QDockWidget* MainWindow::makeCodeDock() {
@@ -162,13 +174,14 @@ void MainWindow::makeBody(QDockWidget* codeDock) {
         isOut ? showSideBar() : m_sideBar->hide();
     });
 
+    makeLessonEditor();
     QWidget* header = makeHeader();
     auto* lessonBar = new LessonBar(m_workspace, m_lessons, m_menus->presentAction());
     m_presenting = std::make_unique<Presenting>(Presenting::Parts{*this,
                                                                   m_appearance,
                                                                   m_lessons,
                                                                   *lessonBar,
-                                                                  {m_sideBar, header, codeDock},
+                                                                  {m_sideBar, header, codeDock, m_lessonEditor->dock()},
                                                                   m_explore->resultStrip(),
                                                                   m_workspace.live()},
                                                 *m_menus->presentAction());
@@ -338,6 +351,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!m_lessonEditor->mayQuit([this] { close(); }))
+        return event->ignore();
     m_menus->presentAction()->setChecked(false);
     m_workspace.preferences().setValue("geometry", saveGeometry());
     m_sittings->keepNow();

@@ -18,6 +18,7 @@ namespace fftx {
 class Documents;
 class ExplorePage;
 class Exports;
+class LessonEditor;
 class Menus;
 class Page;
 class Presenting;
@@ -37,6 +38,7 @@ public:
 
     Workspace& workspace() { return m_workspace; }
     LessonPlayer& lessons() { return m_lessons; }
+    LessonEditor& lessonEditor() { return *m_lessonEditor; }
     Sittings& sittings() { return *m_sittings; }
     PlotGrid& grid() const;
 
@@ -59,6 +61,7 @@ private:
     /// Whether a file that holds no project is a lesson, or something that a page wants.
     bool takeFile(const QString& path);
     void followLesson();
+    void makeLessonEditor();
     QDockWidget* makeCodeDock();
     void makeBody(QDockWidget* codeDock);
     QWidget* makeHeader();
@@ -75,6 +78,7 @@ private:
     std::unique_ptr<Documents> m_documents;
     std::unique_ptr<Exports> m_exports;
     std::unique_ptr<Menus> m_menus;
+    std::unique_ptr<LessonEditor> m_lessonEditor;
     std::unique_ptr<Presenting> m_presenting;
     std::unique_ptr<Sittings> m_sittings;
     SideBar* m_sideBar = nullptr;

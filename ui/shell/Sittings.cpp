@@ -3,6 +3,7 @@
 #include "controls/PlainText.h"
 #include "documents/PinnedResult.h"
 #include "filter/Mask.h"
+#include "lessons/LessonEditor.h"
 #include "pages/bench/BenchSession.h"
 #include "panels/CodePanel.h"
 #include "shell/Documents.h"
@@ -67,7 +68,9 @@ Sittings::Sittings(const Parts& parts) : m_parts(parts), m_workspace(parts.windo
     connect(&lessons, &LessonPlayer::aboutToChangeStep, this, &Sittings::leaveForLessonStep);
     connect(&lessons, &LessonPlayer::closed, this, &Sittings::returnFromLesson);
     connect(&parts.documents, &Documents::aboutToOpenProject, this, [this, &lessons](const Project& next) {
-        lessons.close();
+        // An author opens a project to make a step of it.
+        if (!m_parts.window.lessonEditor().isEditing())
+            lessons.close();
         setAside(capture(),
                  !next.pins.empty() && !areListed(m_workspace.pin().stored()) ? Keeping::Always : Keeping::IfChanged);
     });

@@ -1,7 +1,9 @@
 target_sources(ui-tests PRIVATE
   FilterClaimsTest.cpp
   LessonClaims.cpp
+  LessonEditorTest.cpp
   LessonFileTest.cpp
+  LessonKeepingTest.cpp
   LessonWindowTest.cpp
   MeasuringClaimsTest.cpp
   OpticsClaimsTest.cpp
