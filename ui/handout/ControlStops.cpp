@@ -118,9 +118,9 @@ std::string readingOfSlider(const Settings& settings, const LessonControl& contr
     const std::optional<double> value = control.numberIn(settings);
     if (!value)
         return {};
-    // A lesson's text quotes the parameter's own numbers, so they are never converted.
+    // A lesson's text quotes the parameter's own numbers, unless the control names a unit.
     const ParameterUnit unit = unitOfParameter(settings, control.parameter);
-    const bool hasUnit = unit.factor == 1 && !unit.name.empty();
+    const bool hasUnit = (unit.factor == 1 || !control.unit.empty()) && !unit.name.empty();
     return fmt::format("{}{:.10g}{}{}", *value < 0 ? "−" : "", std::abs(*value), hasUnit && unit.name != "°" ? " " : "",
                        hasUnit ? unit.name : "");
 }
@@ -143,8 +143,7 @@ ControlledSettings settingsAtStops(const LessonStep& step, const std::vector<Con
     for (std::size_t i = 0; i < stops.size(); ++i) {
         const LessonControl& control = step.controls[i];
         if (stops[i].isList && indices[i] > 0)
-            settingField(control.setting)
-                .set(settings, control.choices.at(static_cast<std::size_t>(stops[i].values[indices[i]])).second);
+            control.choose(settings, control.choices.at(static_cast<std::size_t>(stops[i].values[indices[i]])).second);
     }
     for (std::size_t i = 0; i < stops.size(); ++i) {
         const LessonControl& control = step.controls[i];
