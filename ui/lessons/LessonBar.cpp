@@ -21,9 +21,9 @@ QWidget* addLessonSlider(SettingsForm& form, const Workspace& workspace, const L
     const ParameterInfo info{control.label, tip, control.minimum, control.minimum, control.maximum, control.isWhole};
     form.onRefresh([slider, control, info, &workspace] {
         const std::optional<double> value = control.numberIn(workspace.settings());
-        // A lesson's text quotes the parameter's own numbers, so they are never converted.
+        // A lesson's text quotes the parameter's own numbers, unless the control names a unit.
         const ParameterUnit unit = unitOfParameter(workspace.settings(), control.parameter);
-        slider->setUnit(unit.factor == 1 ? toQt(unit.name) : QString());
+        slider->setUnit(unit.factor == 1 || !control.unit.empty() ? toQt(unit.name) : QString());
         slider->setEnabled(value.has_value());
         slider->setParameter(info, value.value_or(control.minimum));
     });

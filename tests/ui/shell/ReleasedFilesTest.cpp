@@ -108,6 +108,7 @@ TEST_F(ReleasedFiles, ALesson) {
     launch();
     dropFile(released("beats.fftlesson"));
     ASSERT_TRUE(eventually([this] { return m_window->lessons().step() != nullptr; }));
+    awaitPicture();
     EXPECT_EQ(label("lesson-title"), "1 of 2: Beats");
     EXPECT_EQ(label("lesson-text"), "Between bins they leak. Try a window.");
     SettingTexts beats{{"generate", "tone:frequency=50.5+tone:frequency=54.5"},
@@ -119,6 +120,7 @@ TEST_F(ReleasedFiles, ALesson) {
     expectSettings(workspace().pin().stored().at(0).settings,
                    {beats[0], beats[1], beats[2], beats[3], {"window", "none"}});
     beats.emplace_back("window", "hann");
+    beats.emplace_back("plain", "true");
     expectSettings(settings(), beats);
     choose("lesson-control-0", "none");
     type("lesson-control-1", "60");
