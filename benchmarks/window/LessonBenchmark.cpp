@@ -41,7 +41,7 @@ double framesPerSecond(SideSlider& slider, const std::function<bool()>& isDrawn)
 }
 
 void measureLessons(const QStringList& wanted) {
-    MainWindow window({});
+    MainWindow window(Settings{});
     window.show();
     window.findChild<QAction*>("present")->setChecked(true);
     JobRunner& runner = window.workspace().runner();

@@ -21,7 +21,7 @@ struct SignalAxis {
 };
 
 /// Those that the generator spans, x last. Empty for settings that the runner will report as wrong.
-std::vector<SignalAxis> generatedAxesOf(const SourceSettings& source, const std::vector<int>& transformed) {
+std::vector<SignalAxis> calibratedAxesOf(const SourceSettings& source, const std::vector<int>& transformed) {
     try {
         SourceInfo info{.shape =
                             source.shape.empty() ? generatorInfo(source.generator.name).defaultShape : source.shape};
@@ -85,7 +85,7 @@ ParameterUnit unitOfParameter(const Settings& settings, std::string_view key) {
     const auto parameter = std::ranges::find(parameters, key, &SignalParameter::key);
     if (parameter == parameters.end())
         return {};
-    ParameterUnit unit = baseUnitOf(parameter->measure, generatedAxesOf(source, settings.transform.axes));
+    ParameterUnit unit = baseUnitOf(parameter->measure, calibratedAxesOf(source, settings.transform.axes));
     // Audio frequencies are typed in plain hertz.
     const double largest = parameter->info.maximum * unit.factor;
     if ((unit.name == "s" && largest < 1) || (unit.name == "Hz" && largest >= 1e6)) {
@@ -105,8 +105,8 @@ void keepPhysicalParameters(Settings& settings, const SourceSettings& before) {
     SourceSettings& source = settings.source;
     if (!source.path.empty() || !source.rateHz || !before.rateHz || source.generator != before.generator)
         return;
-    const std::vector<SignalAxis> earlier = generatedAxesOf(before, settings.transform.axes);
-    const std::vector<SignalAxis> axes = generatedAxesOf(source, settings.transform.axes);
+    const std::vector<SignalAxis> earlier = calibratedAxesOf(before, settings.transform.axes);
+    const std::vector<SignalAxis> axes = calibratedAxesOf(source, settings.transform.axes);
     if (earlier.size() != 1 || axes.size() != 1)
         return;
     for (const SignalParameter& parameter : signalParameters(before.generator, before.shape)) {

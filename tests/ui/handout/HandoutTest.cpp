@@ -16,7 +16,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-QByteArray lessonWithSteps(const QByteArray& steps, const QByteArray& title = "Test") {
+QByteArray handoutLessonOf(const QByteArray& steps, const QByteArray& title = "Test") {
     return R"({"format": "fft-explorer lesson", "version": 2, "title": ")" + title + R"(",
                "settings": {"shape": 64, "generate": "tone:frequency=4", "view": "magnitude", "linear": true},
                "steps": [)" +
@@ -24,7 +24,7 @@ QByteArray lessonWithSteps(const QByteArray& steps, const QByteArray& title = "T
 }
 
 Lesson lessonOfSteps(const QByteArray& steps) {
-    return parseLesson(lessonWithSteps(steps).toStdString(), "");
+    return parseLesson(handoutLessonOf(steps).toStdString(), "");
 }
 
 class Handouts : public WindowTest {
@@ -81,7 +81,7 @@ struct ShownFrame {
 
 TEST_F(Handouts, InChromiumTheControlsShowTheirOwnFramesAndTextStaysText) {
     const QByteArray markup = "</script><img src=x.png onerror=alert(1)><!-- {{lesson}}";
-    const ProgramResult saved = save(lessonWithSteps(R"({"text": "x<sup>2</sup> )" + markup + R"(", "controls": [
+    const ProgramResult saved = save(handoutLessonOf(R"({"text": "x<sup>2</sup> )" + markup + R"(", "controls": [
             {"label": ")" + markup + R"(", "parameter": "frequency", "min": 3, "max": 6, "whole": true},
             {"label": "Length", "setting": "shape", "choices": {")" +
                                                          markup + R"(": "64", "Half": "32"}}]},
@@ -196,7 +196,7 @@ TEST(HandoutFrames, KeepToTheirBytesAndHoldTheirScales) {
 }
 
 TEST_F(Handouts, StepsThatCannotBeDrawnSaySoAndTimesNameTheirDevice) {
-    const QByteArray lesson = lessonWithSteps(R"(
+    const QByteArray lesson = handoutLessonOf(R"(
         {"text": "Timed.", "measurements": true, "settings": {"backend": "fftw"}, "pin": {"shape": 32}},
         {"text": "Filtered.", "page": "filter", "settings": {"lowpass": 0.1}},
         {"text": "A sweep.", "page": "benchmark:sizes"},
@@ -220,14 +220,14 @@ TEST_F(Handouts, StepsThatCannotBeDrawnSaySoAndTimesNameTheirDevice) {
 TEST_F(Handouts, ARefusalLeavesTheEarlierFile) {
     writeFile("a.html", "earlier");
     EXPECT_THAT(
-        save(lessonWithSteps(R"({"text": "T"}, {"text": "T", "settings": {"generate": null, "file": "x.npy"}})"),
+        save(handoutLessonOf(R"({"text": "T"}, {"text": "T", "settings": {"generate": null, "file": "x.npy"}})"),
              "a.html")
             .err,
         HasSubstr("Step 2: "));
-    EXPECT_THAT(save(lessonWithSteps(QByteArray(R"({"text": "T"},)").repeated(101).chopped(1)), "a.html").err,
+    EXPECT_THAT(save(handoutLessonOf(QByteArray(R"({"text": "T"},)").repeated(101).chopped(1)), "a.html").err,
                 HasSubstr("at most 100 steps"));
     EXPECT_EQ(contentsOf("a.html"), "earlier");
-    EXPECT_THAT(save(lessonWithSteps(R"({"text": "T"})"), "a.docx").err, HasSubstr(".html or .pdf"));
+    EXPECT_THAT(save(handoutLessonOf(R"({"text": "T"})"), "a.docx").err, HasSubstr(".html or .pdf"));
 }
 
 TEST_F(Handouts, BuiltInLessonsGoByNumberOrTitle) {
