@@ -85,8 +85,9 @@ void LessonPlayer::advance(int direction) {
 
 void LessonPlayer::leaveStep() {
     emit aboutToChangeStep();
-    if (!step() || !step()->settings.device.backend)
-        m_ownDevice = m_workspace.settings().device;
+    if (const DeviceSettings& device = m_workspace.settings().device;
+        !step() || (!step()->settings.device.backend && device != m_stepsDevice))
+        m_ownDevice = device;
     m_workspace.pin().clear();
     m_workspace.store().endAdjustment();
 }
@@ -94,6 +95,7 @@ void LessonPlayer::leaveStep() {
 void LessonPlayer::enterStep() {
     LessonStep own = *step();
     own.settings = onOwnDevice(own.settings);
+    m_stepsDevice = own.settings.device;
     const bool isSameRun = withoutView(own.settings) == withoutView(m_workspace.settings());
     if (own.pinned) {
         own.pinned = onOwnDevice(*own.pinned);
@@ -108,7 +110,10 @@ void LessonPlayer::enterStep() {
 }
 
 Settings LessonPlayer::onOwnDevice(Settings settings) const {
-    if (!settings.device.backend)
+    // Compiling for a device that nobody chose would only hold up the sliders.
+    if (!settings.device.backend && m_ownDevice == DeviceSettings{} && !showsTimes(*step()))
+        settings.device.backend = Backend::Fftw;
+    else if (!settings.device.backend)
         settings.device = m_ownDevice;
     else if (settings.device.device.empty())
         settings.device.device = m_ownDevice.device;

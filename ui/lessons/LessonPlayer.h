@@ -61,6 +61,8 @@ private:
     int m_index = 0;
     /// The user's own choice, for the steps that name no library.
     DeviceSettings m_ownDevice;
+    /// What the step set, and so no choice of the user's.
+    DeviceSettings m_stepsDevice;
     std::optional<std::size_t> m_placeInCourse;
 };
 
