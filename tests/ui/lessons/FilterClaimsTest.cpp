@@ -117,6 +117,8 @@ TEST(LessonClaims, FilteringAndRinging) {
     const std::vector<double> faster = filteredRow(withSlider(step(1), 75));
     EXPECT_NEAR(std::ranges::max(ringing), 1.09, 0.01);
     EXPECT_NEAR(std::ranges::max(faster), 1.09, 0.01);
+    for (const double cutoff : {25, 28, 41})
+        EXPECT_NEAR(std::ranges::max(filteredRow(withSlider(step(1), cutoff))), 1.09, 0.015);
     EXPECT_GT(risesThrough(faster, 1), 2 * risesThrough(ringing, 1));
 
     Settings impulse = step(2).settings;
@@ -132,12 +134,24 @@ TEST(LessonClaims, FilteringAndRinging) {
         EXPECT_LT(std::ranges::max(smooth), 1 + 1e-5);
         EXPECT_GT(std::ranges::min(smooth), -1e-5);
     }
-    EXPECT_GT(std::ranges::max(realRow(lessonFiltered(step(4).settings), 128)), 1.05);
 
-    const Array face = lessonPicture(step(4).settings);
-    EXPECT_EQ(step(5).controls[0].numberIn(step(5).settings), 16);
-    EXPECT_GT(likenessOf(lessonFiltered(step(5).settings), face), 0.995);
-    EXPECT_LT(likenessOf(lessonFiltered(withSlider(step(5), 22)), face), 0.9);
+    for (const Index cycles : {3, 12}) {
+        for (const Index turned : {0, 1}) {
+            Settings stripes = withSlider(step(4), double(cycles));
+            step(4).controls[1].setNumber(stripes, 90 * double(turned));
+            const Array bins = lessonResult(stripes).output;
+            // Each dot holds half of the amplitude, and the window keeps half along each axis.
+            for (const Index bin : {cycles, 64 - cycles})
+                EXPECT_NEAR(std::abs(bins.value({bin * turned, bin * (1 - turned)})), 64.0 * 64 / 8, 0.01);
+            EXPECT_LT(std::abs(bins.value({0, 0})), 0.01);
+        }
+    }
+    EXPECT_GT(std::ranges::max(realRow(lessonFiltered(step(5).settings), 128)), 1.05);
+
+    const Array face = lessonPicture(step(5).settings);
+    EXPECT_EQ(step(6).controls[0].numberIn(step(6).settings), 16);
+    EXPECT_GT(likenessOf(lessonFiltered(step(6).settings), face), 0.995);
+    EXPECT_LT(likenessOf(lessonFiltered(withSlider(step(6), 22)), face), 0.9);
 }
 
 TEST(LessonClaims, TheConvolutionTheorem) {
@@ -219,7 +233,9 @@ TEST(LessonClaims, Deconvolution) {
 
     const auto clean = [&](double n) { return hump[std::size_t(n)]; };
     EXPECT_LT(worstGapFrom(realRow(lessonPicture(step(2).settings)), clean), 0.003);
-    EXPECT_GT(1 / (2 * std::sqrt(step(2).settings.filter.noiseRatio.value())), 1000);
+    const double cap = 1 / (2 * std::sqrt(step(2).settings.filter.noiseRatio.value()));
+    EXPECT_GT(cap, 1000);
+    EXPECT_NEAR(20 * std::log10(cap), 64, 0.1);
     const auto ripplesOf = [](const Settings& settings) {
         const std::vector<double> values = filteredRow(settings);
         return greatestSize(std::span(values).first(80));

@@ -118,6 +118,9 @@ TEST(MeasuringClaims, FloatAgainstDouble) {
         EXPECT_EQ(single.at(120) > awayFrom(single, {43, 120}).top() + 6, down < 160) << down;
     }
 
+    EXPECT_NEAR(awayFrom(lessonCurve(weak.settings), {43, 120}).top(), awayFrom(lessonCurve(both.settings), {43}).top(),
+                12);
+
     const LessonStep& lengths = lessonStep("Float", 4);
     std::vector<Settings> all = everyChoiceOf(lengths);
     all.insert(all.begin(), lengths.pinned.value());

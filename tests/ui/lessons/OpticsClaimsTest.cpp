@@ -77,6 +77,7 @@ TEST(OpticsClaims, APrismMovesTheSpotAndKeepsItsShape) {
     const ShownAmplitudes plain(withSlider(prism, 0));
     EXPECT_NEAR(plain(0), 1, 0.01);
     EXPECT_LT(plain(1.22), 0.03) << "the first dark ring of a 1 mm hole";
+    EXPECT_NEAR(std::asin(530e-6) * 180 / std::numbers::pi, 0.03, 0.001) << "1 cycle/mm, for a wavelength of 530 nm";
     for (const double turns : {-6, 3, 6}) {
         const ShownAmplitudes tilted(withSlider(prism, turns));
         for (const double offset : {-2.0, -0.5, 0.0, 0.5, 1.25})

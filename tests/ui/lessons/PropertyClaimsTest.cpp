@@ -73,13 +73,13 @@ TEST(LessonClaims, BuildingASignal) {
     expectSignal(slidResult("Building", 1, 0.7), [](double turn) { return 0.7 * std::cos(3 * turn); });
     expectSignal(stepResult("Building", 2), [](double turn) { return std::sin(3 * turn); });
     expectSignal(slidResult("Building", 2, 45), [](double turn) { return std::cos(3 * turn + fullTurn / 8); });
-    Settings dragged = withSlider(lessonStep("Building", 3), 1.0 / 3);
-    dragged.source.editedBins.push_back({5, 1.0 / 5});
-    dragged.source.editedBins.push_back({7, 1.0 / 7});
+    Settings raised = withSlider(lessonStep("Building", 3), 1.0 / 5);
+    lessonStep("Building", 3).controls.at(1).setNumber(raised, 1.0 / 7);
     const auto square = [](double turn) {
         return std::sin(turn) + std::sin(3 * turn) / 3 + std::sin(5 * turn) / 5 + std::sin(7 * turn) / 7;
     };
-    expectSignal(lessonResult(dragged), square);
+    expectSignal(lessonResult(raised),
+                 [&](double turn) { return square(turn) + (0.33 - 1.0 / 3) * std::sin(3 * turn); });
     expectSignal(stepResult("Building", 4), square, 0.01); // Its amplitudes have two decimals.
     const Result turned = slidResult("Building", 4, 90);
     EXPECT_THAT(magnitudeRow(turned.output),
@@ -136,7 +136,8 @@ TEST(LessonClaims, Parseval) {
         expectEnergy(2, degrees, 40);
     for (const double width : {1, 9, 21})
         expectEnergy(3, width, width);
-    expectEnergy(4, 1.274, 64, 0.05);
+    expectEnergy(4, 100, 64);
+    EXPECT_NEAR(magnitudeRow(slidResult("Parseval", 4, 0).output)[1], 0, 1e-5);
     expectEnergy(4, 0, 12, 0.5);
     expectEnergy(4, 0, 64 * (1 - 0.81), 64 * 0.005);
 }
@@ -160,6 +161,9 @@ TEST(LessonClaims, Modulation) {
     for (const double index : {1.5, 4.0})
         expectLines(slidResult("Modulation", 4, index),
                     [&](int hz) { return hz % 4 == 0 ? std::abs(jn(hz / 4, index)) : 0; });
+    // The phase is the integral of a frequency of 40 + 12 cos(4 turn).
+    expectSignal(stepResult("Modulation", 4),
+                 [](double turn) { return std::cos(40 * turn + 12 * std::sin(4 * turn) / 4); });
     EXPECT_LT(std::abs(signedBin(stepResult("Modulation", 5), 40)), 1e-4);
 }
 
@@ -176,13 +180,13 @@ TEST(LessonClaims, ProjectionAndSlice) {
     };
     const Trace bars = drawn(1, 0, PlotKind::Projection).at(0);
     const Trace behind = drawn(1, 90, PlotKind::Projection).at(0);
-    for (const Index place : {-12, -6, 0, 6, 12}) {
-        EXPECT_NEAR(bars[std::ssize(bars) / 2 + place], place % 12 == 0 ? 24 : 0, 1e-6);
-        EXPECT_NEAR(behind[std::ssize(behind) / 2 + place / 2], 3 * 5, 1e-6);
+    for (const Index place : {-8, -4, 0, 4, 8}) {
+        EXPECT_NEAR(bars[std::ssize(bars) / 2 + place], place % 8 == 0 ? 12 : 0, 1e-6);
+        EXPECT_NEAR(behind[std::ssize(behind) / 2 + place / 2], 3 * 3, 1e-6);
     }
     const Trace slice = drawn(2, 0, PlotKind::Profile).at(0);
     const auto middle = slice.begin() + std::ssize(slice) / 2;
-    EXPECT_NEAR(static_cast<double>(std::max_element(middle + 8, slice.end()) - middle), 256.0 / 12, 1);
+    EXPECT_NEAR(static_cast<double>(std::max_element(middle + 12, slice.end()) - middle), 256.0 / 8, 1);
     // Between the axes, the slice takes bins that lie up to half a bin beside its line.
     for (const auto& [step, degrees] : {std::pair(3, 20), std::pair(3, -65), std::pair(4, 30), std::pair(4, 80)}) {
         const std::vector<Trace> both = drawn(step, degrees, PlotKind::Profile);

@@ -114,6 +114,8 @@ TEST(SamplingClaims, Aliasing) {
     const std::vector<double> rings = realRow(lessonResult(withSlider(lessonStep("Aliasing", 4), 2)).input, 128);
     for (int offset = 0; offset < 20; ++offset)
         EXPECT_NEAR(rings[192 + offset], rings[128 + offset], 1e-5);
+    // At 0.1, a row crosses just the 6 whole rings either side of the middle, and the middle itself.
+    EXPECT_EQ(humpsOf(realRow(lessonResult(withSlider(lessonStep("Aliasing", 4), 0.1)).input, 128), 0.5), 13);
 }
 
 TEST(SamplingClaims, ReconstructionFromSamples) {
@@ -153,6 +155,7 @@ TEST(SamplingClaims, LeakageAndWindows) {
     const Settings& between = lessonStep("Leakage", 2).settings;
     EXPECT_NEAR(jumpOf(between), 2, 0.02);
     EXPECT_NEAR(lessonCurve(between).top(), -3.5, 0.5);
+    EXPECT_NEAR(lessonCurve(between).at(20), 20 * std::log10(lessonCurve(withSlider(whole, 4.5)).at(20)), 1e-4);
     EXPECT_GT(std::ranges::min(lessonCurve(between).y), -60);
 
     const LessonStep& hann = lessonStep("Leakage", 3);
@@ -164,11 +167,16 @@ TEST(SamplingClaims, LeakageAndWindows) {
         EXPECT_GT(lessonCurve(windowed).at(6) + lessonCurve(windowed).at(7), plain.at(6) + plain.at(7));
     }
     const LessonStep& weak = lessonStep("Leakage", 4);
-    for (const double hertz : {20, 25, 40}) {
+    for (const double hertz : {14, 30, 40}) {
         const Settings windowed = withSlider(weak, hertz);
-        EXPECT_NEAR(lessonCurve(windowed).at(hertz), -60, 0.3);
+        EXPECT_NEAR(lessonCurve(windowed).at(hertz), -70, 0.3);
         EXPECT_LT(lessonCurve(windowed).at(hertz + 4), -85);
         EXPECT_GT(lessonCurve(weak.comparisonWith(windowed)).at(hertz + 4), -45);
+        Settings milder = everyChoiceOf(weak, 1).front();
+        weak.controls.at(0).setNumber(milder, hertz);
+        const PlottedCurve withHann = lessonCurve(milder);
+        EXPECT_EQ(withHann.at(hertz) > withHann.at(hertz - 2), hertz >= 30) << hertz;
+        EXPECT_GT(lessonCurve(windowed).at(hertz), lessonCurve(windowed).at(hertz - 3) + 15);
     }
     for (const double cycles : {10.0, 10.25, 10.5, 10.8})
         EXPECT_NEAR(lessonCurve(withSlider(lessonStep("Leakage", 5), cycles)).top(), 0, 0.02);
@@ -190,9 +198,23 @@ TEST(SamplingClaims, PaddingIsNotResolution) {
         EXPECT_EQ(humpsOf(lessonCurve(settings).y, 0.9), 1);
     EXPECT_EQ(humpsOf(lessonCurve(withSlider(pair, 12)).y, 0.9), 1);
     EXPECT_EQ(humpsOf(lessonCurve(withSlider(pair, 12.5)).y, 0.9), 2);
+    const auto peaksOf = [&](double second, int degrees) {
+        Settings settings = pair.settings;
+        settingField("generate")
+            .set(settings,
+                 "tone:frequency=10+tone:frequency=" + std::to_string(second) + ",phase=" + std::to_string(degrees));
+        return humpsOf(lessonCurve(settings).y, 0.9);
+    };
+    for (int degrees = 0; degrees < 180; degrees += 45) {
+        EXPECT_EQ(peaksOf(12.25, degrees), 2);
+        EXPECT_EQ(peaksOf(12.25, degrees - 180), 2);
+    }
+    EXPECT_EQ(peaksOf(11, 0), 2);
+    EXPECT_EQ(peaksOf(11, 180), 1);
 
     const LessonStep& longer = lessonStep("Padding", 4);
     EXPECT_EQ(humpsOf(lessonCurve(longer.pinned.value()).y, 0.5), 1);
+    EXPECT_NEAR(lessonCurve(longer.pinned.value()).top(), lessonCurve(pair.settings).top(), 1e-5);
     EXPECT_EQ(humpsOf(lessonCurve(longer.settings).y, 0.5), 2);
     EXPECT_NEAR(peakWidthOf(lessonCurve(longer.settings)), 2 * 2.0 / 8, 0.04);
     EXPECT_NEAR(peakWidthOf(lessonCurve(everyChoiceOf(longer).back())), 2 * 2.0 / 16, 0.04);

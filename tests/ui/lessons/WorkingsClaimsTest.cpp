@@ -2,6 +2,7 @@
 #include "paint/FigurePage.h"
 #include "products/ProductStore.h"
 #include "scene/WorkingParts.h"
+#include "settings/SettingFields.h"
 
 #include <numbers>
 #include <set>
@@ -49,6 +50,9 @@ TEST(BinLesson, TheCentreOfMassIsHalfTheAmplitudeTowardsThePhase) {
     const LessonStep& step = lessonStep("What a bin", 2);
     EXPECT_LT(std::abs(centreOfMassOf(withSlider(step, -120)) - std::polar(0.5, -2 * std::numbers::pi / 3)), 1e-6);
     EXPECT_LT(std::abs(centreOfMassOf(withSlider(step, 0.4, 1)) - std::polar(0.2, std::numbers::pi / 4)), 1e-6);
+    Settings bothWays = step.settings;
+    settingField("type").set(bothWays, "c2c");
+    EXPECT_NEAR(magnitudeRow(lessonResult(bothWays).output).at(128 - 3) / 128, 0.5, 1e-6);
 }
 
 TEST(BinLesson, EachBinPicksOutItsOwnTone) {
@@ -73,19 +77,19 @@ TEST(PhasorLesson, EachToneIsOneArrow) {
     const Array one = drawnArrayOf(withSlider(lessonStep("Phasors", 1), 60, 1));
     ASSERT_THAT(PhasorSum(one).cycles, testing::ElementsAre(2));
     EXPECT_LT(std::abs(PhasorSum(one).arrows[0] - std::polar(1.0, std::numbers::pi / 3)), 1e-6);
-    const Array two = drawnArrayOf(withSlider(lessonStep("Phasors", 2), 0.6, 1));
-    ASSERT_THAT(PhasorSum(two).cycles, testing::ElementsAre(2, 10));
-    EXPECT_NEAR(std::abs(PhasorSum(two).arrows[1]), 0.6, 1e-6);
+    const Array two = drawnArrayOf(lessonStep("Phasors", 2).settings);
+    ASSERT_THAT(PhasorSum(two).cycles, testing::ElementsAre(1, 5));
+    EXPECT_NEAR(std::abs(PhasorSum(two).arrows[1]), 0.35, 1e-6);
 }
 
 TEST(PhasorLesson, ASquareWaveTakesOddArrowsThatShortenInProportion) {
-    for (const std::size_t count : {1, 10}) {
+    for (const std::size_t count : {1, 5}) {
         const Array values = drawnArrayOf(withSlider(lessonStep("Phasors", 3), static_cast<double>(count)));
         const PhasorSum sum(values);
         ASSERT_EQ(sum.arrows.size(), count);
         for (std::size_t i = 0; i < count; ++i) {
             const auto odd = static_cast<double>(2 * i + 1);
-            EXPECT_EQ(sum.cycles[i], 2 * odd);
+            EXPECT_EQ(sum.cycles[i], odd);
             EXPECT_NEAR(odd * std::abs(sum.arrows[i] / sum.arrows[0]), 1, 0.03);
         }
     }
