@@ -7,6 +7,8 @@
 namespace fftx {
 
 Pin pinOfStep(const LessonStep& step, const Settings& current) {
+    if (!hasDataOfStep(step, current))
+        return {.settings = current, .isVisible = false};
     Pin pin;
     try {
         pin.settings = step.comparisonWith(current);
@@ -21,6 +23,15 @@ Pin pinOfStep(const LessonStep& step, const Settings& current) {
     pin.settings.figure = {};
     pin.settings.filter = {};
     return pin;
+}
+
+bool hasDataOfStep(const LessonStep& step, const Settings& current) {
+    const auto choosesData = [](const LessonControl& control) {
+        return control.setting == "generate" || control.setting == "file";
+    };
+    const SourceSettings& own = step.settings.source;
+    return (current.source.path == own.path && current.source.generator.name == own.generator.name) ||
+           std::ranges::any_of(step.controls, choosesData);
 }
 
 bool showsTimes(const LessonStep& step) {

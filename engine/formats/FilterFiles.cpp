@@ -16,6 +16,17 @@
 namespace fftx {
 namespace {
 
+/// A shape's default size is a share of the width, and may shrink to a kernel that changes nothing.
+void requireMoreThanAPoint(const GeneratorSpec& generator, const Array& kernel) {
+    if (!generator.parameters.empty() || generator.text || generator.name == "impulse" || kernel.size() == 1)
+        return;
+    const Array weights = kernel.copy(DType::Complex128);
+    const auto* const first = weights.data<std::complex<double>>();
+    if (std::count(first, first + weights.size(), std::complex<double>()) >= weights.size() - 1)
+        throw Error(ErrorCode::Usage, "At its default size, the kernel's " + generator.name + " is a single point.",
+                    "Give it a size, as in generated:15:disc:diameter=9.");
+}
+
 std::string endingOfResult(const std::string& path) {
     return QFileInfo(QString::fromStdString(path)).suffix().toLower().toStdString();
 }
@@ -99,6 +110,7 @@ FilterJob loadFilterJob(const Job& job, const FilterSettings& settings, const Pr
         const std::size_t rank = filterGeometry({job}).filteredAxes.size();
         const Shape shape(rank, kernelWidthOf(*used.kernel, static_cast<int>(rank)));
         filtering.operand = generate(used.kernel->generator, shape, {}, Precision::Double).values;
+        requireMoreThanAPoint(used.kernel->generator, filtering.operand);
     } else if (!used.phasePath.empty() || !used.phaseGenerator.name.empty()) {
         filtering.operand = loadLender(job, used, progress, excerpt);
     }

@@ -119,7 +119,7 @@ bool hasMask(const Settings& settings) {
 
 bool hasOwnSignal(const Settings& settings) {
     const GeneratorSpec& generator = settings.source.generator;
-    return generator.text.has_value() || !generator.added.empty();
+    return generator.text.has_value() || !generator.added.empty() || !settings.source.editedBins.empty();
 }
 
 QString sittingsFolder() {

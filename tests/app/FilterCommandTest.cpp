@@ -33,6 +33,14 @@ protected:
     QTemporaryDir m_folder;
 };
 
+TEST_F(FilterCommandTest, RefusesAGeneratedKernelThatShrinksToAPoint) {
+    const auto statusWith = [this](const char* kernel) {
+        return filter({"--generate", "noise", "--shape", "32x32", "--kernel", kernel}).status;
+    };
+    EXPECT_EQ(statusWith("generated:15:disc"), 2);
+    EXPECT_EQ(statusWith("generated:15:disc:diameter=9"), 0);
+}
+
 TEST_F(FilterCommandTest, DeconvolvesWhatAGeneratedKernelBlurred) {
     const std::string kernel = "generated:3:formula(2^n)";
     std::vector<double> impulse(32);

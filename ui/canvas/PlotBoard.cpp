@@ -241,6 +241,8 @@ void PlotBoard::receive(std::size_t plot, std::uint64_t ticket, const PicturePoi
 }
 
 bool PlotBoard::isSettled(Grade least) const {
+    if (m_hasPutOffPictures)
+        return true;
     const auto hasPlan = [](const Tile& tile) { return tile.canvas->plan() != nullptr; };
     return std::ranges::any_of(m_tiles, hasPlan) && std::ranges::all_of(m_tiles, [&](const Tile& tile) {
                return !hasPlan(tile) ||

@@ -181,6 +181,11 @@ void PlotGrid::replan() {
 }
 
 void PlotGrid::showPlans(const std::vector<PlanPointer>& plans, const std::vector<AxisSlider>& sliders) {
+    // First, as a picture that goes may have the plots arranged anew.
+    for (const PlanPointer& plan : plans) {
+        if (!m_canvases.contains(plan->kind))
+            m_canvases[plan->kind] = makeCanvas(plan->kind);
+    }
     m_plans = plans;
     for (const auto& [kind, canvas] : m_canvases) {
         if (!std::ranges::count(plans, kind, &PlotPlan::kind)) {
@@ -190,8 +195,7 @@ void PlotGrid::showPlans(const std::vector<PlanPointer>& plans, const std::vecto
         }
     }
     for (const PlanPointer& plan : m_plans) {
-        PlotCanvas*& canvas = m_canvases[plan->kind];
-        canvas = canvas ? canvas : makeCanvas(plan->kind);
+        PlotCanvas* canvas = m_canvases.at(plan->kind);
         canvas->setPlan(plan);
         canvas->show();
     }

@@ -30,15 +30,4 @@ QString plotSetTitle(PlotSet set, bool isImage);
 /// Only plots that suit the scene.
 ShownPlots shownPlotsOf(const Scene& scene);
 
-struct PlotPlaces {
-    /// One for each plan.
-    std::vector<QRect> tiles;
-    QRect findings;
-};
-
-/// The large plots on the left, and the others in a column beside them, above the findings. These get no more than
-/// the size that they ask for, and none if that is empty. `unit` is as in PlotCanvas::unitSize().
-PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const std::vector<bool>& areLarge, QRect page,
-                      QSize findings, double unit);
-
 } // namespace fftx

@@ -6,6 +6,7 @@
 #include "theme/Theme.h"
 
 #include <QHBoxLayout>
+#include <QLineEdit>
 #include <QPainter>
 #include <QToolButton>
 
@@ -68,6 +69,11 @@ LessonBar::LessonBar(Workspace& workspace, LessonPlayer& player, QAction* presen
     layout->addLayout(m_body);
 
     connect(&player, &LessonPlayer::stepChanged, this, &LessonBar::showStep);
+    // A number that was never entered would otherwise be, into the next step, as its field goes.
+    connect(&player, &LessonPlayer::aboutToChangeStep, this, [this] {
+        for (QLineEdit* field : findChildren<QLineEdit*>())
+            field->setModified(false);
+    });
     connect(&player, &LessonPlayer::replaced, this, &LessonBar::showStep);
     hide();
 }

@@ -135,13 +135,23 @@ void LessonEditor::finishTyping() {
 }
 
 void LessonEditor::save() {
-    finishTyping();
-    m_file.save();
+    settleView([this] { m_file.save(); });
 }
 
 void LessonEditor::saveAs() {
+    settleView([this] { m_file.saveAs(); });
+}
+
+void LessonEditor::settleView(const std::function<void()>& then) {
     finishTyping();
-    m_file.saveAs();
+    if (m_dock->isHidden() || !hasViewMoved())
+        return then();
+    const auto update = [this, then] {
+        updateStep();
+        then();
+    };
+    m_file.ask("lesson-view-moved", tr("The view has changed since it was made this step."),
+               {{tr("Update the Step"), update}, {tr("Keep the Step as It Was"), then}});
 }
 
 void LessonEditor::offerRecovery() {

@@ -70,6 +70,8 @@ private:
     void startUnsaved(const Lesson& lesson, bool wasRecovered);
     void showPanel();
     void finishTyping();
+    /// Asks first, if the view on screen is not what the step would save.
+    void settleView(const std::function<void()>& then);
     void offerRecovery();
     CapturedStep capture(const LessonStep& base) const;
     void change(const QString& label, Lesson lesson, int index, bool isTyping = false);

@@ -25,6 +25,8 @@ public:
     void saveAs(const Then& then = {});
     /// Runs `then`, which must leave the lesson, at once if nothing is unsaved. Otherwise it asks first.
     void settle(const Then& then);
+    /// The first answer is the default one. Cancel is added.
+    void ask(const char* name, const QString& text, const std::vector<Remedy>& answers);
 
 signals:
     /// The player should be given this one.
@@ -39,8 +41,6 @@ private:
     void write(const QString& path, bool overwrites, const Then& then);
     /// As Workspace::doFileWork(), but `then` is dropped if another lesson has been opened meanwhile.
     void doWork(std::function<void()> work, const Then& then);
-    /// The first answer is the default one. Cancel is added.
-    void ask(const char* name, const QString& text, const std::vector<Remedy>& answers);
 
     Workspace& m_workspace;
     LessonPlayer& m_player;

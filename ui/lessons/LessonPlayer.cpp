@@ -4,9 +4,21 @@
 #include "lessons/BuiltInLessons.h"
 #include "settings/HostName.h"
 
+#include <QFileInfo>
+
 namespace fftx {
 
-LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {}
+LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {
+    connect(&workspace.store(), &SettingsStore::changed, this, &LessonPlayer::noteLocatedFile);
+}
+
+void LessonPlayer::noteLocatedFile(const Settings& before) {
+    const QFileInfo missing(QString::fromStdString(before.source.path));
+    const QFileInfo found(QString::fromStdString(m_workspace.settings().source.path));
+    if (step() && !before.source.path.empty() && missing.fileName() == found.fileName() && missing != found &&
+        !missing.exists())
+        m_locatedFiles[before.source.path] = m_workspace.settings().source.path;
+}
 
 void LessonPlayer::open(Lesson lesson, const QString& path) {
     m_guard([this, lesson = std::move(lesson), path] {
@@ -84,6 +96,7 @@ void LessonPlayer::advance(int direction) {
 }
 
 void LessonPlayer::leaveStep() {
+    emit m_workspace.leavingWork();
     emit aboutToChangeStep();
     if (const DeviceSettings& device = m_workspace.settings().device;
         !step() || (!step()->settings.device.backend && device != m_stepsDevice))
@@ -94,11 +107,11 @@ void LessonPlayer::leaveStep() {
 
 void LessonPlayer::enterStep() {
     LessonStep own = *step();
-    own.settings = onOwnDevice(own.settings);
+    own.settings = onThisComputer(own.settings);
     m_stepsDevice = own.settings.device;
     const bool isSameRun = withoutView(own.settings) == withoutView(m_workspace.settings());
     if (own.pinned) {
-        own.pinned = onOwnDevice(*own.pinned);
+        own.pinned = onThisComputer(*own.pinned);
         const bool needsDevice = showsTimes(own) || own.pinned->device != own.settings.device;
         m_workspace.pin().addDerived([own](const Settings& current) { return pinOfStep(own, current); }, own.settings,
                                      needsDevice);
@@ -109,7 +122,10 @@ void LessonPlayer::enterStep() {
     emit stepChanged();
 }
 
-Settings LessonPlayer::onOwnDevice(Settings settings) const {
+Settings LessonPlayer::onThisComputer(Settings settings) const {
+    if (const auto located = m_locatedFiles.find(settings.source.path);
+        located != m_locatedFiles.end() && !QFileInfo::exists(QString::fromStdString(located->first)))
+        settings.source.path = located->second;
     // Compiling for a device that nobody chose would only hold up the sliders.
     if (!settings.device.backend && m_ownDevice == DeviceSettings{} && !showsTimes(*step()))
         settings.device.backend = Backend::Fftw;

@@ -52,7 +52,8 @@ signals:
 private:
     void leaveStep();
     void enterStep();
-    Settings onOwnDevice(Settings settings) const;
+    Settings onThisComputer(Settings settings) const;
+    void noteLocatedFile(const Settings& before);
 
     Workspace& m_workspace;
     Lesson m_lesson;
@@ -63,6 +64,8 @@ private:
     DeviceSettings m_ownDevice;
     /// What the step set, and so no choice of the user's.
     DeviceSettings m_stepsDevice;
+    /// Where the user found files that a lesson names, for its other steps.
+    std::map<std::string, std::string> m_locatedFiles;
     std::optional<std::size_t> m_placeInCourse;
 };
 

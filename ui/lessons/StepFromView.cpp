@@ -2,6 +2,7 @@
 
 #include "canvas/PlotGrid.h"
 #include "controls/PlainText.h"
+#include "documents/LessonPin.h"
 #include "filter/StartingShapes.h"
 #include "settings/SettingFields.h"
 #include "state/Workspace.h"
@@ -120,7 +121,7 @@ void takePin(CapturedStep& captured, const Pins& pins, const Settings& shown, co
     step.pinned.reset();
     step.held.clear();
     const std::optional<Settings> followed =
-        base.pinned ? std::optional(base.comparisonWith(step.settings)) : std::nullopt;
+        base.pinned && hasDataOfStep(base, shown) ? std::optional(base.comparisonWith(step.settings)) : std::nullopt;
     for (auto entry = pins.entries().rbegin(); entry != pins.entries().rend(); ++entry) {
         const Pin& pin = entry->pin;
         const Settings& made = entry->awaitsScreen ? shown : pin.settings;

@@ -55,7 +55,10 @@ CurveArtist CurveArtist::lonePoints() const {
         if (isAlone(i))
             points.push_back(m_strokes[i]);
     }
-    if (static_cast<double>(points.size()) * leastRoom > m_area.width())
+    // Among many that are drawn, one that happens to stand alone is noise.
+    constexpr std::ptrdiff_t mostAmongFew = 24;
+    const std::ptrdiff_t drawn = std::ssize(m_strokes) - std::ranges::count_if(m_strokes, &CurveStroke::isGap);
+    if (drawn > mostAmongFew || static_cast<double>(points.size()) * leastRoom > m_area.width())
         points.clear();
     CurveArtist lone(*this, std::move(points), m_area);
     lone.m_spacing = leastRoom;

@@ -114,13 +114,15 @@ FigurePage::FigurePage(const Figure& figure, const FigureStyle& style, double sc
 }
 
 FigurePage::FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-                       const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look)
+                       const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look,
+                       const std::vector<PlotKind>& inFocus)
     : m_isDark(style.dark), m_size(QSizeF(style.size) / unitSize(style)) {
-    compose(plans, zoom, title, plainDressings(look, plans.size()), scale, answer);
+    compose(plans, zoom, title, plainDressings(look, plans.size()), scale, answer, inFocus);
 }
 
 void FigurePage::compose(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-                         std::vector<PlotDressing> dressings, double scale, const Answerer& answer) {
+                         std::vector<PlotDressing> dressings, double scale, const Answerer& answer,
+                         const std::vector<PlotKind>& inFocus) {
     m_family = dressings.empty() ? QString() : dressings.front().family;
     const PlotType type(m_family);
     const TextRole role = m_size.height() < 400 ? TextRole::Heading : TextRole::Title;
@@ -129,7 +131,11 @@ void FigurePage::compose(const std::vector<PlanPointer>& plans, const Zoom& zoom
     QRect page(0, 0, static_cast<int>(m_size.width()), static_cast<int>(m_size.height()));
     page.setTop(m_title.text.isEmpty() ? 0 : role == TextRole::Title ? 24 : 20);
 
-    std::vector<QRect> tiles = tilePlots(plans, page);
+    std::vector<bool> areLarge(plans.size());
+    for (std::size_t i = 0; i < plans.size(); ++i)
+        areLarge[i] = std::ranges::count(inFocus, plans[i]->kind) > 0;
+    std::vector<QRect> tiles = std::ranges::count(areLarge, true) == 0 ? tilePlots(plans, page)
+                                                                       : placePlots(plans, areLarge, page, {}, 1).tiles;
     shareXLabels(plans, tiles, dressings);
     const auto layOut = [&](std::size_t i, const Picture* picture) {
         return layOutPlot(picture ? *picture->plan : *plans[i], zoom, picture, tiles[i].size(), scale,

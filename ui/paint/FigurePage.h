@@ -25,9 +25,10 @@ public:
 
     /// `scale` is the pixels that pictures get for each unit of the layout. Throws Error.
     FigurePage(const Figure& figure, const FigureStyle& style, double scale);
-    /// Of `look`, only the font, the scale bars and the letters count.
+    /// Of `look`, only the font, the scale bars and the letters count. Beside plots `inFocus`, the others are small.
     FigurePage(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-               const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look = {});
+               const FigureStyle& style, double scale, const Answerer& answer, const FigureSettings& look = {},
+               const std::vector<PlotKind>& inFocus = {});
 
     /// The pixels of the style's size in one unit of the layout.
     static double unitSize(const FigureStyle& style);
@@ -49,7 +50,8 @@ public:
 
 private:
     void compose(const std::vector<PlanPointer>& plans, const Zoom& zoom, const std::string& title,
-                 std::vector<PlotDressing> dressings, double scale, const Answerer& answer);
+                 std::vector<PlotDressing> dressings, double scale, const Answerer& answer,
+                 const std::vector<PlotKind>& inFocus = {});
 
     bool m_isDark;
     QSizeF m_size;

@@ -45,6 +45,7 @@ AnimationControls::AnimationControls(Workspace& workspace, PlotGrid& grid) : Set
     m_tick.setInterval(16);
     connect(&m_tick, &QTimer::timeout, this, &AnimationControls::step);
     connect(m_choice, &ChoiceBox::chosen, this, &AnimationControls::choose);
+    connect(&workspace, &Workspace::leavingWork, this, [this] { setPlaying(false); });
     connect(m_play, &QPushButton::clicked, this, &AnimationControls::setPlaying);
     connect(save, &QPushButton::clicked, this, [this] {
         setPlaying(false);

@@ -8,7 +8,6 @@
 
 #include <QAbstractItemView>
 #include <QHBoxLayout>
-#include <QRegularExpression>
 
 namespace fftx {
 namespace {
@@ -16,15 +15,6 @@ namespace {
 constexpr const char* addHostChoice = "add-host";
 
 } // namespace
-
-QString plainDeviceName(const std::string& name) {
-    static const QRegularExpression poclPrefix("^(pthread|cpu|basic)-([a-z0-9_.]+-)*");
-    static const QRegularExpression clutter(R"(\((R|TM|tm)\)| (CPU )?@ .*| \d+-Core Processor| \(LLVM .*\))");
-    QString plain = toQt(name);
-    const bool isPocl = poclPrefix.match(plain).hasMatch();
-    plain = plain.remove(poclPrefix).remove(clutter).simplified();
-    return plain.isEmpty() ? toQt(name) : isPocl ? plain + " (PoCL)" : plain;
-}
 
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device) {
     for (const std::string& choice : {std::string(), device.name}) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "controls/ChoiceBox.h"
+#include "scene/DeviceName.h"
 #include "state/Workspace.h"
 
 namespace fftx {
@@ -26,9 +27,6 @@ private:
     /// The host and the device behind each value of the list.
     std::map<std::string, DeviceSettings> m_targets;
 };
-
-/// Without trade marks, clock rates and the prefix of its driver.
-QString plainDeviceName(const std::string& name);
 
 /// The setting that picks this device, and has the best chance of meaning the same on another computer.
 std::string deviceChoiceFor(const std::vector<DeviceInfo>& devices, const DeviceInfo& device);

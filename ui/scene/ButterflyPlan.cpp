@@ -49,6 +49,8 @@ public:
             addHeading(diagram, column);
         }
         addNames(diagram, lit);
+        if (m_texts.isEmpty())
+            diagram.notes.emplace_back("too small for its values");
         if (m_power != 0)
             diagram.notes.push_back(fmt::format("values in units of 1e{}", m_power));
         return diagram;
@@ -167,11 +169,14 @@ private:
             diagram.add(DiagramText{at - QPointF(0, 0.25 * m_type), power, ink, Qt::AlignLeft,
                                     std::max(0.8 * m_type, 7.5), true});
             const bool subtracts = isDone(column) && (!lit || feeds(column, row, lit));
-            diagram.add(DiagramText{{to - 0.45 * m_type, at.y() - 0.38 * m_type},
-                                    "−",
-                                    subtracts ? Ink{Ink::Text} : Ink{Ink::Muted, 0.6},
-                                    Qt::AlignCenter,
-                                    m_type,
+            // A factor like the twiddle, and clear of the box, where it would pass for the value's sign.
+            diagram.add(DiagramText{{join - 0.35 * m_type, at.y() + 0.05 * m_type},
+                                    "−1",
+                                    subtracts ? Ink{phasorColour} : Ink{Ink::Muted, 0.6},
+                                    Qt::AlignRight,
+                                    std::max(0.8 * m_type, 7.5),
+                                    true,
+                                    0,
                                     true});
         }
     }
@@ -290,15 +295,16 @@ void planButterflies(const Scene& scene, PlotPlan& plan) {
         diagram.lighting = [artist](Index output) { return artist.draw(output); };
         return diagram;
     };
-    const auto tabulate = [length = static_cast<std::size_t>(notation.length)](const std::vector<Array>& arrays) {
+    const WorkedSignal signal(scene, Stage::Input);
+    const auto tabulate = [length = static_cast<std::size_t>(notation.length),
+                           unit = signal.unit](const std::vector<Array>& arrays) {
         const ComplexValues values = complexValuesOf(arrays[0]);
         std::vector table{countingColumn("Row", length)};
         for (std::size_t stage = 0; stage < values.size() / length; ++stage)
-            addComplexColumns(table, stage == 0 ? "Bit-reversed" : fmt::format("Stage {}", stage),
+            addComplexColumns(table, stage == 0 ? "Bit-reversed" : fmt::format("Stage {}", stage), unit,
                               values.subspan(stage * length, length));
         return table;
     };
-    const WorkedSignal signal(scene, Stage::Input);
     const Product network{product::Butterflies{signal.section, notation.isInverse}, {signal.product}};
     plan.diagram = std::make_shared<const DiagramPlan>(DiagramPlan{{network}, draw, tabulate, false, 1.9});
 }

@@ -5,6 +5,7 @@ target_sources(fftx_plots PRIVATE
   Colouring.cpp
   Comparison.cpp
   CostPlan.cpp
+  DeviceName.cpp
   Diagram.cpp
   GainPicture.cpp
   GaugePlans.cpp

@@ -2,6 +2,7 @@
 
 #include "core/Backends.h"
 #include "core/Text.h"
+#include "scene/DeviceName.h"
 #include "scene/Diagram.h"
 
 #include <fmt/format.h>
@@ -96,7 +97,8 @@ PlotPlan costPlan(const Scene& scene, const std::vector<PinnedTrace>& pinned) {
             return !trace.result.cost || trace.result.cost->device == cost->device;
         });
         if (isOneDevice)
-            plan.notes.push_back((isOneLibrary ? displayName(cost->library) + " on " : "on ") + cost->device);
+            plan.notes.push_back((isOneLibrary ? displayName(cost->library) + " on " : "on ") +
+                                 plainDeviceName(cost->device).toStdString());
     }
     plan.diagram = std::make_shared<const DiagramPlan>(DiagramPlan{
         .draw = [bars](const std::vector<Array>&, const Viewport& view) { return costDiagram(bars, areaOf(view)); }});

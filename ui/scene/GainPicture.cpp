@@ -54,8 +54,10 @@ void addGainCurves(Picture& picture, const Picture& gains, bool drawsGain) {
         picture.curves.push_back(change(gains.curves.front(), height, gains.curves.front()));
         picture.curves.back().colour = static_cast<int>(channels);
         picture.curves.back().isExact = false;
-        plan.layers.push_back({.label = plan.rangeRule == RangeRule::Decibels ? fmt::format("gain, 1 at {:g} dB", unity)
-                                                                              : fmt::format("gain, 1 at {:g}", unity),
+        plan.layers.push_back({.label = "input", .colour = -1});
+        plan.layers.push_back({.label = plan.rangeRule == RangeRule::Decibels
+                                            ? fmt::format("gain (1 drawn at {:g} dB)", unity)
+                                            : fmt::format("gain (1 drawn at {:g})", unity),
                                .colour = static_cast<int>(channels)});
     }
     picture.plan = std::make_shared<const PlotPlan>(std::move(plan));

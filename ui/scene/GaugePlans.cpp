@@ -128,6 +128,8 @@ std::vector<GaugeReading> energyReadings(const Result& result, const Array& ener
     std::vector<GaugeReading> readings{{"Energy", "Σ|x|² of samples", text(0)},
                                        {"Energy", ofBins + " of bins", text(1)}};
     std::vector<std::string> remarks;
+    if (const Detrend detrend = result.job.prepare.detrend; detrend != Detrend::None)
+        remarks.emplace_back(detrend == Detrend::Mean ? "without the mean" : "without the trend");
     if (result.job.prepare.window.kind != WindowKind::None)
         remarks.emplace_back("after the window");
     if (result.resolved.segmentAxis >= 0)

@@ -37,17 +37,6 @@ bool isRolled(const ResolvedJob& job) {
     return std::ranges::any_of(job.roll, [](Index shift) { return shift != 0; });
 }
 
-std::string preparationNote(const PrepareSettings& prepare) {
-    std::vector<std::string> steps;
-    if (prepare.detrend != Detrend::None)
-        steps.emplace_back("detrended");
-    if (prepare.window.kind != WindowKind::None)
-        steps.emplace_back("windowed");
-    if (prepare.pad.mode != PadMode::None)
-        steps.emplace_back("padded");
-    return fmt::format("{}", fmt::join(steps, ", "));
-}
-
 /// Returns false, and leaves the plan alone, unless the view asks for terms.
 bool showPartialSum(const Scene& scene, PlotPlan& plan) {
     const Index terms = scene.view.terms;
@@ -174,6 +163,8 @@ bool showSource(const Scene& scene, PlotPlan& plan) {
         if (showsContext)
             range = {range.axis, 0, 1, data.values.shape()[range.axis]};
         Axis calibration = data.axes[range.axis];
+        if (segmentAxis < 0)
+            calibration.name = scene.input.axes[range.axis].name;
         calibration.origin += static_cast<double>(range.start) * calibration.step;
         calibration.step *= static_cast<double>(range.step);
         PlotAxis& axis = i == 0 ? plan.x : plan.y;
@@ -203,11 +194,31 @@ void applyInputLimits(const ViewSettings& view, PlotPlan& plan) {
         openOnSpan(plan.y, view.inputSpan, 1);
 }
 
+std::string preparationNote(const PrepareSettings& prepare) {
+    std::vector<std::string> steps;
+    if (prepare.detrend != Detrend::None)
+        steps.emplace_back("detrended");
+    if (prepare.window.kind != WindowKind::None)
+        steps.emplace_back("windowed");
+    if (prepare.pad.mode != PadMode::None)
+        steps.emplace_back("padded");
+    return fmt::format("{}", fmt::join(steps, ", "));
+}
+
+bool drawsPreparedInput(PlotKind kind) {
+    return kind == PlotKind::Projection || (isDiagram(kind) && kind != PlotKind::Cost);
+}
+
 bool showsPreparedInput(const Result& result, const ViewSettings& view) {
     if (showsRepeatOf(result, view))
         return true;
-    if (view.inputView == InputView::Auto)
-        return generationOf(result.job.data.values).has_value();
+    if (view.inputView == InputView::Auto) {
+        // Plots that stand side by side must be of the same signal.
+        const bool hasDerivedPlots = view.plots.empty()
+                                         ? view.plotSet == PlotSet::Workings && result.resolved.spec.axes.size() == 1
+                                         : std::ranges::any_of(view.plots, drawsPreparedInput);
+        return hasDerivedPlots || generationOf(result.job.data.values).has_value();
+    }
     // A window's shape cannot be drawn over an image, but shows in what it leaves of it.
     const bool isWindowedImage =
         result.resolved.spec.axes.size() > 1 && result.job.prepare.window.kind != WindowKind::None;

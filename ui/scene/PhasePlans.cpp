@@ -54,7 +54,8 @@ PlotPlan partPlan(const Scene& scene, PlotKind kind) {
     const PlotSource output = sourceOf(scene, Stage::Output);
     PlotSource shown = centredOutput(scene, plan);
     if (const Scale scale = scene.scale; scale != Scale::Raw) {
-        plan.notes.push_back((isPowerScale(scale) ? "of the root of the " : "of the ") + levelNoun(scale));
+        plan.notes.push_back((isPowerScale(scale) ? "scaled as the root of the " : "scaled as the ") +
+                             levelNoun(scale));
         shown.product = {product::LevelledBins{scene.meaning, levelOptionsOf(scene, false)}, {shown.product}};
     }
     addChannels(

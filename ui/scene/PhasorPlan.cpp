@@ -188,6 +188,8 @@ private:
         m_diagram.add(DiagramPath{lineOf(m_sum.curve, lastStep(), 0, stepReached()) << pen,
                                   {signalColour},
                                   (isDense ? 1.4 : 2.4) * thickness()});
+        addRule({toPlaces.dx(), wave.top()}, {toPlaces.dx(), toPlaces.dy()}, 0.7);
+        addLabel({toPlaces.dx() + 4, wave.top()}, QStringLiteral("0°"), Qt::AlignLeft | Qt::AlignTop);
         addCircles(places);
         m_diagram.add(DiagramPath{QPolygonF({places.back(), pen}), {litColour}, 1.2 * thickness(), true});
         addArrows(places);
@@ -280,7 +282,7 @@ void planPhasors(const Scene& scene, PlotPlan& plan) {
         std::vector<DiagramColumn> table{{withUnit("Frequency", look.frequencies.unit)}};
         for (const double cycles : sum.cycles)
             table.front().values.push_back(look.frequencies.origin + cycles * look.frequencies.step);
-        addComplexColumns(table, "Arrow at the start", sum.arrows);
+        addComplexColumns(table, "Arrow at the start", look.unit, sum.arrows);
         return table;
     };
     plan.diagram = std::make_shared<const DiagramPlan>(

@@ -189,7 +189,7 @@ public:
         else if (m_plan.isImage)
             m_hidesPhase = colourImage(m_picture, m_picture.frames.front(), m_phaseFloor);
         if (m_hidesPhase)
-            m_picture.notes.emplace_back("blank where the bin is round-off");
+            m_picture.notes.emplace_back("empty bins have no phase");
     }
 
 private:

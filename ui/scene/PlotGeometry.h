@@ -78,6 +78,17 @@ PlotGeometry layOutPlot(const PlotPlan& plan, const Zoom& zoom, const Picture* p
 std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page,
                              ImageScales scales = ImageScales::Shown);
 
+struct PlotPlaces {
+    /// One for each plan.
+    std::vector<QRect> tiles;
+    QRect findings;
+};
+
+/// The large plots on the left, and the others in a column beside them, above the findings. These get no more than
+/// the size that they ask for, and none if that is empty. `unit` is as in PlotCanvas::unitSize().
+PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const std::vector<bool>& areLarge, QRect page,
+                      QSize findings, double unit);
+
 /// Whether both are traces along the same axis, so that one may stand above the other.
 bool haveSameXAxis(const PlotPlan& a, const PlotPlan& b);
 

@@ -119,6 +119,9 @@ PlotPlan planAlone(const Scene& scene, PlotKind kind) {
     plan.kind = kind;
     if (plan.title.empty())
         plan.title = plotTitle(kind).toStdString();
+    // In the title, as a small plot sheds its notes.
+    if (const std::string done = preparationNote(scene.result.job.prepare); drawsPreparedInput(kind) && !done.empty())
+        plan.title += " (" + done + ")";
     if (!isDiagram(kind))
         nameUnits(scene, plan);
     showAsWavefront(scene, plan);

@@ -147,4 +147,47 @@ std::vector<QRect> tilePlots(const std::vector<PlanPointer>& plans, QRect page, 
     return best;
 }
 
+PlotPlaces placePlots(const std::vector<PlanPointer>& plans, const std::vector<bool>& areLarge, QRect page,
+                      QSize findings, double unit) {
+    std::vector<PlanPointer> large;
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        if (areLarge[i])
+            large.push_back(plans[i]);
+    }
+    const auto smallCount = static_cast<int>(plans.size() - large.size());
+    PlotPlaces places;
+    QRect main = page;
+    QRect column = page;
+    if (smallCount > 0 || !findings.isEmpty()) {
+        const int usual = smallCount > 0 ? page.width() * 28 / 100 : 0;
+        column.setLeft(page.right() + 1 - std::min(std::max(usual, findings.width()), page.width() * 2 / 5));
+        main.setRight(column.left() - 2);
+    }
+    if (!findings.isEmpty()) {
+        const int leastForPlots = std::min(static_cast<int>(smallCount * 120 * unit), page.height() * 2 / 3);
+        places.findings = column;
+        if (smallCount > 0) {
+            // In whole steps, so that a table that gains a row seldom moves the plots.
+            const int step = std::max(1, page.height() / 10);
+            const int wanted = std::max(3, (findings.height() + step - 1) / step) * step;
+            places.findings.setTop(page.bottom() + 1 - std::min(wanted, page.height() - leastForPlots));
+        }
+        column.setBottom(places.findings.top() - 2);
+    }
+
+    const std::vector<QRect> largeTiles = tilePlots(large, main);
+    auto nextLarge = largeTiles.begin();
+    int row = 0;
+    for (const bool isLarge : areLarge) {
+        if (isLarge) {
+            places.tiles.push_back(*nextLarge++);
+            continue;
+        }
+        const auto topOf = [&](int index) { return column.top() + (column.height() + 1) * index / smallCount; };
+        places.tiles.emplace_back(QPoint(column.left(), topOf(row)), QPoint(column.right(), topOf(row + 1) - 2));
+        ++row;
+    }
+    return places;
+}
+
 } // namespace fftx

@@ -193,7 +193,7 @@ void planWinding(const Scene& scene, PlotPlan& plan) {
         for (Index i = 0; i < std::ssize(wound.points); i += std::max<Index>(wound.pointsPerSample, 1))
             samples.push_back(wound.points[i]);
         std::vector table{countingColumn("Sample", samples.size())};
-        addComplexColumns(table, "Wound at " + winding.frequencyText(wound.cycles), samples);
+        addComplexColumns(table, "Wound at " + winding.frequencyText(wound.cycles), winding.signal.unit, samples);
         return table;
     };
     plan.diagram = std::make_shared<const DiagramPlan>(
@@ -230,7 +230,7 @@ void planCentroid(const Scene& scene, PlotPlan& plan) {
         std::vector table{countingColumn(withUnit("Frequency", axis.unit), values.size(),
                                          axis.origin + static_cast<double>(trace.firstBin) * axis.step,
                                          axis.step / static_cast<double>(trace.fineness))};
-        addComplexColumns(table, "Centre of mass", values);
+        addComplexColumns(table, "Centre of mass", trace.winding.signal.unit, values);
         return table;
     };
     plan.diagram =

@@ -1,5 +1,6 @@
 #include "scene/WorkingParts.h"
 
+#include "analysis/Units.h"
 #include "core/Spec.h"
 #include "products/ChannelUnits.h"
 
@@ -129,9 +130,10 @@ std::optional<double> fixedReach(const ViewSettings& view) {
     return std::max(std::abs(view.inputRange[0]), std::abs(view.inputRange[1]));
 }
 
-void addComplexColumns(std::vector<DiagramColumn>& table, const std::string& name, ComplexValues values) {
-    DiagramColumn real{name + " real"};
-    DiagramColumn imaginary{name + " imaginary"};
+void addComplexColumns(std::vector<DiagramColumn>& table, const std::string& name, const std::string& unit,
+                       ComplexValues values) {
+    DiagramColumn real{withUnit(name + " real", unit)};
+    DiagramColumn imaginary{withUnit(name + " imaginary", unit)};
     for (const std::complex<double> value : values) {
         real.values.push_back(value.real());
         imaginary.values.push_back(value.imag());

@@ -70,7 +70,8 @@ QPolygonF thinnedLine(Index first, Index last, Index columns, const std::functio
 /// Half the side of a square that the view's input range fixes.
 std::optional<double> fixedReach(const ViewSettings& view);
 
-void addComplexColumns(std::vector<DiagramColumn>& table, const std::string& name, ComplexValues values);
+void addComplexColumns(std::vector<DiagramColumn>& table, const std::string& name, const std::string& unit,
+                       ComplexValues values);
 DiagramColumn countingColumn(const std::string& name, std::size_t count, double first = 0, double step = 1);
 
 // Each gives the plan its diagram.

@@ -48,6 +48,8 @@ PlotPlan workingPlan(const Scene& scene, PlotKind kind) {
     case PlotKind::Matrix: planMatrix(scene, plan); break;
     default: planButterflies(scene, plan);
     }
+    if (kind >= PlotKind::Matrix && scene.view.litBin && !Notation(scene).lit)
+        plan.notes.insert(plan.notes.begin(), fmt::format("there is no output {}", *scene.view.litBin));
     return plan;
 }
 

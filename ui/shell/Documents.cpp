@@ -236,6 +236,7 @@ void Documents::askToLocate(const std::string& settingName) {
 }
 
 void Documents::showProject(const Project& project, const QString& label) {
+    emit m_workspace.leavingWork();
     m_workspace.opener().abandon();
     m_workspace.edit(label, [&](Settings& settings) {
         const DeviceSettings own = settings.device;

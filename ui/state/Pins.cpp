@@ -157,7 +157,7 @@ void Pins::replace(const std::vector<Pin>& pins) {
 void Pins::removeIf(const std::function<bool(const PinEntry&)>& isUnwanted) {
     std::vector<Pin> leaving;
     for (const PinEntry& entry : m_entries) {
-        if (isUnwanted(entry) && !entry.awaitsScreen)
+        if (isUnwanted(entry) && !entry.awaitsScreen && entry.id != m_derivedId)
             leaving.push_back(entry.pin);
     }
     if (!leaving.empty())

@@ -70,6 +70,8 @@ public:
 signals:
     /// The settings, the draft or the inventory changed: time for controls to redraw.
     void refreshed();
+    /// The settings are about to become those of other work, which nothing that is under way may go on changing.
+    void leavingWork();
     void locateRequested(const std::string& settingName);
 
 private:

@@ -185,7 +185,8 @@ TEST_F(FilterPageTest, TheGainIsDrawnInDecibelsOnAnAxisOfDecibels) {
     const std::vector<CurvePoint>& gain = picture.curves.back().points;
     EXPECT_NEAR(gain.at(8).high - gain.at(0).high, -10 * std::log10(2.0), 1e-4);
     EXPECT_NEAR(gain.at(24).high - gain.at(0).high, -10 * std::log10(82.0), 1e-4);
-    EXPECT_EQ(picture.plan->layers.back().label, "gain, 1 at " + std::to_string(qRound(gain.at(0).high)) + " dB");
+    EXPECT_EQ(picture.plan->layers.back().label,
+              "gain (1 drawn at " + std::to_string(qRound(gain.at(0).high)) + " dB)");
 }
 
 TEST_F(FilterPageTest, AMaskStaysOnItsSpotsWhenTheCalibrationIsCorrected) {

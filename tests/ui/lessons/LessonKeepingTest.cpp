@@ -35,6 +35,15 @@ protected:
     WindowClock m_clock;
 };
 
+TEST_F(Authoring, SavingOffersToKeepAViewThatHasChanged) {
+    startLesson();
+    choose("window", "hann");
+    click("editor-save-as");
+    answer("lesson-view-moved", "Update the Step");
+    answerFileDialog(path("a.fftlesson"));
+    EXPECT_EQ(readLesson(path("a.fftlesson").toStdString()).steps.at(0).settings.prepare.window.kind, WindowKind::Hann);
+}
+
 TEST_F(KeepingLessons, AChangedFileIsReloadedOnTheSameStep) {
     openAtSecondStep();
     type("generator-frequency", "7");

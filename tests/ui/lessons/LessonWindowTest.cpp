@@ -3,7 +3,9 @@
 #include "pages/filter/FilterPage.h"
 #include "ui/shell/WindowTest.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QLineEdit>
 
 namespace fftx {
 
@@ -116,6 +118,46 @@ TEST_F(Teaching, ATimedComparisonFollowsTooAndBothGetABar) {
     EXPECT_EQ(shown.pinned[0].result.job.data.shape(), Shape{128});
     EXPECT_EQ(shown.pinned[0].name, "Single precision");
     EXPECT_EQ(shown.result.cost.value().milliseconds, outcome().timing.value().transform.medianMs);
+}
+
+TEST_F(Teaching, NeitherAHalfTypedNumberNorAnAnimationOutlastsItsStep) {
+    launch({{"generate", "tone:frequency=10"}, {"shape", "64"}});
+    awaitPicture();
+    const Settings before = settings();
+    chooseLesson("Leakage");
+    auto& field = *find("lesson-control-0").findChild<QLineEdit*>();
+    field.setFocus();
+    field.selectAll();
+    QTest::keyClicks(&field, "13");
+    click("lesson-close");
+    EXPECT_EQ(settings(), before);
+
+    chooseLesson("Leakage");
+    click("animate-play");
+    click("lesson-next");
+    EXPECT_FALSE(find<QAbstractButton>("animate-play").isChecked());
+    click("animate-play");
+    click("lesson-close");
+    EXPECT_FALSE(find<QAbstractButton>("animate-play").isChecked());
+    EXPECT_EQ(settings(), before);
+}
+
+TEST_F(Teaching, AFileThatWasLocatedServesEveryStepAndAComparisonStaysWithItsData) {
+    const std::string found = writeCosine("tone.npy", 32, 3).toStdString();
+    launch();
+    dropFile(writeFile("a.fftlesson", R"({"format": "fft-explorer lesson", "version": 1, "title": "A",
+        "settings": {"file": "gone/tone.npy"}, "steps": [{"text": "One"}, {"text": "Two", "pin": {"window": "hann"}}]})"));
+    awaitFiles();
+    awaitState(RunState::Failed);
+    workspace().edit({}, [&](Settings& settings) { settings.source.path = found; });
+    click("lesson-next");
+    awaitStep();
+    EXPECT_EQ(settings().source.path, found);
+    EXPECT_NEAR(workspace().pin().traces().at(0).result.output.value({3}).real(), 8, 1e-9);
+
+    dropFile(writeCosine("other.npy", 32, 5));
+    awaitStep();
+    EXPECT_THAT(workspace().pin().traces(), testing::IsEmpty());
 }
 
 TEST_F(Teaching, ControlsPinAndUndoWorkOnTheOrdinarySettings) {

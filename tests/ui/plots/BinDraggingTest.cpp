@@ -50,7 +50,7 @@ TEST_F(BinDragging, TheBinStaysUnderThePointerOnEveryScale) {
     m_start = settings();
     const std::vector<std::pair<SettingTexts, double>> cases{
         {{}, 5},
-        {{{"linear", "true"}, {"norm", "ortho"}, {"detrend", "mean"}}, 5},
+        {{{"linear", "true"}, {"norm", "ortho"}}, 5},
         {{{"scale", "amplitude"}, {"linear", "true"}, {"frequency-axis", "log"}}, 3},
         {{{"scale", "psd"}, {"roll", "3"}}, 7},
         {{{"scale", "power"}, {"linear", "true"}, {"type", "c2c"}, {"phase-origin", "centre"}, {"roll", "1"}}, 11},

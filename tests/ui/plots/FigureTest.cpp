@@ -70,7 +70,7 @@ TEST(Figures, EveryKindOfPlotDrawsAwkwardData) {
     EXPECT_EQ(drawablePlotCount(signalOf("chirp", {999}), {{"segment", "64"}, {"frequency-axis", "log"}}), 7);
     EXPECT_EQ(drawablePlotCount(signalOf("noise", {5, 1, 6}),
                                 {{"raw-order", "true"}, {"axes", "2,0"}, {"slice", "::-1,:,1:5"}}),
-              8);
+              9);
     EXPECT_EQ(drawablePlotCount(signalOf("noise", {4, 5, 6}), {{"sum", "0"}, {"inverse", "true"}}), 6);
     EXPECT_EQ(drawablePlotCount(signalOf("noise:complex=1", {9}), {{"type", "c2r"}}), 4);
 }

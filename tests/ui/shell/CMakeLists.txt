@@ -16,6 +16,7 @@ target_sources(ui-tests PRIVATE
   NextStartTest.cpp
   OpeningTest.cpp
   PinnedProjectTest.cpp
+  PreparedPlotsTest.cpp
   RecentWorkTest.cpp
   ReleasedFilesTest.cpp
   SafeSavingTest.cpp

@@ -91,6 +91,16 @@ TEST_F(DisplacedWork, ClearedStrokesAndShapesOutliveQuitting) {
     EXPECT_EQ(readSitting(list[1].id).project.settings, painted);
 }
 
+TEST_F(DisplacedWork, EditedBinsOutliveOpeningAnotherFile) {
+    launch({{"file", writeCosine("first.npy", 64, 5).toStdString()}});
+    workspace().edit({}, [](Settings& settings) { settingField("set-bins").set(settings, "7:0.5"); });
+    awaitPicture();
+    dropFile(writeCosine("second.npy", 64, 9));
+    awaitPicture();
+    restoreWork("first.npy (own signal)");
+    EXPECT_NEAR(std::abs(outcome().result.output.value({7})), 16, 1e-9);
+}
+
 TEST_F(DisplacedWork, AStrokeThatIsTakenBackIsNotListed) {
     launch();
     paint();

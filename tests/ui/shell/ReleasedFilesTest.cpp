@@ -132,6 +132,7 @@ TEST_F(ReleasedFiles, ALesson) {
                                 {"rate", "1024"},
                                 {"backend", "fftw"},
                                 {"view", "input,magnitude"},
+                                {"plain", "true"},
                                 {"kernel", "box:3"}});
     EXPECT_EQ(m_window->pageName(), "filter");
     type("lesson-control-0", "5");

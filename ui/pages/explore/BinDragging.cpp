@@ -214,8 +214,7 @@ std::unique_ptr<PlotOverlay> makeBinDragOverlay(Workspace& workspace, PlotGrid& 
 void keepBinsApart(PrepareSettings& prepare) {
     if (prepare.window.kind != WindowKind::None)
         prepare.window = {};
-    if (prepare.detrend != Detrend::Mean)
-        prepare.detrend = Detrend::None;
+    prepare.detrend = Detrend::None;
     if (std::exchange(prepare.segment, 0) > 0)
         prepare.overlap.reset();
     prepare.pad = {};

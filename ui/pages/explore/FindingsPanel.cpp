@@ -103,11 +103,10 @@ void FindingsPanel::showPeaks() {
     m_peaks.table->setRows(rows);
     const PlanPointer plan = m_grid.planOf(PlotKind::Magnitude);
     const bool isAmongOthers = plan && std::ranges::any_of(plan->layers, &Layer::isPinned);
-    m_peaks.title->setText(isAmongOthers ? tr("Peaks of %1")
-                                               .arg(plainLine(m_workspace.settings().view.traceName.empty()
-                                                                  ? m_workspace.pin().automaticNames().front()
-                                                                  : m_workspace.settings().view.traceName))
-                                         : tr("Peaks"));
+    std::string name = m_workspace.settings().view.traceName;
+    if (isAmongOthers && name.empty())
+        name = m_workspace.pin().automaticNames().front();
+    m_peaks.title->setText(isAmongOthers && !name.empty() ? tr("Peaks of %1").arg(plainLine(name)) : tr("Peaks"));
     if (rows.isEmpty())
         return;
     // Each of the two follows from the other. People quote tones by frequency, and other cycles by period.

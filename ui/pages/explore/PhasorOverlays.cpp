@@ -19,6 +19,7 @@ public:
     TurningOverlay(Workspace& workspace, PlotGrid& grid) : m_workspace(workspace), m_grid(grid) {
         m_tick.setInterval(16);
         QObject::connect(&m_tick, &QTimer::timeout, &m_tick, [this] { advance(); });
+        QObject::connect(&workspace, &Workspace::leavingWork, &m_tick, [this] { stop(); });
         // Otherwise the next step of the turning would undo an undo, or fight a slider.
         QObject::connect(&workspace.store(), &SettingsStore::changed, &m_tick, [this] {
             if (m_workspace.settings().view.phasorTime != m_time || m_workspace.store().isUndoing())
