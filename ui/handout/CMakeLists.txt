@@ -4,7 +4,9 @@ target_sources(fftx_ui PRIVATE
   HandoutDialog.cpp
   HeldRanges.cpp
   HtmlHandout.cpp
+  JobTimes.cpp
   PdfHandout.cpp
   PieceStore.cpp
+  PrintedPictures.cpp
   StepFrames.cpp
   StepPlotter.cpp)

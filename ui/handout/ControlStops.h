@@ -8,9 +8,12 @@ namespace fftx {
 struct ControlStops {
     /// A slider's numbers, or the indices of a list's choices; -1 is a written value that the list lacks.
     std::vector<double> values;
-    /// How many of the first no reader should miss: the ends, what the text names, and all of a few.
+    /// How many of the first no reader should miss: the ends, a few round ones, what the text names, and
+    /// all of a few.
     std::size_t essential = 1;
     bool isList = false;
+    /// Indices of a few others to show where the control cannot be worked, the most telling first.
+    std::vector<std::size_t> telling;
 };
 
 std::vector<ControlStops> stopsOfControls(const LessonStep& step);
@@ -30,5 +33,7 @@ ControlledSettings settingsAtStops(const LessonStep& step, const std::vector<Con
 
 /// The title of a list's stop.
 std::string titleOfStop(const LessonControl& control, double value);
+/// The number of a slider's stop: "−0.00005" or "2 × 10⁻⁹".
+std::string numberOfStop(double value);
 
 } // namespace fftx

@@ -4,6 +4,7 @@
 #include "formats/OutputChecks.h"
 #include "formats/Save.h"
 #include "handout/HandoutFormats.h"
+#include "lessons/BuiltInLessons.h"
 
 #include <QIODevice>
 #include <fmt/format.h>
@@ -34,6 +35,16 @@ std::vector<std::string> filesOfLesson(const Lesson& lesson) {
 }
 
 } // namespace
+
+CourseWords courseWordsOf(const Lesson& lesson) {
+    const std::vector<Lesson>& course = builtInLessons();
+    const auto found = std::ranges::find(course, lesson);
+    if (found == course.end())
+        return {lesson.title, lesson.chapter};
+    const auto number = found - course.begin() + 1;
+    return {fmt::format("Lesson {}: {}", number, lesson.title), fmt::format("Lesson {} · {}", number, lesson.chapter),
+            found + 1 == course.end() ? "" : fmt::format("Next is lesson {}: {}", number + 1, found[1].title)};
+}
 
 void checkHandoutRequest(const std::string& path, const Lesson& lesson) {
     const std::string name = lowercase(path);

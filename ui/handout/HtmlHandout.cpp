@@ -52,10 +52,11 @@ FrameAllowance allowanceOfStep(const Lesson& lesson, std::size_t index, qsizetyp
 
 QByteArray htmlHandout(const Lesson& lesson, const HandoutMeans& means, HandoutReport& report) {
     PieceStore pieces;
+    JobTimes times;
     QJsonArray steps;
     qsizetype textBytes = 0;
     for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
-        StepPlotter plotter(lesson, i, means, report.warnings);
+        StepPlotter plotter(lesson, i, means, times, report.warnings);
         const QJsonObject step = framesOfStep(plotter, allowanceOfStep(lesson, i, textBytes + pieces.bytes()), pieces);
         const QJsonArray frames = step["frames"].toArray();
         report.frames.push_back(std::count_if(
@@ -73,9 +74,12 @@ QByteArray htmlHandout(const Lesson& lesson, const HandoutMeans& means, HandoutR
     };
     const QByteArray style = handoutResource("handout.css");
     const QByteArray script = handoutResource("handout.js");
+    const CourseWords course = courseWordsOf(lesson);
     return filledTemplate(handoutResource("handout.html"),
                           {{"title", escaped(lesson.title)},
-                           {"chapter", escaped(lesson.chapter)},
+                           {"name", escaped(course.name)},
+                           {"heading", escaped(course.heading)},
+                           {"sequel", escaped(course.next)},
                            {"style", style},
                            {"style-hash", hashOf(style)},
                            {"script", script},

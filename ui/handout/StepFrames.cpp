@@ -7,6 +7,8 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QPainter>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -17,8 +19,12 @@ namespace {
 
 /// Sharp on a phone and on most laptops.
 constexpr double handoutPixelsPerUnit = 1.5;
-/// Fewer stops than this do not feel like a slider.
-constexpr std::size_t fewestSliderStops = 7;
+/// Fine stops along a slider matter more than combinations: with few, a turning arrow seems to stand still. Sliders are
+/// crossed with each other, or with a list, only if each keeps this many.
+constexpr std::size_t fewestStopsAcrossSliders = 30;
+constexpr std::size_t fewestStopsAcrossLists = 15;
+/// In units of the layout. A phone shows wider plots at less than two thirds of their size.
+constexpr int widestPlotOnPhone = 580;
 constexpr double mostTimedFrames = 12;
 
 /// Which controls may leave their written values together. On the page, the others visibly go back.
@@ -31,6 +37,20 @@ QJsonArray jsonTexts(const std::vector<std::string>& texts) {
     return array;
 }
 
+/// A phone shows the panels in a column, where those that stand on each other along one axis must stay together.
+std::vector<const FigurePage::Panel*> panelsInColumn(const FigurePage& page) {
+    std::vector<const FigurePage::Panel*> column;
+    for (const FigurePage::Panel& panel : page.panels()) {
+        const auto above = std::ranges::find_if(column, [&](const FigurePage::Panel* other) {
+            return other->corner + QPoint(0, other->geometry.size.height()) == panel.corner &&
+                   (haveSameXAxis(*other->picture.plan, *panel.picture.plan) ||
+                    (other->picture.plan->sharesTime && panel.picture.plan->sharesTime));
+        });
+        column.insert(above == column.end() ? above : above + 1, &panel);
+    }
+    return column;
+}
+
 /// Each panel is two pieces, its data and all round that, since a control seldom changes both.
 QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, PieceStore& pieces) {
     const QImage whole = renderDrawing(page.drawing(), style);
@@ -39,7 +59,8 @@ QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, Piec
         return QRect(corner(box.left(), box.top()), corner(box.right() + 1, box.bottom() + 1) - QPoint(1, 1));
     };
     QJsonArray panels;
-    for (const FigurePage::Panel& panel : page.panels()) {
+    for (const FigurePage::Panel* placed : panelsInColumn(page)) {
+        const FigurePage::Panel& panel = *placed;
         const PlotPlan& plan = *panel.picture.plan;
         const QRect tile = inPixels({panel.corner, panel.geometry.size}) & whole.rect();
         // Dots reach a little over the axes.
@@ -53,9 +74,14 @@ QJsonArray panelsInPieces(const FigurePage& page, const FigureStyle& style, Piec
         const PieceKind kind = plan.isImage ? PieceKind::Image : PieceKind::Lines;
         if (!area.isEmpty())
             parts.append(QJsonArray{pieces.add(whole.copy(area), kind), hole.x(), hole.y()});
-        panels.append(QJsonObject{{"title", QString::fromStdString(plan.title)},
-                                  {"box", QJsonArray{tile.x(), tile.y(), tile.width(), tile.height()}},
-                                  {"pieces", parts}});
+        QJsonObject entry{{"title", QString::fromStdString(plan.title)},
+                          {"box", QJsonArray{tile.x(), tile.y(), tile.width(), tile.height()}},
+                          {"pieces", parts}};
+        std::vector<std::string> notes = plan.notes;
+        notes.insert(notes.end(), panel.picture.notes.begin(), panel.picture.notes.end());
+        if (panel.geometry.size.width() > widestPlotOnPhone && !notes.empty())
+            entry["subtitle"] = QString::fromStdString(fmt::format("{}: {}", plan.title, fmt::join(notes, "; ")));
+        panels.append(entry);
     }
     return panels;
 }
@@ -153,10 +179,12 @@ private:
     }
 
     Crossing widestCrossing() const {
-        StopIndices wanted;
-        for (const ControlStops& stops : m_stops)
-            wanted.push_back(std::min(stops.values.size(), std::max(stops.essential, fewestSliderStops)));
+        const bool hasTwoSliders = std::ranges::count(m_stops, false, &ControlStops::isList) > 1;
         for (const Crossing crossing : {Crossing::All, Crossing::OneSlider}) {
+            const std::size_t fewest = hasTwoSliders ? fewestStopsAcrossSliders : fewestStopsAcrossLists;
+            StopIndices wanted;
+            for (const ControlStops& stops : m_stops)
+                wanted.push_back(std::min(stops.values.size(), std::max(stops.essential, fewest)));
             if (static_cast<double>(positionsWithin(wanted, crossing).size()) <= affordableFrames())
                 return crossing;
         }
@@ -219,8 +247,7 @@ private:
         std::vector<std::string> readings;
         for (std::size_t i = 0; i < position.size(); ++i) {
             const double value = m_stops[i].values[position[i]];
-            readings.push_back(m_stops[i].isList ? titleOfStop(m_step.controls[i], value)
-                                                 : QString::number(value, 'g', 10).toStdString());
+            readings.push_back(m_stops[i].isList ? titleOfStop(m_step.controls[i], value) : numberOfStop(value));
         }
         try {
             const ControlledSettings controlled = settingsAtStops(m_step, m_stops, position);
@@ -237,12 +264,7 @@ private:
         QJsonObject frame{{"readings", jsonTexts(readings)}, {"lines", jsonTexts(view.lines)}};
         if (view.plans.empty())
             return frame;
-        FigurePage page = view.page(handoutPixelsPerUnit);
-        const Zoom own = rangesToHold(page);
-        Zoom held = own;
-        widenRanges(held, rangesAlongSliders(position));
-        if (held != own)
-            page = view.page(handoutPixelsPerUnit, held);
+        const FigurePage page = view.page(handoutPixelsPerUnit, rangesAlongSliders(position));
         const FigureStyle style = view.style(handoutPixelsPerUnit);
         frame["size"] = QJsonArray{style.size.width(), style.size.height()};
         frame["panels"] = panelsInPieces(page, style, m_pieces);

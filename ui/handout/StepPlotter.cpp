@@ -6,6 +6,7 @@
 #include "documents/LessonPin.h"
 #include "documents/PinnedResult.h"
 #include "formats/FilterFiles.h"
+#include "handout/HeldRanges.h"
 #include "pages/filter/FilterScene.h"
 #include "panels/DevicePicker.h"
 #include "pipeline/ComputedResult.h"
@@ -45,19 +46,38 @@ bool showsPlot(const std::vector<PlotKind>& plots, PlotKind kind) {
     return std::ranges::count(plots, kind) > 0;
 }
 
+/// Lessons contrast GPUs with processors, and a model's name does not tell a student which it is.
+std::string deviceInPlainWords(Pipeline& pipeline, const Job& job, const RouteReport& route, const Progress& progress) {
+    DeviceType type = route.backend == Backend::Fftw ? DeviceType::Cpu : DeviceType::Other;
+    if (route.backend != Backend::Fftw) {
+        const std::vector<DeviceInfo> devices = pipeline.inventoryOf(job.device, progress).devices;
+        if (const auto found = std::ranges::find(devices, route.device, &DeviceInfo::name); found != devices.end())
+            type = found->type;
+    }
+    QString name = plainDeviceName(nameWithoutHost(route.device, job.device.remote));
+    const char* kind = type == DeviceType::Cpu ? "processor" : type == DeviceType::Gpu ? "GPU" : "device";
+    return fmt::format("{}, {}", kind, name.remove(" (PoCL)").toStdString());
+}
+
 } // namespace
 
 FigureStyle StepView::style(double scale) const {
-    return {.size = handoutPageSize(plans) * scale, .dpi = 96 * scale, .fontPoints = 9};
+    return {.size = size.value_or(handoutPageSize(plans)) * scale, .dpi = 96 * scale, .fontPoints = 9};
 }
 
-FigurePage StepView::page(double scale, const Zoom& zoom) const {
-    return {plans, zoom, "", style(scale), scale, answer};
+FigurePage StepView::page(double scale, const Zoom& held) const {
+    FigurePage free(plans, {}, "", style(scale), scale, answer, {}, inFocus);
+    const Zoom own = rangesToHold(free);
+    Zoom ranges = own;
+    widenRanges(ranges, held);
+    if (ranges == own)
+        return free;
+    return {plans, ranges, "", style(scale), scale, answer, {}, inFocus};
 }
 
-StepPlotter::StepPlotter(const Lesson& lesson, std::size_t index, const HandoutMeans& means,
+StepPlotter::StepPlotter(const Lesson& lesson, std::size_t index, const HandoutMeans& means, JobTimes& times,
                          std::vector<std::string>& warnings)
-    : m_step(lesson.steps.at(index)), m_index(index), m_stepCount(lesson.steps.size()), m_means(means),
+    : m_step(lesson.steps.at(index)), m_index(index), m_stepCount(lesson.steps.size()), m_means(means), m_times(times),
       m_warnings(warnings), m_quiet{means.progress.stop} {}
 
 void StepPlotter::report(double share) const {
@@ -66,7 +86,10 @@ void StepPlotter::report(double share) const {
 }
 
 void StepPlotter::warn(const std::string& text) {
-    const std::string warning = fmt::format("Step {}: {}", m_index + 1, text);
+    addWarning(fmt::format("Step {}: {}", m_index + 1, text));
+}
+
+void StepPlotter::addWarning(const std::string& warning) {
     if (std::ranges::count(m_warnings, warning) == 0)
         m_warnings.push_back(warning);
 }
@@ -86,7 +109,7 @@ StepView StepPlotter::view(const Settings& settings) {
         return {.lines = {"This step measures the reader's own device, so it has no picture here. Open the lesson in "
                           "FFT Explorer to run it."}};
     try {
-        return m_step.page == "filter" ? filterView(settings) : exploreView(settings);
+        return m_step.page.starts_with("filter") ? filterView(settings) : exploreView(settings);
     } catch (const Error& error) {
         const ErrorCode code = error.code();
         if (code != ErrorCode::TooLarge && code != ErrorCode::Unsupported && code != ErrorCode::Device &&
@@ -130,20 +153,34 @@ StepPlotter::Trace StepPlotter::traceOf(const Settings& settings, const std::vec
     try {
         if (job.device.backend == Backend::Auto)
             pipeline.tune(job, m_quiet);
-        trace.result = computeResult(pipeline, job, plots, m_quiet).result;
+        std::vector<PlotKind> untimed = plots;
+        const bool isTimed = std::erase(untimed, PlotKind::Cost) > 0;
+        const ComputedResult computed = computeResult(pipeline, job, untimed, m_quiet);
+        trace.result = computed.result;
+        if (isTimed)
+            addCost(trace, pipeline, computed.route);
     } catch (const Error& error) {
         // The job is sound, as it has been resolved, so it is the device that the settings name which is missing.
         if (!isLocal && error.code() == ErrorCode::Usage)
             throw Error(ErrorCode::Device, error.problem());
         throw;
     }
-    if (std::optional<Cost>& cost = trace.result.cost) {
-        cost->device = nameWithoutHost(cost->device, job.device.remote);
-        if (m_step.showsMeasurements)
-            trace.measured = fmt::format("{} with {}; relative error {:.1e}", formatMilliseconds(cost->milliseconds),
-                                         displayName(cost->library), pipeline.check(job, m_quiet).relativeL2);
-    }
     return trace;
+}
+
+void StepPlotter::addCost(Trace& trace, Pipeline& pipeline, const RouteReport& route) {
+    const Job& job = trace.result.job;
+    const JobTimes::Timing timing = m_times.of(trace.settings, [&] { return pipeline.time(job, m_quiet); });
+    Cost& cost = trace.result.cost.emplace(costOf(timing.report, route));
+    cost.device = nameWithoutHost(cost.device, job.device.remote);
+    trace.device = deviceInPlainWords(pipeline, job, route, m_quiet);
+    trace.isSteady = timing.isSteady;
+    if (!timing.isSteady)
+        addWarning("The computer was busy, so some times are unsteady, and the handout says so. Save it again when "
+                   "the computer is idle.");
+    if (m_step.showsMeasurements)
+        trace.measured = fmt::format("{} with {}; relative error {:.1e}", formatMilliseconds(cost.milliseconds),
+                                     displayName(cost.library), pipeline.check(job, m_quiet).relativeL2);
 }
 
 StepView StepPlotter::exploreView(const Settings& given) {
@@ -176,15 +213,19 @@ StepView StepPlotter::exploreView(const Settings& given) {
     StepView view{.answer = [store](const Question& question) { return store->answer(question); },
                   .points = elementCount(current.result.resolved.spec.shape)};
     const Scene scene(current.result, given.view);
-    for (const PlotKind kind : shownPlotsOf(scene).all)
+    const ShownPlots shown = shownPlotsOf(scene);
+    view.inFocus = shown.large;
+    for (const PlotKind kind : shown.all)
         view.plans.push_back(planPlot(kind, scene, traces));
 
-    std::vector<QString> devices;
+    std::vector<std::string> devices;
+    bool isSteady = true;
     const auto describe = [&](const Trace& trace, const std::string& name) {
         const std::optional<Cost>& cost = trace.result.cost;
         if (!cost)
             return;
-        devices.push_back(plainDeviceName(cost->device));
+        devices.push_back(trace.device);
+        isSteady = isSteady && trace.isSteady;
         const bool needsName = !name.empty() && name != displayName(cost->library);
         if (!trace.measured.empty())
             view.lines.push_back(needsName ? name + ": " + trace.measured : trace.measured);
@@ -194,9 +235,11 @@ StepView StepPlotter::exploreView(const Settings& given) {
     if (!traces.empty() && m_pin)
         describe(*m_pin, traces.front().name);
     if (!devices.empty()) {
-        const QString both = devices.front() + (devices.back() == devices.front() ? "" : " and " + devices.back());
-        view.lines.push_back(fmt::format("Times were taken on the author's device: {}.", both.toStdString()));
+        const std::string other = devices.back() == devices.front() ? "" : ", and " + devices.back();
+        view.lines.push_back(fmt::format("Times were taken on the author's {}{}.", devices.front(), other));
     }
+    if (!isSteady)
+        view.lines.emplace_back("That computer was busy, so these times are only rough.");
     return view;
 }
 

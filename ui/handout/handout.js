@@ -2,8 +2,8 @@
 // Shows the frames that StepFrames.cpp computed. Each frame says where its controls stand and what they read, and
 // both are set as it is drawn, so the page never shows a picture with other values than its own.
 const lesson = JSON.parse(document.getElementById('lesson').textContent);
-const [text, picture, lines, panel, controls, notice, place, back, next, reset] =
-  ['text', 'picture', 'lines', 'panel', 'controls', 'notice', 'place', 'back', 'next', 'reset']
+const [text, sequel, picture, lines, panel, controls, notice, place, back, next, reset] =
+  ['text', 'sequel', 'picture', 'lines', 'panel', 'controls', 'notice', 'place', 'back', 'next', 'reset']
     .map(id => document.getElementById(id));
 
 let stepIndex = 0;
@@ -36,7 +36,13 @@ async function canvasOf(plot, [pageWidth, pageHeight]) {
   canvas.style.setProperty('--left', `${100 * left / pageWidth}%`);
   canvas.style.setProperty('--top', `${100 * top / pageHeight}%`);
   canvas.style.setProperty('--width', `${100 * width / pageWidth}%`);
+  canvas.classList.toggle('tall', height > 1.1 * width);
   return canvas;
+}
+
+// A phone shrinks a wide plot until its subtitle cannot be read, and so repeats that as text.
+function subtitlesOf(plot) {
+  return plot.subtitle ? [element('p', {className: 'subtitle'}, plot.subtitle)] : [];
 }
 
 async function showFrame(frame) {
@@ -45,8 +51,8 @@ async function showFrame(frame) {
   const canvases = await Promise.all((frame.panels || []).map(plot => canvasOf(plot, frame.size)));
   if (wanted !== frame)
     return;
-  const earlier = [...picture.children];
-  picture.replaceChildren(...canvases);
+  const earlier = [...picture.querySelectorAll('canvas')];
+  picture.replaceChildren(...canvases.flatMap((canvas, i) => [canvas, ...subtitlesOf(frame.panels[i])]));
   // Safari frees canvases late, and refuses new ones meanwhile.
   earlier.forEach(canvas => { canvas.width = 0; });
   picture.hidden = !frame.panels;
@@ -107,6 +113,7 @@ function showStep(index) {
   place.textContent = `${index + 1} of ${lesson.steps.length}`;
   back.disabled = index === 0;
   next.disabled = index === lesson.steps.length - 1;
+  sequel.hidden = !next.disabled;
   notice.textContent = '';
   rows = step.controls.map(rowOf);
   rows.forEach(({input}, i) => { input.value = step.frames[0].at[i]; });

@@ -1,3 +1,4 @@
 target_sources(ui-tests PRIVATE
   Browser.cpp
+  HandoutPartsTest.cpp
   HandoutTest.cpp)

@@ -1,7 +1,6 @@
 #include "../shell/WindowTest.h"
 #include "Browser.h"
-#include "handout/ControlStops.h"
-#include "handout/StepFrames.h"
+#include "ShortLessons.h"
 #include "lessons/BuiltInLessons.h"
 #include "support/Program.h"
 
@@ -9,23 +8,13 @@
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 
 namespace fftx {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-QByteArray handoutLessonOf(const QByteArray& steps, const QByteArray& title = "Test") {
-    return R"({"format": "fft-explorer lesson", "version": 2, "title": ")" + title + R"(",
-               "settings": {"shape": 64, "generate": "tone:frequency=4", "view": "magnitude", "linear": true},
-               "steps": [)" +
-           steps + "]}";
-}
-
-Lesson lessonOfSteps(const QByteArray& steps) {
-    return parseLesson(handoutLessonOf(steps).toStdString(), "");
-}
 
 class Handouts : public WindowTest {
 protected:
@@ -151,50 +140,6 @@ TEST_F(Handouts, InChromiumTheControlsShowTheirOwnFramesAndTextStaysText) {
               "refused");
 }
 
-TEST(HandoutStops, HoldTheWrittenValueTheEndsAndWhatTheTextNames) {
-    const Lesson lesson = lessonOfSteps(R"({"text": "Drag it to 10.25, but not to 40.", "controls": [
-        {"label": "A", "parameter": "frequency", "min": 3, "max": 13},
-        {"label": "B", "setting": "roll", "min": -4, "max": 12, "whole": true},
-        {"label": "C", "setting": "window", "choices": {"Hann": "hann", "None": "none"}}]})");
-    const std::vector<ControlStops> stops = stopsOfControls(lesson.steps[0]);
-    const auto essential = [&](int i) {
-        return std::vector(stops[i].values.begin(), stops[i].values.begin() + static_cast<Index>(stops[i].essential));
-    };
-    EXPECT_THAT(essential(0), testing::ElementsAre(4, 3, 13, 10.25));
-    EXPECT_THAT(stops[0].values, testing::IsSupersetOf({5.0, 7.2, 12.8}));
-    EXPECT_EQ(essential(1).size(), 17);
-    EXPECT_THAT(essential(2), testing::ElementsAre(1, 0));
-}
-
-TEST(HandoutStops, ASliderThatAListOverrulesReadsNothing) {
-    const Lesson lesson = lessonOfSteps(R"({"text": "T", "settings": {"kernel": "gaussian:2"}, "controls": [
-        {"label": "Sigma", "setting": "kernel", "prefix": "gaussian:", "min": 1, "max": 3},
-        {"label": "Kernel", "setting": "kernel", "choices": {"Gaussian": "gaussian:2", "Box": "box:5"}}]})");
-    const LessonStep& step = lesson.steps[0];
-    EXPECT_THAT(settingsAtStops(step, stopsOfControls(step), {2, 0}).readings, testing::ElementsAre("3", "Gaussian"));
-    EXPECT_THAT(settingsAtStops(step, stopsOfControls(step), {2, 1}).readings, testing::ElementsAre("", "Box"));
-}
-
-TEST(HandoutFrames, KeepToTheirBytesAndHoldTheirScales) {
-    const Lesson lesson = lessonOfSteps(R"({"text": "T", "controls": [
-        {"label": "A", "parameter": "amplitude", "min": 0.5, "max": 2},
-        {"label": "F", "parameter": "frequency", "min": 1, "max": 30, "whole": true}]})");
-    const auto pipeline = makeLocalPipeline();
-    const HandoutMeans means{*pipeline};
-    std::vector<std::string> warnings;
-    StepPlotter plotter(lesson, 0, means, warnings);
-    PieceStore pieces;
-    const QJsonObject step = framesOfStep(plotter, {70'000, 90'000, 1000, std::chrono::hours(1)}, pieces);
-    EXPECT_LE(pieces.bytes() + embeddedJson(step).size(), 90'000);
-    const QJsonArray frames = step["frames"].toArray();
-    ASSERT_GE(frames.size(), 5);
-    for (const QJsonValue frame : frames) {
-        EXPECT_TRUE(frame["at"][0] == frames[0]["at"][0] || frame["at"][1] == frames[0]["at"][1]);
-        // The first piece has the axes.
-        EXPECT_EQ(frame["panels"][0]["pieces"][0], frames[0]["panels"][0]["pieces"][0]);
-    }
-}
-
 TEST_F(Handouts, StepsThatCannotBeDrawnSaySoAndTimesNameTheirDevice) {
     const QByteArray lesson = handoutLessonOf(R"(
         {"text": "Timed.", "measurements": true, "settings": {"backend": "fftw"}, "pin": {"shape": 32}},
@@ -205,15 +150,17 @@ TEST_F(Handouts, StepsThatCannotBeDrawnSaySoAndTimesNameTheirDevice) {
     const ProgramResult saved = save(lesson, "a.html");
     ASSERT_EQ(saved.status, 0) << saved.err;
     EXPECT_EQ(saved.json()["frames"], nlohmann::json({1, 1, 0, 0, 0}));
-    EXPECT_EQ(saved.json()["warnings"].size(), 2);
+    const std::vector<std::string> warnings = saved.json()["warnings"];
+    EXPECT_THAT(warnings, testing::Contains(testing::StartsWith("Step ")).Times(2));
     const QByteArray page = contentsOf("a.html");
     EXPECT_EQ(page.count("with FFTW; relative error"), 2);
-    for (const char* line : {"Times were taken on the author's device: ", "measures the reader's own device",
+    for (const char* line : {"Times were taken on the author's processor, ", "measures the reader's own device",
                              "needs a library or a device", "too large for a handout"})
         EXPECT_EQ(page.count(line), 1) << line;
 
     ASSERT_EQ(save(lesson, "a.pdf").status, 0);
-    EXPECT_EQ(contentsOf("a.pdf").count("/Type /Page\n"), 5);
+    EXPECT_THAT(contentsOf("a.pdf").count("/Type /Page\n"), testing::AnyOf(2, 3))
+        << "The steps without a picture share sheets.";
     EXPECT_FALSE(contentsOf("a.pdf").contains("/Subtype /Image"));
 }
 
