@@ -91,9 +91,22 @@ bool isLessonPage(std::string_view page) {
                                      : std::ranges::count(pages, page) > 0;
 }
 
-/// Version 1 had no markup, and passed over a page that it did not know.
+/// Version 1 had no markup, and passed over a page that it did not know. Its pins stayed behind, so one that starts as
+/// its step does was there to show what the controls change.
 void upgradeLessonStep(LessonStep& step) {
     step.text = lessonMarkup({{step.text}});
+    const auto isMoved = [&](const SettingField& field) {
+        return std::ranges::any_of(step.controls, [&](const LessonControl& control) {
+            return field.name == (control.setting.empty() ? "generate" : control.setting);
+        });
+    };
+    if (step.pinned == step.settings) {
+        step.held.clear();
+        for (const SettingField& field : settingFields()) {
+            if (isMoved(field))
+                step.held.push_back(field.name);
+        }
+    }
     if (!isLessonPage(step.page))
         step.page = step.page.substr(0, step.page.find(':'));
     if (!isLessonPage(step.page))

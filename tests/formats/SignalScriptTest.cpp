@@ -140,7 +140,7 @@ TEST_F(SignalScripts, SetBins) {
 TEST_F(SignalScripts, HoldTheSamplesOfWhatPythonCouldNotRead) {
     std::string nested = "t + y + m";
     for (int i = 0; i < 250; ++i)
-        nested = "sin(" + nested + ')';
+        nested = fmt::format("sin({})", nested);
     for (const char* factor : {"1/n", "i"})
         EXPECT_THAT(add(fmt::format("tone+formula({}*{}):gain=2", factor, nested), "5x2x6", {{"axes", "0,2"}}),
                     HasSubstr("This formula has no form in NumPy"));

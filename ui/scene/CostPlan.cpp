@@ -25,10 +25,12 @@ CostBar barOf(const Result& result, const std::string& name, int colour) {
 std::string readingOf(const CostBar& bar, std::optional<double> quickest) {
     if (!bar.milliseconds)
         return "no time yet";
-    const std::string time = formatMilliseconds(*bar.milliseconds);
+    std::string time = formatMilliseconds(*bar.milliseconds);
     if (!quickest || !(*quickest > 0) || *bar.milliseconds == *quickest)
         return time;
     const double ratio = *bar.milliseconds / *quickest;
+    if (ratio < 1.05)
+        return time + ", about the same";
     return fmt::format("{}, {:.{}f} times as long", time, ratio, ratio < 9.95 ? 1 : 0);
 }
 

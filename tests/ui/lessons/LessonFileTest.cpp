@@ -73,6 +73,18 @@ TEST(LessonFile, Version1KeepsItsTextAsWrittenAndPassesOverAnUnknownPage) {
     EXPECT_EQ(parseLesson(formatLesson(lesson, "/a.fftlesson"), "/a.fftlesson"), lesson);
 }
 
+TEST(LessonFile, Version1KeepsAPinThatShowsWhereTheControlsStarted) {
+    const LessonStep step = lessonWithSteps(R"({"text": "a", "pin": {}, "controls": [
+        {"label": "F", "parameter": "frequency", "min": 1, "max": 30},
+        {"label": "W", "setting": "window", "choices": {"Hann": "hann", "Hamming": "hamming"}}]})",
+                                            1)
+                                .steps.at(0);
+    Settings moved = step.settings;
+    step.controls[0].setNumber(moved, 17);
+    step.controls[1].choose(moved, "hamming");
+    EXPECT_EQ(step.comparisonWith(moved), step.settings);
+}
+
 TEST(LessonFile, TextHasFourTagsAndLoadsNothing) {
     const std::vector<std::array<std::string, 3>> cases{
         {"<b>X<sub>k</sub></b> e<sup>2πi</sup>", "<b>X<sub>k</sub></b> e<sup>2πi</sup>", "X_k e^(2πi)"},

@@ -202,6 +202,20 @@ TEST_F(Teaching, ALecturersFileOpensAndGivesTheLibraryBack) {
     EXPECT_EQ(settings().device.backend, Backend::Fftw);
 }
 
+TEST_F(Teaching, RunsOnFftwUnlessTheUserChoseALibrary) {
+    launch();
+    workspace().edit({}, [](Settings& settings) { settings.device = {}; });
+    chooseLesson("Leakage");
+    EXPECT_EQ(settings().device.backend, Backend::Fftw);
+    click("lesson-close");
+    EXPECT_EQ(settings().device, DeviceSettings{});
+
+    chooseLesson("Leakage");
+    workspace().edit({}, [](Settings& settings) { settings.device.backend = Backend::Direct; });
+    click("lesson-next");
+    EXPECT_EQ(settings().device.backend, Backend::Direct);
+}
+
 TEST_F(Teaching, PresentingIsDrivenByTheArrowKeys) {
     launch();
     const QFont font = QApplication::font();

@@ -8,6 +8,8 @@
 
 #include <QFile>
 
+#include <sstream>
+
 namespace fftx {
 namespace {
 
@@ -44,7 +46,7 @@ TEST(Diagrams, OutputsAreThoseOfTheTransformOnShow) {
                         HasSubstr(figure.result.resolved.spec.direction == Direction::Forward ? "X[3]" : "x[3]"));
             const QString text = QString::fromStdString(reading).section("= ", -1).replace(u'−', u'-');
             double parts[2] = {};
-            std::sscanf(text.toLatin1().constData(), "%lf%lf", &parts[0], &parts[1]);
+            std::istringstream(text.toStdString()) >> parts[0] >> parts[1];
             EXPECT_LT(std::abs(std::complex(parts[0], parts[1]) - figure.result.output.value({2, 3})), 1e-4) << reading;
         }
     }
