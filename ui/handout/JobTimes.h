@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/Measures.h"
+#include "pipeline/Reports.h"
 #include "settings/Settings.h"
 
 #include <functional>
