@@ -126,12 +126,6 @@ void computePin(Pin& pin, const Invocation& invocation, ResultMaker& maker) {
     if (const Settings followed = followedBy(invocation.settings, pin.settings.source.path);
         pin.follows && std::exchange(pin.settings, followed) != followed)
         pin.result.reset();
-    const bool showsCost = std::ranges::count(invocation.settings.view.plots, PlotKind::Cost) > 0;
-    if (showsCost && pin.result && pin.result->timing && pin.result->route) {
-        PinnedResult timed = *pin.result;
-        timed.result.cost = costOf(*pin.result->timing, *pin.result->route);
-        pin.result = std::make_shared<PinnedResult>(std::move(timed));
-    }
     if (pin.result || !pin.isVisible)
         return;
     const bool isSnapshot = !pin.follows && !invocation.has("pin");
@@ -141,7 +135,7 @@ void computePin(Pin& pin, const Invocation& invocation, ResultMaker& maker) {
     // An inverse transform's spectrum is its input.
     if (settings.transform.inverse || settings.transform.kind == Kind::C2R || settings.transform.length)
         settings.view.plots = {PlotKind::Input};
-    if (showsCost)
+    if (std::ranges::count(invocation.settings.view.plots, PlotKind::Cost) > 0)
         settings.view.plots.push_back(PlotKind::Cost);
     std::optional<FoldRequest> folding = foldingFor(invocation, invocation.settings.view);
     if (folding)

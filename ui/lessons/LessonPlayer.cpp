@@ -13,10 +13,11 @@ LessonPlayer::LessonPlayer(Workspace& workspace) : m_workspace(workspace) {
 }
 
 void LessonPlayer::noteLocatedFile(const Settings& before) {
+    if (!step() || before.source.path.empty() || before.source.path == m_workspace.settings().source.path)
+        return;
     const QFileInfo missing(QString::fromStdString(before.source.path));
     const QFileInfo found(QString::fromStdString(m_workspace.settings().source.path));
-    if (step() && !before.source.path.empty() && missing.fileName() == found.fileName() && missing != found &&
-        !missing.exists())
+    if (missing.fileName() == found.fileName() && missing != found && !missing.exists())
         m_locatedFiles[before.source.path] = m_workspace.settings().source.path;
 }
 

@@ -194,8 +194,6 @@ private:
         if (m_readBin && *m_readBin < x.length &&
             std::abs(plot.geometry.pointOf({x.placeOf(static_cast<double>(*m_readBin)), 0}).x() - point.x()) < 3)
             position = *m_readBin;
-        if (x.bins->signedBinAt(position) == 0 && m_grid.scene()->result.job.prepare.detrend == Detrend::Mean)
-            return {};
         return position;
     }
 
