@@ -15,7 +15,6 @@ add_executable(fft-explorer
   LessonCommand.cpp
   LongWork.cpp
   DevicesCommand.cpp
-  DiagnosisReport.cpp
   SelfTestCommand.cpp
   EachSource.cpp
   EmitProgram.cpp

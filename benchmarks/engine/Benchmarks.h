@@ -11,6 +11,8 @@ Job noiseJob(const Shape& shape, Kind kind, Precision precision, const DeviceSet
 
 /// The engine's transform time against that of the library called directly.
 void measureLibraryOverhead(const DeviceSettings& device);
+/// One call of Transform and of QueueTransform, for benchmarks/python/calls.py.
+void measureLibraryCalls(const DeviceSettings& device);
 /// Time, against the raw library's, and memory as the points grow tenfold.
 void measureScaling(const DeviceSettings& device);
 /// What a repacked route adds to the native time, counted in device copies.

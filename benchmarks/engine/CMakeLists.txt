@@ -1,5 +1,6 @@
 add_executable(engine-benchmark
   FrameSpeed.cpp
+  LibraryCalls.cpp
   LibraryOverhead.cpp
   RawClFft.cpp
   RawVkFft.cpp

@@ -19,14 +19,12 @@ Job noiseJob(const Shape& shape, Kind kind, Precision precision, const DeviceSet
 
 int main(int argc, char** argv) {
     using namespace fftx;
-    const std::map<std::string, void (*)(const DeviceSettings&)> benchmarks{{"overhead", measureLibraryOverhead},
-                                                                            {"scaling", measureScaling},
-                                                                            {"repack", measureRepackCost},
-                                                                            {"frame", measureFrameSpeed},
-                                                                            {"splits", measureSplitModel}};
+    const std::map<std::string, void (*)(const DeviceSettings&)> benchmarks{
+        {"overhead", measureLibraryOverhead}, {"calls", measureLibraryCalls}, {"scaling", measureScaling},
+        {"repack", measureRepackCost},        {"frame", measureFrameSpeed},   {"splits", measureSplitModel}};
     if (argc < 3 || !benchmarks.contains(argv[1])) {
         fmt::print(stderr, "Usage: engine-benchmark overhead|scaling clfft|vkfft [DEVICE]\n"
-                           "       engine-benchmark repack|frame BACKEND [DEVICE]\n"
+                           "       engine-benchmark repack|frame|calls BACKEND [DEVICE]\n"
                            "       engine-benchmark splits tiled [DEVICE]\n");
         return 2;
     }

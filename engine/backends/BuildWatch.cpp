@@ -116,8 +116,9 @@ FFTX_CL_WRAPPER cl_int clBuildProgram(cl_program program, cl_uint count, const c
     const PausedBuildWatch watch;
     if (!watch)
         return next(program, count, devices, options, notify, data);
+    const std::string quiet = std::string(options != nullptr ? options : "") + " -w"; // PoCL counts warnings on stderr.
     if (!watch->hasFailed())
-        watch->noteBuild(cl::Program(program, true), next(program, count, devices, options, notify, data));
+        watch->noteBuild(cl::Program(program, true), next(program, count, devices, quiet.c_str(), notify, data));
     // Any failure keeps the kernel out of clFFT's cache; this one also keeps clFFT from printing the log.
     return watch->hasFailed() ? CL_INVALID_OPERATION : CL_SUCCESS;
 }

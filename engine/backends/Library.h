@@ -85,6 +85,8 @@ public:
     /// Whether it runs the pass, whose rank and lengths are fine. A packed pass, out of place, with one batch axis and
     /// expendable input must be accepted.
     virtual bool accepts(const Pass& pass) const = 0;
+    /// Whether it may put two rows of such a pass through one complex transform.
+    virtual bool pairsRealRows(Kind) const { return false; }
     /// Whether it applies a scale other than 1 exactly.
     virtual bool appliesScale(const Pass&) const { return false; }
     virtual bool runsCallbacks(const Pass&) const { return false; }

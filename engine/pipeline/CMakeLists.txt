@@ -21,5 +21,6 @@ target_sources(fftx_steering PRIVATE
   RateMeter.cpp
   Roofline.cpp
   SegmentLevels.cpp
-  StreamedFilter.cpp)
+  StreamedFilter.cpp
+  TransformReport.cpp)
 fftx_embed(fftx_steering RateKernels.cl)

@@ -57,8 +57,12 @@ Arrangement arrangeResident(const RunRequest& request, const Library& library) {
     Arrangement result;
     result.source = uploadStorage(request, library.compute()->limits());
     Problem& problem = result.problem;
-    problem = {spec, storageOf(spec.inputType(), spec.inputShape(), request.order),
-               storageOf(spec.outputType(), spec.outputShape(), request.outputOrder), inPlace, request.wholeShape};
+    problem = {spec,
+               storageOf(spec.inputType(), spec.inputShape(), request.order),
+               storageOf(spec.outputType(), spec.outputShape(), request.outputOrder),
+               inPlace,
+               request.wholeShape,
+               request.isolatesBatch};
     if (!inPlace)
         problem.out.layout = probeLayout(spec.outputShape(), request.outputOrder, request.probe);
     const Layout& given = result.source.layout;
@@ -113,6 +117,15 @@ MemoryUse Arrangement::memoryUse() const {
 RunRequest plainRequest(const TransformSpec& spec, const Array& source) {
     const Order order = nearestOrder(source.layout());
     return {.spec = normalized(spec), .source = receivedStorage(source), .order = order, .outputOrder = order};
+}
+
+RunRequest withOptions(RunRequest request, const TransformOptions& options) {
+    request.placement = options.placement;
+    request.complexFormat = options.complexFormat;
+    request.memoryLimitBytes = options.memoryLimitBytes;
+    // It is set only where it matters, so that other transforms share their tuning with the program's.
+    request.isolatesBatch = options.isolatesBatch && request.spec.kind != Kind::C2C && batchCount(request.spec) > 1;
+    return request;
 }
 
 Index memoryBudget(const RunRequest& request, const ComputeLimits& limits) {

@@ -22,12 +22,15 @@ struct RunRequest {
     Probe probe;
     /// See Problem.
     Shape wholeShape;
+    bool isolatesBatch = false;
 
     bool operator==(const RunRequest&) const = default;
 };
 
 /// Out of place, in the source's order.
 RunRequest plainRequest(const TransformSpec& spec, const Array& source);
+/// With the placement, format, memory limit and isolation that the options ask for.
+RunRequest withOptions(RunRequest request, const TransformOptions& options);
 
 /// How a request lies on the device.
 struct Arrangement {

@@ -21,9 +21,10 @@ std::string keyOf(const TransformSpec& spec) {
 }
 
 std::string keyOf(const RunRequest& request) {
-    return fmt::format("{} | {} | prepares {} | {} {} {} {} | limit {}", keyOf(request.spec), keyOf(request.source),
+    return fmt::format("{} | {} | prepares {} | {} {} {} {} | limit {}{}", keyOf(request.spec), keyOf(request.source),
                        request.prepares, nameOf(request.order), nameOf(request.outputOrder), nameOf(request.placement),
-                       nameOf(request.complexFormat), request.memoryLimitBytes);
+                       nameOf(request.complexFormat), request.memoryLimitBytes,
+                       request.isolatesBatch ? " | isolated" : "");
 }
 
 std::string keyOf(const Library& library) {

@@ -26,7 +26,10 @@ Task withoutTrivialAxes(Task task) {
 /// "Axis 0 (309) has the prime factor 103, ..."; empty if a pass of this kind can hold the axis.
 std::string axisProblem(const RecipeBuilder& builder, const Task& task, int axis, Kind kind) {
     const bool isHalved = kind != Kind::C2C && axis == task.axes.back();
-    const std::string problem = builder.library().lengthProblem(task.shape[axis], kind, isHalved, builder.precision());
+    const std::string problem =
+        isHalved && builder.isolatesBatch() && builder.library().pairsRealRows(kind)
+            ? "is real, and its rows would be transformed in pairs"
+            : builder.library().lengthProblem(task.shape[axis], kind, isHalved, builder.precision());
     return problem.empty() ? "" : fmt::format("Axis {} ({}) {}.", axis, task.shape[axis], problem);
 }
 
@@ -208,7 +211,7 @@ Recipe makeRecipe(const Problem& problem, const Library& library) {
               normScale(spec),
               spec.kind == Kind::C2R && (!spec.hermitianInput || pre)};
 
-    RecipeBuilder builder(library, spec.precision);
+    RecipeBuilder builder(library, spec.precision, problem.isolatesBatch && batchCount(spec) > 1);
     const bool wantsCallbacks = (pre || post) && spec.code.useCallbacks && whole.shape == spec.shape;
     if (wantsCallbacks && addWithCallbacks(builder, task, pre, post))
         return builder.finish();

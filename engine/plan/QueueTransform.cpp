@@ -4,6 +4,7 @@
 #include "core/Spec.h"
 #include "core/Text.h"
 #include "plan/Trial.h"
+#include "plan/Tuning.h"
 
 #include <fftexplorer/OpenCL.h>
 #include <fmt/format.h>
@@ -37,12 +38,62 @@ Memory callerMemory(const char* side, DeviceArray array, const Storage& storage)
     return {adopt(array.values), storage.planar ? adopt(array.imaginary) : nullptr};
 }
 
+/// The packed transform that is most like the problem.
+RunRequest requestLike(const Problem& problem, TransformOptions options) {
+    const Order order = nearestOrder(problem.in.layout);
+    options.memoryLimitBytes = 0;
+    return withOptions({.spec = problem.spec,
+                        .source = {problem.in.dtype, Layout::packed(problem.in.layout.shape, order)},
+                        .order = order,
+                        .outputOrder = nearestOrder(problem.out.layout)},
+                       options);
+}
+
+struct QueuePlan {
+    Executor executor;
+    Recipe recipe;
+    std::string tuning;
+};
+
+QueuePlan plannedOn(const std::shared_ptr<ClCompute>& device, const Problem& problem, const TransformOptions& options) {
+    const auto plannedWith = [&](const Candidate& candidate) {
+        const Executor executor{makeLibrary(candidate, device), device};
+        const Recipe recipe = makeRecipe(problem, *executor.library);
+        return QueuePlan{executor, recipe, tuningIdOf(recipe, *executor.library)};
+    };
+    Candidate candidate = settledCandidate(options, requestLike(problem, options), device);
+    try {
+        return plannedWith(candidate);
+    } catch (const Error&) {
+        if (candidate == namedCandidate(options) || candidate.split.empty())
+            throw;
+    }
+    // The winner's split holds for the axes in the packed order, and the caller's may lie in another.
+    candidate.split.clear();
+    return plannedWith(candidate);
+}
+
+/// An in-order queue has waited for its own events already, and a barrier would cost as much as a launch.
+std::vector<cl_event> eventsBeyond(cl_command_queue queue, std::span<const cl_event> events) {
+    std::vector<cl_event> foreign;
+    for (cl_event event : events) {
+        cl_command_queue own = nullptr;
+        checkCl(
+            clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), static_cast<void*>(&own), nullptr),
+            "Reading an event");
+        if (own != queue)
+            foreign.push_back(event);
+    }
+    return foreign;
+}
+
 } // namespace
 
 struct QueueTransform::State {
     std::shared_ptr<ClCompute> device;
     Problem problem;
     Route route = Route::Native;
+    std::string tuning;
     std::optional<Program> program;
 };
 
@@ -50,25 +101,27 @@ QueueTransform::QueueTransform(cl_command_queue queue, const TransformSpec& give
                                const Layout& output, const TransformOptions& options)
     : m_state(std::make_unique<State>()) {
     const TransformSpec spec = normalized(given);
-    const Candidate candidate = namedCandidate(options);
-    if (!usesOpenCl(candidate.backend))
+    if (!usesOpenCl(namedCandidate(options).backend))
         throw Error(ErrorCode::Usage, "That library does not run on an OpenCL queue.",
                     "Use clFFT, VkFFT, the tiled kernels or the direct DFT.");
     m_state->problem = {spec,
                         callerStorage("input", spec.inputType(), spec.inputShape(), input, options),
                         callerStorage("output", spec.outputType(), spec.outputShape(), output, options),
                         options.placement == Placement::InPlace,
-                        {}};
+                        {},
+                        options.isolatesBatch};
     if (!isNonOverlapping(output))
         throw Error(ErrorCode::Usage, "The output layout names some elements twice.");
     m_state->device = std::make_shared<ClCompute>(cl::CommandQueue(queue, true));
-    const Executor executor{makeLibrary(candidate, m_state->device), m_state->device};
-    const Recipe recipe = makeRecipe(m_state->problem, *executor.library);
+    const QueuePlan plan = plannedOn(m_state->device, m_state->problem, options);
+    const Recipe& recipe = plan.recipe;
     if (recipe.largestElementCount > m_state->device->limits().largestElementCount)
         throw Error(ErrorCode::TooLarge, "The transform's scratch reaches past 2^31 elements.",
                     "Transform it in pieces.");
-    namingTheDriver(executor, spec, [&] { m_state->program = provenProgram(m_state->problem, recipe, executor, {}); });
+    namingTheDriver(plan.executor, spec,
+                    [&] { m_state->program = provenProgram(m_state->problem, recipe, plan.executor, {}); });
     m_state->route = recipe.route;
+    m_state->tuning = plan.tuning;
 }
 
 QueueTransform::QueueTransform(QueueTransform&&) noexcept = default;
@@ -85,8 +138,8 @@ cl_event QueueTransform::enqueue(DeviceArray input, DeviceArray output, std::spa
     if (problem.inPlace && !in.imaginary)
         in.imaginary = out.imaginary;
     cl_command_queue queue = m_state->device->queue()();
-    if (!waitFor.empty())
-        checkCl(clEnqueueBarrierWithWaitList(queue, static_cast<cl_uint>(waitFor.size()), waitFor.data(), nullptr),
+    if (const std::vector<cl_event> awaited = eventsBeyond(queue, waitFor); !awaited.empty())
+        checkCl(clEnqueueBarrierWithWaitList(queue, static_cast<cl_uint>(awaited.size()), awaited.data(), nullptr),
                 "Waiting for events");
     m_state->program->enqueue(in, out);
     // clFFT's own event covers only its last kernel, and VkFFT gives none.
@@ -97,6 +150,10 @@ cl_event QueueTransform::enqueue(DeviceArray input, DeviceArray output, std::spa
 
 Route QueueTransform::route() const {
     return m_state->route;
+}
+
+std::string QueueTransform::tuning() const {
+    return m_state->tuning;
 }
 
 } // namespace fftx

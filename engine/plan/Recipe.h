@@ -15,6 +15,8 @@ struct Problem {
     bool inPlace = false;
     /// The lengths that custom code sees, if this is only a piece of the batch.
     Shape wholeShape;
+    /// See TransformOptions.
+    bool isolatesBatch = false;
 };
 
 /// Steps name memory by slot. Later slots are scratch; in place, the output is the input's slot.

@@ -35,10 +35,12 @@ struct Task {
 /// Collects the steps of a Recipe, and hands out its scratch slots.
 class RecipeBuilder {
 public:
-    RecipeBuilder(const Library& library, Precision precision) : m_library(library), m_precision(precision) {}
+    RecipeBuilder(const Library& library, Precision precision, bool isolatesBatch)
+        : m_library(library), m_precision(precision), m_isolatesBatch(isolatesBatch) {}
 
     const Library& library() const { return m_library; }
     Precision precision() const { return m_precision; }
+    bool isolatesBatch() const { return m_isolatesBatch; }
 
     /// Reuses a slot that has been released.
     Operand acquire(DType dtype, const Layout& layout);
@@ -55,6 +57,7 @@ public:
 private:
     const Library& m_library;
     Precision m_precision;
+    bool m_isolatesBatch;
     Recipe m_recipe;
     std::vector<bool> m_inUse;
 };

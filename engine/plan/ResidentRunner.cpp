@@ -57,14 +57,18 @@ void ResidentRunner::load(const Array& source, const Remap& preparation, Upload&
         m_request.probe.guarded) {
         m_source = nullptr;
         m_input = m_arrangement.readsSource ? Memory{} : m_input;
+        // Allocating on a GPU takes longer than a small transform, so new values of the same size keep the buffer.
+        const bool keepsBuffer = upload.compute == m_compute && upload.storage == storage &&
+                                 upload.buffer.use_count() == 1 && !m_compute->limits().isHost;
+        BufferPtr buffer = keepsBuffer ? upload.buffer : nullptr;
         upload = {};
         const Array fitted =
             receivedStorage(source) == storage ? source : source.copy(storage.dtype, nearestOrder(source.layout()));
-        if (m_request.probe.guarded) {
-            upload.buffer = m_allocator.allocate(bufferBytes(storage));
-            m_compute->upload(firstByte(fitted), *upload.buffer, upload.buffer->bytes());
-        }
-        upload = {m_compute, source, storage, upload.buffer ? upload.buffer : m_compute->receive(fitted)};
+        if (m_request.probe.guarded)
+            buffer = m_allocator.allocate(bufferBytes(storage));
+        if (buffer)
+            m_compute->upload(firstByte(fitted), *buffer, buffer->bytes());
+        upload = {m_compute, source, storage, buffer ? buffer : m_compute->receive(fitted)};
     }
     m_source = upload.buffer;
     if (!m_arrangement.readsSource) {

@@ -18,6 +18,7 @@ struct Transform::State {
     std::shared_ptr<ClCompute> device;
     RunRequest request;
     std::unique_ptr<Runner> runner;
+    Upload upload;
     std::string tuning;
 
     Array run(const Array& input, Order outputOrder) {
@@ -25,15 +26,12 @@ struct Transform::State {
             throw Error(ErrorCode::Usage,
                         fmt::format("The input is {} {}, but the transform takes {} {}.", formatShape(input.shape()),
                                     nameOf(input.dtype()), formatShape(spec.inputShape()), nameOf(spec.inputType())));
-        RunRequest wanted = plainRequest(spec, input);
+        RunRequest wanted = withOptions(plainRequest(spec, input), options);
         wanted.outputOrder = outputOrder;
-        wanted.placement = options.placement;
-        wanted.complexFormat = options.complexFormat;
-        wanted.memoryLimitBytes = options.memoryLimitBytes;
-        Upload upload; // The caller may have changed the values since the last run.
         if (!runner || wanted != request) {
             runner.reset();
-            const Executor executor{makeLibrary(candidateFor(wanted), device), device};
+            upload = {};
+            const Executor executor{makeLibrary(settledCandidate(options, wanted, device), device), device};
             namingTheDriver(executor, spec, [&] {
                 std::unique_ptr<Runner> made = makeRunner(wanted, executor);
                 made->prove({}, upload, {});
@@ -42,15 +40,9 @@ struct Transform::State {
             request = wanted;
             tuning = tuningIdOf(runner->arrangement().recipe, *executor.library);
         }
+        upload.host = {}; // The caller may have changed the values since the last run.
         runner->run(input, {}, upload, {});
         return runner->output();
-    }
-
-    Candidate candidateFor(const RunRequest& wanted) const {
-        if (const Candidate named = namedCandidate(options); named.backend != Backend::Auto)
-            return named;
-        const std::optional<Candidate> remembered = rememberedCandidate(wanted, device->info());
-        return remembered ? *remembered : tune(wanted, device, {});
     }
 };
 
@@ -89,6 +81,14 @@ std::string Transform::tuning() const {
     if (!m_state->runner)
         throw Error(ErrorCode::Usage, "The transform has not run yet, so it has no tuning.");
     return m_state->tuning;
+}
+
+Index Transform::memoryBytes() const {
+    if (!m_state->runner)
+        return 0;
+    const Arrangement& arrangement = m_state->runner->arrangement();
+    // A streamed batch keeps its whole output too.
+    return arrangement.memoryBytes + (arrangement.piece ? outputBytes(m_state->spec) : 0);
 }
 
 } // namespace fftx

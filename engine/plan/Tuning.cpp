@@ -196,4 +196,12 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
     return candidateFor(given, winner);
 }
 
+Candidate settledCandidate(const TransformOptions& options, const RunRequest& request,
+                           const std::shared_ptr<ClCompute>& device) {
+    if (Candidate named = namedCandidate(options); named.backend != Backend::Auto)
+        return named;
+    const std::optional<Candidate> remembered = rememberedCandidate(request, device->info());
+    return remembered ? *remembered : tune(request, device, {});
+}
+
 } // namespace fftx

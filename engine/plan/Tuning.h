@@ -14,4 +14,8 @@ std::optional<Candidate> rememberedCandidate(const RunRequest& request, const De
 /// Times the OpenCL libraries and their options on noise, and remembers the fastest that passes the error limit.
 Candidate tune(const RunRequest& request, const std::shared_ptr<ClCompute>& device, const Progress& progress);
 
+/// The library that the options name or, for Backend::Auto, the winner, which is found now unless it is remembered.
+Candidate settledCandidate(const TransformOptions& options, const RunRequest& request,
+                           const std::shared_ptr<ClCompute>& device);
+
 } // namespace fftx

@@ -130,6 +130,18 @@ TEST_P(LargeEveryBackend, TakesAwkwardRealSizes) {
     expectCorrect({.shape = {2, 4099, 10, 3}, .axes = {1, 2, 3}, .precision = Precision::Double}, options);
 }
 
+TEST_P(EveryBackend, AnIsolatedBatchKeepsANaNInItsRow) {
+    for (const Kind kind : {Kind::R2C, Kind::C2R}) {
+        const TransformSpec spec{.shape = {2, 9}, .axes = {1}, .kind = kind};
+        const Array input = seededNoise(spec.inputType(), spec.inputShape());
+        const Array expected = directDft(input, spec).sliced({{1, 2}});
+        const float nan = std::numeric_limits<float>::quiet_NaN();
+        Array::wrap(&nan, {1, 1}).copyTo(input.sliced({{0, 1}, {1, 2}}));
+        const Array actual = Transform(spec, {.backend = GetParam(), .isolatesBatch = true}).run(input);
+        EXPECT_TRUE(meetsLimit(actual.sliced({{1, 2}}), expected, spec));
+    }
+}
+
 const auto allLibraries =
     testing::Values(Backend::ClFft, Backend::Fftw, Backend::VkFft, Backend::CuFft, Backend::Direct, Backend::Tiled);
 std::string libraryTestName(const testing::TestParamInfo<Backend>& info) {
@@ -149,6 +161,16 @@ TEST(Fftw, BlockedColumnsMatchTheUnblockedTransform) {
             Transform blocked(spec, {.backend = Backend::Fftw, .placement = placement});
             EXPECT_TRUE(meetsLimit(blocked.run(input), expected, spec));
         }
+    }
+}
+
+TEST(Fftw, OnePlanServesArraysOfEveryAlignment) {
+    const TransformSpec spec{.shape = {64}, .kind = Kind::R2C};
+    const Array samples = seededNoise(DType::Float32, {80});
+    Transform transform(spec, {.backend = Backend::Fftw});
+    for (Index start = 0; start < 16; ++start) {
+        const Array input = samples.sliced({{start, start + 64}});
+        EXPECT_TRUE(meetsLimit(transform.run(input), directDft(input, spec), spec)) << start;
     }
 }
 

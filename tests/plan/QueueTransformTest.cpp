@@ -1,4 +1,6 @@
+#include "backends/Candidate.h"
 #include "compute/opencl/Cl.h"
+#include "core/Layouts.h"
 #include "core/Lengths.h"
 #include "plan/TransformChecks.h"
 
@@ -64,6 +66,20 @@ TEST(QueueTransform, WorksAtAnOffsetOfOneElement) {
     const Array result = caller.readAfter(transform.enqueue({buffer()}, {buffer()}), buffer, {66});
     EXPECT_TRUE(meetsLimit(result.sliced({{1, 65}}), directDft(view, spec), spec));
     EXPECT_EQ(relativeError(result.sliced({{0, {}, 65}}), whole.sliced({{0, {}, 65}})), 0);
+}
+
+TEST(QueueTransform, AutoServesAxesInAnyOrderAndNamesItsChoice) {
+    const CallerQueue caller;
+    const TransformSpec spec{.shape = {2, 4, 3}};
+    const Array packed = seededNoise(DType::Complex64, {24});
+    const Array input = packed.viewed(packedAlong(spec.shape, {1, 0, 2}));
+    const cl::Buffer in = caller.bufferOf(packed);
+    const cl::Buffer out = caller.bufferOf(packed);
+    QueueTransform transform(caller.queue(), spec, input.layout(), Layout::packed(spec.shape),
+                             {.backend = Backend::Auto});
+    EXPECT_TRUE(meetsLimit(caller.readAfter(transform.enqueue({in()}, {out()}), out, spec.shape),
+                           directDft(input, spec), spec, true));
+    EXPECT_EQ(tuningIdOf(parseTuningId(transform.tuning())), transform.tuning());
 }
 
 TEST(QueueTransform, RefusesABufferThatIsTooSmall) {

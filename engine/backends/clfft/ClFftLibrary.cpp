@@ -65,6 +65,8 @@ public:
                std::ranges::none_of(pass.axes, isLongAndStrided);
     }
 
+    bool pairsRealRows(Kind kind) const override { return kind != Kind::C2C; }
+
     bool appliesScale(const Pass& pass) const override {
         // Its setter takes a float; only its own 1/N is held as a double.
         return pass.precision == Precision::Single || pass.hasInverseScale() ||

@@ -104,6 +104,7 @@ public:
 
     Backend backend() const override { return Backend::CuFft; }
     const std::shared_ptr<Compute>& compute() const override { return m_compute; }
+    bool pairsRealRows(Kind kind) const override { return kind != Kind::C2C; }
     std::string lengthProblem(Index, Kind, bool, Precision) const override { return {}; }
 
     bool accepts(const Pass& pass) const override {

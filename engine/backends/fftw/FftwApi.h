@@ -27,6 +27,7 @@ struct FftwApi;
         static constexpr auto executeC2C = prefix##_execute_dft;                                                       \
         static constexpr auto executeR2C = prefix##_execute_dft_r2c;                                                   \
         static constexpr auto executeC2R = prefix##_execute_dft_c2r;                                                   \
+        static constexpr auto alignmentOf = prefix##_alignment_of;                                                     \
         static constexpr auto destroy = prefix##_destroy_plan;                                                         \
         static constexpr auto forgetWisdom = prefix##_forget_wisdom;                                                   \
         static constexpr auto exportWisdom = prefix##_export_wisdom;                                                   \

@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace fftx {
 namespace {
@@ -63,7 +65,7 @@ std::vector<fftw_iodim64> fftwDims(const std::vector<Dim>& dims) {
     return result;
 }
 
-/// FFTW plans for particular addresses, so this plans on first use, and again if they change in a way that matters.
+/// FFTW's plans hold for one alignment or, with planar data, one set of addresses. Each is made on first use.
 template <class Real>
 class FftwPlan final : public PassPlan {
     using Api = FftwApi<Real>;
@@ -88,27 +90,30 @@ public:
 
     void enqueue(const Memory& in, const Memory& out) override {
         const Addresses at = addressesOf(in, out);
-        const bool isPlanar = m_pass.planarIn || m_pass.planarOut;
-        const auto sameAlignment = [](const Real* a, const Real* b) {
-            return (reinterpret_cast<std::uintptr_t>(a) - reinterpret_cast<std::uintptr_t>(b)) % 64 == 0;
-        };
-        if (!m_plan ||
-            (isPlanar ? at != m_planned : !std::equal(at.begin(), at.end(), m_planned.begin(), sameAlignment))) {
-            m_plan = create(at, FFTW_ESTIMATE);
-            m_planned = at;
-        }
-        if (isPlanar)
-            Api::execute(m_plan.get());
+        const auto plan = planFor(at, FFTW_ESTIMATE);
+        if (isPlanar())
+            Api::execute(plan);
         else if (m_pass.kind == Kind::C2C)
-            Api::executeC2C(m_plan.get(), pairs(at[0]), pairs(at[2]));
+            Api::executeC2C(plan, pairs(at[0]), pairs(at[2]));
         else if (m_pass.kind == Kind::R2C)
-            Api::executeR2C(m_plan.get(), at[0], pairs(at[2]));
+            Api::executeR2C(plan, at[0], pairs(at[2]));
         else
-            Api::executeC2R(m_plan.get(), pairs(at[0]), at[2]);
+            Api::executeC2R(plan, pairs(at[0]), at[2]);
     }
 
 private:
     static Complex* pairs(Real* values) { return reinterpret_cast<Complex*>(values); }
+
+    bool isPlanar() const { return m_pass.planarIn || m_pass.planarOut; }
+
+    typename Api::Plan planFor(const Addresses& at, unsigned flags) {
+        if (isPlanar() && at != std::exchange(m_latest, at))
+            m_plans.clear();
+        Handle& plan = m_plans[{Api::alignmentOf(at[0]), Api::alignmentOf(at[2])}];
+        if (!plan)
+            plan = create(at, flags);
+        return plan.get();
+    }
 
     static Addresses addressesOf(const Memory& in, const Memory& out) {
         const auto address = [](const BufferPtr& buffer) { return reinterpret_cast<Real*>(hostAddress(buffer)); };
@@ -119,12 +124,11 @@ private:
     void measure() {
         const Storage in{m_pass.inType(), m_pass.inLayout()};
         const Storage out{m_pass.outType(), m_pass.outLayout()};
-        if (m_pass.planarIn || m_pass.planarOut || extentOf(in.layout).begin < 0)
+        if (isPlanar() || extentOf(in.layout).begin < 0)
             return;
         const Memory first{hostCompute()->allocate(std::max(bufferBytes(in), bufferBytes(out))), {}};
         const Memory second = m_pass.inPlace ? first : Memory{hostCompute()->allocate(bufferBytes(out)), {}};
-        m_planned = addressesOf(first, second);
-        m_plan = create(m_planned, FFTW_MEASURE);
+        planFor(addressesOf(first, second), FFTW_MEASURE);
     }
 
     Handle create(const Addresses& at, unsigned flags) const {
@@ -162,8 +166,9 @@ private:
     Pass m_pass;
     bool m_usesWisdom;
     int m_threads;
-    Handle m_plan;
-    Addresses m_planned{};
+    /// By the alignments of the input and the output.
+    std::map<std::pair<int, int>, Handle> m_plans;
+    Addresses m_latest{};
 };
 
 } // namespace

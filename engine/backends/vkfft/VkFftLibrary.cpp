@@ -96,6 +96,8 @@ public:
                shape && suitsVkFftGroups(*shape, device().groupLimits());
     }
 
+    bool pairsRealRows(Kind kind) const override { return kind == Kind::R2C; }
+
     bool appliesScale(const Pass& pass) const override { return pass.hasInverseScale(); }
 
     bool isCoarse(const Pass& pass) const override {

@@ -97,6 +97,10 @@ private:
                 const Index bin = source[halved] + (halved == m_last ? i : 0);
                 if (bin != 0 && 2 * bin != realLength)
                     continue;
+                if (axes.size() == 1) { // The bin is its own image. Short rows would spend their time finding that.
+                    values[i].imag(0);
+                    continue;
+                }
                 Shape mirror = source;
                 mirror[m_last] += i;
                 const Shape own = mirror;

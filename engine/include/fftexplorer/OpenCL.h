@@ -26,7 +26,7 @@ class QueueTransform {
 public:
     /// Plans and compiles, which can take seconds. The layouts count elements of each side's type, and may have any
     /// offset and strides. Of the options, `device` and `memoryLimitBytes` are not used, and the back end must be
-    /// ClFft, VkFft or Direct.
+    /// one that uses OpenCL. Auto times its candidates on this queue, with packed arrays of the same shape.
     QueueTransform(cl_command_queue queue, const TransformSpec& spec, const Layout& input, const Layout& output,
                    const TransformOptions& options = {});
     QueueTransform(QueueTransform&&) noexcept;
@@ -38,6 +38,8 @@ public:
     [[nodiscard]] cl_event enqueue(DeviceArray input, DeviceArray output, std::span<const cl_event> waitFor = {});
 
     Route route() const;
+    /// As Transform::tuning().
+    std::string tuning() const;
 
 private:
     struct State;

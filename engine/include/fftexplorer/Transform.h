@@ -61,7 +61,7 @@ struct TransformSpec {
     bool operator==(const TransformSpec&) const = default;
 };
 
-/// How to compute it. None of this changes the result beyond rounding.
+/// How to compute it. None of this changes the result beyond rounding, but see `isolatesBatch`.
 struct TransformOptions {
     /// As for chooseDevice().
     std::string device;
@@ -74,6 +74,9 @@ struct TransformOptions {
     Index memoryLimitBytes = 0;
     /// Repeats what Auto chose, with no timing: Transform::tuning(). If set, it overrides `backend` and `twiddles`.
     std::string tuning;
+    /// clFFT, VkFFT and cuFFT may put two real rows through one complex transform, where a NaN or a far larger value
+    /// in one spoils the other. This gives them a batch of real data as complex data instead, which is slower.
+    bool isolatesBatch = false;
 
     bool operator==(const TransformOptions&) const = default;
 };
@@ -96,6 +99,8 @@ public:
     Route route() const;
     /// The library and options of the latest run, for TransformOptions::tuning. Empty for one that Auto never chooses.
     std::string tuning() const;
+    /// The most that it holds between runs, on the device or, for FFTW, on the host. Zero before the first run.
+    Index memoryBytes() const;
 
 private:
     struct State;
