@@ -30,6 +30,7 @@ target_sources(fftx_documents PRIVATE
   ScriptSignal.cpp
   SettingEdits.cpp
   SettingWords.cpp
+  ShownArrays.cpp
   TraceNames.cpp)
 foreach(part Check ClFftHead ClFftMain Generators LibraryHead LibraryMain)
   fftx_embed(fftx_documents programs/${part}.txt)

@@ -8,6 +8,7 @@
 #include "documents/Fingerprint.h"
 #include "documents/Lesson.h"
 #include "documents/ProjectMigration.h"
+#include "documents/ShownArrays.h"
 #include "formats/Paths.h"
 #include "formats/Save.h"
 #include "settings/HostName.h"
@@ -338,7 +339,9 @@ void Documents::askToSaveProject() {
                        return;
                    }
                    m_workspace.doFileWork(
-                       [path, project = currentProject()] { saveProject(path.toStdString(), project); },
+                       [file = path.toStdString(), project = currentProject()] {
+                           saveProject(file, withShownArraysKept(project, file));
+                       },
                        [this, path] {
                            m_projectPath = path;
                            remember(path);

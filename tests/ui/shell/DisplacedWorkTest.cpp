@@ -1,4 +1,5 @@
 #include "SittingTest.h"
+#include "documents/Document.h"
 
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -70,6 +71,23 @@ TEST_F(DisplacedWork, APinThatAProjectReplacesComesBack) {
     EXPECT_THAT(label("readout"), HasSubstr("pin is kept"));
     EXPECT_THAT(recentWork(), ElementsAre("first.npy (pin)"));
     restoreWork("first.npy (pin)");
+    EXPECT_NEAR(pinnedLevel(5), 32, 1e-9);
+}
+
+TEST_F(DisplacedWork, AProjectKeepsAnArrayThatPythonShowed) {
+    const QDir shown(QString::fromStdString(userDataFolder("shown/1")));
+    ASSERT_TRUE(shown.mkpath("."));
+    ASSERT_TRUE(QFile::copy(writeCosine("tone.npy", 64, 5), shown.filePath("array.npy")));
+    launch({{"file", shown.filePath("array.npy").toStdString()}});
+    awaitPicture();
+    trigger("save-project");
+    answerFileDialog(path("work.fftx"));
+    closeWindow();
+    ASSERT_TRUE(QDir(shown).removeRecursively());
+    launch({{"file", path("work.fftx").toStdString()}});
+    awaitPicture();
+    EXPECT_EQ(settings().source.path, path("work-data/1/array.npy").toStdString());
+    trigger("pin");
     EXPECT_NEAR(pinnedLevel(5), 32, 1e-9);
 }
 
