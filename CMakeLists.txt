@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(FFTExplorer VERSION 0.2.0 DESCRIPTION "Explore Fourier transforms on OpenCL devices" LANGUAGES C CXX)
 
 option(FFTX_BUILD_APP "Build the program; without it, only the engine library, which needs no Qt" ON)
+option(FFTX_BUILD_PYTHON "Build the Python module; pip sets this" OFF)
 option(FFTX_BUILD_TESTS "Build tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FFTX_INSTALL "Add install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 option(FFTX_WITH_VKFFT "Offer VkFFT if its headers are found" ON)
@@ -19,6 +20,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(engine)
+if(FFTX_BUILD_PYTHON)
+  add_subdirectory(engine/python)
+endif()
 
 if(FFTX_BUILD_APP)
   add_subdirectory(engine/formats)

@@ -72,6 +72,13 @@ if(FFTX_WITH_CUFFT AND UNIX)
   find_package(CUDAToolkit QUIET)
 endif()
 
+if(FFTX_BUILD_PYTHON)
+  fftx_need_package("Python (Python.h)" Python COMPONENTS Interpreter Development.Module)
+  if(Python_FOUND)
+    fftx_need_package(pybind11 pybind11 CONFIG)
+  endif()
+endif()
+
 if(FFTX_BUILD_APP)
   fftx_need_package("Qt 6.4 or later: Base, with OpenGL's headers" Qt6 6.4
     COMPONENTS Core Gui Widgets PrintSupport Test)

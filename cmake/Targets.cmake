@@ -2,7 +2,8 @@ find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND FFTX_PRECOMPILED_HEADERS)
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
 elseif(CCACHE_PROGRAM)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  # With its own paths made relative, the Python module's build tree gets the engine's objects from the program's.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_BINARY_DIR} ${CCACHE_PROGRAM})
 endif()
 
 # fftx_configure(TARGET [HEADER...]): the project's warnings, and library headers worth precompiling.

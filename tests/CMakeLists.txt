@@ -18,6 +18,6 @@ endfunction()
 fftx_add_tests(engine-tests)
 target_link_libraries(engine-tests PRIVATE GTest::gtest_main)
 
-foreach(folder support core signal analysis compute plan tiled filter fold pipeline formats live app bench worker oclgrind ui install structure)
+foreach(folder support core signal analysis compute plan tiled filter fold pipeline formats live app bench worker oclgrind ui python install structure)
   add_subdirectory(${folder})
 endforeach()

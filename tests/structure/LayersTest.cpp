@@ -12,11 +12,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A folder may use those before it. The folders of ui/ come next, and app/ last.
-const std::vector<std::string> engineLayers{"engine/include",  "engine/core",     "engine/signal",    "engine/analysis",
-                                            "engine/compute",  "engine/backends", "engine/plan",      "engine/filter",
-                                            "engine/settings", "engine/jobs",     "engine/fold",      "engine/products",
-                                            "engine/pipeline", "engine/formats",  "engine/documents", "engine/live",
-                                            "engine/worker",   "engine/bench",    "engine/sittings"};
+const std::vector<std::string> engineLayers{"engine/include",  "engine/core",     "engine/signal",  "engine/analysis",
+                                            "engine/compute",  "engine/backends", "engine/plan",    "engine/filter",
+                                            "engine/settings", "engine/jobs",     "engine/fold",    "engine/products",
+                                            "engine/pipeline", "engine/python",   "engine/formats", "engine/documents",
+                                            "engine/live",     "engine/worker",   "engine/bench",   "engine/sittings"};
 
 struct IncludeLine {
     std::string file;

@@ -1,0 +1,75 @@
+"""Which libraries a new plan tries, and where it is made."""
+
+import inspect
+import itertools
+import os
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
+
+from . import _engine
+
+Made = TypeVar("Made")
+
+# Below this, launches take the time whichever library is used, and seconds of tuning would gain nothing.
+FEWEST_TUNED_POINTS = 1 << 18
+
+_planning = threading.Lock()
+
+
+def _renew_lock() -> None:
+    global _planning
+    _planning = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_renew_lock)
+
+
+def default_libraries(points: int) -> list[str]:
+    """The OpenCL libraries to try in turn, where none was named."""
+    return ["auto"] if points >= FEWEST_TUNED_POINTS else ["tiled", "auto"]
+
+
+def on_device(work: Callable[[], Made]) -> Made:
+    """Does work that compiles or times: one piece at a time, so that the times are true, and open to Ctrl+C."""
+
+    def alone() -> Made:
+        with _planning:
+            return work()
+
+    if threading.current_thread() is not threading.main_thread():
+        return alone()
+    result: Future[Made] = Future()
+
+    def settle() -> None:
+        try:
+            result.set_result(alone())
+        except BaseException as error:
+            result.set_exception(error)
+
+    try:
+        threading.Thread(target=settle, name="fftexplorer planning").start()
+    except RuntimeError:  # Python starts no thread while it exits.
+        return alone()
+    return result.result()
+
+
+def first_that_works(libraries: Sequence[str], attempt: Callable[[str], Made]) -> Made:
+    """Tries the libraries in turn, with a warning for each one that fails. The last one's error is raised."""
+    for library, following in itertools.pairwise(libraries):
+        try:
+            return attempt(library)
+        except (_engine.Error, MemoryError) as error:
+            headline = str(error).partition("\n")[0]
+            warn_caller(f"Using backend={following!r}, as {library!r} failed: {headline}")
+    return attempt(libraries[-1])
+
+
+def warn_caller(message: str, category: type[Warning] = RuntimeWarning) -> None:
+    """Warns at the line that called into this package."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
