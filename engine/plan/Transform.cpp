@@ -2,6 +2,7 @@
 
 #include "compute/opencl/ClCompute.h"
 #include "core/Layouts.h"
+#include "core/Memory.h"
 #include "core/Names.h"
 #include "core/Spec.h"
 #include "core/Text.h"
@@ -49,6 +50,9 @@ struct Transform::State {
 Transform::Transform(const TransformSpec& spec, const TransformOptions& options) : m_state(std::make_unique<State>()) {
     m_state->spec = normalized(spec);
     m_state->options = options;
+    requireHostMemory(static_cast<double>(elementCount(spec.outputShape())) *
+                          static_cast<double>(elementBytes(spec.outputType())),
+                      "The result of " + formatShape(spec.outputShape()) + " values");
     if (usesOpenCl(namedCandidate(options).backend) || !spec.code.empty() ||
         (options.backend == Backend::CuFft && !options.device.empty()))
         m_state->device = ClCompute::open(chooseDevice(listDevices(), options.device));

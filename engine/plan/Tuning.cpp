@@ -61,6 +61,7 @@ public:
     const Candidate& leader() const { return m_leader; }
     bool hasLeader() const { return std::isfinite(m_leaderMs); }
     double leaderMs() const { return m_leaderMs; }
+    const std::optional<Error>& shortage() const { return m_shortage; }
     void keepLeadersBinaries() { m_leaderLibrary->keepLatestBinaries(); }
 
     /// Whether to try something that is unlikely to win, or to win by much.
@@ -88,6 +89,8 @@ public:
         } catch (const Error& error) {
             if (error.code() == ErrorCode::Cancelled)
                 throw; // Any other failure just loses.
+            if (error.code() == ErrorCode::TooLarge && !m_shortage)
+                m_shortage = error;
         }
         return std::numeric_limits<double>::infinity();
     }
@@ -104,6 +107,7 @@ private:
     Upload m_upload;
     Candidate m_leader = untunedCandidate();
     std::shared_ptr<Library> m_leaderLibrary;
+    std::optional<Error> m_shortage;
     double m_leaderMs = std::numeric_limits<double>::infinity();
 };
 
@@ -182,6 +186,8 @@ Candidate tune(const RunRequest& given, const std::shared_ptr<ClCompute>& device
     const RunRequest request = tuningRequest(given);
     Tournament tournament(request, device, progress);
     holdTournament(tournament, request, device);
+    if (!tournament.hasLeader() && tournament.shortage())
+        throw Error(*tournament.shortage());
     if (!tournament.hasLeader())
         throw Error(ErrorCode::Device,
                     "No OpenCL library ran this transform within the error limit on " +

@@ -181,6 +181,15 @@ TEST(VkFft, TwiddlesBetweenItsButterfliesOf11And13) {
                   {.backend = Backend::VkFft});
 }
 
+TEST(Transform, NamesALackOfMemoryAsSuch) {
+    EXPECT_EQ(errorCodeOf([] {
+                  Transform({.shape = {1 << 22, 1 << 22}, .axes = {1}}, {.backend = Backend::Auto});
+              }),
+              ErrorCode::TooLarge);
+    Transform cramped({.shape = {4096}}, {.backend = Backend::Auto, .memoryLimitBytes = 1000});
+    EXPECT_EQ(errorCodeOf([&] { cramped.run(seededNoise(DType::Complex64, {4096})); }), ErrorCode::TooLarge);
+}
+
 TEST(Transform, RefusesMalformedRequests) {
     const TransformOptions fftw{.backend = Backend::Fftw};
     const Array values = seededNoise(DType::Complex64, {4, 4});

@@ -56,9 +56,9 @@ def test_fftw_is_the_last_resort_but_a_named_library_is_never_replaced(on_gpu):
     """
     lines = on_gpu(TRANSFORM.format(rows=4) + named, FFTX_SKIPPED_KERNELS="c2c_,VkFFT,fft_")
     assert lines[0] == "fftw"
-    assert "Using backend='fftw'" in lines[2]
-    assert "clFFT failed" in lines[3]
-    assert "wrong values" in lines[3]
+    assert "Using backend='fftw'" in lines[1]
+    assert "clFFT failed" in lines[2]
+    assert "wrong values" in lines[2]
 
 
 def test_a_forked_process_leaves_the_gpu_alone(on_gpu):

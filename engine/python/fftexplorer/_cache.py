@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -10,7 +11,9 @@ from ._devices import Device
 
 MOST_PLANS = 64
 MOST_HOST_BYTES = 512 << 20
-DEVICE_SHARE = 1 / 4
+GPU_SHARE = 1 / 4
+# The page-locked host memory through which a large plan reaches a GPU.
+PINNED_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,21 @@ class Plan:
     last_use: int = 0
 
 
+def _fit_together(plans: list[Plan]) -> bool:
+    host_bytes = 0
+    gpu_shares: defaultdict[int, float] = defaultdict(float)
+    for plan in plans:
+        device, size = plan.facts.device, plan.facts.memory_bytes
+        if device is None or not device.is_gpu:
+            host_bytes += size
+        else:
+            gpu_shares[device.index] += size / device.memory_bytes
+            host_bytes += PINNED_BYTES if size >= PINNED_BYTES else 0
+    return (
+        len(plans) <= MOST_PLANS and host_bytes <= MOST_HOST_BYTES and max(gpu_shares.values(), default=0) <= GPU_SHARE
+    )
+
+
 class PlanCache:
     """A plan serves one call at a time, so threads that meet on one key each get their own."""
 
@@ -61,19 +79,15 @@ class PlanCache:
 
     def add(self, plan: Plan) -> None:
         """Keeps the plan if it fits at all, at the cost of those that were used longest ago."""
-        device = plan.facts.device
-        room = MOST_HOST_BYTES if device is None else device.memory_bytes * DEVICE_SHARE
-        if plan.facts.memory_bytes > room:
+        if not _fit_together([plan]):
             return
         with self._lock:
             plan.is_busy = False
             plan.last_use = self._uses = self._uses + 1
             self._plans.setdefault(plan.key, []).append(plan)
-            for rank, kept in enumerate(self.latest_first()):
-                is_neighbour = kept.facts.device == device
-                room -= kept.facts.memory_bytes if is_neighbour else 0
-                if rank >= MOST_PLANS or (is_neighbour and room < 0):
-                    self.remove(kept)
+            kept = self.latest_first()
+            while not _fit_together(kept):
+                self.remove(kept.pop())
 
     def remove(self, plan: Plan) -> None:
         with self._lock:

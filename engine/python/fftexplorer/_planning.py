@@ -1,7 +1,6 @@
 """Which libraries a new plan tries, and where it is made."""
 
 import inspect
-import itertools
 import os
 import threading
 import warnings
@@ -57,14 +56,21 @@ def on_device(work: Callable[[], Made]) -> Made:
 
 
 def first_that_works(libraries: Sequence[str], attempt: Callable[[str], Made]) -> Made:
-    """Tries the libraries in turn, with a warning for each one that fails. The last one's error is raised."""
-    for library, following in itertools.pairwise(libraries):
+    """Tries the libraries in turn, and warns of those that failed. If all do, the last one's error is raised."""
+    failures = []
+    for library in libraries:
         try:
-            return attempt(library)
+            made = attempt(library)
         except (_engine.Error, MemoryError) as error:
+            if library == libraries[-1]:
+                raise
             headline = str(error).partition("\n")[0]
-            warn_caller(f"Using backend={following!r}, as {library!r} failed: {headline}")
-    return attempt(libraries[-1])
+            failures.append(f"{library!r} failed: {headline}")
+        else:
+            break
+    if failures:
+        warn_caller(" ".join([f"Using backend={library!r}.", *failures]))
+    return made
 
 
 def warn_caller(message: str, category: type[Warning] = RuntimeWarning) -> None:
