@@ -26,12 +26,16 @@
 namespace fftx {
 namespace {
 
+bool holdsNonFinite(const ValueSurvey& survey) {
+    return survey.nanCount + survey.infiniteCount > 0;
+}
+
 std::vector<std::string> valueWarnings(const ValueSurvey& survey, Precision precision) {
     std::vector<std::string> warnings;
-    if (survey.nanCount + survey.infiniteCount > 0)
+    if (holdsNonFinite(survey))
         warnings.push_back(fmt::format(
-            "The data holds {} NaN and {} Inf values. Each spoils every bin of its transform, and on a device "
-            "it can spoil the next one in the batch. Fill the gaps, or slice them away.",
+            "The data holds {} NaN and {} Inf values. Each spoils every bin of its transform. Fill the gaps, or slice "
+            "them away.",
             survey.nanCount, survey.infiniteCount));
     if (precision == Precision::Single && survey.peak > std::numeric_limits<float>::max())
         warnings.emplace_back("Some values are too large for single precision and become Inf. Use double.");
@@ -54,7 +58,7 @@ public:
         if (m_cached.output.isNull())
             computed(progress).finish();
         RouteReport report = reportOf(m_current, m_runner->arrangement());
-        report.hasNonFiniteInput = survey().nanCount + survey().infiniteCount > 0;
+        report.hasNonFiniteInput = holdsNonFinite(survey());
         for (std::string& warning : valueWarnings(survey(), report.precision))
             report.warnings.push_back(std::move(warning));
         return report;
@@ -137,8 +141,9 @@ public:
     }
 
     RouteReport tune(const Job& job, const Progress& progress) override {
-        if (const Assignment assignment = assigned(job); assignment.awaitsTuning) {
-            forgetRun(); // The candidates need the device's memory.
+        if (Assignment assignment = assigned(job); assignment.awaitsTuning) {
+            assignment.request.isolatesBatch = false; // The winner is looked up before the values are seen.
+            forgetRun();                              // The candidates need the device's memory.
             m_upload = {};
             m_tuned = {assignment.request, assignment.chosen.device,
                        fftx::tune(assignment.request, assignment.chosen.device, progress)};
@@ -190,12 +195,18 @@ private:
     }
 
     Assignment assigned(const Job& job) {
-        return assign(job, m_hardware, [&](const Assignment& partial) {
+        Assignment assignment = assign(job, m_hardware, [&](const Assignment& partial) {
             if (m_tuned.request != partial.request || m_tuned.device != partial.chosen.device || !m_tuned.winner)
                 m_tuned = {partial.request, partial.chosen.device,
                            rememberedCandidate(partial.request, partial.chosen.device->info())};
             return m_tuned.winner;
         });
+        const TransformSpec& spec = assignment.request.spec;
+        const Array& source = assignment.resolved.source;
+        if (spec.kind != Kind::C2C && batchCount(spec) > 1 && assignment.chosen.backend != Backend::Fftw &&
+            !source.isUnread())
+            assignment.request.isolatesBatch = holdsNonFinite(surveyOf(source));
+        return assignment;
     }
 
     std::pair<Assignment, Arrangement> arranged(const Job& job) {
@@ -232,10 +243,10 @@ private:
             m_cached = {};
             m_isComputed = false;
         }
-        if (!next.resolved.source.isSameView(m_current.resolved.source)) {
-            m_survey.reset();
+        if (!next.resolved.source.isSameView(m_current.resolved.source))
             m_filter.keepOnly(next.resolved.source);
-        }
+        if (!next.resolved.source.isSameView(m_surveyed))
+            m_surveyed = {};
         m_current = next;
     }
 
@@ -281,11 +292,14 @@ private:
         return *m_cached.reference;
     }
 
-    const ValueSurvey& survey() {
-        if (!m_survey)
-            m_survey = surveyValues(m_current.resolved.source);
-        return *m_survey;
+    const ValueSurvey& surveyOf(const Array& source) {
+        if (!source.isSameView(m_surveyed)) {
+            m_survey = surveyValues(source);
+            m_surveyed = source;
+        }
+        return m_survey;
     }
+    const ValueSurvey& survey() { return surveyOf(m_current.resolved.source); }
 
     FftwBest timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
                               const Progress& progress) {
@@ -317,7 +331,8 @@ private:
     std::unique_ptr<Runner> m_runner;
     /// Whether the runner holds the current job's result.
     bool m_isComputed = false;
-    std::optional<ValueSurvey> m_survey;
+    Array m_surveyed;
+    ValueSurvey m_survey;
     Cached m_cached;
     ProductStore m_products;
 };

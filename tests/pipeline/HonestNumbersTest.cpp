@@ -68,6 +68,16 @@ TEST(HonestNumbers, ZeroPassesAndNanNeverDoes) {
     EXPECT_FALSE(pipeline->check(fftwJobOn(spoilt)).pass);
 }
 
+TEST(HonestNumbers, ANanOnADeviceSpoilsOnlyItsOwnRow) {
+    const Array rows = seededNoise(DType::Float32, {2, 9});
+    const TransformSpec spec{.shape = {2, 9}, .axes = {1}, .kind = Kind::R2C};
+    const Array expected = directDft(rows, spec).sliced({{1, 2}});
+    rows.at<float>({0, 2}) = std::numeric_limits<float>::quiet_NaN();
+    const Array actual =
+        makeLocalPipeline()->fetch({.data = plainDataset(rows), .transform = {.axes = {1}}}, Stage::Output);
+    EXPECT_TRUE(meetsLimit(actual.sliced({{1, 2}}), expected, spec));
+}
+
 TEST(HonestNumbers, GflopsFollowTheMedianAndHalveForRealData) {
     Job job = fftwJobOn(seededNoise(DType::Float32, {3, 64}));
     job.transform.axes = {1};

@@ -28,11 +28,15 @@ CurveArtist::CurveArtist(QPainter& painter, const PlotGeometry& plot, const Curv
         const QPointF point = plot.pointOf({place, value});
         return QPointF(point.x(), std::clamp(point.y(), m_area.top() - reach, m_area.bottom() + reach));
     };
+    // A dead channel is marked along the floor, or it would paint over all the others.
+    const bool isAllNan =
+        std::ranges::all_of(curve.points, [](const CurvePoint& point) { return std::isnan(point.high); });
+    const double nanTop = isAllNan ? m_area.bottom() - 4 : m_area.top();
     for (const CurvePoint& point : curve.points) {
         const QPointF top = onPage(point.place, point.isHidden ? NAN : point.high);
         m_strokes.push_back({top.x(), top.y(), onPage(point.place, point.low).y()});
         if (std::isnan(point.high) && top.x() >= m_area.left() && top.x() <= m_area.right())
-            m_nanMarks.push_back({top.x(), m_area.top(), top.x(), m_area.bottom()});
+            m_nanMarks.push_back({top.x(), nanTop, top.x(), m_area.bottom()});
     }
     m_spacing = curve.isExact && m_strokes.size() > 1 ? closestSpacing() : curve.isExact ? m_area.width() : 0;
 }

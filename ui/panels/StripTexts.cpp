@@ -110,8 +110,10 @@ StripFigure errorFigure(const Outcome& outcome, const QString& missing) {
         if (!isPartial)
             remark = Strip::tr("reference no better");
     }
-    return {(error.pass ? Strip::tr("round-off %1, ok") : Strip::tr("error %1, FAIL: beyond round-off"))
-                .arg(errorNumber(error.relativeL2)),
+    const QString failure = outcome.route && outcome.route->hasNonFiniteInput
+                                ? Strip::tr("error %1, FAIL: data not finite")
+                                : Strip::tr("error %1, FAIL: beyond round-off");
+    return {(error.pass ? Strip::tr("round-off %1, ok") : failure).arg(errorNumber(error.relativeL2)),
             Strip::tr("limit %1, %2").arg(errorNumber(error.limit), remark),
             tip + Strip::tr("\nThe largest absolute error is %1. At this precision, FFTW's own relative error is %2.")
                       .arg(errorNumber(error.maxAbs), errorNumber(error.fftwRelativeL2)),

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace fftx {
@@ -29,8 +30,9 @@ Samples samplesOfLine(const Array& line, const TimeGrid& grid) {
     return samples;
 }
 
-void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling, MendedData& mended,
-                const Progress& progress) {
+/// Returns how many signals have no value at all.
+Index fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling, MendedData& mended,
+                 const Progress& progress) {
     const int axis = mended.signalAxis = data.axes.front();
     Shape shape = data.values.shape();
     const Index length = shape[axis] = grid.positions.empty() ? shape[axis] : grid.length;
@@ -44,10 +46,12 @@ void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling,
 
     progress.report("Bridging the gaps");
     shape[axis] = 1;
+    std::atomic<Index> emptySignals = 0;
     parallelFor(elementCount(shape), 256 * length, [&](Index begin, Index end) {
         for (Index line = begin; line < end; ++line) {
             const Shape start = positionAt(shape, line);
             const Samples samples = samplesOfLine(lineOf(data.values, axis, start), grid);
+            emptySignals += samples.size() == 0 ? 1 : 0;
             // Nothing can be said of a signal with no value at all.
             const std::vector<std::complex<double>> unknown(samples.size() == 0 ? length : 0, {NAN, NAN});
             const GridSignal signal = samples.size() > 0 ? putOnGrid(samples, length, progress)
@@ -63,6 +67,7 @@ void fitSignals(const GappyData& data, const TimeGrid& grid, Sampling& sampling,
             store(reinterpret_cast<const std::uint8_t*>(signal.coverage.data()), mended.coverage);
         }
     });
+    return emptySignals;
 }
 
 /// "3 missing values and uneven times"
@@ -119,13 +124,23 @@ MendedData mendGaps(const GappyData& data, GapRemedy remedy, const Progress& pro
         return mended;
     }
     if (remedy == GapRemedy::Fit) {
-        fitSignals(data, grid, *sampling, mended, progress);
+        const Index emptySignals = fitSignals(data, grid, *sampling, mended, progress);
         sampling->rows = data.values;
         sampling->rowPositions = grid.positions;
-        sampling->note = data.isUneven ? "fitted at true times" : "gaps bridged by a fit";
-        sampling->method = fmt::format("put on an even grid by a fit at the true times, to bridge {} (trend, tones and "
-                                       "narrow bands by least squares; the rest weighted to keep its power)",
-                                       gaps);
+        const std::string bridged =
+            gapsInWords(data, missingValues - emptySignals * data.values.shape()[mended.signalAxis], grid);
+        sampling->note = bridged.empty() ? "empty signals left out"
+                         : data.isUneven ? "fitted at true times"
+                                         : "gaps bridged by a fit";
+        sampling->method =
+            bridged.empty()
+                ? "taken as they are"
+                : fmt::format("put on an even grid by a fit at the true times, to bridge {} (trend, tones and "
+                              "narrow bands by least squares; the rest weighted to keep its power)",
+                              bridged);
+        if (emptySignals > 0)
+            sampling->method += fmt::format(", but for {} signal{} with no value at all, and so no spectrum",
+                                            emptySignals, emptySignals == 1 ? "" : "s");
         return mended;
     }
 

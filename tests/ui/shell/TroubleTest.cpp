@@ -75,10 +75,28 @@ TEST_F(Trouble, NanIsReportedAndFailsTheCheck) {
     launch({{"file", path("nan.npy").toStdString()}, {"gaps", "keep"}});
     awaitState(RunState::Done);
     EXPECT_THAT(banner(), HasSubstr("NaN"));
-    EXPECT_THAT(label("result-error"), HasSubstr("FAIL"));
+    EXPECT_THAT(label("result-error"), HasSubstr("FAIL: data not finite"));
     awaitPicture();
     EXPECT_TRUE(PlotDriver(*m_window, "input").picture().hasNan);
     EXPECT_THAT(PlotDriver(*m_window, "magnitude").picture().message, HasSubstr("spoils every bin"));
+}
+
+TEST_F(Trouble, ADeadChannelHidesNoOther) {
+    std::vector<double> values(4096, NAN);
+    for (std::size_t i = 0; i < values.size(); i += 2)
+        values[i] = std::sin(0.1 * static_cast<double>(i));
+    saveNpy(path("dead.npy").toStdString(), Array::wrap(values.data(), {2048, 2}));
+    launch({{"file", path("dead.npy").toStdString()}, {"rate", "1000"}});
+    awaitPicture();
+    EXPECT_THAT(banner(), HasSubstr("taken as they are, but for 1 signal with no value"));
+    const QImage plot = PlotDriver(*m_window, "magnitude").canvas().grab().toImage();
+    int markedRows = 0;
+    for (int y = plot.height() / 4; y < plot.height(); ++y) {
+        const QColor colour = plot.pixelColor(plot.width() / 2, y);
+        markedRows += colour.red() - colour.green() > 100 && colour.blue() - colour.green() > 100 ? 1 : 0;
+    }
+    EXPECT_GT(markedRows, 0);
+    EXPECT_LT(markedRows, 10);
 }
 
 TEST_F(Trouble, AFailedSaveIsReported) {
