@@ -1,7 +1,9 @@
 #include <fftexplorer/Transform.h>
 
 #include "compute/opencl/ClCompute.h"
+#include "core/DTypes.h"
 #include "core/Layouts.h"
+#include "core/Lengths.h"
 #include "core/Memory.h"
 #include "core/Names.h"
 #include "core/Spec.h"
@@ -91,8 +93,14 @@ Index Transform::memoryBytes() const {
     if (!m_state->runner)
         return 0;
     const Arrangement& arrangement = m_state->runner->arrangement();
+    const TransformSpec& spec = m_state->spec;
     // A streamed batch keeps its whole output too.
-    return arrangement.memoryBytes + (arrangement.piece ? outputBytes(m_state->spec) : 0);
+    Index bytes = arrangement.memoryBytes + (arrangement.piece ? outputBytes(spec) : 0);
+    // An allowance for the tables of twiddles, and of the convolution that a large prime needs.
+    for (const int axis : spec.axes)
+        bytes += spec.shape[axis] * elementBytes(complexType(spec.precision)) *
+                 (largestPrimeFactor(spec.shape[axis]) > 13 ? 5 : 1);
+    return bytes;
 }
 
 } // namespace fftx

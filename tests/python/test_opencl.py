@@ -93,11 +93,18 @@ def test_real_rows_padded_for_their_spectra(queue):
     assert_close(data.get().view("F"), half_spectrum(x[:, :8], [1]))
 
 
-def test_a_half_spectrum_may_lie_in_a_longer_array(queue):
+def test_complex_to_real_reads_half_of_a_whole_spectrum(queue):
     x = noise(8, "f")
-    result = cla.zeros(queue, 8, "F")
+    result = cla.zeros(queue, 8, "f")
+    direct(queue, cla.to_device(queue, dft(x, [0]).astype("F")), result, None, False, True, None).enqueue()
+    assert_close(result.get(), x)
+
+
+def test_a_last_axis_of_one_point_is_still_the_halved_one(queue):
+    x = noise((16, 1), "f")
+    result = cla.zeros(queue, (16, 1), "F")
     direct(queue, cla.to_device(queue, x), result).enqueue()
-    assert_close(result.get(), dft(x, [0]) * (np.arange(8) <= 4))
+    assert_close(result.get(), dft(x, [0]))
 
 
 @pytest.mark.parametrize("shift", [1, 16, 40, 64])
@@ -160,6 +167,7 @@ def test_mistakes_are_named(queue):
         (TypeError, "must be complex64", [array(8, "F"), array(8, "D")]),
         (TypeError, "real=True", [array(5, "F"), array(8, "f")]),
         (ValueError, "first of the axes", [array((8, 8), "f"), array((8, 5), "F"), (0, 1)]),
+        (ValueError, "has a spectrum of shape", [array(8, "f"), array(8, "F")]),
         (ValueError, "shape", [array(8, "F"), array(9, "F")]),
         (ValueError, "do not fit", [array(8, "F"), None, (1,)]),
         (ValueError, "repeated", [array(8, "F"), None, (0, -1)]),

@@ -1,5 +1,7 @@
+import gc
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -21,10 +23,40 @@ def test_the_plan_that_was_used_longest_ago_goes_first():
 
 
 def test_plans_stay_within_their_memory(monkeypatch):
-    monkeypatch.setattr(_cache, "MOST_HOST_BYTES", 32 * 2500)
-    for length in (1000, 1100, 1200, 5000):
+    monkeypatch.setattr(_cache, "MOST_HOST_BYTES", 120 * 2500)
+    for length in (2000, 2500, 3000, 10000):
         assert fx.fft(np.ones(length, complex), backend="fftw")[0] == pytest.approx(length)
-    assert kept_lengths() == [1200, 1100]
+    assert kept_lengths() == [3000, 2500]
+
+
+@pytest.mark.parametrize("backend", ["fftw", "direct"])
+def test_the_input_is_let_go_without_a_garbage_collection(backend):
+    x = np.ones(8, "F")
+    held = weakref.ref(x)
+    gc.disable()
+    try:
+        fx.fft(x, backend=backend)
+        for thread in set(threading.enumerate()) - {threading.current_thread()}:
+            thread.join()
+        del x
+        assert held() is None
+    finally:
+        gc.enable()
+
+
+def test_a_child_of_a_pyopencl_program_is_refused_and_does_not_hang(run_python):
+    script = """
+        import os, pyopencl
+        pyopencl.CommandQueue(pyopencl.create_some_context(interactive=False))
+        if os.fork() == 0:
+            try:
+                fx.fft([1, 2], device=0)
+            except fx.Error as error:
+                print(error, flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    assert "spawn" in run_python(script)
 
 
 @pytest.mark.parametrize(("backend", "lengths"), [("fftw", range(30, 110)), ("clfft", (8, 16))])

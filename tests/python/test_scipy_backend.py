@@ -58,3 +58,12 @@ def test_the_result_is_in_c_order_as_scipys_is():
     result = scipy.fft.fft(x=x, axis=0, overwrite_x=True, workers=-1)
     assert result.flags.c_contiguous
     assert_close(result, dft(x, [0]))
+
+
+def test_scipy_still_takes_the_rest_under_a_global_backend(run_python):
+    script = """
+        import scipy.fft
+        scipy.fft.set_global_backend(fx.scipy_backend)
+        print(round(scipy.fft.dct([1, 1])[0]), scipy.fft.fft([1, 1])[0].real, len(fx.cached_plans()))
+    """
+    assert run_python(script) == "4 2.0 1"

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fftexplorer as fx
@@ -43,12 +44,36 @@ def test_the_program_reads_the_array_with_its_settings(programs):
         assert window.poll() is None
     finally:
         close(window)
-    program, path, *options = window.args
-    assert Path(path).name == "-run 1.npy"
-    done = subprocess.run([program, "spectrum", path, *options, "--json"], capture_output=True, check=True)
-    peak = json.loads(done.stdout)["peaks"][0]
+    assert Path(window.args[1]).name == "-run 1.npy"
+    peak = strongest_peak(programs, window)
     assert peak["frequency"] == pytest.approx(125)
     assert peak["value"] == pytest.approx(3)
+
+
+def strongest_peak(programs, window):
+    command = [programs / "fft-explorer", "spectrum", *window.args[1:], "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["peaks"][0]
+
+
+@pytest.mark.parametrize("index", ["seconds", "dates", "rows"])
+def test_a_table_keeps_its_times_and_names(programs, stand_in, index):
+    stand_in("")
+    seconds = np.arange(400) / 100
+    times = {"seconds": seconds, "dates": pd.date_range("2020-01-01", periods=400, freq="10ms"), "rows": None}[index]
+    table = pd.DataFrame(
+        {"left": np.sin(2 * np.pi * 5 * seconds), "right": 2 * np.sin(2 * np.pi * 20 * seconds)}, times
+    )
+    for shown in (table, table["right"].rename(None)):
+        peak = strongest_peak(programs, fx.show(shown))
+        assert (peak["frequency"], peak["value"]) == pytest.approx((0.2 if times is None else 20, 2), rel=1e-3)
+    assert strongest_peak(programs, fx.show(table, channel="left"))["value"] == pytest.approx(1, rel=1e-3)
+
+
+def test_colours_are_no_third_dimension(programs, stand_in):
+    stand_in("")
+    stripes = np.broadcast_to(100 + 50 * np.cos(2 * np.pi * np.arange(32)[:, None] / 8), (24, 32, 3))
+    peak = strongest_peak(programs, fx.show(stripes))
+    assert (peak["period"], peak["value"], peak["angle"]) == pytest.approx((8, 50, 0), abs=0.01)
 
 
 def test_masked_values_become_gaps(stand_in):

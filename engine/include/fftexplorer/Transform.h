@@ -99,7 +99,7 @@ public:
     Route route() const;
     /// The library and options of the latest run, for TransformOptions::tuning. Empty for one that Auto never chooses.
     std::string tuning() const;
-    /// The most that it holds between runs, on the device or, for FFTW, on the host. Zero before the first run.
+    /// An allowance for what it holds between runs, on the device or, for FFTW, on the host. Zero before the first run.
     Index memoryBytes() const;
 
 private:

@@ -1,6 +1,7 @@
 """The OpenCL devices, and which of them this process may use."""
 
 import os
+import sys
 from dataclasses import dataclass
 
 from . import _engine
@@ -28,36 +29,47 @@ class Device:
 
 DeviceChoice = Device | int | str | None
 
-# The process that loaded the drivers, and its devices.
-_loaded: tuple[int, list[Device]] | None = None
+_devices: list[Device] | None = None
+_drivers_are_inherited = False
+# PyOpenCL has a loader of its own, so there is no telling whether the parent process had started a driver through it.
+_drivers_may_be_inherited = False
+
+
+def _note_fork() -> None:
+    global _drivers_are_inherited, _drivers_may_be_inherited
+    _drivers_are_inherited = _devices is not None
+    _drivers_may_be_inherited = _drivers_are_inherited or "pyopencl" in sys.modules
+
+
+os.register_at_fork(after_in_child=_note_fork)
 
 
 def devices() -> list[Device]:
     """Every OpenCL device, usable or not. It is empty where no driver is installed."""
-    global _loaded
-    if _loaded is None:
-        _loaded = os.getpid(), [Device(**row) for row in _engine.devices()]
-    return list(_loaded[1])
+    global _devices
+    if _devices is None:
+        _devices = [Device(**row) for row in _engine.devices()]
+    return list(_devices)
 
 
-def _drivers_are_inherited() -> bool:
-    return _loaded is not None and _loaded[0] != os.getpid()
-
-
-def prepare_for_opencl() -> None:
+def prepare_for_opencl(on_callers_queue: bool = False) -> None:
     """Comes before any use of a driver, so that a forked process gets an error and does not hang."""
-    devices()
-    if _drivers_are_inherited():
+    if _drivers_are_inherited if on_callers_queue else _drivers_may_be_inherited:
         raise _engine.Error(
-            "OpenCL does not work in a process that was forked after using it. "
+            "OpenCL does not work in a process that was forked after loading it. "
             'Start the process with multiprocessing.get_context("spawn"), or use backend="fftw".'
         )
+    devices()
 
 
 def choose_device(choice: DeviceChoice) -> Device:
     """The device that the program's --device would pick."""
     prepare_for_opencl()
-    return devices()[_engine.choose_device(device_text(choice))]
+    try:
+        return devices()[_engine.choose_device(device_text(choice))]
+    except _engine.Error as error:
+        words = str(error).replace("'fft-explorer devices'", "fftexplorer.devices()")
+        raise _engine.Error(words.replace("--backend fftw", 'backend="fftw"')) from None
 
 
 def device_text(choice: DeviceChoice) -> str:
@@ -65,6 +77,6 @@ def device_text(choice: DeviceChoice) -> str:
 
 
 def default_gpu() -> Device | None:
-    if _drivers_are_inherited() or not any(device.is_gpu and not device.problem for device in devices()):
+    if _drivers_may_be_inherited or not any(device.is_gpu and not device.problem for device in devices()):
         return None
     return choose_device(None)

@@ -1,5 +1,7 @@
 """The time and the error of a transform."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 from typing import Any

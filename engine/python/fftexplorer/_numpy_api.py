@@ -1,5 +1,7 @@
 """numpy.fft's functions, with the arguments and exceptions of NumPy 2."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -12,6 +14,7 @@ from ._planning import warn_caller
 from ._transform import SWAPPED_NORMS, Array, Job, hermitian_transform, transform
 
 Norm = Literal["backward", "ortho", "forward"] | None
+Length = int | np.integer[Any]
 Complex = NDArray[np.complexfloating[Any, Any]]
 Real = NDArray[np.floating[Any]]
 
@@ -25,7 +28,7 @@ def _axis_of(array: Array, axis: int) -> int:
     return axis % array.ndim
 
 
-def _length_of(array: Array, axis: int, given: int | None, is_half: bool) -> int:
+def _length_of(array: Array, axis: int, given: Length | None, is_half: bool) -> int:
     if given is None:
         given = 2 * (array.shape[axis] - 1) if is_half else array.shape[axis]
     if given < 1:
@@ -60,7 +63,7 @@ def _along_axis(
     kind: str,
     inverse: bool,
     a: ArrayLike,
-    n: int | None,
+    n: Length | None,
     axis: int,
     norm: Norm,
     out: Array | None,
@@ -78,7 +81,7 @@ def _along_axes(
     kind: str,
     inverse: bool,
     a: ArrayLike,
-    s: Sequence[int | None] | None,
+    s: Sequence[Length | None] | None,
     axes: Sequence[int] | None,
     norm: Norm,
     out: Array | None,
@@ -109,7 +112,7 @@ def _along_axes(
 
 def fft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -126,7 +129,7 @@ def fft(
 
 def ifft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -143,7 +146,7 @@ def ifft(
 
 def rfft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -160,7 +163,7 @@ def rfft(
 
 def irfft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -177,7 +180,7 @@ def irfft(
 
 def hfft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -194,7 +197,7 @@ def hfft(
 
 def ihfft(
     a: ArrayLike,
-    n: int | None = None,
+    n: Length | None = None,
     axis: int = -1,
     norm: Norm = None,
     out: Array | None = None,
@@ -211,7 +214,7 @@ def ihfft(
 
 def fft2(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = (-2, -1),
     norm: Norm = None,
     out: Array | None = None,
@@ -228,7 +231,7 @@ def fft2(
 
 def ifft2(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = (-2, -1),
     norm: Norm = None,
     out: Array | None = None,
@@ -245,7 +248,7 @@ def ifft2(
 
 def rfft2(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = (-2, -1),
     norm: Norm = None,
     out: Array | None = None,
@@ -262,7 +265,7 @@ def rfft2(
 
 def irfft2(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = (-2, -1),
     norm: Norm = None,
     out: Array | None = None,
@@ -279,7 +282,7 @@ def irfft2(
 
 def fftn(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = None,
     norm: Norm = None,
     out: Array | None = None,
@@ -296,7 +299,7 @@ def fftn(
 
 def ifftn(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = None,
     norm: Norm = None,
     out: Array | None = None,
@@ -313,7 +316,7 @@ def ifftn(
 
 def rfftn(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = None,
     norm: Norm = None,
     out: Array | None = None,
@@ -330,7 +333,7 @@ def rfftn(
 
 def irfftn(
     a: ArrayLike,
-    s: Sequence[int] | None = None,
+    s: Sequence[Length] | None = None,
     axes: Sequence[int] | None = None,
     norm: Norm = None,
     out: Array | None = None,

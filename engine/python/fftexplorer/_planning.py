@@ -42,17 +42,21 @@ def on_device(work: Callable[[], Made]) -> Made:
         return alone()
     result: Future[Made] = Future()
 
-    def settle() -> None:
+    def settle(future: Future[Made]) -> None:
         try:
-            result.set_result(alone())
+            future.set_result(alone())
         except BaseException as error:
-            result.set_exception(error)
+            future.set_exception(error)
+            del future
 
     try:
-        threading.Thread(target=settle, name="fftexplorer planning").start()
+        threading.Thread(target=settle, args=[result], name="fftexplorer planning").start()
     except RuntimeError:  # Python starts no thread while it exits.
         return alone()
-    return result.result()
+    try:
+        return result.result()
+    finally:
+        del result  # An error's traceback holds this frame, and the cycle would keep the caller's array.
 
 
 def first_that_works(libraries: Sequence[str], attempt: Callable[[str], Made]) -> Made:

@@ -11,7 +11,7 @@ import numpy as np
 from . import _engine
 from ._devices import Device, device_text
 
-_SHAPES = {"pad", "shape"}
+_SEPARATORS = {"pad": "x", "window": ":"}
 
 _fields = functools.cache(_engine.setting_fields)
 
@@ -30,7 +30,7 @@ def setting_texts(function: str, settings: Mapping[str, object], allowed: Collec
             hint = "".join(f". Did you mean {other.replace('-', '_')!r}?" for other in close)
             raise TypeError(f"{function}() got an unexpected keyword argument {keyword!r}{hint}")
         if value is not None:
-            texts.append((name, _text_of(value, "x" if name in _SHAPES else ",")))
+            texts.append((name, _text_of(value, _SEPARATORS.get(name, ","))))
     _engine.check_settings(texts)
     return texts
 

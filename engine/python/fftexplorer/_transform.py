@@ -145,13 +145,17 @@ def _first_run(key: Hashable, array: Array, shape: tuple[int, ...], job: Job) ->
         # A cast makes a copy anyway, which may as well become the output.
         in_place = device is None and job.kind == "c2c" and array.dtype.kind != "c"
         transform = _engine.Transform(spec, _engine.Options(library, device_text(device), in_place))
+
+        def run() -> Array:
+            return on_device(lambda: transform.run(array)) if device else transform.run(array)
+
         try:
-            result = on_device(lambda: transform.run(array)) if device else transform.run(array)
+            result = run()
         except MemoryError:
             if not cache.latest_first():
                 raise
             cache.clear()
-            return attempt(library)
+            result = run()
         tuning, route, size = transform.tuning or library, transform.route, transform.memory_bytes
         facts = CachedPlan(job.kind, job.inverse, shape, job.axes, precision, tuning, device, route, size)
         return Plan(key, transform, facts), result

@@ -6,6 +6,8 @@ transform = FFT(context, queue, data, result, axes=(2, 1))
 (event,) = transform.enqueue()
 """
 
+from __future__ import annotations
+
 import contextlib
 import functools
 import math
@@ -53,7 +55,7 @@ class FFT:
         The axes to transform; by default all, from the shortest stride to the longest. A real transform halves the
         **first** of them, as in gpyfft, where NumPy halves the last.
     real
-        Complex to real.
+        Complex to real. With seven or eight arguments in a row, the last ones are read in gpyfft's order.
     backend
         "auto", "tiled", "vkfft", "clfft", "direct" or a tuning. The default is the fastest.
     hermitian
@@ -79,7 +81,7 @@ class FFT:
         output: Array | None = None,
         axes: int | Iterable[int] | None = None,
         real: bool = False,
-        *,
+        *after_fast_math: bool | None,
         backend: str | None = None,
         hermitian: bool = False,
         in_array: Array | None = None,
@@ -87,7 +89,9 @@ class FFT:
         fast_math: bool = False,
         callbacks: None = None,
     ) -> None:
-        if callbacks:
+        if after_fast_math:  # gpyfft's order is fast_math, real, callbacks.
+            real = bool(after_fast_math[0])
+        if callbacks or any(after_fast_math[1:]):
             raise NotImplementedError("There are no callbacks. Enqueue your own kernel before or after the transform.")
         if (input is None) == (in_array is None) or (output is not None and out_array is not None):
             raise TypeError("FFT() takes one input array, and at most one output array.")
@@ -109,7 +113,7 @@ class FFT:
         self.t_shape = tuple(shape[axis] for axis in chosen)
         self.batchsize = math.prod(shape) // math.prod(self.t_shape)
 
-        prepare_for_opencl()
+        prepare_for_opencl(on_callers_queue=True)
         spec = functools.partial(
             _engine.Spec, shape, chosen[::-1], kind, precision=_PRECISIONS[self.data.dtype.char], hermitian=hermitian
         )
@@ -120,9 +124,10 @@ class FFT:
         self.route = self._own.plans.forward.route
 
     def enqueue(self, forward: bool = True, wait_for_events: Sequence[cl.Event] | None = None) -> tuple[cl.Event]:
-        """Starts the transform after these events and the arrays' own, and returns one that covers all of it.
+        """Starts the transform after these events and the arrays' own, and returns one that marks its end.
 
-        It does not wait. A real transform has only one direction, and ignores `forward`.
+        It does not wait. The event's profile holds no kernel, so time the transform between two queue.finish().
+        A real transform has only one direction, and ignores `forward`.
         """
         return self.enqueue_arrays(None, None, forward, wait_for_events)
 
@@ -152,7 +157,7 @@ class FFT:
     def update_arrays(self, input_array: Array, output_array: Array | None) -> None:
         """Does nothing, as in gpyfft. Use `enqueue_arrays`."""
 
-    def _bound(self, source: Array, target: Array) -> "_Bound":
+    def _bound(self, source: Array, target: Array) -> _Bound:
         placement = place(self.queue, source, target, *self._shapes)
         plans = self._plans_for(placement.input_layout, placement.output_layout, placement.in_place)
         return _Bound(source, target, placement, (placement.input.int_ptr, placement.output.int_ptr), plans)
@@ -224,12 +229,15 @@ def _kind_of(input: Array, output: Array | None, real: bool) -> str:
     if output is None and kind != "c2c":
         raise ValueError(f"A real transform needs an output array of {wanted}. It may share the input's buffer.")
     if output is not None and output.dtype != wanted:
-        hint = " For complex to real, pass real=True." if kind == "c2c" and output.dtype.kind == "f" else ""
-        raise TypeError(f"The output must be {wanted}, not {output.dtype}.{hint}")
+        hint = " The sixth argument is `real`: pass real=True for complex to real, and only then."
+        is_other_kind = kind != "r2c" and output.dtype.kind != wanted.kind
+        raise TypeError(f"The output must be {wanted}, not {output.dtype}.{hint if is_other_kind else ''}")
     return kind
 
 
 def _axes_of(array: Array, given: Any) -> list[int]:
+    if given is None and array.flags.c_contiguous:
+        return list(reversed(range(array.ndim)))
     if given is None:
         return sorted(range(array.ndim), key=lambda axis: abs(array.strides[axis]))
     axes = [operator.index(axis) for axis in (given if np.iterable(given) else [given])]
@@ -243,14 +251,14 @@ def _axes_of(array: Array, given: Any) -> list[int]:
 def _side_shapes(
     kind: str, shape: tuple[int, ...], halved: int, input: Array, output: Array
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The parts of the input and the output that are used. A half spectrum may lie in a longer array."""
+    """The parts of the input and the output that are used. Complex to real may read half of a whole spectrum."""
     if kind == "c2c":
         if output.shape != shape:
             raise ValueError(f"The output has the shape {output.shape}, and the input {shape}.")
         return shape, shape
     half = tuple(length // 2 + 1 if axis == halved else length for axis, length in enumerate(shape))
     given = (output if kind == "r2c" else input).shape
-    if tuple(min(length, half[axis]) if axis == halved else length for axis, length in enumerate(given)) != half:
+    if given != half and (kind == "r2c" or given != shape):
         raise ValueError(
             f"Real data of shape {shape} has a spectrum of shape {half}, not {given}. "
             f"The first of the axes, here {halved}, is the halved one."

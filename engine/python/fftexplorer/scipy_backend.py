@@ -7,6 +7,7 @@ It serves the complex, real and Hermitian transforms. It declines the rest, such
 and the arrays of other libraries, which SciPy then handles itself. `overwrite_x` and `workers` have no effect.
 """
 
+import functools
 import operator
 import os
 from collections.abc import Callable, Sequence
@@ -36,12 +37,12 @@ _Integers = int | Sequence[int] | None
 
 def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if method.__name__ not in _FUNCTIONS or kwargs.get("plan") is not None:
-        return NotImplemented
+        return _decline()
     kind, inverse, run, rank = _FUNCTIONS[method.__name__]
     try:
         x, lengths, axes, norm, workers = _named_nd(*args, **kwargs) if rank else _named_1d(*args, **kwargs)
         if hasattr(type(x), "__dlpack__") and not isinstance(x, np.ndarray):
-            return NotImplemented
+            return _decline()
         array = np.asarray(x)
         if array.dtype.kind not in "iufc":
             array = array.astype(np.float64)
@@ -54,13 +55,22 @@ def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], kwargs: d
         job = None
     if job is None:
         _raise_as_scipy_would(method, args, kwargs)
-        return NotImplemented
+        return _decline()
     if not job.axes:
         return x
     # SciPy's result is in C order, and the same to the last bit for any order of the input.
     if not array.flags.c_contiguous and sorted(array.strides, key=abs, reverse=True) != list(array.strides):
         array = np.ascontiguousarray(array)
     return run(array, job)
+
+
+@functools.cache
+def _decline() -> Any:
+    """set_global_backend() displaces SciPy's own back end, so that is first put among those tried after this one."""
+    import scipy.fft
+
+    scipy.fft.register_backend("scipy")
+    return NotImplemented
 
 
 def _named_1d(
