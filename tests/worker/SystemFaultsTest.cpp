@@ -93,7 +93,9 @@ TEST_F(SystemFaults, ExhaustedDeviceMemoryIsAnErrorThatPassesWithTheShortage) {
     const auto worker = makeWorkerPipeline();
     const Job job = impulseJob(untunedCandidate().backend);
     for (int round = 0; round < 2; ++round) { // With nothing allocated yet, and with an earlier job in place.
-        const Job same = round == 0 ? job : impulseJob(untunedCandidate().backend);
+        Job same = round == 0 ? job : impulseJob(untunedCandidate().backend);
+        // New values alone would go into the earlier job's buffers, and allocate nothing.
+        same.transform.placement = round == 0 ? Placement::OutOfPlace : Placement::InPlace;
         writeFile("device-memory", "");
         EXPECT_EQ(failureOf([&] { worker->fetch(same, Stage::Output); }), ErrorCode::TooLarge);
         std::filesystem::remove(pathOf("device-memory"));
