@@ -17,5 +17,6 @@ target_sources(fftx_engine PRIVATE
   SineFit.cpp
   TonePowers.cpp
   Transients.cpp
+  UnevenBatch.cpp
   UnitNames.cpp
   Units.cpp)

@@ -84,6 +84,10 @@ Index batchCount(const TransformSpec& spec) {
     return elementCount(spec.shape) / pointCount(spec);
 }
 
+bool hasRealBatch(const TransformSpec& spec) {
+    return spec.kind != Kind::C2C && batchCount(spec) > 1;
+}
+
 long double normScale(const TransformSpec& spec) {
     const auto points = static_cast<long double>(pointCount(spec));
     if (spec.norm == Norm::Ortho)

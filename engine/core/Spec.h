@@ -18,6 +18,8 @@ int halvedAxis(const TransformSpec& spec);
 /// The points of one transform, and how many transforms there are.
 Index pointCount(const TransformSpec& spec);
 Index batchCount(const TransformSpec& spec);
+/// Whether it is several transforms of real data, which a library might pair.
+bool hasRealBatch(const TransformSpec& spec);
 /// The factor that the norm puts on the plain sum.
 long double normScale(const TransformSpec& spec);
 /// 5 N log2 N per transform, and half that for real data.

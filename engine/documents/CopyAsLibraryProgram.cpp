@@ -1,4 +1,5 @@
 #include "core/Names.h"
+#include "core/Spec.h"
 #include "documents/CopyAs.h"
 #include "documents/ProgramParts.h"
 
@@ -98,7 +99,7 @@ std::string specFunction(const TransformSpec& spec) {
     return text.function("makeSpec");
 }
 
-std::string optionsFunction(const Job& job) {
+std::string optionsFunction(const Job& job, const TransformSpec& spec) {
     const DeviceSettings& device = job.device;
     FilledStruct text("fftx::TransformOptions", "made");
     if (!device.device.empty())
@@ -113,6 +114,8 @@ std::string optionsFunction(const Job& job) {
         text.set("twiddles", cppEnumerator("Twiddles", device.twiddles, "Table", "Hardware"));
     if (device.memoryLimitMiB > 0)
         text.set("memoryLimitBytes", fmt::format("fftx::Index({}) << 20", device.memoryLimitMiB));
+    if (hasRealBatch(spec))
+        text.set("isolatesBatch", "false /* Quicker, and safe while all of the batch is finite and of one size. */");
     return text.function("options");
 }
 
@@ -124,8 +127,8 @@ std::string libraryProgram(const Job& job, const ResolvedJob& resolved) {
                        "const fftx::Order outputOrder = fftx::Order::{};\n\n"
                        "{}const fftx::TransformSpec spec = makeSpec();\n\n{}\n{}\n{}",
                        programHeading(spec, "FFT Explorer's library"), libraryProgramHead, programConstants(spec),
-                       nameOf(resolved.order), nameOf(resolved.outputOrder), specFunction(spec), optionsFunction(job),
-                       programCheck(), libraryProgramMain);
+                       nameOf(resolved.order), nameOf(resolved.outputOrder), specFunction(spec),
+                       optionsFunction(job, spec), programCheck(), libraryProgramMain);
 }
 
 } // namespace fftx

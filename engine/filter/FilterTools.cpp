@@ -93,9 +93,10 @@ FilterTools::Fft FilterTools::plan(const Stack& samples, Direction direction, co
                                            .direction = direction,
                                            .precision = precisionOf(m_sampleType),
                                            .hermitianInput = !isForward && !isComplex(m_sampleType)});
-    const Problem problem{spec,
-                          {spec.inputType(), Layout::packed(spec.inputShape())},
-                          {spec.outputType(), Layout::packed(spec.outputShape())}};
+    const Problem problem{.spec = spec,
+                          .in = {spec.inputType(), Layout::packed(spec.inputShape())},
+                          .out = {spec.outputType(), Layout::packed(spec.outputShape())},
+                          .isolatesBatch = true};
     const std::shared_ptr<Compute> compute = m_executor.library->compute();
 
     const auto program = std::make_shared<Program>(

@@ -1,4 +1,5 @@
 #include "analysis/Accuracy.h"
+#include "analysis/UnevenBatch.h"
 #include "backends/DiskCache.h"
 #include "backends/fftw/Fftw.h"
 #include "compute/opencl/ClCompute.h"
@@ -26,13 +27,9 @@
 namespace fftx {
 namespace {
 
-bool holdsNonFinite(const ValueSurvey& survey) {
-    return survey.nanCount + survey.infiniteCount > 0;
-}
-
 std::vector<std::string> valueWarnings(const ValueSurvey& survey, Precision precision) {
     std::vector<std::string> warnings;
-    if (holdsNonFinite(survey))
+    if (survey.nanCount + survey.infiniteCount > 0)
         warnings.push_back(fmt::format(
             "The data holds {} NaN and {} Inf values. Each spoils every bin of its transform. Fill the gaps, or slice "
             "them away.",
@@ -58,7 +55,7 @@ public:
         if (m_cached.output.isNull())
             computed(progress).finish();
         RouteReport report = reportOf(m_current, m_runner->arrangement());
-        report.hasNonFiniteInput = holdsNonFinite(survey());
+        report.hasNonFiniteInput = survey().nanCount + survey().infiniteCount > 0;
         for (std::string& warning : valueWarnings(survey(), report.precision))
             report.warnings.push_back(std::move(warning));
         return report;
@@ -195,17 +192,21 @@ private:
     }
 
     Assignment assigned(const Job& job) {
+        const auto isUneven = [&](const ResolvedJob& resolved) {
+            if (!resolved.source.isSameView(m_batch.source) || resolved.spec.axes != m_batch.axes)
+                m_batch = {resolved.source, resolved.spec.axes, isUnevenBatch(resolved.source, resolved.spec.axes)};
+            return m_batch.isUneven;
+        };
         Assignment assignment = assign(job, m_hardware, [&](const Assignment& partial) {
             if (m_tuned.request != partial.request || m_tuned.device != partial.chosen.device || !m_tuned.winner)
                 m_tuned = {partial.request, partial.chosen.device,
                            rememberedCandidate(partial.request, partial.chosen.device->info())};
             return m_tuned.winner;
         });
-        const TransformSpec& spec = assignment.request.spec;
-        const Array& source = assignment.resolved.source;
-        if (spec.kind != Kind::C2C && batchCount(spec) > 1 && assignment.chosen.backend != Backend::Fftw &&
-            !source.isUnread())
-            assignment.request.isolatesBatch = holdsNonFinite(surveyOf(source));
+        // Other data keeps the library's own route, which is what a user who times it wants to see.
+        assignment.request.isolatesBatch = hasRealBatch(assignment.request.spec) &&
+                                           assignment.chosen.backend != Backend::Fftw &&
+                                           !assignment.resolved.source.isUnread() && isUneven(assignment.resolved);
         return assignment;
     }
 
@@ -243,10 +244,12 @@ private:
             m_cached = {};
             m_isComputed = false;
         }
-        if (!next.resolved.source.isSameView(m_current.resolved.source))
+        if (!next.resolved.source.isSameView(m_batch.source))
+            m_batch = {};
+        if (!next.resolved.source.isSameView(m_current.resolved.source)) {
+            m_survey.reset();
             m_filter.keepOnly(next.resolved.source);
-        if (!next.resolved.source.isSameView(m_surveyed))
-            m_surveyed = {};
+        }
         m_current = next;
     }
 
@@ -292,14 +295,11 @@ private:
         return *m_cached.reference;
     }
 
-    const ValueSurvey& surveyOf(const Array& source) {
-        if (!source.isSameView(m_surveyed)) {
-            m_survey = surveyValues(source);
-            m_surveyed = source;
-        }
-        return m_survey;
+    const ValueSurvey& survey() {
+        if (!m_survey)
+            m_survey = surveyValues(m_current.resolved.source);
+        return *m_survey;
     }
-    const ValueSurvey& survey() { return surveyOf(m_current.resolved.source); }
 
     FftwBest timeMeasuredFftw(const RunRequest& request, const Array& source, const Remap& preparation,
                               const Progress& progress) {
@@ -310,6 +310,11 @@ private:
         RunRequest request;
         std::shared_ptr<ClCompute> device;
         std::optional<Candidate> winner;
+    };
+    struct SurveyedBatch {
+        Array source;
+        std::vector<int> axes;
+        bool isUneven = false;
     };
     /// What is known about the current job's result.
     struct Cached {
@@ -325,14 +330,14 @@ private:
     FoldSession m_folds{m_hardware};
     RateMeter m_rates;
     Tuned m_tuned;
+    SurveyedBatch m_batch;
     Preparer m_preparer;
     Assignment m_current;
     Upload m_upload;
     std::unique_ptr<Runner> m_runner;
     /// Whether the runner holds the current job's result.
     bool m_isComputed = false;
-    Array m_surveyed;
-    ValueSurvey m_survey;
+    std::optional<ValueSurvey> m_survey;
     Cached m_cached;
     ProductStore m_products;
 };

@@ -124,7 +124,7 @@ RunRequest withOptions(RunRequest request, const TransformOptions& options) {
     request.complexFormat = options.complexFormat;
     request.memoryLimitBytes = options.memoryLimitBytes;
     // It is set only where it matters, so that other transforms share their tuning with the program's.
-    request.isolatesBatch = options.isolatesBatch && request.spec.kind != Kind::C2C && batchCount(request.spec) > 1;
+    request.isolatesBatch = options.isolatesBatch && hasRealBatch(request.spec);
     return request;
 }
 

@@ -23,11 +23,24 @@ Task withoutTrivialAxes(Task task) {
     return task;
 }
 
+/// Libraries pair rows that follow each other, so an even number of them that lie together keeps to its own transform.
+bool pairsMaySpanTransforms(const Task& task) {
+    const auto isTransformedAxis = [&](int axis) { return std::ranges::count(task.axes, axis) > 0; };
+    const auto liesTogether = [&](const Operand& side) {
+        std::vector<int> order = axesByStride(side.storage.layout);
+        std::erase_if(order, [&](int axis) { return task.shape[axis] == 1; });
+        return std::ranges::is_partitioned(order, std::not_fn(isTransformedAxis));
+    };
+    const bool hasEvenRows =
+        std::any_of(task.axes.begin(), task.axes.end() - 1, [&](int axis) { return task.shape[axis] % 2 == 0; });
+    return !hasEvenRows || !liesTogether(task.in) || !liesTogether(task.out);
+}
+
 /// "Axis 0 (309) has the prime factor 103, ..."; empty if a pass of this kind can hold the axis.
 std::string axisProblem(const RecipeBuilder& builder, const Task& task, int axis, Kind kind) {
     const bool isHalved = kind != Kind::C2C && axis == task.axes.back();
     const std::string problem =
-        isHalved && builder.isolatesBatch() && builder.library().pairsRealRows(kind)
+        isHalved && builder.isolatesBatch() && builder.library().pairsRealRows(kind) && pairsMaySpanTransforms(task)
             ? "is real, and its rows would be transformed in pairs"
             : builder.library().lengthProblem(task.shape[axis], kind, isHalved, builder.precision());
     return problem.empty() ? "" : fmt::format("Axis {} ({}) {}.", axis, task.shape[axis], problem);
@@ -211,7 +224,7 @@ Recipe makeRecipe(const Problem& problem, const Library& library) {
               normScale(spec),
               spec.kind == Kind::C2R && (!spec.hermitianInput || pre)};
 
-    RecipeBuilder builder(library, spec.precision, problem.isolatesBatch && batchCount(spec) > 1);
+    RecipeBuilder builder(library, spec.precision, problem.isolatesBatch && hasRealBatch(spec));
     const bool wantsCallbacks = (pre || post) && spec.code.useCallbacks && whole.shape == spec.shape;
     if (wantsCallbacks && addWithCallbacks(builder, task, pre, post))
         return builder.finish();

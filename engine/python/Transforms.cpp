@@ -27,13 +27,12 @@ TransformSpec specOf(Shape shape, std::vector<int> axes, const std::string& kind
 }
 
 /// `library` is a back end's name, or a tuning.
-TransformOptions optionsOf(const std::string& library, const std::string& device, bool inPlace, bool isolatesBatch) {
+TransformOptions optionsOf(const std::string& library, const std::string& device, bool inPlace) {
     const bool isTuning = library.find(':') != std::string::npos;
     return {.device = device,
             .backend = isTuning ? Backend::Auto : parseName<Backend>(library),
             .placement = inPlace ? Placement::InPlace : Placement::OutOfPlace,
-            .tuning = isTuning ? library : "",
-            .isolatesBatch = isolatesBatch};
+            .tuning = isTuning ? library : ""};
 }
 
 /// Several threads may share one.
@@ -75,7 +74,7 @@ void bindTransforms(py::module_& module) {
         .def(py::init(&specOf), "shape"_a, "axes"_a, "kind"_a, "inverse"_a, "precision"_a, "norm"_a = "backward",
              "hermitian"_a = false);
     py::class_<TransformOptions>(module, "Options")
-        .def(py::init(&optionsOf), "library"_a, "device"_a = "", "in_place"_a = false, "isolates_batch"_a = true);
+        .def(py::init(&optionsOf), "library"_a, "device"_a = "", "in_place"_a = false);
 
     py::class_<Transform>(module, "Transform")
         .def(py::init([](const TransformSpec& spec, const TransformOptions& options) {

@@ -1,4 +1,5 @@
 #include "analysis/Accuracy.h"
+#include "analysis/UnevenBatch.h"
 #include "core/Spec.h"
 #include "pipeline/Pipeline.h"
 #include "plan/Reference.h"
@@ -76,6 +77,30 @@ TEST(HonestNumbers, ANanOnADeviceSpoilsOnlyItsOwnRow) {
     const Array actual =
         makeLocalPipeline()->fetch({.data = plainDataset(rows), .transform = {.axes = {1}}}, Stage::Output);
     EXPECT_TRUE(meetsLimit(actual.sliced({{1, 2}}), expected, spec));
+}
+
+TEST(HonestNumbers, AQuietRowKeepsItsDigitsBesideALoudOne) {
+    const TransformSpec spec{.shape = {2, 9}, .axes = {1}, .kind = Kind::R2C};
+    const auto pipeline = makeLocalPipeline();
+    for (const float gain : {1.0F, 1e7F}) {
+        const Job job{.data = plainDataset(seededNoise(DType::Float32, {2, 9})), .transform = {.axes = {1}}};
+        job.data.values.at<float>({0, 2}) = gain;
+        EXPECT_EQ(pipeline->run(job).route, gain == 1 ? Route::Native : Route::Split);
+        EXPECT_TRUE(meetsLimit(pipeline->fetch(job, Stage::Output).sliced({{1, 2}}),
+                               directDft(job.data.values, spec).sliced({{1, 2}}), spec));
+    }
+}
+
+TEST(HonestNumbers, ABatchIsUnevenByThePeaksOfWholeTransforms) {
+    const Array values = Array::zeros(DType::Complex64, {3, 2, 700}, Order::F);
+    EXPECT_FALSE(isUnevenBatch(values, {0, 2}));
+    values.at<std::complex<float>>({2, 0, 699}) = {0, -256};
+    EXPECT_TRUE(isUnevenBatch(values, {0, 2}));
+    values.at<std::complex<float>>({1, 1, 3}) = 1;
+    EXPECT_FALSE(isUnevenBatch(values.sliced({{}, {}, {{}, {}, -1}}), {2, 0}));
+    EXPECT_TRUE(isUnevenBatch(values, {2}));
+    values.at<std::complex<float>>({0, 0, 0}) = 257;
+    EXPECT_TRUE(isUnevenBatch(values, {0, 2}));
 }
 
 TEST(HonestNumbers, GflopsFollowTheMedianAndHalveForRealData) {

@@ -1,5 +1,6 @@
 #include "core/Layouts.h"
 #include "core/Names.h"
+#include "core/Spec.h"
 #include "plan/TransformChecks.h"
 
 #include <numbers>
@@ -130,16 +131,33 @@ TEST_P(LargeEveryBackend, TakesAwkwardRealSizes) {
     expectCorrect({.shape = {2, 4099, 10, 3}, .axes = {1, 2, 3}, .precision = Precision::Double}, options);
 }
 
-TEST_P(EveryBackend, AnIsolatedBatchKeepsANaNInItsRow) {
+void expectANaNStaysInItsTransform(const TransformOptions& options, const Shape& shape, int batchAxis) {
     for (const Kind kind : {Kind::R2C, Kind::C2R}) {
-        const TransformSpec spec{.shape = {2, 9}, .axes = {1}, .kind = kind};
+        TransformSpec spec{.shape = shape, .axes = normalizedAxes({}, static_cast<int>(shape.size())), .kind = kind};
+        std::erase(spec.axes, batchAxis);
+        SCOPED_TRACE(describeTransform(spec) + " " + nameOf(kind));
+        std::vector<Slice> odd(batchAxis + 1), even(batchAxis + 1);
+        odd.back() = {1, {}, 2};
+        even.back() = {0, {}, 2};
         const Array input = seededNoise(spec.inputType(), spec.inputShape());
-        const Array expected = directDft(input, spec).sliced({{1, 2}});
+        const Array expected = expectedTransform(input, spec).sliced(odd);
         const float nan = std::numeric_limits<float>::quiet_NaN();
-        Array::wrap(&nan, {1, 1}).copyTo(input.sliced({{0, 1}, {1, 2}}));
-        const Array actual = Transform(spec, {.backend = GetParam(), .isolatesBatch = true}).run(input);
-        EXPECT_TRUE(meetsLimit(actual.sliced({{1, 2}}), expected, spec));
+        const Array spoilt = input.sliced(even);
+        Array::wrap(&nan, {1}).viewed({spoilt.shape(), Shape(shape.size())}).copyTo(spoilt);
+        EXPECT_TRUE(meetsLimit(Transform(spec, options).run(input).sliced(odd), expected, spec));
     }
+}
+
+TEST_P(EveryBackend, ANaNStaysInItsOwnTransformOfARealBatch) {
+    expectANaNStaysInItsTransform(options, {2, 9}, 0);
+    expectANaNStaysInItsTransform(options, {3, 2, 9}, 0);
+}
+
+TEST_P(LargeEveryBackend, ANaNStaysInItsOwnTransformWhateverTheRows) {
+    for (const Shape& shape :
+         std::vector<Shape>{{4, 3, 8}, {3, 6, 15}, {3, 2, 3, 8}, {3, 3, 2, 9}, {3, 64, 256}, {3, 2, 8192}})
+        expectANaNStaysInItsTransform(options, shape, 0);
+    expectANaNStaysInItsTransform(options, {4, 2, 8}, 1);
 }
 
 const auto allLibraries =

@@ -75,8 +75,9 @@ struct TransformOptions {
     /// Repeats what Auto chose, with no timing: Transform::tuning(). If set, it overrides `backend` and `twiddles`.
     std::string tuning;
     /// clFFT, VkFFT and cuFFT may put two real rows through one complex transform, where a NaN or a far larger value
-    /// in one spoils the other. This gives them a batch of real data as complex data instead, which is slower.
-    bool isolatesBatch = false;
+    /// in one spoils the other. Where a pair could span two transforms, they get complex data instead. Turning this
+    /// off is quicker, and safe if all of the batch is finite and of one size.
+    bool isolatesBatch = true;
 
     bool operator==(const TransformOptions&) const = default;
 };

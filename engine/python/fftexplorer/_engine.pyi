@@ -24,7 +24,7 @@ class Spec:
 class Options:
     """The engine's TransformOptions. `library` is a back end's name, or a tuning."""
 
-    def __init__(self, library: str, device: str = "", in_place: bool = False, isolates_batch: bool = True) -> None: ...
+    def __init__(self, library: str, device: str = "", in_place: bool = False) -> None: ...
 
 class Transform:
     """For one thread at a time."""
